@@ -1,0 +1,47 @@
+import type { Duplex } from 'node:stream';
+
+export interface RunOptions {
+  /** Sent on standard input, which is otherwise empty. Secrets travel here, never in arguments. */
+  readonly stdin?: string | Uint8Array | undefined;
+  readonly cwd?: string | undefined;
+  /** Added to the task's `environment`. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
+}
+
+export interface Command extends RunOptions {
+  readonly argv: readonly string[];
+}
+
+export interface CommandResult {
+  /** The exit code, or minus the signal that ended the program. */
+  readonly rc: number;
+  readonly stdout: string;
+  readonly stderr: string;
+  readonly stdoutBytes: Buffer;
+}
+
+/** Who the commands run as. It is learnt when the shell starts, so asking costs no round trip. */
+export interface Identity {
+  readonly uid: number;
+  readonly gid: number;
+  readonly user: string;
+  readonly umask: number;
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string>>;
+}
+
+/** One task's way to its target, already under `become`, with the task's `environment` and signal. */
+export interface Host {
+  run(argv: readonly string[], options?: RunOptions): Promise<CommandResult>;
+  /** As `run`, but a non-zero exit fails the task. */
+  runOrFail(argv: readonly string[], options?: RunOptions): Promise<CommandResult>;
+  /** Runs each command in order, whatever the ones before it returned, in one round trip. */
+  runAll(commands: readonly Command[]): Promise<CommandResult[]>;
+  /** Runs constant POSIX shell text in a subshell. All that varies goes in `args`, as `$1` and so on. */
+  script(text: string, args?: readonly string[], options?: RunOptions): Promise<CommandResult>;
+  identity(): Promise<Identity>;
+  /** Expands `~`, `~user` and set variables from the target's environment. */
+  expandPath(path: string): Promise<string>;
+  /** Opens a TCP connection from the target's network. */
+  dial(address: string, port: number): Promise<Duplex>;
+}

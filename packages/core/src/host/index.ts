@@ -1,0 +1,2 @@
+export type * from './connections.js';
+export type * from './host.js';

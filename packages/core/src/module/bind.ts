@@ -1,0 +1,106 @@
+import { didYouMean, ValueError } from '../errors/index.js';
+import type { Host } from '../host/index.js';
+import { Dict, toText, type Value } from '../values/index.js';
+import type { Signature } from './define.js';
+import { ModuleError } from './error.js';
+import type { Param } from './param.js';
+
+/** Where the loader puts text that was given without `key=`. Ansible's name for it, which playbooks also write. */
+export const FREE_FORM = '_raw_params';
+
+export interface Bound {
+  readonly params: Readonly<Record<string, unknown>>;
+  readonly others: Dict;
+}
+
+/** A fault in one argument, which the engine then points at. */
+export class ArgumentError extends ModuleError {
+  constructor(
+    code: string,
+    readonly argument: string,
+    message: string,
+    hint?: string,
+  ) {
+    super(code, message, { hint });
+  }
+}
+
+/** Checks a task's arguments against a module's signature, and gives them the declared types. */
+export async function bindArguments(
+  signature: Signature,
+  args: Dict,
+  { host, warn }: { readonly host: Host; warn(message: string): void },
+): Promise<Bound> {
+  const given = new Map<string, unknown>();
+  const others = new Dict();
+  for (const [key, value] of args) {
+    const written = toText(key);
+    const name = paramName(signature, written);
+    const declared = name === undefined ? undefined : signature.params[name];
+    if (name !== undefined && declared !== undefined) {
+      if (value === null && declared.type !== 'raw') continue;
+      if (given.has(name))
+        throw new ArgumentError('option-repeated', written, `'${name}' is given twice, under two names.`);
+      given.set(name, await expandPaths(declared, convertArgument(written, declared, value), host));
+    } else if (signature.obsolete?.includes(written)) {
+      warn(`The option '${written}' of ${signature.name} no longer exists, and has no effect.`);
+    } else if (signature.open && written !== FREE_FORM && !signature.unimplemented?.includes(written)) {
+      others.set(key, value);
+    } else {
+      throw unknownArgument(signature, written);
+    }
+  }
+  checkCombinations(signature, given);
+  const params = Object.entries(signature.params).map(([name, { default: fallback }]) => [
+    name,
+    given.has(name) ? given.get(name) : fallback,
+  ]);
+  return { params: Object.fromEntries(params), others };
+}
+
+/** The declared name of an argument that may be written under an alias. */
+export function paramName({ params, freeForm }: Signature, written: string): string | undefined {
+  if (written === FREE_FORM) return freeForm;
+  if (Object.hasOwn(params, written)) return written;
+  return Object.keys(params).find((name) => params[name]?.aliases.includes(written));
+}
+
+function convertArgument(written: string, declared: Param<unknown>, value: Value): unknown {
+  try {
+    return declared.convert(value);
+  } catch (error) {
+    if (!(error instanceof ValueError)) throw error;
+    throw new ArgumentError('option-invalid', written, `Invalid value for '${written}': ${error.message}.`, error.hint);
+  }
+}
+
+function expandPaths({ type }: Param<unknown>, value: unknown, host: Host): unknown {
+  const expand = (path: unknown) => (typeof path === 'string' && /^~|\$/.test(path) ? host.expandPath(path) : path);
+  if (type === 'list of path' && Array.isArray(value)) return Promise.all(value.map(expand));
+  return type === 'path' ? expand(value) : value;
+}
+
+function unknownArgument({ name, params, unimplemented = [] }: Signature, written: string): ArgumentError {
+  if (written === FREE_FORM) {
+    const hint = 'Write each argument as key=value, and quote a value that has spaces.';
+    return new ArgumentError('option-unknown', written, `${name} takes no free-form text.`, hint);
+  }
+  if (unimplemented.includes(written)) {
+    return new ArgumentError('option-unimplemented', written, `The option '${written}' of ${name} is not implemented.`);
+  }
+  const names = Object.entries(params).flatMap(([key, { aliases }]) => [key, ...aliases]);
+  const hint = didYouMean(written, names) ?? `Its options are: ${Object.keys(params).sort().join(', ')}.`;
+  return new ArgumentError('option-unknown', written, `Unsupported parameters for (${name}) module: ${written}.`, hint);
+}
+
+function checkCombinations(signature: Signature, given: ReadonlyMap<string, unknown>): void {
+  const count = (names: readonly string[]): number => names.filter((name) => given.has(name)).length;
+  const missing = Object.keys(signature.params).filter((name) => signature.params[name]?.required && !given.has(name));
+  if (missing.length > 0) throw new ModuleError('option-missing', `missing required arguments: ${missing.join(', ')}`);
+  const clash = signature.mutuallyExclusive?.find((names) => count(names) > 1);
+  if (clash) throw new ModuleError('option-conflict', `parameters are mutually exclusive: ${clash.join('|')}`);
+  const none = signature.requiredOneOf?.find((names) => count(names) === 0);
+  if (none) throw new ModuleError('option-missing', `one of the following is required: ${none.join(', ')}`);
+  const apart = signature.requiredTogether?.find((names) => count(names) > 0 && count(names) < names.length);
+  if (apart) throw new ModuleError('option-missing', `parameters are required together: ${apart.join(', ')}`);
+}

@@ -1,0 +1,45 @@
+import type { Dict, Raw, Value } from '../values/index.js';
+import type { ModuleResult } from './define.js';
+
+/** Jinja's settings for a template file. A `#jinja2:` header in the file overrides them. */
+export interface TemplateFileOptions {
+  readonly vars?: Dict<Raw>;
+  readonly block_start_string?: string | undefined;
+  readonly block_end_string?: string | undefined;
+  readonly variable_start_string?: string | undefined;
+  readonly variable_end_string?: string | undefined;
+  readonly comment_start_string?: string | undefined;
+  readonly comment_end_string?: string | undefined;
+  readonly trim_blocks?: boolean | undefined;
+  readonly lstrip_blocks?: boolean | undefined;
+  readonly newline_sequence?: string | undefined;
+}
+
+/** A change to the play's state. The engine applies it when every host has finished the task. */
+export type Effect =
+  | { readonly kind: 'set-facts'; readonly facts: Dict; readonly cacheable: boolean }
+  | { readonly kind: 'include-vars'; readonly vars: Dict<Raw> }
+  | { readonly kind: 'add-host'; readonly name: string; readonly groups: readonly string[]; readonly vars: Dict }
+  | { readonly kind: 'group-by'; readonly group: string; readonly parents: readonly string[] }
+  | { readonly kind: 'set-stats'; readonly data: Dict; readonly perHost: boolean; readonly aggregate: boolean };
+
+/** What an action may ask of the machine that runs the play. */
+export interface Controller {
+  readonly inventoryHostname: string;
+  /** Relative paths on the controller, such as the `dest` of `fetch`, start here. */
+  readonly playbookDirectory: string;
+  readonly verbosity: number;
+  /** A variable of the task's host, rendered; `undefined` if there is none. */
+  variable(name: string): Promise<Value | undefined>;
+  /** A gathered fact of the host that the task acts on, such as `pkg_mgr`. */
+  fact(name: string): Value | undefined;
+  /** Finds a file or folder as Ansible does: in the role, beside the task, beside the playbook. Fails if there is none. */
+  findFile(folder: 'files' | 'templates' | 'vars', name: string): string;
+  /** The content of a vault-encrypted file; `undefined` if the file is not encrypted. */
+  decryptFile(path: string): Buffer | undefined;
+  /** Renders a template file, with `ansible_managed` and the `template_*` variables. */
+  renderFile(path: string, options?: TemplateFileOptions): Promise<string>;
+  /** Runs another module as part of this task, as `package` runs `apt`. */
+  runModule(name: string, args: Dict): Promise<ModuleResult>;
+  apply(effect: Effect): void;
+}

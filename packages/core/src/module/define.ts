@@ -1,0 +1,84 @@
+import type { Host } from '../host/index.js';
+import type { Dict, Plain, PlainObject } from '../values/index.js';
+import type { Controller } from './controller.js';
+import type { Params, ParamValues } from './param.js';
+
+/** Ansible's result keys. `stdout_lines` and `stderr_lines` are added for you. */
+export interface ModuleResult {
+  readonly changed?: boolean | undefined;
+  readonly failed?: boolean | undefined;
+  readonly skipped?: boolean | undefined;
+  /** Shown under `--diff`: Ansible's `before`, `after`, their `_header`s, `prepared` and so on; one or a list. */
+  readonly diff?: PlainObject | readonly PlainObject[] | undefined;
+  /** Stored as the host's facts. */
+  readonly ansible_facts?: PlainObject | Dict | undefined;
+  readonly [key: string]: Plain | undefined;
+}
+
+/** What a module can tell the operator while it runs. It becomes an event, and no line of the text output. */
+export interface Progress {
+  readonly kind: 'retry';
+  readonly attempt: number;
+  readonly reason: string;
+  readonly delayMs: number;
+}
+
+export interface ModuleContext<P extends Params> {
+  readonly params: ParamValues<P>;
+  /** The arguments that `params` does not declare. Empty unless the module is `open`. */
+  readonly others: Dict;
+  readonly host: Host;
+  readonly checkMode: boolean;
+  readonly diffMode: boolean;
+  readonly signal: AbortSignal;
+  warn(message: string): void;
+  report(progress: Progress): void;
+}
+
+export interface ActionContext<P extends Params> extends ModuleContext<P> {
+  readonly controller: Controller;
+}
+
+/** What a module accepts. */
+export interface Signature<P extends Params = Params> {
+  /** The full name. Its last part is the short name. */
+  readonly name: string;
+  /** Other full names of the same module. */
+  readonly aliases?: readonly string[];
+  /** Whether it runs under `--check`. If not, the task is skipped. */
+  readonly checkMode: boolean;
+  readonly params: P;
+  /** The parameter that receives text given without `key=`. */
+  readonly freeForm?: keyof P & string;
+  /** Whether undeclared arguments are accepted, as `others`. */
+  readonly open?: boolean;
+  /** Options that Ansible documents and this module lacks. Giving one fails the task, and says so. */
+  readonly unimplemented?: readonly string[];
+  /** Options that only older Ansible had. They are dropped, with a warning. */
+  readonly obsolete?: readonly string[];
+  readonly mutuallyExclusive?: readonly (readonly (keyof P & string)[])[];
+  readonly requiredOneOf?: readonly (readonly (keyof P & string)[])[];
+  readonly requiredTogether?: readonly (readonly (keyof P & string)[])[];
+  /** It never touches `host`, so no connection is opened ahead for it. */
+  readonly controllerOnly?: boolean;
+  /** It runs for the first host alone, as `add_host` and `pause` do. */
+  readonly firstHostOnly?: boolean;
+}
+
+export interface Module extends Signature {
+  run(context: ActionContext<Params>): Promise<ModuleResult>;
+}
+
+/** A module acts on the target through `host`, and sees nothing of the play. */
+export function defineModule<P extends Params>(
+  definition: Signature<P> & { run(context: ModuleContext<P>): Promise<ModuleResult> },
+): Module {
+  return definition as Module;
+}
+
+/** An action also has the controller: variables, templates and the project's files. */
+export function defineAction<P extends Params>(
+  definition: Signature<P> & { run(context: ActionContext<P>): Promise<ModuleResult> },
+): Module {
+  return definition as Module;
+}

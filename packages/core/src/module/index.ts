@@ -1,0 +1,10 @@
+// What a module may import, as `@tsible/core/module`.
+export * from '../errors/index.js';
+export * from '../host/index.js';
+export * from '../values/index.js';
+export * from './bind.js';
+export type * from './controller.js';
+export * from './convert.js';
+export * from './define.js';
+export * from './error.js';
+export * from './param.js';

@@ -1,0 +1,67 @@
+import type { Position } from '../errors/index.js';
+import type { Dict, Expression, Raw, Scope, Value } from '../values/index.js';
+
+/** What templates need from the rest of a run. It is passed in, so that this folder imports none of it. */
+export interface TemplateEnvironment {
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  readonly signal: AbortSignal;
+  /** Reads a file on the controller, and decrypts it if it is a vault. */
+  readFile(path: string): Buffer;
+  /** Every document of a YAML text, as untrusted values. */
+  parseYaml(text: string): Value[];
+  encrypt(plain: Uint8Array, password: string, options: { readonly id?: string; readonly salt?: Uint8Array }): string;
+  decrypt(ciphertext: string, password: string): Buffer;
+  /** Whether exactly this text was loaded from the user's own files, so that it may be evaluated as an expression. */
+  isProjectText(text: string): boolean;
+  matchHosts(pattern: string): readonly string[];
+  /** A setting by Ansible's name for it, such as `DEFAULT_FORKS`. */
+  setting(name: string): Value | undefined;
+  /** Repeats of one message at one position are dropped by the receiver. */
+  warn(message: string, position?: Position): void;
+}
+
+/** Where a template is rendered. */
+export interface RenderContext {
+  readonly scope: Scope;
+  /** Where lookups seek files, in order: roles, the task's own folder, the playbook's. */
+  readonly searchPath: readonly string[];
+  /** The folder of a role in which `first_found` looks: it follows the task's module. */
+  readonly folder?: 'files' | 'templates' | 'vars';
+}
+
+/** Jinja's settings for a template file. A `#jinja2:` header in the file overrides them. */
+export interface FileOptions {
+  readonly vars?: Dict<Raw>;
+  readonly block_start_string?: string | undefined;
+  readonly block_end_string?: string | undefined;
+  readonly variable_start_string?: string | undefined;
+  readonly variable_end_string?: string | undefined;
+  readonly comment_start_string?: string | undefined;
+  readonly comment_end_string?: string | undefined;
+  readonly trim_blocks?: boolean | undefined;
+  readonly lstrip_blocks?: boolean | undefined;
+  readonly newline_sequence?: string | undefined;
+}
+
+export interface RenderOptions {
+  /** Put Ansible's `<< error 1 - ... >>` markers in place of undefined values, as task names and `debug` do. */
+  readonly markErrors?: boolean;
+}
+
+/**
+ * Results are finished data: nothing lazy or undefined is left in them, and `omit` only as the whole result.
+ * They may share structure with variables, so callers never change them in place.
+ */
+export interface Templar {
+  render(raw: Raw, context: RenderContext, options?: RenderOptions): Promise<Value>;
+  evaluate(expression: Expression, context: RenderContext, options?: RenderOptions): Promise<Value>;
+  /** A condition, in any of the forms that `when` has had. */
+  test(condition: Expression, context: RenderContext): Promise<boolean>;
+  /** Renders the file at an absolute path, with `ansible_managed` and the `template_*` variables. */
+  renderFile(path: string, context: RenderContext, options?: FileOptions): Promise<string>;
+  /** The items of `loop`, or with the name of a lookup those of `with_<lookup>`. */
+  loopItems(terms: Raw, lookup: string | undefined, context: RenderContext): Promise<Value[]>;
+  /** The names that may follow `with_`, short and full. */
+  lookupNames(): Iterable<string>;
+}

@@ -1,0 +1,58 @@
+import { type Position, TemplateError } from '../errors/index.js';
+
+/** Python's float. A bare `number` is always an int, so that `1` and `1.0` print differently. */
+export class Float {
+  constructor(readonly value: number) {}
+}
+
+/** A missing value. It may be passed around and tested; any other use raises its reason. */
+export class Undefined {
+  constructor(
+    readonly reason: string,
+    readonly details: { readonly position?: Position | undefined; readonly hint?: () => string | undefined } = {},
+  ) {}
+
+  toError(): TemplateError {
+    return new TemplateError('undefined', this.reason, {
+      position: this.details.position,
+      hint: this.details.hint?.(),
+    });
+  }
+}
+
+/** The value of `omit`: the argument, key or element that holds it is left out. */
+export const OMIT: unique symbol = Symbol('omit');
+
+/** A `date`, or with `time` a `datetime`, as YAML timestamps and `to_datetime` give them. */
+export class DateValue {
+  constructor(
+    readonly year: number,
+    readonly month: number,
+    readonly day: number,
+    readonly time?: TimeOfDay,
+  ) {}
+
+  isoFormat(separator = 'T'): string {
+    const date = `${pad(this.year, 4)}-${pad(this.month)}-${pad(this.day)}`;
+    return this.time === undefined ? date : `${date}${separator}${formatTime(this.time)}`;
+  }
+}
+
+export interface TimeOfDay {
+  readonly hour: number;
+  readonly minute: number;
+  readonly second: number;
+  readonly microsecond: number;
+  /** Minutes east of UTC; absent for a naive time. */
+  readonly offset?: number | undefined;
+}
+
+function formatTime({ hour, minute, second, microsecond, offset }: TimeOfDay): string {
+  const time = `${pad(hour)}:${pad(minute)}:${pad(second)}${microsecond === 0 ? '' : `.${pad(microsecond, 6)}`}`;
+  if (offset === undefined) return time;
+  return `${time}${offset < 0 ? '-' : '+'}${pad(Math.floor(Math.abs(offset) / 60))}:${pad(Math.abs(offset) % 60)}`;
+}
+
+function pad(value: number, width = 2): string {
+  return String(value).padStart(width, '0');
+}

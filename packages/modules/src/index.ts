@@ -1,0 +1,18 @@
+import type { Module } from '@tsible/core/module';
+import { accountModules } from './accounts/index.js';
+import { commandModules } from './commands/index.js';
+import { controlModules } from './control/index.js';
+import { factModules } from './facts/index.js';
+import { fileModules } from './files/index.js';
+import { netModules } from './net/index.js';
+import { packageModules } from './packages/index.js';
+
+export const builtinModules: readonly Module[] = [
+  ...accountModules,
+  ...commandModules,
+  ...controlModules,
+  ...factModules,
+  ...fileModules,
+  ...netModules,
+  ...packageModules,
+];

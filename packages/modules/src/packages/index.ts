@@ -1,0 +1,3 @@
+import type { Module } from '@tsible/core/module';
+
+export const packageModules: readonly Module[] = [];

@@ -1,0 +1,14 @@
+import { defineConfig } from 'vitest/config';
+
+const project = (name, include, testTimeout) => ({ test: { name, include, testTimeout, hookTimeout: testTimeout } });
+
+export default defineConfig({
+  test: {
+    maxConcurrency: 3,
+    projects: [
+      project('unit', ['packages/*/src/**/*.test.ts', 'test/projects/**/*.test.ts'], 60_000),
+      project('conformance', ['test/conformance/*.test.ts'], 330_000),
+      project('integration', ['test/integration/**/*.test.ts'], 330_000),
+    ],
+  },
+});
