@@ -1,27 +1,13 @@
+import type { ConnectionSettings } from '../transport/index.js';
 import type { Host } from './host.js';
 
-/** How to reach a host, as the inventory, the play, the command line and the settings say together. */
-export type ConnectionSettings = LocalSettings | SshSettings;
-
-export interface LocalSettings {
-  readonly kind: 'local';
-  /** Where commands start: the playbook's folder. */
-  readonly directory: string;
-}
-
-export interface SshSettings {
-  readonly kind: 'ssh';
-  readonly address: string;
-  readonly port: number | undefined;
-  readonly user: string | undefined;
-  readonly password: string | undefined;
-  readonly privateKeyFile: string | undefined;
-  /** Arguments for `ssh`, already split: `ssh_args`, `ssh_common_args` and `ssh_extra_args`, in that order. */
-  readonly sshArguments: readonly string[];
-  readonly sshExecutable: string;
-  readonly hostKeyChecking: boolean;
-  readonly timeoutSeconds: number;
-}
+export type {
+  ConnectionSettings,
+  ConnectionsOptions,
+  LocalSettings,
+  SshSettings,
+  UnknownHostKey,
+} from '../transport/index.js';
 
 export interface Become {
   /** Any method that is not implemented fails the task, by name. */
@@ -43,22 +29,6 @@ export interface TaskAccess {
   readonly signal: AbortSignal;
   /** Called once for each request that waits for the target. */
   onRoundTrip(): void;
-}
-
-export interface UnknownHostKey {
-  readonly host: string;
-  readonly keyType: string;
-  readonly fingerprint: string;
-}
-
-export interface ConnectionsOptions {
-  readonly cwd: string;
-  readonly env: Readonly<Record<string, string | undefined>>;
-  /** Absent where nobody can be asked: an unknown key is then refused. */
-  readonly confirmHostKey?: ((key: UnknownHostKey) => Promise<boolean>) | undefined;
-  /** Asks for the passphrase of an encrypted private key. */
-  readonly askSecret?: ((question: string) => Promise<string>) | undefined;
-  warn(message: string): void;
 }
 
 /** The connections of one run. Targets with equal settings share one. */

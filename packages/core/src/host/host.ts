@@ -6,6 +6,13 @@ export interface RunOptions {
   readonly cwd?: string | undefined;
   /** Added to the task's `environment`. */
   readonly env?: Readonly<Record<string, string>> | undefined;
+  /**
+   * Gives the program pipes of its own, for six more forks. It may then leave a daemon behind or open `/dev/stderr`,
+   * and a signal is told from an exit code. On by default for `run` and `runOrFail`, off for `script` and `runAll`.
+   */
+  readonly ownPipes?: boolean | undefined;
+  /** Leaves `PATH` as it is. Otherwise the system's `bin` and `sbin` folders are added at its end. */
+  readonly exactPath?: boolean | undefined;
 }
 
 export interface Command extends RunOptions {
@@ -13,8 +20,10 @@ export interface Command extends RunOptions {
 }
 
 export interface CommandResult {
-  /** The exit code, or minus the signal that ended the program. */
+  /** The exit code; minus the signal that ended the program (128 plus it, without `ownPipes`); or see `notStarted`. */
   readonly rc: number;
+  /** Why nothing ran. `rc` is then the errno: 2 (not found), 8 (not a program) or 13 (not permitted). */
+  readonly notStarted?: 'program' | 'cwd';
   readonly stdout: string;
   readonly stderr: string;
   readonly stdoutBytes: Buffer;
@@ -42,6 +51,8 @@ export interface Host {
   identity(): Promise<Identity>;
   /** Expands `~`, `~user` and set variables from the target's environment. */
   expandPath(path: string): Promise<string>;
+  /** Ends the idle shells that run as `user` through become, since `usermod` and `userdel` refuse a user with processes. */
+  closeShellsOf(user: string): Promise<void>;
   /** Opens a TCP connection from the target's network. */
   dial(address: string, port: number): Promise<Duplex>;
 }

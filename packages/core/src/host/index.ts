@@ -1,2 +1,5 @@
+export * from './base-host.js';
 export type * from './connections.js';
+export * from './create-connections.js';
 export type * from './host.js';
+export * from './module-error.js';

@@ -1,8 +1,7 @@
 import { didYouMean, ValueError } from '../errors/index.js';
-import type { Host } from '../host/index.js';
+import { type Host, ModuleError } from '../host/index.js';
 import { Dict, toText, type Value } from '../values/index.js';
 import type { Signature } from './define.js';
-import { ModuleError } from './error.js';
 import type { Param } from './param.js';
 
 /** Where the loader puts text that was given without `key=`. Ansible's name for it, which playbooks also write. */

@@ -6,5 +6,4 @@ export * from './bind.js';
 export type * from './controller.js';
 export * from './convert.js';
 export * from './define.js';
-export * from './error.js';
 export * from './param.js';

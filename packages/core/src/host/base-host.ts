@@ -1,0 +1,57 @@
+import type { Duplex } from 'node:stream';
+import { quoteShellWord } from '../values/index.js';
+import type { Command, CommandResult, Host, Identity, RunOptions } from './host.js';
+import { ModuleError } from './module-error.js';
+
+const START_FAILURES: Readonly<Record<number, string>> = {
+  2: 'No such file or directory',
+  8: 'Exec format error',
+  13: 'Permission denied',
+};
+
+/** The shell knows every user's home, also where there is no `getent`. It leaves an unknown `~name` as it is. */
+const HOME_OF = 'eval "printf %s ~$1"';
+
+/** The part of a host that follows from its few basic calls. */
+export abstract class BaseHost implements Host {
+  abstract runAll(commands: readonly Command[]): Promise<CommandResult[]>;
+  abstract run(argv: readonly string[], options?: RunOptions): Promise<CommandResult>;
+  abstract script(text: string, args?: readonly string[], options?: RunOptions): Promise<CommandResult>;
+  abstract identity(): Promise<Identity>;
+  abstract closeShellsOf(user: string): Promise<void>;
+  abstract dial(address: string, port: number): Promise<Duplex>;
+
+  async runOrFail(argv: readonly string[], options: RunOptions = {}): Promise<CommandResult> {
+    const result = await this.run(argv, options);
+    if (result.rc !== 0) throw commandFailure({ argv, ...options }, result);
+    return result;
+  }
+
+  async expandPath(path: string): Promise<string> {
+    if (!/^~|\$/.test(path)) return path;
+    const { env, user } = await this.identity();
+    const expanded = path.replace(/\$(?:(\w+)|\{([^}]*)\})/g, (written, bare?: string, braced?: string) => {
+      const name = bare ?? braced ?? '';
+      return Object.hasOwn(env, name) ? (env[name] ?? '') : written;
+    });
+    const [tilde, owner] = /^~([\w.@-]*)(?=\/|$)/.exec(expanded) ?? [];
+    if (tilde === undefined || owner === '-') return expanded;
+    const home = (owner === '' ? env.HOME : undefined) ?? (await this.script(HOME_OF, [owner || user])).stdout;
+    return home.replace(/\/+$/, '') + expanded.slice(tilde.length) || '/';
+  }
+}
+
+/** The task's failure for a command that did not succeed, with Ansible's result keys. */
+export function commandFailure(command: Command, result: CommandResult): ModuleError {
+  const { rc, stdout, stderr } = result;
+  const cmd = command.argv.map(quoteShellWord).join(' ');
+  const message = startFailure(command, result) ?? (stderr.trimEnd() || `${cmd} ended with the code ${rc}.`);
+  return new ModuleError('command-failed', message, { result: { cmd, rc, stdout, stderr } });
+}
+
+/** Why the command did not start, if it did not. */
+export function startFailure({ argv, cwd }: Command, { rc, notStarted }: CommandResult): string | undefined {
+  if (notStarted === undefined) return undefined;
+  if (notStarted === 'cwd') return `Unable to change directory to '${cwd}': ${START_FAILURES[rc]}`;
+  return `Error executing command: [Errno ${rc}] ${START_FAILURES[rc]}: '${argv[0]}'`;
+}

@@ -1,0 +1,43 @@
+import { transportFactory } from '../transport/index.js';
+import type { ConnectionSettings, Connections, ConnectionsOptions } from './connections.js';
+import { ShellPool } from './shell/pool.js';
+import { ShellStarter } from './shell/starter.js';
+import { ShellHost } from './shell-host.js';
+
+export function createConnections(options: ConnectionsOptions): Connections {
+  const makeTransport = transportFactory(options);
+  const pools = new Map<string, ShellPool>();
+
+  function poolFor(settings: ConnectionSettings, key: string): ShellPool {
+    const pool = pools.get(key) ?? new ShellPool(new ShellStarter(makeTransport(settings), settings));
+    pools.set(key, pool);
+    return pool;
+  }
+
+  return {
+    warm: ({ connection, become }) => poolFor(connection, keyOf(connection)).warm(become),
+    host({ connection, become }, access) {
+      let key: string | undefined;
+      const pool = (): ShellPool => {
+        key ??= keyOf(connection);
+        return poolFor(connection, key);
+      };
+      return new ShellHost(pool, become, access);
+    },
+    async reset(connection) {
+      const key = keyOf(connection);
+      const pool = pools.get(key);
+      pools.delete(key);
+      await pool?.closeWhenIdle();
+    },
+    async close() {
+      const open = [...pools.values()];
+      pools.clear();
+      await Promise.all(open.map((pool) => pool.close()));
+    },
+  };
+}
+
+function keyOf(settings: ConnectionSettings): string {
+  return JSON.stringify(settings, Object.keys(settings).sort());
+}

@@ -1,0 +1,97 @@
+import type { Duplex } from 'node:stream';
+import { BaseHost } from './base-host.js';
+import type { Become, TaskAccess } from './connections.js';
+import type { Command, CommandResult, Identity, RunOptions } from './host.js';
+import { abortable } from './shell/abortable.js';
+import type { ShellPool } from './shell/pool.js';
+import type { Job } from './shell/request.js';
+import type { Shell } from './shell/shell.js';
+
+const SYSTEM_FOLDERS = ['/usr/bin', '/bin', '/usr/sbin', '/sbin', '/usr/local/sbin'];
+
+type HostJob = Job & RunOptions;
+
+/** A task's host, on the pooled shells of its connection. */
+export class ShellHost extends BaseHost {
+  #begun: Promise<void> | undefined;
+  #identity: Identity | undefined;
+
+  constructor(
+    private readonly pool: () => ShellPool,
+    private readonly become: Become | undefined,
+    private readonly access: TaskAccess,
+  ) {
+    super();
+  }
+
+  run(argv: readonly string[], options: RunOptions = {}): Promise<CommandResult> {
+    return this.#one({ ...options, words: argv, ownPipes: options.ownPipes ?? true });
+  }
+
+  script(text: string, args: readonly string[] = [], options: RunOptions = {}): Promise<CommandResult> {
+    return this.#one({ ...options, script: text, words: args });
+  }
+
+  async runAll(commands: readonly Command[]): Promise<CommandResult[]> {
+    const jobs = commands.map(({ argv, ...options }) => ({ ...options, words: argv }));
+    if (jobs.length > 0 && !jobs.some(({ ownPipes }) => ownPipes)) return this.#exchange(jobs);
+    // A daemon blocks the shell that started it, so a job that may leave one has a request to itself.
+    const results: CommandResult[] = [];
+    for (const job of jobs) results.push(await this.#one(job));
+    return results;
+  }
+
+  async identity(): Promise<Identity> {
+    const identity = this.#identity ?? (await this.#withShell((shell) => shell.identity));
+    return { ...identity, env: { ...identity.env, ...this.access.environment } };
+  }
+
+  closeShellsOf(user: string): Promise<void> {
+    return this.pool().retireUser(user);
+  }
+
+  async dial(address: string, port: number): Promise<Duplex> {
+    const { signal } = this.access;
+    this.access.onRoundTrip();
+    const dialing = this.pool().starter.transport.dial(address, port);
+    dialing.then(
+      (socket) => signal.aborted && socket.destroy(),
+      () => {},
+    );
+    return abortable(dialing, signal);
+  }
+
+  async #one(job: HostJob): Promise<CommandResult> {
+    const [result] = await this.#exchange([job]);
+    if (result === undefined) throw new Error('A reply holds one result for each job.');
+    return result;
+  }
+
+  #exchange(jobs: readonly HostJob[]): Promise<CommandResult[]> {
+    return this.#withShell(async (shell, pool) => {
+      const { results, stale } = await shell.exchange(
+        jobs.map((job) => ({ ...job, env: this.#environment(job, shell.identity) })),
+        { watchAccounts: pool.hasBecomeShells, onRoundTrip: () => this.access.onRoundTrip() },
+      );
+      if (stale) pool.markStale();
+      return results;
+    });
+  }
+
+  async #withShell<T>(work: (shell: Shell, pool: ShellPool) => Promise<T> | T): Promise<T> {
+    this.#begun ??= this.pool().retireStale();
+    await this.#begun;
+    const pool = this.pool();
+    return pool.use(this.become, this.access.signal, (shell) => {
+      this.#identity = shell.identity;
+      return work(shell, pool);
+    });
+  }
+
+  #environment({ env, exactPath }: RunOptions, identity: Identity): Record<string, string> {
+    const added = { ...this.access.environment, ...env };
+    const folders = (added.PATH ?? identity.env.PATH)?.split(':') ?? [];
+    const missing = exactPath ? [] : SYSTEM_FOLDERS.filter((folder) => !folders.includes(folder));
+    return missing.length === 0 ? added : { ...added, PATH: [...folders, ...missing].join(':') };
+  }
+}

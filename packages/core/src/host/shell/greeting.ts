@@ -1,0 +1,46 @@
+import { TsibleError } from '../../errors/index.js';
+import { quoteShellWord } from '../../values/index.js';
+import type { Identity } from '../host.js';
+
+export interface Greeting {
+  readonly pid: number;
+  readonly identity: Identity;
+}
+
+/**
+ * One line that makes a shell say who it is, between the signals `begin` and `ready`.
+ * It passes through sudo, whose `-i` expands a bare `$`, and whose errors quote it: so no signal stands whole in it.
+ */
+export function greetingCommand(marker: string): string {
+  const say = (name: string): string => `printf '%s%s;' ${quoteShellWord(marker)} ${name}`;
+  return [
+    say('begin'),
+    // The first look at a process in /proc sets the date that `_t_stale` compares with.
+    '[ -e /proc/self/. ]',
+    `eval echo '$''$'`,
+    'umask',
+    'LC_ALL=C id',
+    'pwd',
+    `printf '\\0'`,
+    `env -0 2>/dev/null || env | tr '\\n' '\\0'`,
+    say('ready'),
+    `${say('ready')} >&2`,
+  ].join('; ');
+}
+
+export function parseGreeting(text: string): Greeting {
+  const [head = '', ...variables] = text.split('\0');
+  const match = /^(\d+)\n([0-7]+)\nuid=(\d+)(?:\((.*?)\))? gid=(\d+).*\n([\s\S]*?)\n?$/.exec(head);
+  if (match === null) {
+    throw new TsibleError('shell-start', `The shell did not say who it runs as: ${head.trim()}`, {
+      hint: 'The host needs a POSIX shell, with `id`, `env` and `cat` on its PATH.',
+    });
+  }
+  const [, pid, umask = '', uid = '', user = uid, gid, cwd = ''] = match;
+  const pairs = variables.filter((entry) => entry.includes('=')).map((entry) => entry.split(/=(.*)/s, 2));
+  const env: Record<string, string> = Object.fromEntries(pairs);
+  return {
+    pid: Number(pid),
+    identity: { uid: Number(uid), gid: Number(gid), user, umask: Number.parseInt(umask, 8), cwd, env },
+  };
+}

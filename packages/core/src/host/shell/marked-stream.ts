@@ -1,0 +1,62 @@
+import { randomUUID } from 'node:crypto';
+
+const SIGNAL_END = ';';
+
+export interface StreamListener {
+  data(bytes: Buffer): void;
+  signal(words: readonly string[]): void;
+}
+
+/** Text that no output will hold by chance. Its first character occurs only once in it. */
+export function newMarker(): string {
+  return `@${randomUUID().replaceAll('-', '')}`;
+}
+
+export function signalText(marker: string, name: string): string {
+  return `${marker}${name}${SIGNAL_END}`;
+}
+
+/** Splits a byte stream into data and the signals in it, each written as the marker, some words and a semicolon. */
+export class MarkedStream {
+  readonly #marker: Buffer;
+  readonly #listener: StreamListener;
+  /** The end of the last chunk, if it may be the start of a signal. */
+  #held: Buffer | undefined;
+
+  constructor(marker: string, listener: StreamListener) {
+    this.#marker = Buffer.from(marker);
+    this.#listener = listener;
+  }
+
+  push(chunk: Buffer): void {
+    let rest = this.#held === undefined ? chunk : Buffer.concat([this.#held, chunk]);
+    this.#held = undefined;
+    while (rest.length > 0) {
+      const start = this.#signalStart(rest);
+      if (start > 0) this.#listener.data(rest.subarray(0, start));
+      if (start === rest.length) return;
+      const end = rest.indexOf(SIGNAL_END, start);
+      if (end < 0) {
+        this.#held = rest.subarray(start);
+        return;
+      }
+      this.#listener.signal(rest.toString('latin1', start + this.#marker.length, end).split(' '));
+      rest = rest.subarray(end + 1);
+    }
+  }
+
+  /** No more will come, so what was held back is data. */
+  flush(): void {
+    if (this.#held !== undefined) this.#listener.data(this.#held);
+    this.#held = undefined;
+  }
+
+  /** Where the first marker starts, whole or cut off by the end; the length if there is none. */
+  #signalStart(bytes: Buffer): number {
+    const whole = bytes.indexOf(this.#marker);
+    if (whole >= 0) return whole;
+    const last = bytes.lastIndexOf(this.#marker.subarray(0, 1));
+    const cutOff = last >= 0 && bytes.subarray(last).equals(this.#marker.subarray(0, bytes.length - last));
+    return cutOff ? last : bytes.length;
+  }
+}

@@ -1,0 +1,176 @@
+import { ChannelRefusedError } from '../../transport/index.js';
+import type { Become } from '../connections.js';
+import { abortable } from './abortable.js';
+import { KILL_TREE } from './kill-tree.js';
+import type { Shell } from './shell.js';
+import type { ShellStarter } from './starter.js';
+
+interface Slot {
+  readonly key: string;
+  readonly become: Become | undefined;
+  readonly starting: Promise<Shell>;
+  shell?: Shell;
+  busy: boolean;
+  /** It started before the account files last changed. */
+  stale: boolean;
+}
+
+/** The shells of one connection: for each identity, as many as are in use at once. */
+export class ShellPool {
+  /** Least recently used first. */
+  readonly #slots = new Set<Slot>();
+  readonly #kills = new Set<Promise<void>>();
+  #waiting: (() => void)[] = [];
+  #limit: number;
+  #users = 0;
+  #closeWhenIdle = false;
+
+  constructor(readonly starter: ShellStarter) {
+    this.#limit = starter.transport.channelLimit;
+  }
+
+  /** Only a shell under become would be any different if it started afresh. */
+  get hasBecomeShells(): boolean {
+    return [...this.#slots].some(({ become }) => become !== undefined);
+  }
+
+  warm(become: Become | undefined): void {
+    const key = keyOf(become);
+    if (this.#slots.size < this.#limit && ![...this.#slots].some((slot) => slot.key === key)) this.#add(become);
+  }
+
+  /** Lends a shell. One that comes back with its request unfinished is killed, with all that it runs. */
+  async use<T>(become: Become | undefined, signal: AbortSignal, work: (shell: Shell) => Promise<T> | T): Promise<T> {
+    this.#users++;
+    try {
+      const { slot, shell } = await this.#acquire(become, signal);
+      try {
+        signal.throwIfAborted();
+        return await abortable(Promise.resolve(work(shell)), signal);
+      } finally {
+        if (shell.occupied) await this.#kill(slot, shell);
+        else this.#release(slot);
+      }
+    } finally {
+      if (--this.#users === 0 && this.#closeWhenIdle) await this.close();
+    }
+  }
+
+  markStale(): void {
+    for (const slot of this.#slots) slot.stale = true;
+  }
+
+  /** Called between tasks, so that a task which edits sudoers still finishes under the old rules. */
+  retireStale(): Promise<void> {
+    return this.#retire((slot) => slot.stale);
+  }
+
+  retireUser(user: string): Promise<void> {
+    return this.#retire(({ become, shell }) => become !== undefined && (shell?.identity.user ?? become.user) === user);
+  }
+
+  /** Hosts with equal settings share a pool, so one host's reset must not cut another's command short. */
+  async closeWhenIdle(): Promise<void> {
+    this.#closeWhenIdle = true;
+    if (this.#users === 0) await this.close();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#kills);
+    await this.starter.close();
+  }
+
+  async #acquire(become: Become | undefined, signal: AbortSignal): Promise<{ slot: Slot; shell: Shell }> {
+    for (;;) {
+      signal.throwIfAborted();
+      const slot = this.#claim(become);
+      const shell = slot === undefined ? await this.#makeRoom(signal) : await this.#shellOf(slot, signal);
+      if (slot !== undefined && shell !== undefined) return { slot, shell };
+    }
+  }
+
+  #claim(become: Become | undefined): Slot | undefined {
+    const key = keyOf(become);
+    for (const slot of this.#slots) if (!slot.busy && slot.shell?.wire.open === false) this.#slots.delete(slot);
+    const idle = [...this.#slots].findLast((slot) => !slot.busy && slot.key === key);
+    const slot = idle ?? (this.#slots.size < this.#limit ? this.#add(become) : undefined);
+    if (slot !== undefined) slot.busy = true;
+    return slot;
+  }
+
+  /** Nothing, if the server allows fewer channels than the pool thought. */
+  async #shellOf(slot: Slot, signal: AbortSignal): Promise<Shell | undefined> {
+    try {
+      return slot.shell ?? (await abortable(slot.starting, signal));
+    } catch (error) {
+      if (signal.aborted) this.#release(slot);
+      else this.#remove(slot);
+      if (!(error instanceof ChannelRefusedError) || this.#slots.size === 0) throw error;
+      this.#limit = this.#slots.size;
+      return undefined;
+    }
+  }
+
+  async #makeRoom(signal: AbortSignal): Promise<undefined> {
+    const idle = [...this.#slots].find((slot) => !slot.busy);
+    if (idle !== undefined) await this.#retire((slot) => slot === idle);
+    else await abortable(new Promise<void>((resolve) => this.#waiting.push(resolve)), signal);
+  }
+
+  #add(become: Become | undefined): Slot {
+    const slot: Slot = { key: keyOf(become), become, starting: this.starter.start(become), busy: false, stale: false };
+    // A failure stays in `starting`, for whoever claims the slot.
+    slot.starting.then(
+      (shell) => Object.assign(slot, { shell }),
+      () => {},
+    );
+    this.#slots.add(slot);
+    return slot;
+  }
+
+  async #retire(matches: (slot: Slot) => boolean): Promise<void> {
+    const leaving = [...this.#slots].filter((slot) => !slot.busy && matches(slot));
+    const finish = async (slot: Slot): Promise<void> => {
+      slot.busy = true;
+      const shell = await slot.starting.catch(() => undefined);
+      await shell?.wire.finish();
+      this.#remove(slot);
+    };
+    await Promise.all(leaving.map(finish));
+  }
+
+  /** Closing the channel would leave the command running, so a new shell of the same user kills it and takes over. */
+  async #kill(slot: Slot, victim: Shell): Promise<void> {
+    const killer = Object.assign(this.#add(slot.become), { busy: true });
+    const killing = killer.starting
+      .then((shell) => shell.exchange([{ script: KILL_TREE, words: [String(victim.pid)] }]))
+      .then(
+        () => this.#release(killer),
+        // With no way to the host there is nothing more to do, and the task already has its outcome.
+        () => this.#remove(killer),
+      );
+    this.#kills.add(killing);
+    await killing;
+    this.#kills.delete(killing);
+    victim.wire.close();
+    this.#remove(slot);
+  }
+
+  #release(slot: Slot): void {
+    slot.busy = false;
+    this.#remove(slot);
+    this.#slots.add(slot);
+  }
+
+  #remove(slot: Slot): void {
+    this.#slots.delete(slot);
+    const waiting = this.#waiting;
+    this.#waiting = [];
+    for (const wake of waiting) wake();
+  }
+}
+
+function keyOf(become: Become | undefined): string {
+  if (become === undefined) return '';
+  return JSON.stringify([become.method, become.user, become.password, become.executable, become.flags]);
+}

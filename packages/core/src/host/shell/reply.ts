@@ -1,0 +1,99 @@
+import type { CommandResult } from '../host.js';
+import { MarkedStream } from './marked-stream.js';
+
+/** As in Ansible, output is awaited this long after the program has ended. */
+const QUIET_MS = 1000;
+
+export interface Reply {
+  readonly results: CommandResult[];
+  /** A daemon holds the job's pipes, so the shell will take no further request. */
+  readonly blocked: boolean;
+  /** The account files changed after the shell started. */
+  readonly stale: boolean;
+}
+
+interface Outcome {
+  readonly stdout: Buffer[];
+  readonly stderr: Buffer[];
+  rc?: number;
+  refusal?: { readonly notStarted: 'program' | 'cwd'; readonly rc: number };
+}
+
+/** Gathers the reply to one request from the shell's two streams. */
+export class ReplyReader {
+  readonly stdout: MarkedStream;
+  readonly stderr: MarkedStream;
+  readonly #outcomes: Outcome[];
+  /** For each stream, how many jobs have ended on it. */
+  readonly #ended = { stdout: 0, stderr: 0 };
+  #stale = false;
+  #quiet: NodeJS.Timeout | undefined;
+
+  constructor(
+    marker: string,
+    jobCount: number,
+    private readonly listener: { sendPayload(): void; done(reply: Reply): void },
+  ) {
+    this.#outcomes = Array.from({ length: jobCount }, () => ({ stdout: [], stderr: [] }));
+    this.stdout = this.#stream(marker, 'stdout');
+    this.stderr = this.#stream(marker, 'stderr');
+  }
+
+  cancel(): void {
+    clearTimeout(this.#quiet);
+  }
+
+  #stream(marker: string, name: 'stdout' | 'stderr'): MarkedStream {
+    return new MarkedStream(marker, {
+      data: (bytes) => {
+        this.#outcomes[this.#ended[name]]?.[name].push(bytes);
+        this.#quiet?.refresh();
+      },
+      signal: (words) => this.#signal(name, words),
+    });
+  }
+
+  #signal(stream: 'stdout' | 'stderr', [kind, first, second]: readonly string[]): void {
+    const outcome = this.#outcomes[this.#ended[stream]];
+    if (outcome === undefined) return;
+    if (kind === 'send') this.listener.sendPayload();
+    if (kind === 'stale') this.#stale = true;
+    if (kind === 'refused') outcome.refusal = { notStarted: first === 'cwd' ? 'cwd' : 'program', rc: Number(second) };
+    if (kind === 'exit') {
+      const code = Number(first);
+      outcome.rc = second === 'signal' && code > 128 ? 128 - code : code;
+      this.#quiet = setTimeout(() => this.#finishBlocked(), QUIET_MS);
+    }
+    if (kind !== 'end') return;
+    if (stream === 'stdout') outcome.rc ??= Number(first);
+    this.#ended[stream]++;
+    if (Math.min(this.#ended.stdout, this.#ended.stderr) === this.#outcomes.length) this.#finish(false);
+  }
+
+  #finishBlocked(): void {
+    this.stdout.flush();
+    this.stderr.flush();
+    this.#finish(true);
+  }
+
+  #finish(blocked: boolean): void {
+    this.cancel();
+    this.listener.done({ results: this.#outcomes.map(toResult), blocked, stale: this.#stale });
+  }
+}
+
+function toResult({ stdout, stderr, rc = -1, refusal }: Outcome): CommandResult {
+  if (refusal !== undefined) return { ...refusal, stdout: '', stderr: '', stdoutBytes: Buffer.alloc(0) };
+  const stdoutBytes = Buffer.concat(stdout);
+  let text: string | undefined;
+  return {
+    rc,
+    // Decoded on demand, since the bytes may be a large file.
+    get stdout() {
+      text ??= stdoutBytes.toString();
+      return text;
+    },
+    stderr: Buffer.concat(stderr).toString(),
+    stdoutBytes,
+  };
+}

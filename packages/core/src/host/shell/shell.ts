@@ -1,0 +1,65 @@
+import { TsibleError } from '../../errors/index.js';
+import type { Identity } from '../host.js';
+import type { Greeting } from './greeting.js';
+import { newMarker } from './marked-stream.js';
+import { PRELUDE } from './prelude.js';
+import { type Reply, ReplyReader } from './reply.js';
+import { type Job, RequestWriter } from './request.js';
+import type { Wire } from './wire.js';
+
+export interface ExchangeOptions {
+  /** Whether to look for changes to the account files after each job. */
+  readonly watchAccounts?: boolean;
+  /** Called each time that the controller sends something and has to wait. */
+  onRoundTrip?(): void;
+}
+
+/** A long-lived shell on the target, which takes one request at a time. */
+export class Shell {
+  readonly pid: number;
+  readonly identity: Identity;
+  readonly #requests = new RequestWriter();
+  #prelude = PRELUDE;
+
+  constructor(
+    readonly wire: Wire,
+    { pid, identity }: Greeting,
+  ) {
+    this.pid = pid;
+    this.identity = identity;
+  }
+
+  /** Whether a request is under way, or was left unfinished. */
+  get occupied(): boolean {
+    return this.wire.listener !== undefined;
+  }
+
+  /** A request is written once. If no reply comes, nobody knows whether it ran, and it is not sent again. */
+  exchange(jobs: readonly Job[], { watchAccounts = false, onRoundTrip }: ExchangeOptions = {}): Promise<Reply> {
+    const { wire } = this;
+    const marker = newMarker();
+    const { text, payloads } = this.#requests.write(jobs, marker, watchAccounts);
+    const send = (data: string | Uint8Array): void => {
+      onRoundTrip?.();
+      wire.write(data);
+    };
+    return new Promise((resolve, reject) => {
+      let sent = 0;
+      const reader = new ReplyReader(marker, jobs.length, {
+        sendPayload: () => send(payloads[sent++] ?? ''),
+        done(reply) {
+          if (!reply.blocked) wire.listener = undefined;
+          resolve(reply);
+        },
+      });
+      const ended = (lost?: TsibleError): void => {
+        reader.cancel();
+        reject(lost ?? new TsibleError('shell-ended', 'The shell on the host ended before the command reported back.'));
+      };
+      if (!wire.open) return ended();
+      wire.listener = { stdout: reader.stdout, stderr: reader.stderr, ended };
+      send(this.#prelude + text);
+      this.#prelude = '';
+    });
+  }
+}

@@ -1,0 +1,50 @@
+import { TsibleError } from '../../errors/index.js';
+import type { ConnectionSettings, Transport } from '../../transport/index.js';
+import { launcherFor } from '../become/launcher.js';
+import type { Become } from '../connections.js';
+import { handshake } from './handshake.js';
+import { Shell } from './shell.js';
+import { Wire } from './wire.js';
+
+/** Login scripts and PAM can be slow on a busy host, so a shell gets this long beyond the connection's timeout. */
+const START_GRACE_SECONDS = 20;
+
+/** Starts shells on one transport, and can close them all, those still starting included. */
+export class ShellStarter {
+  readonly #wires = new Set<Wire>();
+  #closed = false;
+
+  constructor(
+    readonly transport: Transport,
+    private readonly settings: ConnectionSettings,
+  ) {}
+
+  async start(become: Become | undefined): Promise<Shell> {
+    const { settings } = this;
+    const program = settings.shellExecutable ?? '/bin/sh';
+    const launcher = launcherFor(become, program);
+    const seconds = START_GRACE_SECONDS + (settings.kind === 'ssh' ? settings.timeoutSeconds : 0);
+    this.#refuseIfClosed();
+    const channel = await this.transport.open(program);
+    const wire = new Wire(channel);
+    this.#wires.add(wire);
+    void channel.ended.then(() => this.#wires.delete(wire));
+    try {
+      this.#refuseIfClosed();
+      return new Shell(wire, await handshake(wire, launcher, seconds * 1000));
+    } catch (error) {
+      wire.close();
+      throw error;
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    for (const wire of this.#wires) wire.close();
+    await this.transport.close();
+  }
+
+  #refuseIfClosed(): void {
+    if (this.#closed) throw new TsibleError('connection-closed', 'The connection was closed.');
+  }
+}

@@ -1,0 +1,50 @@
+import type { TsibleError } from '../../errors/index.js';
+import type { Channel } from '../../transport/index.js';
+import type { MarkedStream } from './marked-stream.js';
+
+export interface Listener {
+  readonly stdout: MarkedStream;
+  readonly stderr: MarkedStream;
+  /** The shell is gone: with the link's error, if that is why. */
+  ended(lost: TsibleError | undefined): void;
+}
+
+/** A channel whose output is always read, and goes to whoever listens at the time. */
+export class Wire {
+  listener: Listener | undefined;
+  #open = true;
+
+  constructor(private readonly channel: Channel) {
+    channel.stdout.on('data', (chunk: Buffer) => this.listener?.stdout.push(chunk));
+    channel.stderr.on('data', (chunk: Buffer) => this.listener?.stderr.push(chunk));
+    void channel.ended.then((lost) => this.#end(lost));
+  }
+
+  get open(): boolean {
+    return this.#open;
+  }
+
+  write(data: string | Uint8Array): void {
+    this.channel.stdin.write(data);
+  }
+
+  /** Ends the input, which ends an idle shell, and waits for that. */
+  async finish(): Promise<void> {
+    this.#open = false;
+    this.channel.stdin.end();
+    const giveUp = new Promise((resolve) => AbortSignal.timeout(1000).addEventListener('abort', resolve));
+    await Promise.race([this.channel.ended, giveUp]);
+    this.close();
+  }
+
+  close(): void {
+    this.channel.close();
+    this.#end(undefined);
+  }
+
+  #end(lost: TsibleError | undefined): void {
+    this.#open = false;
+    this.listener?.ended(lost);
+    this.listener = undefined;
+  }
+}

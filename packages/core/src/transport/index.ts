@@ -1,0 +1,3 @@
+export * from './open.js';
+export type * from './settings.js';
+export * from './transport.js';

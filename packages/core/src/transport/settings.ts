@@ -1,0 +1,43 @@
+/** How to reach a host, as the inventory, the play, the command line and the settings say together. */
+export type ConnectionSettings = LocalSettings | SshSettings;
+
+interface CommonSettings {
+  /** `ansible_shell_executable`: the target's POSIX shell, if it is not `/bin/sh`. */
+  readonly shellExecutable?: string | undefined;
+}
+
+export interface LocalSettings extends CommonSettings {
+  readonly kind: 'local';
+  /** Where commands start: the playbook's folder. */
+  readonly directory: string;
+}
+
+export interface SshSettings extends CommonSettings {
+  readonly kind: 'ssh';
+  readonly address: string;
+  readonly port: number | undefined;
+  readonly user: string | undefined;
+  readonly password: string | undefined;
+  readonly privateKeyFile: string | undefined;
+  /** Arguments for `ssh`, already split: `ssh_args`, `ssh_common_args` and `ssh_extra_args`, in that order. */
+  readonly sshArguments: readonly string[];
+  readonly sshExecutable: string;
+  readonly hostKeyChecking: boolean;
+  readonly timeoutSeconds: number;
+}
+
+export interface UnknownHostKey {
+  readonly host: string;
+  readonly keyType: string;
+  readonly fingerprint: string;
+}
+
+export interface ConnectionsOptions {
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  /** Absent where nobody can be asked: an unknown key is then refused. */
+  readonly confirmHostKey?: ((key: UnknownHostKey) => Promise<boolean>) | undefined;
+  /** Asks for the passphrase of an encrypted private key. */
+  readonly askSecret?: ((question: string) => Promise<string>) | undefined;
+  warn(message: string): void;
+}
