@@ -33,7 +33,7 @@ export interface TaskAccess {
 
 /** The connections of one run. Targets with equal settings share one. */
 export interface Connections {
-  /** Starts to connect, ahead of need. A failure is kept for the first task that needs the target. */
+  /** Starts to connect, ahead of need. It never fails: the first task that needs the target meets any failure. */
   warm(target: Target): void;
   /** Costs nothing until the host is first used. A host that cannot be reached throws `UnreachableError` then. */
   host(target: Target, access: TaskAccess): Host;

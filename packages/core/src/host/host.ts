@@ -53,6 +53,6 @@ export interface Host {
   expandPath(path: string): Promise<string>;
   /** Ends the idle shells that run as `user` through become, since `usermod` and `userdel` refuse a user with processes. */
   closeShellsOf(user: string): Promise<void>;
-  /** Opens a TCP connection from the target's network. */
+  /** Opens a TCP connection from the target's network. The code `forwarding-prohibited` means that sshd forbids it. */
   dial(address: string, port: number): Promise<Duplex>;
 }

@@ -1,8 +1,8 @@
 import type { Duplex } from 'node:stream';
+import { abortable } from '../transport/index.js';
 import { BaseHost } from './base-host.js';
 import type { Become, TaskAccess } from './connections.js';
 import type { Command, CommandResult, Identity, RunOptions } from './host.js';
-import { abortable } from './shell/abortable.js';
 import type { ShellPool } from './shell/pool.js';
 import type { Job } from './shell/request.js';
 import type { Shell } from './shell/shell.js';

@@ -1,6 +1,6 @@
-import { ChannelRefusedError } from '../../transport/index.js';
+import { TsibleError } from '../../errors/index.js';
+import { abortable, ChannelRefusedError } from '../../transport/index.js';
 import type { Become } from '../connections.js';
-import { abortable } from './abortable.js';
 import { KILL_TREE } from './kill-tree.js';
 import type { Shell } from './shell.js';
 import type { ShellStarter } from './starter.js';
@@ -119,10 +119,10 @@ export class ShellPool {
 
   #add(become: Become | undefined): Slot {
     const slot: Slot = { key: keyOf(become), become, starting: this.starter.start(become), busy: false, stale: false };
-    // A failure stays in `starting`, for whoever claims the slot.
     slot.starting.then(
       (shell) => Object.assign(slot, { shell }),
-      () => {},
+      // The tasks before the first use may yet boot the host or install sudo, so a failure ahead of need is dropped.
+      (error: unknown) => slot.busy || isFinal(error) || this.#remove(slot),
     );
     this.#slots.add(slot);
     return slot;
@@ -168,6 +168,11 @@ export class ShellPool {
     this.#waiting = [];
     for (const wake of waiting) wake();
   }
+}
+
+/** Trying again would put the same question to the operator, or count against the account. */
+function isFinal(error: unknown): boolean {
+  return error instanceof TsibleError && ['host-key-declined', 'become-password-wrong'].includes(error.code);
 }
 
 function keyOf(become: Become | undefined): string {

@@ -1,5 +1,9 @@
+import { setMaxListeners } from 'node:events';
+
 /** Stops waiting when the signal aborts. The work itself goes on. */
 export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  // One signal serves every host of a run.
+  setMaxListeners(0, signal);
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason);
     if (signal.aborted) abort();

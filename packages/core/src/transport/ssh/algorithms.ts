@@ -1,0 +1,26 @@
+import type { AlgorithmList, Algorithms } from 'ssh2';
+import type { SshConfig } from './config.js';
+
+const HOST_KEY_TYPES =
+  'ssh-ed25519,ecdsa-sha2-nistp256,ecdsa-sha2-nistp384,ecdsa-sha2-nistp521,rsa-sha2-512,rsa-sha2-256';
+
+/** What the configuration allows, as far as ssh2 has it, with the cheapest first. */
+export function chooseAlgorithms({ option }: SshConfig, knownTypes: readonly string[]): Algorithms {
+  const isKnown = (name: string): boolean => knownTypes.includes(name.replace(/^rsa-sha2-\d+$/, 'ssh-rsa'));
+  return {
+    serverHostKey: only(option('hostkeyalgorithms') ?? HOST_KEY_TYPES, isKnown),
+    // Group exchange blocks the event loop for seconds.
+    kex: only(option('kexalgorithms'), (name) => !name.includes('group-exchange')),
+    cipher: only(option('ciphers'), (name) => name.includes('-gcm')),
+    hmac: only(option('macs'), () => true),
+  };
+}
+
+/** ssh2 refuses a name that it lacks, but passes over a pattern that matches nothing. */
+function only<Name>(list: string | undefined, isPreferred: (name: string) => boolean): AlgorithmList<Name> | undefined {
+  if (list === undefined) return undefined;
+  const names = list.split(',').toSorted((a, b) => Number(isPreferred(b)) - Number(isPreferred(a)));
+  const append = names.map((name) => new RegExp(`^${name.replace(/\W/g, '\\$&')}$`));
+  // Its typings leave out the patterns that its documentation allows.
+  return { remove: [/./], append } as unknown as AlgorithmList<Name>;
+}

@@ -1,0 +1,142 @@
+import { homedir, hostname, userInfo } from 'node:os';
+import { resolve } from 'node:path';
+import { globToRegExp } from '../../values/index.js';
+import type { ConnectionsOptions, SshSettings } from '../settings.js';
+import { cannotConnect, unsupportedOption } from './errors.js';
+import type { Keywords } from './keywords.js';
+
+export type HostKeyPolicy = 'yes' | 'no' | 'ask' | 'accept-new';
+
+/** All that it takes to log in to one host. */
+export interface SshConfig {
+  readonly hostname: string;
+  readonly port: number;
+  readonly user: string;
+  readonly password: string | undefined;
+  readonly timeoutMs: number;
+  readonly identityFiles: readonly string[];
+  readonly agent: string | undefined;
+  readonly hostKeyPolicy: HostKeyPolicy;
+  readonly userKnownHosts: readonly string[];
+  readonly globalKnownHosts: readonly string[];
+  readonly proxyCommand: string | undefined;
+  /** Variables to ask the server for. */
+  readonly environment: Readonly<Record<string, string>>;
+  /** Any other keyword's value, unless that is `none`. */
+  option(name: string): string | undefined;
+  enabled(name: string, byDefault?: boolean): boolean;
+}
+
+const FORWARDING = 'Add -o ClearAllForwardings=yes to ansible_ssh_common_args.';
+const REMOVE = 'Turn it off for this host, in ~/.ssh/config or ansible_ssh_common_args.';
+
+/** Options that change who is trusted, who logs in or what runs, and that ssh2 cannot honour. */
+const UNSUPPORTED: Readonly<Record<string, string>> = {
+  BindInterface: REMOVE,
+  CertificateFile: REMOVE,
+  DynamicForward: FORWARDING,
+  HostbasedAuthentication: REMOVE,
+  KnownHostsCommand: REMOVE,
+  LocalForward: FORWARDING,
+  PKCS11Provider: REMOVE,
+  ProxyUseFdpass: REMOVE,
+  RemoteCommand: REMOVE,
+  RemoteForward: FORWARDING,
+  RevokedHostKeys: 'Mark the keys with @revoked in known_hosts instead.',
+  Tunnel: REMOVE,
+};
+
+const POLICIES: Readonly<Record<string, HostKeyPolicy>> = {
+  yes: 'yes',
+  true: 'yes',
+  no: 'no',
+  off: 'no',
+  false: 'no',
+  ask: 'ask',
+  'accept-new': 'accept-new',
+};
+
+const DEFAULT_PATHS: Readonly<Record<string, readonly string[]>> = {
+  identityfile: ['~/.ssh/id_rsa', '~/.ssh/id_ecdsa', '~/.ssh/id_ed25519'],
+  userknownhostsfile: ['~/.ssh/known_hosts', '~/.ssh/known_hosts2'],
+  globalknownhostsfile: ['/etc/ssh/ssh_known_hosts', '/etc/ssh/ssh_known_hosts2'],
+};
+
+export function sshConfig(keywords: Keywords, settings: SshSettings, { cwd, env }: ConnectionsOptions): SshConfig {
+  const option = (name: string): string | undefined => keywords.get(name)?.[0]?.replace(/^none$/, '') || undefined;
+  const enabled = (name: string, byDefault = false): boolean =>
+    !/^(no|false)$/i.test(option(name) ?? String(byDefault));
+  for (const [name, hint] of Object.entries(UNSUPPORTED)) {
+    if (enabled(name.toLowerCase())) throw unsupportedOption(name, hint);
+  }
+  const host = option('hostname') ?? settings.address;
+  const port = portNumber(option('port') ?? '22');
+  const user = option('user') ?? userInfo().username;
+  const home = env.HOME ?? homedir();
+  const tokens = { '%': '%', h: host, p: String(port), r: user, n: settings.address, d: home };
+  const path = (text: string): string => {
+    const expanded = text.replace(/^~(?=\/|$)/, '%d').replace(/\$\{(\w+)\}/g, (_, name: string) => env[name] ?? '');
+    return resolve(cwd, expandTokens(expanded, tokens));
+  };
+  const paths = (name: string): string[] =>
+    (keywords.get(name) ?? DEFAULT_PATHS[name] ?? []).filter((file) => file !== 'none').map(path);
+  const proxy = option('proxycommand');
+  const agent = agentSocket(keywords.get('identityagent')?.[0], env);
+  return {
+    hostname: host,
+    port,
+    user,
+    password: settings.password || undefined,
+    timeoutMs: 1000 * (Number(option('connecttimeout')) || settings.timeoutSeconds),
+    identityFiles: paths('identityfile'),
+    agent: agent ? path(agent) : undefined,
+    hostKeyPolicy: hostKeyPolicy(option('stricthostkeychecking') ?? 'ask'),
+    userKnownHosts: paths('userknownhostsfile'),
+    globalKnownHosts: paths('globalknownhostsfile'),
+    proxyCommand: proxy === undefined ? undefined : expandTokens(proxy, tokens, refuseShellSyntax),
+    environment: sentEnvironment(keywords, env),
+    option,
+    enabled,
+  };
+}
+
+function expandTokens(
+  text: string,
+  tokens: Readonly<Record<string, string>>,
+  check = (value: string) => value,
+): string {
+  return text.replace(/%(.)/g, (written, letter: string) => {
+    const value = tokens[letter] ?? (letter === 'u' ? userInfo().username : letter === 'l' ? hostname() : undefined);
+    if (value === undefined) throw unsupportedOption(`token ${written}`, `Write its value out in '${text}'.`);
+    return check(value);
+  });
+}
+
+function refuseShellSyntax(value: string): string {
+  if (!/^-|[\s'"`$\\;&|<>(){}*?]/.test(value)) return value;
+  throw cannotConnect('ssh-config', `'${value}' cannot go into a ProxyCommand, because a shell would interpret it.`);
+}
+
+function portNumber(text: string): number {
+  const port = Number(text);
+  if (Number.isInteger(port) && port > 0 && port < 65536) return port;
+  throw cannotConnect('ssh-config', `'${text}' is not a port number.`);
+}
+
+function hostKeyPolicy(text: string): HostKeyPolicy {
+  const policy = POLICIES[text.toLowerCase()];
+  if (policy !== undefined) return policy;
+  throw cannotConnect('ssh-config', `StrictHostKeyChecking must be yes, no, ask or accept-new, not '${text}'.`);
+}
+
+function agentSocket(written = 'SSH_AUTH_SOCK', env: ConnectionsOptions['env']): string | undefined {
+  if (written === 'none') return undefined;
+  return written === 'SSH_AUTH_SOCK' || /^\$\w/.test(written) ? env[written.replace('$', '')] : written;
+}
+
+function sentEnvironment(keywords: Keywords, env: ConnectionsOptions['env']): Record<string, string> {
+  const patterns = (keywords.get('sendenv') ?? []).map(globToRegExp);
+  const sent = Object.keys(env).filter((name) => patterns.some((pattern) => pattern.test(name)));
+  const set = (keywords.get('setenv') ?? []).map((pair) => pair.split(/=(.*)/s, 2));
+  return Object.fromEntries([...sent.map((name) => [name, env[name] ?? '']), ...set]);
+}

@@ -1,0 +1,56 @@
+import { spawn } from 'node:child_process';
+import { connect } from 'node:net';
+import { Duplex, type Readable, type Writable } from 'node:stream';
+import type { ConnectionsOptions } from '../settings.js';
+import type { SshConfig } from './config.js';
+
+/** The bytes to and from an SSH server. */
+export interface Route {
+  readonly socket: Duplex;
+  /** What a proxy has said, which is often the only reason given for a failure. */
+  complaints?(): string;
+  close(): void;
+}
+
+export function directRoute({ hostname, port, option }: SshConfig): Route {
+  const family = { inet: 4, inet6: 6 }[option('addressfamily') ?? ''];
+  // With Nagle's algorithm on, each command waits 40 ms for an acknowledgement.
+  const socket = connect({ host: hostname, port, family, localAddress: option('bindaddress'), noDelay: true });
+  return { socket, close: () => socket.destroy() };
+}
+
+export function commandRoute(command: string, { cwd, env }: ConnectionsOptions): Route {
+  const child = spawn('/bin/sh', ['-c', `exec ${command}`], { cwd, env });
+  let complaints = '';
+  child.stderr.setEncoding('utf8').on('data', (text: string) => {
+    complaints = (complaints + text).slice(-2000);
+  });
+  const socket = socketOver(child.stdout, child.stdin, () => {
+    for (const stream of child.stdio) stream?.destroy();
+    child.kill('SIGHUP');
+    child.unref();
+  });
+  child.stdin.on('error', () => {});
+  // It ends with the process, not with its output, so that all complaints are in by then.
+  child.on('error', (error) => socket.destroy(error)).on('close', () => socket.destroy());
+  return { socket, complaints: () => complaints.trim(), close: () => socket.destroy() };
+}
+
+/** A pair of streams as one that is destroyed the way a socket is. The caller says when its input has ended. */
+export function socketOver(source: Readable, sink: Writable, close: () => void): Duplex {
+  const socket = new Duplex({
+    allowHalfOpen: false,
+    read: () => source.resume(),
+    write: (chunk: Buffer, _encoding, done) => sink.write(chunk, () => done()),
+    final(done) {
+      sink.end();
+      done();
+    },
+    destroy(error, done) {
+      close();
+      done(error);
+    },
+  });
+  source.on('data', (chunk: Buffer) => socket.push(chunk) || source.pause());
+  return socket;
+}
