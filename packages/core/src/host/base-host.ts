@@ -1,5 +1,6 @@
 import type { Duplex } from 'node:stream';
 import { quoteShellWord } from '../values/index.js';
+import { type Files, filesOn } from './files/index.js';
 import type { Command, CommandResult, Host, Identity, RunOptions } from './host.js';
 import { ModuleError } from './module-error.js';
 
@@ -14,6 +15,8 @@ const HOME_OF = 'eval "printf %s ~$1"';
 
 /** The part of a host that follows from its few basic calls. */
 export abstract class BaseHost implements Host {
+  readonly files: Files = filesOn(this);
+
   abstract runAll(commands: readonly Command[]): Promise<CommandResult[]>;
   abstract run(argv: readonly string[], options?: RunOptions): Promise<CommandResult>;
   abstract script(text: string, args?: readonly string[], options?: RunOptions): Promise<CommandResult>;

@@ -1,8 +1,15 @@
 import type { Duplex } from 'node:stream';
+import type { Files } from './files/index.js';
+
+/** Bytes that are too many to hold in memory. */
+export interface Stream {
+  readonly length: number;
+  open(): AsyncIterable<Uint8Array>;
+}
 
 export interface RunOptions {
   /** Sent on standard input, which is otherwise empty. Secrets travel here, never in arguments. */
-  readonly stdin?: string | Uint8Array | undefined;
+  readonly stdin?: string | Uint8Array | Stream | undefined;
   readonly cwd?: string | undefined;
   /** Added to the task's `environment`. */
   readonly env?: Readonly<Record<string, string>> | undefined;
@@ -41,6 +48,7 @@ export interface Identity {
 
 /** One task's way to its target, already under `become`, with the task's `environment` and signal. */
 export interface Host {
+  readonly files: Files;
   run(argv: readonly string[], options?: RunOptions): Promise<CommandResult>;
   /** As `run`, but a non-zero exit fails the task. */
   runOrFail(argv: readonly string[], options?: RunOptions): Promise<CommandResult>;

@@ -6,6 +6,7 @@ export * from './json-writer.js';
 export * from './key-value.js';
 export * from './lines.js';
 export * from './literal.js';
+export * from './lossless.js';
 export * from './number.js';
 export * from './plain.js';
 export * from './raw.js';

@@ -1,5 +1,6 @@
 import { ValueError } from '../../errors/index.js';
 import { quoteShellWord } from '../../values/index.js';
+import type { Stream } from '../host.js';
 
 /** Larger input is sent raw, which takes one more exchange but spares the shell from parsing it. */
 const INLINE_INPUT_BYTES = 32 * 1024;
@@ -8,16 +9,18 @@ export interface Job {
   /** Shell text that gets `words` as its arguments. Without it, `words` is a program and its arguments. */
   readonly script?: string | undefined;
   readonly words: readonly string[];
-  readonly stdin?: string | Uint8Array | undefined;
+  readonly stdin?: string | Uint8Array | Stream | undefined;
   readonly cwd?: string | undefined;
   readonly env?: Readonly<Record<string, string>> | undefined;
   readonly ownPipes?: boolean | undefined;
 }
 
+export type Payload = Uint8Array | Stream;
+
 export interface Request {
   readonly text: string;
   /** Raw input, each to be sent when the shell asks for it. */
-  readonly payloads: readonly Uint8Array[];
+  readonly payloads: readonly Payload[];
 }
 
 /** Turns jobs into the text for one shell, and remembers which scripts that shell already holds. */
@@ -28,7 +31,7 @@ export class RequestWriter {
   write(jobs: readonly Job[], marker: string, watchAccounts: boolean): Request {
     const parts = jobs.map((job) => ({ job, setup: setupText(job), words: job.words.map(quote).join(' ') }));
     const lines = [`{ _t_marker=${marker}`];
-    const payloads: Uint8Array[] = [];
+    const payloads: Payload[] = [];
     for (const { job, setup, words } of parts) {
       const body = job.script === undefined ? `_t_exec ${words}` : this.#scriptText(job.script, words, lines);
       if (job.ownPipes) lines.push(`_t_job() { ${setup}${body}; }`);
@@ -56,10 +59,12 @@ function setupText({ cwd, env = {} }: Job): string {
   return cwd === undefined ? exported : `_t_cd ${quote(cwd.startsWith('/') ? cwd : `./${cwd}`)}; ${exported}`;
 }
 
-function withInput(command: string, stdin: Job['stdin'], payloads: Uint8Array[]): string {
+function withInput(command: string, stdin: Job['stdin'], payloads: Payload[]): string {
   if (stdin === undefined || stdin.length === 0) return `${command} </dev/null`;
-  const bytes = Buffer.from(stdin);
-  if (bytes.length <= INLINE_INPUT_BYTES) return `printf '${printfFormat(bytes)}' | ${command}`;
+  const bytes = typeof stdin === 'string' ? Buffer.from(stdin) : stdin;
+  if (bytes instanceof Uint8Array && bytes.length <= INLINE_INPUT_BYTES) {
+    return `printf '${printfFormat(Buffer.from(bytes))}' | ${command}`;
+  }
   payloads.push(bytes);
   return `_t_say send; _t_receive ${bytes.length} | { ${command}; _t_drain $?; }`;
 }

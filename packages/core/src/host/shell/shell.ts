@@ -4,7 +4,7 @@ import type { Greeting } from './greeting.js';
 import { newMarker } from './marked-stream.js';
 import { PRELUDE } from './prelude.js';
 import { type Reply, ReplyReader } from './reply.js';
-import { type Job, RequestWriter } from './request.js';
+import { type Job, type Payload, RequestWriter } from './request.js';
 import type { Wire } from './wire.js';
 
 export interface ExchangeOptions {
@@ -39,11 +39,16 @@ export class Shell {
     const { wire } = this;
     const marker = newMarker();
     const { text, payloads } = this.#requests.write(jobs, marker, watchAccounts);
-    const send = (data: string | Uint8Array): void => {
-      onRoundTrip?.();
-      wire.write(data);
-    };
     return new Promise((resolve, reject) => {
+      const send = (data: string | Payload): void => {
+        onRoundTrip?.();
+        if (typeof data === 'string' || data instanceof Uint8Array) wire.write(data);
+        else
+          wire.pour(data).catch((error: unknown) => {
+            reject(error);
+            wire.close();
+          });
+      };
       let sent = 0;
       const reader = new ReplyReader(marker, jobs.length, {
         sendPayload: () => send(payloads[sent++] ?? ''),

@@ -1,5 +1,6 @@
-import type { TsibleError } from '../../errors/index.js';
+import { reasonOf, TsibleError } from '../../errors/index.js';
 import type { Channel } from '../../transport/index.js';
+import type { Stream } from '../host.js';
 import type { MarkedStream } from './marked-stream.js';
 
 export interface Listener {
@@ -13,6 +14,7 @@ export interface Listener {
 export class Wire {
   listener: Listener | undefined;
   #open = true;
+  #resume: (() => void) | undefined;
 
   constructor(private readonly channel: Channel) {
     channel.stdout.on('data', (chunk: Buffer) => this.listener?.stdout.push(chunk));
@@ -26,6 +28,25 @@ export class Wire {
 
   write(data: string | Uint8Array): void {
     this.channel.stdin.write(data);
+  }
+
+  /** Writes a stream as fast as the channel takes it. A byte beyond its length would be run as a command, so none is sent. */
+  async pour(stream: Stream): Promise<void> {
+    let left = stream.length;
+    try {
+      for await (const chunk of stream.open()) {
+        left -= chunk.length;
+        if (left < 0 || !this.#open) break;
+        await new Promise<void>((resolve) => {
+          this.#resume = resolve;
+          this.channel.stdin.write(chunk, () => resolve());
+        });
+      }
+    } catch (cause) {
+      throw new TsibleError('input-unreadable', `Could not read what was being sent: ${reasonOf(cause)}.`, { cause });
+    }
+    if (left !== 0 && this.#open)
+      throw new TsibleError('input-changed', 'A file changed its size while it was being sent.');
   }
 
   /** Ends the input, which ends an idle shell, and waits for that. */
@@ -44,6 +65,7 @@ export class Wire {
 
   #end(lost: TsibleError | undefined): void {
     this.#open = false;
+    this.#resume?.();
     this.listener?.ended(lost);
     this.listener = undefined;
   }

@@ -1,0 +1,50 @@
+import { word } from './script.js';
+import { SELINUX_IS_ON } from './stat.js';
+
+/** Parts of an SELinux context. */
+export interface LabelParts {
+  readonly user?: string | undefined;
+  readonly role?: string | undefined;
+  readonly type?: string | undefined;
+  readonly range?: string | undefined;
+}
+
+/** What to set on a path itself, never on what a link points to. All that is absent stays as it is. */
+export interface Attributes {
+  readonly uid?: number | undefined;
+  readonly gid?: number | undefined;
+  /** Not for links, which have none. */
+  readonly mode?: number | undefined;
+  /** It has no effect where SELinux is off. */
+  readonly label?: LabelParts | undefined;
+  /** Arguments of `chattr`, such as `+i`. */
+  readonly flags?: readonly string[] | undefined;
+  readonly atime?: number | 'now' | undefined;
+  readonly mtime?: number | 'now' | undefined;
+}
+
+/** The commands that give the attributes to `paths`, which are shell words. A new owner clears setuid, so it is first. */
+export function attributeCommands(attributes: Attributes, paths: string): string[] {
+  const { uid, gid, mode, label = {}, flags = [], atime, mtime } = attributes;
+  const commands: string[] = [];
+  if (uid !== undefined || gid !== undefined) {
+    commands.push(`chown -h ${uid ?? ''}${gid === undefined ? '' : `:${gid}`} ${paths}`);
+  }
+  // With fewer than five digits, GNU chmod leaves a folder's setgid bit on.
+  if (mode !== undefined) commands.push(`chmod ${mode.toString(8).padStart(5, '0')} ${paths}`);
+  const labelOptions = Object.entries({ u: label.user, r: label.role, t: label.type, l: label.range })
+    .map(([letter, part]) => (part === undefined ? '' : ` -${letter} ${word(part)}`))
+    .join('');
+  if (labelOptions !== '') commands.push(`{ ! ${SELINUX_IS_ON} || chcon -h${labelOptions} ${paths}; }`);
+  if (atime !== undefined && atime === mtime) commands.push(touch('', atime, paths));
+  else {
+    if (atime !== undefined) commands.push(touch('a', atime, paths));
+    if (mtime !== undefined) commands.push(touch('m', mtime, paths));
+  }
+  if (flags.length > 0) commands.push(`chattr ${flags.map(word).join(' ')} ${paths}`);
+  return commands;
+}
+
+function touch(which: string, time: number | 'now', paths: string): string {
+  return `touch -ch${which}${time === 'now' ? '' : ` -d @${time}`} ${paths}`;
+}

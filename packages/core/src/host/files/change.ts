@@ -1,0 +1,154 @@
+import { ModuleError } from '../module-error.js';
+import { type Attributes, attributeCommands } from './attributes.js';
+import { type Install, installCommands, renameCommand, stagingPath, type Upload } from './install.js';
+import {
+  type Answers,
+  begin,
+  byName,
+  lineOf,
+  pathBatches,
+  pathWord,
+  print,
+  Script,
+  type Shell,
+  word,
+} from './script.js';
+import { type FileStat, parseStat, SET_STAT_FORMAT } from './stat.js';
+
+export type Change =
+  | Install
+  /** A folder that is already there is no fault. */
+  | { readonly kind: 'make-folder'; readonly path: string }
+  /** Makes an empty file or folder that only its owner can use. It fails if the name is taken. */
+  | { readonly kind: 'reserve'; readonly path: string; readonly folder: boolean }
+  | { readonly kind: 'make-file'; readonly path: string }
+  /** Takes the place of any file or link at once. */
+  | { readonly kind: 'link'; readonly path: string; readonly target: string; readonly hard: boolean }
+  | { readonly kind: 'remove'; readonly path: string }
+  | { readonly kind: 'remove-empty-folder'; readonly path: string }
+  | { readonly kind: 'set'; readonly paths: readonly string[]; readonly attributes: Attributes };
+
+export interface ChangeOutcome {
+  /** Of the path that the caller asked about, after the changes. */
+  readonly stat: FileStat | undefined;
+  /** The last backup that was made. */
+  readonly backup: string | undefined;
+}
+
+/** An install's `validate` command refused the new file. */
+export class RejectedError extends ModuleError {
+  constructor(readonly verdict: { readonly rc: number; readonly stdout: string; readonly stderr: string }) {
+    const { rc, ...output } = verdict;
+    super('validation-failed', 'failed to validate', { result: { exit_status: rc, ...output } });
+  }
+}
+
+/** Uploads share a round trip up to this many bytes. */
+const BATCH_BYTES = 4 * 1024 * 1024;
+const BATCH_CHANGES = 200;
+
+const CLEAN_UP = `_t=; trap '[ -z "$_t" ] || rm -f "$_t"' EXIT; trap 'exit 1' HUP INT PIPE TERM`;
+
+/** Makes the changes in order, and stops at the first that fails. All but very many or large ones take one round trip. */
+export async function change(shell: Shell, changes: readonly Change[], describe?: string): Promise<ChangeOutcome> {
+  const batches = inBatches(changes);
+  let outcome: ChangeOutcome = { stat: undefined, backup: undefined };
+  for (const batch of batches) {
+    const answers = await runBatch(shell, batch, batch === batches.at(-1) ? describe : undefined);
+    const stat = lineOf(answers, 'stat');
+    outcome = { stat: stat ? parseStat(stat) : undefined, backup: lineOf(answers, 'backup') ?? outcome.backup };
+  }
+  return outcome;
+}
+
+function inBatches(changes: readonly Change[]): Change[][] {
+  const batches: Change[][] = [[]];
+  let bytes = 0;
+  for (const one of changes) {
+    const length = uploadOf(one)?.length ?? 0;
+    if ((bytes > 0 && length > 0 && bytes + length > BATCH_BYTES) || batches.at(-1)?.length === BATCH_CHANGES) {
+      batches.push([]);
+      bytes = 0;
+    }
+    batches.at(-1)?.push(one);
+    bytes += length;
+  }
+  return batches;
+}
+
+function uploadOf(one: Change): Upload | undefined {
+  return one.kind === 'install' && 'length' in one.content ? one.content : undefined;
+}
+
+async function runBatch(shell: Shell, batch: readonly Change[], describe: string | undefined): Promise<Answers> {
+  const script = new Script();
+  const lastUpload = batch.findLast((one) => uploadOf(one)?.length);
+  const steps = batch.map((one, at) => {
+    const commands = commandsOf(one, one === lastUpload);
+    return `${[':', ...commands].join(' &&\n')} || { ${print('failed', String(at))}; exit 1; }`;
+  });
+  if (describe !== undefined) {
+    steps.push(SET_STAT_FORMAT, begin('stat'), `LC_ALL=C stat -c "$_f" ${pathWord(describe)} 2>/dev/null`);
+  }
+  const stdin = joinUploads(batch.flatMap((one) => uploadOf(one) ?? []));
+  const { rc, sections, stderr } = await script.run(shell, `${CLEAN_UP}\n${script.once(steps.join('\n'))}`, stdin);
+  const answers = byName(sections);
+  if (rc !== 0) throw failure(answers, batch[Number(lineOf(answers, 'failed'))], stderr);
+  return answers;
+}
+
+function joinUploads(uploads: readonly Upload[]): Upload {
+  if (uploads.every((upload) => upload instanceof Uint8Array)) return Buffer.concat(uploads);
+  return {
+    length: uploads.reduce((sum, { length }) => sum + length, 0),
+    async *open() {
+      for (const upload of uploads) yield* upload instanceof Uint8Array ? [upload] : upload.open();
+    },
+  };
+}
+
+function commandsOf(one: Change, isLastUpload: boolean): string[] {
+  if (one.kind === 'set') return pathBatches(one.paths).flatMap((paths) => attributeCommands(one.attributes, paths));
+  const path = pathWord(one.path);
+  switch (one.kind) {
+    case 'install':
+      return installCommands(one, isLastUpload);
+    case 'make-folder':
+      return [`{ mkdir ${path} || [ -d ${path} ]; }`];
+    case 'reserve':
+      return [`(umask 077; ${one.folder ? `exec mkdir ${path}` : `set -C; true >${path}`})`];
+    case 'make-file':
+      return [`true >>${path}`];
+    case 'link': {
+      const link = `ln ${one.hard ? '' : '-s '}-- ${word(one.target)} "$_t"`;
+      return [`_t=${pathWord(stagingPath(one.path))}`, link, renameCommand(path), '_t='];
+    }
+    case 'remove':
+      return [`rm -rf ${path}`];
+    case 'remove-empty-folder':
+      return [`rmdir ${path}`];
+  }
+}
+
+const VERBS: Record<Exclude<Change['kind'], 'set'>, string> = {
+  install: 'write',
+  'make-folder': 'create the directory',
+  reserve: 'create',
+  'make-file': 'create',
+  link: 'create the link',
+  remove: 'remove',
+  'remove-empty-folder': 'remove the directory',
+};
+
+function failure(answers: Answers, failed: Change | undefined, stderr: string): ModuleError {
+  const [rejected, stdout = '', complaint = ''] = ['rejected', 'validating', 'complaint'].map((name) =>
+    answers.get(name)?.toString(),
+  );
+  if (rejected !== undefined)
+    return new RejectedError({ rc: Number(rejected), stdout, stderr: complaint.replace(/^\n$/, '') });
+  const lastLine = stderr.trim().split('\n').at(-1) ?? '';
+  if (failed === undefined) return new ModuleError('file-change-failed', `Changing files was cut short: ${lastLine}`);
+  if (failed.kind === 'set') return new ModuleError('file-change-failed', `Could not set attributes: ${lastLine}`);
+  const reason = lastLine.split(': ').at(-1);
+  return new ModuleError('file-change-failed', `Could not ${VERBS[failed.kind]} ${failed.path}: ${reason}`);
+}

@@ -1,0 +1,79 @@
+import { decodeLossless } from '../../values/index.js';
+import { type ChecksumAlgorithm, type DetailQuery, type Details, detailScript, parseDetails } from './details.js';
+import { begin, heading, pathBatches, print, type Script, type Section, word } from './script.js';
+import { type FileStat, parseStat, SET_STAT_FORMAT } from './stat.js';
+
+export interface EntryQuery extends DetailQuery {
+  /** Of regular files. */
+  readonly checksum?: ChecksumAlgorithm | undefined;
+  /** Describe what links point to. A broken link is described as itself. */
+  readonly follow?: boolean | undefined;
+}
+
+export interface TreeQuery extends EntryQuery {
+  readonly depth?: number | undefined;
+}
+
+/** One of many paths, which were read with a few processes between them. */
+export interface Entry extends Details {
+  readonly stat: FileStat;
+  readonly checksum: string | undefined;
+}
+
+/** Describes each of the paths that exists. */
+export function entriesScript(paths: readonly string[], query: EntryQuery, script: Script): string {
+  const calls = pathBatches(paths).map((batch) => `_entries${batch}`);
+  return `_entries() (\n${batchScript(query)}\n)\n${script.once(calls.join('\n'))}`;
+}
+
+/** Describes all that is under the folder `$_p`. A folder that cannot be read leaves the section `partial`. */
+export function treeScript(query: TreeQuery): string {
+  const options = `-mindepth 1${query.depth === undefined ? '' : ` -maxdepth ${query.depth}`}`;
+  const batch = word(batchScript(query));
+  const find = `_m=$_m find ${query.follow ? '-L' : '-H'} "$_p" ${options} -exec sh -c ${batch} sh {} +`;
+  return `if [ -d "$_p" ]; then ${find} || ${begin('partial')}; fi`;
+}
+
+/** Names that checksum tools escape, each in its own way, are hashed one by one. */
+function batchScript(query: EntryQuery): string {
+  const { checksum, follow, flags, defaultLabel } = query;
+  const stat = `-c "${heading('entry')}$_f/%n" "$@" 2>/dev/null`;
+  const name = print('name', '"$_p"');
+  const hash = `if [ -f "$_p" ]${follow ? '' : ' && [ ! -L "$_p" ]'}; then case $_p in
+    *[![:print:]]*|*\\\\*) ${name}; ${begin('sum')}; ${checksum}sum <"$_p";;
+    *) _l=$_l$_p$IFS;;
+  esac; fi`;
+  return `${SET_STAT_FORMAT}
+stat ${stat}${follow ? `; stat -L ${stat}` : ''}
+set -f; _l=; IFS='\n'
+for _p; do
+  if [ -${flags || defaultLabel ? 'e "$_p" ] || [ -' : ''}L "$_p" ]; then ${name}; ${detailScript(query)}; fi
+  ${checksum ? hash : ''}
+done
+if [ -n "$_l" ]; then ${begin('sums')}; ${checksum}sum $_l; fi
+exit 0`;
+}
+
+/** The entries by the name that the script was given or found. */
+export function parseEntries(sections: readonly Section[]): Map<string, Entry> {
+  const stats = new Map<string, FileStat>();
+  const checksums = new Map<string, string>();
+  const details = new Map<string, Map<string, Buffer>>();
+  let current = '';
+  for (const { name, body } of sections) {
+    const text = decodeLossless(body);
+    if (name === 'entry') {
+      const end = text.indexOf('/', text.indexOf('|', text.indexOf('|g=') + 1));
+      stats.set(text.slice(end + 1, -1), parseStat(text.slice(0, end)));
+    } else if (name === 'sums') {
+      for (const [, sum = '', path = ''] of text.matchAll(/^(\w+) [ *](.*)$/gm)) checksums.set(path, sum);
+    } else if (name === 'name') current = text;
+    else if (name === 'sum') checksums.set(current, text.replace(/ .*/s, ''));
+    else details.set(current, (details.get(current) ?? new Map()).set(name, body));
+  }
+  const entries = new Map<string, Entry>();
+  for (const [path, stat] of stats) {
+    entries.set(path, { stat, checksum: checksums.get(path), ...parseDetails(details.get(path) ?? new Map()) });
+  }
+  return entries;
+}

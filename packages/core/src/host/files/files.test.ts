@@ -1,0 +1,188 @@
+import { execFileSync } from 'node:child_process';
+import { createHash, randomBytes } from 'node:crypto';
+import * as fs from 'node:fs';
+import { tmpdir, userInfo } from 'node:os';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { localHost } from '../../testing/index.js';
+
+const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'tsible-files-')));
+afterAll(() => fs.rmSync(root, { recursive: true }));
+
+/** Each shell of this machine with its usual tools, and busybox with its own. */
+const dialects = ['sh', 'bash', 'busybox']
+  .filter((name) => fs.existsSync(`/bin/${name}`))
+  .map((name) => {
+    const folder = join(root, name);
+    const applets =
+      name === 'busybox' ? execFileSync('/bin/busybox', ['--list']).toString().trim().split('\n') : ['sh'];
+    fs.mkdirSync(folder);
+    for (const applet of applets) fs.symlinkSync(`/bin/${name}`, join(folder, applet));
+    return [name, { shellExecutable: join(folder, 'sh'), environment: { PATH: `${folder}:${process.env.PATH}` } }];
+  });
+
+const AWKWARD_NAMES = [
+  '-',
+  '-rf',
+  'a b',
+  "it's",
+  '"$(x)"',
+  'new\nline',
+  'end\n',
+  'back\\slash',
+  '*',
+  'é日本',
+  '%s',
+  'a|g=b|',
+];
+const sha1 = (bytes) => createHash('sha1').update(bytes).digest('hex');
+const install = (path, content, more = {}) => ({
+  kind: 'install',
+  path,
+  content: typeof content === 'string' ? Buffer.from(content) : content,
+  replaces: undefined,
+  attributes: { mode: 0o640 },
+  ...more,
+});
+
+describe.each(dialects)('with %s', (_name, dialect) => {
+  function open() {
+    const directory = fs.mkdtempSync(join(root, 'case-'));
+    const host = localHost({ ...dialect, directory });
+    onTestFinished(() => host.close());
+    return { host, files: host.files, at: (...names) => join(directory, ...names) };
+  }
+
+  test('one round trip describes a file, a link, a missing path and the owner', async () => {
+    const { host, files, at } = open();
+    fs.writeFileSync(at('file'), 'text\n', { mode: 0o600 });
+    fs.utimesSync(at('file'), 1, 1000.25);
+    fs.symlinkSync('file', at('link'));
+
+    const found = await files.inspect(
+      [
+        { path: 'file', checksums: ['sha1'] },
+        { path: 'link', follow: true, contentUpTo: 10 },
+        { path: 'a/b/c', ancestor: true },
+      ],
+      { owner: 'root', group: 'no such group', exists: ['link', 'a'] },
+    );
+
+    const [file, link, missing] = found.files;
+    expect(file.stat).toMatchObject({ kind: 'file', mode: 0o600, size: 5, mtime: 1000.25, uid: userInfo().uid });
+    expect(file.checksums.get('sha1')).toBe(sha1('text\n'));
+    expect(link).toMatchObject({ target: 'file', realPath: at('file'), content: Buffer.from('text\n') });
+    expect([link.stat.kind, link.followed.kind]).toEqual(['link', 'file']);
+    expect(missing).toMatchObject({ stat: undefined, missingParents: ['a', 'a/b'], ancestor: { kind: 'directory' } });
+    expect([found.uid, found.gid, [...found.existing]]).toEqual([0, undefined, ['link']]);
+    expect(host.roundTrips).toBe(1);
+  });
+
+  test('any bytes are written and read back unchanged', async () => {
+    const { files, at } = open();
+    const bytes = fc.oneof(
+      fc.uint8Array({ maxLength: 700, size: 'max' }),
+      fc.uint8Array({ min: 1, maxLength: 300, size: 'max' }),
+    );
+    const roundTrip = fc.asyncProperty(bytes, async (content) => {
+      await files.change([install('file', content)]);
+      const [file] = (await files.inspect([{ path: 'file', contentUpTo: 1000 }])).files;
+      expect([file.content, fs.readFileSync(at('file'))]).toEqual([Buffer.from(content), Buffer.from(content)]);
+    });
+    await fc.assert(roundTrip, { seed: 1, numRuns: 25 });
+  });
+
+  test('awkward names are written in one round trip, and found singly, in bulk and in a tree', async () => {
+    const { host, files, at } = open();
+    await files.change(AWKWARD_NAMES.map((name) => install(name, name)));
+    expect(host.roundTrips).toBe(1);
+
+    const found = await files.inspect(
+      [{ path: '.', tree: { checksum: 'sha1' } }, ...AWKWARD_NAMES.map((path) => ({ path, checksums: ['sha1'] }))],
+      { bulk: { paths: [...AWKWARD_NAMES, 'missing'], checksum: 'sha1' } },
+    );
+
+    const expected = Object.fromEntries(AWKWARD_NAMES.map((name) => [name, sha1(name)]));
+    const sums = (entries) => Object.fromEntries([...entries].map(([name, { checksum }]) => [name, checksum]));
+    expect(fs.readdirSync(at()).sort()).toEqual(AWKWARD_NAMES.toSorted());
+    expect([sums(found.files[0].tree), sums(found.bulk)]).toEqual([expected, expected]);
+    expect(found.files.slice(1).map(({ checksums }) => checksums.get('sha1'))).toEqual(Object.values(expected));
+  });
+
+  test('a name that is not UTF-8 can be listed and then changed', async () => {
+    const { files, at } = open();
+    const name = Buffer.concat([Buffer.from(at('caf')), Buffer.of(0xe9)]);
+    fs.writeFileSync(name, '');
+
+    const [folder] = (await files.inspect([{ path: '.', tree: {} }])).files;
+    await files.change([{ kind: 'set', paths: [...folder.tree.keys()], attributes: { mode: 0o400, mtime: 5 } }]);
+
+    expect([fs.statSync(name).mode & 0o777, fs.statSync(name).mtimeMs]).toEqual([0o400, 5000]);
+  });
+
+  test('a rejected file leaves the old one and nothing else', async () => {
+    const { files, at } = open();
+    fs.writeFileSync(at('conf'), 'old');
+    const validate = [['sh'], ['-c'], ['cat "$0"; echo no >&2; exit 3'], ['', '']];
+
+    const attempt = files.change([install('conf', 'new', { validate, backup: true }), install('next', '')]);
+
+    await expect(attempt).rejects.toMatchObject({ verdict: { rc: 3, stdout: 'new', stderr: 'no\n' } });
+    expect([fs.readdirSync(at()), fs.readFileSync(at('conf'), 'utf8')]).toEqual([['conf'], 'old']);
+  });
+
+  test('an install replaces the file at once, after a backup', async () => {
+    const { files, at } = open();
+    fs.writeFileSync(at('conf'), 'old');
+    const [{ stat: replaces }] = (await files.inspect([{ path: 'conf' }])).files;
+
+    const { stat, backup } = await files.change([install('conf', 'new', { replaces, backup: true })], 'conf');
+
+    expect(stat).toMatchObject({ mode: 0o640, size: 3 });
+    expect(stat.inode).not.toBe(replaces.inode);
+    expect([fs.readFileSync(at(backup), 'utf8'), fs.readdirSync(at()).length]).toEqual(['old', 2]);
+  });
+
+  test('a link to a folder is replaced, not entered', async () => {
+    const { files, at } = open();
+    fs.mkdirSync(at('folder'));
+    fs.symlinkSync('folder', at('one'));
+    fs.symlinkSync('folder', at('two'));
+
+    await files.change([install('one', 'x'), { kind: 'link', path: 'two', target: '-x', hard: false }]);
+
+    expect([fs.readdirSync(at('folder')), fs.lstatSync(at('one')).isFile(), fs.readlinkSync(at('two'))]).toEqual([
+      [],
+      true,
+      '-x',
+    ]);
+  });
+
+  test('a failure names the path and the reason', async () => {
+    const attempt = open().files.change([install('no/file', 'x')]);
+    await expect(attempt).rejects.toThrow(
+      /^Could not write no\/file: (No such file|Directory nonexistent|nonexistent)/,
+    );
+  });
+
+  test('a large file streams both ways', async () => {
+    const { files } = open();
+    const chunks = Array.from({ length: 9 }, () => randomBytes(1024 * 1024));
+    await files.change([install('big', { length: 9 * 1024 * 1024, open: () => chunks })]);
+
+    const back = [];
+    for await (const piece of files.read('big')) back.push(piece);
+
+    expect([back.length, sha1(Buffer.concat(back))]).toEqual([2, sha1(Buffer.concat(chunks))]);
+  });
+
+  test.each([3, 5])('a stream of 4 bytes that promised %i installs nothing', async (length) => {
+    const { files, at } = open();
+
+    const attempt = files.change([install('file', { length, open: () => [Buffer.from('ab'), Buffer.from('cd')] })]);
+
+    await expect(attempt).rejects.toMatchObject({ code: 'input-changed' });
+    await expect.poll(() => fs.readdirSync(at())).toEqual([]);
+  });
+});

@@ -1,0 +1,115 @@
+import { randomInt, randomUUID } from 'node:crypto';
+import { posix } from 'node:path';
+import type { Stream } from '../host.js';
+import { type Attributes, attributeCommands } from './attributes.js';
+import { begin, pathWord, print, word } from './script.js';
+import { type FileStat, SELINUX_IS_ON } from './stat.js';
+
+export type Upload = Uint8Array | Stream;
+
+/** Puts a whole file at `path`, atomically or not at all. */
+export interface Install {
+  readonly kind: 'install';
+  readonly path: string;
+  readonly content: Upload | { readonly copyOf: string };
+  /** The regular file that is replaced. Its owner, mode, label and extended attributes pass to the new one. */
+  readonly replaces: FileStat | undefined;
+  /** `mode` is the new file's, whether or not it differs from the old one's. */
+  readonly attributes: Attributes & { readonly mode: number };
+  /** A command that must accept the new file. Each argument is given as the pieces around that file's path. */
+  readonly validate?: readonly (readonly string[])[] | undefined;
+  readonly backup?: boolean | undefined;
+  /** Where the file cannot be replaced, as with a bind mount, write into it. */
+  readonly unsafeWrites?: boolean | undefined;
+}
+
+/** Renames `$_t`. Plain `mv` would move it into a folder that a link leads to, and busybox can only remove that link first. */
+export function renameCommand(path: string): string {
+  const overLink = `mv -fT "$_t" ${path} 2>/dev/null || { rm ${path} && mv -f "$_t" ${path}; }`;
+  return `if [ -d ${path} ]; then ${overLink}; else mv -f "$_t" ${path}; fi`;
+}
+
+/** A free name beside `path`. Its dot keeps it out of the globs that read folders of settings. */
+export function stagingPath(path: string, suffix = ''): string {
+  return `${posix.dirname(path)}/.tsible-${randomUUID().slice(0, 13)}${suffix}`;
+}
+
+/** The commands of an install, each of which must succeed. The staged file is `$_t`, which the caller removes on failure. */
+export function installCommands(install: Install, isLastUpload: boolean): string[] {
+  const { content, attributes, validate, backup } = install;
+  const { flags, ...beforeRename } = attributes;
+  const path = pathWord(install.path);
+  return [
+    chooseStage(install),
+    `(umask 077; set -C; exec ${receiveCommand(content, isLastUpload)} >"$_t")`,
+    ...inheritCommands(install, path),
+    ...('length' in content ? [checkLength(content.length)] : []),
+    ...attributeCommands(beforeRename, '"$_t"'),
+    ...(validate ? [validateCommand(validate)] : []),
+    ...(backup ? [backupCommand(path)] : []),
+    install.unsafeWrites ? renameOrOverwrite(install, path) : renameCommand(path),
+    '_t=',
+    ...attributeCommands({ flags }, path),
+  ];
+}
+
+/** Some validators go by a file's extension. */
+function chooseStage({ path, validate, unsafeWrites }: Install): string {
+  const staged = stagingPath(path, validate ? posix.extname(path) : '');
+  const beside = `_t=${staged.startsWith('/') ? '' : '$PWD/'}${word(staged)}`;
+  if (!unsafeWrites) return beside;
+  const elsewhere = `_t=\${TMPDIR:-/tmp}/${word(posix.basename(staged))}; _beside=false`;
+  return `{ ${beside}; _beside=true; (set -C; true >"$_t") 2>/dev/null && rm "$_t" || { ${elsewhere}; }; }`;
+}
+
+/** Busybox's `head -c` reads ahead, so only `dd` leaves the next file's bytes alone. */
+function receiveCommand(content: Install['content'], isLastUpload: boolean): string {
+  if ('copyOf' in content) return `cat ${pathWord(content.copyOf)}`;
+  if (content.length === 0) return 'true';
+  return isLastUpload ? 'cat' : `dd bs=${content.length} count=1 iflag=fullblock status=none`;
+}
+
+function checkLength(length: number): string {
+  return `{ [ $(wc -c <"$_t") = ${length} ] || { echo 'the file did not arrive whole' >&2; false; }; }`;
+}
+
+/**
+ * Each of these may be refused, as to a user who does not own the old file, and the install then goes on.
+ * An access control list comes with the old mode, so it is taken over only if that mode gives nothing away.
+ */
+function inheritCommands({ replaces, attributes }: Install, path: string): string[] {
+  if (replaces === undefined) {
+    return [`{ if ${SELINUX_IS_ON}; then chcon "$(matchpathcon -n -m file ${path})" "$_t"; fi 2>/dev/null || :; }`];
+  }
+  const { uid = replaces.uid, gid = replaces.gid, mode } = attributes;
+  const preserved = (replaces.mode & ~mode) === 0 ? 'mode,xattr' : 'xattr';
+  return [
+    `chown ${uid}:${gid} "$_t" || chown :${gid} "$_t"`,
+    `cp --attributes-only --preserve=${preserved} ${path} "$_t"`,
+    ...(replaces.label === undefined ? [] : [`chcon ${word(replaces.label)} "$_t"`]),
+  ].map((command) => `{ ${command} || :; } 2>/dev/null`);
+}
+
+function validateCommand(argv: readonly (readonly string[])[]): string {
+  const command = argv.map((pieces) => pieces.map(word).join('"$_t"')).join(' ');
+  return `{ ${begin('validating')}; { _e=$(exec ${command} 2>&1 >&3 3>&- </dev/null); } 3>&1 ||
+    { ${print('rejected', '$?')}; ${print('complaint', '"$_e\n"')}; false; }; }`;
+}
+
+/** Ansible's name has a process id, which would not tell two backups apart here: one shell serves many tasks. */
+function backupCommand(path: string): string {
+  const name = `${path}.${randomInt(1_000_000, 10_000_000)}.$(date +%Y-%m-%d@%H:%M:%S)~`;
+  const copy = `{ cp -p ${path} "$_b" || { rm -f "$_b"; false; }; }`;
+  return `if [ -f ${path} ]; then _b=${name}; ${copy} && ${print('backup', `"\${_b#./}"`)}; fi`;
+}
+
+function renameOrOverwrite({ replaces, attributes: { uid, gid, mode, label } }: Install, path: string): string {
+  const differing = {
+    uid: uid === replaces?.uid ? undefined : uid,
+    gid: gid === replaces?.gid ? undefined : gid,
+    mode: mode === replaces?.mode ? undefined : mode,
+    label,
+  };
+  const overwrite = [...(replaces ? attributeCommands(differing, path) : []), `cat "$_t" >${path}`, 'rm -f "$_t"'];
+  return `{ $_beside && ${renameCommand(path)} 2>/dev/null || { ${overwrite.join(' && ')}; }; }`;
+}

@@ -1,0 +1,148 @@
+import { createHash } from 'node:crypto';
+import { posix } from 'node:path';
+import { type ChecksumAlgorithm, type DetailQuery, type Details, detailScript, parseDetails } from './details.js';
+import { type Answers, begin, heading, lineOf, print, type Script } from './script.js';
+import { type FileStat, parseStat } from './stat.js';
+
+export interface PathQuery extends DetailQuery {
+  readonly path: string;
+  /** For a link, also describe what it points to. Content and checksums are read through links only with this. */
+  readonly follow?: boolean | undefined;
+  /** For a link, find `realPath`, as `follow` also does. */
+  readonly resolve?: boolean | undefined;
+  /** Read a regular file, if it has at most this many bytes. */
+  readonly contentUpTo?: number | undefined;
+  readonly checksums?: readonly ChecksumAlgorithm[] | undefined;
+  /** For a missing path, describe the nearest folder above it. */
+  readonly ancestor?: boolean | undefined;
+  readonly mime?: boolean | undefined;
+}
+
+export interface PathState extends Details {
+  readonly path: string;
+  /** Of the path itself; absent if there is nothing. */
+  readonly stat: FileStat | undefined;
+  /** As `stat`, but for a link it is what the link points to, if that was asked and exists. */
+  readonly followed: FileStat | undefined;
+  /** Where a followed link leads in the end. For all else, `path`. */
+  readonly realPath: string;
+  /** These four see through links. */
+  readonly isDirectory: boolean;
+  readonly readable: boolean;
+  readonly writable: boolean;
+  readonly executable: boolean;
+  readonly content: Buffer | undefined;
+  readonly checksums: ReadonlyMap<ChecksumAlgorithm, string>;
+  /** As `file --mime` prints it. */
+  readonly mime: string | undefined;
+  /** The folders above the path that do not exist, outermost first. */
+  readonly missingParents: readonly string[];
+  readonly ancestor: FileStat | undefined;
+  /** The path seems missing only because a folder above it may not be searched. */
+  readonly denied: boolean;
+}
+
+/** Up to this size, the shell's byte-by-byte `read` is cheaper than starting a program. */
+const BUILTIN_READ_LIMIT = 512;
+
+/** Reads `$_p`, of `$_n` bytes, into `$_t`. It fails for a file with a NUL, which a variable cannot hold. */
+export const DEFINE_SMALL_READ = `_small() {
+  [ "$_n" -gt 0 ] && [ "$_n" -le ${BUILTIN_READ_LIMIT} ] || return
+  _t=; while IFS= read -r _l; do _t="$_t$_l\n"; done <"$_p"; _t=$_t$_l
+  [ \${#_t} = "$_n" ]
+}`;
+
+const RESOLVE_LINK = `if [ -L "$_p" ]; then ${begin('real')}; readlink -f "$_p" || readlink -m "$_p" 2>/dev/null; fi`;
+
+const FOLLOW_LINK = `if [ -L "$_p" ] && [ -e "$_p" ]; then
+    _s=$(stat -Lc "$_f" "$_p") || exit; _seen=$_seen$_s; ${print('followed', '"$_s"')}
+  fi`;
+
+export function pathScript(query: PathQuery, script: Script): string {
+  return `_p=${script.path(query.path)}
+if [ -e "$_p" ] || [ -L "$_p" ]; then
+  _s=$(stat -c "$_f" "$_p") || exit; _seen=$_seen$_s
+  _a=; for _l in d r w x; do [ -$_l "$_p" ] && _a=$_a$_l; done
+  printf %s "${heading('stat')}$_s${heading('access')}$_a"
+  ${detailScript(query)}
+  ${query.follow || query.resolve ? RESOLVE_LINK : ''}
+  ${query.follow ? FOLLOW_LINK : ''}
+  ${query.mime ? MIME : ''}
+  ${query.contentUpTo !== undefined || query.checksums?.length ? contentScript(query) : ''}
+else ${ancestorScript(query, script)}
+fi`;
+}
+
+/** `file` is slow to start, and what it says of a folder is known. */
+const MIME = `if command -v file >/dev/null; then ${begin('mime')}
+    if [ -d "$_p" ] && [ ! -L "$_p" ]; then echo 'inode/directory; charset=binary'
+    else file -bh --mime-type --mime-encoding "$_p" 2>/dev/null; fi
+  fi`;
+
+function contentScript({ follow, contentUpTo, checksums = [] }: PathQuery): string {
+  const hash = checksums.map((algorithm) => `${begin(algorithm)}; ${algorithm}sum <"$_p" || exit`);
+  const limit = Math.min(contentUpTo ?? -1, Number.MAX_SAFE_INTEGER);
+  return `if [ -f "$_p" ] && [ -r "$_p" ]${follow ? '' : ' && [ ! -L "$_p" ]'}; then _n=\${_s%% *}
+    if _small; then ${print('content', '"$_t"')}
+    elif [ "$_n" -le ${limit} ]; then ${begin('content')}; cat "$_p" || exit
+    else ${hash.join('; ') || ':'}; fi
+  fi`;
+}
+
+function ancestorScript({ path, ancestor }: PathQuery, script: Script): string {
+  const describe = ancestor ? `${begin('ancestor')}; stat -Lc "$_f" "$_l";` : '';
+  const parents = parentsOf(path).map((parent) => script.path(parent));
+  return `_n=0; for _l in ${parents.join(' ')}; do
+    if [ -e "$_l" ]; then [ -d "$_l" ] && [ ! -x "$_l" ] && ${begin('denied')}; ${describe} break; fi
+    _n=$((_n + 1))
+  done; ${print('missing', '$_n')}`;
+}
+
+/** Innermost first. */
+function parentsOf(path: string): string[] {
+  const parent = posix.dirname(path);
+  return parent === path ? [] : [parent, ...parentsOf(parent)];
+}
+
+export function parsePathState({ path, checksums = [] }: PathQuery, answers: Answers): PathState {
+  const [stat, followed, ancestor] = ['stat', 'followed', 'ancestor'].map((name) => {
+    const line = lineOf(answers, name);
+    return line === undefined ? undefined : parseStat(line);
+  });
+  const access = lineOf(answers, 'access') ?? '';
+  const content = answers.get('content');
+  const details = parseDetails(answers);
+  return {
+    ...details,
+    path,
+    stat,
+    followed: stat?.kind === 'link' ? followed : stat,
+    realPath: lineOf(answers, 'real') || (answers.has('real') ? linkDestination(path, details.target ?? '') : path),
+    isDirectory: access.includes('d'),
+    readable: access.includes('r'),
+    writable: access.includes('w'),
+    executable: access.includes('x'),
+    content,
+    checksums: new Map(checksums.flatMap((algorithm) => checksumOf(algorithm, content, answers))),
+    mime: lineOf(answers, 'mime'),
+    missingParents: parentsOf(path)
+      .slice(0, Number(lineOf(answers, 'missing') ?? 0))
+      .reverse(),
+    ancestor,
+    denied: answers.has('denied'),
+  };
+}
+
+function checksumOf(
+  algorithm: ChecksumAlgorithm,
+  content: Buffer | undefined,
+  answers: Answers,
+): [ChecksumAlgorithm, string][] {
+  const sum = content ? createHash(algorithm).update(content).digest('hex') : lineOf(answers, algorithm)?.split(' ')[0];
+  return sum === undefined ? [] : [[algorithm, sum]];
+}
+
+/** The path that a link's text names. It is not tidied, since `..` means something else after a link. */
+export function linkDestination(link: string, target: string): string {
+  return target.startsWith('/') ? target : `${posix.dirname(link)}/${target}`;
+}

@@ -1,0 +1,128 @@
+import { randomUUID } from 'node:crypto';
+import { decodeLossless, ESCAPED_BYTE, encodeLossless, quoteShellWord } from '../../values/index.js';
+import type { Host, RunOptions } from '../host.js';
+import { ModuleError } from '../module-error.js';
+
+export type Shell = Pick<Host, 'script'>;
+
+/** Keeps one command line well below the smallest limit that a kernel sets. */
+const WORD_BATCH_LENGTH = 30_000;
+
+/** Any text as one word, bytes that are not UTF-8 included. */
+export function word(text: string): string {
+  if (text.includes('\0')) throw new ModuleError('path-invalid', 'A file name or an argument cannot contain a NUL.');
+  if (!ESCAPED_BYTE.test(text)) return quoteShellWord(text);
+  const octal = (escaped: string): string => `"$(printf '\\${encodeLossless(escaped).readUInt8().toString(8)}')"`;
+  return text
+    .split(ESCAPED_BYTE)
+    .map((piece, at) => (at % 2 === 0 ? quoteShellWord(piece) : octal(piece)))
+    .join('');
+}
+
+/** The same path, spelt so that no tool takes it for an option or for standard input. */
+export function operand(path: string): string {
+  return path === '' || path.startsWith('/') ? path : `./${path}`;
+}
+
+export function pathWord(path: string): string {
+  return word(operand(path));
+}
+
+/** The paths as words, in as few command lines as is safe. */
+export function pathBatches(paths: readonly string[]): string[] {
+  const batches: string[] = [];
+  let batch = '';
+  for (const path of paths) {
+    batch += ` ${pathWord(path)}`;
+    if (batch.length < WORD_BATCH_LENGTH) continue;
+    batches.push(batch);
+    batch = '';
+  }
+  return batch === '' ? batches : [...batches, batch];
+}
+
+export interface Section {
+  readonly name: string;
+  readonly body: Buffer;
+}
+
+export interface Output {
+  readonly rc: number;
+  readonly stderr: string;
+  readonly sections: readonly Section[];
+}
+
+/**
+ * One script in the making. What varies goes into its arguments, since a shell keeps a text that it has seen and is
+ * not sent it again. Its output is divided into named sections, by a marker that no file can contain.
+ */
+export class Script {
+  readonly #marker = `@${randomUUID().replaceAll('-', '')}`;
+  readonly #arguments = [this.#marker];
+
+  /** The word that stands for this text, outside any function. */
+  argument(text: string): string {
+    return ESCAPED_BYTE.test(text) ? word(text) : `"\${${this.#arguments.push(text)}}"`;
+  }
+
+  path(path: string): string {
+    return this.argument(operand(path));
+  }
+
+  /** The command that runs shell text which will not be needed again. */
+  once(text: string): string {
+    return `eval ${this.argument(text)}`;
+  }
+
+  async run(shell: Shell, text: string, stdin?: RunOptions['stdin']): Promise<Output> {
+    const { rc, stdoutBytes, stderr } = await shell.script(`_m=$1\n${text}\nexit 0`, this.#arguments, { stdin });
+    return { rc, stderr, sections: this.#split(stdoutBytes) };
+  }
+
+  /** Runs a script that only reads, and fails if that does. */
+  async read(shell: Shell, text: string): Promise<Output> {
+    const output = await this.run(shell, `export LC_ALL=C\n${text}`);
+    if (output.rc === 0) return output;
+    throw new ModuleError('file-unreadable', output.stderr.trim() || `Reading files ended with code ${output.rc}.`);
+  }
+
+  #split(output: Buffer): Section[] {
+    const sections: Section[] = [];
+    for (let start = output.indexOf(this.#marker); start >= 0; ) {
+      const bodyStart = output.indexOf('\n', start) + 1 || output.length;
+      const next = output.indexOf(this.#marker, bodyStart);
+      const name = output.toString('latin1', start + this.#marker.length, bodyStart - 1);
+      sections.push({ name, body: output.subarray(bodyStart, next < 0 ? undefined : next) });
+      start = next;
+    }
+    return sections;
+  }
+}
+
+/** The line that begins a section, to be put between double quotes. */
+export function heading(name: string): string {
+  return `\${_m}${name}\n`;
+}
+
+/** The command that begins a section. */
+export function begin(name: string): string {
+  return `echo \${_m}${name}`;
+}
+
+/** The command that prints a whole section, whose body is the value of a shell word. */
+export function print(name: string, value: string): string {
+  return `printf '%s${name}\\n%s' $_m ${value}`;
+}
+
+/** The last section of each name. */
+export type Answers = ReadonlyMap<string, Buffer>;
+
+export function byName(sections: readonly Section[]): Answers {
+  return new Map(sections.map(({ name, body }) => [name, body]));
+}
+
+/** A section's text, without the newline that its tool added. */
+export function lineOf(answers: Answers, name: string): string | undefined {
+  const body = answers.get(name);
+  return body === undefined ? undefined : decodeLossless(body).replace(/\n$/, '');
+}
