@@ -1,3 +1,24 @@
 import type { Module } from '@tsible/core/module';
+import { copy } from './copy/copy.js';
+import { template } from './copy/template.js';
+import { blockinfile } from './edit/blockinfile.js';
+import { lineinfile } from './edit/lineinfile.js';
+import { replace } from './edit/replace.js';
+import { fetch } from './fetch.js';
+import { file } from './file/file.js';
+import { slurp } from './slurp.js';
+import { stat } from './stat.js';
+import { tempfile } from './tempfile.js';
 
-export const fileModules: readonly Module[] = [];
+export const fileModules: readonly Module[] = [
+  blockinfile,
+  copy,
+  fetch,
+  file,
+  lineinfile,
+  replace,
+  slurp,
+  stat,
+  tempfile,
+  template,
+];

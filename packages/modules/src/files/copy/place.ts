@@ -1,0 +1,126 @@
+import {
+  type FileState,
+  type Install,
+  type ModuleContext,
+  ModuleError,
+  type ModuleResult,
+  type Params,
+  type ParamValues,
+  param,
+  type Upload,
+  type Value,
+} from '@tsible/core/module';
+import { accountsOf, attributeChanges, detailsOf, WantedAttributes } from '../../shared/attributes.js';
+import { describeFile } from '../../shared/describe.js';
+import { MAX_DIFF_BYTES, replacementDiff } from '../../shared/diff.js';
+import { joinPath, planFolders } from '../../shared/folders.js';
+import { digest } from '../../shared/source.js';
+import { destinationOf, planInstall, subjectOf, writeOptionsOf, writeParams } from '../../shared/write.js';
+
+/** The options of the modules that put a whole file on the target. */
+export const placeParams = {
+  ...writeParams,
+  dest: param.path({ required: true }),
+  force: param.bool({ default: true, aliases: ['thirsty'] }),
+  follow: param.bool({ default: false }),
+  directory_mode: param.raw(),
+};
+
+export type PlaceContext = Omit<ModuleContext<Params>, 'params'> & { readonly params: ParamValues<typeof placeParams> };
+
+export interface Source {
+  /** The `src` of the result, and the header of the diff. */
+  readonly origin: string;
+  /** What `mode: preserve` means. */
+  readonly mode: number;
+  readonly content: Install['content'];
+  checksum(algorithm: 'sha1' | 'md5'): Promise<string | undefined>;
+}
+
+export function uploadSource(origin: string, mode: number, content: Upload): Source {
+  return { origin, mode, content, checksum: (algorithm) => digest(content, algorithm) };
+}
+
+/** Where a file goes, and how that place looks now. */
+export interface Site {
+  readonly file: FileState;
+  readonly wanted: WantedAttributes;
+  /** The state of the path that was given as `also`. */
+  readonly also: FileState | undefined;
+}
+
+/** In a folder, the file is called `name`. Without a name, `dest` must be the file itself. */
+export async function readSite(context: PlaceContext, name: string | undefined, also?: string): Promise<Site> {
+  const { params, host, diffMode, checkMode } = context;
+  const { dest, follow } = params;
+  const query = {
+    ...detailsOf(params),
+    follow: follow || diffMode,
+    checksums: params.force ? (['sha1'] as const) : [],
+    contentUpTo: diffMode ? MAX_DIFF_BYTES : undefined,
+    ancestor: dest.endsWith('/') && !checkMode,
+  };
+  const inside = name === undefined ? [] : [{ ...query, path: joinPath(dest, name) }];
+  const source = also === undefined ? [] : [{ path: also, follow: true, checksums: ['sha1', 'md5'] as const }];
+  const found = await host.files.inspect([{ ...query, path: dest }, ...inside, ...source], accountsOf(params));
+  const [given] = found.files;
+  const file = given.isDirectory || dest.endsWith('/') ? (name === undefined ? undefined : found.files[1]) : given;
+  if (file === undefined) throw new ModuleError('dest-is-directory', 'can not use content with a dir as dest');
+  const wanted = new WantedAttributes({ ...params, mode: undefined }, found, await host.identity());
+  return { file, wanted, also: also === undefined ? undefined : found.files.at(-1) };
+}
+
+export function modeFor(given: Value | undefined, sourceMode: number): Value | undefined {
+  return given === 'preserve' ? sourceMode : given;
+}
+
+/** Makes the site hold the source's content, with the task's attributes. */
+export async function place(context: PlaceContext, site: Site, source: Source): Promise<ModuleResult> {
+  const { params, host, checkMode } = context;
+  const { file } = site;
+  const destination = destinationOf(file, params.follow);
+  const { path, stat } = destination;
+  if (stat !== undefined && !params.force) return { changed: false, dest: file.path, src: source.origin };
+  if (stat?.kind === 'directory') throw new ModuleError('dest-is-directory', `Destination ${path} is a directory.`);
+  const wanted = site.wanted.with({ mode: modeFor(params.mode, source.mode) });
+  const checksum = await source.checksum('sha1');
+  if (stat?.kind !== 'file' || file.checksums.get('sha1') !== checksum) {
+    return { checksum, ...(await replaceContent(context, { ...site, wanted }, source)) };
+  }
+  const plan = wanted.plan(subjectOf({ ...destination, stat }));
+  const outcome = plan.changed && !checkMode ? await host.files.change(attributeChanges(path, plan), path) : { stat };
+  const diff = { before: { path, ...plan.before }, after: { path, ...plan.after } };
+  return { changed: plan.changed, checksum, dest: file.path, path, ...describeFile(outcome.stat), diff };
+}
+
+async function replaceContent(context: PlaceContext, { file, wanted }: Site, source: Source): Promise<ModuleResult> {
+  const { params, host, checkMode, diffMode } = context;
+  const { origin, content } = source;
+  const shown = { header: origin, content: Buffer.isBuffer(content) ? content : undefined };
+  const diff = diffMode && !('copyOf' in content) ? [replacementDiff(file, shown)] : [];
+  if (checkMode) return { changed: true, diff };
+  if (file.missingParents.length > 0 && !params.dest.endsWith('/')) throw missingFolder(file);
+  const folders = planFolders(file.missingParents, folderAttributes(wanted, params.directory_mode), file.ancestor);
+  const destination = destinationOf(file, params.follow);
+  const { install } = planInstall(destination, content, wanted, await writeOptionsOf(params, host));
+  const { stat, backup } = await host.files.change([...folders.changes, install], destination.path);
+  const md5sum = await source.checksum('md5');
+  return {
+    changed: true,
+    dest: destination.path,
+    src: origin,
+    md5sum,
+    backup_file: backup,
+    ...describeFile(stat),
+    diff,
+  };
+}
+
+export function folderAttributes(wanted: WantedAttributes, mode: Value | undefined): WantedAttributes {
+  return wanted.with({ mode, attributes: undefined });
+}
+
+function missingFolder({ missingParents, denied }: FileState): ModuleError {
+  const fault = denied ? 'is not accessible' : 'does not exist';
+  return new ModuleError('dest-folder-missing', `Destination directory ${missingParents.at(-1)} ${fault}`);
+}

@@ -1,0 +1,115 @@
+import { posix } from 'node:path';
+import { type Change, type Entry, type FileState, ModuleError } from '@tsible/core/module';
+import { accountsOf, attributeChanges, detailsOf, WantedAttributes } from '../../shared/attributes.js';
+import { joinPath, planFolders } from '../../shared/folders.js';
+import { planInstall, type WriteOptions, writeOptionsOf } from '../../shared/write.js';
+import { folderAttributes, modeFor, type PlaceContext, type Source } from './place.js';
+
+/** One thing to copy, by its path below the source folder. A folder has a `mode` if it is to keep the source's. */
+export type TreeItem =
+  | { readonly kind: 'directory'; readonly name: string; readonly mode?: number }
+  | { readonly kind: 'link'; readonly name: string; readonly target: string }
+  | { readonly kind: 'file'; readonly name: string; open(): Source };
+
+/** How the attributes of a copy on the target differ from those of a copy from the controller. */
+export interface TreeRules {
+  /** New content brings its source's mode, and the task's `mode` is not for the files. */
+  readonly keepModes: boolean;
+}
+
+export interface TreePlan {
+  readonly changes: Change[];
+  readonly root: FileState;
+  readonly wanted: WantedAttributes;
+}
+
+interface TreeScene extends TreeRules {
+  readonly params: PlaceContext['params'];
+  readonly wanted: WantedAttributes;
+  readonly write: WriteOptions;
+  /** In check mode, what is not there yet is not given attributes: its owner may not exist yet either. */
+  readonly forNew: WantedAttributes;
+}
+
+/** Compares the items with what is under `root`, in one round trip, and plans only what differs. */
+export async function planTree(
+  { params, host, checkMode }: PlaceContext,
+  root: string,
+  items: readonly TreeItem[],
+  rules: TreeRules,
+): Promise<TreePlan> {
+  const paths = items.map(({ name }) => joinPath(root, name));
+  const folders = paths.filter((_, at) => items[at]?.kind === 'directory');
+  const found = await host.files.inspect([{ path: root, follow: true, ancestor: true }], {
+    ...accountsOf(params),
+    bulk: { ...detailsOf(params), paths, checksum: params.force ? 'sha1' : undefined },
+    exists: folders.map((folder) => `${folder}/.`),
+  });
+  const [top] = found.files;
+  if (top.stat && !top.isDirectory) throw inTheWay(root, 'directory');
+  const wanted = new WantedAttributes({ ...params, mode: undefined }, found, await host.identity());
+  const forNew = checkMode ? wanted.with({ owner: undefined, group: undefined }) : wanted;
+  const scene = { ...rules, params, wanted, forNew, write: await writeOptionsOf(params, host) };
+  const missing = top.stat ? [] : [...top.missingParents, root];
+  const { changes } = planFolders(missing, folderAttributes(forNew, params.directory_mode), top.ancestor);
+  const filled = new Set(items.flatMap(({ kind, name }) => (kind === 'file' ? foldersAbove(name) : [])));
+  for (const item of items) {
+    const path = joinPath(root, item.name);
+    const entry = found.bulk.get(path);
+    if (item.kind === 'file') changes.push(...(await planFile(scene, path, entry, item.open)));
+    else if (item.kind === 'link') changes.push(...planLink(scene, path, entry, item.target));
+    else if (entry === undefined) changes.push(...planNewFolder(scene, path, item.mode));
+    else if (!found.existing.has(`${path}/.`)) throw inTheWay(path, 'directory');
+    // From the controller, Ansible leaves a folder that holds files as it finds it.
+    else if (rules.keepModes || !filled.has(item.name)) changes.push(...planOldFolder(scene, path, entry));
+  }
+  return { changes, root: top, wanted };
+}
+
+function foldersAbove(name: string): string[] {
+  const parent = posix.dirname(name);
+  return parent === '.' ? [] : [parent, ...foldersAbove(parent)];
+}
+
+function planNewFolder({ forNew, params }: TreeScene, path: string, mode: number | undefined): Change[] {
+  return planFolders([path], folderAttributes(forNew, mode ?? params.directory_mode), undefined).changes;
+}
+
+function planOldFolder({ wanted, params, keepModes }: TreeScene, path: string, { stat, ...details }: Entry): Change[] {
+  if (stat.kind === 'link') return [];
+  const mode = keepModes ? undefined : params.directory_mode;
+  return attributeChanges(path, folderAttributes(wanted, mode).plan({ ...stat, ...details }));
+}
+
+function planLink({ wanted, forNew }: TreeScene, path: string, entry: Entry | undefined, target: string): Change[] {
+  if (entry?.target === target) return attributeChanges(path, wanted.plan(entry.stat));
+  if (entry?.stat.kind === 'directory') throw inTheWay(path, 'link');
+  return [{ kind: 'link', path, target, hard: false }, ...attributeChanges(path, forNew.plan(forNew.fresh('link')))];
+}
+
+async function planFile(
+  scene: TreeScene,
+  path: string,
+  entry: Entry | undefined,
+  open: () => Source,
+): Promise<Change[]> {
+  const { params, wanted, forNew, keepModes, write } = scene;
+  if (entry !== undefined && !params.force) return [];
+  if (entry?.stat.kind === 'directory') throw inTheWay(path, 'file');
+  if (entry?.stat.kind === 'link' && params.follow) {
+    throw new ModuleError('option-unimplemented', `'follow' is not implemented for a link in a copied folder: ${path}`);
+  }
+  const source = open();
+  const mode = keepModes ? undefined : modeFor(params.mode, source.mode);
+  if (entry !== undefined && entry.checksum === (await source.checksum('sha1'))) {
+    return attributeChanges(path, wanted.with({ mode }).plan({ ...entry, ...entry.stat }));
+  }
+  const destination = { path, stat: entry?.stat, details: entry };
+  return [
+    planInstall(destination, source.content, forNew.with({ mode: keepModes ? source.mode : mode }), write).install,
+  ];
+}
+
+function inTheWay(path: string, wanted: string): ModuleError {
+  return new ModuleError('file-conflict', `${path} already exists, and is not a ${wanted}.`);
+}

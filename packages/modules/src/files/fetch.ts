@@ -1,0 +1,113 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { statSync } from 'node:fs';
+import { chmod, mkdir, realpath, rename, rm, writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, dirname, join, posix, resolve } from 'node:path';
+import {
+  type ActionContext,
+  defineAction,
+  type FileState,
+  ModuleError,
+  param,
+  reasonOf,
+  TsibleError,
+} from '@tsible/core/module';
+import { digest, openLocalFile } from '../shared/source.js';
+
+const fetchParams = {
+  src: param.path({ required: true }),
+  dest: param.str({ required: true }),
+  flat: param.bool({ default: false }),
+  fail_on_missing: param.bool({ default: true }),
+  validate_checksum: param.bool({ default: true }),
+};
+
+/** A file up to this size comes with the first reply, whether it is needed or not. */
+const EAGER_BYTES = 256 * 1024;
+
+export const fetch = defineAction({
+  name: 'ansible.builtin.fetch',
+  checkMode: false,
+  params: fetchParams,
+  async run(context) {
+    const { params, host } = context;
+    const { src } = params;
+    const dest = destinationOf(context);
+    const { files } = await host.files.inspect([
+      { path: src, follow: true, checksums: ['sha1'], contentUpTo: EAGER_BYTES },
+    ]);
+    const [file] = files;
+    const checksum = file.checksums.get('sha1');
+    if (checksum === undefined) {
+      const msg = `${faultOf(file)}, not transferring, ignored`;
+      if (params.fail_on_missing) throw new ModuleError('source-missing', msg);
+      return { changed: false, msg, file: src };
+    }
+    const existing = statSync(dest, { throwIfNoEntry: false });
+    if (existing?.isDirectory()) {
+      const message =
+        'dest is an existing directory, use a trailing slash if you want to fetch src into that directory';
+      throw new ModuleError('dest-is-directory', message);
+    }
+    const sum = (algorithm: string) => digest(openLocalFile(dest, undefined), algorithm);
+    if (existing && (await sum('sha1')) === checksum) {
+      return { changed: false, file: src, dest, checksum, md5sum: await sum('md5') };
+    }
+    const chunks = file.content ? [file.content] : host.files.read(src);
+    const received = await save(existing ? await realpath(dest) : dest, chunks, {
+      mode: existing?.mode,
+      expected: params.validate_checksum ? checksum : undefined,
+    });
+    const remote = { remote_checksum: checksum, remote_md5sum: null };
+    return { changed: true, file: src, dest, checksum: received, md5sum: await sum('md5'), ...remote };
+  },
+});
+
+/** Nothing that the target says goes into this path but the home folder in `src`, and `..` cannot lead out of `dest`. */
+function destinationOf({ params: { src, dest, flat }, controller }: ActionContext<typeof fetchParams>): string {
+  const folder = resolve(controller.playbookDirectory, dest.replace(/^~(?=\/|$)/, homedir));
+  const below = posix.resolve('/', src);
+  if (!flat) return join(folder, posix.resolve('/', controller.inventoryHostname), below);
+  return dest.endsWith('/') ? join(folder, basename(below)) : folder;
+}
+
+function faultOf({ followed, denied }: FileState): string {
+  if (followed === undefined && !denied) return 'the remote file does not exist';
+  if (followed?.kind === 'directory') return 'remote file is a directory, fetch cannot work on directories';
+  return 'the remote file is not readable';
+}
+
+/** Replaces the file atomically or not at all, and gives its checksum. */
+async function save(
+  path: string,
+  chunks: Iterable<Buffer> | AsyncIterable<Buffer>,
+  { mode, expected }: { readonly mode: number | undefined; readonly expected: string | undefined },
+): Promise<string> {
+  const staged = join(dirname(path), `.tsible-${randomUUID()}`);
+  const hash = createHash('sha1');
+  async function* hashed(): AsyncGenerator<Buffer> {
+    for await (const chunk of chunks) {
+      hash.update(chunk);
+      yield chunk;
+    }
+  }
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(staged, hashed(), { flag: 'wx', mode });
+    const checksum = hash.digest('hex');
+    if (expected !== undefined && checksum !== expected) {
+      throw new ModuleError('checksum-mismatch', 'checksum mismatch', {
+        result: { checksum, remote_checksum: expected },
+      });
+    }
+    if (mode !== undefined) await chmod(staged, mode);
+    await rename(staged, path);
+    return checksum;
+  } catch (cause) {
+    await rm(staged, { force: true }).catch(() => {});
+    if (cause instanceof TsibleError) throw cause;
+    throw new ModuleError('dest-unwritable', `Could not write ${path} on the controller: ${reasonOf(cause)}.`, {
+      cause,
+    });
+  }
+}

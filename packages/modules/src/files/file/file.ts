@@ -1,0 +1,50 @@
+import { posix } from 'node:path';
+import { defineModule, type ModuleResult } from '@tsible/core/module';
+import { describeFile, stateOf } from '../../shared/describe.js';
+import { joinPath } from '../../shared/folders.js';
+import { planHardLink, planLink } from './links.js';
+import { type FileContext, fileParams } from './params.js';
+import { conflict, type Plan, readScene, type Scene } from './scene.js';
+import { planAbsent, planDirectory, planFile, planTouch } from './states.js';
+
+const PLANNERS = {
+  absent: planAbsent,
+  directory: planDirectory,
+  file: planFile,
+  hard: planHardLink,
+  link: planLink,
+  touch: planTouch,
+};
+
+export const file = defineModule({
+  name: 'ansible.builtin.file',
+  checkMode: true,
+  params: fileParams,
+  async run(context) {
+    const { params } = context;
+    const options = { ...params, src: params.src || undefined };
+    let scene = await readScene(context, options);
+    if (params.state === 'hard' && options.src !== undefined && scene.file.isDirectory) {
+      scene = await readScene(context, { ...options, path: joinPath(params.path, posix.basename(options.src)) });
+    }
+    return carryOut(context, await PLANNERS[wantedState(scene)](scene));
+  },
+});
+
+/** Without `state`, a path stays the kind of thing that it is. */
+function wantedState({ file, options: { state: given, recurse, src } }: Scene): keyof typeof PLANNERS {
+  const state = given ?? (file.stat ? stateOf(file.stat) : recurse ? 'directory' : 'file');
+  if (recurse && state !== 'directory') throw conflict("recurse option requires state to be 'directory'", file);
+  if (src !== undefined && state !== 'link' && state !== 'hard') {
+    throw conflict("src option requires state to be 'link' or 'hard'", file);
+  }
+  return state;
+}
+
+async function carryOut({ host, checkMode }: FileContext, plan: Plan): Promise<ModuleResult> {
+  const { changes, result, subject } = plan;
+  const changed = changes.length > 0;
+  const { stat } = changed && !checkMode ? await host.files.change(changes, subject.path) : subject;
+  const [before, after] = [plan.before, plan.after].map((side) => ({ path: subject.path, ...side }));
+  return { changed, ...result, ...describeFile(stat), diff: { before, after } };
+}

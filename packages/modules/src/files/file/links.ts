@@ -1,0 +1,73 @@
+import { type Change, linkDestination, ModuleError } from '@tsible/core/module';
+import { type AttributePlan, attributeChanges } from '../../shared/attributes.js';
+import { stateOf } from '../../shared/describe.js';
+import { conflict, detailed, namesAttributes, type Plan, type Scene } from './scene.js';
+
+export function planLink(scene: Scene): Plan {
+  const { file, options } = scene;
+  const { path, force, follow } = options;
+  const state = stateOf(file.stat);
+  const src = options.src ?? (follow ? file.target : undefined);
+  if (src === undefined && state !== 'link') {
+    throw new ModuleError('option-missing', 'src is required for creating new symlinks');
+  }
+  if (options.src !== undefined && !force && !scene.sourceExists) {
+    const missing = linkDestination(path, options.src);
+    const message = `src file does not exist, use "force=yes" if you really want to create the link: ${missing}`;
+    throw conflict(message, file, { path, src });
+  }
+  if (state !== 'absent' && state !== 'link' && !force) {
+    throw conflict(`refusing to convert from ${state} to symlink for ${path}`, file);
+  }
+  const relinked = src !== undefined && src !== file.target;
+  const link: Change[] = relinked ? [{ kind: 'link', path, target: src, hard: false }] : [];
+  const clear: Change[] = state === 'directory' ? [{ kind: 'remove-empty-folder', path }] : [];
+  const attributes = planLinkAttributes(scene, relinked);
+  const [before, after] = state === 'link' ? [{ src: file.target }, { src }] : [{ state }, { state: 'link' }];
+  return {
+    changes: [...clear, ...link, ...(attributes ? attributeChanges(attributes.path, attributes) : [])],
+    result: { dest: path, src: src ?? null },
+    subject: file,
+    before: { ...attributes?.before, ...(relinked ? before : {}) },
+    after: { ...attributes?.after, ...(relinked ? after : {}) },
+  };
+}
+
+/** With `follow`, attributes go to what the link points to. */
+function planLinkAttributes(scene: Scene, relinked: boolean): (AttributePlan & { path: string }) | undefined {
+  const { file, options, wanted, plan, context } = scene;
+  if (!namesAttributes(options) || (context.checkMode && file.stat === undefined)) return undefined;
+  if (!options.follow) {
+    return { ...plan(relinked || !file.stat ? wanted.fresh('link') : detailed(file.stat, file)), path: file.path };
+  }
+  const target = scene.source ?? file;
+  if (target.followed) return { ...plan(detailed(target.followed, target)), path: target.realPath };
+  context.warn(
+    'Cannot set fs attributes on a non-existent symlink target. follow should be set to False to avoid this.',
+  );
+  return undefined;
+}
+
+export function planHardLink({ file, source, options: { path, src, force }, plan, context }: Scene): Plan {
+  const result = { dest: path, src: src ?? null };
+  const state = stateOf(file.stat);
+  const original = source ?? file;
+  if (source === undefined && state !== 'hard') {
+    throw new ModuleError('option-missing', 'src is required for creating new hardlinks');
+  }
+  if (original.followed === undefined) throw conflict('src does not exist', file, result);
+  const linked = file.stat?.inode === original.followed.inode && file.stat.device === original.followed.device;
+  if (!linked && !force && state !== 'absent' && state !== 'link') {
+    const obstacle = state === 'hard' ? 'different hard link' : state;
+    throw conflict(`Cannot link, ${obstacle} exists at destination`, file, result);
+  }
+  const link: Change[] = linked ? [] : [{ kind: 'link', path, target: original.realPath, hard: true }];
+  const attributes = context.checkMode && state === 'absent' ? undefined : plan(detailed(original.followed, original));
+  return {
+    changes: [...link, ...(attributes ? attributeChanges(path, attributes) : [])],
+    result,
+    subject: file,
+    before: { ...attributes?.before, state: linked ? undefined : state },
+    after: { ...attributes?.after, state: linked ? undefined : 'hard' },
+  };
+}

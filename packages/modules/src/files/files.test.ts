@@ -1,0 +1,120 @@
+import * as fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { localHost, runModule } from '@tsible/core/testing';
+import { expect, onTestFinished, test } from 'vitest';
+import { fileModules } from './index.js';
+
+function open() {
+  const directory = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'tsible-modules-')));
+  const at = (...names) => join(directory, ...names);
+  const host = localHost({ directory });
+  onTestFinished(async () => {
+    await host.close();
+    fs.rmSync(directory, { recursive: true });
+  });
+  fs.mkdirSync(at('tree/sub'), { recursive: true });
+  for (const name of ['conf', 'tree/a', 'tree/sub/b']) fs.writeFileSync(at(name), `${name}=1\n`);
+  const controller = {
+    playbookDirectory: directory,
+    findFile: (_, name) => at(name),
+    renderFile: async () => 'rendered',
+  };
+  const run = (name, params, more = {}) => {
+    host.roundTrips = 0;
+    const module = fileModules.find((one) => one.name === `ansible.builtin.${name}`);
+    return runModule(module, { host, params, controller, ...more });
+  };
+  return { host, at, run };
+}
+
+const CHANGES = [
+  ['file', { path: 'a/b/c', state: 'directory', mode: '0750' }],
+  ['file', { path: 'link', src: 'conf', state: 'link', mode: '0600' }],
+  ['file', { path: 'hard', src: 'conf', state: 'hard' }],
+  ['file', { path: 'tree', state: 'absent' }],
+  ['file', { path: 'tree', recurse: true, mode: 'go=' }],
+  ['file', { path: 'conf', modification_time: '202001020304.05' }],
+  ['copy', { content: 'new', dest: 'conf', backup: true, validate: 'grep -q new %s' }],
+  ['copy', { src: 'conf', dest: 'new/folder/' }],
+  ['copy', { src: 'conf', dest: 'tree', remote_src: true }],
+  ['copy', { src: 'tree', dest: 'out', mode: '0600' }],
+  ['template', { src: 'conf', dest: 'out', mode: 'preserve' }],
+  ['lineinfile', { path: 'new/file', line: 'x', create: true, mode: '0600' }],
+  ['blockinfile', { path: 'conf', block: 'x' }],
+  ['replace', { path: 'conf', regexp: '1', replace: '2' }],
+];
+
+test.each(CHANGES)(
+  '%s %j takes two round trips to change, and one to check or to find nothing to do',
+  async (name, params) => {
+    const { host, run } = open();
+    const cost = async (more) => [(await run(name, params, more)).changed, host.roundTrips];
+
+    expect(await cost({ checkMode: true, diffMode: true })).toEqual([true, 1]);
+    expect(await cost({ diffMode: true })).toEqual([true, 2]);
+    expect(await cost()).toEqual([false, 1]);
+  },
+);
+
+test.each([
+  ['stat', { path: 'conf' }],
+  ['slurp', { src: 'conf' }],
+  ['fetch', { src: 'conf', dest: 'out' }],
+  ['tempfile', { path: '.' }],
+])('%s takes one round trip', async (name, params) => {
+  const { host, run } = open();
+  await run(name, params);
+  expect(host.roundTrips).toBe(1);
+});
+
+test('a recursive copy sends only what differs', async () => {
+  const { at, run } = open();
+  const inodes = () => ['out/a', 'out/sub/b'].map((name) => fs.statSync(at(name)).ino);
+  await run('copy', { src: 'tree/', dest: 'out' });
+  const [a, b] = inodes();
+  fs.writeFileSync(at('tree/a'), 'other');
+
+  await run('copy', { src: 'tree/', dest: 'out' });
+
+  expect(inodes().map((inode) => [a, b].indexOf(inode))).toEqual([-1, 1]);
+});
+
+test('an unknown owner fails before anything is made', async () => {
+  const { at, run } = open();
+
+  await expect(run('copy', { content: 'x', dest: 'new', owner: 'no-such-user' })).rejects.toThrow(
+    'failed to look up user',
+  );
+  await expect(run('file', { path: 'new', state: 'directory', group: 'no-such-group' })).rejects.toThrow(
+    'look up group',
+  );
+  expect(fs.readdirSync(at())).toEqual(['conf', 'tree']);
+});
+
+test('an empty path is not the current folder', async () => {
+  const { at, run } = open();
+  expect(await run('file', { path: '', state: 'absent' })).toMatchObject({ changed: false });
+  expect(fs.readdirSync(at())).toEqual(['conf', 'tree']);
+});
+
+test('removing a link that is written with a final slash spares its folder', async () => {
+  const { at, run } = open();
+  fs.symlinkSync('tree', at('link'));
+
+  await run('file', { path: 'link/', state: 'absent' });
+
+  expect([fs.readdirSync(at()), fs.readdirSync(at('tree'))]).toEqual([
+    ['conf', 'tree'],
+    ['a', 'sub'],
+  ]);
+});
+
+test('fetch stays inside its destination, whatever the source and the host are called', async () => {
+  const { at, run } = open();
+  const controller = { playbookDirectory: at(), inventoryHostname: '../web' };
+
+  const { dest } = await run('fetch', { src: `../${at().split('/').at(-1)}/conf`, dest: 'out' }, { controller });
+
+  expect(dest).toBe(at('out/web', at().split('/').at(-1), 'conf'));
+});

@@ -1,0 +1,30 @@
+import { randomUUID } from 'node:crypto';
+import { posix } from 'node:path';
+import { defineModule, type Host, param } from '@tsible/core/module';
+import { describeFile } from '../shared/describe.js';
+
+export const tempfile = defineModule({
+  name: 'ansible.builtin.tempfile',
+  checkMode: false,
+  params: {
+    state: param.choice(['file', 'directory'], { default: 'file' }),
+    path: param.path(),
+    prefix: param.str({ default: 'ansible.' }),
+    suffix: param.str({ default: '' }),
+  },
+  async run({ params: { state, path: folder, prefix, suffix }, host }) {
+    const name = `${prefix}${randomUUID().slice(0, 8)}${suffix}`;
+    const { cwd } = await host.identity();
+    const path = posix.resolve(cwd, folder ?? (await temporaryFolder(host)), name);
+    const { stat } = await host.files.change([{ kind: 'reserve', path, folder: state === 'directory' }], path);
+    return { changed: true, path, ...describeFile(stat) };
+  },
+});
+
+/** The first folder that the environment names and that can be written to, as in Python. */
+async function temporaryFolder(host: Host): Promise<string> {
+  const { env } = await host.identity();
+  const named = [env.TMPDIR, env.TEMP, env.TMP].flatMap((path) => (path ? { path } : []));
+  const candidates = named.length === 0 ? [] : (await host.files.inspect(named)).files;
+  return candidates.find(({ isDirectory, writable }) => isDirectory && writable)?.path ?? '/tmp';
+}

@@ -1,0 +1,31 @@
+import type { Change, FileStat } from '@tsible/core/module';
+import type { AttributePlan, WantedAttributes } from './attributes.js';
+
+export interface FolderPlan {
+  readonly changes: Change[];
+  /** Of the innermost folder. */
+  readonly attributes: AttributePlan | undefined;
+}
+
+/** Creates each folder, outermost first, with the wanted attributes. `ancestor` is the folder that holds the first. */
+export function planFolders(
+  paths: readonly string[],
+  wanted: WantedAttributes,
+  ancestor: FileStat | undefined,
+): FolderPlan {
+  const changes: Change[] = [];
+  let parent: Pick<FileStat, 'mode' | 'gid'> | undefined = ancestor;
+  let attributes: AttributePlan | undefined;
+  for (const path of paths) {
+    const fresh = wanted.fresh('directory', parent);
+    attributes = wanted.plan(fresh);
+    changes.push({ kind: 'make-folder', path }, { kind: 'set', paths: [path], attributes: attributes.all });
+    parent = { mode: attributes.all.mode ?? fresh.mode, gid: attributes.all.gid ?? fresh.gid };
+  }
+  return { changes, attributes };
+}
+
+/** Joins a folder and a name as written, without tidying either. */
+export function joinPath(folder: string, name: string): string {
+  return folder.endsWith('/') ? folder + name : `${folder}/${name}`;
+}

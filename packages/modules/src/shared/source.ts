@@ -1,0 +1,37 @@
+import { createHash } from 'node:crypto';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { type Controller, ModuleError, reasonOf, type Upload } from '@tsible/core/module';
+
+/** A larger file is streamed. */
+export const IN_MEMORY_BYTES = 4 * 1024 * 1024;
+const CHUNK_BYTES = 1024 * 1024;
+
+/** The content of a file on the controller, decrypted if it is a vault file and `vault` is given. */
+export function openLocalFile(path: string, vault: Pick<Controller, 'decryptFile'> | undefined): Upload {
+  const content = readLocal(path, () => {
+    const { size } = statSync(path);
+    return size <= IN_MEMORY_BYTES
+      ? readFileSync(path)
+      : { length: size, open: () => createReadStream(path, { highWaterMark: CHUNK_BYTES }) };
+  });
+  const mayBeVault = !Buffer.isBuffer(content) || content.toString('latin1', 0, 20).includes('$ANSIBLE_VAULT');
+  return (mayBeVault ? vault?.decryptFile(path) : undefined) ?? content;
+}
+
+/** Turns a failure of `node:fs` into the task's. */
+export function readLocal<T>(path: string, read: () => T): T {
+  try {
+    return read();
+  } catch (cause) {
+    throw new ModuleError('source-unreadable', `Could not read ${path} on the controller: ${reasonOf(cause)}.`, {
+      cause,
+    });
+  }
+}
+
+export async function digest(content: Upload, algorithm: string): Promise<string> {
+  const hash = createHash(algorithm);
+  if (content instanceof Uint8Array) hash.update(content);
+  else for await (const chunk of content.open()) hash.update(chunk);
+  return hash.digest('hex');
+}
