@@ -1,7 +1,7 @@
 import { ValueError } from '../errors/index.js';
 import { magnitude } from './number.js';
 import { DateValue, Float, Undefined } from './scalars.js';
-import { Dict, Tuple, typeName, type Value } from './value.js';
+import { Dict, TemplateObject, Tuple, typeName, type Value } from './value.js';
 
 /** Python's `bool`. */
 export function isTruthy(value: Value): boolean {
@@ -11,7 +11,7 @@ export function isTruthy(value: Value): boolean {
   if (value instanceof Float) return value.value !== 0;
   if (value instanceof Tuple) return value.items.length > 0;
   if (value instanceof Undefined) throw value.toError();
-  return true;
+  return value instanceof TemplateObject ? value.isTruthy() : true;
 }
 
 /** Python's `==`. */
@@ -23,7 +23,8 @@ export function equals(a: Value, b: Value): boolean {
   if (x !== undefined && y !== undefined) return x <= y && x >= y;
   if (a instanceof Dict && b instanceof Dict) return dictsEqual(a, b);
   if (a instanceof Uint8Array && b instanceof Uint8Array) return Buffer.compare(a, b) === 0;
-  if (a instanceof DateValue && b instanceof DateValue) return a.isoFormat() === b.isoFormat();
+  if (a instanceof DateValue && b instanceof DateValue) return a.microseconds() === b.microseconds();
+  if (a instanceof TemplateObject) return a.compareTo(b) === 0;
   const lists = sequences(a, b);
   return lists !== undefined && lists[0].length === lists[1].length && firstDifference(...lists) === -1;
 }
@@ -35,7 +36,9 @@ export function compare(a: Value, b: Value): number {
   const [x, y] = [magnitude(a), magnitude(b)];
   if (x !== undefined && y !== undefined) return x < y ? -1 : x > y ? 1 : 0;
   if (a instanceof Uint8Array && b instanceof Uint8Array) return Buffer.compare(a, b);
-  if (a instanceof DateValue && b instanceof DateValue) return compareText(a.isoFormat(), b.isoFormat());
+  if (a instanceof DateValue && b instanceof DateValue) return Number(a.microseconds() - b.microseconds());
+  const order = a instanceof TemplateObject ? a.compareTo(b) : undefined;
+  if (order !== undefined) return order;
   const lists = sequences(a, b);
   if (lists === undefined) {
     throw new ValueError('unordered', `'${typeName(a)}' and '${typeName(b)}' cannot be compared for order.`);

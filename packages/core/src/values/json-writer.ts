@@ -10,17 +10,23 @@ export interface JsonStyle {
   readonly sortKeys?: boolean;
   /** Escape all that is not ASCII. The default, as in Python. */
   readonly ensureAscii?: boolean;
+  /** If not, `nan` and `inf` are errors. The default, as in Python. */
+  readonly allowNan?: boolean;
+  /** Leave out entries whose key is a tuple or bytes, which are otherwise errors. */
+  readonly skipKeys?: boolean;
   readonly separators?: readonly [item: string, key: string] | undefined;
 }
 
 /** JSON as Python's `json.dumps` writes it. */
-export function toJson(root: Value, { indent, sortKeys, ensureAscii = true, separators }: JsonStyle = {}): string {
+export function toJson(root: Value, style: JsonStyle = {}): string {
+  const { indent, sortKeys, ensureAscii = true, separators, allowNan = true, skipKeys } = style;
   const [comma, colon] = separators ?? [indent === undefined ? ', ' : ',', ': '];
 
   function write(value: Value, margin: string): string {
     const inner = margin + (indent ?? '');
     if (value instanceof Dict) {
-      const entries = sortKeys ? [...value].sort(([a], [b]) => compare(a, b)) : [...value];
+      const entries = [...value].filter(([key]) => !(skipKeys && (key instanceof Tuple || key instanceof Uint8Array)));
+      if (sortKeys) entries.sort(([a], [b]) => compare(a, b));
       const members = entries.map(([key, item]) => `${text(keyText(key))}${colon}${write(item, inner)}`);
       return enclose('{', members, '}', margin);
     }
@@ -31,6 +37,9 @@ export function toJson(root: Value, { indent, sortKeys, ensureAscii = true, sepa
     }
     if (value instanceof DateValue) return text(value.isoFormat());
     if (value instanceof Uint8Array) return text(Buffer.from(value).toString());
+    if (!allowNan && value instanceof Float && !Number.isFinite(value.value)) {
+      throw new ValueError('not-json', `JSON has no way to write ${formatFloat(value.value)}.`);
+    }
     return typeof value === 'string' ? text(value) : scalar(value);
   }
 

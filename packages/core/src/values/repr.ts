@@ -1,10 +1,11 @@
 import { formatFloat } from './number.js';
 import { DateValue, Float, OMIT, Undefined } from './scalars.js';
-import { Dict, Tuple, type Value } from './value.js';
+import { Dict, TemplateObject, Tuple, type Value } from './value.js';
 
 /** Python's `str`. */
 export function toText(value: Value): string {
   if (typeof value === 'string') return value;
+  if (value instanceof TemplateObject) return value.text();
   return value instanceof DateValue ? value.isoFormat(' ') : repr(value);
 }
 

@@ -13,10 +13,15 @@ export class Undefined {
   ) {}
 
   toError(): TemplateError {
-    return new TemplateError('undefined', this.reason, {
-      position: this.details.position,
-      hint: this.details.hint?.(),
-    });
+    return new UndefinedError(this);
+  }
+}
+
+/** The use of a missing value. Most are caught, by `default` for one, so the hint is sought only when it is read. */
+export class UndefinedError extends TemplateError {
+  constructor(readonly missing: Undefined) {
+    super('undefined', missing.reason, { position: missing.details.position });
+    Object.defineProperty(this, 'hint', { get: () => missing.details.hint?.() });
   }
 }
 
@@ -35,6 +40,13 @@ export class DateValue {
   isoFormat(separator = 'T'): string {
     const date = `${pad(this.year, 4)}-${pad(this.month)}-${pad(this.day)}`;
     return this.time === undefined ? date : `${date}${separator}${formatTime(this.time)}`;
+  }
+
+  /** Since 1970 in UTC. A naive time counts as UTC. */
+  microseconds(): bigint {
+    const { hour = 0, minute = 0, second = 0, microsecond = 0, offset = 0 } = this.time ?? {};
+    const midnight = new Date(0).setUTCFullYear(this.year, this.month - 1, this.day);
+    return BigInt(midnight + ((hour * 60 + minute - offset) * 60 + second) * 1000) * 1000n + BigInt(microsecond);
   }
 }
 

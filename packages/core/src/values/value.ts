@@ -30,6 +30,24 @@ export abstract class TemplateObject {
   repr(): string {
     return `<${this.typeName}>`;
   }
+
+  text(): string {
+    return this.repr();
+  }
+
+  isTruthy(): boolean {
+    return true;
+  }
+
+  /** Its order against another value, if the two have one. */
+  compareTo(_other: Value): number | undefined {
+    return undefined;
+  }
+
+  /** The plain data that stands for it in a result, if any does. */
+  toData(): Value | undefined {
+    return undefined;
+  }
 }
 
 /** Python's dict: it keeps insertion order, and `1`, `1.0` and `true` are one key. */

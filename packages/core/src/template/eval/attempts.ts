@@ -1,0 +1,29 @@
+import { type Position, placed, reasonOf, TemplateError, TsibleError } from '../../errors/index.js';
+import { Interruption } from './journal.js';
+import type { Render } from './render.js';
+
+/** Runs `attempt` until it ends without an interruption, and gives any fault a position. */
+export async function complete<T>(render: Render, position: Position | undefined, attempt: () => T): Promise<T> {
+  let firstFault: unknown;
+  for (;;) {
+    try {
+      return attempt();
+    } catch (error) {
+      if (error instanceof Interruption) await error.done;
+      else if (render.sawDataAsText && !render.readsTextAsData) [firstFault, render.readsTextAsData] = [error, true];
+      else throw placed(asTemplateError(firstFault ?? error), position);
+      render.environment.signal.throwIfAborted();
+      render.rewind();
+    }
+  }
+}
+
+function asTemplateError(error: unknown): TsibleError {
+  if (error instanceof TsibleError) return error;
+  if (error instanceof RangeError && error.message.includes('call stack')) {
+    return new TemplateError('too-deep', 'Recursive loop detected in template: it nests or calls itself without end.', {
+      hint: 'Look for a variable, macro or included template that contains itself.',
+    });
+  }
+  return new TemplateError('template-failed', `The template failed: ${reasonOf(error)}.`, { cause: error });
+}

@@ -1,0 +1,63 @@
+import { toText, typeName, Undefined, type Value } from '../../values/index.js';
+import { type Arguments, NO_KEYWORDS } from '../call.js';
+import { Callable } from '../python/objects.js';
+import { iterate, wrongType } from '../python/sequences.js';
+import { arg, convert } from '../signature.js';
+import type { ArgumentNodes, Expr, Node } from '../syntax/tree.js';
+import type { Unit } from './compiler.js';
+import type { Compute, Frame } from './frame.js';
+import { testAsFilter } from './legacy.js';
+
+const NO_ARGUMENTS: Arguments = { positional: [], keywords: NO_KEYWORDS };
+
+export function compileCall(node: Node<'call'>, unit: Unit): Compute {
+  const callee = unit.expression(node.callee);
+  const isLookup = node.callee.kind === 'name' && ['lookup', 'query', 'q'].includes(node.callee.name);
+  const args = compileArguments(node.args, unit, isLookup ? unit.with({ rendersStrings: true }) : unit);
+  return (frame) => {
+    const target = callee(frame);
+    if (target instanceof Undefined) return target;
+    const given = args(frame);
+    frame.evaluation.offset = node.offset;
+    if (!(target instanceof Callable)) throw wrongType(target, `'${typeName(target)}' object is not callable`);
+    return frame.evaluation.place(target.call(given, frame.evaluation));
+  };
+}
+
+/** Its result may be `Markup`. An unknown name is an error only once it is reached, as within Jinja's branches. */
+export function compileFilter(node: Node<'filter' | 'test'>, unit: Unit): Compute {
+  const { name, offset } = node;
+  const table = node.kind === 'test' ? unit.language.plugins.tests : unit.language.plugins.filters;
+  const plugin = table.find(name) ?? testAsFilter(name, unit.language.plugins);
+  const input = compileKeepingMarkup(node.input, unit);
+  const args = compileArguments(node.args, unit, unit);
+  return (frame) => {
+    const value = input(frame);
+    const given = args(frame);
+    frame.evaluation.offset = offset;
+    return (plugin ?? table.require(name)).apply(value, given, frame.evaluation);
+  };
+}
+
+export function compileKeepingMarkup(node: Expr, unit: Unit): Compute {
+  return node.kind === 'filter' ? compileFilter(node, unit) : unit.expression(node);
+}
+
+function compileArguments(nodes: ArgumentNodes, unit: Unit, forLiterals: Unit): (frame: Frame) => Arguments {
+  const positional = nodes.positional.map((node) => (isWrittenOut(node) ? forLiterals : unit).expression(node));
+  const keywords = nodes.keywords.map(([name, node]) => [name, unit.expression(node)] as const);
+  const [spread, spreadKeywords] = [nodes.spread, nodes.spreadKeywords].map((node) => node && unit.expression(node));
+  if (positional.length + keywords.length === 0 && !spread && !spreadKeywords) return () => NO_ARGUMENTS;
+  return (frame) => {
+    const values = positional.map((compute) => compute(frame)).concat(spread ? iterate(spread(frame)) : []);
+    if (keywords.length === 0 && !spreadKeywords) return { positional: values, keywords: NO_KEYWORDS };
+    const named = new Map<string, Value>(keywords.map(([name, compute]) => [name, compute(frame)]));
+    const more = spreadKeywords ? convert(arg.dict(), spreadKeywords(frame), 'The argument after **') : [];
+    for (const [name, value] of more) named.set(toText(name), value);
+    return { positional: values, keywords: named };
+  };
+}
+
+function isWrittenOut(node: Expr): boolean {
+  return node.kind === 'literal' || (node.kind === 'list' && node.items.every(isWrittenOut));
+}

@@ -1,0 +1,108 @@
+import type { Value } from '../../values/index.js';
+import type { Plugins } from '../plugins.js';
+import type { Dialect } from '../syntax/dialect.js';
+import { parseExpression, parseTemplate } from '../syntax/parse.js';
+import type { Body, Expr } from '../syntax/tree.js';
+import type { Evaluation } from './evaluation.js';
+import { compileExpression } from './expressions.js';
+import { type Compute, type Execute, Frame } from './frame.js';
+import { type Block, renderPage } from './inheritance.js';
+import { type Inspector, Output } from './output.js';
+import { compileBody } from './statements.js';
+
+interface Language {
+  readonly plugins: Plugins;
+  /** Those of Jinja's optional extensions that are switched on, such as `loopcontrols`. */
+  readonly extensions: readonly string[];
+}
+
+/** What is known of the code around a node. The parts of the compiler reach each other through it. */
+export class Unit {
+  constructor(
+    readonly language: Language,
+    readonly traits: {
+      readonly dialect?: Dialect;
+      readonly blocks?: Map<string, Block>;
+      /** Braces inside string literals are rendered, as in conditions and the terms of lookups. */
+      readonly rendersStrings?: boolean;
+      readonly inLoop?: boolean;
+      readonly autoescape?: Compute;
+    },
+  ) {}
+
+  with(traits: Unit['traits']): Unit {
+    return new Unit(this.language, { ...this.traits, ...traits });
+  }
+
+  expression(node: Expr): Compute {
+    return compileExpression(node, this);
+  }
+
+  body(body: Body): Execute {
+    return compileBody(body, this);
+  }
+}
+
+export class Program {
+  readonly blocks = new Map<string, Block>();
+  readonly execute: Execute;
+  readonly #newline: string;
+  readonly #finalNewlines: number;
+
+  constructor(language: Language, text: string, fileDialect?: Dialect) {
+    const { body, dialect } = parseTemplate(text, fileDialect);
+    this.execute = new Unit(language, { dialect, blocks: this.blocks }).body(body);
+    this.#newline = dialect.newline_sequence;
+    this.#finalNewlines = finalNewlines(text);
+  }
+
+  /** Jinja drops a template's last newline, and Ansible then pads text to as many as the template ends in. */
+  run(evaluation: Evaluation, inspect?: Inspector): Value {
+    const output = new Output(inspect);
+    renderPage(this, { evaluation }, undefined, output);
+    const result = output.result();
+    if (typeof result !== 'string') return result;
+    return result + this.#newline.repeat(Math.max(0, this.#finalNewlines - finalNewlines(result)));
+  }
+}
+
+function finalNewlines(text: string): number {
+  let count = 0;
+  while (text[text.length - 1 - count] === '\n') count++;
+  return count;
+}
+
+/** Compiles each source to closures, once. */
+export class Compiler implements Language {
+  readonly #templates = new Map<string, Program>();
+  readonly #files = new Map<string, Program>();
+  readonly #expressions = new Map<string, Compute>();
+
+  constructor(
+    readonly plugins: Plugins,
+    readonly extensions: readonly string[],
+  ) {}
+
+  template(text: string): Program {
+    return cached(this.#templates, text, () => new Program(this, text));
+  }
+
+  file(text: string, dialect: Dialect): Program {
+    return cached(this.#files, JSON.stringify(dialect) + text, () => new Program(this, text, dialect));
+  }
+
+  expression(text: string): (evaluation: Evaluation) => Value {
+    const compile = (): Compute => new Unit(this, { rendersStrings: true }).expression(parseExpression(text));
+    const compute = cached(this.#expressions, text, compile);
+    return (evaluation) => compute(new Frame({ evaluation }));
+  }
+}
+
+function cached<T>(cache: Map<string, T>, key: string, make: () => T): T {
+  let value = cache.get(key);
+  if (value === undefined) {
+    value = make();
+    cache.set(key, value);
+  }
+  return value;
+}

@@ -1,0 +1,108 @@
+import { type Position, TemplateError, TsibleError, ValueError } from '../../errors/index.js';
+import { Undefined, UndefinedError, type Value } from '../../values/index.js';
+import type { CallContext } from '../call.js';
+import type { Plugins } from '../plugins.js';
+import { TemplateSyntaxError } from '../syntax/dialect.js';
+import type { FileOptions, RenderContext, TemplateEnvironment } from '../templar.js';
+import { finish } from './finish.js';
+import { Interruption } from './journal.js';
+import type { Render } from './render.js';
+import type { Variables } from './variables.js';
+
+/** Where a template's text came from. */
+export interface Origin {
+  locate(offset: number): Position | undefined;
+  /** Where the templates that it names are sought, after the search path. */
+  readonly folders: readonly string[];
+}
+
+/** The running of one source text within a render. */
+export class Evaluation implements CallContext {
+  /** Of the operation now under way, for errors and warnings. */
+  offset = 0;
+
+  constructor(
+    readonly render: Render,
+    readonly variables: Variables,
+    readonly origin: Origin,
+  ) {}
+
+  get environment(): TemplateEnvironment {
+    return this.render.environment;
+  }
+
+  get plugins(): Plugins {
+    return this.render.compiler.plugins;
+  }
+
+  get searchPath(): readonly string[] {
+    return this.render.context.searchPath;
+  }
+
+  get folder(): RenderContext['folder'] {
+    return this.render.context.folder;
+  }
+
+  readonly position = (): Position | undefined => this.origin.locate(this.offset);
+
+  /** Another source, such as an included file, that sees the same variables. */
+  forOrigin(origin: Origin): Evaluation {
+    return new Evaluation(this.render, this.variables, origin);
+  }
+
+  /** Gives any fault of `run` its place in this source, unless it has a closer one. */
+  guard<T>(run: () => T): T {
+    try {
+      return run();
+    } catch (error) {
+      if (!(error instanceof TsibleError) || error.position !== undefined) throw error;
+      const position = this.origin.locate(error instanceof TemplateSyntaxError ? error.offset : this.offset);
+      if (error instanceof UndefinedError) throw this.place(error.missing).toError();
+      if (error instanceof ValueError)
+        throw new TemplateError(error.code, error.message, { position, hint: error.hint });
+      error.position = position;
+      throw error;
+    }
+  }
+
+  /** An undefined value that a filter or lookup made takes the place of that call. */
+  place<V extends Value>(value: V): V | Undefined {
+    if (!(value instanceof Undefined) || value.details.position !== undefined) return value;
+    return new Undefined(value.reason, { ...value.details, position: this.position() });
+  }
+
+  variable(name: string): Value | undefined {
+    return this.variables.get(name, this.position);
+  }
+
+  variableNames(): Iterable<string> {
+    return this.variables.scope.names();
+  }
+
+  renderFile(path: string, options: FileOptions): Value {
+    return this.render.runFile(path, this.variables.scope, options);
+  }
+
+  finish(value: Value): Value {
+    return finish(value);
+  }
+
+  warn(message: string): void {
+    this.environment.warn(message, this.position());
+  }
+
+  once<T>(key: string, compute: () => T): T {
+    return this.render.journal.once(key, compute);
+  }
+
+  wait<T>(key: string, work: () => Promise<T>): T {
+    return this.render.journal.wait(key, work);
+  }
+
+  /** Variables are shared until a template changes one, which few do. The render then starts again on copies. */
+  beforeMutation(): void {
+    if (this.render.copiesVariables) return;
+    this.render.copiesVariables = true;
+    throw new Interruption();
+  }
+}

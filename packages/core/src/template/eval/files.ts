@@ -1,0 +1,80 @@
+import { readFileSync, statSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { dirname } from 'node:path';
+import { Position, type Source } from '../../errors/index.js';
+import { decodeLossless, type Raw, type Scope, toText, type Value } from '../../values/index.js';
+import { accountName, readControllerFile } from '../controller-files.js';
+import { clockAt } from '../python/dates.js';
+import { strftime } from '../python/strftime.js';
+import { DEFAULT_DIALECT, type Dialect, withOptions } from '../syntax/dialect.js';
+import { withUnixNewlines } from '../syntax/parse.js';
+import type { FileOptions } from '../templar.js';
+import type { Evaluation } from './evaluation.js';
+import type { LoadedTemplate } from './inheritance.js';
+import type { Render } from './render.js';
+
+export function renderTemplateFile(render: Render, path: string, outer: Scope, options: FileOptions): Value {
+  const caller = render.evaluation(scopeFor(render, path, outer, options), () => undefined);
+  const dialect = withOptions(DEFAULT_DIALECT, options);
+  const { program, evaluation } = loadTemplate(caller, path, dialect, [dirname(path)]);
+  return evaluation.guard(() => program.run(evaluation));
+}
+
+export function loadTemplate(
+  caller: Evaluation,
+  path: string,
+  dialect: Dialect,
+  folders = caller.origin.folders,
+): LoadedTemplate {
+  const text = decodeLossless(readControllerFile(path, caller.environment));
+  let source: Source | undefined;
+  const locate = (offset: number): Position => {
+    source ??= sourceOf(path, text);
+    return new Position(source, offset);
+  };
+  const evaluation = caller.forOrigin({ locate, folders });
+  return { evaluation, program: evaluation.guard(() => caller.render.compiler.file(text, dialect)) };
+}
+
+function sourceOf(path: string, text: string): Source {
+  return {
+    path,
+    text: withUnixNewlines(text),
+    get secret() {
+      return readFileSync(path, 'latin1').startsWith('$ANSIBLE_VAULT');
+    },
+  };
+}
+
+/** The caller's own `vars` come first, then the facts about the file, then the play's variables. */
+function scopeFor(render: Render, path: string, outer: Scope, { vars }: FileOptions): Scope {
+  const facts = new Map(Object.entries(templateFacts(render, path, outer)));
+  return {
+    get(name) {
+      if (vars?.has(name)) return vars.get(name);
+      return facts.has(name) ? facts.get(name)?.() : outer.get(name);
+    },
+    names: () => new Set([...outer.names(), ...facts.keys(), ...(vars?.keys().map(toText) ?? [])]),
+  };
+}
+
+function templateFacts({ environment, journal }: Render, path: string, outer: Scope): Record<string, () => Raw> {
+  const modified = () => clockAt(statSync(path).mtimeMs);
+  const owner = () => accountName('passwd', statSync(path).uid);
+  const managed = (): string => {
+    const format = toText(environment.setting('DEFAULT_MANAGED_STR') ?? 'Ansible managed');
+    if (!/[{%]/.test(format)) return format;
+    const fields = new Map(Object.entries({ '{host}': hostname(), '{uid}': String(owner()), '{file}': path }));
+    return strftime(format, modified()).replace(/\{\w+\}/g, (field) => fields.get(field) ?? field);
+  };
+  return {
+    ansible_managed: () => outer.get('ansible_managed') ?? managed(),
+    template_host: hostname,
+    template_path: () => path,
+    template_fullpath: () => path,
+    template_destpath: () => null,
+    template_mtime: modified,
+    template_uid: owner,
+    template_run_date: () => clockAt(journal.once('now', Date.now)),
+  };
+}

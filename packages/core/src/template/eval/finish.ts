@@ -1,0 +1,36 @@
+import { TemplateError } from '../../errors/index.js';
+import { Dict, decodeLossless, OMIT, TemplateObject, Undefined, type Value } from '../../values/index.js';
+import { Callable } from '../python/objects.js';
+import { listItems } from '../python/sequences.js';
+import { isPlain } from './lazy.js';
+
+/** Decides what stands in a result for a value that is not data. */
+export type Substitute = (value: Undefined | TemplateObject) => Value;
+
+/** A value as it leaves a template: tuples become lists, bytes become text, and `omit` is dropped from containers. */
+export function finish(value: Value, substitute: Substitute = refuse): Value {
+  if (value instanceof Undefined) return substitute(value);
+  if (value instanceof TemplateObject) return value.toData() ?? substitute(value);
+  if (value instanceof Uint8Array) return decodeLossless(Buffer.from(value));
+  if (value instanceof Dict) return isPlain(value) ? value : finishDict(value, substitute);
+  const items = listItems(value);
+  if (items === undefined || isPlain(value)) return value;
+  return items.filter((item) => item !== OMIT).map((item) => finish(item, substitute));
+}
+
+function finishDict(dict: Dict, substitute: Substitute): Dict {
+  const finished = new Dict();
+  for (const [key, item] of dict) {
+    if (item !== OMIT) finished.set(key, finish(item, substitute));
+  }
+  return finished;
+}
+
+export function refuse(value: Undefined | TemplateObject): never {
+  if (value instanceof Undefined) throw value.toError();
+  const hint =
+    value instanceof Callable ? "Call it with (), or write ['name'] for a key named like a method." : undefined;
+  throw new TemplateError('not-data', `A value of type '${value.typeName}' cannot be the result of a template.`, {
+    hint,
+  });
+}

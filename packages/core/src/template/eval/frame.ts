@@ -1,0 +1,57 @@
+import { didYouMean } from '../../errors/index.js';
+import { Undefined, type Value } from '../../values/index.js';
+import type { Evaluation } from './evaluation.js';
+import { GLOBALS } from './globals.js';
+import type { Page } from './inheritance.js';
+import type { Output } from './output.js';
+
+export type Compute = (frame: Frame) => Value;
+/** A statement gives back the `break` or `continue` that ended it. */
+export type Execute = (frame: Frame, output: Output) => 'break' | 'continue' | undefined;
+
+/** What the frames of one template have in common. */
+export interface Setting {
+  readonly evaluation: Evaluation;
+  readonly page?: Page | undefined;
+  /** A template imported without context sees none of the play's variables. */
+  readonly isolated?: boolean | undefined;
+}
+
+/** The names that a template, a pass of a loop or a call of a macro has assigned. */
+export class Frame {
+  readonly locals = new Map<string, Value>();
+  readonly evaluation: Evaluation;
+
+  constructor(
+    readonly setting: Setting,
+    readonly parent?: Frame | undefined,
+  ) {
+    this.evaluation = setting.evaluation;
+  }
+
+  child(): Frame {
+    return new Frame(this.setting, this);
+  }
+
+  get(name: string, offset: number): Value {
+    for (let frame: Frame | undefined = this; frame !== undefined; frame = frame.parent) {
+      const local = frame.locals.get(name);
+      if (local !== undefined) return local;
+    }
+    this.evaluation.offset = offset;
+    const variable = this.setting.isolated ? undefined : this.evaluation.variable(name);
+    if (variable !== undefined) return variable;
+    const details = { position: this.evaluation.position(), hint: () => this.#hint(name) };
+    return GLOBALS.get(name) ?? new Undefined(`'${name}' is undefined`, details);
+  }
+
+  #hint(name: string): string | undefined {
+    const variables = [...this.evaluation.variableNames()];
+    if (this.setting.isolated && variables.includes(name)) return "Import this template 'with context'.";
+    return didYouMean(name, [...this.#localNames(), ...variables, ...GLOBALS.keys()]);
+  }
+
+  #localNames(): string[] {
+    return [...this.locals.keys(), ...(this.parent === undefined ? [] : this.parent.#localNames())];
+  }
+}

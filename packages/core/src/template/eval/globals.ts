@@ -1,0 +1,90 @@
+import { ValueError } from '../../errors/index.js';
+import { Dict, OMIT, toText, Undefined, type Value } from '../../values/index.js';
+import { lookupFunction } from '../lookups/invoke.js';
+import { clockAt } from '../python/dates.js';
+import { defineFunction } from '../python/methods.js';
+import { Attributes, Callable } from '../python/objects.js';
+import { entriesOf, range } from '../python/sequences.js';
+import { strftime } from '../python/strftime.js';
+import { arg } from '../signature.js';
+
+const ranges = new WeakSet<Value[]>();
+
+/** A range is an ordinary list here, but Ansible no longer lets one be a result. */
+export function isRange(value: Value): boolean {
+  return Array.isArray(value) && ranges.has(value);
+}
+
+const DICT_ARGUMENTS = { sources: arg.rest(arg.any()), entries: arg.keywords() };
+
+/** The names that a template has when no variable hides them. */
+export const GLOBALS: ReadonlyMap<string, Value> = new Map<string, Value>(
+  Object.entries({
+    omit: OMIT,
+    lookup: lookupFunction('lookup'),
+    query: lookupFunction('query'),
+    q: lookupFunction('query'),
+
+    range: defineFunction(
+      'range',
+      { a: arg.int(), b: arg.omittable(arg.int()), step: arg.int(1) },
+      ({ a, b, step }) => {
+        const numbers = b === undefined ? range(0, a) : range(a, b, step);
+        ranges.add(numbers);
+        return numbers;
+      },
+    ),
+
+    dict: defineFunction(
+      'dict',
+      DICT_ARGUMENTS,
+      ({ sources, entries }) => new Dict([...sources.flatMap(entriesOf), ...entries]),
+    ),
+
+    namespace: defineFunction('namespace', DICT_ARGUMENTS, ({ sources, entries }) => {
+      const given = sources.flatMap(entriesOf).map(([key, value]) => [toText(key), value] as const);
+      return new Attributes('Namespace', new Map([...given, ...entries]));
+    }),
+
+    now: defineFunction('now', { utc: arg.bool(false), fmt: arg.optional(arg.str()) }, ({ utc, fmt }, context) => {
+      const now = clockAt(context.once('now', Date.now), { utc });
+      return fmt ? strftime(fmt, now) : now;
+    }),
+
+    undef: defineFunction('undef', { hint: arg.maybeUndefined(null) }, ({ hint }) =>
+      hint instanceof Undefined ? hint : new Undefined(toText(hint ?? 'Mandatory variable has not been overridden')),
+    ),
+
+    joiner: defineFunction('joiner', { sep: arg.any(', ') }, ({ sep }) => {
+      let calls = 0;
+      return new Callable(() => (calls++ === 0 ? '' : sep));
+    }),
+
+    cycler: defineFunction('cycler', { items: arg.rest(arg.any()) }, ({ items }) => cycler(items)),
+
+    lipsum: new Callable(() => {
+      throw new ValueError('not-implemented', "The function 'lipsum' is not implemented.");
+    }),
+  }),
+);
+
+function cycler(items: readonly Value[]): Attributes {
+  if (items.length === 0) throw new ValueError('bad-argument', 'it needs at least one item');
+  const members = new Map<string, Value>([['current', items[0] ?? null]]);
+  let position = 0;
+  const moveTo = (next: number): Value => {
+    const left = items[position] ?? null;
+    position = next % items.length;
+    members.set('current', items[position] ?? null);
+    return left;
+  };
+  members.set('next', new Callable(() => moveTo(position + 1)));
+  members.set(
+    'reset',
+    new Callable(() => {
+      moveTo(0);
+      return null;
+    }),
+  );
+  return new Attributes('Cycler', members);
+}

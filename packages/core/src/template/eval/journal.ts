@@ -1,0 +1,47 @@
+type Outcome = { readonly value: unknown } | { readonly error: unknown };
+
+/** Thrown to abandon an attempt at a render. It is not an `Error`, and only the render's own loop catches it. */
+export class Interruption {
+  constructor(readonly done?: Promise<void>) {}
+}
+
+/** The outcomes of a render's lookups, random choices and readings of the clock, so that it can be run again. */
+export class Journal {
+  /** How many outcomes have been handed out. A computation that leaves it unchanged is pure. */
+  uses = 0;
+  readonly #entries = new Map<string, { readonly outcomes: Outcome[]; next: number }>();
+
+  rewind(): void {
+    for (const entry of this.#entries.values()) entry.next = 0;
+  }
+
+  once<T>(key: string, compute: () => T): T {
+    return this.#replay(key, (outcomes) => {
+      try {
+        outcomes.push({ value: compute() });
+      } catch (error) {
+        outcomes.push({ error });
+      }
+    });
+  }
+
+  wait<T>(key: string, work: () => Promise<T>): T {
+    return this.#replay(key, (outcomes) => {
+      const outcome = work().then(
+        (value): Outcome => ({ value }),
+        (error: unknown): Outcome => ({ error }),
+      );
+      throw new Interruption(outcome.then((result) => void outcomes.push(result)));
+    });
+  }
+
+  #replay<T>(key: string, record: (outcomes: Outcome[]) => void): T {
+    const entry = this.#entries.get(key) ?? { outcomes: [], next: 0 };
+    this.#entries.set(key, entry);
+    if (entry.next === entry.outcomes.length) record(entry.outcomes);
+    this.uses++;
+    const outcome = entry.outcomes[entry.next++] ?? { value: undefined };
+    if ('error' in outcome) throw outcome.error;
+    return outcome.value as T;
+  }
+}

@@ -1,0 +1,55 @@
+// Forms that Ansible 2.20 refuses and earlier releases ran. Each runs, with a warning.
+import { ValueError } from '../../errors/index.js';
+import { isTruthy, parseJson, parseLiteral, typeName, type Value } from '../../values/index.js';
+import { type Filter, shortName } from '../define.js';
+import type { Plugins } from '../plugins.js';
+
+type Warn = (message: string) => void;
+
+const TESTS_THAT_WERE_FILTERS = new Set(
+  `failed failure succeeded success changed change skipped skip match search regex version version_compare isnan
+   issubset issuperset is_dir is_file is_link exists link_exists is_abs is_same_file is_mount`.split(/\s+/),
+);
+
+export function looksLikeData(text: string): boolean {
+  return text.startsWith('[') || text.startsWith('{');
+}
+
+/** Text that spells a list or dict, in Python's notation or JSON's, as that list or dict. Nothing in it is run. */
+export function readAsData(text: string, warn: Warn): Value {
+  const data = parseLiteral(text) ?? readJson(text);
+  if (data === undefined) return text;
+  warn(`Text is used as a ${typeName(data)}, which Ansible 2.19 and later refuse. Pass it through from_yaml.`);
+  return data;
+}
+
+function readJson(text: string): Value | undefined {
+  try {
+    return parseJson(text);
+  } catch (error) {
+    if (error instanceof ValueError) return undefined;
+    throw error;
+  }
+}
+
+export function conditionHolds(value: Value, warn: Warn): boolean {
+  if (typeof value === 'boolean') return value;
+  const holds = isTruthy(value) && !(typeof value === 'string' && /^(?:false|no)$/i.test(value.trim()));
+  warn(`The condition gives a value of type '${typeName(value)}', not a boolean, which Ansible 2.19 and later refuse.`);
+  return holds;
+}
+
+/** `result | failed` for `result is failed`. */
+export function testAsFilter(name: string, { tests }: Plugins): Filter | undefined {
+  const test = TESTS_THAT_WERE_FILTERS.has(name) ? tests.find(name) : undefined;
+  if (test === undefined) return undefined;
+  return {
+    name: test.name,
+    apply(input, args, context) {
+      context.warn(
+        `The test '${name}' is used as a filter, which Ansible refuses. Write 'is ${shortName(test.name)}'.`,
+      );
+      return test.apply(input, args, context);
+    },
+  };
+}

@@ -1,0 +1,37 @@
+import { OMIT, toText, Undefined, type Value } from '../../values/index.js';
+import { finish } from './finish.js';
+
+/** Sees each value that a template prints, and may put another in its place. */
+export type Inspector = (value: Value) => Value;
+
+/** What a body prints. A lone value keeps its type; several become text. */
+export class Output {
+  /** Set after `extends`, from where on a template only defines things. */
+  muted = false;
+  readonly #pieces: Value[] = [];
+
+  constructor(readonly inspect?: Inspector | undefined) {}
+
+  /** Text of the template itself. */
+  write(text: string): void {
+    if (!this.muted) this.#pieces.push(text);
+  }
+
+  print(computed: Value): void {
+    if (this.muted) return;
+    const value = this.inspect === undefined ? computed : this.inspect(computed);
+    if (value instanceof Undefined) throw value.toError();
+    if (value !== null) this.#pieces.push(value);
+  }
+
+  result(): Value {
+    return this.#pieces.length <= 1 ? (this.#pieces[0] ?? null) : this.#pieces.map(printed).join('');
+  }
+}
+
+/** A value as it appears within text. */
+export function printed(value: Value): string {
+  if (typeof value === 'string') return value;
+  if (value === null || value === OMIT) return '';
+  return toText(finish(value, (other) => (other instanceof Undefined ? other : other.text())));
+}

@@ -1,0 +1,119 @@
+import { type Position, TemplateError } from '../../errors/index.js';
+import {
+  Dict,
+  LazyDict,
+  type Raw,
+  type Scope,
+  ScopeView,
+  Template,
+  UndefinedError,
+  type Value,
+  Vaulted,
+} from '../../values/index.js';
+import type { FileOptions, RenderContext, TemplateEnvironment } from '../templar.js';
+import type { Compiler } from './compiler.js';
+import { Evaluation } from './evaluation.js';
+import { renderTemplateFile } from './files.js';
+import { Journal } from './journal.js';
+import { isPlain, lazyDict, lazyList } from './lazy.js';
+import { looksLikeData, readAsData } from './legacy.js';
+import type { Inspector } from './output.js';
+import { Variables } from './variables.js';
+
+const IN_PROGRESS = Symbol('in progress');
+
+/** One call of the templar. It lasts through every attempt that the call takes. */
+export class Render {
+  readonly journal = new Journal();
+  /** Set once a template changes a list or dict: from then on, each template reads copies of the variables. */
+  copiesVariables = false;
+  /** Whether some variable held text that looks like a list or dict. */
+  sawDataAsText = false;
+  /** Set to read such text as data, as Ansible did before 2.19, after the render has failed without that. */
+  readsTextAsData = false;
+  #results = new Map<Scope, Map<Template, Value | typeof IN_PROGRESS>>();
+
+  constructor(
+    readonly environment: TemplateEnvironment,
+    readonly compiler: Compiler,
+    readonly context: RenderContext,
+  ) {}
+
+  rewind(): void {
+    this.journal.rewind();
+    this.#results = new Map();
+  }
+
+  /** Turns what a loader made into a value. Inside containers, nothing is rendered until it is read. */
+  resolve(raw: Raw, scope: Scope): Value {
+    if (raw instanceof Template) return this.#asLegacyData(this.#resolveTemplate(raw, scope), raw.position);
+    if (raw instanceof Vaulted) return raw.decrypt();
+    if (raw instanceof ScopeView) return this.#viewOf(raw.scope);
+    if (!(raw instanceof Dict || Array.isArray(raw)) || isPlain(raw, { remember: true })) return raw as Value;
+    const resolve = (entry: Raw): Value => this.resolve(entry, scope);
+    return Array.isArray(raw) ? lazyList(raw, resolve) : lazyDict<Raw>(raw, resolve);
+  }
+
+  variable(name: string, scope: Scope, usedAt?: () => Position | undefined): Value | undefined {
+    const raw = scope.get(name);
+    if (typeof raw === 'string') return looksLikeData(raw) ? this.#asLegacyData(raw, usedAt?.()) : raw;
+    return raw === undefined ? undefined : this.resolve(raw, scope);
+  }
+
+  /** Renders a string of a playbook. It throws where `resolve` would give an undefined value. */
+  runTemplate({ text, position }: Template, scope: Scope, inspect?: Inspector): Value {
+    const evaluation = this.evaluation(scope, () => position);
+    return evaluation.guard(() => this.compiler.template(text).run(evaluation, inspect));
+  }
+
+  runFile(path: string, scope: Scope, options: FileOptions): Value {
+    return this.#asLegacyData(renderTemplateFile(this, path, scope, options), undefined);
+  }
+
+  evaluation(scope: Scope, locate: (offset: number) => Position | undefined): Evaluation {
+    return new Evaluation(this, new Variables(this, scope), { locate, folders: [] });
+  }
+
+  /** A result is shared by the templates of this render, unless chance or a lookup went into it. */
+  #resolveTemplate(template: Template, scope: Scope): Value {
+    const results = this.#results.get(scope) ?? new Map<Template, Value | typeof IN_PROGRESS>();
+    this.#results.set(scope, results);
+    const known = results.get(template);
+    if (known === IN_PROGRESS) throw circular(template);
+    if (known !== undefined) return known;
+    const { uses } = this.journal;
+    results.set(template, IN_PROGRESS);
+    let value: Value;
+    try {
+      value = this.runTemplate(template, scope);
+    } catch (error) {
+      if (!(error instanceof UndefinedError)) throw error;
+      value = error.missing;
+    } finally {
+      results.delete(template);
+    }
+    if (uses === this.journal.uses) results.set(template, value);
+    return value;
+  }
+
+  #viewOf(scope: Scope): Dict {
+    return new LazyDict<Value>({
+      has: (key) => typeof key === 'string' && scope.get(key) !== undefined,
+      get: (key) => (typeof key === 'string' ? this.variable(key, scope) : undefined),
+      keys: () => scope.names(),
+    });
+  }
+
+  #asLegacyData(value: Value, position: Position | undefined): Value {
+    if (typeof value !== 'string' || !looksLikeData(value)) return value;
+    this.sawDataAsText = true;
+    return this.readsTextAsData ? readAsData(value, (message) => this.environment.warn(message, position)) : value;
+  }
+}
+
+function circular({ text, position }: Template): TemplateError {
+  return new TemplateError('circular-variable', `Recursive loop detected in template: ${text.trim()}`, {
+    position,
+    hint: 'A variable cannot be defined in terms of itself, not even of its value in an outer scope.',
+  });
+}

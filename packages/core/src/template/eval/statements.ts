@@ -1,0 +1,107 @@
+import { isTruthy, Undefined } from '../../values/index.js';
+import { escapeHtml } from '../python/html.js';
+import { withoutMarkup } from '../python/objects.js';
+import { TemplateSyntaxError } from '../syntax/dialect.js';
+import type { Body, Node, Statement } from '../syntax/tree.js';
+import { assign } from './assign.js';
+import { compileKeepingMarkup } from './calls.js';
+import type { Unit } from './compiler.js';
+import type { Execute } from './frame.js';
+import { compileExtends, compileImport, compileInclude } from './includes.js';
+import { compileBlock } from './inheritance.js';
+import { compileFor } from './loops.js';
+
+export function compileBody(body: Body, unit: Unit): Execute {
+  const statements = body.map((statement) => compileStatement(statement, unit));
+  return (frame, output) => {
+    for (const statement of statements) {
+      const jump = statement(frame, output);
+      if (jump !== undefined) return jump;
+    }
+    return undefined;
+  };
+}
+
+function compileStatement(node: Statement, unit: Unit): Execute {
+  switch (node.kind) {
+    case 'text':
+      return (_, output) => void output.write(node.text);
+    case 'output':
+      return compileOutput(node, unit);
+    case 'if':
+      return compileIf(node, unit);
+    case 'for':
+      return compileFor(node, unit);
+    case 'break':
+    case 'continue':
+      requireExtension('loopcontrols', node, unit);
+      if (!unit.traits.inLoop) throw new TemplateSyntaxError(`'${node.kind}' is outside a loop`, node.offset);
+      return () => node.kind;
+    case 'set':
+      return compileSet(node, unit);
+    case 'do':
+      requireExtension('do', node, unit);
+      return compileSet(node, unit);
+    case 'with':
+      return compileWith(node, unit);
+    case 'autoescape':
+      return unit.with({ autoescape: unit.expression(node.enabled) }).body(node.body);
+    case 'block':
+      return compileBlock(node, unit);
+    case 'extends':
+      return compileExtends(node, unit);
+    case 'include':
+      return compileInclude(node, unit);
+    case 'import':
+    case 'from':
+      return compileImport(node, unit);
+  }
+}
+
+function requireExtension(name: string, { kind, offset }: Statement, unit: Unit): void {
+  if (unit.language.extensions.includes(name)) return;
+  const hint = `Add jinja2.ext.${name} to the setting jinja2_extensions.`;
+  throw new TemplateSyntaxError(`the tag '${kind}' is not switched on`, offset, hint);
+}
+
+function compileOutput({ value }: Node<'output'>, unit: Unit): Execute {
+  const { autoescape } = unit.traits;
+  const compute = autoescape ? compileKeepingMarkup(value, unit) : unit.expression(value);
+  if (autoescape === undefined) return (frame, output) => void output.print(compute(frame));
+  return (frame, output) => {
+    const result = compute(frame);
+    output.print(
+      isTruthy(autoescape(frame)) && !(result instanceof Undefined) ? escapeHtml(result) : withoutMarkup(result),
+    );
+    return undefined;
+  };
+}
+
+function compileIf(node: Node<'if'>, unit: Unit): Execute {
+  const [condition, body, otherwise] = [
+    unit.expression(node.condition),
+    unit.body(node.body),
+    unit.body(node.otherwise),
+  ];
+  return (frame, output) => (isTruthy(condition(frame)) ? body(frame, output) : otherwise(frame, output));
+}
+
+function compileSet(node: Node<'set' | 'do'>, unit: Unit): Execute {
+  const compute = unit.expression(node.value);
+  return (frame) => {
+    const value = compute(frame);
+    frame.evaluation.offset = node.offset;
+    if (node.kind === 'set') assign(node.target, value, frame);
+    return undefined;
+  };
+}
+
+function compileWith(node: Node<'with'>, unit: Unit): Execute {
+  const bindings = node.bindings.map(([target, value]) => ({ target, compute: unit.expression(value) }));
+  const body = unit.body(node.body);
+  return (frame, output) => {
+    const inner = frame.child();
+    for (const { target, compute } of bindings) assign(target, compute(frame), inner);
+    return body(inner, output);
+  };
+}

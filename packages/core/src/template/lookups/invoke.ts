@@ -1,0 +1,48 @@
+import { TsibleError } from '../../errors/index.js';
+import { Undefined, type Value } from '../../values/index.js';
+import type { Arguments, CallContext } from '../call.js';
+import { privateCopy } from '../eval/lazy.js';
+import { Callable } from '../python/objects.js';
+import { arg, convert } from '../signature.js';
+
+const ERROR_MODES = arg.choice(['strict', 'warn', 'ignore']);
+
+/** `query` gives the list of results. `lookup` gives a lone result as it is, and joins texts with commas. */
+export function lookupFunction(style: 'lookup' | 'query'): Callable {
+  return new Callable(({ positional: [name = null, ...terms], keywords }, context) => {
+    const options = new Map(keywords);
+    const wantsList = convert(arg.bool(), options.get('wantlist') ?? false, "'wantlist'") || style === 'query';
+    const errors = convert(ERROR_MODES, options.get('errors') ?? 'strict', "'errors'");
+    for (const own of ['wantlist', 'errors', 'allow_unsafe']) options.delete(own);
+    const results = runLookup(
+      convert(arg.str(), name, 'The name of a lookup'),
+      { positional: terms, keywords: options },
+      errors,
+      context,
+    );
+    if (results === undefined) return wantsList ? [] : null;
+    // Results may be replayed or belong to a variable, and the template is free to change them.
+    return privateCopy(wantsList || results instanceof Undefined ? results : joined(results));
+  });
+}
+
+function runLookup(
+  name: string,
+  args: Arguments,
+  errors: string,
+  context: CallContext,
+): Value[] | Undefined | undefined {
+  const lookup = context.plugins.lookups.require(name);
+  try {
+    return lookup.run(args.positional, args.keywords, context);
+  } catch (error) {
+    if (errors === 'strict' || !(error instanceof TsibleError)) throw error;
+    if (errors === 'warn') context.warn(error.message);
+    return undefined;
+  }
+}
+
+function joined(results: Value[]): Value {
+  if (results.length === 1) return results[0] ?? null;
+  return results.length > 0 && results.every((result) => typeof result === 'string') ? results.join(',') : results;
+}
