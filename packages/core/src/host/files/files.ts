@@ -2,6 +2,7 @@ import { type Change, type ChangeOutcome, change } from './change.js';
 import { type FileQuery, type Inspection, type InspectOptions, inspect } from './inspect.js';
 import { read } from './read.js';
 import type { Shell } from './script.js';
+import { type Survey, type SurveyRequest, survey } from './survey.js';
 
 /** The target's files, in calls large enough that a task needs one to look and one to act. */
 export interface Files {
@@ -11,6 +12,8 @@ export interface Files {
   change(changes: readonly Change[], describe?: string): Promise<ChangeOutcome>;
   /** A file's bytes piece by piece, for one that is too large for `inspect`. */
   read(path: string): AsyncIterable<Buffer>;
+  /** What facts are made from, in one round trip. */
+  survey(request: SurveyRequest): Promise<Survey>;
 }
 
 export function filesOn(shell: Shell): Files {
@@ -18,5 +21,6 @@ export function filesOn(shell: Shell): Files {
     inspect: (queries, options) => inspect(shell, queries, options),
     change: (changes, describe) => change(shell, changes, describe),
     read: (path) => read(shell, path),
+    survey: (request) => survey(shell, request),
   };
 }

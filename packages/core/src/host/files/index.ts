@@ -8,3 +8,4 @@ export type { FileQuery, FileState, Inspection } from './inspect.js';
 export type { Install, Upload } from './install.js';
 export { linkDestination } from './path-state.js';
 export type { FileKind, FileStat } from './stat.js';
+export type { MountUsage, Probe, ScriptOutput, Survey, SurveyRequest } from './survey.js';

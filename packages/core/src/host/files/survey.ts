@@ -1,0 +1,155 @@
+import { type Answers, begin, byName, print, Script, type Section, type Shell, word } from './script.js';
+
+/** A command that runs only if the path `when` exists and the path `unless` does not. It may be a shell's builtin. */
+export interface Probe {
+  readonly argv: readonly string[];
+  readonly input?: string;
+  readonly when?: string;
+  readonly unless?: string;
+  /** Run in its place if it prints nothing. */
+  readonly otherwise?: readonly (readonly string[])[];
+}
+
+/** Patterns are absolute paths in which `*` and `[...]` match names. They are the program's own, never a user's. */
+export interface SurveyRequest {
+  /** Patterns of small text files to read. One process reads them all. */
+  readonly read?: readonly string[];
+  /** Patterns of paths whose existence matters. They cost no process. */
+  readonly list?: readonly string[];
+  /** Patterns of links to read. One process reads them all. */
+  readonly links?: readonly string[];
+  readonly probes?: Readonly<Record<string, Probe>>;
+  /** Ask the resolver for the names of the host's own address. */
+  readonly ownNames?: boolean;
+  /** Measure what is mounted from a device or a server, giving servers this many seconds. */
+  readonly mountTimeout?: number;
+  /** Run each file of this folder that has the suffix, or read it if it is not executable. */
+  readonly scripts?: { readonly folder: string; readonly suffix: string };
+}
+
+export interface MountUsage {
+  readonly blockSize: number;
+  readonly fragmentSize: number;
+  readonly blocks: number;
+  readonly blocksAvailable: number;
+  readonly inodes: number;
+  readonly inodesAvailable: number;
+}
+
+export interface ScriptOutput {
+  readonly path: string;
+  readonly rc: number;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+/** What is missing, unreadable or fails is simply not there. */
+export interface Survey {
+  readonly files: ReadonlyMap<string, string>;
+  readonly paths: ReadonlySet<string>;
+  readonly links: ReadonlyMap<string, string>;
+  /** The output of each probe that succeeded. */
+  readonly probes: ReadonlyMap<string, string>;
+  readonly ownNames: readonly string[];
+  readonly usage: ReadonlyMap<string, MountUsage>;
+  readonly scripts: readonly ScriptOutput[];
+}
+
+const OWN_NAMES = `${begin('names')}; read -r _h </proc/sys/kernel/hostname
+if command -v getent >/dev/null; then _a=$(getent ahosts "$_h") && getent hosts "\${_a%% *}"
+else echo "- $(hostname -f)"; fi`;
+
+// A dead server would hang `stat`, so mounts that are not on a device are measured apart, under a time limit.
+const MOUNT_USAGE = `_usage() (
+  _limit=$1; shift; set -f; _local=; _remote=; IFS='\n'
+  for _l in $(grep -e '^/' -e '^[^ ]*:/' /proc/mounts); do
+    _p=\${_l#* }; _p=\${_p%% *}
+    case $_p in *\\\\*) _p=$(printf %b "$(printf %s "$_p" | sed 's/\\\\/\\\\0/g')");; esac
+    case $_l in /dev/*) _local=$_local$_p$IFS;; *) _remote=$_remote$_p$IFS;; esac
+  done
+  [ -z "$_local" ] || stat -fc '%s %S %b %a %c %d %n' $_local
+  [ -z "$_remote" ] || timeout -s KILL "$_limit" stat -fc '%s %S %b %a %c %d %n' $_remote
+)`;
+
+/** Reads many parts of the system in one round trip and with few processes. */
+export async function survey(shell: Shell, request: SurveyRequest): Promise<Survey> {
+  const { read = [], list = [], links = [], probes = {}, ownNames, mountTimeout, scripts } = request;
+  const script = new Script();
+  const lines = [
+    scripts ? scriptsScript(scripts, script) : '',
+    'export LC_ALL=C; exec 2>/dev/null',
+    read.length > 0 ? `${begin('files')}; head -c 16000000 /dev/null ${read.join(' ')}` : '',
+    `_l=; for _p in ${list.join(' ')}; do [ -e "$_p" ] && _l="$_l$_p\n"; done; ${print('paths', '"$_l"')}`,
+    links.length > 0 ? `${begin('links')}; QUOTING_STYLE=literal ls -ldn ${links.join(' ')}` : '',
+    ...Object.entries(probes).map(([name, probe]) => probeScript(name, probe)),
+    ownNames ? OWN_NAMES : '',
+    mountTimeout === undefined
+      ? ''
+      : `${MOUNT_USAGE}\n${begin('usage')}; _usage ${script.argument(String(mountTimeout))}`,
+  ];
+  const { sections } = await script.run(shell, lines.join('\n'));
+  const answers = byName(sections);
+  const text = (name: string): string => answers.get(name)?.toString() ?? '';
+  return {
+    files: parseFiles(text('files')),
+    paths: new Set(text('paths').split('\n').slice(0, -1)),
+    links: new Map(Array.from(text('links').matchAll(/ (\/\S+) -> (.*)$/gm), ([, path = '', to = '']) => [path, to])),
+    probes: parseProbes(Object.keys(probes), answers),
+    ownNames: (text('names').split('\n')[0] ?? '').trim().split(/\s+/).slice(1),
+    usage: parseUsage(text('usage')),
+    scripts: parseScripts(sections),
+  };
+}
+
+function probeScript(name: string, { argv, input, when, unless, otherwise }: Probe): string {
+  const command = (words: readonly string[]): string => words.map(word).join(' ');
+  const conditions = [
+    when && `[ -e ${word(when)} ]`,
+    unless && `[ ! -e ${word(unless)} ]`,
+    `command -v ${word(argv[0] ?? '')} >/dev/null`,
+  ];
+  const first = input === undefined ? command(argv) : `printf %s ${word(input)} | ${command(argv)}`;
+  const run = otherwise
+    ? `_o=$(${first}); if [ -n "$_o" ]; then printf '%s\\n' "$_o"; else ${otherwise.map(command).join('; ')}; fi`
+    : `${first} || ${begin(`failed-${name}`)}`;
+  return `if ${conditions.filter(Boolean).join(' && ')}; then ${begin(`probe-${name}`)}; ${run}; fi`;
+}
+
+/** These are the user's programs, so they run first, in the user's locale. */
+function scriptsScript({ folder, suffix }: NonNullable<SurveyRequest['scripts']>, script: Script): string {
+  return `for _p in ${script.path(folder)}/*${script.argument(suffix)}; do
+  [ -f "$_p" ] || continue
+  ${print('script', '"$_p"')}; ${begin('stdout')}
+  { _e=$({ if [ -x "$_p" ]; then exec "$_p"; else exec cat "$_p"; fi; } 2>&1 >&3 3>&-); } 3>&1
+  ${print('rc', '$?')}; ${print('stderr', '"$_e"')}
+done`;
+}
+
+function parseFiles(text: string): Map<string, string> {
+  const pieces = text.split(/\n==> (\/.*) <==\n/);
+  return new Map(pieces.flatMap((path, at) => (at % 2 === 1 ? [[path, pieces[at + 1] ?? '']] : [])));
+}
+
+function parseProbes(names: readonly string[], answers: Answers): Map<string, string> {
+  const succeeded = names.filter((name) => answers.has(`probe-${name}`) && !answers.has(`failed-${name}`));
+  return new Map(succeeded.map((name) => [name, String(answers.get(`probe-${name}`))]));
+}
+
+function parseUsage(text: string): Map<string, MountUsage> {
+  const usage = new Map<string, MountUsage>();
+  for (const [, numbers = '', path = ''] of text.matchAll(/^((?:\d+ ){6})(.*)$/gm)) {
+    const [blockSize = 0, fragmentSize = 0, blocks = 0, blocksAvailable = 0, inodes = 0, inodesAvailable = 0] = numbers
+      .split(' ')
+      .map(Number);
+    usage.set(path, { blockSize, fragmentSize, blocks, blocksAvailable, inodes, inodesAvailable });
+  }
+  return usage;
+}
+
+function parseScripts(sections: readonly Section[]): ScriptOutput[] {
+  return sections.flatMap(({ name }, at) => {
+    if (name !== 'script') return [];
+    const [path = '', stdout = '', rc, stderr = ''] = sections.slice(at, at + 4).map(({ body }) => body.toString());
+    return { path, rc: Number(rc), stdout, stderr };
+  });
+}

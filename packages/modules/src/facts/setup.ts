@@ -1,0 +1,53 @@
+import { defineModule, globToRegExp, type PlainObject, param, type SurveyRequest } from '@tsible/core/module';
+import { chooseCollectors } from './subsets.js';
+
+export const setup = defineModule({
+  name: 'ansible.builtin.setup',
+  aliases: ['ansible.builtin.gather_facts'],
+  checkMode: true,
+  params: {
+    gather_subset: param.list(param.str(), { default: ['all'] }),
+    gather_timeout: param.int({ default: 10 }),
+    filter: param.list(param.str(), { default: [] }),
+    fact_path: param.path({ default: '/etc/ansible/facts.d' }),
+    // It is for running several fact modules at once, and there is only this one.
+    parallel: param.bool(),
+  },
+  async run({ params, host, warn }) {
+    const subsets = params.gather_subset.length === 0 ? ['all'] : params.gather_subset.map((name) => name.trim());
+    const collectors = chooseCollectors(subsets);
+    const options = {
+      identity: await host.identity(),
+      factPath: params.fact_path,
+      timeout: params.gather_timeout,
+      warn,
+    };
+    const survey = await host.files.survey(collectors.map(({ needs }) => needs(options)).reduce(mergeRequests, {}));
+    const gathered = collectors.flatMap(({ collect }) => Object.entries(collect(survey, options)));
+    const facts: PlainObject = {
+      ...Object.fromEntries(gathered.map(([name, value]) => [`ansible_${name}`, value])),
+      gather_subset: subsets,
+      module_setup: true,
+    };
+    return { changed: false, ansible_facts: filtered(facts, params.filter) };
+  },
+});
+
+function mergeRequests(all: SurveyRequest, one: SurveyRequest): SurveyRequest {
+  const union = (key: 'read' | 'list' | 'links'): string[] => [...new Set([...(all[key] ?? []), ...(one[key] ?? [])])];
+  return {
+    ...all,
+    ...one,
+    read: union('read'),
+    list: union('list'),
+    links: union('links'),
+    probes: { ...all.probes, ...one.probes },
+  };
+}
+
+/** A pattern may leave out the `ansible_` prefix. */
+function filtered(facts: PlainObject, globs: readonly string[]): PlainObject {
+  if (globs.length === 0 || globs.includes('')) return facts;
+  const patterns = globs.flatMap((glob) => [glob, `ansible_${glob}`]).map(globToRegExp);
+  return Object.fromEntries(Object.entries(facts).filter(([name]) => patterns.some((pattern) => pattern.test(name))));
+}
