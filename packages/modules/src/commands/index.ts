@@ -1,4 +1,7 @@
 import type { Module } from '@tsible/core/module';
+import { command, shell } from './command.js';
 import { ping } from './ping.js';
+import { raw } from './raw.js';
+import { script } from './script.js';
 
-export const commandModules: readonly Module[] = [ping];
+export const commandModules: readonly Module[] = [command, ping, raw, script, shell];

@@ -1,0 +1,71 @@
+import { type Host, ModuleError, type PlainObject, type RunOptions } from '@tsible/core/module';
+
+/**
+ * Defines `lookup DATABASE [KEY...]`, which exits as getent does. Where there is no getent, as under busybox,
+ * it reads the account files.
+ */
+export const LOOKUP = `
+lookup() {
+  if command -v getent >/dev/null; then getent -- "$@"; return; fi
+  case $1 in passwd|group|shadow|gshadow) ;; *) echo 'getent is not installed.' >&2; return 127 ;; esac
+  file=/etc/$1
+  shift
+  [ $# -gt 0 ] || { cat "$file"; return; }
+  for key; do
+    KEY=$key awk -F: 'BEGIN { key = ENVIRON["KEY"] "" } (key ~ /^[0-9]+$/ ? $3 : $1) == key { print; found = 1; exit }
+      END { exit found ? 0 : 2 }' "$file"
+  done
+}`;
+
+export interface GroupEntry {
+  readonly name: string;
+  readonly gid: number;
+  readonly members: readonly string[];
+}
+
+export function parseGroups(text: string): GroupEntry[] {
+  return records(text).map(([name = '', , gid, members = '']) => ({
+    name,
+    gid: Number(gid),
+    members: members.split(','),
+  }));
+}
+
+export function records(text: string): string[][] {
+  return text.split('\n').flatMap((line) => (line === '' ? [] : [line.split(':')]));
+}
+
+/** Each option whose value is set, with that value; or alone, if the value is `true`. */
+export function flags(options: Readonly<Record<string, string | number | boolean | undefined>>): string[] {
+  return Object.entries(options).flatMap(([flag, value]) => {
+    if (value === undefined || value === false) return [];
+    return value === true ? [flag] : [flag, String(value)];
+  });
+}
+
+/** Settings that override login.defs for one call. */
+export function loginDefs(settings: Readonly<Record<string, string | number | undefined>>): string[] {
+  return Object.entries(settings).flatMap(([key, value]) => (value === undefined ? [] : ['-K', `${key}=${value}`]));
+}
+
+/** Runs a tool of the shadow suite. Its complaint is the task's message, beside `failureKeys`. */
+export async function runTool(
+  host: Host,
+  argv: readonly string[],
+  failureKeys: (rc: number) => PlainObject,
+  options?: RunOptions,
+): Promise<{ readonly stdout: string; readonly stderr: string }> {
+  const { rc, notStarted, stdout, stderr } = await host.run(argv, options);
+  if (notStarted !== undefined) {
+    throw new ModuleError('account-tool-missing', `Failed to find required executable "${argv[0]}".`, {
+      hint: "Install the shadow tools ('passwd' on Debian, 'shadow-utils' on Red Hat, 'shadow' on Alpine), and use become.",
+    });
+  }
+  if (rc !== 0) throw new ModuleError('account-tool-failed', stderr, { result: failureKeys(rc) });
+  return { stdout, stderr };
+}
+
+export function refuseLocal(local: boolean): void {
+  if (local)
+    throw new ModuleError('option-unimplemented', "The option 'local', which uses libuser, is not implemented.");
+}

@@ -1,0 +1,127 @@
+import { type Command, ModuleError } from '@tsible/core/module';
+import { flags, type GroupEntry, loginDefs } from '../database.js';
+import { supplementaryGroups, type UserParams } from './params.js';
+import type { Account, Shadow, UserState } from './read.js';
+
+const DAY_SECONDS = 86_400;
+
+/** The commands that make a new account. */
+export function planCreation(params: UserParams, { groups }: UserState): Command[] {
+  const { name, uid, create_home, password } = params;
+  const options = flags({
+    '-u': uid,
+    '-o': uid !== undefined && params.non_unique,
+    '-g': params.group && findGroup(groups, params.group).name,
+    // useradd would fail to make the user's own group.
+    '-N': params.group === undefined && groups.some((group) => group.name === name),
+    '-G': wantedGroups(params, groups)?.join(',') || undefined,
+    '-c': params.comment,
+    '-d': params.home,
+    '-s': params.shell,
+    '-e': expiryDate(expiryDay(params)),
+    '-f': params.password_expire_account_disable,
+    '-m': create_home,
+    '-M': !create_home,
+    '-k': create_home && params.skeleton,
+    '-r': params.system,
+    '-Z': params.seuser,
+  });
+  const settings = loginDefs({ UMASK: params.umask, UID_MIN: params.uid_min, UID_MAX: params.uid_max });
+  return [
+    ...tool('useradd', [...options, ...settings], name, { always: true }),
+    ...(password === undefined ? [] : [setPassword(params, password)]),
+    ...planAgeing(params, undefined),
+  ];
+}
+
+/** The commands that bring an account to what the task says; none, if it is there. */
+export function planChange(params: UserParams, account: Account, { groups, shadow }: UserState): Command[] {
+  const { name, password_lock } = params;
+  const uid = ifDifferent(params.uid, account.uid);
+  const home = ifDifferent(params.home, account.home);
+  const memberships = newMemberships(params, groups);
+  const password = newPassword(params, shadow);
+  const relock = password === undefined ? ifDifferent(password_lock, shadow?.hash.startsWith('!')) : undefined;
+  const options = flags({
+    '-u': uid,
+    '-o': uid !== undefined && params.non_unique,
+    '-g': params.group && ifDifferent(findGroup(groups, params.group).gid, account.gid),
+    '-a': memberships !== undefined && params.append,
+    '-G': memberships?.join(','),
+    '-c': ifDifferent(params.comment, account.comment),
+    '-d': home,
+    '-m': home !== undefined && params.move_home,
+    '-s': ifDifferent(params.shell, account.shell),
+    '-e': expiryDate(ifDifferent(expiryDay(params), shadow?.expires)),
+    '-f': ifDifferent(params.password_expire_account_disable, shadow?.inactive),
+    '-L': relock === true,
+    // usermod will not unlock an account into having no password.
+    '-U': relock === false && shadow?.hash !== '!',
+  });
+  return [
+    ...tool('usermod', options, name),
+    ...(password === undefined ? [] : [setPassword(params, password)]),
+    ...planAgeing(params, shadow),
+  ];
+}
+
+function planAgeing(params: UserParams, shadow: Shadow | undefined): Command[] {
+  const options = flags({
+    '-m': ifDifferent(params.password_expire_min, shadow?.min),
+    '-M': ifDifferent(params.password_expire_max, shadow?.max),
+    '-W': ifDifferent(params.password_expire_warn, shadow?.warn),
+  });
+  return tool('chage', options, params.name);
+}
+
+function tool(program: string, options: readonly string[], name: string, { always = false } = {}): Command[] {
+  return always || options.length > 0 ? [{ argv: [program, ...options, '--', name] }] : [];
+}
+
+function ifDifferent<T>(wanted: T | undefined, current: T | undefined): T | undefined {
+  return wanted === current ? undefined : wanted;
+}
+
+/** The lock's `!` is no part of the password. */
+function newPassword({ password, update_password }: UserParams, shadow: Shadow | undefined): string | undefined {
+  const unlocked = (hash: string | undefined): string | undefined => hash?.replace(/^!+/, '');
+  return update_password === 'always' && unlocked(password) !== unlocked(shadow?.hash) ? password : undefined;
+}
+
+/** `usermod -p` would show the hash in the process list. */
+function setPassword({ name, password_lock }: UserParams, hash: string): Command {
+  if (/[:\r\n]/.test(hash)) throw new ModuleError('password-invalid', 'A password hash holds no colon or line break.');
+  return { argv: ['chpasswd', '-e'], stdin: `${name}:${password_lock ? '!' : ''}${hash}\n` };
+}
+
+function newMemberships(params: UserParams, groups: readonly GroupEntry[]): string[] | undefined {
+  const wanted = wantedGroups(params, groups);
+  if (wanted === undefined) return undefined;
+  const current = groups.filter(({ members }) => members.includes(params.name)).map(({ name }) => name);
+  const lacking = wanted.some((name) => !current.includes(name));
+  const surplus = !params.append && current.some((name) => !wanted.includes(name));
+  return lacking || surplus ? wanted : undefined;
+}
+
+function wantedGroups(params: UserParams, groups: readonly GroupEntry[]): string[] | undefined {
+  return supplementaryGroups(params)?.map((key) => findGroup(groups, key).name);
+}
+
+function findGroup(groups: readonly GroupEntry[], key: string): GroupEntry {
+  const found = groups.find(({ name, gid }) => name === key || String(gid) === key);
+  if (found === undefined) throw new ModuleError('group-unknown', `Group ${key} does not exist`);
+  return found;
+}
+
+/** Days since 1970, or -1 for never. */
+function expiryDay({ expires }: UserParams): number | undefined {
+  return expires === undefined ? undefined : Math.max(-1, Math.floor(expires / DAY_SECONDS));
+}
+
+function expiryDate(day: number | undefined): string | undefined {
+  if (day === undefined) return undefined;
+  const date = new Date(day * DAY_SECONDS * 1000);
+  if (!(date.getUTCFullYear() <= 9999))
+    throw new ModuleError('option-invalid', "'expires' must be in seconds since 1970.");
+  return day < 0 ? '' : date.toISOString().slice(0, 10);
+}

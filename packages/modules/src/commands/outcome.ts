@@ -1,0 +1,22 @@
+import type { CommandResult, ModuleResult } from '@tsible/core/module';
+
+/** A program that ran counts as a change, whatever it returned. */
+export function exitOutcome({ rc, stdout, stderr }: CommandResult): ModuleResult {
+  return { changed: true, rc, stdout, stderr, ...(rc === 0 ? {} : { failed: true, msg: 'non-zero return code' }) };
+}
+
+/** `start`, `end` and `delta` as Python prints them, by the controller's clock. */
+export function timings(start: number, end: number): ModuleResult {
+  const delta = end - start;
+  const hours = Math.floor(delta / 3_600_000);
+  return {
+    start: localTime(start),
+    end: localTime(end),
+    delta: `${hours}${new Date(delta).toISOString().slice(13, -1)}000`,
+  };
+}
+
+function localTime(time: number): string {
+  const shifted = new Date(time - new Date(time).getTimezoneOffset() * 60_000);
+  return `${shifted.toISOString().slice(0, -1).replace('T', ' ')}000`;
+}

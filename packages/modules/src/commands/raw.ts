@@ -1,0 +1,23 @@
+import { defineModule, type Identity, param, startFailure } from '@tsible/core/module';
+import { exitOutcome } from './outcome.js';
+
+export const raw = defineModule({
+  name: 'ansible.builtin.raw',
+  checkMode: false,
+  freeForm: 'free_form',
+  params: {
+    free_form: param.str({ required: true }),
+    executable: param.str(),
+  },
+  async run({ params, host }) {
+    const argv = [params.executable || defaultShell(await host.identity()), '-c', params.free_form];
+    const result = await host.run(argv, { exactPath: true });
+    const failure = startFailure({ argv }, result);
+    return exitOutcome(failure === undefined ? result : { ...result, rc: 127, stderr: failure });
+  },
+});
+
+/** Ansible hands the text to sshd, and so to the login shell, unless sudo or the local connection puts `sh` between. */
+function defaultShell({ env }: Identity): string {
+  return (env.SSH_CONNECTION !== undefined && env.SUDO_USER === undefined && env.SHELL) || '/bin/sh';
+}

@@ -1,0 +1,85 @@
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import {
+  defineAction,
+  ModuleError,
+  param,
+  quoteShellWord,
+  reasonOf,
+  splitShellWords,
+  startFailure,
+} from '@tsible/core/module';
+import { findGuard } from './guards.js';
+import { exitOutcome } from './outcome.js';
+
+// Stores standard input as $1 in a private folder and, if all $2 bytes came, runs the command line $3 with it as $0.
+const STORE_AND_RUN = `
+folder=$(command -p mktemp -d 2>/dev/null || command -p mktemp -d "$HOME/.tsible.XXXXXX") || exit
+trap 'command -p rm -rf "$folder"' EXIT
+trap 'exit 143' TERM
+command -p cat >"$folder/$1" && command -p chmod 700 "$folder/$1" || exit
+[ $(command -p wc -c <"$folder/$1") -eq "$2" ] || { echo 'The script did not arrive whole.' >&2; exit 1; }
+/bin/sh -c "$3" "$folder/$1" </dev/null`;
+
+export const script = defineAction({
+  name: 'ansible.builtin.script',
+  checkMode: true,
+  freeForm: 'cmd',
+  params: {
+    cmd: param.str({ required: true }),
+    chdir: param.str(),
+    creates: param.path(),
+    removes: param.path(),
+    executable: param.str(),
+    decrypt: param.bool({ default: true }),
+  },
+  async run({ params, host, checkMode, controller }) {
+    const guard = await findGuard(host, params, { cwd: undefined, globs: false });
+    if (guard !== undefined) {
+      const state = guard.option === 'creates' ? 'exists' : 'does not exist';
+      return { changed: false, skipped: true, msg: `${guard.path} ${state}, matching ${guard.option} option` };
+    }
+    const cwd = params.chdir || undefined;
+    if (cwd?.startsWith('/') === false) throw new ModuleError('script-chdir', `chdir ${cwd} must be an absolute path.`);
+    const { name, rest } = splitName(params.cmd);
+    const path = controller.findFile('files', name);
+    if (checkMode) {
+      if (params.creates || params.removes) return { changed: true };
+      return { changed: false, skipped: true, msg: 'Check mode is not supported for this task.' };
+    }
+    const content = (params.decrypt ? controller.decryptFile(path) : undefined) ?? (await readScript(path));
+    const line = `${params.executable ?? interpreterOf(content)} "$0"${rest}`;
+    const args = [basename(path), String(content.length), line];
+    const result = await host.script(STORE_AND_RUN, args, { stdin: content, cwd, ownPipes: true, exactPath: true });
+    const failure = startFailure({ argv: [name], cwd }, result);
+    if (failure !== undefined) throw new ModuleError('command-not-started', failure);
+    return exitOutcome(result);
+  },
+});
+
+/** What follows the script's name is shell text, as in Ansible: it may hold variables and redirections. */
+function splitName(cmd: string): { name: string; rest: string } {
+  const [, word = '', rest = ''] = /^\s*((?:[^\s'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")*)(.*)$/s.exec(cmd) ?? [];
+  const [name] = splitShellWords(word);
+  if (name === undefined) throw new ModuleError('command-missing', `No script is named in '${cmd}'.`);
+  return { name, rest };
+}
+
+async function readScript(path: string): Promise<Buffer> {
+  return readFile(path).catch((cause: unknown) => {
+    throw new ModuleError('script-unreadable', `Cannot read the script ${path}: ${reasonOf(cause)}.`, { cause });
+  });
+}
+
+/** Naming the interpreter, as the kernel would, lets the script run from a folder mounted `noexec`. */
+function interpreterOf(content: Buffer): string {
+  const start = content.toString('utf8', 0, 256);
+  if (/^\ufeff#!|^#!.*\r\n/.test(start)) {
+    throw new ModuleError('script-format', "The script's #! line has a byte order mark or a Windows line ending.", {
+      hint: 'Save it as plain UTF-8 with LF line endings.',
+    });
+  }
+  const [, program, argument] = /^#![ \t]*(\S+)[ \t]*(.*?)[ \t]*$/m.exec(start.split('\n')[0] ?? '') ?? [];
+  if (program === undefined) return start.includes('\0') ? '' : '/bin/sh';
+  return [program, ...(argument ? [argument] : [])].map(quoteShellWord).join(' ');
+}

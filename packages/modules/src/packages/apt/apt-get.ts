@@ -1,0 +1,78 @@
+import { ModuleError, type ModuleResult, type PlainObject, quoteShellWord } from '@tsible/core/module';
+import { PARSABLE_LOCALE } from '../converge.js';
+import type { AptContext } from './params.js';
+import { noSuchPackage } from './spec.js';
+
+export const APT_ENV = { ...PARSABLE_LOCALE, DEBIAN_FRONTEND: 'noninteractive', DEBIAN_PRIORITY: 'critical' };
+
+const SUMMARY = /^\d+ upgraded, \d+ newly installed, .*to remove/m;
+
+// Runs a command while /usr/sbin/policy-rc.d exits with $1, and then puts back the one that was there.
+const WITH_POLICY = `
+policy=/usr/sbin/policy-rc.d
+saved=$policy.tsible-$$
+[ ! -e $policy ] || mv $policy $saved || exit
+trap 'if [ -e $saved ]; then mv -f $saved $policy; else rm -f $policy; fi' EXIT
+trap 'exit 143' TERM
+printf '#!/bin/sh\\nexit %s\\n' "$1" >$policy && chmod 755 $policy || exit
+shift
+"$@"`;
+
+/** Runs apt-get with the task's options, or simulates it in check mode. `keys` go into its result or its failure. */
+export async function aptGet(
+  context: AptContext,
+  words: readonly string[],
+  keys: PlainObject = {},
+): Promise<ModuleResult> {
+  const { host, params, checkMode, diffMode } = context;
+  const argv = ['apt-get', '-y', ...commonOptions(context), ...words];
+  const options = { env: APT_ENV, ownPipes: true };
+  const { rc, stdout, stderr, notStarted } = await (params.policy_rc_d === undefined || checkMode
+    ? host.run(argv, options)
+    : host.script(WITH_POLICY, [String(params.policy_rc_d), ...argv], options));
+  if (notStarted !== undefined) throw new ModuleError('apt-missing', 'apt-get is not installed on this host.');
+  if (rc === 0) {
+    const diff = diffMode ? { prepared: plannedChanges(stdout) } : {};
+    return { changed: hasChanges(stdout), stdout, stderr, diff, ...keys };
+  }
+  const unknown = /^E: (?:Unable to locate package (\S+)|Package '(\S+)' has no installation candidate)/m.exec(stderr);
+  if (unknown !== null) throw noSuchPackage(unknown[1] ?? unknown[2] ?? '');
+  const message = `'${argv.map(quoteShellWord).join(' ')}' failed: ${stderr}`;
+  throw new ModuleError('apt-failed', message, { result: { rc, stdout, stderr, ...keys } });
+}
+
+function commonOptions({ params, checkMode }: AptContext): string[] {
+  const settings = [
+    ...params.dpkg_options
+      .split(',')
+      .flatMap((option) => (option.trim() ? [`Dpkg::Options::=--${option.trim()}`] : [])),
+    `DPkg::Lock::Timeout=${params.lock_timeout}`,
+    // Otherwise an unknown name with a dot or a plus is taken for a regular expression.
+    'APT::Cmd::Pattern-Only=true',
+    ...(params.install_recommends === undefined ? [] : [`APT::Install-Recommends=${params.install_recommends}`]),
+    ...(params.default_release ? [`APT::Default-Release=${params.default_release}`] : []),
+  ];
+  const switches = {
+    '--simulate': checkMode,
+    '--force-yes': params.force,
+    '--purge': params.purge,
+    '--auto-remove': params.autoremove,
+    '--allow-unauthenticated': params.allow_unauthenticated,
+    '--allow-downgrades': params.allow_downgrade,
+    '--allow-change-held-packages': params.allow_change_held_packages,
+  };
+  const chosen = Object.entries(switches).flatMap(([flag, on]) => (on ? [flag] : []));
+  return [...settings.flatMap((setting) => ['-o', setting]), ...chosen];
+}
+
+/** The summary counts what apt will do. Configuring a half-installed package is counted on a line of its own. */
+function hasChanges(stdout: string): boolean {
+  return /[1-9]/.test(SUMMARY.exec(stdout)?.[0] ?? '') || /^\d+ not fully installed|^Del /m.test(stdout);
+}
+
+function plannedChanges(stdout: string): string {
+  const lines = stdout.split('\n');
+  const start = lines.findIndex((line) => line.startsWith('Reading state information'));
+  const end = lines.findIndex((line) => SUMMARY.test(line));
+  return lines.slice(start + 1, end < 0 ? undefined : end + 1).join('\n');
+}

@@ -1,0 +1,35 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { ModuleError } from '@tsible/core/module';
+import { APT_ENV } from './apt-get.js';
+import type { AptContext } from './params.js';
+import { readStatus, type Status } from './status.js';
+
+export type CacheKeys = { readonly cache_updated: boolean; readonly cache_update_time: number };
+
+/** Updates the package lists, if the task asks for it and they are older than `cache_valid_time`. */
+export async function refreshCache(context: AptContext, { cacheTime, now }: Status): Promise<CacheKeys> {
+  const { update_cache, cache_valid_time } = context.params;
+  const due = cache_valid_time > 0 ? cacheTime + cache_valid_time < now : update_cache === true;
+  if (!due || context.checkMode) return { cache_updated: due, cache_update_time: cacheTime };
+  await updateLists(context);
+  const after = await readStatus(context.host, []);
+  return { cache_updated: after.cacheTime !== cacheTime, cache_update_time: after.cacheTime };
+}
+
+async function updateLists({ host, params, report, signal }: AptContext): Promise<void> {
+  for (let attempt = 1; ; attempt++) {
+    const { rc, stdout, stderr, notStarted } = await host.run(['apt-get', 'update'], { env: APT_ENV });
+    if (notStarted !== undefined) throw new ModuleError('apt-missing', 'apt-get is not installed on this host.');
+    // apt-get exits with 0 when a source cannot be reached.
+    if (rc === 0 && !/^W: Failed to fetch/m.test(stderr)) return;
+    const reason = stderr.trim();
+    if (attempt >= params.update_cache_retries || /Permission denied|Malformed/.test(reason)) {
+      throw new ModuleError('apt-update-failed', `Failed to update apt cache: ${reason}`, {
+        result: { rc, stdout, stderr },
+      });
+    }
+    const delayMs = 1000 * Math.min(2 ** (attempt - 1), params.update_cache_retry_max_delay);
+    report({ kind: 'retry', attempt, reason, delayMs });
+    await delay(delayMs, undefined, { signal });
+  }
+}

@@ -1,0 +1,57 @@
+import { type Host, ModuleError } from '@tsible/core/module';
+import { PARSABLE_LOCALE, packageNames } from '../converge.js';
+import type { DnfParams } from './params.js';
+
+const DECLINED = /Operation aborted|Exiting on user command/i;
+
+/** The dnf, dnf5 or yum command of one host, with a task's options. */
+export class DnfCli {
+  constructor(
+    private readonly host: Host,
+    private readonly program: string,
+    private readonly params: DnfParams,
+  ) {}
+
+  /** Returns what it printed. A dry run answers no at the question, which makes it exit with 1. */
+  async run(words: readonly string[], { dry = false } = {}): Promise<string> {
+    const argv = [this.program, dry ? '--assumeno' : '-y', ...globalOptions(this.params), ...words];
+    const { rc, stdout, stderr, notStarted } = await this.host.run(argv, { env: PARSABLE_LOCALE });
+    if (notStarted !== undefined)
+      throw new ModuleError('dnf-missing', `${this.program} is not installed on this host.`);
+    if (rc === 0 || (dry && DECLINED.test(stdout + stderr))) return stdout;
+    const unknown = Array.from((stdout + stderr).matchAll(/^No match for argument: (.+)$/gm), ([, spec]) => spec);
+    const failures = unknown.map((spec) => `No package ${spec} available.`);
+    const message = unknown.length > 0 ? 'Failed to install some of the specified packages' : stderr.trim();
+    const hint = unknown.length > 0 ? failures.join(' ') : undefined;
+    throw new ModuleError('dnf-failed', message, { hint, result: { rc: 1, results: [], failures } });
+  }
+}
+
+function globalOptions(params: DnfParams): string[] {
+  const best = params.nobest === undefined ? params.best : !params.nobest;
+  const valued = (flag: string, ...values: (string | undefined)[]): string[] =>
+    values.flatMap((value) => (value ? [`--${flag}=${value}`] : []));
+  const settings = {
+    best,
+    install_weak_deps: params.install_weak_deps ? undefined : false,
+    clean_requirements_on_remove: params.autoremove,
+    // dnf would take a package file on trust; Ansible does not.
+    localpkg_gpgcheck: !params.disable_gpg_check,
+    strict: params.skip_broken ? false : undefined,
+    sslverify: params.sslverify && params.validate_certs ? undefined : false,
+  };
+  return [
+    ...valued('config', params.conf_file),
+    ...valued('installroot', params.installroot === '/' ? undefined : params.installroot),
+    ...valued('releasever', params.releasever),
+    ...valued('disablerepo', ...packageNames(params.disablerepo)),
+    ...valued('enablerepo', ...packageNames(params.enablerepo)),
+    ...valued('disableplugin', ...packageNames(params.disable_plugin)),
+    ...valued('enableplugin', ...packageNames(params.enable_plugin)),
+    ...valued('exclude', ...packageNames(params.exclude)),
+    ...valued('disableexcludes', params.disable_excludes),
+    ...Object.entries(settings).flatMap(([key, on]) => (on === undefined ? [] : [`--setopt=${key}=${Number(on)}`])),
+    ...(params.disable_gpg_check ? ['--nogpgcheck'] : []),
+    ...(params.cacheonly ? ['--cacheonly'] : []),
+  ];
+}

@@ -1,0 +1,58 @@
+import { defineModule, type Module, type ModuleContext, ModuleError, type ModuleResult } from '@tsible/core/module';
+import { convergePackages, packageNames, packageState } from '../converge.js';
+import { DnfCli } from './cli.js';
+import { listPackages } from './list.js';
+import { dnfParams } from './params.js';
+import { isOpaque, queryInstalled } from './rpm.js';
+import { applyTransaction, nothingToDo } from './transaction.js';
+
+export const dnf = defineDnf('ansible.builtin.dnf');
+export const dnf5 = defineDnf('ansible.builtin.dnf5');
+export const yum = defineDnf('ansible.builtin.yum');
+
+function defineDnf(name: string): Module {
+  return defineModule({
+    name,
+    checkMode: true,
+    params: dnfParams,
+    obsolete: ['install_repoquery'],
+    mutuallyExclusive: [
+      ['name', 'list'],
+      ['best', 'nobest'],
+    ],
+    run,
+  });
+}
+
+async function run(context: ModuleContext<typeof dnfParams>): Promise<ModuleResult> {
+  const { host, params, checkMode } = context;
+  const specs = packageNames(params.name).map(checkSpec);
+  const { program, installed } = await queryInstalled(host, specs, params);
+  const cli = new DnfCli(host, program, params);
+  if (params.update_cache && !checkMode) await cli.run(['clean', 'expire-cache']);
+  if (params.list !== undefined)
+    return { changed: false, msg: '', results: await listPackages(cli, checkSpec(params.list)) };
+  if (params.update_cache && specs.length === 0 && !params.autoremove) {
+    if (!checkMode) await cli.run(['makecache']);
+    return { ...nothingToDo(), msg: 'Cache updated' };
+  }
+  const state = packageState(params.state ?? (params.autoremove ? 'absent' : 'present'));
+  const onlyExisting = state === 'absent' || (state === 'latest' && params.update_only);
+  const has = (spec: string): boolean =>
+    installed.includes(spec) || (onlyExisting && isOpaque(spec)) || (state === 'latest' && spec === '*');
+  const unchanged = (): Promise<ModuleResult> | ModuleResult => {
+    if (state !== 'absent') return nothingToDo();
+    if (params.autoremove) return applyTransaction(context, cli, { install: [], upgrade: [], remove: [] });
+    return nothingToDo(specs.map((spec) => `No match for argument: ${spec}`));
+  };
+  const manager = { has, unchanged, apply: applyTransaction.bind(undefined, context, cli) };
+  return convergePackages(manager, onlyExisting ? specs.filter(has) : specs, state);
+}
+
+function checkSpec(spec: string): string {
+  if (spec.startsWith('-')) throw new ModuleError('package-spec', `invalid package spec: ${spec}`);
+  if (/\s/.test(spec) && !/^[@/]|[<>=(]/.test(spec)) {
+    throw new ModuleError('package-spec', `'${spec}' looks like several packages.`, { hint: 'Write them as a list.' });
+  }
+  return spec;
+}

@@ -1,0 +1,85 @@
+import { fakeHost, runModule } from '@tsible/core/testing';
+import { expect, test } from 'vitest';
+import { apt } from './apt/apt.js';
+import { compareVersions } from './apt/version.js';
+import { dnf } from './dnf/dnf.js';
+import { parseTransaction } from './dnf/table.js';
+import { genericPackage } from './package.js';
+
+const dpkg = (...lines) => ({ stdout: `100\x00150\0\0dpkg amd64 1 install ok installed\n${lines.join('\n')}\n` });
+
+test.each([
+  [{ name: 'tar>=1.9' }, 'tar amd64 1.34-1 hold ok installed'],
+  [{ name: 'tar', state: 'installed' }, 'tar all 1 install ok installed'],
+  [{ name: 'tar', state: 'removed' }, 'tar amd64 1 deinstall ok config-files'],
+  [{ name: 'tar', state: 'absent' }, 'tar i386 1 install ok installed'],
+])('apt %j takes one round trip when dpkg says %s', async (params, line) => {
+  const host = fakeHost({ 'script  Package: tar tar': dpkg(line) });
+  expect(await runModule(apt, { host, params })).toMatchObject({ changed: false });
+  expect(host.roundTrips).toBe(1);
+});
+
+test('lists that are still valid are not updated', async () => {
+  const host = fakeHost({ 'script yes ': dpkg() });
+  const result = await runModule(apt, { host, params: { update_cache: true, cache_valid_time: 60 } });
+  expect(result).toEqual({ changed: false, cache_updated: false, cache_update_time: 100 });
+  expect(host.roundTrips).toBe(1);
+});
+
+test('a source that cannot be reached is tried again, and then fails the task', async () => {
+  const host = fakeHost({ 'script  ': dpkg(), 'apt-get update': { stderr: 'W: Failed to fetch it\n' } });
+  const params = { update_cache: true, update_cache_retries: 3, update_cache_retry_max_delay: 0 };
+  const attempts = [];
+  const run = runModule(apt, { host, params, report: ({ attempt }) => attempts.push(attempt) });
+  await expect(run).rejects.toThrow('Failed to update apt cache: W: Failed to fetch it');
+  expect(attempts).toEqual([1, 2]);
+});
+
+test.each(['tar-', '--purge', 'tar gzip', 'tar=1=2'])('apt refuses the name %j', async (name) => {
+  await expect(runModule(apt, { params: { name } })).rejects.toMatchObject({ code: 'package-spec' });
+});
+
+test('versions are ordered as dpkg orders them', () => {
+  const ordered = ['1.0~rc1', '1.0', '1.0-1', '1.0-1ubuntu1', '1.0-2', '1.0a', '1.0+b1', '1.9', '1.10', '1:0.1'];
+  expect(ordered.toReversed().sort(compareVersions)).toEqual(ordered);
+  expect(compareVersions('0:1.01', '1.1-0')).toBe(0);
+});
+
+test.each([
+  ['present', '11'],
+  ['absent', '00'],
+])('dnf with state %s takes one round trip when nothing is to do', async (state, answers) => {
+  const host = fakeHost({ 'script / dnf yum tar gzip': { stdout: `dnf\n${answers}` } });
+  expect(await runModule(dnf, { host, params: { name: ['tar', 'gzip'], state } })).toMatchObject({ changed: false });
+  expect(host.roundTrips).toBe(1);
+});
+
+test("dnf's table is read across a wrapped row, without the packages that it skips", () => {
+  const table = `Installing dependencies:
+ a-very-long-name
+        x86_64  2:1.0-1.el9  base  5.9 k
+Upgrading:
+ new    noarch  2-1          base  1 M
+     replacing  old.noarch 1-1
+Skipping packages with broken dependencies:
+ bad    noarch  1-1          base  1 k
+
+Transaction Summary
+`;
+  expect(parseTransaction(table).map(({ action, nevra }) => `${action} ${nevra}`)).toEqual([
+    'install a-very-long-name-2:1.0-1.el9.x86_64',
+    'upgrade new-2-1.noarch',
+  ]);
+});
+
+test('package hands every option to the manager that the facts name, without asking the host', async () => {
+  const controller = { fact: () => 'dnf', runModule: async (name, args) => ({ name, args: [...args] }) };
+  const result = await runModule(genericPackage, { controller, params: { name: 'tar', enablerepo: 'epel' } });
+  expect(result).toEqual({
+    name: 'dnf',
+    args: [
+      ['name', 'tar'],
+      ['enablerepo', 'epel'],
+    ],
+  });
+});
