@@ -9,7 +9,7 @@ export function createConnections(options: ConnectionsOptions): Connections {
   const pools = new Map<string, ShellPool>();
 
   function poolFor(settings: ConnectionSettings, key: string): ShellPool {
-    const pool = pools.get(key) ?? new ShellPool(new ShellStarter(makeTransport(settings), settings));
+    const pool = pools.get(key) ?? new ShellPool(new ShellStarter(makeTransport(settings), settings), options.warn);
     pools.set(key, pool);
     return pool;
   }

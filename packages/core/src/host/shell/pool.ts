@@ -1,4 +1,5 @@
-import { TsibleError } from '../../errors/index.js';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { reasonOf, TsibleError } from '../../errors/index.js';
 import { abortable, ChannelRefusedError } from '../../transport/index.js';
 import type { Become } from '../connections.js';
 import { KILL_TREE } from './kill-tree.js';
@@ -20,13 +21,19 @@ export class ShellPool {
   /** Least recently used first. */
   readonly #slots = new Set<Slot>();
   readonly #kills = new Set<Promise<void>>();
+  /** A killer's shell is one beyond the limit, so they take turns. */
+  readonly #killTurn: LimitFunction;
   #waiting: (() => void)[] = [];
   #limit: number;
   #users = 0;
   #closeWhenIdle = false;
 
-  constructor(readonly starter: ShellStarter) {
+  constructor(
+    readonly starter: ShellStarter,
+    private readonly warn: (message: string) => void,
+  ) {
     this.#limit = starter.transport.channelLimit;
+    this.#killTurn = pLimit(Number.isFinite(this.#limit) ? 1 : 16);
   }
 
   /** Only a shell under become would be any different if it started afresh. */
@@ -106,7 +113,7 @@ export class ShellPool {
       if (signal.aborted) this.#release(slot);
       else this.#remove(slot);
       if (!(error instanceof ChannelRefusedError) || this.#slots.size === 0) throw error;
-      this.#limit = this.#slots.size;
+      this.#limit = Math.max(1, this.#slots.size - 1);
       return undefined;
     }
   }
@@ -139,21 +146,27 @@ export class ShellPool {
     await Promise.all(leaving.map(finish));
   }
 
-  /** Closing the channel would leave the command running, so a new shell of the same user kills it and takes over. */
   async #kill(slot: Slot, victim: Shell): Promise<void> {
-    const killer = Object.assign(this.#add(slot.become), { busy: true });
-    const killing = killer.starting
-      .then((shell) => shell.exchange([{ script: KILL_TREE, words: [String(victim.pid)] }]))
-      .then(
-        () => this.#release(killer),
-        // With no way to the host there is nothing more to do, and the task already has its outcome.
-        () => this.#remove(killer),
-      );
+    const killing = this.#killTurn(async () => {
+      await this.#runKiller(slot.become, victim.pid);
+      await victim.wire.finish();
+      this.#remove(slot);
+    });
     this.#kills.add(killing);
     await killing;
     this.#kills.delete(killing);
-    victim.wire.close();
-    this.#remove(slot);
+  }
+
+  /** Closing the channel would leave the command running, so a new shell of the same user kills it and takes over. */
+  async #runKiller(become: Become | undefined, pid: number): Promise<void> {
+    const killer = Object.assign(this.#add(become), { busy: true });
+    try {
+      await (await killer.starting).exchange([{ script: KILL_TREE, words: [String(pid)] }]);
+      this.#release(killer);
+    } catch (error) {
+      this.#remove(killer);
+      this.warn(`A command may still be running on the host, which gave no shell to kill it with: ${reasonOf(error)}`);
+    }
   }
 
   #release(slot: Slot): void {

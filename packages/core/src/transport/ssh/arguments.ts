@@ -59,7 +59,7 @@ function* readFlags(rest: string[]): Generator<string> {
       const value = attached || rest.shift();
       if (value === undefined) throw cannotConnect('ssh-config', `the ssh argument -${flag} needs a value.`);
       yield flag === 'o' ? value : `${VALUE_FLAGS[flag]}="${value.replace(/["\\]/g, '\\$&')}"`;
-    } else {
+    } else if (flag !== 'F' || !['none', '/dev/null'].includes(attached || (rest.shift() ?? ''))) {
       throw needsSsh(word);
     }
   }

@@ -47,6 +47,6 @@ function parseDump(text: string): Keywords {
 
 function withoutSsh(args: readonly string[], address: string, { env, warn }: ConnectionsOptions): Keywords {
   const file = `${env.HOME ?? homedir()}/.ssh/config`;
-  if (existsSync(file)) warn(`${file} is not read, because ssh is not installed.`);
+  if (existsSync(file) && !args.includes('-F')) warn(`${file} is not read, because ssh is not installed.`);
   return readArguments(args, address);
 }
