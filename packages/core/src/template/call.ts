@@ -21,6 +21,7 @@ export interface CallContext extends Pick<RenderContext, 'searchPath' | 'folder'
   renderFile(path: string, options: FileOptions): Value;
   /** The value as plain data: lazy parts are computed, and an undefined part is an error. */
   finish(value: Value): Value;
+  isFromVault(text: string): boolean;
   warn(message: string): void;
   /** Computes a result the first time, and repeats it when the render is run again. */
   once<T>(key: string, compute: () => T): T;

@@ -90,3 +90,8 @@ function matching(folder: string, pattern: string): string[] {
   const matcher = globToRegExp(pattern);
   return listFolder(folder).filter((name) => matcher.test(name) && (pattern.startsWith('.') || !name.startsWith('.')));
 }
+
+/** Where a lookup runs commands and creates files. */
+export function playbookFolder({ searchPath, environment }: CallContext): string {
+  return searchPath.at(-1) ?? environment.cwd;
+}

@@ -28,7 +28,7 @@ export function createTemplar(environment: TemplateEnvironment, plugins: Plugins
 
   return {
     async render(raw, context, options) {
-      if (isPlain(raw, { remember: true })) return raw;
+      if (isPlain(raw, { remember: true })) return raw as Value;
       const render = new Render(environment, compiler, context);
       return resultOf(render, positionOf(raw), options?.markErrors ? 'every fault' : undefined, (inspect) =>
         resolveWhole(render, raw, inspect),

@@ -16,3 +16,4 @@ export * from './scalars.js';
 export * from './scanner.js';
 export * from './shell-words.js';
 export * from './value.js';
+export * from './yaml-writer/index.js';

@@ -1,5 +1,5 @@
 import { ValueError } from '../errors/index.js';
-import { compare } from './compare.js';
+import { compareText } from './compare.js';
 import { formatFloat } from './number.js';
 import { DateValue, Float, Undefined } from './scalars.js';
 import { Dict, Tuple, typeName, type Value } from './value.js';
@@ -26,7 +26,7 @@ export function toJson(root: Value, style: JsonStyle = {}): string {
     const inner = margin + (indent ?? '');
     if (value instanceof Dict) {
       const entries = [...value].filter(([key]) => !(skipKeys && (key instanceof Tuple || key instanceof Uint8Array)));
-      if (sortKeys) entries.sort(([a], [b]) => compare(a, b));
+      if (sortKeys) entries.sort(([a], [b]) => compareText(keyText(a), keyText(b)));
       const members = entries.map(([key, item]) => `${text(keyText(key))}${colon}${write(item, inner)}`);
       return enclose('{', members, '}', margin);
     }

@@ -87,6 +87,10 @@ export class Evaluation implements CallContext {
     return finish(value);
   }
 
+  isFromVault(text: string): boolean {
+    return this.render.decrypted.includes(text);
+  }
+
   warn(message: string): void {
     this.environment.warn(message, this.position());
   }

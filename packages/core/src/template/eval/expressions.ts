@@ -8,6 +8,7 @@ import type { Expr, Node } from '../syntax/tree.js';
 import { compileCall, compileFilter } from './calls.js';
 import type { Unit } from './compiler.js';
 import type { Compute, Frame } from './frame.js';
+import { markAsWritten } from './lazy.js';
 import { compileCapture, compileMacro } from './macros.js';
 
 const SLICE_BOUND = arg.optional(arg.int());
@@ -89,12 +90,18 @@ function compileLiteral(value: Value, offset: number, unit: Unit): Compute {
 function compileSequence({ kind, items }: Node<'list' | 'tuple'>, unit: Unit): Compute {
   const members = items.map((item) => unit.expression(item));
   const list = (frame: Frame): Value[] => members.map((member) => member(frame));
-  return kind === 'list' ? list : (frame) => new Tuple(list(frame));
+  return kind === 'list' ? (frame) => written(list(frame), frame) : (frame) => new Tuple(list(frame));
 }
 
 function compileDict({ entries }: Node<'dict'>, unit: Unit): Compute {
   const pairs = entries.map(([key, value]) => [unit.expression(key), unit.expression(value)] as const);
-  return (frame) => new Dict(pairs.map(([key, value]) => [key(frame), value(frame)]));
+  return (frame) => written(new Dict(pairs.map(([key, value]) => [key(frame), value(frame)])), frame);
+}
+
+/** Only `to_yaml` asks where a container came from, and only in a render on copies. */
+function written(container: Value[] | Dict, { evaluation }: Frame): Value {
+  if (evaluation.render.copiesVariables) markAsWritten(container);
+  return container;
 }
 
 function compileSlice(node: Node<'slice'>, unit: Unit): Compute {

@@ -18,7 +18,7 @@ const plainContainers = new WeakSet<object>();
  * Whether this is finished data already: scalars in ordinary lists and dicts. Variables never change in place,
  * so the answer can be remembered for them, and a list of 10,000 hosts is scanned once rather than once a host.
  */
-export function isPlain(raw: Raw, { remember = false } = {}): raw is Value {
+export function isPlain(raw: Raw, { remember = false } = {}): boolean {
   return weigh(raw, remember) !== undefined;
 }
 
@@ -76,4 +76,15 @@ export function privateCopy(value: Value): Value {
   if (Array.isArray(value)) return value.map(privateCopy);
   if (value instanceof Dict) return lazyDict(value, privateCopy);
   return value instanceof Tuple && value.constructor === Tuple ? new Tuple(value.items.map(privateCopy)) : value;
+}
+
+const literals = new WeakSet<object>();
+
+/** Notes that a list or dict was spelled out in a template, rather than read from a variable. */
+export function markAsWritten(container: Value[] | Dict): void {
+  literals.add(container);
+}
+
+export function isWrittenInTemplate(container: Value[] | Dict): boolean {
+  return literals.has(container);
 }

@@ -25,6 +25,8 @@ const IN_PROGRESS = Symbol('in progress');
 /** One call of the templar. It lasts through every attempt that the call takes. */
 export class Render {
   readonly journal = new Journal();
+  /** The text of each inline vault that has been read. */
+  readonly decrypted: string[] = [];
   /** Set once a template changes a list or dict: from then on, each template reads copies of the variables. */
   copiesVariables = false;
   /** Whether some variable held text that looks like a list or dict. */
@@ -47,7 +49,7 @@ export class Render {
   /** Turns what a loader made into a value. Inside containers, nothing is rendered until it is read. */
   resolve(raw: Raw, scope: Scope): Value {
     if (raw instanceof Template) return this.#asLegacyData(this.#resolveTemplate(raw, scope), raw.position);
-    if (raw instanceof Vaulted) return raw.decrypt();
+    if (raw instanceof Vaulted) return this.#decrypt(raw);
     if (raw instanceof ScopeView) return this.#viewOf(raw.scope);
     if (!(raw instanceof Dict || Array.isArray(raw)) || isPlain(raw, { remember: true })) return raw as Value;
     const resolve = (entry: Raw): Value => this.resolve(entry, scope);
@@ -94,6 +96,12 @@ export class Render {
     }
     if (uses === this.journal.uses) results.set(template, value);
     return value;
+  }
+
+  #decrypt(vaulted: Vaulted): string {
+    const text = vaulted.decrypt();
+    this.decrypted.push(text);
+    return text;
   }
 
   #viewOf(scope: Scope): Dict {

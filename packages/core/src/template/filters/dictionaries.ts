@@ -1,8 +1,9 @@
 import { ValueError } from '../../errors/index.js';
-import { Dict, repr, Tuple, type Value } from '../../values/index.js';
+import { Dict, repr, Tuple, Undefined, type Value } from '../../values/index.js';
 import { arg, defineFilter } from '../define.js';
+import { isPlain } from '../eval/lazy.js';
 import { getItem, memberOf, orMissing } from '../python/access.js';
-import { entriesOf, flatten, iterate, pairsOf } from '../python/sequences.js';
+import { entriesOf, flatten, iterate, listItems, pairsOf } from '../python/sequences.js';
 import { convert } from '../signature.js';
 import { subelementsOf, ValueSet } from './keys.js';
 
@@ -31,6 +32,7 @@ export const combine = defineFilter({
   },
   apply(first, { others, ...options }) {
     const terms = flatten([first, ...others], 1, (term) => term !== null && term !== 'None' && term !== 'null');
+    terms.forEach(requireDefined);
     const merged = terms.length === 1 ? terms : terms.map((term) => convert(arg.dict(), term, 'each term'));
     const result = merged.reduceRight<Value | undefined>(
       (high, low) => (high instanceof Dict && low instanceof Dict ? merge(low, high, options) : low),
@@ -40,7 +42,14 @@ export const combine = defineFilter({
   },
 });
 
+/** An undefined part makes the whole result undefined, so that a `default` after the filter takes over. */
+function requireDefined(value: Value): void {
+  if (value instanceof Undefined) throw value.toError();
+  if (!isPlain(value)) (value instanceof Dict ? value.values() : listItems(value))?.forEach(requireDefined);
+}
+
 function merge(low: Dict, high: Dict, options: MergeOptions): Dict {
+  if (high.size === 0) return low;
   const merged = new Dict(low);
   for (const [key, next] of high) {
     const old = merged.get(key);
@@ -60,7 +69,7 @@ export const dict2items = defineFilter({
   input: arg.dict(),
   args: ITEM_NAMES,
   apply: (dict, { key_name, value_name }) =>
-    [...dict].map(([key, value]) => Dict.of([key_name, key], [value_name, value])),
+    [...dict].map(([key, value]) => Dict.of([key_name, key], [value_name, convert(arg.any(), value, 'a value')])),
 });
 
 export const items2dict = defineFilter({

@@ -1,6 +1,7 @@
-import { regex } from '../../values/index.js';
+import { regex, type Value } from '../../values/index.js';
 import { arg, defineTest } from '../define.js';
 import { isLower, isUpper } from '../python/string-methods.js';
+import { splitUrl } from '../python/urls.js';
 
 const PATTERN = { pattern: arg.str(''), ignorecase: arg.bool(false), multiline: arg.bool(false) };
 
@@ -26,4 +27,34 @@ export const regexTest = defineTest({
     const compiled = regex(pattern, { ignoreCase: ignorecase, multiline });
     return compiled[match_type === 'fullmatch' ? 'fullMatch' : match_type](text) !== undefined;
   },
+});
+
+const SCHEMES = { schemes: arg.optional(arg.list()) };
+
+function hasScheme(text: string, schemes: readonly Value[] | undefined): boolean {
+  const { scheme } = splitUrl(text);
+  return scheme !== '' && (schemes === undefined || schemes.length === 0 || schemes.includes(scheme));
+}
+
+export const uri = defineTest({
+  name: 'ansible.builtin.uri',
+  input: arg.text(),
+  args: SCHEMES,
+  apply: (text, { schemes }) => hasScheme(text, schemes),
+});
+
+export const url = defineTest({
+  name: 'ansible.builtin.url',
+  input: arg.text(),
+  args: SCHEMES,
+  apply(text, { schemes }) {
+    const { scheme, netloc } = splitUrl(text);
+    return hasScheme(text, schemes) && (netloc !== '' || scheme === 'file');
+  },
+});
+
+export const urn = defineTest({
+  name: 'ansible.builtin.urn',
+  input: arg.text(),
+  apply: (text) => hasScheme(text, ['urn']),
 });

@@ -54,3 +54,9 @@ export const pluginTests = (['filter', 'test'] as const).map((kind) =>
     apply: (name, _, { plugins }) => plugins[`${kind}s`].find(name) !== undefined,
   }),
 );
+
+export const vaultEncrypted = defineTest({
+  name: 'ansible.builtin.vault_encrypted',
+  input: arg.any(),
+  apply: (value, _, context) => typeof value === 'string' && context.isFromVault(value),
+});

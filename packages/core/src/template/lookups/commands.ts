@@ -1,0 +1,51 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { buffer } from 'node:stream/consumers';
+import { ValueError } from '../../errors/index.js';
+import { decodeLossless, splitLines } from '../../values/index.js';
+import type { CallContext } from '../call.js';
+import { playbookFolder } from '../controller-files.js';
+import { arg, defineAsyncLookup } from '../define.js';
+import { strip } from '../python/text.js';
+
+export const pipe = defineAsyncLookup({
+  name: 'ansible.builtin.pipe',
+  term: arg.text(),
+  run: async (commands, _, context) =>
+    (await outputsOf(commands, context)).map((output) => strip(output, undefined, 'end')),
+});
+
+export const lines = defineAsyncLookup({
+  name: 'ansible.builtin.lines',
+  term: arg.text(),
+  run: async (commands, _, context) => (await outputsOf(commands, context)).flatMap((output) => splitLines(output)),
+});
+
+async function outputsOf(commands: readonly string[], context: CallContext): Promise<string[]> {
+  const outputs: string[] = [];
+  for (const command of commands) outputs.push(await outputOf(command, context));
+  return outputs;
+}
+
+async function outputOf(command: string, context: CallContext): Promise<string> {
+  const { env, signal } = context.environment;
+  const child = spawn('/bin/sh', ['-c', command], {
+    cwd: playbookFolder(context),
+    env,
+    signal,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  const [stdout, stderr, [status, killedBy]] = await Promise.all([
+    buffer(child.stdout),
+    buffer(child.stderr),
+    once(child, 'close'),
+  ]);
+  const complaint = stderr.toString().trim();
+  if (status !== 0)
+    throw new ValueError(
+      'command-failed',
+      `the command '${command}' returned ${status ?? killedBy}${complaint && `: ${complaint}`}`,
+    );
+  if (complaint !== '') context.warn(`A command run by a lookup wrote to stderr: ${complaint}`);
+  return decodeLossless(stdout);
+}

@@ -1,0 +1,55 @@
+import { ValueError } from '../../errors/index.js';
+import { Scanner } from '../../values/index.js';
+import { readFoundFile } from '../controller-files.js';
+import { arg, defineLookup } from '../define.js';
+import { listItems } from '../python/sequences.js';
+import { intOption, withInlineOptions } from './options.js';
+
+const OPTIONS = {
+  col: intOption(1),
+  keycol: intOption(0),
+  default: arg.any(null),
+  delimiter: arg.str('TAB'),
+  file: arg.str('ansible.csv'),
+  encoding: arg.str('utf-8'),
+};
+
+export const csvfile = defineLookup({
+  name: 'ansible.builtin.csvfile',
+  term: arg.text(),
+  options: OPTIONS,
+  run: (terms, ofCall, context) =>
+    terms.flatMap((term) => {
+      const { subject, options } = withInlineOptions(term, OPTIONS, ofCall);
+      const { file, col, keycol } = options;
+      const delimiter = options.delimiter === 'TAB' ? '\t' : options.delimiter;
+      if (subject === '' || delimiter.length !== 1)
+        throw new ValueError('bad-argument', 'it needs a key, and a delimiter of one character');
+      const rows = readRows(readFoundFile(file, context, options.encoding).replace(/^\ufeff/, ''), delimiter);
+      const row = rows.find((fields) => fields.at(keycol) === subject);
+      const value = row === undefined ? options.default : row.at(col);
+      if (value === undefined)
+        throw new ValueError('no-column', `the row of '${subject}' in '${file}' has no column ${col}`);
+      return value === null ? [] : (listItems(value) ?? [value]);
+    }),
+});
+
+/** Quotes may hold delimiters and newlines, and a doubled quote within them is a quote. */
+function readRows(text: string, delimiter: string): string[][] {
+  const scanner = new Scanner(text);
+  const bare = new RegExp(`[^\\r\\n\\u${delimiter.charCodeAt(0).toString(16).padStart(4, '0')}]*`, 'y');
+  const rows: string[][] = [];
+  while (!scanner.atEnd) {
+    const row: string[] = [];
+    do {
+      const quoted = scanner
+        .match(/"[^"]*(?:""[^"]*)*"/y)
+        ?.slice(1, -1)
+        .replaceAll('""', '"');
+      row.push((quoted ?? '') + scanner.match(bare));
+    } while (scanner.accept(delimiter));
+    rows.push(row);
+    scanner.match(/[\r\n]+/y);
+  }
+  return rows;
+}

@@ -1,0 +1,25 @@
+import { parseKeyValues, type Value } from '../../values/index.js';
+import { readInt } from '../python/numbers.js';
+import { type Arg, type Args, type ArgValues, arg, bind } from '../signature.js';
+
+/** An integer, or text that spells one, since options written inside a term are text. */
+export function intOption(fallback?: number): Arg<number> {
+  const plain = arg.int(fallback);
+  return {
+    ...plain,
+    read: (value) => plain.read(typeof value === 'string' ? (readInt(value, 0) ?? readInt(value) ?? value) : value),
+  };
+}
+
+/** Reads a term such as `port section=db file=app.ini`. Its options override those of the call. */
+export function withInlineOptions<A extends Args>(
+  term: string,
+  declared: A,
+  ofCall: ArgValues<A>,
+  { anyKey = true } = {},
+): { subject: string; options: ArgValues<A> } {
+  const { pairs, rest } = parseKeyValues(term, (key) => anyKey || Object.hasOwn(declared, key));
+  const inline: Record<string, unknown> = bind(declared, { positional: [], keywords: new Map<string, Value>(pairs) });
+  const given = Object.fromEntries(Array.from(pairs.keys(), (name) => [name, inline[name]]));
+  return { subject: rest.trim(), options: { ...ofCall, ...given } };
+}

@@ -1,0 +1,95 @@
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { reasonOf, ValueError } from '../../errors/index.js';
+import { toText, type Value } from '../../values/index.js';
+import type { CallContext } from '../call.js';
+import { expandUser, playbookFolder, statOf } from '../controller-files.js';
+import { arg, defineLookup } from '../define.js';
+import { hashPassword, makeSalt } from '../password-hash.js';
+import { randomFor } from '../python/random.js';
+import { listItems } from '../python/sequences.js';
+import type { ArgValues } from '../signature.js';
+import { intOption, withInlineOptions } from './options.js';
+
+const OPTIONS = {
+  length: intOption(20),
+  chars: arg.any(['ascii_letters', 'digits', '.,:-_']),
+  encrypt: arg.optional(arg.str()),
+  ident: arg.optional(arg.text()),
+  seed: arg.optional(arg.text()),
+};
+
+const [LOWER, UPPER, DIGITS] = ['abcdefghijklmnopqrstuvwxyz', 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', '0123456789'];
+const [PUNCTUATION, WHITESPACE] = ['!"#$%&\'()*+,-./:;<=>?@[\\]^_`{|}~', ' \t\n\r\v\f'];
+/** The constants of Python's `string` module. */
+const CHARACTER_SETS = new Map(
+  Object.entries({
+    ascii_letters: LOWER + UPPER,
+    ascii_lowercase: LOWER,
+    ascii_uppercase: UPPER,
+    digits: DIGITS,
+    hexdigits: `${DIGITS}abcdefABCDEF`,
+    octdigits: '01234567',
+    punctuation: PUNCTUATION,
+    whitespace: WHITESPACE,
+    printable: DIGITS + LOWER + UPPER + PUNCTUATION + WHITESPACE,
+  }),
+);
+
+/** It reads, decides and writes without waiting, so hosts that ask at once for a new password all get the same. */
+export const password = defineLookup({
+  name: 'ansible.builtin.password',
+  term: arg.str(),
+  options: OPTIONS,
+  run: (terms, ofCall, context) =>
+    terms.map((term) => {
+      const [name = '', ...words] = term.split(' ');
+      const { subject, options } = withInlineOptions(words.join(' '), OPTIONS, ofCall);
+      const path = resolve(playbookFolder(context), expandUser(`${name} ${subject}`.trim(), context.environment));
+      return passwordAt(path === '/dev/null' ? undefined : path, options, context);
+    }),
+});
+
+function passwordAt(path: string | undefined, options: ArgValues<typeof OPTIONS>, context: CallContext): string {
+  const { encrypt } = options;
+  // Both are drawn even if the file has them, so that a replay of the render draws as the first attempt did.
+  const [fresh, freshSalt] = [generate(options, context), encrypt && makeSalt(encrypt, context)];
+  const stored = path !== undefined && statOf(path) ? readFileSync(path, 'utf8').trimEnd() : undefined;
+  const [, plain = fresh, salt = freshSalt, storedIdent] =
+    stored === undefined ? [] : (/^(.*?)(?: salt=(\S*)(?: ident=(\S*))?)?$/s.exec(stored) ?? []);
+  if (storedIdent && options.ident && storedIdent !== options.ident) {
+    throw new ValueError('bad-argument', `the ident ${options.ident} differs from the stored one, ${storedIdent}`);
+  }
+  const ident = storedIdent ?? options.ident ?? (encrypt === 'bcrypt' ? '2b' : undefined);
+  const record = `${plain}${salt ? ` salt=${salt}${ident ? ` ident=${ident}` : ''}` : ''}`;
+  if (path !== undefined && record !== stored) store(path, record);
+  return encrypt ? hashPassword(plain, encrypt, { salt, ident }, context) : plain;
+}
+
+function generate({ length, chars, seed }: ArgValues<typeof OPTIONS>, context: CallContext): string {
+  const candidates = [
+    ...setNames(chars)
+      .map((name) => CHARACTER_SETS.get(name) ?? name)
+      .join('')
+      .replace(/["']/g, ''),
+  ];
+  const random = randomFor(seed, context);
+  return Array.from({ length }, () => random.choice(candidates)).join('');
+}
+
+/** In a single string, commas separate the sets and a doubled comma is a comma. */
+function setNames(chars: Value): string[] {
+  const text = toText(chars);
+  return listItems(chars)?.map(toText) ?? [...(text.includes(',,') ? [','] : []), ...text.split(',')];
+}
+
+function store(path: string, record: string): void {
+  const staged = `${path}.${process.pid}.tmp`;
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    writeFileSync(staged, `${record}\n`, { mode: 0o600, flag: 'wx' });
+    renameSync(staged, path);
+  } catch (cause) {
+    throw new ValueError('unwritable-file', `cannot store the password in '${path}': ${reasonOf(cause)}`, { cause });
+  }
+}

@@ -1,0 +1,1 @@
+export { toYaml, type YamlStyle, yamlMembers } from './emitter.js';
