@@ -17,3 +17,4 @@ export * from './scanner.js';
 export * from './shell-words.js';
 export * from './value.js';
 export * from './yaml-writer/index.js';
+export * from './variable-name.js';

@@ -1,0 +1,161 @@
+import { boolean, choice, integer, list, path, paths, type SettingType, text } from './types.js';
+
+export interface Setting<T> {
+  /** Ansible's name for it, as the `config` lookup takes it. */
+  readonly name: string;
+  /** Environment variables, the strongest first. */
+  readonly env: readonly string[];
+  /** `section.key` in `ansible.cfg`, the strongest first. */
+  readonly ini: readonly string[];
+  readonly type: SettingType<T>;
+  /** As it would be written in the file. */
+  readonly fallback: string | undefined;
+}
+
+/** `env` and `ini` are lists separated by spaces. The prefix `ANSIBLE_` and the section `defaults` are implied. */
+function setting<T>(name: string, env: string, ini: string, type: SettingType<T>, fallback: string): Setting<T>;
+function setting<T>(name: string, env: string, ini: string, type: SettingType<T>): Setting<T | undefined>;
+function setting<T>(name: string, env: string, ini: string, type: SettingType<T>, fallback?: string): Setting<T> {
+  const words = (names: string): string[] => names.split(' ').filter((word) => word !== '');
+  return {
+    name,
+    env: words(env).map((word) => (word.startsWith('TSIBLE_') ? word : `ANSIBLE_${word}`)),
+    ini: words(ini).map((word) => (word.includes('.') ? word : `defaults.${word}`)),
+    type,
+    fallback,
+  };
+}
+
+const colour = (name: string, fallback: string): Setting<string> =>
+  setting(`COLOR_${name.toUpperCase()}`, `COLOR_${name.toUpperCase()}`, `colors.${name}`, text, fallback);
+
+// biome-ignore format: a table reads best with one row to a line.
+export const SETTINGS = {
+  inventory: setting('DEFAULT_HOST_LIST', 'INVENTORY', 'inventory hostfile', paths(','), '/etc/ansible/hosts'),
+  inventoryIgnoreExtensions: setting('INVENTORY_IGNORE_EXTS', 'INVENTORY_IGNORE', 'inventory.ignore_extensions inventory_ignore_extensions', list, '.pyc,.pyo,.swp,.bak,~,.rpm,.md,.txt,.rst,.orig,.cfg,.retry'),
+  inventoryIgnorePatterns: setting('INVENTORY_IGNORE_PATTERNS', 'INVENTORY_IGNORE_REGEX', 'inventory.ignore_patterns inventory_ignore_patterns', list, ''),
+  inventoryPlugins: setting('INVENTORY_ENABLED', 'INVENTORY_ENABLED', 'inventory.enable_plugins', list, 'host_list,script,auto,yaml,ini,toml'),
+  inventoryExport: setting('INVENTORY_EXPORT', 'INVENTORY_EXPORT', 'inventory.export', boolean, 'false'),
+  unparsedIsFailed: setting('INVENTORY_UNPARSED_IS_FAILED', 'INVENTORY_UNPARSED_FAILED', 'inventory.unparsed_is_failed', boolean, 'false'),
+  anyUnparsedIsFailed: setting('INVENTORY_ANY_UNPARSED_IS_FAILED', 'INVENTORY_ANY_UNPARSED_IS_FAILED', 'inventory.any_unparsed_is_failed', boolean, 'false'),
+  unparsedWarning: setting('INVENTORY_UNPARSED_WARNING', 'INVENTORY_UNPARSED_WARNING', 'inventory.inventory_unparsed_warning', boolean, 'true'),
+  localhostWarning: setting('LOCALHOST_WARNING', 'LOCALHOST_WARNING', 'localhost_warning', boolean, 'true'),
+  hostPatternMismatch: setting('HOST_PATTERN_MISMATCH', 'HOST_PATTERN_MISMATCH', 'inventory.host_pattern_mismatch', choice('warning', 'error', 'ignore'), 'warning'),
+  validGroupNames: setting('TRANSFORM_INVALID_GROUP_CHARS', 'TRANSFORM_INVALID_GROUP_CHARS', 'force_valid_group_names', choice('never', 'ignore', 'always', 'silently'), 'never'),
+
+  rolesPath: setting('DEFAULT_ROLES_PATH', 'ROLES_PATH', 'roles_path', paths(':'), '~/.ansible/roles:/usr/share/ansible/roles:/etc/ansible/roles'),
+  collectionsPath: setting('COLLECTIONS_PATHS', 'COLLECTIONS_PATH COLLECTIONS_PATHS', 'collections_path collections_paths', paths(':'), '~/.ansible/collections:/usr/share/ansible/collections'),
+  modulePath: setting('DEFAULT_MODULE_PATH', 'LIBRARY', 'library', paths(':'), '~/.ansible/plugins/modules:/usr/share/ansible/plugins/modules'),
+  playbookDirectory: setting('PLAYBOOK_DIR', 'PLAYBOOK_DIR', 'playbook_dir', path),
+  duplicateKeys: setting('DUPLICATE_YAML_DICT_KEY', 'DUPLICATE_YAML_DICT_KEY', 'duplicate_dict_key', choice('warn', 'error', 'ignore'), 'warn'),
+  invalidKeywordFails: setting('INVALID_TASK_ATTRIBUTE_FAILED', 'INVALID_TASK_ATTRIBUTE_FAILED', 'invalid_task_attribute_failed', boolean, 'true'),
+
+  hashBehaviour: setting('DEFAULT_HASH_BEHAVIOUR', 'HASH_BEHAVIOUR', 'hash_behaviour', choice('replace', 'merge'), 'replace'),
+  privateRoleVars: setting('DEFAULT_PRIVATE_ROLE_VARS', 'PRIVATE_ROLE_VARS', 'private_role_vars', boolean, 'false'),
+  injectFacts: setting('INJECT_FACTS_AS_VARS', 'INJECT_FACT_VARS', 'inject_facts_as_vars', boolean, 'true'),
+  ansibleManaged: setting('DEFAULT_MANAGED_STR', '', 'ansible_managed', text, 'Ansible managed'),
+  ansibleVersion: setting('ANSIBLE_VERSION', 'TSIBLE_ANSIBLE_VERSION', 'tsible.ansible_version', text, '2.20.3'),
+
+  forks: setting('DEFAULT_FORKS', 'FORKS', 'forks', integer, '5'),
+  strategy: setting('DEFAULT_STRATEGY', 'STRATEGY', 'strategy', text, 'linear'),
+  anyErrorsFatal: setting('ANY_ERRORS_FATAL', 'ANY_ERRORS_FATAL', 'any_errors_fatal', boolean, 'false'),
+  forceHandlers: setting('DEFAULT_FORCE_HANDLERS', 'FORCE_HANDLERS', 'force_handlers', boolean, 'false'),
+  errorOnMissingHandler: setting('ERROR_ON_MISSING_HANDLER', 'ERROR_ON_MISSING_HANDLER', 'error_on_missing_handler', boolean, 'true'),
+  taskTimeout: setting('TASK_TIMEOUT', 'TASK_TIMEOUT', 'task_timeout', integer, '0'),
+  pollInterval: setting('DEFAULT_POLL_INTERVAL', 'POLL_INTERVAL', 'poll_interval', integer, '15'),
+  noLog: setting('DEFAULT_NO_LOG', 'NO_LOG', 'no_log', boolean, 'false'),
+  runTags: setting('TAGS_RUN', 'RUN_TAGS', 'tags.run', list, ''),
+  skipTags: setting('TAGS_SKIP', 'SKIP_TAGS', 'tags.skip', list, ''),
+  moduleName: setting('DEFAULT_MODULE_NAME', '', 'module_name', text, 'command'),
+  moduleArgs: setting('DEFAULT_MODULE_ARGS', 'MODULE_ARGS', 'module_args', text),
+
+  gathering: setting('DEFAULT_GATHERING', 'GATHERING', 'gathering', choice('implicit', 'explicit', 'smart'), 'implicit'),
+  gatherSubset: setting('DEFAULT_GATHER_SUBSET', 'GATHER_SUBSET', 'gather_subset', list),
+  gatherTimeout: setting('DEFAULT_GATHER_TIMEOUT', 'GATHER_TIMEOUT', 'gather_timeout', integer),
+  factPath: setting('DEFAULT_FACT_PATH', 'FACT_PATH', 'fact_path', text),
+  factCaching: setting('CACHE_PLUGIN', 'CACHE_PLUGIN', 'fact_caching', text, 'memory'),
+  factCachingConnection: setting('CACHE_PLUGIN_CONNECTION', 'CACHE_PLUGIN_CONNECTION', 'fact_caching_connection', path),
+  factCachingPrefix: setting('CACHE_PLUGIN_PREFIX', 'CACHE_PLUGIN_PREFIX', 'fact_caching_prefix', text, ''),
+  factCachingTimeout: setting('CACHE_PLUGIN_TIMEOUT', 'CACHE_PLUGIN_TIMEOUT', 'fact_caching_timeout', integer, '86400'),
+
+  transport: setting('DEFAULT_TRANSPORT', 'TRANSPORT', 'transport', text, 'ssh'),
+  remoteUser: setting('DEFAULT_REMOTE_USER', 'REMOTE_USER', 'remote_user', text),
+  remotePort: setting('DEFAULT_REMOTE_PORT', 'REMOTE_PORT', 'remote_port', integer),
+  privateKeyFile: setting('DEFAULT_PRIVATE_KEY_FILE', 'PRIVATE_KEY_FILE', 'private_key_file', path),
+  timeout: setting('DEFAULT_TIMEOUT', 'SSH_TIMEOUT TIMEOUT', 'ssh_connection.timeout timeout', integer, '10'),
+  hostKeyChecking: setting('HOST_KEY_CHECKING', 'SSH_HOST_KEY_CHECKING HOST_KEY_CHECKING', 'ssh_connection.host_key_checking host_key_checking', boolean, 'true'),
+  sshExecutable: setting('ssh_executable', 'SSH_EXECUTABLE', 'ssh_connection.ssh_executable', text, 'ssh'),
+  sshArgs: setting('ssh_args', 'SSH_ARGS', 'ssh_connection.ssh_args', text, ''),
+  sshCommonArgs: setting('ssh_common_args', 'SSH_COMMON_ARGS', 'ssh_connection.ssh_common_args', text, ''),
+  sshExtraArgs: setting('ssh_extra_args', 'SSH_EXTRA_ARGS', 'ssh_connection.ssh_extra_args', text, ''),
+  askPass: setting('DEFAULT_ASK_PASS', 'ASK_PASS', 'ask_pass', boolean, 'false'),
+  connectionPasswordFile: setting('CONNECTION_PASSWORD_FILE', 'CONNECTION_PASSWORD_FILE', 'connection_password_file', path),
+
+  become: setting('DEFAULT_BECOME', 'BECOME', 'privilege_escalation.become', boolean, 'false'),
+  becomeMethod: setting('DEFAULT_BECOME_METHOD', 'BECOME_METHOD', 'privilege_escalation.become_method', text, 'sudo'),
+  becomeUser: setting('DEFAULT_BECOME_USER', 'SUDO_USER BECOME_USER', 'sudo_become_plugin.user privilege_escalation.become_user', text, 'root'),
+  becomeExe: setting('DEFAULT_BECOME_EXE', 'SUDO_EXE BECOME_EXE', 'sudo_become_plugin.executable privilege_escalation.become_exe', text),
+  becomeFlags: setting('DEFAULT_BECOME_FLAGS', 'SUDO_FLAGS BECOME_FLAGS', 'sudo_become_plugin.flags privilege_escalation.become_flags', text),
+  becomePassword: setting('become_pass', 'SUDO_PASS BECOME_PASS', 'sudo_become_plugin.password', text),
+  becomeAskPass: setting('DEFAULT_BECOME_ASK_PASS', 'BECOME_ASK_PASS', 'privilege_escalation.become_ask_pass', boolean, 'false'),
+  becomePasswordFile: setting('BECOME_PASSWORD_FILE', 'BECOME_PASSWORD_FILE', 'become_password_file', path),
+  becomeAllowSameUser: setting('BECOME_ALLOW_SAME_USER', 'BECOME_ALLOW_SAME_USER', 'privilege_escalation.become_allow_same_user', boolean, 'false'),
+
+  vaultPasswordFile: setting('DEFAULT_VAULT_PASSWORD_FILE', 'VAULT_PASSWORD_FILE', 'vault_password_file', path),
+  vaultIdentity: setting('DEFAULT_VAULT_IDENTITY', 'VAULT_IDENTITY', 'vault_identity', text, 'default'),
+  vaultIdentityList: setting('DEFAULT_VAULT_IDENTITY_LIST', 'VAULT_IDENTITY_LIST', 'vault_identity_list', list, ''),
+  vaultEncryptIdentity: setting('DEFAULT_VAULT_ENCRYPT_IDENTITY', 'VAULT_ENCRYPT_IDENTITY', 'vault_encrypt_identity', text),
+  vaultEncryptSalt: setting('VAULT_ENCRYPT_SALT', 'VAULT_ENCRYPT_SALT', 'vault_encrypt_salt', text),
+  vaultIdMatch: setting('DEFAULT_VAULT_ID_MATCH', 'VAULT_ID_MATCH', 'vault_id_match', boolean, 'false'),
+  askVaultPass: setting('DEFAULT_ASK_VAULT_PASS', 'ASK_VAULT_PASS', 'ask_vault_pass', boolean, 'false'),
+  editor: setting('EDITOR', 'EDITOR', 'editor', text),
+
+  verbosity: setting('DEFAULT_VERBOSITY', 'VERBOSITY', 'verbosity', integer, '0'),
+  stdoutCallback: setting('DEFAULT_STDOUT_CALLBACK', 'STDOUT_CALLBACK', 'stdout_callback', text, 'default'),
+  callbacks: setting('CALLBACKS_ENABLED', 'CALLBACKS_ENABLED CALLBACK_WHITELIST', 'callbacks_enabled callback_whitelist', list, ''),
+  adHocCallbacks: setting('DEFAULT_LOAD_CALLBACK_PLUGINS', 'LOAD_CALLBACK_PLUGINS', 'bin_ansible_callbacks', boolean, 'false'),
+  resultFormat: setting('result_format', 'CALLBACK_RESULT_FORMAT', 'callback_result_format result_format', choice('json', 'yaml'), 'json'),
+  prettyResults: setting('pretty_results', 'CALLBACK_FORMAT_PRETTY', 'callback_format_pretty', boolean),
+  displaySkippedHosts: setting('DISPLAY_SKIPPED_HOSTS', 'DISPLAY_SKIPPED_HOSTS', 'display_skipped_hosts', boolean, 'true'),
+  displayOkHosts: setting('display_ok_hosts', 'DISPLAY_OK_HOSTS', 'display_ok_hosts', boolean, 'true'),
+  displayFailedStderr: setting('display_failed_stderr', 'DISPLAY_FAILED_STDERR', 'display_failed_stderr', boolean, 'false'),
+  displayArgs: setting('DISPLAY_ARGS_TO_STDOUT', 'DISPLAY_ARGS_TO_STDOUT', 'display_args_to_stdout', boolean, 'false'),
+  checkModeMarkers: setting('check_mode_markers', 'CHECK_MODE_MARKERS', 'check_mode_markers', boolean, 'false'),
+  showTaskPathOnFailure: setting('show_task_path_on_failure', 'SHOW_TASK_PATH_ON_FAILURE', 'show_task_path_on_failure', boolean, 'false'),
+  showCustomStats: setting('SHOW_CUSTOM_STATS', 'SHOW_CUSTOM_STATS', 'show_custom_stats', boolean, 'false'),
+  profileTasksLimit: setting('task_output_limit', '', 'callback_profile_tasks.task_output_limit', text, '20'),
+  profileTasksOrder: setting('sort_order', '', 'callback_profile_tasks.sort_order', choice('descending', 'ascending', 'none'), 'descending'),
+  diffAlways: setting('DIFF_ALWAYS', 'DIFF_ALWAYS', 'diff.always', boolean, 'false'),
+  diffContext: setting('DIFF_CONTEXT', 'DIFF_CONTEXT', 'diff.context', integer, '3'),
+  deprecationWarnings: setting('DEPRECATION_WARNINGS', 'DEPRECATION_WARNINGS', 'deprecation_warnings', boolean, 'true'),
+  logPath: setting('DEFAULT_LOG_PATH', 'LOG_PATH', 'log_path', path),
+  retryFiles: setting('RETRY_FILES_ENABLED', 'RETRY_FILES_ENABLED', 'retry_files_enabled', boolean, 'false'),
+  retryFilesPath: setting('RETRY_FILES_SAVE_PATH', 'RETRY_FILES_SAVE_PATH', 'retry_files_save_path', path),
+  forceColor: setting('ANSIBLE_FORCE_COLOR', 'FORCE_COLOR', 'force_color', boolean, 'false'),
+  noColor: setting('ANSIBLE_NOCOLOR', 'NOCOLOR', 'nocolor', boolean, 'false'),
+  okColor: colour('ok', 'green'),
+  changedColor: colour('changed', 'yellow'),
+  skipColor: colour('skip', 'cyan'),
+  includedColor: colour('included', 'cyan'),
+  errorColor: colour('error', 'red'),
+  unreachableColor: colour('unreachable', 'bright red'),
+  warnColor: colour('warn', 'bright purple'),
+  debugColor: colour('debug', 'dark gray'),
+  verboseColor: colour('verbose', 'blue'),
+  diffAddColor: colour('diff_add', 'green'),
+  diffRemoveColor: colour('diff_remove', 'red'),
+  diffLinesColor: colour('diff_lines', 'cyan'),
+};
+
+export type Settings = {
+  readonly [K in keyof typeof SETTINGS]: (typeof SETTINGS)[K] extends Setting<infer T> ? T : never;
+} & { readonly configFile: string | undefined };
+
+/** Keys that tune parts of Ansible which tsible does not have. Any other unknown key gets a warning. */
+export const SETTINGS_WITHOUT_EFFECT: readonly string[] = `
+  action_warnings allow_broken_conditionals allow_embedded_templates allow_world_readable_tmpfiles command_warnings
+  control_path control_path_dir cow_selection devel_warning internal_poll_interval interpreter_python keep_remote_files
+  local_tmp module_compression no_target_syslog nocows pipelining remote_tmp scp_extra_args scp_if_ssh sftp_batch_mode
+  sftp_extra_args strategy_plugins syslog_facility system_warnings transfer_method usetty`
+  .trim()
+  .split(/\s+/);

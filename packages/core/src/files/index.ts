@@ -1,0 +1,11 @@
+export * from './ini.js';
+export * from './loader.js';
+export * from './merge.js';
+export * from './program.js';
+export * from './search.js';
+export * from './source.js';
+export * from './vault/cipher.js';
+export * from './vault/keyring.js';
+export * from './vault/passwords.js';
+export { parseYamlData } from './yaml/load.js';
+export { positionOf, positionOfKey } from './yaml/positions.js';

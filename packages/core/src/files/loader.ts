@@ -1,0 +1,117 @@
+import { ParseError, Position, placed, type Source } from '../errors/index.js';
+import { Dict, type Raw, Tuple, trust, type Value, Vaulted } from '../values/index.js';
+import { readBytes, toSource } from './source.js';
+import { isVault } from './vault/cipher.js';
+import type { Keyring } from './vault/keyring.js';
+import type { YamlMeaning } from './yaml/builder.js';
+import { loadYaml, parseIfJson } from './yaml/load.js';
+
+export type Warn = (message: string, position?: Position) => void;
+
+export interface LoaderOptions {
+  readonly keyring: Keyring;
+  readonly duplicateKeys: 'warn' | 'error' | 'ignore';
+  readonly warn: Warn;
+}
+
+/** Reads the user's own files, each once. It is the only maker of trusted templates. */
+export class Loader {
+  readonly #loaded = new Map<string, { readonly bytes: Buffer; readonly content: Raw }>();
+  readonly #projectText = new Set<string>();
+  readonly #meaning: YamlMeaning = {
+    text: (text, position) => this.trustText(text, position),
+    vault: (ciphertext, position) => this.#vaulted(ciphertext, position),
+    duplicateKey: (message, position) => {
+      if (this.options.duplicateKeys === 'error') throw new ParseError('duplicate-key', message, { position });
+      if (this.options.duplicateKeys === 'warn') this.options.warn(message, position);
+    },
+  };
+
+  constructor(private readonly options: LoaderOptions) {}
+
+  /** A file's content, decrypted if it is a vault. */
+  read(path: string): Buffer {
+    const bytes = readBytes(path);
+    return this.decrypt(path, bytes) ?? bytes;
+  }
+
+  decrypt(path: string, bytes: Buffer): Buffer | undefined {
+    if (!isVault(bytes)) return undefined;
+    const text = bytes.toString();
+    try {
+      return this.options.keyring.open(text, `'${path}'`).plain;
+    } catch (error) {
+      throw placed(error, new Position({ path, text }, 0));
+    }
+  }
+
+  source(path: string, bytes = readBytes(path)): Source {
+    const plain = this.decrypt(path, bytes);
+    return toSource(path, plain ?? bytes, plain !== undefined);
+  }
+
+  /** A YAML or JSON file, as it was when first read. */
+  load(path: string): Raw {
+    const loaded = this.#loaded.get(path);
+    return loaded === undefined ? this.reload(path) : loaded.content;
+  }
+
+  /** A file as it is now, for those that a play may have written. It is parsed again only if it has changed. */
+  reload(path: string): Raw {
+    const bytes = readBytes(path);
+    const loaded = this.#loaded.get(path);
+    if (loaded?.bytes.equals(bytes)) return loaded.content;
+    const content = this.parse(this.source(path, bytes));
+    this.#loaded.set(path, { bytes, content });
+    return content;
+  }
+
+  /** A file of variables: a mapping, or nothing at all. */
+  loadVariables(path: string, { fresh = false } = {}): Dict<Raw> {
+    const content = (fresh ? this.reload(path) : this.load(path)) ?? new Dict<Raw>();
+    if (content instanceof Dict) return content;
+    const source = this.source(path);
+    throw new ParseError('vars-not-mapping', 'A file of variables must hold a mapping of names to values.', {
+      position: new Position(source, Math.max(0, source.text.search(/^(?!#|---|\s*$)/m))),
+      hint: "Write each variable as 'name: value'.",
+    });
+  }
+
+  parse(source: Source): Raw {
+    const json = parseIfJson(source.text);
+    return json === undefined ? loadYaml(source, this.#meaning) : this.trust(json, new Position(source, 0));
+  }
+
+  /** Marks data that the user wrote as trusted: the templates in its strings will be rendered. */
+  trust(value: Value, position?: Position): Raw {
+    if (typeof value === 'string') return this.trustText(value, position);
+    if (value instanceof Tuple) return value.items.map((item) => this.trust(item, position));
+    if (Array.isArray(value)) return value.map((item) => this.trust(item, position));
+    if (!(value instanceof Dict)) return value;
+    // These two are how inventory scripts and JSON files spell the YAML tags.
+    const ciphertext = value.get('__ansible_vault');
+    if (typeof ciphertext === 'string') return this.#vaulted(ciphertext, position);
+    return value.get('__ansible_unsafe') ?? new Dict<Raw>(Array.from(value, ([key, item]) => [key, this.trust(item, position)]));
+  }
+
+  trustText(text: string, position?: Position): Raw {
+    this.#projectText.add(text);
+    return trust(text, position);
+  }
+
+  isProjectText(text: string): boolean {
+    return this.#projectText.has(text);
+  }
+
+  #vaulted(ciphertext: string, position: Position | undefined): Vaulted {
+    let plain: string | undefined;
+    return new Vaulted(ciphertext, () => {
+      try {
+        plain ??= this.options.keyring.open(ciphertext, 'a !vault value').plain.toString();
+        return plain;
+      } catch (error) {
+        throw placed(error, position);
+      }
+    });
+  }
+}

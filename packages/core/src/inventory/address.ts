@@ -1,0 +1,45 @@
+import { isIPv6 } from 'node:net';
+import { ParseError } from '../errors/index.js';
+
+export interface Address {
+  readonly host: string;
+  readonly port: number | undefined;
+}
+
+const LETTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
+const MAX_RANGE_HOSTS = 1_000_000;
+
+/** Splits `host:port` or `[IPv6]:port`. The colons of a range or a bare IPv6 address are not a port's. */
+export function parseAddress(text: string): Address {
+  const [, bracketed = '', bracketedPort] = /^\[(.+)\]:(\d+)$/.exec(text) ?? [];
+  if (isIPv6(bracketed.replace(/\[(\w+):[^\]]*\]/g, '$1')) || /^[\w.-]+$/.test(bracketed)) {
+    return { host: bracketed, port: Number(bracketedPort) };
+  }
+  const [, host, port] = /^((?:[^:[\]]|\[[^\]]*\])+):(\d+)$/.exec(text) ?? [];
+  return host === undefined ? { host: text, port: undefined } : { host, port: Number(port) };
+}
+
+/** The names that `web[01:10]`, `db-[a:f]` or `n[0:8:2]` stand for. */
+export function expandRanges(pattern: string, room = MAX_RANGE_HOSTS): string[] {
+  const [, head, range, tail] = /^(.*?)\[([^\]]*)\](.*)$/.exec(pattern) ?? [];
+  if (head === undefined || range === undefined || tail === undefined) return [pattern];
+  const items = rangeItems(range, room);
+  const tails = expandRanges(tail, room / Math.max(1, items.length));
+  return items.flatMap((item) => tails.map((rest) => `${head}${item}${rest}`));
+}
+
+function rangeItems(range: string, room: number): string[] {
+  const invalid = (reason: string): ParseError => new ParseError('host-range', `The host range [${range}] ${reason}.`);
+  const [, first, last = '', step = '1'] = /^(\d*|[a-zA-Z]):(\d+|[a-zA-Z])(?::([1-9]\d*))?$/.exec(range) ?? [];
+  const isLetters = /\D/.test(last);
+  if (first === undefined || /\D/.test(first) !== isLetters) throw invalid('must be [first:last] or [first:last:step], in numbers or in letters');
+  const width = /^0\d/.test(first) ? first.length : 0;
+  if (width > 0 && last.length !== width) throw invalid('must have as many digits at its end as at its start');
+  const [from, to] = isLetters ? [LETTERS.indexOf(first), LETTERS.indexOf(last)] : [Number(first), Number(last)];
+  if (isLetters && from > to) throw invalid('ends before it starts');
+  const length = Math.max(0, Math.floor((to - from) / Number(step)) + 1);
+  if (length > room) throw invalid(`makes more than ${MAX_RANGE_HOSTS} hosts`);
+  return Array.from({ length }, (_, index) => from + index * Number(step)).map((item) =>
+    isLetters ? LETTERS.charAt(item) : String(item).padStart(width, '0'),
+  );
+}

@@ -1,0 +1,5 @@
+export { parseAddress } from './address.js';
+export * from './inventory.js';
+export * from './load.js';
+export * from './patterns.js';
+export * from './variable-files.js';

@@ -1,0 +1,122 @@
+import { dirname, extname, join, resolve } from 'node:path';
+import type { Settings } from '../config/index.js';
+import { ParseError, TsibleError } from '../errors/index.js';
+import { exists, expandHome, isDirectory, isExecutable, listDirectory, positionOf, readBytes, YAML_EXTENSIONS } from '../files/index.js';
+import { regex, Dict, type Raw } from '../values/index.js';
+import { Inventory } from './inventory.js';
+import { readConstructed } from './sources/constructed.js';
+import { readIniInventory } from './sources/ini.js';
+import { readInventoryScript } from './sources/script.js';
+import { addHosts, type SourceContext } from './sources/source.js';
+import { readYamlInventory } from './sources/yaml.js';
+
+const NOT_SOURCES = /^\.|^(?:host_vars|group_vars|vars_plugins)$/;
+
+export function emptyInventory(settings: Settings, warn: SourceContext['warn']): Inventory {
+  return new Inventory({
+    mergeHashes: settings.hashBehaviour === 'merge',
+    groupName(name) {
+      const valid = name.replace(/^[\d\W]|\W/g, '_');
+      if (valid === name || settings.validGroupNames === 'ignore') return name;
+      if (settings.validGroupNames === 'never') {
+        warn('Invalid characters were found in group names but not replaced.');
+        return name;
+      }
+      if (settings.validGroupNames === 'always') warn('Invalid characters were found in group names and replaced.');
+      return valid;
+    },
+  });
+}
+
+/** Each `-i` as an absolute path, unless it is a list of hosts. */
+export function resolveSources(sources: readonly string[], cwd: string, home: string | undefined): string[] {
+  return sources.map((source) => {
+    const path = resolve(cwd, expandHome(source, home));
+    return source.includes(',') && !exists(path) ? source : path;
+  });
+}
+
+/** The folders whose `group_vars` and `host_vars` belong to the sources. */
+export function sourceDirectories(sources: readonly string[]): string[] {
+  return [...new Set(sources.filter(exists).map((source) => (isDirectory(source) ? source : dirname(source))))];
+}
+
+/** Reads the sources in order. As in Ansible, one that cannot be read is a warning unless a setting says otherwise. */
+export async function readSources(sources: readonly string[], settings: Settings, context: SourceContext): Promise<void> {
+  let parsed = 0;
+  for (const source of sources.flatMap((entry) => expandDirectory(entry, settings))) {
+    try {
+      await readSource(source, context);
+      parsed++;
+    } catch (error) {
+      if (!(error instanceof TsibleError)) throw error;
+      const { position, hint } = error;
+      const message = `Unable to parse ${source} as an inventory source: ${error.message}`;
+      if (settings.anyUnparsedIsFailed || error.code === 'plugin-unimplemented') throw new TsibleError(error.code, message, { position, hint });
+      if (source !== '/etc/ansible/hosts' || exists(source)) context.warn(`${message} ${hint ?? ''}`.trim(), position);
+    }
+  }
+  context.inventory.reconcile();
+  if (parsed > 0) return;
+  if (settings.unparsedIsFailed) throw new TsibleError('inventory-unparsed', 'No inventory was parsed. Check the -i option and the settings.');
+  if (settings.unparsedWarning) context.warn('No inventory was parsed, only implicit localhost is available.');
+}
+
+function expandDirectory(source: string, settings: Settings): string[] {
+  if (!isDirectory(source)) return [source];
+  const isIgnored = (name: string): boolean =>
+    NOT_SOURCES.test(name) ||
+    settings.inventoryIgnoreExtensions.some((extension) => name.endsWith(extension)) ||
+    settings.inventoryIgnorePatterns.some((pattern) => regex(pattern).search(name) !== undefined);
+  return listDirectory(source)
+    .filter((name) => !isIgnored(name))
+    .flatMap((name) => expandDirectory(join(source, name), settings));
+}
+
+async function readSource(source: string, context: SourceContext): Promise<void> {
+  const { inventory } = context;
+  const isHostList = source.includes(',') && !exists(source);
+  const known = inventory.hosts.size;
+  try {
+    if (isHostList) readHostList(source, inventory);
+    else await readFileSource(source, context);
+  } finally {
+    const origin = Dict.from<Raw>({ inventory_file: source, inventory_dir: isHostList ? null : dirname(source) });
+    for (const host of [...inventory.hosts.values()].slice(known)) inventory.setVariables(host, origin);
+  }
+}
+
+function readHostList(list: string, inventory: Inventory): void {
+  for (const entry of list.split(',').map((name) => name.trim())) {
+    if (entry !== '') addHosts(inventory, entry, inventory.ungrouped);
+  }
+}
+
+async function readFileSource(path: string, context: SourceContext): Promise<void> {
+  const bytes = readBytes(path);
+  // A file copied from Windows is often executable without being a program.
+  const isProgram = /^(?:#!|.ELF)/.test(bytes.toString('latin1', 0, 4));
+  if (isProgram && isExecutable(path)) return readInventoryScript(path, context);
+  if (extname(path) === '.toml') throw unimplemented('toml');
+  const source = context.loader.source(path, bytes);
+  const looksLikeYaml = /^(?:\s*#.*\n|\s*\n)*(?:---|%YAML|\{|[^\s=[]+:\s*(?:[#{].*)?$)/m.exec(source.text)?.index === 0;
+  if (!YAML_EXTENSIONS.includes(extname(path)) && !(extname(path) === '' && looksLikeYaml)) return readIniInventory(source, context);
+  const content = context.loader.parse(source) ?? new Dict<Raw>();
+  if (!(content instanceof Dict)) {
+    const position = Array.isArray(content) ? positionOf(content) : undefined;
+    if (typeof content === 'string' || /^\s*\[/.test(source.text)) return readIniInventory(source, context);
+    throw new ParseError('inventory-syntax', 'A YAML inventory must be a mapping of groups.', { position });
+  }
+  const plugin = content.get('plugin');
+  if (typeof plugin !== 'string') return readYamlInventory(content, context);
+  if (plugin.replace(/^ansible\.(?:builtin|legacy)\./, '') !== 'constructed') throw unimplemented(plugin, content);
+  context.inventory.reconcile();
+  return readConstructed(content, context);
+}
+
+function unimplemented(plugin: string, config?: Dict<Raw>): TsibleError {
+  return new TsibleError('plugin-unimplemented', `The inventory plugin '${plugin}' is not implemented.`, {
+    position: config && positionOf(config, 'plugin'),
+    hint: 'Save its hosts with `ansible-inventory --list --yaml`, and use that file.',
+  });
+}

@@ -1,0 +1,26 @@
+import type { Position } from '../../errors/index.js';
+import type { Loader, ProgramOptions, Warn } from '../../files/index.js';
+import { Dict, type Raw, type Value } from '../../values/index.js';
+import { expandRanges, parseAddress } from '../address.js';
+import type { Group, Inventory, InventoryHost } from '../inventory.js';
+
+/** What a reader of one inventory source works with. */
+export interface SourceContext {
+  readonly inventory: Inventory;
+  readonly loader: Loader;
+  readonly program: ProgramOptions;
+  readonly warn: Warn;
+  /** Evaluates an expression of the `constructed` plugin over a host's variables. */
+  evaluate(expression: string, position: Position | undefined, host: InventoryHost, useVarsFiles: boolean): Promise<Value>;
+}
+
+/** Adds the hosts that one entry stands for: it may have ranges and a port. */
+export function addHosts(inventory: Inventory, entry: string, group: Group, vars: Dict<Raw> = new Dict()): void {
+  const { host: pattern, port } = parseAddress(entry);
+  for (const name of expandRanges(pattern)) {
+    const isNew = !inventory.hosts.has(name);
+    const host = inventory.addHost(name, group);
+    if (isNew && port !== undefined) inventory.setVariables(host, [['ansible_port', port]]);
+    if (vars.size > 0) inventory.setVariables(host, vars);
+  }
+}

@@ -1,0 +1,62 @@
+import { join } from 'node:path';
+import { isDirectory, isFile, type Loader } from '../files/index.js';
+import { Dict } from '../values/index.js';
+
+export interface CollectionMember {
+  readonly collection: string;
+  readonly name: string;
+  readonly path: string;
+}
+
+/** The installed collections: those beside the playbook, then those on `collections_path`. */
+export class Collections {
+  constructor(
+    private readonly roots: readonly string[],
+    private readonly loader: Loader,
+  ) {}
+
+  /** A role by its full name, or by its short name in one of the collections in `search`. */
+  role(name: string, search: readonly string[]): CollectionMember | undefined {
+    const candidates = /^\w+\.\w+\./.test(name) ? [name] : search.map((collection) => `${collection}.${name}`);
+    return candidates.map((full) => this.#member(full, 'roles', [''], isDirectory)).find((member) => member !== undefined);
+  }
+
+  playbook(name: string): CollectionMember | undefined {
+    return this.#member(name.replace(/\.ya?ml$/, ''), 'playbooks', ['.yml', '.yaml'], isFile);
+  }
+
+  /** The modules that `group/NAME` stands for in `module_defaults`; `undefined` if no collection defines it. */
+  actionGroup(full: string, seen: readonly string[] = []): string[] | undefined {
+    const [, collection = '', name = ''] = /^(\w+\.\w+)\.(.+)$/.exec(full) ?? [];
+    const runtime = join(this.#directory(collection) ?? '/dev/null', 'meta/runtime.yml');
+    const groups = isFile(runtime) && !seen.includes(full) ? this.loader.loadVariables(runtime).get('action_groups') : undefined;
+    const members = groups instanceof Dict ? groups.get(name) : undefined;
+    if (!Array.isArray(members)) return undefined;
+    const qualify = (member: unknown): string => (String(member).includes('.') ? String(member) : `${collection}.${member}`);
+    return members.flatMap((member) => {
+      if (!(member instanceof Dict)) return [qualify(member)];
+      const metadata = member.get('metadata');
+      const extended = [(metadata instanceof Dict && metadata.get('extend_group')) || []].flat();
+      return extended.flatMap((group) => this.actionGroup(qualify(group), [...seen, full]) ?? []);
+    });
+  }
+
+  #member(full: string, folder: string, extensions: readonly string[], accept: (path: string) => boolean): CollectionMember | undefined {
+    const [, collection = '', name = ''] = /^(\w+\.\w+)\.([\w.-]+)$/.exec(full) ?? [];
+    const directory = this.#directory(collection);
+    if (directory === undefined) return undefined;
+    const path = extensions.map((extension) => join(directory, folder, ...name.split('.')) + extension).find(accept);
+    return path === undefined ? undefined : { collection, name, path };
+  }
+
+  #directory(collection: string): string | undefined {
+    if (collection === '') return undefined;
+    const roots = this.roots.map((root) => (root.endsWith('/ansible_collections') ? root : join(root, 'ansible_collections')));
+    return roots.map((root) => join(root, ...collection.split('.'))).find(isDirectory);
+  }
+}
+
+/** The collection that a file belongs to, judged by its path. */
+export function collectionOf(path: string): string | undefined {
+  return /.*\/ansible_collections\/(\w+)\/(\w+)\//.exec(path)?.slice(1).join('.');
+}

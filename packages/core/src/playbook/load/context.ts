@@ -1,0 +1,71 @@
+import { Dict, type Raw, Template, toText } from '../../values/index.js';
+import { NEAREST_KEYWORDS } from '../keywords.js';
+import type { Context } from '../model.js';
+import { writtenText } from '../steps.js';
+import type { Loading } from './environment.js';
+import { conditionsAt, invalid, kindOf, listAt, varsAt } from './fields.js';
+
+export const ROOT_CONTEXT: Context = {
+  keywords: {},
+  when: [],
+  tags: [],
+  collections: [],
+  environment: [],
+  moduleDefaults: [],
+  vars: [],
+  includeVars: [],
+  role: undefined,
+  files: [],
+  staticFrom: 0,
+  isHandler: false,
+};
+
+/** The context inside a play, role entry, block or task. `slot` is where its `vars` go; `none` if the caller places them. */
+export async function extendContext(
+  outer: Context,
+  data: Dict<Raw>,
+  loading: Loading,
+  slot: 'vars' | 'includeVars' | 'none' = 'vars',
+): Promise<Context> {
+  if ((data.get('debugger') ?? 'never') !== 'never') throw invalid(data, 'debugger', 'The task debugger is not implemented.');
+  const vars = slot === 'none' || !data.has('vars') ? {} : { [slot]: [...outer[slot], varsAt(data, loading.env.deprecated)] };
+  const context: Context = {
+    ...outer,
+    ...vars,
+    keywords: extendKeywords(outer.keywords, data),
+    when: append(outer.when, conditionsAt(data, 'when')),
+    collections: append(listAt(data, 'collections').map(writtenText), outer.collections),
+    environment: append(outer.environment, listAt(data, 'environment')),
+    moduleDefaults: append(outer.moduleDefaults, moduleDefaultsAt(data)),
+  };
+  return data.has('tags') ? { ...context, tags: [...new Set([...outer.tags, ...(await tagsAt(data, context, loading))])] } : context;
+}
+
+/** Shares the list where nothing is added, as is usual. */
+function append<T>(first: readonly T[], second: readonly T[]): readonly T[] {
+  return second.length === 0 ? first : first.length === 0 ? second : [...first, ...second];
+}
+
+function extendKeywords(outer: Context['keywords'], data: Dict<Raw>): Context['keywords'] {
+  const own = NEAREST_KEYWORDS.filter((name) => (data.get(name) ?? null) !== null);
+  if (own.length === 0) return outer;
+  return { ...outer, ...Object.fromEntries(own.map((name) => [name, [data.get(name), ...(outer[name] ?? [])]])) };
+}
+
+async function tagsAt(data: Dict<Raw>, context: Context, { env, play }: Loading): Promise<string[]> {
+  const written = data.get('tags');
+  if (written instanceof Dict) throw invalid(data, 'tags', "'tags' must be a list, or text with commas.");
+  const tags: string[] = [];
+  for (const tag of typeof written === 'string' ? written.split(',') : listAt(data, 'tags').flat()) {
+    const value = tag instanceof Template ? await env.renderStatic(tag, play, context) : writtenText(tag).trim();
+    tags.push(...(Array.isArray(value) ? value : [value]).map(toText));
+  }
+  return tags;
+}
+
+function moduleDefaultsAt(data: Dict<Raw>): Dict<Raw>[] {
+  return listAt(data, 'module_defaults').map((defaults) => {
+    if (defaults instanceof Dict) return defaults;
+    throw invalid(data, 'module_defaults', `'module_defaults' must map module names to arguments, and not be ${kindOf(defaults)}.`);
+  });
+}

@@ -1,0 +1,35 @@
+import type { Settings } from '../../config/index.js';
+import type { Loader, Warn } from '../../files/index.js';
+import type { Raw, Value } from '../../values/index.js';
+import type { Collections } from '../collections.js';
+import type { Context, PlayHead } from '../model.js';
+
+/** What loading needs to know of the modules that exist. */
+export interface ModuleCatalogue {
+  find(name: string): { readonly freeForm?: string | undefined } | undefined;
+  names(): Iterable<string>;
+}
+
+export interface LoadEnvironment {
+  readonly cwd: string;
+  readonly settings: Settings;
+  readonly loader: Loader;
+  readonly collections: Collections;
+  readonly modules: ModuleCatalogue;
+  /** Listing tasks does not need their modules or lookups to exist. */
+  readonly requireModules: boolean;
+  /** Searched after every folder of the user's. */
+  readonly shippedRoles: readonly string[];
+  readonly warn: Warn;
+  /** Reports a form that only older Ansible ran. */
+  readonly deprecated: Warn;
+  lookupNames(): Iterable<string>;
+  /** Renders with the variables that need no host, as the names in imports are. */
+  renderStatic(raw: Raw, play: PlayHead, context: Context): Promise<Value>;
+}
+
+/** The play that is being loaded or, for a dynamic include, run. */
+export interface Loading {
+  readonly env: LoadEnvironment;
+  readonly play: PlayHead;
+}

@@ -1,0 +1,40 @@
+import { dirname, join, resolve } from 'node:path';
+import { ParseError, Position } from '../../errors/index.js';
+import { firstExisting, isFile } from '../../files/index.js';
+import type { Raw } from '../../values/index.js';
+import type { Context } from '../model.js';
+import type { Loading } from './environment.js';
+import { kindOf } from './fields.js';
+
+/** A dynamic include may call itself, as a way to loop; one that goes deeper than this never stops. */
+const MAX_INCLUDE_DEPTH = 1000;
+
+/** Finds the file of an import or include: beside the files that led here, in the role, beside the playbook. */
+export function findTaskFile(name: string, { files, role, isHandler }: Context, { play }: Loading): string {
+  const folders = isHandler ? ['handlers', 'tasks'] : ['tasks'];
+  const beside = [...new Set(files.map((file) => dirname(file)).reverse())];
+  const inRole = role === undefined ? [] : [...folders.map((folder) => join(role.path, folder)), role.path];
+  const directories = [...beside.slice(0, 1), ...inRole, ...beside, play.directory, ...folders.map((folder) => join(play.directory, folder))];
+  return firstExisting(directories.map((directory) => resolve(directory, name)), name, isFile);
+}
+
+/** The entries of a file of tasks, and the context inside it. */
+export function openTaskFile(path: string, outer: Context, { env }: Loading): { entries: readonly Raw[]; context: Context } {
+  const chain = outer.files.slice(outer.staticFrom);
+  if (chain.includes(path)) {
+    const cycle = [...chain.slice(chain.indexOf(path)), path].join(' -> ');
+    throw new ParseError('import-cycle', `These files import each other without end: ${cycle}`);
+  }
+  if (outer.files.length > MAX_INCLUDE_DEPTH) {
+    throw new ParseError('include-depth', `Includes are nested more than ${MAX_INCLUDE_DEPTH} deep: '${path}' includes itself without end.`, {
+      hint: "Give the include a 'when' that becomes false.",
+    });
+  }
+  // An earlier task may have written the file of a dynamic include.
+  const entries = (outer.staticFrom > 0 ? env.loader.reload(path) : env.loader.load(path)) ?? [];
+  if (Array.isArray(entries)) return { entries, context: { ...outer, files: [...outer.files, path] } };
+  throw new ParseError('playbook-invalid', `A file of tasks must hold a list, not ${kindOf(entries)}.`, {
+    position: new Position(env.loader.source(path), 0),
+    hint: "Start each task with '- '.",
+  });
+}

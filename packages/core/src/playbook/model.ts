@@ -1,0 +1,152 @@
+import type { Position } from '../errors/index.js';
+import type { Dict, Expression, Raw, Template } from '../values/index.js';
+import type { NearestKeyword } from './keywords.js';
+
+export type Condition = boolean | Expression;
+
+/** All that a task inherits and sets itself, resolved once at load. Lists are outermost first. */
+export interface Context {
+  /** Each keyword's values, nearest first: a template that gives `omit` falls back to the next. */
+  readonly keywords: Readonly<Partial<Record<NearestKeyword, readonly Raw[]>>>;
+  readonly when: readonly Condition[];
+  readonly tags: readonly string[];
+  readonly collections: readonly string[];
+  readonly environment: readonly Raw[];
+  readonly moduleDefaults: readonly Dict<Raw>[];
+  /** `vars` of blocks, imports and the task. */
+  readonly vars: readonly Dict<Raw>[];
+  /** `vars` and loop variables of dynamic includes, which rank much higher. */
+  readonly includeVars: readonly Dict<Raw>[];
+  readonly role: Role | undefined;
+  /** The files that led here, through imports and includes. */
+  readonly files: readonly string[];
+  /** How many of `files` came before the nearest dynamic include. Only after those is a repeat a cycle. */
+  readonly staticFrom: number;
+  readonly isHandler: boolean;
+}
+
+/** One use of a role, with the parameters of that use. */
+export interface Role {
+  /** As banners show it: in full for a role of a collection. */
+  readonly name: string;
+  readonly shortName: string;
+  readonly collection: string | undefined;
+  readonly path: string;
+  /** Uses with one key count as the same, and run once for a host unless `allowDuplicates`. */
+  readonly key: string;
+  readonly allowDuplicates: boolean;
+  /** Whether the rest of the play sees its defaults and vars. */
+  readonly isPublic: boolean;
+  readonly defaults: Dict<Raw>;
+  readonly vars: Dict<Raw>;
+  /** The `vars` keyword of the entry that names it. */
+  readonly entryVars: Dict<Raw>;
+  readonly params: Dict<Raw>;
+  readonly dependencies: readonly Role[];
+  /** The roles that depend on or include it, outermost first. */
+  readonly parents: readonly Role[];
+  /** Those of `parents` that did so with `include_role` or `import_role`, nearest first. */
+  readonly includers: readonly Role[];
+}
+
+export interface Loop {
+  readonly terms: Raw;
+  /** The `x` of `with_x`. */
+  readonly lookup: string | undefined;
+  readonly control: Dict<Raw>;
+  readonly breakWhen: readonly Condition[];
+}
+
+interface Statement {
+  readonly name: Raw | undefined;
+  /** As written, such as `ansible.builtin.copy`. */
+  readonly action: string | Template;
+  /** Weakest first. Each is a dict, or a template that gives one. */
+  readonly args: readonly Raw[];
+  readonly context: Context;
+  readonly position: Position | undefined;
+  readonly loop: Loop | undefined;
+  readonly register: string | undefined;
+  readonly listen: readonly Raw[];
+}
+
+export interface Task extends Statement {
+  readonly kind: 'task';
+  readonly changedWhen: readonly Condition[];
+  readonly failedWhen: readonly Condition[];
+  readonly until: readonly Condition[];
+}
+
+export interface Include extends Statement {
+  readonly kind: 'include';
+  readonly of: 'tasks' | 'role';
+  /** What the included tasks inherit: the include's surroundings, its `vars` and its `apply`. */
+  readonly inner: Context;
+}
+
+export const META_ACTIONS = [
+  'clear_facts',
+  'clear_host_errors',
+  'end_batch',
+  'end_host',
+  'end_play',
+  'end_role',
+  'flush_handlers',
+  'noop',
+  'refresh_inventory',
+  'reset_connection',
+] as const;
+
+export interface Meta extends Statement {
+  readonly kind: 'meta';
+  readonly operation: (typeof META_ACTIONS)[number];
+}
+
+export interface Block {
+  readonly kind: 'block';
+  readonly body: readonly Step[];
+  readonly rescue: readonly Step[];
+  readonly always: readonly Step[];
+}
+
+/** A role's own tasks. Its dependencies are the steps before it. */
+export interface RoleRun {
+  readonly kind: 'role';
+  readonly role: Role;
+  readonly body: readonly Step[];
+}
+
+/** The flush of handlers that ends each section of a play. It prints nothing. */
+export interface Flush {
+  readonly kind: 'flush';
+}
+
+export type Leaf = Task | Include | Meta;
+export type Step = Leaf | Block | RoleRun | Flush;
+
+/** The part of a play that its variables come from. Dynamic includes add to its lists as it runs. */
+export interface PlayHead {
+  /** The play as written. The keywords that only a play has are rendered from here when it starts. */
+  readonly keywords: Dict<Raw>;
+  /** The playbook's folder. */
+  readonly directory: string;
+  readonly vars: Dict<Raw>[];
+  readonly varsFiles: readonly Raw[];
+  readonly roles: Role[];
+  /** One list for each file of handlers. A later list's handler hides an earlier one of the same name. */
+  readonly handlers: Leaf[][];
+}
+
+export interface Play extends PlayHead {
+  readonly position: Position | undefined;
+  readonly context: Context;
+  readonly prompts: readonly Dict<Raw>[];
+  /** Pre-tasks; roles and tasks; post-tasks. Handlers are flushed after each. */
+  readonly sections: readonly (readonly Step[])[];
+}
+
+export interface Playbook {
+  /** As the user gave it. */
+  readonly path: string;
+  readonly plays: readonly Play[];
+}

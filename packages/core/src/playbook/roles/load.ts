@@ -1,0 +1,92 @@
+import { ParseError, placed } from '../../errors/index.js';
+import { Dict, parseBoolean, type Raw, repr } from '../../values/index.js';
+import type { Loading } from '../load/environment.js';
+import { listAt, strictListAt } from '../load/fields.js';
+import type { Context, Role, Step } from '../model.js';
+import { asWritten, leavesOf, writtenText } from '../steps.js';
+import { roleValidation } from './argument-spec.js';
+import { findRole, type RolePlace, roleFile, roleVariables } from './find.js';
+import { type RoleRequest, requestFromEntry } from './request.js';
+
+/** Passed in, since tasks hold roles as roles hold tasks. */
+export type LoadTaskFile = (path: string, context: Context, loading: Loading) => Promise<Step[]>;
+
+/** A role whose variables and dependencies are known, and whose tasks are not yet read. */
+export interface PreparedRole {
+  readonly role: Role;
+  readonly request: RoleRequest;
+  readonly meta: Dict<Raw>;
+  readonly context: Context;
+  readonly dependencies: readonly PreparedRole[];
+}
+
+/** Adds a role to the play, which makes its variables visible to whatever is loaded from here on. */
+export async function addRole(request: RoleRequest, loading: Loading): Promise<PreparedRole> {
+  const prepared = await prepare(request, loading, []);
+  loading.play.roles.push(prepared.role);
+  return prepared;
+}
+
+/** The steps of a role, after those of its dependencies. Its handlers go to the play. */
+export async function roleSteps(prepared: PreparedRole, loading: Loading, loadFile: LoadTaskFile): Promise<Step[]> {
+  const { role, request, meta, context } = prepared;
+  const steps: Step[] = [];
+  for (const dependency of prepared.dependencies) steps.push(...(await roleSteps(dependency, loading, loadFile)));
+  try {
+    const [handlers, tasks] = [roleFile(role, 'handlers', request.from.handlers), roleFile(role, 'tasks', request.from.tasks)];
+    if (handlers !== undefined) {
+      const handlerContext = { ...context, isHandler: true, staticFrom: context.files.length };
+      loading.play.handlers.push([...leavesOf(await loadFile(handlers, handlerContext, loading))]);
+    }
+    const checks = request.validate ? roleValidation(role, request.from.tasks ?? 'main', meta, context, loading) : [];
+    const body = tasks === undefined ? [] : await loadFile(tasks, context, loading);
+    return [...steps, { kind: 'role', role, body: [...checks, ...body] }];
+  } catch (error) {
+    throw placed(error, request.position);
+  }
+}
+
+async function prepare(request: RoleRequest, loading: Loading, dependents: readonly RolePlace[]): Promise<PreparedRole> {
+  try {
+    const place = findRole(request.name, request.context, loading);
+    if (dependents.some(({ path }) => path === place.path)) {
+      const cycle = [...dependents, place].map(({ name }) => name).join(' -> ');
+      throw new ParseError('role-cycle', `These roles depend on each other without end: ${cycle}`);
+    }
+    const metaFile = roleFile(place, 'meta', undefined);
+    const meta = metaFile === undefined ? new Dict<Raw>() : loading.env.loader.loadVariables(metaFile);
+    const roles: Role[] = [];
+    const role = describe(place, request, meta, roles, loading);
+    const collections = [...(place.collection === undefined ? [] : [place.collection]), ...listAt(meta, 'collections').map(writtenText)];
+    const context = { ...request.context, role, collections: [...collections, ...request.context.collections] };
+    const dependencies: PreparedRole[] = [];
+    const entries = strictListAt(meta, 'dependencies');
+    for (const index of entries.keys()) {
+      const dependency = await prepare(await requestFromEntry(entries, index, context, loading), loading, [...dependents, place]);
+      dependencies.push(dependency);
+      roles.push(dependency.role);
+    }
+    return { role, request, meta, context, dependencies };
+  } catch (error) {
+    throw placed(error, request.position);
+  }
+}
+
+function describe(place: RolePlace, request: RoleRequest, meta: Dict<Raw>, dependencies: readonly Role[], loading: Loading): Role {
+  const { params, entryVars, from, distinction, context } = request;
+  const parents = context.role === undefined ? [] : [...context.role.parents, context.role];
+  const includers = context.role === undefined ? [] : [...(request.origin === 'include' ? [context.role] : []), ...context.role.includers];
+  return {
+    ...place,
+    key: [place.path, repr(asWritten([params, entryVars])), JSON.stringify(from), distinction].join('\n'),
+    allowDuplicates: request.allowDuplicates ?? parseBoolean(asWritten(meta.get('allow_duplicates') ?? false)) ?? false,
+    isPublic: request.isPublic,
+    defaults: roleVariables(place, 'defaults', from.defaults, loading),
+    vars: roleVariables(place, 'vars', from.vars, loading),
+    entryVars,
+    params,
+    dependencies,
+    parents,
+    includers,
+  };
+}

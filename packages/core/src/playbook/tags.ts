@@ -1,0 +1,14 @@
+export interface TagSelection {
+  readonly only: readonly string[];
+  readonly skip: readonly string[];
+}
+
+/** Whether `--tags` and `--skip-tags` let a task with these tags run. */
+export function isSelected(own: readonly string[], { only, skip }: TagSelection): boolean {
+  const tags = own.length === 0 ? ['untagged'] : own;
+  const has = (tag: string): boolean => tags.includes(tag);
+  const isTagged = tags.some((tag) => tag !== 'untagged');
+  const wanted = has('always') || only.some(has) || (!has('never') && (only.includes('all') || (only.includes('tagged') && isTagged)));
+  if (skip.includes('all')) return wanted && has('always') && !skip.includes('always');
+  return wanted && !skip.some(has) && !(skip.includes('tagged') && isTagged);
+}

@@ -1,0 +1,37 @@
+import { mergeValues } from '../files/index.js';
+import { Dict, type Raw, toText, type Value } from '../values/index.js';
+
+/** What a run has learnt about one host. It outlives plays. */
+export class HostStore {
+  /** As modules return them, such as `ansible_hostname`. */
+  facts = new Dict();
+  /** From `include_vars`. */
+  readonly included = new Dict<Raw>();
+  /** From `set_fact` and `register`. */
+  readonly runtime = new Dict<Raw>();
+  #namespaced: Dict | undefined;
+
+  constructor(private readonly mergeHashes: boolean) {}
+
+  /** `ansible_facts`: the facts without their prefix. */
+  get namespacedFacts(): Dict {
+    this.#namespaced ??= new Dict(
+      Array.from(this.facts, ([name, value]) => [name === 'ansible_local' ? name : toText(name).replace(/^ansible_/, ''), value]),
+    );
+    return this.#namespaced;
+  }
+
+  addFacts(facts: Iterable<readonly [Value, Value]>): void {
+    this.facts = new Dict([...this.facts, ...facts]);
+    this.#namespaced = undefined;
+  }
+
+  clearFacts(): void {
+    this.facts = new Dict();
+    this.#namespaced = undefined;
+  }
+
+  include(vars: Dict<Raw>): void {
+    for (const [name, value] of vars) this.included.set(name, this.mergeHashes ? mergeValues(this.included.get(name), value) : value);
+  }
+}

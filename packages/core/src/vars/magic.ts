@@ -1,0 +1,86 @@
+import { dirname } from 'node:path';
+import type { Inventory, InventoryHost } from '../inventory/index.js';
+import { type Context, type Role, writtenText } from '../playbook/index.js';
+import { compareText, Dict, type Raw } from '../values/index.js';
+import type { Place } from './place.js';
+import { dependenciesOf } from './role-layers.js';
+import type { Layer } from './scope.js';
+
+const names = (roles: readonly Role[]): string[] => roles.map(({ name }) => name);
+const dependentNames = (roles: readonly Role[]): string[] => [...new Set(names(roles.flatMap(dependenciesOf)))];
+const nonEmpty = (list: string[] | undefined): string[] | undefined => (list?.length ? list : undefined);
+
+/** The variables that tsible sets itself. Each is computed only when read; `undefined` where it does not apply. */
+export const MAGIC_VARIABLES: ReadonlyMap<string, (place: Place) => Raw | undefined> = new Map(
+  Object.entries<(place: Place) => Raw | undefined>({
+    inventory_hostname: ({ host }) => host?.name,
+    inventory_hostname_short: ({ host }) => host && shortName(host.name),
+    group_names: ({ world, host }) => host && groupNames(world.inventory, host),
+    groups: ({ world }) => groups(world.inventory),
+    hostvars: ({ world, directory }) => world.hostvars(directory),
+    ansible_facts: ({ world, host }) => host && world.store(host.name).namespacedFacts,
+    ansible_inventory_sources: ({ world }) => [...world.inventorySources],
+    playbook_dir: ({ directory }) => directory,
+
+    ansible_check_mode: ({ world }) => world.choices.checkMode,
+    ansible_diff_mode: ({ world }) => world.choices.diffMode,
+    ansible_limit: ({ world }) => world.choices.limit,
+    ansible_run_tags: ({ world }) => [...world.choices.tags],
+    ansible_skip_tags: ({ world }) => [...world.choices.skipTags],
+    ansible_forks: ({ world }) => world.settings.forks,
+    ansible_verbosity: ({ world }) => world.settings.verbosity,
+    ansible_config_file: ({ world }) => world.settings.configFile ?? null,
+    ansible_version: ({ world }) => version(world.settings.ansibleVersion),
+    // Playbooks pass it on as `ansible_python_interpreter`, which tsible does not need.
+    ansible_playbook_python: () => '/usr/bin/python3',
+
+    ansible_play_name: ({ play, progress }) => progress?.name ?? (play && writtenText(play.keywords.get('name') ?? '')),
+    ansible_play_hosts_all: ({ progress }) => progress?.allHosts(),
+    ansible_play_hosts: ({ progress }) => progress?.liveHosts(),
+    ansible_play_batch: ({ progress }) => progress?.liveBatch(),
+    play_hosts: ({ progress }) => progress?.liveBatch(),
+    ansible_play_role_names: ({ play }) => play && names(play.roles),
+    role_names: ({ play }) => play && names(play.roles),
+    ansible_dependent_role_names: ({ play }) => play && dependentNames(play.roles),
+    ansible_role_names: ({ play }) => play && [...new Set([...dependentNames(play.roles), ...names(play.roles)])],
+
+    role_name: ({ context }) => context?.role?.shortName,
+    role_path: ({ context }) => context?.role?.path,
+    ansible_role_name: ({ context }) => context?.role?.name,
+    ansible_collection_name: ({ context }) => context?.role && (context.role.collection ?? null),
+    ansible_parent_role_names: ({ context }) => nonEmpty(context?.role && names(context.role.includers)),
+    ansible_parent_role_paths: ({ context }) => nonEmpty(context?.role?.includers.map(({ path }) => path)),
+    ansible_search_path: ({ context, directory }) => (context && directory ? searchPathOf(context, directory) : undefined),
+    environment: ({ context }) => context && [...context.environment],
+  }),
+);
+
+export function magicLayer(place: Place): Layer {
+  const get = (name: string): Raw | undefined => MAGIC_VARIABLES.get(name)?.(place);
+  // A host's entry in `hostvars` can use `hostvars`, but does not list it: printing one would never end.
+  const isListed = (name: string): boolean => get(name) !== undefined && (name !== 'hostvars' || place.play !== undefined);
+  return { get, keys: () => [...MAGIC_VARIABLES.keys()].filter(isListed) };
+}
+
+/** Where a task's files are sought: its role and the roles that led to it, its own folder, the playbook's. */
+export function searchPathOf({ role, files }: Context, directory: string): string[] {
+  const roles = role === undefined ? [] : [role, ...role.parents.toReversed()];
+  return [...new Set([...roles.map(({ path }) => path), ...files.slice(-1).map((file) => dirname(file)), directory])];
+}
+
+function shortName(name: string): string {
+  return /^[\d.]+$/.test(name) ? name : (name.split('.')[0] ?? name);
+}
+
+function groupNames(inventory: Inventory, host: InventoryHost): string[] {
+  return inventory.groupsOf(host).map(({ name }) => name).sort(compareText);
+}
+
+function groups(inventory: Inventory): Dict {
+  return inventory.cached('groups', () => new Dict(Array.from(inventory.groups, ([name, group]) => [name, inventory.members(group).map((host) => host.name)])));
+}
+
+function version(full: string): Dict {
+  const [major = 0, minor = 0, revision = 0] = full.split('.').map((part) => Number.parseInt(part, 10) || 0);
+  return Dict.from({ string: full, full, major, minor, revision });
+}

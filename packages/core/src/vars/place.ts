@@ -1,0 +1,47 @@
+import type { Settings } from '../config/index.js';
+import type { Inventory, InventoryHost, VariableFiles } from '../inventory/index.js';
+import type { Context, PlayHead } from '../playbook/index.js';
+import type { Dict, Raw } from '../values/index.js';
+import type { HostStore } from './host-store.js';
+
+/** What the command line chose, as playbooks can read it. */
+export interface RunChoices {
+  readonly checkMode: boolean;
+  readonly diffMode: boolean;
+  readonly limit: string | undefined;
+  readonly tags: readonly string[];
+  readonly skipTags: readonly string[];
+}
+
+/** The sources of variables that last for a whole run. */
+export interface World {
+  readonly settings: Settings;
+  readonly choices: RunChoices;
+  readonly extraVars: Dict<Raw>;
+  readonly inventory: Inventory;
+  readonly inventorySources: readonly string[];
+  readonly inventoryDirectories: readonly string[];
+  readonly variableFiles: VariableFiles;
+  store(host: string): HostStore;
+  hostvars(directory: string | undefined): Dict<Raw>;
+}
+
+/** The hosts of a running play. Each list is replaced, never changed, when a host leaves. */
+export interface PlayProgress {
+  readonly name: string;
+  allHosts(): string[];
+  liveHosts(): string[];
+  liveBatch(): string[];
+}
+
+/** Where a variable is looked up. `hostvars` has no play, and an import has no host. */
+export interface Place {
+  readonly world: World;
+  /** The playbook's folder, if there is a playbook. */
+  readonly directory: string | undefined;
+  readonly host?: InventoryHost | undefined;
+  readonly play?: PlayHead | undefined;
+  readonly progress?: PlayProgress | undefined;
+  readonly context?: Context | undefined;
+  readonly varsFiles?: readonly Dict<Raw>[] | undefined;
+}

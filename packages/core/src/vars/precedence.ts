@@ -1,0 +1,75 @@
+import type { InventoryHost } from '../inventory/index.js';
+import type { Dict, Raw } from '../values/index.js';
+import { magicLayer } from './magic.js';
+import type { Place } from './place.js';
+import { layersFromRoles, layersInRole } from './role-layers.js';
+import { type Layer, LayeredScope } from './scope.js';
+
+interface Slot {
+  readonly name: string;
+  /** Weakest first. */
+  layers(place: Place): readonly Layer[] | undefined;
+}
+
+interface InventorySlot {
+  readonly name: string;
+  layers(place: Place, host: InventoryHost): readonly Dict<Raw>[];
+}
+
+const beside = {
+  inventory: ({ world }: Place): readonly string[] => world.inventoryDirectories,
+  playbook: ({ directory }: Place): readonly string[] => (directory === undefined ? [] : [directory]),
+};
+
+const allFiles = (where: keyof typeof beside) => (place: Place) => place.world.variableFiles.of(beside[where](place), 'group_vars', 'all');
+const hostFiles = (where: keyof typeof beside) => (place: Place, host: InventoryHost) =>
+  place.world.variableFiles.of(beside[where](place), 'host_vars', host.name);
+const groupFiles = (where: keyof typeof beside) => (place: Place, host: InventoryHost) => {
+  const groups = place.world.inventory.groupsOf(host);
+  return beside[where](place).flatMap((directory) => groups.flatMap(({ name }) => place.world.variableFiles.of([directory], 'group_vars', name)));
+};
+
+/** The part of the table below that depends only on the inventory, and so is cached for each host. */
+export const INVENTORY_PRECEDENCE: readonly InventorySlot[] = [
+  { name: 'the group `all` in the inventory', layers: ({ world }) => [world.inventory.all.vars] },
+  { name: 'other groups in the inventory', layers: ({ world }, host) => world.inventory.groupsOf(host).map(({ vars }) => vars) },
+  { name: '`group_vars/all` beside the inventory', layers: allFiles('inventory') },
+  { name: '`group_vars/all` beside the playbook', layers: allFiles('playbook') },
+  { name: 'other `group_vars` beside the inventory', layers: groupFiles('inventory') },
+  { name: 'other `group_vars` beside the playbook', layers: groupFiles('playbook') },
+  { name: 'the host in the inventory', layers: (_, host) => [host.vars] },
+  { name: '`host_vars` beside the inventory', layers: hostFiles('inventory') },
+  { name: '`host_vars` beside the playbook', layers: hostFiles('playbook') },
+];
+
+/** Where variables come from, weakest first. */
+export const PRECEDENCE: readonly Slot[] = [
+  { name: "defaults of the play's roles", layers: ({ play }) => play && layersFromRoles(play).defaults },
+  { name: "defaults of the task's role", layers: ({ context }) => context?.role && layersInRole(context.role).defaults },
+  { name: 'the inventory', layers: (place) => place.host && inventoryLayers(place, place.host) },
+  { name: 'facts', layers: ({ world, host }) => (host && world.settings.injectFacts ? [world.store(host.name).facts] : undefined) },
+  { name: '`vars` and `vars_prompt` of the play', layers: ({ play }) => play?.vars },
+  { name: '`vars_files`', layers: ({ varsFiles }) => varsFiles },
+  { name: "vars of the play's roles", layers: ({ play }) => play && layersFromRoles(play).vars },
+  { name: "vars of the task's role", layers: ({ context }) => context?.role && layersInRole(context.role).vars },
+  { name: '`vars` of blocks, imports and the task', layers: ({ context }) => context?.vars },
+  { name: '`include_vars`', layers: ({ world, host }) => host && [world.store(host.name).included] },
+  { name: '`set_fact` and `register`', layers: ({ world, host }) => host && [world.store(host.name).runtime] },
+  { name: 'role parameters', layers: ({ context }) => context?.role && layersInRole(context.role).params },
+  { name: '`vars` and loop variables of dynamic includes', layers: ({ context }) => context?.includeVars },
+  { name: 'extra variables', layers: ({ world }) => [world.extraVars] },
+  { name: 'magic variables', layers: (place) => [magicLayer(place)] },
+];
+
+export function scopeAt(place: Place): LayeredScope {
+  const layers: Layer[] = [];
+  for (const slot of PRECEDENCE) layers.push(...(slot.layers(place) ?? []));
+  return new LayeredScope(layers, place.world.settings.hashBehaviour === 'merge');
+}
+
+export function inventoryLayers(place: Place, host: InventoryHost): readonly Dict<Raw>[] {
+  const byHost = place.world.inventory.cached(`layers ${place.directory}`, () => new Map<InventoryHost, readonly Dict<Raw>[]>());
+  const layers = byHost.get(host) ?? INVENTORY_PRECEDENCE.flatMap((slot) => slot.layers(place, host)).filter(({ size }) => size > 0);
+  byHost.set(host, layers);
+  return layers;
+}

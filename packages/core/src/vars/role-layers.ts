@@ -1,0 +1,52 @@
+import type { PlayHead, Role } from '../playbook/index.js';
+import type { Dict, Raw } from '../values/index.js';
+
+type Layers = readonly Dict<Raw>[];
+
+interface RoleLayers {
+  readonly defaults: Layers;
+  readonly vars: Layers;
+  readonly params: Layers;
+}
+
+const ofRoles = new WeakMap<Role, RoleLayers & { readonly dependencies: number }>();
+const ofPlays = new WeakMap<readonly Role[], RoleLayers & { readonly roles: number }>();
+
+/** What a role's own tasks see: its dependencies' variables, those of the roles that led to it, then its own. */
+export function layersInRole(role: Role): RoleLayers {
+  const known = ofRoles.get(role);
+  if (known?.dependencies === role.dependencies.length) return known;
+  const [dependencies, { parents }] = [dependenciesOf(role), role];
+  const layers = {
+    dependencies: role.dependencies.length,
+    defaults: distinct([...dependencies, ...parents, role].map(({ defaults }) => defaults)),
+    vars: distinct([...parents.flatMap(({ vars, entryVars }) => [vars, entryVars]), ...dependencies.map(({ vars }) => vars), role.vars, role.entryVars]),
+    params: distinct([...parents, role].map(({ params }) => params)),
+  };
+  ofRoles.set(role, layers);
+  return layers;
+}
+
+/** What a play's public roles show to all of its tasks. */
+export function layersFromRoles({ roles }: PlayHead): RoleLayers {
+  const known = ofPlays.get(roles);
+  if (known?.roles === roles.length) return known;
+  const visible = roles.filter(({ isPublic }) => isPublic).flatMap((role) => [...dependenciesOf(role), role]);
+  const layers = {
+    roles: roles.length,
+    defaults: distinct(visible.map(({ defaults }) => defaults)),
+    vars: distinct(visible.map(({ vars }) => vars)),
+    params: [],
+  };
+  ofPlays.set(roles, layers);
+  return layers;
+}
+
+export function dependenciesOf(role: Role): Role[] {
+  return role.dependencies.flatMap((dependency) => [...dependenciesOf(dependency), dependency]);
+}
+
+/** Drops empty layers, and all but the strongest place of a repeated one. */
+function distinct(layers: Layers): Layers {
+  return [...new Set(layers.toReversed())].filter(({ size }) => size > 0).reverse();
+}

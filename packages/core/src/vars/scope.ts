@@ -1,0 +1,52 @@
+import { mergeValues } from '../files/index.js';
+import { Dict, type Raw, type Scope, ScopeView, toText, type Value } from '../values/index.js';
+
+/** One source of variables. A `Dict` is one. */
+export interface Layer {
+  get(name: string): Raw | undefined;
+  keys(): Iterable<Value>;
+}
+
+/** Layers searched from the strongest down. Nothing is copied, so making one for each host and task is cheap. */
+export class LayeredScope implements Scope {
+  constructor(
+    /** Weakest first. */
+    private readonly layers: readonly Layer[],
+    private readonly mergeHashes: boolean,
+  ) {}
+
+  get(name: string): Raw | undefined {
+    if (name === 'vars') return new ScopeView(this);
+    for (let index = this.layers.length - 1; index >= 0; index--) {
+      const value = this.layers[index]?.get(name);
+      if (value !== undefined) return this.mergeHashes && value instanceof Dict ? this.#merged(name) : value;
+    }
+    return undefined;
+  }
+
+  names(): Iterable<string> {
+    return new Set(this.layers.flatMap((layer) => Array.from(layer.keys(), toText)));
+  }
+
+  /** With a layer that only fills gaps. */
+  under(layer: Layer): LayeredScope {
+    return new LayeredScope([layer, ...this.layers], this.mergeHashes);
+  }
+
+  #merged(name: string): Raw {
+    const values = this.layers.map((layer) => layer.get(name)).filter((value) => value !== undefined);
+    return values.reduce((weaker, stronger) => mergeValues(weaker, stronger));
+  }
+}
+
+/** A scope with a layer that outranks all others, such as a loop's item. It replaces, and never merges. */
+export function withOverrides(base: Scope, layer: Layer): Scope {
+  const scope: Scope = {
+    get(name) {
+      const value = name === 'vars' ? new ScopeView(scope) : layer.get(name);
+      return value === undefined ? base.get(name) : value;
+    },
+    names: () => new Set([...base.names(), ...Array.from(layer.keys(), toText)]),
+  };
+  return scope;
+}

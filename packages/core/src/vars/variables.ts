@@ -1,0 +1,125 @@
+import { resolve } from 'node:path';
+import type { Settings } from '../config/index.js';
+import { placed, TsibleError } from '../errors/index.js';
+import { firstExisting, isFile, type Loader, positionOf } from '../files/index.js';
+import { type Inventory, sourceDirectories, VariableFiles } from '../inventory/index.js';
+import { type PlayHead, writtenText } from '../playbook/index.js';
+import type { Templar } from '../template/index.js';
+import { type Dict, LazyDict, type Raw, ScopeView, Template, toText } from '../values/index.js';
+import type { FactCache } from './fact-cache.js';
+import { HostStore } from './host-store.js';
+import type { Place, RunChoices, World } from './place.js';
+import { scopeAt } from './precedence.js';
+import type { LayeredScope } from './scope.js';
+
+export interface VariablesOptions {
+  readonly settings: Settings;
+  readonly choices: RunChoices;
+  readonly extraVars: Dict<Raw>;
+  readonly inventory: Inventory;
+  readonly inventorySources: readonly string[];
+  readonly loader: Loader;
+  readonly templar: Templar;
+  readonly factCache: FactCache | undefined;
+}
+
+/** The variables of a run. */
+export class Variables implements World {
+  readonly settings: Settings;
+  readonly choices: RunChoices;
+  readonly extraVars: Dict<Raw>;
+  readonly inventorySources: readonly string[];
+  readonly inventoryDirectories: readonly string[];
+  inventory: Inventory;
+  variableFiles: VariableFiles;
+  readonly #stores = new Map<string, HostStore>();
+  readonly #varsFiles = new Map<string, Dict<Raw>>();
+
+  constructor(private readonly options: VariablesOptions) {
+    this.settings = options.settings;
+    this.choices = options.choices;
+    this.extraVars = options.extraVars;
+    this.inventory = options.inventory;
+    this.inventorySources = options.inventorySources;
+    this.inventoryDirectories = sourceDirectories(options.inventorySources);
+    this.variableFiles = new VariableFiles(options.loader);
+  }
+
+  /** Takes up an inventory that was read again, and the `group_vars` and `host_vars` as they are now. */
+  replaceInventory(inventory: Inventory): void {
+    this.inventory = inventory;
+    this.variableFiles = new VariableFiles(this.options.loader);
+  }
+
+  store(host: string): HostStore {
+    let store = this.#stores.get(host);
+    if (store === undefined) {
+      store = new HostStore(this.settings.hashBehaviour === 'merge');
+      store.addFacts(this.options.factCache?.read(host) ?? []);
+      this.#stores.set(host, store);
+    }
+    return store;
+  }
+
+  addFacts(host: string, facts: Dict): void {
+    const store = this.store(host);
+    store.addFacts(facts);
+    this.options.factCache?.write(host, store.facts);
+  }
+
+  clearFacts(host: string): void {
+    this.options.factCache?.remove(host);
+    this.#stores.get(host)?.clearFacts();
+  }
+
+  /** Each host's variables without those of any play. They render in that host's own scope. */
+  hostvars(directory: string | undefined): Dict<Raw> {
+    const find = (name: Raw) => (typeof name === 'string' ? this.inventory.host(name) : undefined);
+    return new LazyDict<Raw>({
+      has: (name) => find(name) !== undefined,
+      keys: () => this.inventory.hosts.keys(),
+      get: (name) => {
+        const host = find(name);
+        return host && new ScopeView(scopeAt({ world: this, directory, host }));
+      },
+    });
+  }
+
+  async scope(where: Omit<Place, 'world' | 'directory' | 'varsFiles'> & { readonly play: PlayHead }): Promise<LayeredScope> {
+    const varsFiles: Dict<Raw>[] = [];
+    const place = { ...where, world: this, directory: where.play.directory, varsFiles };
+    for (const index of where.play.varsFiles.keys()) {
+      const vars = await this.#varsFile(index, place);
+      if (vars !== undefined) varsFiles.push(vars);
+    }
+    return scopeAt(place);
+  }
+
+  /** An entry is a name or a list of alternatives. It is passed over while a variable in it is undefined, as facts are at first. */
+  async #varsFile(index: number, place: Place & { readonly play: PlayHead }): Promise<Dict<Raw> | undefined> {
+    const { varsFiles, directory } = place.play;
+    const entry = varsFiles[index] ?? null;
+    const written = Array.isArray(entry) ? entry : [entry];
+    const isTemplated = written.some((name) => name instanceof Template);
+    try {
+      const names = isTemplated ? await this.options.templar.render(written, { scope: scopeAt(place), searchPath: [directory] }) : written.map(writtenText);
+      return this.#readVarsFile(directory, (Array.isArray(names) ? names.flat() : [names]).map(toText));
+    } catch (error) {
+      const isSettled = place.host !== undefined && place.context !== undefined && this.store(place.host.name).facts.has('module_setup');
+      const mayResolveLater = error instanceof TsibleError && (error.code === 'undefined' ? !isSettled : isTemplated && !place.host);
+      if (mayResolveLater) return undefined;
+      throw placed(error, positionOf(varsFiles, index) ?? positionOf(place.play.keywords, 'vars_files'));
+    }
+  }
+
+  #readVarsFile(directory: string, names: readonly string[]): Dict<Raw> {
+    const key = [directory, ...names].join('\0');
+    let vars = this.#varsFiles.get(key);
+    if (vars === undefined) {
+      const candidates = names.flatMap((name) => [resolve(directory, 'vars', name), resolve(directory, name)]);
+      vars = this.options.loader.loadVariables(firstExisting(candidates, names.join("' or '"), isFile), { fresh: true });
+      this.#varsFiles.set(key, vars);
+    }
+    return vars;
+  }
+}
