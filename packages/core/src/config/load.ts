@@ -1,7 +1,16 @@
 import { statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { didYouMean, type Position, UsageError, ValueError } from '../errors/index.js';
-import { expandHome, type IniEntry, isDirectory, isFile, parseIni, readBytes, toSource, type Warn } from '../files/index.js';
+import {
+  expandHome,
+  type IniEntry,
+  isDirectory,
+  isFile,
+  parseIni,
+  readBytes,
+  toSource,
+  type Warn,
+} from '../files/index.js';
 import { fromPlain, type Plain, type Value } from '../values/index.js';
 import { SETTINGS, SETTINGS_WITHOUT_EFFECT, type Setting, type Settings } from './table.js';
 import type { Origin } from './types.js';
@@ -42,7 +51,10 @@ function parse(name: string, read: () => unknown, position?: Position): unknown 
     return read();
   } catch (error) {
     if (!(error instanceof ValueError)) throw error;
-    throw new UsageError(error.code, `Invalid value for the setting ${name}: ${error.message}.`, { position, hint: error.hint });
+    throw new UsageError(error.code, `Invalid value for the setting ${name}: ${error.message}.`, {
+      position,
+      hint: error.hint,
+    });
   }
 }
 
@@ -64,8 +76,13 @@ function warnOfUnknownKeys(written: ReadonlyMap<string, IniEntry>, warn: Warn): 
   for (const [name, { section, key, position }] of written) {
     if (!OWN_SECTIONS.includes(section) || known.includes(name) || SETTINGS_WITHOUT_EFFECT.includes(key)) continue;
     const home = known.find((candidate) => candidate.endsWith(`.${key}`))?.split('.')[0];
-    const siblings = known.filter((candidate) => candidate.startsWith(`${section}.`)).map((candidate) => candidate.slice(section.length + 1));
+    const siblings = known
+      .filter((candidate) => candidate.startsWith(`${section}.`))
+      .map((candidate) => candidate.slice(section.length + 1));
     const hint = home === undefined ? didYouMean(key, siblings) : `It belongs under [${home}].`;
-    warn(`The setting '${key}' under [${section}] is unknown or not implemented, and has no effect. ${hint ?? ''}`.trim(), position);
+    warn(
+      `The setting '${key}' under [${section}] is unknown or not implemented, and has no effect. ${hint ?? ''}`.trim(),
+      position,
+    );
   }
 }

@@ -38,7 +38,10 @@ export function parseIni(source: Source): IniEntry[] {
     } else if (header !== undefined) {
       [section, open] = [header, undefined];
     } else if (section === undefined) {
-      throw new ParseError('ini-syntax', 'A setting comes before the first section.', { position, hint: 'Put [defaults] above it.' });
+      throw new ParseError('ini-syntax', 'A setting comes before the first section.', {
+        position,
+        hint: 'Put [defaults] above it.',
+      });
     } else if (key === undefined || value === undefined) {
       throw new ParseError('ini-syntax', "Expected a section header or 'key = value'.", { position });
     } else {

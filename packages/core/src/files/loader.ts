@@ -91,7 +91,10 @@ export class Loader {
     // These two are how inventory scripts and JSON files spell the YAML tags.
     const ciphertext = value.get('__ansible_vault');
     if (typeof ciphertext === 'string') return this.#vaulted(ciphertext, position);
-    return value.get('__ansible_unsafe') ?? new Dict<Raw>(Array.from(value, ([key, item]) => [key, this.trust(item, position)]));
+    return (
+      value.get('__ansible_unsafe') ??
+      new Dict<Raw>(Array.from(value, ([key, item]) => [key, this.trust(item, position)]))
+    );
   }
 
   trustText(text: string, position?: Position): Raw {

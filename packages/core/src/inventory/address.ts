@@ -32,7 +32,8 @@ function rangeItems(range: string, room: number): string[] {
   const invalid = (reason: string): ParseError => new ParseError('host-range', `The host range [${range}] ${reason}.`);
   const [, first, last = '', step = '1'] = /^(\d*|[a-zA-Z]):(\d+|[a-zA-Z])(?::([1-9]\d*))?$/.exec(range) ?? [];
   const isLetters = /\D/.test(last);
-  if (first === undefined || /\D/.test(first) !== isLetters) throw invalid('must be [first:last] or [first:last:step], in numbers or in letters');
+  if (first === undefined || /\D/.test(first) !== isLetters)
+    throw invalid('must be [first:last] or [first:last:step], in numbers or in letters');
   const width = /^0\d/.test(first) ? first.length : 0;
   if (width > 0 && last.length !== width) throw invalid('must have as many digits at its end as at its start');
   const [from, to] = isLetters ? [LETTERS.indexOf(first), LETTERS.indexOf(last)] : [Number(first), Number(last)];

@@ -1,6 +1,6 @@
 import { TsibleError } from '../errors/index.js';
-import { compareText, Dict, type Raw, type Value } from '../values/index.js';
 import { mergeVariables } from '../files/index.js';
+import { compareText, Dict, type Raw, type Value } from '../values/index.js';
 
 export interface InventoryHost {
   readonly name: string;
@@ -48,7 +48,14 @@ export class Inventory {
     const name = this.groups.has(written) ? written : this.options.groupName(written);
     const known = this.groups.get(name);
     if (known !== undefined) return known;
-    const group: Group = { name, vars: new Dict(), priority: 1, hosts: new Set(), children: new Set(), parents: new Set() };
+    const group: Group = {
+      name,
+      vars: new Dict(),
+      priority: 1,
+      hosts: new Set(),
+      children: new Set(),
+      parents: new Set(),
+    };
     this.groups.set(name, group);
     this.version++;
     return group;
@@ -70,7 +77,10 @@ export class Inventory {
 
   addChild(parent: Group, child: Group): void {
     if (walk([parent], 'parents').has(child)) {
-      throw new TsibleError('group-cycle', `Making '${child.name}' a child of '${parent.name}' would put it inside itself.`);
+      throw new TsibleError(
+        'group-cycle',
+        `Making '${child.name}' a child of '${parent.name}' would put it inside itself.`,
+      );
     }
     parent.children.add(child);
     child.parents.add(parent);
@@ -121,7 +131,11 @@ export class Inventory {
   /** A group's own hosts, then those of its children, level by level. */
   members(group: Group): readonly InventoryHost[] {
     return this.cached(`members ${group.name}`, () => [
-      ...new Set([...walk([group], 'children')].flatMap(({ hosts }) => [...hosts].filter((host) => group !== this.all || !host.implicit))),
+      ...new Set(
+        [...walk([group], 'children')].flatMap(({ hosts }) =>
+          [...hosts].filter((host) => group !== this.all || !host.implicit),
+        ),
+      ),
     ]);
   }
 
@@ -141,7 +155,9 @@ export class Inventory {
   }
 
   #depth(group: Group): number {
-    return this.cached(`depth ${group.name}`, () => Math.max(0, ...Array.from(group.parents, (parent) => this.#depth(parent) + 1)));
+    return this.cached(`depth ${group.name}`, () =>
+      Math.max(0, ...Array.from(group.parents, (parent) => this.#depth(parent) + 1)),
+    );
   }
 }
 

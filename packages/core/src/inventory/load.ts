@@ -1,8 +1,17 @@
 import { dirname, extname, join, resolve } from 'node:path';
 import type { Settings } from '../config/index.js';
 import { ParseError, TsibleError } from '../errors/index.js';
-import { exists, expandHome, isDirectory, isExecutable, listDirectory, positionOf, readBytes, YAML_EXTENSIONS } from '../files/index.js';
-import { regex, Dict, type Raw } from '../values/index.js';
+import {
+  exists,
+  expandHome,
+  isDirectory,
+  isExecutable,
+  listDirectory,
+  positionOf,
+  readBytes,
+  YAML_EXTENSIONS,
+} from '../files/index.js';
+import { Dict, type Raw, regex, withoutBuiltin } from '../values/index.js';
 import { Inventory } from './inventory.js';
 import { readConstructed } from './sources/constructed.js';
 import { readIniInventory } from './sources/ini.js';
@@ -42,7 +51,11 @@ export function sourceDirectories(sources: readonly string[]): string[] {
 }
 
 /** Reads the sources in order. As in Ansible, one that cannot be read is a warning unless a setting says otherwise. */
-export async function readSources(sources: readonly string[], settings: Settings, context: SourceContext): Promise<void> {
+export async function readSources(
+  sources: readonly string[],
+  settings: Settings,
+  context: SourceContext,
+): Promise<void> {
   let parsed = 0;
   for (const source of sources.flatMap((entry) => expandDirectory(entry, settings))) {
     try {
@@ -52,13 +65,15 @@ export async function readSources(sources: readonly string[], settings: Settings
       if (!(error instanceof TsibleError)) throw error;
       const { position, hint } = error;
       const message = `Unable to parse ${source} as an inventory source: ${error.message}`;
-      if (settings.anyUnparsedIsFailed || error.code === 'plugin-unimplemented') throw new TsibleError(error.code, message, { position, hint });
+      if (settings.anyUnparsedIsFailed || error.code === 'plugin-unimplemented')
+        throw new TsibleError(error.code, message, { position, hint });
       if (source !== '/etc/ansible/hosts' || exists(source)) context.warn(`${message} ${hint ?? ''}`.trim(), position);
     }
   }
   context.inventory.reconcile();
   if (parsed > 0) return;
-  if (settings.unparsedIsFailed) throw new TsibleError('inventory-unparsed', 'No inventory was parsed. Check the -i option and the settings.');
+  if (settings.unparsedIsFailed)
+    throw new TsibleError('inventory-unparsed', 'No inventory was parsed. Check the -i option and the settings.');
   if (settings.unparsedWarning) context.warn('No inventory was parsed, only implicit localhost is available.');
 }
 
@@ -100,7 +115,8 @@ async function readFileSource(path: string, context: SourceContext): Promise<voi
   if (extname(path) === '.toml') throw unimplemented('toml');
   const source = context.loader.source(path, bytes);
   const looksLikeYaml = /^(?:\s*#.*\n|\s*\n)*(?:---|%YAML|\{|[^\s=[]+:\s*(?:[#{].*)?$)/m.exec(source.text)?.index === 0;
-  if (!YAML_EXTENSIONS.includes(extname(path)) && !(extname(path) === '' && looksLikeYaml)) return readIniInventory(source, context);
+  if (!YAML_EXTENSIONS.includes(extname(path)) && !(extname(path) === '' && looksLikeYaml))
+    return readIniInventory(source, context);
   const content = context.loader.parse(source) ?? new Dict<Raw>();
   if (!(content instanceof Dict)) {
     const position = Array.isArray(content) ? positionOf(content) : undefined;
@@ -109,7 +125,7 @@ async function readFileSource(path: string, context: SourceContext): Promise<voi
   }
   const plugin = content.get('plugin');
   if (typeof plugin !== 'string') return readYamlInventory(content, context);
-  if (plugin.replace(/^ansible\.(?:builtin|legacy)\./, '') !== 'constructed') throw unimplemented(plugin, content);
+  if (withoutBuiltin(plugin) !== 'constructed') throw unimplemented(plugin, content);
   context.inventory.reconcile();
   return readConstructed(content, context);
 }

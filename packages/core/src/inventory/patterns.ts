@@ -1,6 +1,6 @@
 import { isIPv6 } from 'node:net';
 import { TsibleError } from '../errors/index.js';
-import { regex, globToRegExp } from '../values/index.js';
+import { globToRegExp, regex } from '../values/index.js';
 import { parseAddress } from './address.js';
 import type { Inventory, InventoryHost } from './inventory.js';
 
@@ -8,10 +8,16 @@ import type { Inventory, InventoryHost } from './inventory.js';
 export type OnMismatch = (term: string) => void;
 
 /** The hosts of a pattern: the union of its plain terms, narrowed by each `&term` and `!term`. */
-export function matchHosts(inventory: Inventory, patterns: readonly string[], onMismatch?: OnMismatch): InventoryHost[] {
+export function matchHosts(
+  inventory: Inventory,
+  patterns: readonly string[],
+  onMismatch?: OnMismatch,
+): InventoryHost[] {
   const terms = patterns.flatMap(splitPattern);
   const plain = terms.filter((term) => !/^[&!]/.test(term));
-  let hosts = [...new Set((plain.length > 0 ? plain : ['all']).flatMap((term) => matchTerm(inventory, term, onMismatch)))];
+  let hosts = [
+    ...new Set((plain.length > 0 ? plain : ['all']).flatMap((term) => matchTerm(inventory, term, onMismatch))),
+  ];
   for (const term of terms.filter((candidate) => /^[&!]/.test(candidate))) {
     const named = new Set(matchTerm(inventory, term.slice(1), onMismatch));
     hosts = hosts.filter((host) => named.has(host) === term.startsWith('&'));
@@ -22,7 +28,8 @@ export function matchHosts(inventory: Inventory, patterns: readonly string[], on
 /** Commas separate terms. Colons do too where there is no comma, except in an address or a subscript. */
 export function splitPattern(pattern: string): string[] {
   const isAddress = isIPv6(pattern) || parseAddress(pattern).port !== undefined;
-  const terms = pattern.includes(',') || isAddress ? pattern.split(',') : (pattern.match(/(?:[^\s:[\]]|\[[^\]]*\])+/g) ?? []);
+  const terms =
+    pattern.includes(',') || isAddress ? pattern.split(',') : (pattern.match(/(?:[^\s:[\]]|\[[^\]]*\])+/g) ?? []);
   return terms.map((term) => term.trim()).filter((term) => term !== '');
 }
 
@@ -34,7 +41,8 @@ function matchTerm(inventory: Inventory, term: string, onMismatch?: OnMismatch):
   const hosts = matchName(inventory, name, onMismatch);
   if (index === undefined) return hosts.slice(Number(from), to === '' ? undefined : Number(to) + 1);
   const host = hosts.at(Number(index));
-  if (host === undefined && hosts.length > 0) throw new TsibleError('host-pattern', `No hosts matched the subscripted pattern '${term}'.`);
+  if (host === undefined && hosts.length > 0)
+    throw new TsibleError('host-pattern', `No hosts matched the subscripted pattern '${term}'.`);
   return host === undefined ? [] : [host];
 }
 

@@ -19,13 +19,17 @@ export class VariableFiles {
   #in(folder: string, name: string): readonly Dict<Raw>[] {
     if (!this.#stemsIn(folder).has(name)) return [];
     const key = join(folder, name);
-    const sets = this.#loaded.get(key) ?? variableFiles(folder, name).map((path) => this.loader.loadVariables(path, { fresh: true }));
+    const sets =
+      this.#loaded.get(key) ??
+      variableFiles(folder, name).map((path) => this.loader.loadVariables(path, { fresh: true }));
     this.#loaded.set(key, sets);
     return sets;
   }
 
   #stemsIn(folder: string): ReadonlySet<string> {
-    const stems = this.#stems.get(folder) ?? new Set(listDirectory(folder).flatMap((name) => [name, name.replace(/\.(?:ya?ml|json)$/, '')]));
+    const stems =
+      this.#stems.get(folder) ??
+      new Set(listDirectory(folder).flatMap((name) => [name, name.replace(/\.(?:ya?ml|json)$/, '')]));
     this.#stems.set(folder, stems);
     return stems;
   }

@@ -41,5 +41,23 @@ export interface Controller {
   renderFile(path: string, options?: TemplateFileOptions): Promise<string>;
   /** Runs another module as part of this task, as `package` runs `apt`. */
   runModule(name: string, args: Dict): Promise<ModuleResult>;
+  /** Renders an `unrendered` argument. With `markErrors`, undefined values become Ansible's `<< error >>` markers. */
+  render(raw: Raw, options?: { readonly markErrors?: boolean }): Promise<Value>;
+  /** Evaluates an `unrendered` argument as an expression without braces, marking undefined values. */
+  evaluate(raw: Raw): Promise<Value>;
+  /** The first false one of an `unrendered` condition or list of them, as written; `undefined` if all hold. */
+  firstFalse(conditions: Raw): Promise<Value | undefined>;
+  /** The variables in one of the project's files, with their templates still to be rendered. */
+  loadVariables(path: string): Dict<Raw>;
+  /** A variable as it was defined, unrendered. */
+  definition(name: string): Raw | undefined;
+  /** Prints the task's result even without `-v`. */
+  showResult(): void;
+  /** A line for the operator, such as "Pausing for 5 seconds". */
+  notice(text: string): void;
+  /** Asks the operator; `undefined` where nobody can be asked. */
+  ask(question: string, options: { readonly echo: boolean }): Promise<string | undefined>;
+  /** Whether the effect would change the inventory. */
+  changesInventory(effect: Effect): boolean;
   apply(effect: Effect): void;
 }

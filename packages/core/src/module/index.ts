@@ -7,3 +7,4 @@ export type * from './controller.js';
 export * from './convert.js';
 export * from './define.js';
 export * from './param.js';
+export * from './registry.js';

@@ -18,7 +18,9 @@ export class Collections {
   /** A role by its full name, or by its short name in one of the collections in `search`. */
   role(name: string, search: readonly string[]): CollectionMember | undefined {
     const candidates = /^\w+\.\w+\./.test(name) ? [name] : search.map((collection) => `${collection}.${name}`);
-    return candidates.map((full) => this.#member(full, 'roles', [''], isDirectory)).find((member) => member !== undefined);
+    return candidates
+      .map((full) => this.#member(full, 'roles', [''], isDirectory))
+      .find((member) => member !== undefined);
   }
 
   playbook(name: string): CollectionMember | undefined {
@@ -29,10 +31,12 @@ export class Collections {
   actionGroup(full: string, seen: readonly string[] = []): string[] | undefined {
     const [, collection = '', name = ''] = /^(\w+\.\w+)\.(.+)$/.exec(full) ?? [];
     const runtime = join(this.#directory(collection) ?? '/dev/null', 'meta/runtime.yml');
-    const groups = isFile(runtime) && !seen.includes(full) ? this.loader.loadVariables(runtime).get('action_groups') : undefined;
+    const groups =
+      isFile(runtime) && !seen.includes(full) ? this.loader.loadVariables(runtime).get('action_groups') : undefined;
     const members = groups instanceof Dict ? groups.get(name) : undefined;
     if (!Array.isArray(members)) return undefined;
-    const qualify = (member: unknown): string => (String(member).includes('.') ? String(member) : `${collection}.${member}`);
+    const qualify = (member: unknown): string =>
+      String(member).includes('.') ? String(member) : `${collection}.${member}`;
     return members.flatMap((member) => {
       if (!(member instanceof Dict)) return [qualify(member)];
       const metadata = member.get('metadata');
@@ -41,7 +45,12 @@ export class Collections {
     });
   }
 
-  #member(full: string, folder: string, extensions: readonly string[], accept: (path: string) => boolean): CollectionMember | undefined {
+  #member(
+    full: string,
+    folder: string,
+    extensions: readonly string[],
+    accept: (path: string) => boolean,
+  ): CollectionMember | undefined {
     const [, collection = '', name = ''] = /^(\w+\.\w+)\.([\w.-]+)$/.exec(full) ?? [];
     const directory = this.#directory(collection);
     if (directory === undefined) return undefined;
@@ -51,7 +60,9 @@ export class Collections {
 
   #directory(collection: string): string | undefined {
     if (collection === '') return undefined;
-    const roots = this.roots.map((root) => (root.endsWith('/ansible_collections') ? root : join(root, 'ansible_collections')));
+    const roots = this.roots.map((root) =>
+      root.endsWith('/ansible_collections') ? root : join(root, 'ansible_collections'),
+    );
     return roots.map((root) => join(root, ...collection.split('.'))).find(isDirectory);
   }
 }

@@ -92,9 +92,12 @@ export type NearestKeyword = { [K in keyof Table]: Table[K] extends { inherited:
 
 const ROWS: readonly (readonly [string, Keyword])[] = Object.entries(KEYWORDS);
 
-export const NEAREST_KEYWORDS = ROWS.filter(([, row]) => row.inherited === 'nearest').map(([name]) => name as NearestKeyword);
+export const NEAREST_KEYWORDS = ROWS.filter(([, row]) => row.inherited === 'nearest').map(
+  ([name]) => name as NearestKeyword,
+);
 
-const namesAt = (level: Level): ReadonlySet<string> => new Set(ROWS.filter(([, row]) => row.levels.includes(level)).map(([name]) => name));
+const namesAt = (level: Level): ReadonlySet<string> =>
+  new Set(ROWS.filter(([, row]) => row.levels.includes(level)).map(([name]) => name));
 
 export const KEYWORDS_AT: Readonly<Record<Level, ReadonlySet<string>>> = {
   play: namesAt('play'),

@@ -57,7 +57,7 @@ export interface Loop {
   readonly breakWhen: readonly Condition[];
 }
 
-interface Statement {
+export interface Statement {
   readonly name: Raw | undefined;
   /** As written, such as `ansible.builtin.copy`. */
   readonly action: string | Template;

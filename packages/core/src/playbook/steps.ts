@@ -4,7 +4,8 @@ import type { Leaf, Step } from './model.js';
 /** The tasks in a tree of steps, in order. Listings leave out `rescue` and `always`. */
 export function* leavesOf(steps: readonly Step[], { bodyOnly = false } = {}): Generator<Leaf> {
   for (const step of steps) {
-    if (step.kind === 'block') yield* leavesOf(bodyOnly ? step.body : [...step.body, ...step.rescue, ...step.always], { bodyOnly });
+    if (step.kind === 'block')
+      yield* leavesOf(bodyOnly ? step.body : [...step.body, ...step.rescue, ...step.always], { bodyOnly });
     else if (step.kind === 'role') yield* leavesOf(step.body, { bodyOnly });
     else if (step.kind !== 'flush') yield step;
   }

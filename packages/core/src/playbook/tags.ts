@@ -8,7 +8,10 @@ export function isSelected(own: readonly string[], { only, skip }: TagSelection)
   const tags = own.length === 0 ? ['untagged'] : own;
   const has = (tag: string): boolean => tags.includes(tag);
   const isTagged = tags.some((tag) => tag !== 'untagged');
-  const wanted = has('always') || only.some(has) || (!has('never') && (only.includes('all') || (only.includes('tagged') && isTagged)));
+  const wanted =
+    has('always') ||
+    only.some(has) ||
+    (!has('never') && (only.includes('all') || (only.includes('tagged') && isTagged)));
   if (skip.includes('all')) return wanted && has('always') && !skip.includes('always');
   return wanted && !skip.some(has) && !(skip.includes('tagged') && isTagged);
 }

@@ -9,6 +9,7 @@ export * from './literal.js';
 export * from './lossless.js';
 export * from './number.js';
 export * from './plain.js';
+export * from './plugin-name.js';
 export * from './raw.js';
 export * from './regex/index.js';
 export * from './repr.js';

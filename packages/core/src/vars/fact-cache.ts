@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Settings } from '../config/index.js';
 import { reasonOf, TsibleError, UsageError } from '../errors/index.js';
 import type { Warn } from '../files/index.js';
-import { Dict, parseJson, toJson, type Value } from '../values/index.js';
+import { Dict, parseJson, toJson, type Value, withoutBuiltin } from '../values/index.js';
 
 /** Facts kept between runs. */
 export interface FactCache {
@@ -13,14 +13,17 @@ export interface FactCache {
 }
 
 export function openFactCache(settings: Settings, warn: Warn): FactCache | undefined {
-  const plugin = settings.factCaching.replace(/^ansible\.(?:builtin|legacy)\./, '');
+  const plugin = withoutBuiltin(settings.factCaching);
   if (plugin === 'memory') return undefined;
   if (plugin !== 'jsonfile') {
     warn(`The fact cache '${plugin}' is not implemented, so facts are kept for this run only. 'jsonfile' is.`);
     return undefined;
   }
   if (settings.factCachingConnection === undefined) {
-    throw new UsageError('setting-invalid', "The jsonfile fact cache needs the setting 'fact_caching_connection': a folder.");
+    throw new UsageError(
+      'setting-invalid',
+      "The jsonfile fact cache needs the setting 'fact_caching_connection': a folder.",
+    );
   }
   return new JsonFileCache(settings.factCachingConnection, settings, warn);
 }
@@ -37,7 +40,10 @@ class JsonFileCache implements FactCache {
   ) {}
 
   read(host: string): Dict | undefined {
-    const files = this.#paths(host).map((path) => ({ path, written: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }));
+    const files = this.#paths(host).map((path) => ({
+      path,
+      written: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0,
+    }));
     const { path, written } = files.reduce((newest, file) => (file.written > newest.written ? file : newest));
     const lifetimeMs = this.settings.factCachingTimeout * 1000;
     if (written === 0 || (lifetimeMs > 0 && Date.now() - written > lifetimeMs)) return undefined;

@@ -16,7 +16,10 @@ export class HostStore {
   /** `ansible_facts`: the facts without their prefix. */
   get namespacedFacts(): Dict {
     this.#namespaced ??= new Dict(
-      Array.from(this.facts, ([name, value]) => [name === 'ansible_local' ? name : toText(name).replace(/^ansible_/, ''), value]),
+      Array.from(this.facts, ([name, value]) => [
+        name === 'ansible_local' ? name : toText(name).replace(/^ansible_/, ''),
+        value,
+      ]),
     );
     return this.#namespaced;
   }
@@ -32,6 +35,7 @@ export class HostStore {
   }
 
   include(vars: Dict<Raw>): void {
-    for (const [name, value] of vars) this.included.set(name, this.mergeHashes ? mergeValues(this.included.get(name), value) : value);
+    for (const [name, value] of vars)
+      this.included.set(name, this.mergeHashes ? mergeValues(this.included.get(name), value) : value);
   }
 }

@@ -50,7 +50,8 @@ export const MAGIC_VARIABLES: ReadonlyMap<string, (place: Place) => Raw | undefi
     ansible_collection_name: ({ context }) => context?.role && (context.role.collection ?? null),
     ansible_parent_role_names: ({ context }) => nonEmpty(context?.role && names(context.role.includers)),
     ansible_parent_role_paths: ({ context }) => nonEmpty(context?.role?.includers.map(({ path }) => path)),
-    ansible_search_path: ({ context, directory }) => (context && directory ? searchPathOf(context, directory) : undefined),
+    ansible_search_path: ({ context, directory }) =>
+      context && directory ? searchPathOf(context, directory) : undefined,
     environment: ({ context }) => context && [...context.environment],
   }),
 );
@@ -58,7 +59,8 @@ export const MAGIC_VARIABLES: ReadonlyMap<string, (place: Place) => Raw | undefi
 export function magicLayer(place: Place): Layer {
   const get = (name: string): Raw | undefined => MAGIC_VARIABLES.get(name)?.(place);
   // A host's entry in `hostvars` can use `hostvars`, but does not list it: printing one would never end.
-  const isListed = (name: string): boolean => get(name) !== undefined && (name !== 'hostvars' || place.play !== undefined);
+  const isListed = (name: string): boolean =>
+    get(name) !== undefined && (name !== 'hostvars' || place.play !== undefined);
   return { get, keys: () => [...MAGIC_VARIABLES.keys()].filter(isListed) };
 }
 
@@ -73,11 +75,20 @@ function shortName(name: string): string {
 }
 
 function groupNames(inventory: Inventory, host: InventoryHost): string[] {
-  return inventory.groupsOf(host).map(({ name }) => name).sort(compareText);
+  return inventory
+    .groupsOf(host)
+    .map(({ name }) => name)
+    .sort(compareText);
 }
 
 function groups(inventory: Inventory): Dict {
-  return inventory.cached('groups', () => new Dict(Array.from(inventory.groups, ([name, group]) => [name, inventory.members(group).map((host) => host.name)])));
+  return inventory.cached(
+    'groups',
+    () =>
+      new Dict(
+        Array.from(inventory.groups, ([name, group]) => [name, inventory.members(group).map((host) => host.name)]),
+      ),
+  );
 }
 
 function version(full: string): Dict {

@@ -43,5 +43,7 @@ export interface Place {
   readonly play?: PlayHead | undefined;
   readonly progress?: PlayProgress | undefined;
   readonly context?: Context | undefined;
+  /** Leaves out `group_vars` and `host_vars`, as the `constructed` plugin does by default. */
+  readonly withoutVariableFiles?: boolean | undefined;
   readonly varsFiles?: readonly Dict<Raw>[] | undefined;
 }

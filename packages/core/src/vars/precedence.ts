@@ -17,22 +17,29 @@ interface InventorySlot {
 }
 
 const beside = {
-  inventory: ({ world }: Place): readonly string[] => world.inventoryDirectories,
+  inventory: ({ world, withoutVariableFiles }: Place): readonly string[] =>
+    withoutVariableFiles ? [] : world.inventoryDirectories,
   playbook: ({ directory }: Place): readonly string[] => (directory === undefined ? [] : [directory]),
 };
 
-const allFiles = (where: keyof typeof beside) => (place: Place) => place.world.variableFiles.of(beside[where](place), 'group_vars', 'all');
+const allFiles = (where: keyof typeof beside) => (place: Place) =>
+  place.world.variableFiles.of(beside[where](place), 'group_vars', 'all');
 const hostFiles = (where: keyof typeof beside) => (place: Place, host: InventoryHost) =>
   place.world.variableFiles.of(beside[where](place), 'host_vars', host.name);
 const groupFiles = (where: keyof typeof beside) => (place: Place, host: InventoryHost) => {
   const groups = place.world.inventory.groupsOf(host);
-  return beside[where](place).flatMap((directory) => groups.flatMap(({ name }) => place.world.variableFiles.of([directory], 'group_vars', name)));
+  return beside[where](place).flatMap((directory) =>
+    groups.flatMap(({ name }) => place.world.variableFiles.of([directory], 'group_vars', name)),
+  );
 };
 
 /** The part of the table below that depends only on the inventory, and so is cached for each host. */
 export const INVENTORY_PRECEDENCE: readonly InventorySlot[] = [
   { name: 'the group `all` in the inventory', layers: ({ world }) => [world.inventory.all.vars] },
-  { name: 'other groups in the inventory', layers: ({ world }, host) => world.inventory.groupsOf(host).map(({ vars }) => vars) },
+  {
+    name: 'other groups in the inventory',
+    layers: ({ world }, host) => world.inventory.groupsOf(host).map(({ vars }) => vars),
+  },
   { name: '`group_vars/all` beside the inventory', layers: allFiles('inventory') },
   { name: '`group_vars/all` beside the playbook', layers: allFiles('playbook') },
   { name: 'other `group_vars` beside the inventory', layers: groupFiles('inventory') },
@@ -45,9 +52,15 @@ export const INVENTORY_PRECEDENCE: readonly InventorySlot[] = [
 /** Where variables come from, weakest first. */
 export const PRECEDENCE: readonly Slot[] = [
   { name: "defaults of the play's roles", layers: ({ play }) => play && layersFromRoles(play).defaults },
-  { name: "defaults of the task's role", layers: ({ context }) => context?.role && layersInRole(context.role).defaults },
+  {
+    name: "defaults of the task's role",
+    layers: ({ context }) => context?.role && layersInRole(context.role).defaults,
+  },
   { name: 'the inventory', layers: (place) => place.host && inventoryLayers(place, place.host) },
-  { name: 'facts', layers: ({ world, host }) => (host && world.settings.injectFacts ? [world.store(host.name).facts] : undefined) },
+  {
+    name: 'facts',
+    layers: ({ world, host }) => (host && world.settings.injectFacts ? [world.store(host.name).facts] : undefined),
+  },
   { name: '`vars` and `vars_prompt` of the play', layers: ({ play }) => play?.vars },
   { name: '`vars_files`', layers: ({ varsFiles }) => varsFiles },
   { name: "vars of the play's roles", layers: ({ play }) => play && layersFromRoles(play).vars },
@@ -68,8 +81,12 @@ export function scopeAt(place: Place): LayeredScope {
 }
 
 export function inventoryLayers(place: Place, host: InventoryHost): readonly Dict<Raw>[] {
-  const byHost = place.world.inventory.cached(`layers ${place.directory}`, () => new Map<InventoryHost, readonly Dict<Raw>[]>());
-  const layers = byHost.get(host) ?? INVENTORY_PRECEDENCE.flatMap((slot) => slot.layers(place, host)).filter(({ size }) => size > 0);
+  const byHost = place.world.inventory.cached(
+    `layers ${place.withoutVariableFiles} ${place.directory}`,
+    () => new Map<InventoryHost, readonly Dict<Raw>[]>(),
+  );
+  const layers =
+    byHost.get(host) ?? INVENTORY_PRECEDENCE.flatMap((slot) => slot.layers(place, host)).filter(({ size }) => size > 0);
   byHost.set(host, layers);
   return layers;
 }

@@ -20,7 +20,12 @@ export function layersInRole(role: Role): RoleLayers {
   const layers = {
     dependencies: role.dependencies.length,
     defaults: distinct([...dependencies, ...parents, role].map(({ defaults }) => defaults)),
-    vars: distinct([...parents.flatMap(({ vars, entryVars }) => [vars, entryVars]), ...dependencies.map(({ vars }) => vars), role.vars, role.entryVars]),
+    vars: distinct([
+      ...parents.flatMap(({ vars, entryVars }) => [vars, entryVars]),
+      ...dependencies.map(({ vars }) => vars),
+      role.vars,
+      role.entryVars,
+    ]),
     params: distinct([...parents, role].map(({ params }) => params)),
   };
   ofRoles.set(role, layers);

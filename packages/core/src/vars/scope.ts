@@ -28,11 +28,6 @@ export class LayeredScope implements Scope {
     return new Set(this.layers.flatMap((layer) => Array.from(layer.keys(), toText)));
   }
 
-  /** With a layer that only fills gaps. */
-  under(layer: Layer): LayeredScope {
-    return new LayeredScope([layer, ...this.layers], this.mergeHashes);
-  }
-
   #merged(name: string): Raw {
     const values = this.layers.map((layer) => layer.get(name)).filter((value) => value !== undefined);
     return values.reduce((weaker, stronger) => mergeValues(weaker, stronger));
@@ -49,4 +44,13 @@ export function withOverrides(base: Scope, layer: Layer): Scope {
     names: () => new Set([...base.names(), ...Array.from(layer.keys(), toText)]),
   };
   return scope;
+}
+
+/** A scope with a layer that only fills its gaps. */
+export function withFallbacks(base: Scope, layer: Layer): Scope {
+  const get = (name: string): Raw | undefined => {
+    const fallback = layer.get(name);
+    return fallback === undefined || base.get(name) !== undefined ? undefined : fallback;
+  };
+  return withOverrides(base, { get, keys: () => layer.keys() });
 }

@@ -85,7 +85,9 @@ export class Variables implements World {
     });
   }
 
-  async scope(where: Omit<Place, 'world' | 'directory' | 'varsFiles'> & { readonly play: PlayHead }): Promise<LayeredScope> {
+  async scope(
+    where: Omit<Place, 'world' | 'directory' | 'varsFiles'> & { readonly play: PlayHead },
+  ): Promise<LayeredScope> {
     const varsFiles: Dict<Raw>[] = [];
     const place = { ...where, world: this, directory: where.play.directory, varsFiles };
     for (const index of where.play.varsFiles.keys()) {
@@ -99,14 +101,20 @@ export class Variables implements World {
   async #varsFile(index: number, place: Place & { readonly play: PlayHead }): Promise<Dict<Raw> | undefined> {
     const { varsFiles, directory } = place.play;
     const entry = varsFiles[index] ?? null;
-    const written = Array.isArray(entry) ? entry : [entry];
+    const written: Raw[] = Array.isArray(entry) ? entry : [entry];
     const isTemplated = written.some((name) => name instanceof Template);
     try {
-      const names = isTemplated ? await this.options.templar.render(written, { scope: scopeAt(place), searchPath: [directory] }) : written.map(writtenText);
-      return this.#readVarsFile(directory, (Array.isArray(names) ? names.flat() : [names]).map(toText));
+      const names = isTemplated
+        ? await this.options.templar.render(written, { scope: scopeAt(place), searchPath: [directory] })
+        : written.map(writtenText);
+      return this.#readVarsFile(directory, Array.isArray(names) ? names.flat().map(toText) : []);
     } catch (error) {
-      const isSettled = place.host !== undefined && place.context !== undefined && this.store(place.host.name).facts.has('module_setup');
-      const mayResolveLater = error instanceof TsibleError && (error.code === 'undefined' ? !isSettled : isTemplated && !place.host);
+      const isSettled =
+        place.host !== undefined &&
+        place.context !== undefined &&
+        this.store(place.host.name).facts.has('module_setup');
+      const mayResolveLater =
+        error instanceof TsibleError && (error.code === 'undefined' ? !isSettled : isTemplated && !place.host);
       if (mayResolveLater) return undefined;
       throw placed(error, positionOf(varsFiles, index) ?? positionOf(place.play.keywords, 'vars_files'));
     }
@@ -117,7 +125,9 @@ export class Variables implements World {
     let vars = this.#varsFiles.get(key);
     if (vars === undefined) {
       const candidates = names.flatMap((name) => [resolve(directory, 'vars', name), resolve(directory, name)]);
-      vars = this.options.loader.loadVariables(firstExisting(candidates, names.join("' or '"), isFile), { fresh: true });
+      vars = this.options.loader.loadVariables(firstExisting(candidates, names.join("' or '"), isFile), {
+        fresh: true,
+      });
       this.#varsFiles.set(key, vars);
     }
     return vars;

@@ -61,7 +61,8 @@ function deriveKeys(password: string, salt: Uint8Array) {
   const material = pbkdf2Sync(password, salt, 10_000, 80, 'sha256');
   return {
     // Counter mode is its own inverse.
-    crypt: (data: Buffer): Buffer => createCipheriv('aes-256-ctr', material.subarray(0, 32), material.subarray(64)).update(data),
+    crypt: (data: Buffer): Buffer =>
+      createCipheriv('aes-256-ctr', material.subarray(0, 32), material.subarray(64)).update(data),
     sign: (data: Buffer): Buffer => createHmac('sha256', material.subarray(32, 64)).update(data).digest(),
   };
 }

@@ -33,8 +33,12 @@ export class Keyring {
       const plain = openEnvelope(envelope, secret.password);
       if (plain !== undefined) return { plain, secret, id: envelope.id };
     }
-    throw new TsibleError('vault-password', `Decryption failed for ${what}: no vault password that was given opens it.`, {
-      hint: envelope.id === undefined ? undefined : `It was encrypted under the vault id '${envelope.id}'.`,
-    });
+    throw new TsibleError(
+      'vault-password',
+      `Decryption failed for ${what}: no vault password that was given opens it.`,
+      {
+        hint: envelope.id === undefined ? undefined : `It was encrypted under the vault id '${envelope.id}'.`,
+      },
+    );
   }
 }

@@ -23,7 +23,11 @@ export async function readVaultSecret(identity: string, sources: PasswordSources
 }
 
 /** The content of a password file or, if it is executable, what it prints. */
-export async function readPasswordFile(name: string, options: ProgramOptions, args: readonly string[] = []): Promise<string> {
+export async function readPasswordFile(
+  name: string,
+  options: ProgramOptions,
+  args: readonly string[] = [],
+): Promise<string> {
   const { cwd, env, signal } = options;
   const path = resolve(cwd, expandHome(name, env.HOME));
   const password = isExecutable(path)

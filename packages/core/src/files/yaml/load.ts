@@ -29,7 +29,10 @@ export function parseYamlData(text: string): Value[] {
   } catch (error) {
     if (!(error instanceof ParseError)) throw error;
     const { line, column } = error.position?.locate() ?? { line: 1, column: 1 };
-    throw new ValueError('invalid-yaml', `${error.message.replace(/\.$/, '')}, at line ${line}, column ${column} of the text.`);
+    throw new ValueError(
+      'invalid-yaml',
+      `${error.message.replace(/\.$/, '')}, at line ${line}, column ${column} of the text.`,
+    );
   }
 }
 

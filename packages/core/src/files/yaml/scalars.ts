@@ -65,7 +65,10 @@ function readInteger(text: string): Value {
 }
 
 function readFloat(text: string): Float {
-  const places = text.replace(/^[-+]|_/g, '').replace(/\.inf/i, 'Infinity').split(':');
+  const places = text
+    .replace(/^[-+]|_/g, '')
+    .replace(/\.inf/i, 'Infinity')
+    .split(':');
   const size = places.reduce((sum, place) => sum * 60 + Number(place), 0);
   return new Float(text.startsWith('-') ? -size : size);
 }
@@ -76,10 +79,13 @@ function readTimestamp(text: string): DateValue | undefined {
   const [year = 0, month = 0, day = 0, hour, minute = 0, second = 0] = match.slice(1, 7).map(Number);
   const [fraction = '', zone, sign, zoneHours = '0', zoneMinutes = '0'] = match.slice(7);
   if (new Date(Date.UTC(year, month - 1, day)).getUTCMonth() !== month - 1) {
-    throw new ValueError('yaml-date', `'${text}' is not a date that exists.`, { hint: 'Put quotes around it to keep it as text.' });
+    throw new ValueError('yaml-date', `'${text}' is not a date that exists.`, {
+      hint: 'Put quotes around it to keep it as text.',
+    });
   }
   if (hour === undefined) return new DateValue(year, month, day);
-  const offset = zone === undefined ? undefined : (sign === '-' ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes));
+  const offset =
+    zone === undefined ? undefined : (sign === '-' ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes));
   const microsecond = Number(fraction.slice(0, 6).padEnd(6, '0'));
   return new DateValue(year, month, day, { hour, minute, second, microsecond, offset });
 }

@@ -4,22 +4,34 @@ import { Dict, isTruthy, parseBoolean, type Raw, Template, toText, type Value } 
 import type { Group, InventoryHost } from '../inventory.js';
 import type { SourceContext } from './source.js';
 
-const OPTIONS = ['plugin', 'strict', 'compose', 'groups', 'keyed_groups', 'leading_separator', 'use_vars_plugins', 'use_extra_vars'];
+const OPTIONS = [
+  'plugin',
+  'strict',
+  'compose',
+  'groups',
+  'keyed_groups',
+  'leading_separator',
+  'use_vars_plugins',
+  'use_extra_vars',
+];
 
 /** The `constructed` plugin: variables and groups made from what earlier sources say about each host. */
 export async function readConstructed(config: Dict<Raw>, context: SourceContext): Promise<void> {
-  const unknown = config.keys().map(toText).find((key) => !OPTIONS.includes(key));
+  const unknown = config
+    .keys()
+    .map(toText)
+    .find((key) => !OPTIONS.includes(key));
   if (unknown !== undefined) {
     throw new ParseError('inventory-syntax', `The constructed plugin has no option '${unknown}'.`, {
       position: positionOfKey(config, unknown),
       hint: didYouMean(unknown, OPTIONS),
     });
   }
-  const constructor = new Constructor(config, context);
-  for (const host of [...context.inventory.hosts.values()]) await constructor.apply(host);
+  const rules = new Rules(config, context);
+  for (const host of [...context.inventory.hosts.values()]) await rules.apply(host);
 }
 
-class Constructor {
+class Rules {
   constructor(
     private readonly config: Dict<Raw>,
     private readonly context: SourceContext,
@@ -33,7 +45,8 @@ class Constructor {
       if (value !== undefined) inventory.setVariables(host, [[name, value]]);
     }
     for (const name of groups.keys()) {
-      if (isTruthy((await this.#evaluate(groups, name, host)) ?? false)) inventory.join(host, this.#group(toText(name)));
+      if (isTruthy((await this.#evaluate(groups, name, host)) ?? false))
+        inventory.join(host, this.#group(toText(name)));
     }
     const keyed = this.config.get('keyed_groups') ?? [];
     for (const rule of Array.isArray(keyed) ? keyed : [keyed]) await this.#applyKeyed(this.#mapping(rule), host);
@@ -44,11 +57,14 @@ class Constructor {
     const key = await this.#evaluate(rule, 'key', host);
     const [prefix, separator] = [textOf(rule.get('prefix') ?? ''), textOf(rule.get('separator') ?? '_')];
     const lead = prefix === '' && !flag(this.config, 'leading_separator', true) ? '' : prefix + separator;
-    const parent: Raw | undefined = rule.get('parent_group') instanceof Template ? await this.#evaluate(rule, 'parent_group', host) : rule.get('parent_group');
+    const written = rule.get('parent_group');
+    const parent = textOf(
+      (written instanceof Template ? await this.#evaluate(rule, 'parent_group', host) : written) ?? '',
+    );
     for (const name of keyedNames(key, rule, separator)) {
       const group = this.#group(lead + name);
       inventory.join(host, group);
-      if (parent) inventory.addChild(this.#group(textOf(parent)), group);
+      if (parent !== '') inventory.addChild(this.#group(parent), group);
     }
   }
 
@@ -70,16 +86,22 @@ class Constructor {
   #mapping(value: Raw | undefined): Dict<Raw> {
     if (value instanceof Dict) return value;
     if (value === undefined || value === null) return new Dict();
-    throw new ParseError('inventory-syntax', 'compose, groups and each of keyed_groups must be a mapping.', { position: positionOf(this.config) });
+    throw new ParseError('inventory-syntax', 'compose, groups and each of keyed_groups must be a mapping.', {
+      position: positionOf(this.config),
+    });
   }
 }
 
 function keyedNames(key: Value | undefined, rule: Dict<Raw>, separator: string): string[] {
   const fallback = rule.get('default_value');
-  const orDefault = (value: Value): string => ((value === '' || value === null) && fallback !== undefined ? textOf(fallback) : toText(value));
+  const orDefault = (value: Value): string =>
+    (value === '' || value === null) && fallback !== undefined ? textOf(fallback) : toText(value);
   if (key instanceof Dict) {
-    const joins = (value: Value): boolean => value !== '' || fallback !== undefined || flag(rule, 'trailing_separator', true);
-    return Array.from(key, ([name, value]) => (joins(value) ? `${toText(name)}${separator}${orDefault(value)}` : toText(name)));
+    const joins = (value: Value): boolean =>
+      value !== '' || fallback !== undefined || flag(rule, 'trailing_separator', true);
+    return Array.from(key, ([name, value]) =>
+      joins(value) ? `${toText(name)}${separator}${orDefault(value)}` : toText(name),
+    );
   }
   if (Array.isArray(key)) return key.map(orDefault);
   if (key === undefined || (!isTruthy(key) && fallback === undefined)) return [];

@@ -27,7 +27,10 @@ export function readIniInventory(source: Source, context: SourceContext): void {
       if (!(error instanceof TsibleError)) throw error;
       // An inventory line may hold a password, which must not be quoted back.
       const quoted = { ...source, secret: source.secret === true || /pass|secret|token/i.test(line.text) };
-      throw new ParseError('inventory-syntax', error.message, { position: new Position(quoted, line.position.offset), hint: error.hint });
+      throw new ParseError('inventory-syntax', error.message, {
+        position: new Position(quoted, line.position.offset),
+        hint: error.hint,
+      });
     }
   }
   reader.finish();
@@ -44,7 +47,8 @@ class IniReader {
   read(line: Line): void {
     const [, name, kind = 'hosts'] = HEADER.exec(line.text) ?? [];
     if (name !== undefined) this.#open(name, kind, line);
-    else if (/^\[.*\]$|^\[[^\]]*$/.test(line.text)) throw invalid('Invalid section header.', 'Write [name], [name:vars] or [name:children], with no spaces.');
+    else if (/^\[.*\]$|^\[[^\]]*$/.test(line.text))
+      throw invalid('Invalid section header.', 'Write [name], [name:vars] or [name:children], with no spaces.');
     else if (this.#section.kind === 'vars') this.#variable(line);
     else if (this.#section.kind === 'children') this.#child(line);
     else this.#hosts(line);

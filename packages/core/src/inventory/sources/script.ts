@@ -7,7 +7,8 @@ import type { SourceContext } from './source.js';
 /** A dynamic inventory: `--list` gives the groups, and `--host` a host's variables unless `_meta` has them all. */
 export async function readInventoryScript(path: string, context: SourceContext): Promise<void> {
   const { inventory, loader } = context;
-  const invalid = (reason: string): ParseError => new ParseError('inventory-script', `The inventory script '${path}' ${reason}`);
+  const invalid = (reason: string): ParseError =>
+    new ParseError('inventory-script', `The inventory script '${path}' ${reason}`);
   const mapping = (value: Value | undefined, what: string): Dict => {
     if (value instanceof Dict) return value;
     if (value === undefined || value === null) return new Dict();
@@ -40,7 +41,8 @@ export async function readInventoryScript(path: string, context: SourceContext):
   }
   const hostvars = mapping(listing.get('_meta'), "'_meta'").get('hostvars');
   for (const host of hosts) {
-    const vars = hostvars === undefined ? await ask('--host', host.name) : mapping(hostvars, "'hostvars'").get(host.name);
+    const vars =
+      hostvars === undefined ? await ask('--host', host.name) : mapping(hostvars, "'hostvars'").get(host.name);
     inventory.setVariables(host, trusted(mapping(vars, "a host's variables")));
   }
 }

@@ -11,7 +11,12 @@ export interface SourceContext {
   readonly program: ProgramOptions;
   readonly warn: Warn;
   /** Evaluates an expression of the `constructed` plugin over a host's variables. */
-  evaluate(expression: string, position: Position | undefined, host: InventoryHost, useVarsFiles: boolean): Promise<Value>;
+  evaluate(
+    expression: string,
+    position: Position | undefined,
+    host: InventoryHost,
+    useVarsFiles: boolean,
+  ): Promise<Value>;
 }
 
 /** Adds the hosts that one entry stands for: it may have ranges and a port. */

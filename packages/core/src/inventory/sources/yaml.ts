@@ -16,16 +16,22 @@ function readGroup(parent: Dict<Raw>, name: Value, context: SourceContext): Grou
   const group = inventory.addGroup(toText(name));
   for (const key of body.keys()) {
     const written = body.get(key);
-    const section = typeof written === 'string' ? Dict.of<Raw>([written, null]) : mappingAt(body, key, `'${toText(key)}'`);
+    const section =
+      typeof written === 'string' ? Dict.of<Raw>([written, null]) : mappingAt(body, key, `'${toText(key)}'`);
     if (key === 'vars') {
       inventory.setVariables(group, section);
     } else if (key === 'hosts') {
-      eachEntry(section, (host) => addHosts(inventory, toText(host), group, mappingAt(section, host, `The host '${toText(host)}'`)));
+      eachEntry(section, (host) =>
+        addHosts(inventory, toText(host), group, mappingAt(section, host, `The host '${toText(host)}'`)),
+      );
     } else if (key === 'children') {
       eachEntry(section, (child) => inventory.addChild(group, readGroup(section, child, context)));
     } else {
       const hint = didYouMean(toText(key), SECTIONS) ?? 'A group has hosts, vars and children.';
-      warn(`Skipping the unexpected key '${toText(key)}' in the group '${group.name}'. ${hint}`, positionOfKey(body, key));
+      warn(
+        `Skipping the unexpected key '${toText(key)}' in the group '${group.name}'. ${hint}`,
+        positionOfKey(body, key),
+      );
     }
   }
   return group;

@@ -1,6 +1,6 @@
 import { didYouMean, ParseError, type Position } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
-import { Dict, parseKeyValues, type Raw, Template, toText, trust } from '../../values/index.js';
+import { Dict, parseKeyValues, type Raw, Template, toText, trust, withoutBuiltin } from '../../values/index.js';
 import { KEYWORDS, KEYWORDS_AT } from '../keywords.js';
 import { writtenText } from '../steps.js';
 import type { LoadEnvironment } from './environment.js';
@@ -20,35 +20,52 @@ type Statement = (typeof STATEMENTS)[number];
 
 const COMMANDS = /(?:^|\.)(?:win_)?(?:command|shell|script|raw)$/;
 /** Of a command's own words, only these are taken as options. */
-const COMMAND_OPTIONS = ['creates', 'removes', 'chdir', 'executable', 'warn', 'stdin', 'stdin_add_newline', 'strip_empty_ends'];
+const COMMAND_OPTIONS = [
+  'creates',
+  'removes',
+  'chdir',
+  'executable',
+  'warn',
+  'stdin',
+  'stdin_add_newline',
+  'strip_empty_ends',
+];
 export const FREE_FORM = '_raw_params';
 
 /** Finds the one key of a task that names what it does, and reads that action's arguments. */
 export function parseAction(task: Dict<Raw>, env: LoadEnvironment): Action {
   const key = actionKey(task, env);
   const position = positionOf(task, key);
-  const [action, value] = key === 'action' || key === 'local_action' ? splitActionKeyword(task, key) : [key, task.get(key) ?? null];
+  const [action, value]: [string | Template, Raw] =
+    key === 'action' || key === 'local_action' ? splitActionKeyword(task, key) : [key, task.get(key) ?? null];
   const statement = statementNamed(action);
-  if (typeof action === 'string' && statement === undefined && env.requireModules && env.modules.find(action) === undefined) {
+  if (
+    typeof action === 'string' &&
+    statement === undefined &&
+    env.requireModules &&
+    env.modules.find(action) === undefined
+  ) {
     throw unknownModule(action, positionOfKey(task, key), env.modules.names());
   }
   const extra = task.get('args') ?? null;
   if (extra !== null && !(extra instanceof Dict) && !(extra instanceof Template)) {
     throw invalid(task, 'args', `'args' must be a mapping, not ${kindOf(extra)}.`);
   }
-  return { action, statement, key, args: [...(extra === null ? [] : [extra]), ...parseArguments(writtenText(action), value, position, env)] };
+  return {
+    action,
+    statement,
+    key,
+    args: [...(extra === null ? [] : [extra]), ...parseArguments(writtenText(action), value, position, env)],
+  };
 }
 
 export function unknownModule(name: string, position: Position | undefined, names: Iterable<string>): ParseError {
-  const short = name.replace(/^ansible\.(?:builtin|legacy)\./, '');
   return new ParseError('module-unknown', `couldn't resolve module/action '${name}': tsible has no such module.`, {
     position,
-    hint: didYouMean(short, [...names, ...STATEMENTS]) ?? 'docs/compatibility.md lists the modules that it has.',
+    hint:
+      didYouMean(withoutBuiltin(name), [...names, ...STATEMENTS]) ??
+      'docs/compatibility.md lists the modules that it has.',
   });
-}
-
-export function withoutBuiltin(name: string): string {
-  return name.replace(/^ansible\.(?:builtin|legacy)\./, '');
 }
 
 function statementNamed(action: Raw): Statement | undefined {
@@ -56,11 +73,17 @@ function statementNamed(action: Raw): Statement | undefined {
 }
 
 function actionKey(task: Dict<Raw>, env: LoadEnvironment): string {
-  const isKeyword = (key: string): boolean => (KEYWORDS_AT.handler.has(key) && !key.endsWith('action')) || key.startsWith('with_') || key === 'static';
-  const isAction = (key: string): boolean => /^(?:local_)?action$/.test(key) || statementNamed(key) !== undefined || env.modules.find(key) !== undefined;
-  const keys = task.keys().map(toText).filter((key) => !isKeyword(key));
+  const isKeyword = (key: string): boolean =>
+    (KEYWORDS_AT.handler.has(key) && !key.endsWith('action')) || key.startsWith('with_') || key === 'static';
+  const isAction = (key: string): boolean =>
+    /^(?:local_)?action$/.test(key) || statementNamed(key) !== undefined || env.modules.find(key) !== undefined;
+  const keys = task
+    .keys()
+    .map(toText)
+    .filter((key) => !isKeyword(key));
   const [first, second] = [...keys.filter(isAction), ...keys.filter((key) => !isAction(key))];
-  if (first === undefined) throw invalid(task, undefined, 'no module/action detected in task.', 'A task needs a module, such as `debug:`.');
+  if (first === undefined)
+    throw invalid(task, undefined, 'no module/action detected in task.', 'A task needs a module, such as `debug:`.');
   if (second === undefined && !Object.hasOwn(KEYWORDS, first)) return first;
   if (second === undefined) return isAction(first) ? first : fail(unknownKeyword(task, first, 'task'));
   if (isAction(second)) {
@@ -94,22 +117,36 @@ function splitActionKeyword(task: Dict<Raw>, key: string): [string | Template, R
 }
 
 /** A mapping as it is; text as `key=value` words, and what is left over as free-form text or a template of a mapping. */
-export function parseArguments(action: string, value: Raw, position: Position | undefined, env: LoadEnvironment): Raw[] {
+export function parseArguments(
+  action: string,
+  value: Raw,
+  position: Position | undefined,
+  env: LoadEnvironment,
+): Raw[] {
   if (value === null) return [];
   if (value instanceof Dict) return [value];
   if (typeof value !== 'string' && !(value instanceof Template)) {
-    throw new ParseError('playbook-invalid', `The arguments of '${action}' must be a mapping or text, not ${kindOf(value)}.`, {
-      position,
-      hint: Array.isArray(value) ? "Remove the '- ' before each argument." : 'Put quotes around the value.',
-    });
+    throw new ParseError(
+      'playbook-invalid',
+      `The arguments of '${action}' must be a mapping or text, not ${kindOf(value)}.`,
+      {
+        position,
+        hint: Array.isArray(value) ? "Remove the '- ' before each argument." : 'Put quotes around the value.',
+      },
+    );
   }
   const text = writtenText(value);
   const isTrusted = value instanceof Template || trust(text) === text;
   const retrust = (part: string): Raw => (isTrusted ? env.loader.trustText(part, position) : part);
-  const { pairs, rest } = parseKeyValues(text, COMMANDS.test(action) ? (key) => COMMAND_OPTIONS.includes(key) : undefined);
+  const { pairs, rest } = parseKeyValues(
+    text,
+    COMMANDS.test(action) ? (key) => COMMAND_OPTIONS.includes(key) : undefined,
+  );
   const args = new Dict<Raw>(Array.from(pairs, ([key, part]) => [key, retrust(part)]));
   if (rest.trim() === '') return [args];
   const freeForm = retrust(COMMANDS.test(action) ? rest : rest.trim());
   const takesText = statementNamed(action) !== undefined || env.modules.find(action)?.freeForm !== undefined;
-  return !takesText && freeForm instanceof Template && /^\{\{.*\}\}$/s.test(freeForm.text) ? [freeForm, args] : [args.set(FREE_FORM, freeForm)];
+  return !takesText && freeForm instanceof Template && /^\{\{.*\}\}$/s.test(freeForm.text)
+    ? [freeForm, args]
+    : [args.set(FREE_FORM, freeForm)];
 }

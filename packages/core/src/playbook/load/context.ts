@@ -27,8 +27,10 @@ export async function extendContext(
   loading: Loading,
   slot: 'vars' | 'includeVars' | 'none' = 'vars',
 ): Promise<Context> {
-  if ((data.get('debugger') ?? 'never') !== 'never') throw invalid(data, 'debugger', 'The task debugger is not implemented.');
-  const vars = slot === 'none' || !data.has('vars') ? {} : { [slot]: [...outer[slot], varsAt(data, loading.env.deprecated)] };
+  if ((data.get('debugger') ?? 'never') !== 'never')
+    throw invalid(data, 'debugger', 'The task debugger is not implemented.');
+  const vars =
+    slot === 'none' || !data.has('vars') ? {} : { [slot]: [...outer[slot], varsAt(data, loading.env.deprecated)] };
   const context: Context = {
     ...outer,
     ...vars,
@@ -38,7 +40,9 @@ export async function extendContext(
     environment: append(outer.environment, listAt(data, 'environment')),
     moduleDefaults: append(outer.moduleDefaults, moduleDefaultsAt(data)),
   };
-  return data.has('tags') ? { ...context, tags: [...new Set([...outer.tags, ...(await tagsAt(data, context, loading))])] } : context;
+  return data.has('tags')
+    ? { ...context, tags: [...new Set([...outer.tags, ...(await tagsAt(data, context, loading))])] }
+    : context;
 }
 
 /** Shares the list where nothing is added, as is usual. */
@@ -58,7 +62,7 @@ async function tagsAt(data: Dict<Raw>, context: Context, { env, play }: Loading)
   const tags: string[] = [];
   for (const tag of typeof written === 'string' ? written.split(',') : listAt(data, 'tags').flat()) {
     const value = tag instanceof Template ? await env.renderStatic(tag, play, context) : writtenText(tag).trim();
-    tags.push(...(Array.isArray(value) ? value : [value]).map(toText));
+    tags.push(...(Array.isArray(value) ? value.map(toText) : [toText(value)]));
   }
   return tags;
 }
@@ -66,6 +70,10 @@ async function tagsAt(data: Dict<Raw>, context: Context, { env, play }: Loading)
 function moduleDefaultsAt(data: Dict<Raw>): Dict<Raw>[] {
   return listAt(data, 'module_defaults').map((defaults) => {
     if (defaults instanceof Dict) return defaults;
-    throw invalid(data, 'module_defaults', `'module_defaults' must map module names to arguments, and not be ${kindOf(defaults)}.`);
+    throw invalid(
+      data,
+      'module_defaults',
+      `'module_defaults' must map module names to arguments, and not be ${kindOf(defaults)}.`,
+    );
   });
 }

@@ -1,6 +1,15 @@
 import { didYouMean, ParseError } from '../../errors/index.js';
 import { mergeVariables, positionOf, positionOfKey, type Warn } from '../../files/index.js';
-import { Dict, Expression, isVariableName, type Raw, Template, toText, typeName, VARIABLE_NAME_HINT } from '../../values/index.js';
+import {
+  Dict,
+  Expression,
+  isVariableName,
+  type Raw,
+  Template,
+  toText,
+  typeName,
+  VARIABLE_NAME_HINT,
+} from '../../values/index.js';
 import { KEYWORDS, KEYWORDS_AT, type Level } from '../keywords.js';
 import type { Condition } from '../model.js';
 import { asWritten, writtenText } from '../steps.js';
@@ -14,12 +23,18 @@ const REPLACED: Readonly<Record<string, string>> = {
   first_available_file: 'with_first_found',
 };
 
-export function invalid(data: Dict<Raw> | readonly Raw[], member: string | number | undefined, message: string, hint?: string): ParseError {
+export function invalid(
+  data: Dict<Raw> | readonly Raw[],
+  member: string | number | undefined,
+  message: string,
+  hint?: string,
+): ParseError {
   return new ParseError('playbook-invalid', message, { position: positionOf(data, member), hint });
 }
 
 export function unknownKeyword(data: Dict<Raw>, key: string, level: Level): ParseError {
-  const what = level === 'include' ? 'a dynamic include' : level === 'import_playbook' ? 'import_playbook' : `a ${level}`;
+  const what =
+    level === 'include' ? 'a dynamic include' : level === 'import_playbook' ? 'import_playbook' : `a ${level}`;
   return new ParseError('keyword-unknown', `'${key}' is not a valid keyword for ${what}.`, {
     position: positionOfKey(data, key),
     hint: keywordHint(key, level),
@@ -30,11 +45,16 @@ function keywordHint(key: string, level: Level): string | undefined {
   if (Object.hasOwn(REPLACED, key)) return `Ansible replaced it with '${REPLACED[key]}'.`;
   if (level === 'include' && KEYWORDS_AT.task.has(key)) return "Put it under 'apply', or use an import.";
   const { levels } = Object.entries(KEYWORDS).find(([name]) => name === key)?.[1] ?? {};
-  return levels === undefined ? didYouMean(key, KEYWORDS_AT[level]) : `It belongs on a ${levels[0]}. Check the indentation.`;
+  return levels === undefined
+    ? didYouMean(key, KEYWORDS_AT[level])
+    : `It belongs on a ${levels[0]}. Check the indentation.`;
 }
 
 export function checkKeywords(data: Dict<Raw>, level: Level, also: readonly string[] = []): void {
-  const key = data.keys().map(toText).find((name) => !KEYWORDS_AT[level].has(name) && !also.includes(name));
+  const key = data
+    .keys()
+    .map(toText)
+    .find((name) => !KEYWORDS_AT[level].has(name) && !also.includes(name));
   if (key !== undefined) throw unknownKeyword(data, key, level);
 }
 
@@ -67,9 +87,14 @@ export function conditionsAt(data: Dict<Raw>, key: string): Condition[] {
     const position = Array.isArray(written) ? positionOf(written, index) : positionOf(data, key);
     if (typeof item === 'boolean') return [item];
     if (item instanceof Dict) {
-      throw new ParseError('playbook-invalid', 'A condition must be text, not a mapping.', { position, hint: "Put quotes around a condition that contains ': '." });
+      throw new ParseError('playbook-invalid', 'A condition must be text, not a mapping.', {
+        position,
+        hint: "Put quotes around a condition that contains ': '.",
+      });
     }
-    return item === null || item === '' ? [] : [new Expression(writtenText(item), item instanceof Template ? item.position : position)];
+    return item === null || item === ''
+      ? []
+      : [new Expression(writtenText(item), item instanceof Template ? item.position : position)];
   });
 }
 
@@ -88,5 +113,8 @@ export function varsAt(data: Dict<Raw>, deprecated: Warn): Dict<Raw> {
 function checkNames(vars: Dict<Raw>): Dict<Raw> {
   const name = vars.keys().find((key) => !isVariableName(key));
   if (name === undefined) return vars;
-  throw new ParseError('variable-name', `Invalid variable name '${toText(name)}'.`, { position: positionOfKey(vars, name), hint: VARIABLE_NAME_HINT });
+  throw new ParseError('variable-name', `Invalid variable name '${toText(name)}'.`, {
+    position: positionOfKey(vars, name),
+    hint: VARIABLE_NAME_HINT,
+  });
 }

@@ -8,16 +8,23 @@ import { conditionsAt, invalid, mappingAt } from './fields.js';
 const CONTROLS = ['loop_var', 'index_var', 'label', 'pause', 'extended', 'extended_allitems', 'break_when'];
 
 export function parseLoop(task: Dict<Raw>, env: LoadEnvironment): Loop | undefined {
-  const [key, second] = task.keys().map(toText).filter((name) => name === 'loop' || name.startsWith('with_'));
+  const [key, second] = task
+    .keys()
+    .map(toText)
+    .filter((name) => name === 'loop' || name.startsWith('with_'));
   if (key === undefined) return undefined;
-  if (second !== undefined) throw invalid(task, second, `A task has one loop, but this one has '${key}' and '${second}'.`);
+  if (second !== undefined)
+    throw invalid(task, second, `A task has one loop, but this one has '${key}' and '${second}'.`);
   const terms = task.get(key) ?? null;
   if (terms === null && key === 'loop') return undefined;
   if (terms === null) throw invalid(task, key, `'${key}' needs a value.`);
   const lookup = key === 'loop' ? undefined : key.slice('with_'.length);
   if (lookup !== undefined && env.requireModules) checkLookup(task, lookup, [...env.lookupNames()]);
   const control = mappingAt(task, 'loop_control');
-  const unknown = control.keys().map(toText).find((name) => !CONTROLS.includes(name));
+  const unknown = control
+    .keys()
+    .map(toText)
+    .find((name) => !CONTROLS.includes(name));
   if (unknown !== undefined) {
     throw new ParseError('keyword-unknown', `'${unknown}' is not a valid keyword for loop_control.`, {
       position: positionOfKey(control, unknown),
@@ -31,6 +38,9 @@ function checkLookup(task: Dict<Raw>, lookup: string, names: readonly string[]):
   if (names.includes(lookup)) return;
   throw new ParseError('lookup-unknown', `'with_${lookup}' needs the lookup '${lookup}', which tsible does not have.`, {
     position: positionOfKey(task, `with_${lookup}`),
-    hint: didYouMean(`with_${lookup}`, names.map((name) => `with_${name}`)),
+    hint: didYouMean(
+      `with_${lookup}`,
+      names.map((name) => `with_${name}`),
+    ),
   });
 }

@@ -1,3 +1,4 @@
+import { didYouMean, ParseError } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
 import { Dict, parseBoolean, type Raw, toText } from '../../values/index.js';
 import type { Context, Play, PlayHead, Step } from '../model.js';
@@ -9,7 +10,6 @@ import { extendContext } from './context.js';
 import type { LoadEnvironment, Loading } from './environment.js';
 import { checkKeywords, invalid, kindOf, listAt, mappingAt, strictListAt, varsAt } from './fields.js';
 import { loadSteps, loadTaskFile } from './tasks.js';
-import { didYouMean, ParseError } from '../../errors/index.js';
 
 /** Where a play stands: its file's folder, and what the imports that led to it pass down. */
 export interface PlayPlace {
@@ -34,7 +34,8 @@ export async function loadPlay(data: Dict<Raw>, place: PlayPlace, env: LoadEnvir
   const loading = { env, play: head };
   const inheritable = data.has('user') ? new Dict<Raw>([['remote_user', data.get('user') ?? null], ...data]) : data;
   const context = await extendContext(place.context, inheritable, loading, 'none');
-  const section = (key: string): Promise<Step[]> => loadSteps(strictListAt(data, key), { ...context, isHandler: key === 'handlers' }, loading);
+  const section = (key: string): Promise<Step[]> =>
+    loadSteps(strictListAt(data, key), { ...context, isHandler: key === 'handlers' }, loading);
 
   const roles = await loadRoles(strictListAt(data, 'roles'), context, loading);
   const [before, tasks, after] = [await section('pre_tasks'), await section('tasks'), await section('post_tasks')];
@@ -46,25 +47,39 @@ export async function loadPlay(data: Dict<Raw>, place: PlayPlace, env: LoadEnvir
 /** Every role's variables are in place before any role's tasks are read, since their imports may use them. */
 async function loadRoles(entries: readonly Raw[], context: Context, loading: Loading): Promise<Step[]> {
   const prepared: PreparedRole[] = [];
-  for (const index of entries.keys()) prepared.push(await addRole(await requestFromEntry(entries, index, context, loading), loading));
+  for (const index of entries.keys())
+    prepared.push(await addRole(await requestFromEntry(entries, index, context, loading), loading));
   const steps: Step[] = [];
   for (const role of prepared) steps.push(...(await roleSteps(role, loading, loadTaskFile)));
   return steps;
 }
 
 function checkHosts(data: Dict<Raw>): void {
-  if (!data.has('hosts')) throw invalid(data, undefined, "A play must have 'hosts'.", 'A playbook is a list of plays; a list of tasks goes under a play.');
+  if (!data.has('hosts'))
+    throw invalid(
+      data,
+      undefined,
+      "A play must have 'hosts'.",
+      'A playbook is a list of plays; a list of tasks goes under a play.',
+    );
   const patterns = listAt(data, 'hosts');
-  if (patterns.length === 0 || patterns.some((pattern) => pattern === null || pattern === '' || pattern instanceof Dict)) {
+  if (
+    patterns.length === 0 ||
+    patterns.some((pattern) => pattern === null || pattern === '' || pattern instanceof Dict)
+  ) {
     throw invalid(data, 'hosts', "'hosts' must be a pattern or a list of them, and none may be empty.");
   }
 }
 
 function promptsAt(data: Dict<Raw>): Dict<Raw>[] {
   return listAt(data, 'vars_prompt').map((prompt) => {
-    if (!(prompt instanceof Dict)) throw invalid(data, 'vars_prompt', `Each prompt must be a mapping, not ${kindOf(prompt)}.`);
+    if (!(prompt instanceof Dict))
+      throw invalid(data, 'vars_prompt', `Each prompt must be a mapping, not ${kindOf(prompt)}.`);
     if (!prompt.has('name')) throw invalid(prompt, undefined, "A prompt must have a 'name'.");
-    const unknown = prompt.keys().map(toText).find((key) => !PROMPT_KEYS.includes(key));
+    const unknown = prompt
+      .keys()
+      .map(toText)
+      .find((key) => !PROMPT_KEYS.includes(key));
     if (unknown === undefined) return prompt;
     throw new ParseError('keyword-unknown', `'${unknown}' is not a valid keyword for a prompt.`, {
       position: positionOfKey(prompt, unknown),
@@ -80,7 +95,13 @@ function playValidation(data: Dict<Raw>, context: Context, env: LoadEnvironment)
   const name = parseBoolean(wanted) ? writtenText(data.get('name') ?? '') : toText(wanted);
   const file = (context.files.at(-1) ?? '').replace(/(\.ya?ml)?$/, '.meta$1');
   const specs = mappingAt(env.loader.loadVariables(file), 'argument_specs');
-  if (!specs.has(name)) throw invalid(data, 'validate_argspec', `'${file}' has no argument spec named '${name}'.`, didYouMean(name, specs.keys().map(toText)));
+  if (!specs.has(name))
+    throw invalid(
+      data,
+      'validate_argspec',
+      `'${file}' has no argument spec named '${name}'.`,
+      didYouMean(name, specs.keys().map(toText)),
+    );
   const where = { type: 'play', name, argument_spec_name: name, path: file };
   return [validation(`Validating arguments against arg spec ${name}`, mappingAt(specs, name), where, context)];
 }

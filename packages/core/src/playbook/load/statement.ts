@@ -2,7 +2,7 @@ import { didYouMean } from '../../errors/index.js';
 import { mergeVariables, positionOf, positionOfKey } from '../../files/index.js';
 import { Dict, isVariableName, type Raw, toText, VARIABLE_NAME_HINT } from '../../values/index.js';
 import { KEYWORDS_AT } from '../keywords.js';
-import { type Context, type Include, META_ACTIONS, type Meta, type Task } from '../model.js';
+import { type Context, type Include, META_ACTIONS, type Meta, type Statement, type Task } from '../model.js';
 import { roleArguments } from '../roles/request.js';
 import { writtenText } from '../steps.js';
 import { type Action, FREE_FORM } from './action.js';
@@ -36,9 +36,12 @@ export async function loadMeta(entry: Entry, loading: Loading): Promise<Meta> {
   const { data, key, outer } = entry;
   const written = writtenText(literalArguments(entry).get(FREE_FORM) ?? '');
   const operation = META_ACTIONS.find((name) => name === written);
-  if (operation === undefined) throw invalid(data, key, `'${written}' is not a meta action.`, didYouMean(written, META_ACTIONS));
-  if (operation === 'end_role' && (outer.role === undefined || outer.isHandler)) throw invalid(data, key, "'end_role' can be used only in the tasks of a role.");
-  if (operation === 'flush_handlers' && outer.isHandler) throw invalid(data, key, "'flush_handlers' cannot be used as a handler.");
+  if (operation === undefined)
+    throw invalid(data, key, `'${written}' is not a meta action.`, didYouMean(written, META_ACTIONS));
+  if (operation === 'end_role' && (outer.role === undefined || outer.isHandler))
+    throw invalid(data, key, "'end_role' can be used only in the tasks of a role.");
+  if (operation === 'flush_handlers' && outer.isHandler)
+    throw invalid(data, key, "'flush_handlers' cannot be used as a handler.");
   return { ...commonFields(entry, await extendContext(outer, data, loading), loading), kind: 'meta', operation };
 }
 
@@ -52,9 +55,16 @@ export async function loadInclude(entry: Entry, loading: Loading): Promise<Inclu
   if (!isLegacy) checkIncludeKeywords(entry, loading);
   const { file, vars } = statement === 'include_role' ? { file: undefined, vars: [] } : fileArguments(entry, written);
   const args = file === undefined ? roleArguments(written, positionOf(data, entry.key)) : Dict.of<Raw>(['file', file]);
-  const context = await extendContext({ ...outer, includeVars: [...outer.includeVars, ...vars] }, data, loading, 'includeVars');
+  const context = await extendContext(
+    { ...outer, includeVars: [...outer.includeVars, ...vars] },
+    data,
+    loading,
+    'includeVars',
+  );
   // The old `include` passed its keywords down, even when it was dynamic; only its condition stayed behind.
-  const around = isLegacy ? { ...context, when: outer.when } : { ...outer, includeVars: context.includeVars, collections: context.collections };
+  const around = isLegacy
+    ? { ...context, when: outer.when }
+    : { ...outer, includeVars: context.includeVars, collections: context.collections };
   return {
     ...commonFields({ ...entry, args: [args] }, context, loading),
     kind: 'include',
@@ -70,7 +80,12 @@ export function fileArguments({ data, key, statement }: Entry, args: Dict<Raw>):
   const others = new Dict<Raw>([...args].filter(([name]) => name !== 'file' && name !== FREE_FORM));
   if (others.size === 0) return { file, vars: [] };
   if (statement === 'include') return { file, vars: [others] };
-  throw invalid(data, key, `'${toText(others.keys()[0] ?? '')}' is not an option of ${statement}.`, "Pass variables under 'vars'.");
+  throw invalid(
+    data,
+    key,
+    `'${toText(others.keys()[0] ?? '')}' is not an option of ${statement}.`,
+    "Pass variables under 'vars'.",
+  );
 }
 
 /** The arguments of an action that the engine carries out itself: their names must be known at load. */
@@ -90,17 +105,29 @@ export function entryVars({ data }: Entry, { env }: Loading): Dict<Raw> {
 function checkIncludeKeywords({ data, key, outer }: Entry, { env }: Loading): void {
   const isAllowed = (name: string): boolean =>
     KEYWORDS_AT.include.has(name) || name === key || name.startsWith('with_') || (outer.isHandler && name === 'listen');
-  for (const name of data.keys().map(toText).filter((candidate) => !isAllowed(candidate))) {
+  for (const name of data
+    .keys()
+    .map(toText)
+    .filter((candidate) => !isAllowed(candidate))) {
     if (env.settings.invalidKeywordFails) throw unknownKeyword(data, name, 'include');
     env.warn(`Ignoring the keyword '${name}', which a dynamic include does not take.`, positionOfKey(data, name));
   }
 }
 
-function commonFields({ data, action, args }: Entry, context: Context, { env }: Loading) {
+function commonFields({ data, action, args }: Entry, context: Context, { env }: Loading): Statement {
   const register = data.get('register') ?? undefined;
   if (register !== undefined && !isVariableName(register)) {
     throw invalid(data, 'register', `Invalid variable name '${writtenText(register)}'.`, VARIABLE_NAME_HINT);
   }
   const name: Raw | undefined = data.get('name') ?? undefined;
-  return { name, action, args, context, position: positionOf(data), loop: parseLoop(data, env), register, listen: listAt(data, 'listen') };
+  return {
+    name,
+    action,
+    args,
+    context,
+    position: positionOf(data),
+    loop: parseLoop(data, env),
+    register,
+    listen: listAt(data, 'listen'),
+  };
 }

@@ -14,21 +14,39 @@ export function findTaskFile(name: string, { files, role, isHandler }: Context, 
   const folders = isHandler ? ['handlers', 'tasks'] : ['tasks'];
   const beside = [...new Set(files.map((file) => dirname(file)).reverse())];
   const inRole = role === undefined ? [] : [...folders.map((folder) => join(role.path, folder)), role.path];
-  const directories = [...beside.slice(0, 1), ...inRole, ...beside, play.directory, ...folders.map((folder) => join(play.directory, folder))];
-  return firstExisting(directories.map((directory) => resolve(directory, name)), name, isFile);
+  const directories = [
+    ...beside.slice(0, 1),
+    ...inRole,
+    ...beside,
+    play.directory,
+    ...folders.map((folder) => join(play.directory, folder)),
+  ];
+  return firstExisting(
+    directories.map((directory) => resolve(directory, name)),
+    name,
+    isFile,
+  );
 }
 
 /** The entries of a file of tasks, and the context inside it. */
-export function openTaskFile(path: string, outer: Context, { env }: Loading): { entries: readonly Raw[]; context: Context } {
+export function openTaskFile(
+  path: string,
+  outer: Context,
+  { env }: Loading,
+): { entries: readonly Raw[]; context: Context } {
   const chain = outer.files.slice(outer.staticFrom);
   if (chain.includes(path)) {
     const cycle = [...chain.slice(chain.indexOf(path)), path].join(' -> ');
     throw new ParseError('import-cycle', `These files import each other without end: ${cycle}`);
   }
   if (outer.files.length > MAX_INCLUDE_DEPTH) {
-    throw new ParseError('include-depth', `Includes are nested more than ${MAX_INCLUDE_DEPTH} deep: '${path}' includes itself without end.`, {
-      hint: "Give the include a 'when' that becomes false.",
-    });
+    throw new ParseError(
+      'include-depth',
+      `Includes are nested more than ${MAX_INCLUDE_DEPTH} deep: '${path}' includes itself without end.`,
+      {
+        hint: "Give the include a 'when' that becomes false.",
+      },
+    );
   }
   // An earlier task may have written the file of a dynamic include.
   const entries = (outer.staticFrom > 0 ? env.loader.reload(path) : env.loader.load(path)) ?? [];

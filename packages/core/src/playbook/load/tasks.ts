@@ -10,14 +10,28 @@ import { extendContext } from './context.js';
 import type { Loading } from './environment.js';
 import { checkKeywords, invalid, kindOf, strictListAt } from './fields.js';
 import { parseLoop } from './loop.js';
-import { type Entry, entryVars, fileArguments, literalArguments, loadInclude, loadMeta, loadTask } from './statement.js';
+import {
+  type Entry,
+  entryVars,
+  fileArguments,
+  literalArguments,
+  loadInclude,
+  loadMeta,
+  loadTask,
+} from './statement.js';
 import { findTaskFile, openTaskFile } from './task-files.js';
 
 /** A list of tasks and blocks. Imports are replaced by what they import. */
 export async function loadSteps(entries: readonly Raw[], outer: Context, loading: Loading): Promise<Step[]> {
   const steps: Step[] = [];
   for (const [index, data] of entries.entries()) {
-    if (!(data instanceof Dict)) throw invalid(entries, index, `A task must be a mapping, not ${kindOf(data)}.`, "Write it as 'module: arguments'.");
+    if (!(data instanceof Dict))
+      throw invalid(
+        entries,
+        index,
+        `A task must be a mapping, not ${kindOf(data)}.`,
+        "Write it as 'module: arguments'.",
+      );
     try {
       const isBlock = data.has('block') || data.has('rescue') || data.has('always');
       if (isBlock) steps.push(await loadBlock(data, outer, loading));
@@ -36,23 +50,36 @@ export function loadTaskFile(path: string, outer: Context, loading: Loading): Pr
 
 /** The file or role name that an include resolves to, which is what its `included:` line shows. */
 export function includeTarget(include: Include, args: Dict, loading: Loading): string {
-  return include.of === 'role' ? toText(args.get('name') ?? '') : findTaskFile(toText(args.get('file') ?? ''), include.context, loading);
+  return include.of === 'role'
+    ? toText(args.get('name') ?? '')
+    : findTaskFile(toText(args.get('file') ?? ''), include.context, loading);
 }
 
 /** The steps of a dynamic include, for its rendered arguments and the variables of one loop item. */
 export async function loadIncluded(include: Include, args: Dict, loopVars: Dict, loading: Loading): Promise<Step[]> {
   const context = { ...include.inner, includeVars: [...include.inner.includeVars, loopVars] };
   if (include.of === 'tasks') return loadTaskFile(includeTarget(include, args, loading), context, loading);
-  const request = requestFromArguments(args, { context, position: include.position, entryVars: new Dict(), isPublic: false });
+  const request = requestFromArguments(args, {
+    context,
+    position: include.position,
+    entryVars: new Dict(),
+    isPublic: false,
+  });
   return roleSteps(await addRole(request, loading), loading, loadTaskFile);
 }
 
 async function loadBlock(data: Dict<Raw>, outer: Context, loading: Loading): Promise<Block> {
   checkKeywords(data, 'block');
-  if (!data.has('block')) throw invalid(data, undefined, "'rescue' and 'always' cannot be used without 'block'.", 'Check the indentation.');
+  if (!data.has('block'))
+    throw invalid(data, undefined, "'rescue' and 'always' cannot be used without 'block'.", 'Check the indentation.');
   const context = await extendContext(outer, data, loading);
   const section = (key: string): Promise<Step[]> => loadSteps(strictListAt(data, key), context, loading);
-  return { kind: 'block', body: await section('block'), rescue: await section('rescue'), always: await section('always') };
+  return {
+    kind: 'block',
+    body: await section('block'),
+    rescue: await section('rescue'),
+    always: await section('always'),
+  };
 }
 
 async function loadEntry(entry: Entry, loading: Loading): Promise<Step[]> {
@@ -69,7 +96,10 @@ async function loadEntry(entry: Entry, loading: Loading): Promise<Step[]> {
     case 'import_role':
       return importRole(entry, loading);
     case 'include':
-      loading.env.deprecated("'include' was removed in Ansible 2.16; use import_tasks or include_tasks.", positionOfKey(entry.data, entry.key));
+      loading.env.deprecated(
+        "'include' was removed in Ansible 2.16; use import_tasks or include_tasks.",
+        positionOfKey(entry.data, entry.key),
+      );
       return isStatic(entry, loading) ? importTasks(entry, loading) : [await loadInclude(entry, loading)];
   }
 }
@@ -78,12 +108,17 @@ async function loadEntry(entry: Entry, loading: Loading): Promise<Step[]> {
 function isStatic(entry: Entry, { env }: Loading): boolean {
   const forced = parseBoolean(asWritten(entry.data.get('static') ?? null));
   const { file } = fileArguments(entry, literalArguments(entry));
-  return forced ?? (parseLoop(entry.data, env) === undefined && !(file instanceof Template) && entry.outer.staticFrom === 0);
+  return (
+    forced ?? (parseLoop(entry.data, env) === undefined && !(file instanceof Template) && entry.outer.staticFrom === 0)
+  );
 }
 
 async function importTasks(entry: Entry, loading: Loading): Promise<Step[]> {
   const { file, vars } = fileArguments(entry, literalArguments(entry));
-  const context = await importContext({ ...entry, outer: { ...entry.outer, includeVars: [...entry.outer.includeVars, ...vars] } }, loading);
+  const context = await importContext(
+    { ...entry, outer: { ...entry.outer, includeVars: [...entry.outer.includeVars, ...vars] } },
+    loading,
+  );
   const name = toText(await renderImport(file, context, loading));
   return loadTaskFile(findTaskFile(name, context, loading), context, loading);
 }
@@ -93,13 +128,23 @@ async function importRole(entry: Entry, loading: Loading): Promise<Step[]> {
   const context = await importContext(entry, loading);
   const args = await renderImport(roleArguments(literalArguments(entry), position), context, loading);
   const isPublic = !loading.env.settings.privateRoleVars;
-  const request = requestFromArguments(args as Dict, { context, position, entryVars: entryVars(entry, loading), isPublic });
+  const request = requestFromArguments(args as Dict, {
+    context,
+    position,
+    entryVars: entryVars(entry, loading),
+    isPublic,
+  });
   return roleSteps(await addRole(request, loading), loading, loadTaskFile);
 }
 
 function importContext({ data, outer, key, statement }: Entry, loading: Loading): Promise<Context> {
   if (parseLoop(data, loading.env) !== undefined) {
-    throw invalid(data, key, `An import cannot have a loop.`, `Use ${statement === 'import_role' ? 'include_role' : 'include_tasks'} instead.`);
+    throw invalid(
+      data,
+      key,
+      `An import cannot have a loop.`,
+      `Use ${statement === 'import_role' ? 'include_role' : 'include_tasks'} instead.`,
+    );
   }
   return extendContext(outer, data, loading, statement === 'include' ? 'includeVars' : 'vars');
 }
@@ -109,7 +154,8 @@ async function renderImport(raw: Raw, context: Context, { env, play }: Loading):
     return await env.renderStatic(raw, play, context);
   } catch (error) {
     if (!(error instanceof TsibleError) || error.code !== 'undefined') throw error;
-    const hint = "An import is resolved before the play runs, so it cannot use a host's variables or facts. Use an include.";
+    const hint =
+      "An import is resolved before the play runs, so it cannot use a host's variables or facts. Use an include.";
     throw new TsibleError(error.code, error.message, { position: error.position, hint });
   }
 }

@@ -1,6 +1,14 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { didYouMean, TsibleError } from '../../errors/index.js';
-import { exists, isDirectory, isFile, listDirectory, mergeVariables, variableFiles, YAML_EXTENSIONS } from '../../files/index.js';
+import {
+  exists,
+  isDirectory,
+  isFile,
+  listDirectory,
+  mergeVariables,
+  variableFiles,
+  YAML_EXTENSIONS,
+} from '../../files/index.js';
 import type { Dict, Raw } from '../../values/index.js';
 import type { Loading } from '../load/environment.js';
 import type { Context, Role } from '../model.js';
@@ -12,9 +20,12 @@ export function findRole(name: string, { collections, role }: Context, { env, pl
   if (member !== undefined) return { ...member, name: `${member.collection}.${member.name}`, shortName: member.name };
   const siblings = role === undefined ? [] : [dirname(role.path)];
   const search = [...new Set([join(play.directory, 'roles'), ...env.settings.rolesPath, ...siblings, play.directory])];
-  const [own, shipped] = [search, env.shippedRoles].map((roots) => roots.map((root) => resolve(root, name)).find(isDirectory));
+  const [own, shipped] = [search, env.shippedRoles].map((roots) =>
+    roots.map((root) => resolve(root, name)).find(isDirectory),
+  );
   const fromHere = resolve(env.cwd, name);
-  if (own === undefined && isDirectory(fromHere)) return { name: basename(name), shortName: basename(name), collection: undefined, path: fromHere };
+  if (own === undefined && isDirectory(fromHere))
+    return { name: basename(name), shortName: basename(name), collection: undefined, path: fromHere };
   const path = own ?? shipped;
   if (path !== undefined) return { name, shortName: name, collection: undefined, path };
   throw new TsibleError('role-missing', `The role '${name}' was not found in: ${search.join(':')}`, {
@@ -24,17 +35,28 @@ export function findRole(name: string, { collections, role }: Context, { env, pl
 
 /** `main.yml` or its like in a folder of a role. A file that is asked for by name must exist. */
 export function roleFile({ path, name }: RolePlace, folder: string, wanted: string | undefined): string | undefined {
-  const file = extensionsFor(wanted).map((extension) => join(path, folder, (wanted ?? 'main') + extension)).find(isFile);
+  const file = extensionsFor(wanted)
+    .map((extension) => join(path, folder, (wanted ?? 'main') + extension))
+    .find(isFile);
   if (file === undefined && wanted !== undefined) throw missingFile(name, join(path, folder), wanted);
   return file;
 }
 
 /** A role's `defaults` or `vars`: one file, or all in a folder. */
-export function roleVariables({ path, name }: RolePlace, folder: string, wanted: string | undefined, { env }: Loading): Dict<Raw> {
-  const files = exists(join(path, folder)) ? variableFiles(join(path, folder), wanted ?? 'main', extensionsFor(wanted)) : [];
+export function roleVariables(
+  { path, name }: RolePlace,
+  folder: string,
+  wanted: string | undefined,
+  { env }: Loading,
+): Dict<Raw> {
+  const files = exists(join(path, folder))
+    ? variableFiles(join(path, folder), wanted ?? 'main', extensionsFor(wanted))
+    : [];
   if (files.length === 0 && wanted !== undefined) throw missingFile(name, join(path, folder), wanted);
   const sets = files.map((file) => env.loader.loadVariables(file));
-  return sets.length === 1 && sets[0] !== undefined ? sets[0] : mergeVariables(sets, env.settings.hashBehaviour === 'merge');
+  return sets.length === 1 && sets[0] !== undefined
+    ? sets[0]
+    : mergeVariables(sets, env.settings.hashBehaviour === 'merge');
 }
 
 function extensionsFor(wanted: string | undefined): string[] {
@@ -43,5 +65,9 @@ function extensionsFor(wanted: string | undefined): string[] {
 
 function missingFile(role: string, folder: string, wanted: string): TsibleError {
   const names = listDirectory(folder).flatMap((name) => [name, name.replace(/\.\w+$/, '')]);
-  return new TsibleError('file-missing', `Could not find '${wanted}' in the ${basename(folder)} of the role '${role}'.`, { hint: didYouMean(wanted, names) });
+  return new TsibleError(
+    'file-missing',
+    `Could not find '${wanted}' in the ${basename(folder)} of the role '${role}'.`,
+    { hint: didYouMean(wanted, names) },
+  );
 }

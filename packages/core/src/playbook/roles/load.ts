@@ -33,7 +33,10 @@ export async function roleSteps(prepared: PreparedRole, loading: Loading, loadFi
   const steps: Step[] = [];
   for (const dependency of prepared.dependencies) steps.push(...(await roleSteps(dependency, loading, loadFile)));
   try {
-    const [handlers, tasks] = [roleFile(role, 'handlers', request.from.handlers), roleFile(role, 'tasks', request.from.tasks)];
+    const [handlers, tasks] = [
+      roleFile(role, 'handlers', request.from.handlers),
+      roleFile(role, 'tasks', request.from.tasks),
+    ];
     if (handlers !== undefined) {
       const handlerContext = { ...context, isHandler: true, staticFrom: context.files.length };
       loading.play.handlers.push([...leavesOf(await loadFile(handlers, handlerContext, loading))]);
@@ -46,7 +49,11 @@ export async function roleSteps(prepared: PreparedRole, loading: Loading, loadFi
   }
 }
 
-async function prepare(request: RoleRequest, loading: Loading, dependents: readonly RolePlace[]): Promise<PreparedRole> {
+async function prepare(
+  request: RoleRequest,
+  loading: Loading,
+  dependents: readonly RolePlace[],
+): Promise<PreparedRole> {
   try {
     const place = findRole(request.name, request.context, loading);
     if (dependents.some(({ path }) => path === place.path)) {
@@ -57,12 +64,18 @@ async function prepare(request: RoleRequest, loading: Loading, dependents: reado
     const meta = metaFile === undefined ? new Dict<Raw>() : loading.env.loader.loadVariables(metaFile);
     const roles: Role[] = [];
     const role = describe(place, request, meta, roles, loading);
-    const collections = [...(place.collection === undefined ? [] : [place.collection]), ...listAt(meta, 'collections').map(writtenText)];
+    const collections = [
+      ...(place.collection === undefined ? [] : [place.collection]),
+      ...listAt(meta, 'collections').map(writtenText),
+    ];
     const context = { ...request.context, role, collections: [...collections, ...request.context.collections] };
     const dependencies: PreparedRole[] = [];
     const entries = strictListAt(meta, 'dependencies');
     for (const index of entries.keys()) {
-      const dependency = await prepare(await requestFromEntry(entries, index, context, loading), loading, [...dependents, place]);
+      const dependency = await prepare(await requestFromEntry(entries, index, context, loading), loading, [
+        ...dependents,
+        place,
+      ]);
       dependencies.push(dependency);
       roles.push(dependency.role);
     }
@@ -72,10 +85,19 @@ async function prepare(request: RoleRequest, loading: Loading, dependents: reado
   }
 }
 
-function describe(place: RolePlace, request: RoleRequest, meta: Dict<Raw>, dependencies: readonly Role[], loading: Loading): Role {
+function describe(
+  place: RolePlace,
+  request: RoleRequest,
+  meta: Dict<Raw>,
+  dependencies: readonly Role[],
+  loading: Loading,
+): Role {
   const { params, entryVars, from, distinction, context } = request;
   const parents = context.role === undefined ? [] : [...context.role.parents, context.role];
-  const includers = context.role === undefined ? [] : [...(request.origin === 'include' ? [context.role] : []), ...context.role.includers];
+  const includers =
+    context.role === undefined
+      ? []
+      : [...(request.origin === 'include' ? [context.role] : []), ...context.role.includers];
   return {
     ...place,
     key: [place.path, repr(asWritten([params, entryVars])), JSON.stringify(from), distinction].join('\n'),

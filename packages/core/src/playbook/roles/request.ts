@@ -4,7 +4,7 @@ import { Dict, parseBoolean, type Raw, repr, toText } from '../../values/index.j
 import { KEYWORDS_AT } from '../keywords.js';
 import { extendContext } from '../load/context.js';
 import type { Loading } from '../load/environment.js';
-import { invalid, varsAt } from '../load/fields.js';
+import { invalid, listAt, varsAt } from '../load/fields.js';
 import type { Context } from '../model.js';
 import { asWritten } from '../steps.js';
 
@@ -24,10 +24,24 @@ export interface RoleRequest {
   readonly validate: boolean;
 }
 
-const OPTIONS = ['name', 'tasks_from', 'vars_from', 'defaults_from', 'handlers_from', 'allow_duplicates', 'public', 'rolespec_validate'];
+const OPTIONS = [
+  'name',
+  'tasks_from',
+  'vars_from',
+  'defaults_from',
+  'handlers_from',
+  'allow_duplicates',
+  'public',
+  'rolespec_validate',
+];
 
 /** An entry of `roles` or `dependencies`: a name, or a mapping of keywords and parameters. */
-export async function requestFromEntry(entries: readonly Raw[], index: number, outer: Context, loading: Loading): Promise<RoleRequest> {
+export async function requestFromEntry(
+  entries: readonly Raw[],
+  index: number,
+  outer: Context,
+  loading: Loading,
+): Promise<RoleRequest> {
   const { env, play } = loading;
   const written = entries[index] ?? null;
   const entry = written instanceof Dict ? written : Dict.of<Raw>(['role', written]);
@@ -41,7 +55,7 @@ export async function requestFromEntry(entries: readonly Raw[], index: number, o
     origin: 'entry',
     params: new Dict([...entry].filter(([key]) => key !== 'role' && !KEYWORDS_AT.role.has(toText(key)))),
     entryVars: varsAt(entry, env.deprecated),
-    distinction: repr(asWritten([entry.get('when') ?? [], entry.get('tags') ?? []].map((value): Raw => [value].flat()))),
+    distinction: repr(asWritten([[...listAt(entry, 'when')], [...listAt(entry, 'tags')]])),
     from: {},
     allowDuplicates: undefined,
     isPublic: !env.settings.privateRoleVars,
@@ -51,17 +65,23 @@ export async function requestFromEntry(entries: readonly Raw[], index: number, o
 
 /** The arguments of `import_role` or `include_role`, with `role` and free-form text as `name`. */
 export function roleArguments(args: Dict<Raw>, position: Position | undefined): Dict<Raw> {
-  const named = new Dict<Raw>(Array.from(args, ([key, value]) => [key === 'role' || key === '_raw_params' ? 'name' : key, value]));
+  const named = new Dict<Raw>(
+    Array.from(args, ([key, value]) => [key === 'role' || key === '_raw_params' ? 'name' : key, value]),
+  );
   // `private` never had an effect, and older Ansible accepted it.
   named.delete('private');
-  const unknown = named.keys().map(toText).find((key) => !OPTIONS.includes(key));
+  const unknown = named
+    .keys()
+    .map(toText)
+    .find((key) => !OPTIONS.includes(key));
   if (unknown !== undefined) {
     throw new ParseError('option-unknown', `'${unknown}' is not an option of this role task.`, {
       position,
       hint: didYouMean(unknown, OPTIONS) ?? "Pass variables to a role under 'vars'.",
     });
   }
-  if ((named.get('name') ?? null) === null) throw new ParseError('option-missing', "'name' is required, to say which role.", { position });
+  if ((named.get('name') ?? null) === null)
+    throw new ParseError('option-missing', "'name' is required, to say which role.", { position });
   return named;
 }
 
@@ -69,7 +89,8 @@ export function requestFromArguments(
   args: Dict,
   use: Pick<RoleRequest, 'context' | 'position' | 'entryVars' | 'isPublic'>,
 ): RoleRequest {
-  const text = (key: string): string | undefined => ((args.get(key) ?? null) === null ? undefined : toText(args.get(key) ?? ''));
+  const text = (key: string): string | undefined =>
+    (args.get(key) ?? null) === null ? undefined : toText(args.get(key) ?? '');
   const flag = (key: string, fallback: boolean): boolean => parseBoolean(args.get(key) ?? null) ?? fallback;
   return {
     ...use,
@@ -77,7 +98,12 @@ export function requestFromArguments(
     origin: 'include',
     params: new Dict(),
     distinction: 'included',
-    from: { tasks: text('tasks_from'), vars: text('vars_from'), defaults: text('defaults_from'), handlers: text('handlers_from') },
+    from: {
+      tasks: text('tasks_from'),
+      vars: text('vars_from'),
+      defaults: text('defaults_from'),
+      handlers: text('handlers_from'),
+    },
     allowDuplicates: flag('allow_duplicates', true),
     isPublic: flag('public', use.isPublic),
     validate: flag('rolespec_validate', true),

@@ -1,0 +1,7 @@
+export { playHeading } from './play/play-settings.js';
+export type * from './project/options.js';
+export * from './project/project.js';
+export * from './project/vault.js';
+export * from './run.js';
+export type { RunOptions } from './run-state.js';
+export { CONNECTION_VARIABLES } from './task/target.js';

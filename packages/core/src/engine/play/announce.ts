@@ -1,0 +1,115 @@
+import { TsibleError } from '../../errors/index.js';
+import type { TaskInfo } from '../../events/index.js';
+import { mergeVariables } from '../../files/index.js';
+import type { InventoryHost } from '../../inventory/index.js';
+import { convert } from '../../module/index.js';
+import { asWritten, type Leaf, type NearestKeyword, titleOf, writtenText } from '../../playbook/index.js';
+import { Dict, Template, type Value } from '../../values/index.js';
+import { Evaluator } from '../task/evaluator.js';
+import type { Batch } from './batch.js';
+
+/** What is decided once for all the hosts of a step, from the variables of the first. */
+export interface StepPlan {
+  readonly info: TaskInfo;
+  readonly hosts: readonly InventoryHost[];
+  readonly isOnce: boolean;
+  /** A failure on one host fails them all. */
+  readonly isFatal: boolean;
+  readonly throttle: number;
+}
+
+/** Plans a step and emits its start. There is no plan for one that the operator declines under `--step`. */
+export async function announce(
+  batch: Batch,
+  leaf: Leaf,
+  hosts: readonly InventoryHost[],
+): Promise<StepPlan | undefined> {
+  const [first] = hosts;
+  if (first === undefined) return undefined;
+  const { run, settings } = batch;
+  const { project } = run;
+  const evaluator = await Evaluator.open(batch, leaf, first);
+  // A keyword that cannot be rendered must not fail a task that `when` skips. For one that runs, it is rendered again.
+  const keyword = <T>(name: NearestKeyword, read: (value: Value) => T): Promise<T | undefined> =>
+    evaluator.keyword(name, read).catch((error: unknown) => {
+      if (error instanceof TsibleError) return undefined;
+      throw error;
+    });
+
+  const module = typeof leaf.action === 'string' ? project.modules.find(leaf.action) : undefined;
+  const isQuiet =
+    (await keyword('no_log', convert.bool)) ?? (leaf.context.keywords.no_log !== undefined || project.settings.noLog);
+  const name = (await renderName(leaf, evaluator)).trim();
+  const info: TaskInfo = {
+    id: run.nextTaskId(),
+    title: titleOf(leaf, name),
+    name,
+    action: module?.name ?? writtenText(leaf.action),
+    isHandler: leaf.context.isHandler,
+    checkMode: (await keyword('check_mode', convert.bool)) ?? project.variables.choices.checkMode,
+    args: project.settings.displayArgs && !isQuiet ? writtenArguments(leaf) : undefined,
+    location: withoutLine(leaf),
+  };
+  if (run.isStepping && leaf.kind !== 'meta' && !(await confirmStep(batch, info))) return undefined;
+
+  const isLockstep = settings.strategy === 'linear';
+  const wantsOnce = (await keyword('run_once', convert.bool)) ?? false;
+  const wantsFatal = (await keyword('any_errors_fatal', convert.bool)) ?? project.settings.anyErrorsFatal;
+  if (!isLockstep)
+    checkFreeStrategy(batch, leaf, { wantsOnce, wantsFatal, firstHostOnly: module?.firstHostOnly ?? false });
+  const isSingle = isLockstep && leaf.kind !== 'meta' && (wantsOnce || module?.firstHostOnly === true);
+  const chosen = isSingle ? [first] : hosts;
+  run.emit({ type: 'task-start', task: info, hosts: chosen.map((host) => host.name) });
+  return {
+    info,
+    hosts: chosen,
+    isOnce: isSingle,
+    isFatal: isSingle || wantsFatal,
+    throttle: (await keyword('throttle', convert.int)) ?? 0,
+  };
+}
+
+async function renderName({ name = '' }: Leaf, evaluator: Evaluator): Promise<string> {
+  if (!(name instanceof Template)) return writtenText(name);
+  try {
+    return convert.str(await evaluator.render(name, { markErrors: true }));
+  } catch (error) {
+    if (error instanceof TsibleError) return name.text;
+    throw error;
+  }
+}
+
+function writtenArguments({ args }: Leaf): Dict {
+  return asWritten(mergeVariables(args.filter((layer) => layer instanceof Dict))) as Dict;
+}
+
+function withoutLine({ position }: Leaf): TaskInfo['location'] {
+  if (position === undefined) return undefined;
+  const { file, line, column } = position.locate();
+  return { file, line, column };
+}
+
+async function confirmStep({ run }: Batch, { title }: TaskInfo): Promise<boolean> {
+  const question = `Perform task: TASK: ${title} (N)o/(y)es/(c)ontinue: `;
+  const answer = ((await run.project.options.prompts?.ask(question, { echo: true })) ?? '').trim().toLowerCase();
+  if (answer === 'c' || answer === 'continue') run.isStepping = false;
+  return !run.isStepping || answer === 'y' || answer === 'yes';
+}
+
+function checkFreeStrategy(
+  { run, settings }: Batch,
+  leaf: Leaf,
+  wants: Readonly<Record<'wantsOnce' | 'wantsFatal' | 'firstHostOnly', boolean>>,
+): void {
+  const { position } = leaf;
+  if (wants.firstHostOnly) {
+    const message = `'${writtenText(leaf.action)}' runs once for all hosts, which the ${settings.strategy} strategy cannot do.`;
+    throw new TsibleError('strategy-conflict', message, { position, hint: 'Use the linear strategy for this play.' });
+  }
+  if (wants.wantsOnce)
+    run.project.warn(
+      `run_once has no effect with the ${settings.strategy} strategy: the task runs on every host.`,
+      position,
+    );
+  if (wants.wantsFatal) run.project.warn(`any_errors_fatal has no effect with the ${settings.strategy} strategy.`);
+}

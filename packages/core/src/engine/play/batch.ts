@@ -1,0 +1,26 @@
+import type { LimitFunction } from 'p-limit';
+import type { InventoryHost } from '../../inventory/index.js';
+import type { LoadEnvironment, Play, Step } from '../../playbook/index.js';
+import type { RunState } from '../run-state.js';
+import type { Handlers } from './handlers.js';
+import type { Ledger } from './ledger.js';
+import type { PlaySettings } from './play-settings.js';
+import type { Roster } from './roster.js';
+
+/** One pass of a play over some of its hosts. */
+export interface Batch {
+  readonly run: RunState;
+  readonly play: Play;
+  readonly settings: PlaySettings;
+  readonly env: LoadEnvironment;
+  readonly roster: Roster;
+  readonly ledger: Ledger;
+  readonly handlers: Handlers;
+  /** By the task's position, so that hosts which include a file separately share a limit. */
+  readonly throttles: Map<string, LimitFunction>;
+  /** Set by `meta: end_play`, and when too many hosts have failed. */
+  ending: 'play' | 'playbook' | undefined;
+}
+
+/** Passed to the steps that hold other steps, so that they need not import the runner. */
+export type RunSteps = (batch: Batch, steps: readonly Step[], hosts: readonly InventoryHost[]) => Promise<void>;

@@ -1,0 +1,74 @@
+import type { Group, Inventory, InventoryHost } from '../../inventory/index.js';
+import type { Effect } from '../../module/index.js';
+import { asWritten } from '../../playbook/index.js';
+import { equals } from '../../values/index.js';
+import type { Outcome } from '../task/outcome.js';
+import type { Batch } from './batch.js';
+
+/** Applies what a task did on one host. Under `run_once`, `owners` are all the hosts of the batch. */
+export function commitEffects(
+  { run, roster }: Batch,
+  outcome: Outcome,
+  host: InventoryHost,
+  owners: readonly string[],
+): void {
+  const { variables, inventory } = run.project;
+  for (const { effect, delegate } of outcome.effects) {
+    const receivers = delegate === undefined ? owners : [delegate];
+    switch (effect.kind) {
+      case 'gathered-facts':
+        for (const name of receivers) variables.addFacts(name, effect.facts);
+        break;
+      case 'set-facts':
+        for (const name of receivers) {
+          if (effect.cacheable) variables.addFacts(name, effect.facts);
+          for (const [fact, value] of effect.facts) variables.store(name).runtime.set(fact, value);
+        }
+        break;
+      case 'include-vars':
+        for (const name of receivers) variables.store(name).include(effect.vars);
+        break;
+      case 'set-stats':
+        for (const name of effect.perHost ? owners : ['_run']) run.stats.setCustom(name, effect.data, effect.aggregate);
+        break;
+      case 'add-host':
+      case 'group-by':
+        if (effect.kind === 'add-host' && !inventory.hosts.has(effect.name)) roster.add(effect.name);
+        changeInventory(inventory, effect, host.name);
+        run.inventoryEffects.push({ effect, host: host.name });
+    }
+  }
+}
+
+export function changeInventory(inventory: Inventory, effect: Effect, hostName: string): void {
+  if (effect.kind === 'add-host') {
+    const host = inventory.addHost(effect.name);
+    inventory.setVariables(host, effect.vars);
+    for (const name of effect.groups) inventory.join(host, inventory.addGroup(name));
+    inventory.reconcile([host]);
+  } else if (effect.kind === 'group-by') {
+    const host = inventory.host(hostName);
+    if (host === undefined) return;
+    const group = inventory.addGroup(effect.group);
+    for (const name of effect.parents) inventory.addChild(inventory.addGroup(name), group);
+    inventory.join(host, group);
+    inventory.reconcile([host]);
+  }
+}
+
+export function changesInventory(inventory: Inventory, effect: Effect, hostName: string): boolean {
+  const isIn = (members: Iterable<Group> | undefined, name: string): boolean =>
+    [...(members ?? [])].some((group) => group.name === name);
+  if (effect.kind === 'group-by') {
+    const parents = inventory.groups.get(effect.group)?.parents;
+    return (
+      !isIn(inventory.host(hostName)?.groups, effect.group) || !effect.parents.every((name) => isIn(parents, name))
+    );
+  }
+  if (effect.kind !== 'add-host') return false;
+  const host = inventory.hosts.get(effect.name);
+  if (host === undefined || !effect.groups.every((name) => isIn(host.groups, name))) return true;
+  return [...effect.vars].some(
+    ([name, value]) => !host.vars.has(name) || !equals(asWritten(host.vars.get(name) ?? null), value),
+  );
+}

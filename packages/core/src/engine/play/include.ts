@@ -1,0 +1,101 @@
+import { ParseError, placed, TsibleError } from '../../errors/index.js';
+import { CENSORED_LABEL } from '../../events/index.js';
+import type { InventoryHost } from '../../inventory/index.js';
+import { convert } from '../../module/index.js';
+import { type Include, includeTarget, loadIncluded, type Step } from '../../playbook/index.js';
+import { Dict, repr } from '../../values/index.js';
+import { executeJob } from '../task/execute.js';
+import { type Item, type Job, startJob } from '../task/job.js';
+import { failure, type Outcome, outcomeOf, statusOf } from '../task/outcome.js';
+import { announce } from './announce.js';
+import type { Batch, RunSteps } from './batch.js';
+import { type Finished, reportOutcome, settle } from './settle.js';
+
+/** The hosts that include one file or role with the same arguments and loop item. */
+interface Group {
+  readonly args: Dict;
+  readonly loopVars: Dict;
+  readonly label: string | undefined;
+  readonly jobs: Job[];
+}
+
+/** Evaluates an include for every host, then runs what each group of them included, one group after another. */
+export async function runInclude(
+  batch: Batch,
+  include: Include,
+  hosts: readonly InventoryHost[],
+  runSteps: RunSteps,
+): Promise<void> {
+  const plan = await announce(batch, include, hosts);
+  if (plan === undefined) return;
+  const groups = new Map<string, Group>();
+  const finished: Finished[] = [];
+  for (const host of plan.hosts) {
+    const job = startJob(batch, include, host, plan.info);
+    const wanted: Omit<Group, 'jobs'>[] = [];
+    const outcome = await executeJob(job, (item) => evaluate(item, include, wanted));
+    finished.push({ job, outcome });
+    if (statusOf(outcome) === 'ok') join(groups, job, wanted);
+    else await reportOutcome({ job, outcome });
+  }
+  settle(batch, finished, plan);
+
+  const loaded: { steps: Step[]; hosts: InventoryHost[] }[] = [];
+  for (const group of groups.values()) {
+    loaded.push({ steps: await load(batch, include, group, plan), hosts: group.jobs.map(({ host }) => host) });
+  }
+  for (const group of loaded) await runSteps(batch, group.steps, group.hosts);
+}
+
+async function evaluate(
+  { evaluator, loopVars, label, noLog }: Item,
+  include: Include,
+  wanted: Omit<Group, 'jobs'>[],
+): Promise<Outcome> {
+  const args = convert.dict(await evaluator.render(include.args[0] ?? null));
+  wanted.push({ args, loopVars, label: noLog && label !== undefined ? CENSORED_LABEL : label });
+  const result =
+    include.of === 'tasks'
+      ? Dict.from({ include: args.get('file') ?? null, include_args: new Dict() })
+      : Dict.from({ include_args: args });
+  return outcomeOf(result.set('changed', false));
+}
+
+/** A host that names the same item twice includes it twice, so each repeat is a group of its own. */
+function join(groups: Map<string, Group>, job: Job, wanted: readonly Omit<Group, 'jobs'>[]): void {
+  const repeats = new Map<string, number>();
+  for (const inclusion of wanted) {
+    const identity = repr([inclusion.args, inclusion.loopVars]);
+    const repeat = repeats.get(identity) ?? 0;
+    repeats.set(identity, repeat + 1);
+    const group = groups.get(`${repeat} ${identity}`) ?? { ...inclusion, jobs: [] };
+    group.jobs.push(job);
+    groups.set(`${repeat} ${identity}`, group);
+  }
+}
+
+/** A missing file or role fails the hosts that wanted it. One that is malformed ends the run, as at load. */
+async function load(
+  batch: Batch,
+  include: Include,
+  { args, loopVars, label, jobs }: Group,
+  plan: Parameters<typeof settle>[2],
+): Promise<Step[]> {
+  const { run, env, play, ledger } = batch;
+  try {
+    const target = includeTarget(include, args, { env, play });
+    const steps = await loadIncluded(include, args, loopVars, { env, play });
+    for (const { host } of jobs) run.stats.count(host.name, 'ok');
+    if (jobs[0] !== undefined)
+      run.emit({ type: 'included', task: jobs[0].info, target, hosts: jobs.map(({ host }) => host.name), label });
+    return steps;
+  } catch (error) {
+    if (!(error instanceof TsibleError) || error instanceof ParseError) throw placed(error, include.position);
+    const outcome = failure(error, include.position);
+    outcome.result.set('reason', error.message);
+    const failed = jobs.filter(({ host }) => ledger.due([host]).length > 0).map((job) => ({ job, outcome }));
+    for (const finished of failed) await reportOutcome(finished);
+    settle(batch, failed, plan);
+    return [];
+  }
+}

@@ -1,0 +1,162 @@
+import type { InventoryHost } from '../../inventory/index.js';
+import type { Leaf, Role } from '../../playbook/index.js';
+
+interface Entry {
+  /** `ended` by `meta`, or `lost` as unreachable. Neither runs anything more, not even `always`. */
+  presence: 'active' | 'ended' | 'lost';
+  /** A failure is on its way out through the blocks, and the host runs nothing until one deals with it. */
+  isFailing: boolean;
+  /** It has failed beyond any rescue. It may still run `always` sections. */
+  isDoomed: boolean;
+  leavingRole: Role | undefined;
+  /** Under `--start-at-task`, the task before which all are skipped. */
+  start: Leaf | undefined;
+  /** How many blocks with `rescue` it is in the body of. */
+  rescuers: number;
+  readonly notified: Set<Leaf>;
+  readonly startedRoles: Set<string>;
+  readonly completedRoles: Set<string>;
+}
+
+/** Where each host of a batch stands. The runner recurses over blocks, and asks here who is due before every step. */
+export class Ledger {
+  readonly #entries = new Map<InventoryHost, Entry>();
+
+  /** `onLeave` is told when a host stops counting as one of the play's, and why. */
+  constructor(
+    readonly hosts: readonly InventoryHost[],
+    private readonly onLeave: (host: InventoryHost, reason: 'failed' | 'unreachable' | 'ended') => void,
+  ) {
+    for (const host of hosts) {
+      const sets = { notified: new Set<Leaf>(), startedRoles: new Set<string>(), completedRoles: new Set<string>() };
+      this.#entries.set(host, {
+        presence: 'active',
+        isFailing: false,
+        isDoomed: false,
+        leavingRole: undefined,
+        start: undefined,
+        rescuers: 0,
+        ...sets,
+      });
+    }
+  }
+
+  due(hosts: readonly InventoryHost[]): InventoryHost[] {
+    return hosts.filter((host) => {
+      const { presence, isFailing, leavingRole } = this.#of(host);
+      return presence === 'active' && !isFailing && leavingRole === undefined;
+    });
+  }
+
+  get doomedCount(): number {
+    return this.hosts.filter((host) => this.#of(host).isDoomed).length;
+  }
+
+  /** Whether the failure will be rescued is known at once, from the blocks around the host. */
+  fail(host: InventoryHost): 'rescued' | 'failed' {
+    const entry = this.#of(host);
+    entry.isFailing = true;
+    if (entry.rescuers > 0) return 'rescued';
+    this.#doom(host);
+    return 'failed';
+  }
+
+  /** For `any_errors_fatal` and `run_once`: also reaches the hosts that wait outside the current step. */
+  failAll(): void {
+    for (const host of this.hosts) {
+      if (this.#of(host).presence === 'active' && !this.#of(host).isFailing) this.fail(host);
+    }
+  }
+
+  /** For `max_fail_percentage`: every host fails, and nothing more runs. */
+  abort(): void {
+    for (const host of this.hosts.filter((candidate) => this.#of(candidate).presence === 'active')) {
+      this.#doom(host);
+      this.#of(host).presence = 'ended';
+    }
+  }
+
+  lose(host: InventoryHost): void {
+    this.#of(host).presence = 'lost';
+    this.onLeave(host, 'unreachable');
+  }
+
+  end(host: InventoryHost): void {
+    if (this.#of(host).presence !== 'active') return;
+    this.#of(host).presence = 'ended';
+    this.onLeave(host, 'ended');
+  }
+
+  /** Runs the body of a block that has a `rescue`, and returns the hosts that must now run it. */
+  async catchFailures(hosts: readonly InventoryHost[], body: () => Promise<void>): Promise<InventoryHost[]> {
+    for (const host of hosts) this.#of(host).rescuers++;
+    await body();
+    for (const host of hosts) this.#of(host).rescuers--;
+    return this.takeFailing(hosts);
+  }
+
+  /** Lets the failing ones among the hosts run again, and returns them. */
+  takeFailing(hosts: readonly InventoryHost[]): InventoryHost[] {
+    const failing = hosts.filter((host) => this.#of(host).isFailing);
+    for (const host of failing) this.#of(host).isFailing = false;
+    return failing;
+  }
+
+  resumeFailing(hosts: readonly InventoryHost[]): void {
+    for (const host of hosts) this.#of(host).isFailing = true;
+  }
+
+  notify(host: InventoryHost, handler: Leaf): void {
+    this.#of(host).notified.add(handler);
+  }
+
+  /** Those of the hosts that have notified the handler. The notifications are used up. */
+  takeNotified(hosts: readonly InventoryHost[], handler: Leaf): InventoryHost[] {
+    return hosts.filter((host) => this.#of(host).notified.delete(handler));
+  }
+
+  hasNotifications(host: InventoryHost): boolean {
+    return this.#of(host).notified.size > 0;
+  }
+
+  /** A role counts as run only if one of its tasks was not skipped. */
+  noteRoleTask(host: InventoryHost, role: Role): void {
+    this.#of(host).startedRoles.add(role.key);
+  }
+
+  skipUntil(host: InventoryHost, start: Leaf): void {
+    this.#of(host).start = start;
+  }
+
+  /** Those of the hosts that have reached their starting task, and have not run the task's role before. */
+  admit(hosts: readonly InventoryHost[], leaf: Leaf): InventoryHost[] {
+    const { role, isHandler } = leaf.context;
+    return hosts.filter((host) => {
+      const entry = this.#of(host);
+      if (entry.start === leaf) entry.start = undefined;
+      const isRepeat = role !== undefined && !isHandler && !role.allowDuplicates && entry.completedRoles.has(role.key);
+      return entry.start === undefined && !isRepeat;
+    });
+  }
+
+  leaveRole(host: InventoryHost, role: Role): void {
+    this.#of(host).leavingRole = role;
+  }
+
+  finishRole(host: InventoryHost, role: Role): void {
+    const entry = this.#of(host);
+    if (entry.leavingRole === role) entry.leavingRole = undefined;
+    if (!entry.isFailing && entry.startedRoles.has(role.key)) entry.completedRoles.add(role.key);
+  }
+
+  #doom(host: InventoryHost): void {
+    this.#of(host).isDoomed = true;
+    this.onLeave(host, 'failed');
+  }
+
+  #of(host: InventoryHost): Entry {
+    const entry = this.#entries.get(host);
+    if (entry === undefined) throw new RangeError(`${host.name} is not in this batch`);
+    return entry;
+  }
+}

@@ -1,0 +1,72 @@
+import type { InventoryHost } from '../../inventory/index.js';
+import type { Meta } from '../../playbook/index.js';
+import { Dict } from '../../values/index.js';
+import { executeJob } from '../task/execute.js';
+import { type Item, startJob } from '../task/job.js';
+import { type Outcome, outcomeOf, statusOf } from '../task/outcome.js';
+import { targetOf } from '../task/target.js';
+import { announce } from './announce.js';
+import type { Batch, RunSteps } from './batch.js';
+import { changeInventory } from './effects.js';
+import { reportOutcome, settle } from './settle.js';
+
+/** The others take the first host's `when`, and act for all. */
+const PER_HOST: readonly Meta['operation'][] = ['noop', 'end_host', 'end_role', 'flush_handlers', 'reset_connection'];
+
+/** A meta action has a banner for each host, and no result unless it is skipped or its condition is broken. */
+export async function runMeta(
+  batch: Batch,
+  meta: Meta,
+  hosts: readonly InventoryHost[],
+  runSteps: RunSteps,
+): Promise<void> {
+  const acted: InventoryHost[] = [];
+  for (const host of PER_HOST.includes(meta.operation) ? hosts : hosts.slice(0, 1)) {
+    const plan = await announce(batch, meta, [host]);
+    if (plan === undefined) continue;
+    const job = startJob(batch, meta, host, plan.info);
+    const finished = { job, outcome: await executeJob(job, (item) => perform(item, meta)) };
+    const status = statusOf(finished.outcome);
+    if (status === 'ok') acted.push(host);
+    else await reportOutcome(finished);
+    if (status === 'failed') settle(batch, [finished], plan);
+  }
+  if (meta.operation === 'flush_handlers') await runSteps(batch, [{ kind: 'flush' }], acted);
+}
+
+async function perform(item: Item, { operation, context }: Meta): Promise<Outcome> {
+  const { batch, host } = item.job;
+  const { run, ledger, roster } = batch;
+  switch (operation) {
+    case 'noop':
+    case 'flush_handlers':
+      break;
+    case 'end_host':
+      ledger.end(host);
+      break;
+    case 'end_role':
+      if (context.role !== undefined) ledger.leaveRole(host, context.role);
+      break;
+    case 'end_play':
+    case 'end_batch':
+      for (const member of ledger.hosts) ledger.end(member);
+      if (operation === 'end_play') batch.ending = 'play';
+      break;
+    case 'clear_facts':
+      for (const { name } of ledger.hosts) run.project.variables.clearFacts(name);
+      break;
+    case 'clear_host_errors':
+      for (const name of roster.allHosts()) {
+        run.failed.delete(name);
+        run.unreachable.delete(name);
+      }
+      break;
+    case 'refresh_inventory':
+      await run.project.readInventory();
+      for (const change of run.inventoryEffects) changeInventory(run.project.inventory, change.effect, change.host);
+      break;
+    case 'reset_connection':
+      await run.connections.reset((await targetOf(item)).connection);
+  }
+  return outcomeOf(Dict.from({ changed: false }));
+}

@@ -1,0 +1,117 @@
+import pLimit from 'p-limit';
+import type { InventoryHost } from '../../inventory/index.js';
+import {
+  type Leaf,
+  type LoadEnvironment,
+  leavesOf,
+  type Play,
+  type Step,
+  titleOf,
+  writtenText,
+} from '../../playbook/index.js';
+import { globToRegExp } from '../../values/index.js';
+import type { RunState } from '../run-state.js';
+import type { Batch } from './batch.js';
+import { orderHosts, splitIntoBatches } from './batches.js';
+import { gatherTask, needsFacts } from './gather.js';
+import { Handlers } from './handlers.js';
+import { Ledger } from './ledger.js';
+import { playSettings } from './play-settings.js';
+import { askPlayPrompts } from './prompts.js';
+import { Roster } from './roster.js';
+import { runSteps } from './steps.js';
+
+const FLUSH: Step = { kind: 'flush' };
+
+/** Runs a play, batch after batch. It says `stop` when the playbook must not go on. */
+export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): Promise<'continue' | 'stop'> {
+  const { project } = run;
+  await askPlayPrompts(project, play);
+  const settings = await playSettings(project, play);
+  const hosts = orderHosts(project.hosts(settings.patterns), settings.order);
+  const announce = (batch: readonly InventoryHost[]): void => {
+    const { checkMode } = project.variables.choices;
+    const isLockstep = settings.strategy === 'linear';
+    run.emit({
+      type: 'play-start',
+      name: settings.name,
+      hosts: namesOf(batch),
+      isLockstep,
+      checkMode,
+      location: play.position?.locate(),
+    });
+  };
+  if (hosts.length === 0) {
+    announce([]);
+    run.emit({ type: 'no-hosts-matched' });
+    return 'continue';
+  }
+  const start = findStart(run, play);
+  const roster = new Roster(settings.name, namesOf(hosts), (host) => run.isOut(host));
+  for (const members of splitIntoBatches(hosts, settings.serial)) {
+    const active = members.filter(({ name }) => !run.isOut(name));
+    announce(active);
+    if (run.startAtTask !== undefined) continue;
+    roster.startBatch(namesOf(members));
+    const ledger = new Ledger(active, (host, reason) => {
+      roster.remove(host.name);
+      if (reason !== 'ended') run[reason].add(host.name);
+    });
+    const handlers = new Handlers(project, play);
+    const batch: Batch = {
+      run,
+      play,
+      settings,
+      env,
+      roster,
+      ledger,
+      handlers,
+      throttles: new Map(),
+      ending: undefined,
+    };
+    await runBatch(batch, start);
+    const isWhollyFailed = active.length === members.length && active.every(({ name }) => run.isOut(name));
+    if (batch.ending === 'playbook' || isWhollyFailed) return 'stop';
+    if (batch.ending === 'play') break;
+  }
+  return 'continue';
+}
+
+async function runBatch(batch: Batch, start: Leaf | undefined): Promise<void> {
+  const { play, settings, ledger, run } = batch;
+  const gather = gatherTask(batch);
+  const steps = play.sections.flatMap((body): Step[] =>
+    settings.forceHandlers ? [{ kind: 'block', body, rescue: [], always: [FLUSH] }] : [...body, FLUSH],
+  );
+  const runAll = async (hosts: readonly InventoryHost[]): Promise<void> => {
+    await runSteps(
+      batch,
+      [gather],
+      hosts.filter((host) => needsFacts(batch, host)),
+    );
+    if (start !== undefined) for (const host of hosts) ledger.skipUntil(host, start);
+    await runSteps(batch, steps, hosts);
+  };
+  if (settings.strategy === 'linear') return runAll(ledger.hosts);
+  if (settings.maxFailPercentage !== undefined)
+    run.project.warn(`max_fail_percentage has no effect with the ${settings.strategy} strategy.`, play.position);
+  const slots = pLimit(settings.strategy === 'host_pinned' ? run.project.settings.forks : Number.POSITIVE_INFINITY);
+  await run.forEach(ledger.hosts, (host) => slots(() => runAll([host])));
+}
+
+/** The first task of the play that `--start-at-task` names. Once it is found, later plays run whole. */
+function findStart(run: RunState, play: Play): Leaf | undefined {
+  const wanted = run.startAtTask;
+  if (wanted === undefined) return undefined;
+  const glob = globToRegExp(wanted);
+  const start = [...leavesOf(play.sections.flat())].find((leaf) => {
+    const name = writtenText(leaf.name ?? '');
+    return [name, titleOf(leaf, name)].some((title) => title === wanted || glob.test(title));
+  });
+  if (start !== undefined) run.startAtTask = undefined;
+  return start;
+}
+
+function namesOf(hosts: readonly InventoryHost[]): string[] {
+  return hosts.map(({ name }) => name);
+}

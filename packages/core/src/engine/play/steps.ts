@@ -1,0 +1,64 @@
+import type { InventoryHost } from '../../inventory/index.js';
+import { type Block, isSelected, type Leaf, type Step } from '../../playbook/index.js';
+import type { Batch } from './batch.js';
+import { runInclude } from './include.js';
+import { runMeta } from './meta.js';
+import { runTask } from './task.js';
+
+/** Runs steps in order for a set of hosts. A host's failure is never an exception: it is a state in the ledger. */
+export async function runSteps(batch: Batch, steps: readonly Step[], hosts: readonly InventoryHost[]): Promise<void> {
+  for (const step of steps) {
+    batch.run.signal.throwIfAborted();
+    const due = batch.ledger.due(hosts);
+    if (due.length === 0 || batch.run.isHalted) return;
+    await runStep(batch, step, due);
+  }
+}
+
+async function runStep(batch: Batch, step: Step, hosts: readonly InventoryHost[]): Promise<void> {
+  switch (step.kind) {
+    case 'block':
+      return runBlock(batch, step, hosts);
+    case 'flush':
+      return flushHandlers(batch, hosts);
+    case 'role':
+      await runSteps(batch, step.body, hosts);
+      for (const host of hosts) batch.ledger.finishRole(host, step.role);
+      return;
+    default:
+      return runLeaf(batch, step, batch.ledger.admit(hosts, step));
+  }
+}
+
+async function runLeaf(batch: Batch, leaf: Leaf, hosts: readonly InventoryHost[]): Promise<void> {
+  if (hosts.length === 0 || !(leaf.context.isHandler || isSelected(leaf.context.tags, batch.run.project.tags))) return;
+  switch (leaf.kind) {
+    case 'task':
+      return runTask(batch, leaf, hosts);
+    case 'include':
+      return runInclude(batch, leaf, hosts, runSteps);
+    case 'meta':
+      return runMeta(batch, leaf, hosts, runSteps);
+  }
+}
+
+/** Healthy hosts finish the body, the failed ones then run `rescue`, and all join for `always`. */
+async function runBlock(batch: Batch, { body, rescue, always }: Block, hosts: readonly InventoryHost[]): Promise<void> {
+  const { ledger } = batch;
+  const runBody = (): Promise<void> => runSteps(batch, body, hosts);
+  if (rescue.length === 0) await runBody();
+  else await runSteps(batch, rescue, await ledger.catchFailures(hosts, runBody));
+  if (always.length === 0) return;
+  const failing = ledger.takeFailing(hosts);
+  await runSteps(batch, always, hosts);
+  ledger.resumeFailing(failing);
+}
+
+/** In the order of definition. A handler that notifies a later one runs it in this flush, an earlier one in the next. */
+async function flushHandlers(batch: Batch, hosts: readonly InventoryHost[]): Promise<void> {
+  const { ledger } = batch;
+  if (!hosts.some((host) => ledger.hasNotifications(host))) return;
+  for (const handler of batch.play.handlers.flat()) {
+    await runSteps(batch, [handler], ledger.takeNotified(ledger.due(hosts), handler));
+  }
+}

@@ -1,0 +1,41 @@
+import pLimit, { type LimitFunction } from 'p-limit';
+import type { InventoryHost } from '../../inventory/index.js';
+import type { Task } from '../../playbook/index.js';
+import { attemptUntilDone } from '../task/attempt.js';
+import { executeJob } from '../task/execute.js';
+import { startJob } from '../task/job.js';
+import { warmConnections } from '../task/warm.js';
+import { announce } from './announce.js';
+import type { Batch } from './batch.js';
+import { type Finished, reportOutcome, settle } from './settle.js';
+
+/** Runs one task on its hosts, as many at once as `forks` and `throttle` allow. */
+export async function runTask(batch: Batch, task: Task, hosts: readonly InventoryHost[]): Promise<void> {
+  const { run } = batch;
+  const plan = await announce(batch, task, hosts);
+  if (plan === undefined) return;
+  if (plan.throttle === 0) await warmConnections(batch, task, plan.hosts);
+
+  const runOn = async (host: InventoryHost): Promise<Finished[]> => {
+    if (run.isHalted || run.signal.aborted) return [];
+    const job = startJob(batch, task, host, plan.info);
+    const finished = { job, outcome: await executeJob(job, (item) => attemptUntilDone(item, task)) };
+    await reportOutcome(finished);
+    return [finished];
+  };
+
+  const throttle = throttleOf(batch, task, plan.throttle);
+  const finished = await run.forEach(plan.hosts, (host) => {
+    const inFork = (): Promise<Finished[]> => run.forks(runOn, host);
+    return throttle === undefined ? inFork() : throttle(inFork);
+  });
+  settle(batch, finished.flat(), plan);
+}
+
+function throttleOf({ throttles }: Batch, { position }: Task, limit: number): LimitFunction | undefined {
+  if (limit <= 0) return undefined;
+  const key = `${position?.source.path}:${position?.offset}`;
+  const throttle = throttles.get(key) ?? pLimit(limit);
+  throttles.set(key, throttle);
+  return throttle;
+}

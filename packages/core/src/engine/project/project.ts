@@ -1,0 +1,203 @@
+import { dirname, join, resolve } from 'node:path';
+import { type Settings, settingByName } from '../../config/index.js';
+import { type Position, TsibleError } from '../../errors/index.js';
+import {
+  decryptVault,
+  encryptVault,
+  type Keyring,
+  Loader,
+  parseYamlData,
+  readBytes,
+  toSource,
+} from '../../files/index.js';
+import {
+  emptyInventory,
+  type Inventory,
+  type InventoryHost,
+  matchHosts,
+  readSources,
+  resolveSources,
+  splitPattern,
+} from '../../inventory/index.js';
+import { ModuleRegistry } from '../../module/index.js';
+import {
+  Collections,
+  type LoadEnvironment,
+  loadPlaybook,
+  type Playbook,
+  type TagSelection,
+} from '../../playbook/index.js';
+import { createTemplar, type Templar } from '../../template/index.js';
+import { Expression } from '../../values/index.js';
+import { openFactCache, scopeAt, searchPathOf, Variables } from '../../vars/index.js';
+import { loadExtraVars } from './extra-vars.js';
+import type { ProjectOptions } from './options.js';
+import { openKeyring } from './vault.js';
+
+/** Reads the passwords, extra variables and inventory that every command starts from. */
+export async function openProject(options: ProjectOptions): Promise<Project> {
+  const project = new Project(options, await openKeyring(options));
+  await project.readInventory();
+  return project;
+}
+
+/** A user's files and settings, loaded. It connects to nothing. */
+export class Project {
+  readonly settings: Settings;
+  readonly modules: ModuleRegistry;
+  readonly loader: Loader;
+  readonly templar: Templar;
+  readonly variables: Variables;
+  readonly tags: TagSelection;
+  readonly #warned = new Set<string>();
+  #limit: readonly string[] | undefined;
+
+  constructor(
+    readonly options: ProjectOptions,
+    keyring: Keyring,
+  ) {
+    const { cwd, env, settings, checkMode = false, diffMode = false, limit } = options;
+    const only = [...new Set([...settings.runTags, ...(options.tags ?? [])])];
+    this.tags = {
+      only: only.length > 0 ? only : ['all'],
+      skip: [...new Set([...settings.skipTags, ...(options.skipTags ?? [])])],
+    };
+    this.settings = settings;
+    this.modules = new ModuleRegistry(options.modules);
+    this.loader = new Loader({ keyring, duplicateKeys: settings.duplicateKeys, warn: this.warn });
+    this.templar = this.#createTemplar();
+    this.variables = new Variables({
+      settings,
+      choices: {
+        checkMode,
+        diffMode: diffMode || settings.diffAlways,
+        limit,
+        tags: this.tags.only,
+        skipTags: this.tags.skip,
+      },
+      extraVars: loadExtraVars(options, this.loader),
+      inventory: emptyInventory(settings, this.warn),
+      inventorySources: resolveSources(options.inventory ?? settings.inventory, cwd, env.HOME),
+      loader: this.loader,
+      templar: this.templar,
+      factCache: openFactCache(settings, this.warn),
+    });
+  }
+
+  get inventory(): Inventory {
+    return this.variables.inventory;
+  }
+
+  /** Each message is given once for each place. */
+  readonly warn = (message: string, position?: Position, isDeprecation = false): void => {
+    const key = `${position?.source.path}:${position?.offset}:${message}`;
+    if (this.#warned.has(key) || (isDeprecation && !this.settings.deprecationWarnings)) return;
+    this.#warned.add(key);
+    // Only the place is given: the line itself could hold a secret.
+    const { file = '', line = 0, column = 0 } = position?.locate() ?? {};
+    this.options.onEvent({ type: 'warning', message, isDeprecation, location: position && { file, line, column } });
+  };
+
+  async readInventory(): Promise<void> {
+    const { cwd, env, signal } = this.options;
+    const { variables } = this;
+    variables.replaceInventory(emptyInventory(this.settings, this.warn));
+    await readSources(variables.inventorySources, this.settings, {
+      inventory: this.inventory,
+      loader: this.loader,
+      program: { cwd, env, signal },
+      warn: this.warn,
+      evaluate: (text, position, host, usesFiles) => {
+        const scope = scopeAt({ world: variables, directory: undefined, host, withoutVariableFiles: !usesFiles });
+        return this.templar.evaluate(new Expression(text, position), { scope, searchPath: [cwd] });
+      },
+    });
+  }
+
+  /** The hosts of a pattern that `--limit` leaves. */
+  hosts(patterns: readonly string[]): InventoryHost[] {
+    const hosts = matchHosts(this.inventory, patterns, this.#mismatch);
+    if (this.options.limit === undefined || this.options.limit === '') return hosts;
+    this.#limit ??= splitPattern(this.options.limit).flatMap((term) =>
+      term.startsWith('@') ? this.#limitFile(term.slice(1)) : [term],
+    );
+    const limit = this.#limit;
+    const allowed = this.inventory.cached(
+      'limit',
+      () => new Set(limit.length === 0 ? [] : matchHosts(this.inventory, limit, this.#mismatch)),
+    );
+    return hosts.filter((host) => allowed.has(host));
+  }
+
+  /** Refuses a `--limit` that leaves nothing of an inventory that has hosts. */
+  checkLimit(): void {
+    if (this.inventory.hosts.size === 0) {
+      if (this.settings.localhostWarning)
+        this.warn("The inventory has no hosts, so only localhost is available. It does not match 'all'.");
+    } else if (this.hosts(['all']).length === 0 && this.hosts(['localhost']).length === 0) {
+      throw new TsibleError(
+        'limit-empty',
+        'Specified inventory, host pattern and/or --limit leaves us with no hosts to target.',
+      );
+    }
+  }
+
+  loadPlaybook(path: string, { requireModules = true } = {}): Promise<Playbook> {
+    return loadPlaybook(path, this.loadEnvironment(dirname(resolve(this.options.cwd, path)), requireModules));
+  }
+
+  /** `directory` is that of the playbook, whose `collections` folder is searched first. */
+  loadEnvironment(directory: string, requireModules = true): LoadEnvironment {
+    return {
+      cwd: this.options.cwd,
+      settings: this.settings,
+      loader: this.loader,
+      collections: new Collections([join(directory, 'collections'), ...this.settings.collectionsPath], this.loader),
+      modules: this.modules,
+      requireModules,
+      shippedRoles: this.options.shippedRoles ?? [],
+      warn: this.warn,
+      deprecated: (message, position) => this.warn(message, position, true),
+      lookupNames: () => this.templar.lookupNames(),
+      renderStatic: async (raw, play, context) => {
+        if (typeof raw === 'string') return raw;
+        return this.templar.render(raw, {
+          scope: await this.variables.scope({ play, context }),
+          searchPath: searchPathOf(context, play.directory),
+        });
+      },
+    };
+  }
+
+  readonly #mismatch = (term: string): void => {
+    const message = `Could not match supplied host pattern, ignoring: ${term}`;
+    if (this.settings.hostPatternMismatch === 'error')
+      throw new TsibleError('host-pattern', `Could not match supplied host pattern: ${term}`);
+    if (this.settings.hostPatternMismatch === 'warning') this.warn(message);
+  };
+
+  #limitFile(name: string): string[] {
+    const path = resolve(this.options.cwd, name);
+    return toSource(path, readBytes(path))
+      .text.split('\n')
+      .map((line) => line.trim())
+      .filter((line) => line !== '');
+  }
+
+  #createTemplar(): Templar {
+    const { cwd, env, signal } = this.options;
+    return createTemplar({
+      cwd,
+      env,
+      signal,
+      readFile: (path) => this.loader.read(path),
+      parseYaml: parseYamlData,
+      encrypt: encryptVault,
+      decrypt: decryptVault,
+      isProjectText: (text) => this.loader.isProjectText(text),
+      matchHosts: (pattern) => matchHosts(this.inventory, [pattern]).map(({ name }) => name),
+      setting: (name) => settingByName(this.settings, name),
+      warn: this.warn,
+    });
+  }
+}

@@ -1,0 +1,81 @@
+import pLimit, { type LimitFunction } from 'p-limit';
+import type { EventListener } from '../events/index.js';
+import { type Connections, createConnections } from '../host/index.js';
+import type { Effect } from '../module/index.js';
+import type { Project } from './project/project.js';
+import { Stats } from './stats.js';
+
+export interface RunOptions {
+  readonly connectionPassword?: string | undefined;
+  readonly becomePassword?: string | undefined;
+  /** Skip the tasks before the first whose name matches this glob. */
+  readonly startAtTask?: string | undefined;
+  /** Ask before each task. */
+  readonly step?: boolean | undefined;
+  readonly flushCache?: boolean | undefined;
+}
+
+/** What lasts from the first play of a run to its last. */
+export class RunState {
+  readonly emit: EventListener;
+  readonly connections: Connections;
+  readonly stats = new Stats();
+  /** Hosts that take no part in later plays. The exit code comes from these, never from the counters. */
+  readonly failed = new Set<string>();
+  readonly unreachable = new Set<string>();
+  /** Held around one task on one host, and never across an include. */
+  readonly forks: LimitFunction;
+  /** What `add_host` and `group_by` did, to be done again after the inventory is refreshed. */
+  readonly inventoryEffects: { readonly effect: Effect; readonly host: string }[] = [];
+  /** Modules that `poll: 0` left running on the controller. The run waits for them at its end. */
+  readonly background: Promise<void>[] = [];
+  /** Hosts that have been connected to ahead of need. */
+  readonly warmed = new Set<string>();
+  startAtTask: string | undefined;
+  isStepping: boolean;
+  /** Set by an error that ends the whole run, so that no further task starts. */
+  isHalted = false;
+  #taskCount = 0;
+
+  constructor(
+    readonly project: Project,
+    readonly options: RunOptions,
+  ) {
+    const { cwd, env, prompts, onEvent } = project.options;
+    this.emit = onEvent;
+    this.forks = pLimit(project.settings.forks);
+    this.startAtTask = options.startAtTask;
+    this.isStepping = options.step ?? false;
+    this.connections = createConnections({
+      cwd,
+      env,
+      confirmHostKey: prompts?.isInteractive ? (key) => prompts.confirmHostKey(key) : undefined,
+      askSecret: prompts?.isInteractive ? (question) => prompts.ask(question, { echo: false }) : undefined,
+      warn: project.warn,
+    });
+  }
+
+  get signal(): AbortSignal {
+    return this.project.options.signal;
+  }
+
+  isOut(host: string): boolean {
+    return this.failed.has(host) || this.unreachable.has(host);
+  }
+
+  nextTaskId(): number {
+    return ++this.#taskCount;
+  }
+
+  /** Like `Promise.all`, but after an error it lets the work in flight end, so that none is left half done. */
+  async forEach<T, R>(items: readonly T[], work: (item: T) => Promise<R>): Promise<R[]> {
+    const running = items.map((item) =>
+      work(item).catch((error: unknown) => {
+        this.isHalted = true;
+        throw error;
+      }),
+    );
+    await Promise.allSettled(running);
+    return Promise.all(running);
+  }
+}

@@ -1,0 +1,69 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { reasonOf, UsageError } from '../errors/index.js';
+import type { HostCounts } from '../events/index.js';
+import type { Playbook } from '../playbook/index.js';
+import { compareText } from '../values/index.js';
+import { runPlay } from './play/play.js';
+import type { Project } from './project/project.js';
+import { type RunOptions, RunState } from './run-state.js';
+
+export interface RunResult {
+  /** Ansible's: 0, 2 if a host failed, 4 if one was unreachable. */
+  readonly exitCode: 0 | 2 | 4;
+  readonly hosts: ReadonlyMap<string, HostCounts>;
+}
+
+/** Runs playbooks in order, until one leaves a host failed. Each is loaded just before it runs. */
+export async function runPlaybooks(
+  project: Project,
+  playbooks: readonly (() => Promise<Playbook>)[],
+  options: RunOptions = {},
+): Promise<RunResult> {
+  if (project.settings.forks < 1) throw new UsageError('setting-invalid', 'The number of forks must be 1 or more.');
+  project.checkLimit();
+  if (options.flushCache) {
+    for (const host of ['localhost', ...project.inventory.hosts.keys()]) project.variables.clearFacts(host);
+  }
+  const run = new RunState(project, options);
+  try {
+    for (const load of playbooks) {
+      await runPlaybook(run, await load());
+      if (exitCodeOf(run) !== 0) break;
+    }
+    await Promise.all(run.background);
+  } finally {
+    await run.connections.close();
+  }
+  if (run.startAtTask !== undefined)
+    project.warn(`No task matches '${run.startAtTask}'. --start-at-task cannot see into dynamic includes.`);
+  return { exitCode: exitCodeOf(run), hosts: run.stats.hosts() };
+}
+
+async function runPlaybook(run: RunState, playbook: Playbook): Promise<void> {
+  const { project } = run;
+  run.emit({ type: 'playbook-start', path: playbook.path, checkMode: project.variables.choices.checkMode });
+  const env = project.loadEnvironment(dirname(resolve(project.options.cwd, playbook.path)));
+  for (const play of playbook.plays) {
+    if ((await runPlay(run, play, env)) === 'stop') break;
+  }
+  if (project.settings.retryFiles && exitCodeOf(run) !== 0) writeRetryFile(run, playbook.path);
+  run.emit({ type: 'recap', hosts: run.stats.hosts(), customStats: new Map(run.stats.custom) });
+}
+
+function exitCodeOf({ failed, unreachable }: RunState): RunResult['exitCode'] {
+  if (unreachable.size > 0) return 4;
+  return failed.size > 0 ? 2 : 0;
+}
+
+function writeRetryFile({ project, failed, unreachable, emit }: RunState, playbook: string): void {
+  const directory = project.settings.retryFilesPath ?? dirname(resolve(project.options.cwd, playbook));
+  const path = join(directory, `${basename(playbook).replace(/\.[^.]*$/, '')}.retry`);
+  try {
+    mkdirSync(directory, { recursive: true });
+    writeFileSync(path, `${[...new Set([...failed, ...unreachable])].sort(compareText).join('\n')}\n`);
+    emit({ type: 'retry-file', path });
+  } catch (error) {
+    project.warn(`Could not write the retry file '${path}': ${reasonOf(error)}.`);
+  }
+}

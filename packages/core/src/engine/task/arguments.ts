@@ -1,0 +1,83 @@
+import { type Position, TsibleError } from '../../errors/index.js';
+import { positionOf, positionOfKey } from '../../files/index.js';
+import { convert, type Module, paramName } from '../../module/index.js';
+import { type Task, unknownModule } from '../../playbook/index.js';
+import { Dict, OMIT, type Raw, Template, toText, typeName, type Value } from '../../values/index.js';
+import type { Evaluator } from './evaluator.js';
+import type { Item } from './job.js';
+
+export async function moduleOf({ job, evaluator }: Item, task: Task): Promise<Module> {
+  const { modules } = job.batch.run.project;
+  const name = convert.str(await evaluator.render(task.action));
+  const module = modules.find(name);
+  if (module === undefined) throw unknownModule(name, task.position, modules.names());
+  return module;
+}
+
+/** A module's arguments: its `module_defaults`, overlaid by the layers. An argument that gives `omit` leaves the one beneath. */
+export async function renderArguments(item: Item, module: Module, layers: readonly Raw[]): Promise<Dict> {
+  const args = new Dict();
+  const spellings = new Map<string, Value>();
+  for (const layer of [...defaultsFor(item, module), ...layers]) {
+    const own = await renderLayer(layer, module, item.evaluator);
+    const declared = own.keys().map((key) => paramName(module, toText(key)) ?? toText(key));
+    // A later layer wins even where it spells the option with an alias.
+    for (const name of declared) args.delete(spellings.get(name) ?? name);
+    for (const [index, [key, value]] of [...own].entries()) {
+      args.set(key, value);
+      spellings.set(declared[index] ?? '', key);
+    }
+  }
+  return args;
+}
+
+/** Where the task wrote an argument. */
+export function positionOfArgument({ args }: Task, name: string): Position | undefined {
+  const layer = args.findLast((candidate) => candidate instanceof Dict && candidate.has(name));
+  return layer instanceof Dict ? positionOfKey(layer, name) : undefined;
+}
+
+async function renderLayer(layer: Raw, module: Module, evaluator: Evaluator): Promise<Dict> {
+  if (!(layer instanceof Dict)) {
+    const value = await evaluator.render(layer);
+    if (value instanceof Dict || value === null || value === OMIT) return value instanceof Dict ? value : new Dict();
+    throw new TsibleError(
+      'arguments-invalid',
+      `The arguments of ${module.name} must be a mapping, not ${typeName(value)}.`,
+      {
+        position: layer instanceof Template ? layer.position : undefined,
+      },
+    );
+  }
+  const rendered = new Dict();
+  for (const [written, raw] of layer) {
+    // Only the modules that take any name, such as `set_fact`, have templates for keys.
+    const key =
+      module.open && typeof written === 'string' && written.includes('{')
+        ? await renderKey(layer, written, evaluator)
+        : written;
+    const isUnrendered = module.params[paramName(module, toText(key)) ?? '']?.type === 'unrendered';
+    const value = isUnrendered ? (raw as Value) : await evaluator.render(raw);
+    if (value !== OMIT) rendered.set(key, value);
+  }
+  return rendered;
+}
+
+function renderKey(layer: Dict<Raw>, key: string, evaluator: Evaluator): Promise<Value> {
+  return evaluator.render(new Template(key, positionOf(layer, key)));
+}
+
+/** An inner level replaces an outer one's entry for the same module or group. A module's own entry outranks its groups'. */
+function defaultsFor({ job: { leaf, batch } }: Item, module: Module): Raw[] {
+  const { moduleDefaults } = leaf.context;
+  if (moduleDefaults.length === 0) return [];
+  const isThis = (name: string): boolean => batch.run.project.modules.find(name) === module;
+  const groups = new Map<string, Raw>();
+  let own: Raw = null;
+  for (const [key, defaults] of moduleDefaults.flatMap((level) => [...level])) {
+    const group = /^group\/(.+)/.exec(toText(key))?.[1];
+    if (group === undefined) own = isThis(toText(key)) ? defaults : own;
+    else if (batch.env.collections.actionGroup(group)?.some(isThis)) groups.set(group, defaults);
+  }
+  return [...groups.values(), own];
+}

@@ -1,0 +1,134 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { TsibleError } from '../../errors/index.js';
+import { faultOf } from '../../events/index.js';
+import { convert, ModuleError } from '../../module/index.js';
+import type { Task } from '../../playbook/index.js';
+import { Dict, Expression, toText, type Value } from '../../values/index.js';
+import { runAsync } from './async.js';
+import { prepareCall } from './call.js';
+import { type Call, invoke } from './invoke.js';
+import type { Item } from './job.js';
+import { type Outcome, statusOf } from './outcome.js';
+
+const DEFAULT_RETRIES = 3;
+const DEFAULT_DELAY_SECONDS = 5;
+
+/** Runs a task's module for one item, again and again under `until` and `retries`. */
+export async function attemptUntilDone(item: Item, task: Task): Promise<Outcome> {
+  const { evaluator, job } = item;
+  const { run } = job.batch;
+  const call = await prepareCall(item, task);
+  const retries = Math.max(
+    0,
+    (await evaluator.keyword('retries', convert.int)) ?? (task.until.length > 0 ? DEFAULT_RETRIES : 0),
+  );
+  for (let attempt = 1; ; attempt++) {
+    let outcome = await runOnce(call);
+    if (statusOf(outcome) === 'unreachable') return outcome;
+    if (retries > 0) outcome.result.set('attempts', attempt);
+    outcome = await judge(item, task, outcome);
+    if (retries === 0 || (await isDone(item, task, outcome))) return withNotifications(item, outcome);
+    if (attempt > retries) return gaveUp(outcome, retries, task);
+    const seconds = (await evaluator.keyword('delay', convert.float)) ?? DEFAULT_DELAY_SECONDS;
+    const delayMs = (seconds < 0 ? 1 : seconds) * 1000;
+    const delegate = item.delegate && { name: item.delegate.host.name, address: item.delegate.address };
+    run.emit({
+      type: 'task-retry',
+      task: job.info,
+      host: job.host.name,
+      retriesLeft: retries - attempt + 1,
+      delayMs,
+      delegate,
+    });
+    await sleep(delayMs, undefined, { signal: run.signal });
+  }
+}
+
+async function runOnce(call: Call): Promise<Outcome> {
+  const { evaluator, job } = call.item;
+  const { run } = job.batch;
+  const seconds = (await evaluator.keyword('timeout', convert.int)) ?? run.project.settings.taskTimeout;
+  const asyncSeconds = (await evaluator.keyword('async', convert.int)) ?? 0;
+  const start = (signal: AbortSignal): Promise<Outcome> =>
+    asyncSeconds > 0 ? runAsync(call, asyncSeconds, signal) : invoke(call, signal);
+  if (seconds <= 0) return start(run.signal);
+  const deadline = new AbortController();
+  const timedOut = new ModuleError('timeout', `Timed out after ${seconds} second(s).`, {
+    result: { timedout: { period: seconds } },
+  });
+  const timer = setTimeout(() => deadline.abort(timedOut), seconds * 1000);
+  try {
+    return await start(AbortSignal.any([run.signal, deadline.signal]));
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** Applies `changed_when` and `failed_when`, which see the result and its facts. */
+async function judge(item: Item, task: Task, outcome: Outcome): Promise<Outcome> {
+  const { result } = outcome;
+  let { fault } = outcome;
+  reveal(item, task, outcome);
+  for (const [key, conditions] of [
+    ['changed', task.changedWhen],
+    ['failed', task.failedWhen],
+  ] as const) {
+    if (conditions.length === 0 || result.get('skipped') === true) continue;
+    try {
+      const holds = await item.evaluator.allHold(conditions);
+      if (key === 'failed' && holds && result.get('failed') !== true)
+        fault = faultOf(
+          new TsibleError('failed-when', "A 'failed_when' expression evaluated to 'True'.", {
+            position: conditions.find((condition) => condition instanceof Expression)?.position ?? task.position,
+          }),
+        );
+      result.set(key, holds);
+      if (key === 'failed') result.set('failed_when_result', holds);
+      reveal(item, task, outcome);
+    } catch (error) {
+      if (!(error instanceof TsibleError)) throw error;
+      result.set('failed', true).set(`${key}_when_result`, error.message);
+      return { ...outcome, fault: faultOf(error) };
+    }
+  }
+  return { ...outcome, fault };
+}
+
+/** Makes the result and its facts visible to the conditions, and to the next item, before they are committed. */
+function reveal({ fresh, evaluator, job }: Item, { register }: Task, { result, effects }: Outcome): void {
+  if (register !== undefined) fresh.set(register, new Dict(result));
+  for (const { effect } of effects.filter(({ delegate }) => delegate === undefined)) {
+    if (effect.kind === 'include-vars') for (const [name, value] of effect.vars) fresh.set(name, value);
+    if (effect.kind === 'set-facts') for (const [name, value] of effect.facts) fresh.set(name, value);
+    if (effect.kind !== 'gathered-facts') continue;
+    const known = evaluator.scope.get('ansible_facts');
+    const added = Array.from(effect.facts, ([name, value]): [string, Value] => [
+      toText(name).replace(/^ansible_(?!local$)/, ''),
+      value,
+    ]);
+    fresh.set('ansible_facts', new Dict([...(known instanceof Dict ? known : []), ...added]));
+    if (job.batch.run.project.settings.injectFacts) for (const [name, value] of effect.facts) fresh.set(name, value);
+  }
+}
+
+function isDone({ evaluator }: Item, { until }: Task, outcome: Outcome): Promise<boolean> | boolean {
+  return until.length > 0 ? evaluator.allHold(until) : statusOf(outcome) !== 'failed';
+}
+
+function gaveUp(outcome: Outcome, retries: number, { position }: Task): Outcome {
+  const hadFailed = statusOf(outcome) === 'failed';
+  outcome.result.set('attempts', retries).set('failed', true);
+  if (hadFailed) return outcome;
+  return {
+    ...outcome,
+    fault: faultOf(
+      new TsibleError('retries-exhausted', `'until' was still false after ${retries} retries.`, { position }),
+    ),
+  };
+}
+
+async function withNotifications({ evaluator }: Item, outcome: Outcome): Promise<Outcome> {
+  if (statusOf(outcome) !== 'changed') return outcome;
+  const names = (value: Value): string[] => (Array.isArray(value) ? value.flatMap(names) : [toText(value)]);
+  return { ...outcome, notify: (await evaluator.keyword('notify', names)) ?? [] };
+}

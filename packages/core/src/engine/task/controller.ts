@@ -1,0 +1,92 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+import { type Position, reasonOf, TsibleError } from '../../errors/index.js';
+import { expandHome, firstExisting, isVault, positionOf, readBytes, searchCandidates } from '../../files/index.js';
+import type { Controller, Effect } from '../../module/index.js';
+import { type Condition, writtenText } from '../../playbook/index.js';
+import { Dict, Expression, type Raw, Template, type Value } from '../../values/index.js';
+import { changesInventory } from '../play/effects.js';
+import type { Item } from './job.js';
+
+/** What an action has asked for while it ran. */
+export interface Requests {
+  readonly effects: Effect[];
+  isShown: boolean;
+}
+
+export function createController(item: Item, requests: Requests, runModule: Controller['runModule']): Controller {
+  const { job, evaluator, delegate } = item;
+  const { run, play } = job.batch;
+  const { project } = run;
+  const { templar, context } = evaluator;
+  return {
+    inventoryHostname: job.host.name,
+    playbookDirectory: play.directory,
+    verbosity: project.settings.verbosity,
+    runModule,
+    definition: (name) => evaluator.scope.get(name),
+    variable: async (name) => {
+      const raw = evaluator.scope.get(name);
+      return raw === undefined ? undefined : evaluator.render(raw);
+    },
+    fact: (name) => project.variables.store((delegate?.host ?? job.host).name).namespacedFacts.get(name),
+    findFile: (folder, name) =>
+      firstExisting(searchCandidates(context.searchPath, folder, expandHome(name, project.options.env.HOME)), name),
+    decryptFile: (path) => (startsAsVault(path) ? project.loader.decrypt(path, readBytes(path)) : undefined),
+    renderFile: (path, options) => templar.renderFile(path, context, options),
+    loadVariables: (path) => project.loader.loadVariables(path, { fresh: true }),
+    render: (raw, options) => evaluator.render(raw, options),
+    evaluate: (raw) => templar.evaluate(expressionOf(item, raw, undefined), context, { markErrors: true }),
+    firstFalse: async (raw) => {
+      const unmet = await evaluator.firstFalse(await conditionsOf(item, raw));
+      return unmet instanceof Expression ? unmet.text : unmet;
+    },
+    showResult: () => {
+      requests.isShown = true;
+    },
+    notice: (text) => run.emit({ type: 'notice', task: job.info, host: job.host.name, text }),
+    ask: async (question, options) =>
+      project.options.prompts?.isInteractive ? project.options.prompts.ask(question, options) : undefined,
+    changesInventory: (effect) => changesInventory(project.inventory, effect, job.host.name),
+    apply: (effect) => void requests.effects.push(effect),
+  };
+}
+
+/** A template that gives a list stands for that list of conditions. */
+async function conditionsOf(item: Item, raw: Raw): Promise<Condition[]> {
+  const isLone = raw instanceof Template && /^\{\{((?!\}\}).)*\}\}$/s.test(raw.text);
+  const rendered: Value = isLone ? await item.evaluator.render(raw) : null;
+  const list: readonly Raw[] = Array.isArray(rendered) ? rendered : Array.isArray(raw) ? raw : [raw];
+  return list.map((entry, index) =>
+    typeof entry === 'boolean' ? entry : expressionOf(item, entry, positionOf(list, index)),
+  );
+}
+
+/** Arguments may come from a template, so a plain string is an expression only if the user's own files have it. */
+function expressionOf({ job }: Item, raw: Raw, position: Position | undefined): Expression {
+  if (raw instanceof Template) return new Expression(raw.text, raw.position);
+  if (raw instanceof Dict || (typeof raw === 'string' && !job.batch.run.project.loader.isProjectText(raw))) {
+    const hint =
+      raw instanceof Dict
+        ? "Put quotes around a condition that contains ': '."
+        : 'Text from a host or a lookup is never evaluated.';
+    throw new TsibleError('expression-untrusted', 'An expression must be text that is written in the project.', {
+      position,
+      hint,
+    });
+  }
+  return new Expression(writtenText(raw), position ?? job.leaf.position);
+}
+
+/** Reads only the start, since the file may be huge. */
+function startsAsVault(path: string): boolean {
+  try {
+    const [descriptor, start] = [openSync(path, 'r'), Buffer.alloc(32)];
+    try {
+      return isVault(start.subarray(0, readSync(descriptor, start)));
+    } finally {
+      closeSync(descriptor);
+    }
+  } catch (cause) {
+    throw new TsibleError('file-unreadable', `Could not read '${path}': ${reasonOf(cause)}.`, { cause });
+  }
+}

@@ -1,0 +1,58 @@
+import { TsibleError } from '../../errors/index.js';
+import type { Inventory, InventoryHost } from '../../inventory/index.js';
+import { convert } from '../../module/index.js';
+import { Dict, type Raw } from '../../values/index.js';
+import type { Layer } from '../../vars/index.js';
+import { Evaluator } from './evaluator.js';
+import type { Item, Job } from './job.js';
+import { resolveConnection } from './target.js';
+
+/** Ansible shows a task these as variables where the inventory has not set them. */
+export function connectionFallbacks({ batch, leaf, host }: Job): Layer {
+  const { settings } = batch.run.project;
+  const { connection, remote_user, port } = leaf.context.keywords;
+  const get = (name: string): Raw | undefined => {
+    if (name === 'ansible_connection') return connection?.[0] ?? settings.transport;
+    if (name === 'ansible_host') return host.vars.get('ansible_ssh_host') ?? host.name;
+    if (name === 'ansible_user') return remote_user?.[0] ?? settings.remoteUser;
+    return name === 'ansible_port' ? (port?.[0] ?? settings.remotePort) : undefined;
+  };
+  const aliased = (name: string): Raw | undefined => get(ALIASES.get(name) ?? name);
+  return { get: aliased, keys: () => [] };
+}
+
+const ALIASES = new Map(['host', 'user', 'port'].map((name) => [`ansible_ssh_${name}`, `ansible_${name}`]));
+
+/** The host that `delegate_to` names. The task keeps its own host's variables, and sees the delegate's address. */
+export async function delegateOf(pass: Pick<Item, 'job' | 'evaluator' | 'loopVars'>): Promise<Partial<Item>> {
+  const { job, evaluator, loopVars } = pass;
+  const name = await evaluator.keyword('delegate_to', convert.str);
+  if (name === undefined) return {};
+  if (name === '') throw new TsibleError('delegate-empty', "'delegate_to' gave an empty host name.");
+  const host = findHost(job.batch.run.project.inventory, name);
+  const variables = (await Evaluator.open(job.batch, job.leaf, host)).over(loopVars);
+  const connection = await resolveConnection({ batch: job.batch, host, variables, keywords: evaluator });
+  const address =
+    connection.kind === 'ssh' ? connection.address : await variables.variable(['ansible_host'], convert.str);
+  const seen = evaluator.under(
+    Dict.of<Raw>(['ansible_host', address ?? name], ['ansible_connection', connection.kind]),
+  );
+  return {
+    evaluator: seen.under(connectionFallbacks(job)),
+    delegate: {
+      host,
+      evaluator: variables,
+      address: connection.kind === 'ssh' && address !== name ? address : undefined,
+      takesFacts: (await evaluator.keyword('delegate_facts', convert.bool)) ?? false,
+    },
+  };
+}
+
+/** A name that the inventory lacks is a host all the same, with the variables of `all`. */
+function findHost(inventory: Inventory, name: string): InventoryHost {
+  const unlisted = inventory.cached('delegates', () => new Map<string, InventoryHost>());
+  const host = inventory.host(name) ??
+    unlisted.get(name) ?? { name, vars: new Dict<Raw>(), groups: new Set(), implicit: true };
+  if (host.implicit) unlisted.set(name, host);
+  return host;
+}

@@ -1,0 +1,119 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { TsibleError } from '../../errors/index.js';
+import { CENSORED_LABEL } from '../../events/index.js';
+import { convert } from '../../module/index.js';
+import type { Condition, Loop } from '../../playbook/index.js';
+import { Dict, type Raw, toText, type Value } from '../../values/index.js';
+import { connectionFallbacks, delegateOf } from './delegate.js';
+import { Evaluator } from './evaluator.js';
+import type { Item, Job } from './job.js';
+import { loopControl, loopSummary, loopVariables } from './loop.js';
+import { failure, type Outcome, outcomeOf, resultEvent, statusOf } from './outcome.js';
+
+/** What is done for each item that its conditions let through. */
+export type Perform = (item: Item) => Promise<Outcome>;
+
+type Pass = Pick<Item, 'job' | 'evaluator' | 'fresh' | 'loopVars' | 'label'>;
+
+/** One task on one host: its loop, and for each item the delegate, the conditions and the work itself. */
+export async function executeJob(job: Job, perform: Perform): Promise<Outcome> {
+  const fresh = new Dict<Raw>();
+  const evaluator = (await Evaluator.open(job.batch, job.leaf, job.host)).over(fresh);
+  const whole: Pass = { job, evaluator, fresh, loopVars: new Dict(), label: undefined };
+  const { loop } = job.leaf;
+  if (loop === undefined) return runPass(whole, perform);
+  try {
+    return await runLoop(whole, loop, perform);
+  } catch (error) {
+    job.batch.run.signal.throwIfAborted();
+    // A loop that cannot be evaluated is held back: it does not fail a task that `when` skips.
+    return runPass(whole, () => Promise.reject(error), error);
+  }
+}
+
+async function runLoop(whole: Pass, loop: Loop, perform: Perform): Promise<Outcome> {
+  const { job, evaluator } = whole;
+  const { run } = job.batch;
+  const items = await evaluator.templar.loopItems(loop.terms, loop.lookup, evaluator.context);
+  const control = await loopControl(loop, evaluator);
+  const outcomes: Outcome[] = [];
+  for (const [index, value] of items.entries()) {
+    if (index > 0 && control.pauseSeconds > 0)
+      await sleep(control.pauseSeconds * 1000, undefined, { signal: run.signal });
+    const loopVars = loopVariables(control, items, index);
+    const pass = { ...whole, loopVars, evaluator: evaluator.over(loopVars) };
+    const label = await labelOf(loop, value, pass.evaluator);
+    const outcome = await runPass({ ...pass, label }, perform);
+    for (const [name, variable] of loopVars) outcome.result.set(name, variable);
+    outcomes.push(outcome);
+    const status = statusOf(outcome);
+    if (job.leaf.kind === 'task' || status !== 'ok') {
+      run.emit({ type: 'item-result', ...resultEvent(job, outcome), label: outcome.noLog ? CENSORED_LABEL : label });
+    }
+    if (status === 'unreachable' && !outcome.isIgnored && outcome.delegate === undefined) break;
+    if (loop.breakWhen.length > 0 && (await pass.evaluator.allHold(loop.breakWhen))) break;
+  }
+  return loopSummary(outcomes);
+}
+
+async function labelOf({ control }: Loop, item: Value, evaluator: Evaluator): Promise<string> {
+  const label = control.get('label');
+  return toText(label === undefined ? item : await evaluator.render(label, { markErrors: true }));
+}
+
+async function runPass(pass: Pass, perform: Perform, heldError?: unknown): Promise<Outcome> {
+  const { batch, leaf } = pass.job;
+  // Where `no_log` cannot be rendered, hiding is the safe side.
+  const noLog =
+    (await pass.evaluator.keyword('no_log', convert.bool).catch(() => true)) ?? batch.run.project.settings.noLog;
+  let item: Item = {
+    ...pass,
+    noLog,
+    delegate: undefined,
+    evaluator: pass.evaluator.under(connectionFallbacks(pass.job)),
+  };
+  let outcome: Outcome;
+  try {
+    const unmet = await item.evaluator
+      .firstFalse(leaf.context.when)
+      .catch((error: unknown) => Promise.reject(heldError ?? error));
+    if (unmet !== undefined) return { ...outcomeOf(skipped(unmet)), noLog };
+    item = { ...item, ...(await delegateOf(pass)) };
+    outcome = await perform(item);
+  } catch (error) {
+    batch.run.signal.throwIfAborted();
+    outcome = failure(error, leaf.position);
+  }
+  const { delegate } = item;
+  const shown =
+    delegate && delegate.host.name !== pass.job.host.name
+      ? { name: delegate.host.name, address: delegate.address }
+      : undefined;
+  return { ...outcome, ...(await ignoring(item, outcome)), noLog, delegate: shown };
+}
+
+function skipped(condition: Condition): Dict {
+  const written = typeof condition === 'boolean' ? condition : condition.text;
+  return Dict.from({
+    changed: false,
+    skipped: true,
+    skip_reason: 'Conditional result was False',
+    false_condition: written,
+  });
+}
+
+async function ignoring({ evaluator, job }: Item, outcome: Outcome): Promise<Partial<Outcome>> {
+  const status = statusOf(outcome);
+  if (status !== 'failed' && status !== 'unreachable') return {};
+  if (status === 'failed') outcome.result.set('exception', '(traceback unavailable)');
+  try {
+    return {
+      isIgnored:
+        (await evaluator.keyword(status === 'failed' ? 'ignore_errors' : 'ignore_unreachable', convert.bool)) ?? false,
+    };
+  } catch (error) {
+    if (!(error instanceof TsibleError)) throw error;
+    job.batch.run.project.warn(`The failure is not ignored: ${error.message}`, error.position ?? job.leaf.position);
+    return {};
+  }
+}

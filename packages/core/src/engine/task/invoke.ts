@@ -1,0 +1,136 @@
+import { TsibleError } from '../../errors/index.js';
+import { maskSecrets, maskText } from '../../events/index.js';
+import type { Host } from '../../host/index.js';
+import { ArgumentError, bindArguments, type Module, type ModuleResult, paramName } from '../../module/index.js';
+import { type Task, unknownModule } from '../../playbook/index.js';
+import { Dict, dictFromPlain, type PlainObject, splitLines, toText } from '../../values/index.js';
+import { cleanFacts } from '../../vars/index.js';
+import { positionOfArgument, renderArguments } from './arguments.js';
+import { createController, type Requests } from './controller.js';
+import type { Item } from './job.js';
+import { failure, type Outcome, outcomeOf, type PendingEffect } from './outcome.js';
+
+/** A module with all that it needs to run. Under `until`, one call is made several times. */
+export interface Call {
+  readonly item: Item;
+  readonly task: Task;
+  readonly module: Module;
+  readonly args: Dict;
+  readonly checkMode: boolean;
+  readonly diffMode: boolean;
+  hostFor(signal: AbortSignal): Host;
+}
+
+/** Runs the module once. Whatever it throws becomes a failed result, which `failed_when` and `until` then judge. */
+export async function invoke(call: Call, signal: AbortSignal, host = call.hostFor(signal)): Promise<Outcome> {
+  const { item, task } = call;
+  const requests: Requests = { effects: [], isShown: false };
+  const secrets: string[] = [];
+  const warnings: string[] = [];
+  let moduleArgs = new Dict();
+
+  async function run(module: Module, args: Dict): Promise<ModuleResult> {
+    secrets.push(...secretsIn(module, args));
+    const warn = (message: string): void => void warnings.push(message);
+    const bound = await bindArguments(module, args, { host, warn });
+    if (item.label !== undefined && !module.controllerOnly) moduleArgs = describeArguments(bound.params, args);
+    if (call.checkMode && !module.checkMode)
+      return { changed: false, skipped: true, msg: `check mode is not supported by ${module.name}` };
+    const {
+      run: { emit, project },
+    } = item.job.batch;
+    const controller = createController(item, requests, async (name, inner) => {
+      const next = project.modules.find(name);
+      if (next === undefined) throw unknownModule(name, task.position, project.modules.names());
+      return run(next, await renderArguments(item, next, [inner]));
+    });
+    const report: Parameters<Module['run']>[0]['report'] = ({ attempt, reason, delayMs }) => {
+      const shown = item.noLog ? 'hidden by no_log' : maskText(reason, secrets);
+      emit({ type: 'module-retry', task: item.job.info, host: item.job.host.name, attempt, reason: shown, delayMs });
+    };
+    return module.run({
+      ...bound,
+      host,
+      checkMode: call.checkMode,
+      diffMode: call.diffMode,
+      signal,
+      warn,
+      report,
+      controller,
+    });
+  }
+
+  const outcome = await run(call.module, call.args).then(
+    (returned) => outcomeOf(dictFromPlain(returned)),
+    (error: unknown) => {
+      signal.throwIfAborted();
+      const position = error instanceof ArgumentError ? positionOfArgument(task, error.argument) : undefined;
+      return failure(withPlace(error, task), position ?? task.position);
+    },
+  );
+  if (moduleArgs.size > 0) outcome.result.set('invocation', Dict.of(['module_args', moduleArgs]));
+  if (warnings.length > 0) outcome.result.set('warnings', warnings);
+  if (!call.diffMode) outcome.result.delete('diff');
+  if (!item.noLog)
+    for (const warning of warnings) item.job.batch.run.project.warn(maskText(warning, secrets), task.position);
+  const result = maskSecrets(complete(outcome.result), secrets);
+  const fault = outcome.fault && { ...outcome.fault, message: maskText(outcome.fault.message, secrets) };
+  return {
+    ...outcome,
+    result,
+    fault: secrets.length > 0 ? withoutSourceLine(fault) : fault,
+    effects: effectsOf(item, result, requests),
+    isShown: requests.isShown,
+  };
+}
+
+/** `msg` is all that a playbook sees of an error, so one inside a template file names the file and line there. */
+function withPlace(error: unknown, task: Task): unknown {
+  if (
+    !(error instanceof TsibleError) ||
+    error.position === undefined ||
+    error.position.source === task.position?.source
+  )
+    return error;
+  error.message = `${error.message} (${error.position})`;
+  return error;
+}
+
+function withoutSourceLine(fault: Outcome['fault']): Outcome['fault'] {
+  if (fault?.location === undefined) return fault;
+  const { file, line, column } = fault.location;
+  return { ...fault, location: { file, line, column } };
+}
+
+function secretsIn(module: Module, args: Dict): string[] {
+  const isSecret = (name: string): boolean => module.params[paramName(module, name) ?? '']?.secret ?? false;
+  return [...args]
+    .filter(([name, value]) => isSecret(toText(name)) && value !== null && value !== '')
+    .map(([, value]) => toText(value));
+}
+
+/** Playbooks read a loop item's arguments back from `invocation.module_args`. */
+function describeArguments(params: Readonly<Record<string, unknown>>, given: Dict): Dict {
+  const declared = Object.entries(params).map(([name, value]) => [name, value ?? null]);
+  return new Dict([...given, ...dictFromPlain(Object.fromEntries(declared) as PlainObject)]);
+}
+
+/** Adds the keys that Ansible gives every result. */
+function complete(result: Dict): Dict {
+  for (const stream of ['stdout', 'stderr']) {
+    const text = result.get(stream);
+    if (typeof text === 'string' && !result.has(`${stream}_lines`)) result.set(`${stream}_lines`, splitLines(text));
+  }
+  if (!result.has('failed') && !result.has('unreachable')) result.set('failed', (result.get('rc') ?? 0) !== 0);
+  return result.has('changed') ? result : result.set('changed', false);
+}
+
+/** An action says for itself what becomes of its `ansible_facts`; those of a module come from the host, and are cleaned. */
+function effectsOf({ job, delegate }: Item, result: Dict, { effects }: Requests): PendingEffect[] {
+  const receiver = delegate?.takesFacts ? delegate.host.name : undefined;
+  const facts = result.get('ansible_facts');
+  if (effects.length > 0 || !(facts instanceof Dict)) return effects.map((effect) => ({ effect, delegate: receiver }));
+  return [
+    { effect: { kind: 'gathered-facts', facts: cleanFacts(facts, job.batch.run.project.warn) }, delegate: receiver },
+  ];
+}

@@ -1,0 +1,41 @@
+import type { TaskInfo } from '../../events/index.js';
+import type { InventoryHost } from '../../inventory/index.js';
+import type { Leaf } from '../../playbook/index.js';
+import type { Dict, Raw } from '../../values/index.js';
+import type { Batch } from '../play/batch.js';
+import type { Evaluator } from './evaluator.js';
+
+/** One task on one host. */
+export interface Job {
+  readonly batch: Batch;
+  readonly leaf: Leaf;
+  readonly host: InventoryHost;
+  readonly info: TaskInfo;
+  readonly startedAt: number;
+  roundTrips: number;
+}
+
+/** One pass of a job: a loop item, or the whole of a task without a loop. */
+export interface Item {
+  readonly job: Job;
+  readonly evaluator: Evaluator;
+  /** Results and facts from the job so far. Later items and conditions see them before they are committed. */
+  readonly fresh: Dict<Raw>;
+  readonly loopVars: Dict;
+  readonly label: string | undefined;
+  readonly noLog: boolean;
+  readonly delegate: Delegate | undefined;
+}
+
+export interface Delegate {
+  readonly host: InventoryHost;
+  /** The delegate's own variables, from which the connection is made. */
+  readonly evaluator: Evaluator;
+  /** Where ssh connects to, if that is not the delegate's name. */
+  readonly address: string | undefined;
+  readonly takesFacts: boolean;
+}
+
+export function startJob(batch: Batch, leaf: Leaf, host: InventoryHost, info: TaskInfo): Job {
+  return { batch, leaf, host, info, startedAt: performance.now(), roundTrips: 0 };
+}

@@ -1,0 +1,88 @@
+import { type Position, TsibleError, UnreachableError } from '../../errors/index.js';
+import { censorFault, censorResult, type Fault, faultOf, type ResultEvent, type Status } from '../../events/index.js';
+import { type Effect, ModuleError } from '../../module/index.js';
+import { Dict, dictFromPlain, isTruthy, toText } from '../../values/index.js';
+import type { Job } from './job.js';
+
+export interface PendingEffect {
+  readonly effect: Effect | { readonly kind: 'gathered-facts'; readonly facts: Dict };
+  /** The host that gets the facts instead, under `delegate_facts`. */
+  readonly delegate: string | undefined;
+}
+
+/** What a task or a loop item came to. Its effects are data, to be committed when every host is done. */
+export interface Outcome {
+  /** What `register` stores. */
+  readonly result: Dict;
+  readonly fault: Fault | undefined;
+  readonly effects: readonly PendingEffect[];
+  readonly notify: readonly string[];
+  readonly delegate: ResultEvent['delegate'];
+  readonly noLog: boolean;
+  readonly isShown: boolean;
+  readonly isIgnored: boolean;
+  readonly hasItems: boolean;
+}
+
+export function outcomeOf(result: Dict): Outcome {
+  return {
+    result,
+    fault: undefined,
+    effects: [],
+    notify: [],
+    delegate: undefined,
+    noLog: false,
+    isShown: false,
+    isIgnored: false,
+    hasItems: false,
+  };
+}
+
+/** The outcome of an error. One that is not tsible's own is a bug: it fails this host's task and says so. */
+export function failure(thrown: unknown, position: Position | undefined): Outcome {
+  const error =
+    thrown instanceof TsibleError
+      ? thrown
+      : new TsibleError('internal', `A bug in tsible: ${String(thrown)}`, { cause: thrown });
+  error.position ??= position;
+  const result = dictFromPlain({
+    changed: false,
+    msg: error.message,
+    ...(error instanceof ModuleError ? error.result : {}),
+  });
+  return {
+    ...outcomeOf(result.set(error instanceof UnreachableError ? 'unreachable' : 'failed', true)),
+    fault: faultOf(error),
+  };
+}
+
+export function statusOf({ result }: Outcome): Status {
+  const has = (key: string): boolean => isTruthy(result.get(key) ?? false);
+  if (has('unreachable')) return 'unreachable';
+  if (has('failed')) return 'failed';
+  if (has('skipped')) return 'skipped';
+  return has('changed') ? 'changed' : 'ok';
+}
+
+export function resultEvent({ info, host, leaf }: Job, outcome: Outcome): ResultEvent {
+  const { result, noLog, delegate, isShown, hasItems } = outcome;
+  const status = statusOf(outcome);
+  const reported = (): Fault =>
+    faultOf(
+      new TsibleError('task-failed', toText(result.get('msg') || 'The task failed.'), { position: leaf.position }),
+    );
+  const fault =
+    status === 'failed' || status === 'unreachable'
+      ? (outcome.fault ?? (hasItems ? undefined : reported()))
+      : undefined;
+  if (!noLog) return { task: info, host: host.name, status, result, fault, delegate, isShown };
+  return {
+    task: info,
+    host: host.name,
+    status,
+    result: censorResult(result),
+    fault: fault && censorFault(fault),
+    delegate,
+    isShown: false,
+  };
+}

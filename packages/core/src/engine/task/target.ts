@@ -1,0 +1,134 @@
+import { userInfo } from 'node:os';
+import { resolve } from 'node:path';
+import { TsibleError } from '../../errors/index.js';
+import { expandHome } from '../../files/index.js';
+import type { Become, ConnectionSettings, Target } from '../../host/index.js';
+import type { InventoryHost } from '../../inventory/index.js';
+import { convert } from '../../module/index.js';
+import { splitShellWords, withoutBuiltin } from '../../values/index.js';
+import type { Batch } from '../play/batch.js';
+import type { Evaluator } from './evaluator.js';
+import type { Item } from './job.js';
+
+/** The variables that steer a connection, each under its names from the strongest down. They outrank keywords and options. */
+export const CONNECTION_VARIABLES = {
+  connection: ['ansible_connection'],
+  address: ['ansible_ssh_host', 'ansible_host'],
+  port: ['ansible_ssh_port', 'ansible_port'],
+  user: ['ansible_ssh_user', 'ansible_user'],
+  password: ['ansible_ssh_password', 'ansible_ssh_pass', 'ansible_password'],
+  privateKeyFile: ['ansible_ssh_private_key_file', 'ansible_private_key_file'],
+  sshArgs: ['ansible_ssh_args'],
+  sshCommonArgs: ['ansible_ssh_common_args'],
+  sshExtraArgs: ['ansible_ssh_extra_args'],
+  sshExecutable: ['ansible_ssh_executable'],
+  hostKeyChecking: ['ansible_ssh_host_key_checking', 'ansible_host_key_checking'],
+  timeout: ['ansible_ssh_timeout'],
+  become: ['ansible_become'],
+  becomeMethod: ['ansible_become_method'],
+  becomeUser: ['ansible_sudo_user', 'ansible_become_user'],
+  becomePassword: ['ansible_sudo_pass', 'ansible_become_pass', 'ansible_become_password'],
+  becomeExe: ['ansible_sudo_exe', 'ansible_become_exe'],
+  becomeFlags: ['ansible_sudo_flags', 'ansible_become_flags'],
+} as const;
+
+const NAMES = CONNECTION_VARIABLES;
+const { str, int, bool } = convert;
+
+/** Variables are those of the host that is connected to; keywords are rendered for the task's own host. */
+interface Sources {
+  readonly batch: Batch;
+  readonly host: InventoryHost;
+  readonly variables: Evaluator;
+  readonly keywords: Evaluator;
+}
+
+export function targetOf({ job, evaluator, delegate }: Item): Promise<Target> {
+  return resolveTarget({
+    batch: job.batch,
+    host: delegate?.host ?? job.host,
+    variables: delegate?.evaluator ?? evaluator,
+    keywords: evaluator,
+  });
+}
+
+export async function resolveTarget(sources: Sources): Promise<Target> {
+  const connection = await resolveConnection(sources);
+  return { connection, become: await resolveBecome(sources, connection) };
+}
+
+export async function resolveConnection(sources: Sources): Promise<ConnectionSettings> {
+  const {
+    batch: { run, play },
+    host,
+    variables,
+    keywords,
+  } = sources;
+  const { settings, options } = run.project;
+  const written =
+    (await variables.variable(NAMES.connection, str)) ??
+    (await keywords.keyword('connection', str)) ??
+    settings.transport;
+  const kind = withoutBuiltin(written);
+  if (kind === 'local') return { kind, directory: play.directory };
+  if (!['ssh', 'smart', 'paramiko', 'paramiko_ssh'].includes(kind)) {
+    throw new TsibleError('connection-unimplemented', `The connection '${written}' is not implemented.`, {
+      hint: "tsible has 'ssh' and 'local'.",
+    });
+  }
+  const keyFile = (await variables.variable(NAMES.privateKeyFile, str)) || settings.privateKeyFile;
+  const sshArguments = [
+    (await variables.variable(NAMES.sshArgs, str)) ?? settings.sshArgs,
+    (await variables.variable(NAMES.sshCommonArgs, str)) ?? settings.sshCommonArgs,
+    (await variables.variable(NAMES.sshExtraArgs, str)) ?? settings.sshExtraArgs,
+  ];
+  return {
+    kind: 'ssh',
+    address: (await variables.variable(NAMES.address, str)) || host.name,
+    port: (await variables.variable(NAMES.port, int)) ?? (await keywords.keyword('port', int)) ?? settings.remotePort,
+    user:
+      (await variables.variable(NAMES.user, str)) ||
+      (await keywords.keyword('remote_user', str)) ||
+      settings.remoteUser,
+    password: (await variables.variable(NAMES.password, str)) ?? run.options.connectionPassword,
+    privateKeyFile: keyFile && resolve(options.cwd, expandHome(keyFile, options.env.HOME)),
+    sshArguments: sshArguments.flatMap((text) => splitShellWords(text)),
+    sshExecutable: (await variables.variable(NAMES.sshExecutable, str)) ?? settings.sshExecutable,
+    hostKeyChecking: (await variables.variable(NAMES.hostKeyChecking, bool)) ?? settings.hostKeyChecking,
+    timeoutSeconds: (await variables.variable(NAMES.timeout, int)) ?? settings.timeout,
+  };
+}
+
+async function resolveBecome(
+  { batch: { run }, variables, keywords }: Sources,
+  connection: ConnectionSettings,
+): Promise<Become | undefined> {
+  const { settings } = run.project;
+  if (!((await variables.variable(NAMES.become, bool)) ?? (await keywords.keyword('become', bool)) ?? settings.become))
+    return undefined;
+  const user =
+    (await variables.variable(NAMES.becomeUser, str)) ||
+    (await keywords.keyword('become_user', str)) ||
+    settings.becomeUser;
+  const login = connection.kind === 'local' ? userInfo().username : connection.user;
+  if (user === login && !settings.becomeAllowSameUser) return undefined;
+  const flags =
+    (await variables.variable(NAMES.becomeFlags, str)) ??
+    (await keywords.keyword('become_flags', str)) ??
+    settings.becomeFlags;
+  return {
+    method: withoutBuiltin(
+      (await variables.variable(NAMES.becomeMethod, str)) ??
+        (await keywords.keyword('become_method', str)) ??
+        settings.becomeMethod,
+    ),
+    user,
+    password:
+      (await variables.variable(NAMES.becomePassword, str)) ?? run.options.becomePassword ?? settings.becomePassword,
+    executable:
+      (await variables.variable(NAMES.becomeExe, str)) ??
+      (await keywords.keyword('become_exe', str)) ??
+      settings.becomeExe,
+    flags: flags === undefined ? undefined : splitShellWords(flags),
+  };
+}

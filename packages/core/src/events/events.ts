@@ -1,0 +1,115 @@
+import type { Location } from '../errors/index.js';
+import type { Dict } from '../values/index.js';
+
+export interface TaskInfo {
+  /** The same in every event of one task; a task that is reached again gets a new one. */
+  readonly id: number;
+  /** As the banner shows it, with the role's name in front. */
+  readonly title: string;
+  /** Its own name, rendered; empty if it has none. */
+  readonly name: string;
+  /** The module's full name, or the action as written. */
+  readonly action: string;
+  readonly isHandler: boolean;
+  readonly checkMode: boolean;
+  /** The arguments as written, if `display_args_to_stdout` is on and `no_log` is not. */
+  readonly args: Dict | undefined;
+  readonly location: Location | undefined;
+}
+
+/** Why something failed, for a reader rather than a playbook. */
+export interface Fault {
+  readonly code: string;
+  readonly message: string;
+  readonly hint: string | undefined;
+  readonly location: Location | undefined;
+}
+
+export type Status = 'ok' | 'changed' | 'skipped' | 'failed' | 'unreachable';
+
+interface HostEvent {
+  readonly task: TaskInfo;
+  readonly host: string;
+}
+
+/** The result of a task or of one loop item. `no_log` has already been applied. */
+export interface ResultEvent extends HostEvent {
+  readonly status: Status;
+  readonly result: Dict;
+  readonly fault: Fault | undefined;
+  readonly delegate: { readonly name: string; readonly address: string | undefined } | undefined;
+  /** Whether the result is meant to be read, as that of `debug` is. */
+  readonly isShown: boolean;
+}
+
+export interface HostCounts {
+  readonly ok: number;
+  readonly changed: number;
+  readonly unreachable: number;
+  readonly failed: number;
+  readonly skipped: number;
+  readonly rescued: number;
+  readonly ignored: number;
+}
+
+/** All that a run tells the outside. The engine prints nothing. */
+export type RunEvent =
+  | { readonly type: 'playbook-start'; readonly path: string; readonly checkMode: boolean }
+  | {
+      readonly type: 'play-start';
+      readonly name: string;
+      /** Those of this batch. Under `serial`, a play starts once for each. */
+      readonly hosts: readonly string[];
+      readonly isLockstep: boolean;
+      readonly checkMode: boolean;
+      readonly location: Location | undefined;
+    }
+  | { readonly type: 'no-hosts-matched' }
+  | { readonly type: 'no-hosts-remaining' }
+  | { readonly type: 'retry-file'; readonly path: string }
+  | { readonly type: 'task-start'; readonly task: TaskInfo; readonly hosts: readonly string[] }
+  | ({ readonly type: 'item-result'; readonly label: string } & ResultEvent)
+  | ({
+      readonly type: 'task-result';
+      /** Whether it sums up loop items, each of which had its own event. */
+      readonly hasItems: boolean;
+      readonly isIgnored: boolean;
+      readonly durationMs: number;
+      readonly roundTrips: number;
+    } & ResultEvent)
+  | ({
+      readonly type: 'task-retry';
+      readonly retriesLeft: number;
+      readonly delayMs: number;
+      readonly delegate: ResultEvent['delegate'];
+    } & HostEvent)
+  | ({
+      readonly type: 'module-retry';
+      readonly attempt: number;
+      readonly reason: string;
+      readonly delayMs: number;
+    } & HostEvent)
+  | ({ readonly type: 'async-status'; readonly jobId: string; readonly state: 'running' | 'ok' | 'failed' } & HostEvent)
+  | ({ readonly type: 'notice'; readonly text: string } & HostEvent)
+  | {
+      readonly type: 'included';
+      readonly task: TaskInfo;
+      /** A file's path, or a role's name. */
+      readonly target: string;
+      readonly hosts: readonly string[];
+      readonly label: string | undefined;
+    }
+  | {
+      readonly type: 'warning';
+      readonly message: string;
+      readonly isDeprecation: boolean;
+      readonly location: Location | undefined;
+    }
+  | {
+      readonly type: 'recap';
+      readonly hosts: ReadonlyMap<string, HostCounts>;
+      /** From `set_stats`: by host, and under `_run` for the whole run. */
+      readonly customStats: ReadonlyMap<string, Dict>;
+    };
+
+export type EventListener = (event: RunEvent) => void;
