@@ -1,4 +1,6 @@
-export { playHeading } from './play/play-settings.js';
+export * from './ad-hoc.js';
+export * from './inventory-view.js';
+export * from './listing.js';
 export type * from './project/options.js';
 export * from './project/project.js';
 export * from './project/vault.js';

@@ -1,6 +1,5 @@
 export * from './ini.js';
 export * from './loader.js';
-export * from './merge.js';
 export * from './program.js';
 export * from './search.js';
 export * from './source.js';

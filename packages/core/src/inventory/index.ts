@@ -1,4 +1,3 @@
-export { parseAddress } from './address.js';
 export * from './inventory.js';
 export * from './load.js';
 export * from './patterns.js';

@@ -1,6 +1,5 @@
 import { TsibleError } from '../errors/index.js';
-import { mergeVariables } from '../files/index.js';
-import { compareText, Dict, type Raw, type Value } from '../values/index.js';
+import { compareText, Dict, type Raw, type Value, mergeVariables } from '../values/index.js';
 
 export interface InventoryHost {
   readonly name: string;

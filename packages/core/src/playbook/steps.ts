@@ -1,4 +1,4 @@
-import { Dict, type Raw, Template, toText, type Value } from '../values/index.js';
+import { Dict, writtenText } from '../values/index.js';
 import type { Leaf, Step } from './model.js';
 
 /** The tasks in a tree of steps, in order. Listings leave out `rescue` and `always`. */
@@ -9,18 +9,6 @@ export function* leavesOf(steps: readonly Step[], { bodyOnly = false } = {}): Ge
     else if (step.kind === 'role') yield* leavesOf(step.body, { bodyOnly });
     else if (step.kind !== 'flush') yield step;
   }
-}
-
-/** A value as the playbook wrote it, with its templates left as text. */
-export function asWritten(raw: Raw): Value {
-  if (raw instanceof Template) return raw.text;
-  if (Array.isArray(raw)) return raw.map(asWritten);
-  if (raw instanceof Dict) return new Dict(Array.from(raw, ([key, item]) => [key, asWritten(item)]));
-  return typeof raw === 'object' && raw !== null && 'ciphertext' in raw ? raw.ciphertext : (raw as Value);
-}
-
-export function writtenText(raw: Raw): string {
-  return toText(asWritten(raw));
 }
 
 /** A task's title in banners and listings. `name` is its own, rendered, or empty. */

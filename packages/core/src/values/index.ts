@@ -19,3 +19,6 @@ export * from './shell-words.js';
 export * from './value.js';
 export * from './yaml-writer/index.js';
 export * from './variable-name.js';
+export * from './address.js';
+export * from './merge.js';
+export * from './written.js';

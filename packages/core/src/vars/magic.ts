@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import type { Inventory, InventoryHost } from '../inventory/index.js';
-import { type Context, type Role, writtenText } from '../playbook/index.js';
-import { compareText, Dict, type Raw } from '../values/index.js';
+import { type Context, type Role } from '../playbook/index.js';
+import { compareText, Dict, type Raw, writtenText } from '../values/index.js';
 import type { Place } from './place.js';
 import { dependenciesOf } from './role-layers.js';
 import type { Layer } from './scope.js';

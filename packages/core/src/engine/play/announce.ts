@@ -1,10 +1,9 @@
 import { TsibleError } from '../../errors/index.js';
 import type { TaskInfo } from '../../events/index.js';
-import { mergeVariables } from '../../files/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import { convert } from '../../module/index.js';
-import { asWritten, type Leaf, type NearestKeyword, titleOf, writtenText } from '../../playbook/index.js';
-import { Dict, Template, type Value } from '../../values/index.js';
+import { type Leaf, type NearestKeyword, titleOf } from '../../playbook/index.js';
+import { Dict, Template, type Value, mergeVariables, asWritten, writtenText } from '../../values/index.js';
 import { Evaluator } from '../task/evaluator.js';
 import type { Batch } from './batch.js';
 

@@ -1,6 +1,6 @@
 import { didYouMean, type Position, TsibleError } from '../../errors/index.js';
-import { type Leaf, type Play, writtenText } from '../../playbook/index.js';
-import { type Raw, Template, toText } from '../../values/index.js';
+import { type Leaf, type Play } from '../../playbook/index.js';
+import { type Raw, Template, toText, writtenText } from '../../values/index.js';
 import { searchPathOf } from '../../vars/index.js';
 import type { Project } from '../project/project.js';
 

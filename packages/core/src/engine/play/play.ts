@@ -1,15 +1,7 @@
 import pLimit from 'p-limit';
 import type { InventoryHost } from '../../inventory/index.js';
-import {
-  type Leaf,
-  type LoadEnvironment,
-  leavesOf,
-  type Play,
-  type Step,
-  titleOf,
-  writtenText,
-} from '../../playbook/index.js';
-import { globToRegExp } from '../../values/index.js';
+import { type Leaf, type LoadEnvironment, leavesOf, type Play, type Step, titleOf } from '../../playbook/index.js';
+import { globToRegExp, writtenText } from '../../values/index.js';
 import type { RunState } from '../run-state.js';
 import type { Batch } from './batch.js';
 import { orderHosts, splitIntoBatches } from './batches.js';

@@ -2,8 +2,8 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { type Position, reasonOf, TsibleError } from '../../errors/index.js';
 import { expandHome, firstExisting, isVault, positionOf, readBytes, searchCandidates } from '../../files/index.js';
 import type { Controller, Effect } from '../../module/index.js';
-import { type Condition, writtenText } from '../../playbook/index.js';
-import { Dict, Expression, type Raw, Template, type Value } from '../../values/index.js';
+import { type Condition } from '../../playbook/index.js';
+import { Dict, Expression, type Raw, Template, type Value, writtenText } from '../../values/index.js';
 import { changesInventory } from '../play/effects.js';
 import type { Item } from './job.js';
 

@@ -1,8 +1,8 @@
 import { type Position, TsibleError, ValueError } from '../../errors/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
-import { type Condition, type Leaf, type NearestKeyword, writtenText } from '../../playbook/index.js';
+import { type Condition, type Leaf, type NearestKeyword } from '../../playbook/index.js';
 import type { RenderContext, RenderOptions, Templar } from '../../template/index.js';
-import { OMIT, type Raw, type Scope, Template, type Value } from '../../values/index.js';
+import { OMIT, type Raw, type Scope, Template, type Value, writtenText } from '../../values/index.js';
 import { type Layer, searchPathOf, withFallbacks, withOverrides } from '../../vars/index.js';
 import type { Batch } from '../play/batch.js';
 

@@ -1,6 +1,6 @@
 import { didYouMean, ParseError, TsibleError } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
-import { Dict, isTruthy, parseBoolean, type Raw, Template, toText, type Value } from '../../values/index.js';
+import { Dict, isTruthy, parseBoolean, type Raw, Template, toText, type Value, writtenText } from '../../values/index.js';
 import type { Group, InventoryHost } from '../inventory.js';
 import type { SourceContext } from './source.js';
 
@@ -55,12 +55,10 @@ class Rules {
   async #applyKeyed(rule: Dict<Raw>, host: InventoryHost): Promise<void> {
     const { inventory } = this.context;
     const key = await this.#evaluate(rule, 'key', host);
-    const [prefix, separator] = [textOf(rule.get('prefix') ?? ''), textOf(rule.get('separator') ?? '_')];
+    const [prefix, separator] = [writtenText(rule.get('prefix') ?? ''), writtenText(rule.get('separator') ?? '_')];
     const lead = prefix === '' && !flag(this.config, 'leading_separator', true) ? '' : prefix + separator;
-    const written = rule.get('parent_group');
-    const parent = textOf(
-      (written instanceof Template ? await this.#evaluate(rule, 'parent_group', host) : written) ?? '',
-    );
+    const written: Raw = rule.get('parent_group') ?? '';
+    const parent = writtenText((written instanceof Template ? await this.#evaluate(rule, 'parent_group', host) : written) ?? '');
     for (const name of keyedNames(key, rule, separator)) {
       const group = this.#group(lead + name);
       inventory.join(host, group);
@@ -72,7 +70,7 @@ class Rules {
   async #evaluate(owner: Dict<Raw>, key: Value, host: InventoryHost): Promise<Value | undefined> {
     try {
       const useVarsFiles = flag(this.config, 'use_vars_plugins', false);
-      return await this.context.evaluate(textOf(owner.get(key) ?? null), positionOf(owner, key), host, useVarsFiles);
+      return await this.context.evaluate(writtenText(owner.get(key) ?? null), positionOf(owner, key), host, useVarsFiles);
     } catch (error) {
       if (!(error instanceof TsibleError) || flag(this.config, 'strict', false)) throw error;
       return undefined;
@@ -95,7 +93,7 @@ class Rules {
 function keyedNames(key: Value | undefined, rule: Dict<Raw>, separator: string): string[] {
   const fallback = rule.get('default_value');
   const orDefault = (value: Value): string =>
-    (value === '' || value === null) && fallback !== undefined ? textOf(fallback) : toText(value);
+    (value === '' || value === null) && fallback !== undefined ? writtenText(fallback) : toText(value);
   if (key instanceof Dict) {
     const joins = (value: Value): boolean =>
       value !== '' || fallback !== undefined || flag(rule, 'trailing_separator', true);
@@ -108,10 +106,6 @@ function keyedNames(key: Value | undefined, rule: Dict<Raw>, separator: string):
   return [orDefault(key)];
 }
 
-function textOf(raw: Raw): string {
-  return raw instanceof Template ? raw.text : toText(raw as Value);
-}
-
 function flag(options: Dict<Raw>, name: string, fallback: boolean): boolean {
-  return parseBoolean(textOf(options.get(name) ?? null)) ?? fallback;
+  return parseBoolean(writtenText(options.get(name) ?? null)) ?? fallback;
 }

@@ -1,7 +1,7 @@
 import type { Position } from '../../errors/index.js';
 import type { Loader, ProgramOptions, Warn } from '../../files/index.js';
-import { Dict, type Raw, type Value } from '../../values/index.js';
-import { expandRanges, parseAddress } from '../address.js';
+import { Dict, type Raw, type Value, parseAddress } from '../../values/index.js';
+import { expandRanges } from '../ranges.js';
 import type { Group, Inventory, InventoryHost } from '../inventory.js';
 
 /** What a reader of one inventory source works with. */

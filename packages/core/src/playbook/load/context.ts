@@ -1,7 +1,6 @@
-import { Dict, type Raw, Template, toText } from '../../values/index.js';
+import { Dict, type Raw, Template, toText, writtenText } from '../../values/index.js';
 import { NEAREST_KEYWORDS } from '../keywords.js';
 import type { Context } from '../model.js';
-import { writtenText } from '../steps.js';
 import type { Loading } from './environment.js';
 import { conditionsAt, invalid, kindOf, listAt, varsAt } from './fields.js';
 

@@ -1,18 +1,8 @@
 import { didYouMean, ParseError } from '../../errors/index.js';
-import { mergeVariables, positionOf, positionOfKey, type Warn } from '../../files/index.js';
-import {
-  Dict,
-  Expression,
-  isVariableName,
-  type Raw,
-  Template,
-  toText,
-  typeName,
-  VARIABLE_NAME_HINT,
-} from '../../values/index.js';
+import { positionOf, positionOfKey, type Warn } from '../../files/index.js';
+import { Dict, Expression, isVariableName, type Raw, Template, toText, typeName, VARIABLE_NAME_HINT, mergeVariables, asWritten, writtenText } from '../../values/index.js';
 import { KEYWORDS, KEYWORDS_AT, type Level } from '../keywords.js';
 import type { Condition } from '../model.js';
-import { asWritten, writtenText } from '../steps.js';
 
 const REPLACED: Readonly<Record<string, string>> = {
   sudo: 'become',

@@ -1,11 +1,11 @@
 import { didYouMean, ParseError } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
-import { Dict, parseBoolean, type Raw, toText } from '../../values/index.js';
+import { Dict, parseBoolean, type Raw, toText, asWritten, writtenText } from '../../values/index.js';
 import type { Context, Play, PlayHead, Step } from '../model.js';
 import { validation } from '../roles/argument-spec.js';
 import { addRole, type PreparedRole, roleSteps } from '../roles/load.js';
 import { requestFromEntry } from '../roles/request.js';
-import { asWritten, leavesOf, writtenText } from '../steps.js';
+import { leavesOf } from '../steps.js';
 import { extendContext } from './context.js';
 import type { LoadEnvironment, Loading } from './environment.js';
 import { checkKeywords, invalid, kindOf, listAt, mappingAt, strictListAt, varsAt } from './fields.js';

@@ -1,10 +1,9 @@
 import { didYouMean } from '../../errors/index.js';
-import { mergeVariables, positionOf, positionOfKey } from '../../files/index.js';
-import { Dict, isVariableName, type Raw, toText, VARIABLE_NAME_HINT } from '../../values/index.js';
+import { positionOf, positionOfKey } from '../../files/index.js';
+import { Dict, isVariableName, type Raw, toText, VARIABLE_NAME_HINT, mergeVariables, writtenText } from '../../values/index.js';
 import { KEYWORDS_AT } from '../keywords.js';
 import { type Context, type Include, META_ACTIONS, type Meta, type Statement, type Task } from '../model.js';
 import { roleArguments } from '../roles/request.js';
-import { writtenText } from '../steps.js';
 import { type Action, FREE_FORM } from './action.js';
 import { extendContext } from './context.js';
 import type { Loading } from './environment.js';

@@ -1,10 +1,9 @@
 import { placed, TsibleError } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
-import { Dict, parseBoolean, type Raw, Template, toText, type Value } from '../../values/index.js';
+import { Dict, parseBoolean, type Raw, Template, toText, type Value, asWritten } from '../../values/index.js';
 import type { Block, Context, Include, Step } from '../model.js';
 import { addRole, roleSteps } from '../roles/load.js';
 import { requestFromArguments, roleArguments } from '../roles/request.js';
-import { asWritten } from '../steps.js';
 import { parseAction } from './action.js';
 import { extendContext } from './context.js';
 import type { Loading } from './environment.js';

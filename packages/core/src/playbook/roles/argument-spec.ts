@@ -1,10 +1,9 @@
 import { join } from 'node:path';
 import { isFile, positionOf } from '../../files/index.js';
-import { Dict, type Raw } from '../../values/index.js';
+import { Dict, type Raw, writtenText } from '../../values/index.js';
 import type { Loading } from '../load/environment.js';
 import { mappingAt } from '../load/fields.js';
 import type { Context, Role, Task } from '../model.js';
-import { writtenText } from '../steps.js';
 
 /** A task that the engine adds by itself. It runs whatever the tags. */
 export function implicitTask(task: Pick<Task, 'name' | 'action' | 'args' | 'context' | 'position'>): Task {

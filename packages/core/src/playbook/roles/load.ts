@@ -1,9 +1,9 @@
 import { ParseError, placed } from '../../errors/index.js';
-import { Dict, parseBoolean, type Raw, repr } from '../../values/index.js';
+import { Dict, parseBoolean, type Raw, repr, asWritten, writtenText } from '../../values/index.js';
 import type { Loading } from '../load/environment.js';
 import { listAt, strictListAt } from '../load/fields.js';
 import type { Context, Role, Step } from '../model.js';
-import { asWritten, leavesOf, writtenText } from '../steps.js';
+import { leavesOf } from '../steps.js';
 import { roleValidation } from './argument-spec.js';
 import { findRole, type RolePlace, roleFile, roleVariables } from './find.js';
 import { type RoleRequest, requestFromEntry } from './request.js';

@@ -1,12 +1,11 @@
 import { didYouMean, ParseError, type Position } from '../../errors/index.js';
 import { positionOf } from '../../files/index.js';
-import { Dict, parseBoolean, type Raw, repr, toText } from '../../values/index.js';
+import { Dict, parseBoolean, type Raw, repr, toText, asWritten } from '../../values/index.js';
 import { KEYWORDS_AT } from '../keywords.js';
 import { extendContext } from '../load/context.js';
 import type { Loading } from '../load/environment.js';
 import { invalid, listAt, varsAt } from '../load/fields.js';
 import type { Context } from '../model.js';
-import { asWritten } from '../steps.js';
 
 /** One use of a role, as `roles`, `dependencies`, `import_role` or `include_role` asks for it. */
 export interface RoleRequest {

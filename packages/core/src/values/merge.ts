@@ -1,4 +1,5 @@
-import { Dict, type Raw } from '../values/index.js';
+import type { Raw } from './raw.js';
+import { Dict } from './value.js';
 
 /** Sets of variables as one, later ones winning. With `deep`, as under `hash_behaviour = merge`, dicts are merged too. */
 export function mergeVariables(sets: readonly Dict<Raw>[], deep = false): Dict<Raw> {

@@ -1,23 +1,7 @@
-import { isIPv6 } from 'node:net';
 import { ParseError } from '../errors/index.js';
-
-export interface Address {
-  readonly host: string;
-  readonly port: number | undefined;
-}
 
 const LETTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
 const MAX_RANGE_HOSTS = 1_000_000;
-
-/** Splits `host:port` or `[IPv6]:port`. The colons of a range or a bare IPv6 address are not a port's. */
-export function parseAddress(text: string): Address {
-  const [, bracketed = '', bracketedPort] = /^\[(.+)\]:(\d+)$/.exec(text) ?? [];
-  if (isIPv6(bracketed.replace(/\[(\w+):[^\]]*\]/g, '$1')) || /^[\w.-]+$/.test(bracketed)) {
-    return { host: bracketed, port: Number(bracketedPort) };
-  }
-  const [, host, port] = /^((?:[^:[\]]|\[[^\]]*\])+):(\d+)$/.exec(text) ?? [];
-  return host === undefined ? { host: text, port: undefined } : { host, port: Number(port) };
-}
 
 /** The names that `web[01:10]`, `db-[a:f]` or `n[0:8:2]` stand for. */
 export function expandRanges(pattern: string, room = MAX_RANGE_HOSTS): string[] {

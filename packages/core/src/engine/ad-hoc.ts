@@ -1,0 +1,28 @@
+import { UsageError } from '../errors/index.js';
+import { loadLonePlay, type Playbook } from '../playbook/index.js';
+import { Dict, type Raw } from '../values/index.js';
+import type { Project } from './project/project.js';
+
+export interface AdHocTask {
+  readonly pattern: string;
+  readonly module: string;
+  /** `key=value` words, free-form text or a JSON object. */
+  readonly args: string | undefined;
+  /** Keywords of the task, such as `async`. */
+  readonly keywords: Readonly<Record<string, number>>;
+}
+
+/** A playbook of one task and no facts. */
+export async function adHocPlaybook(project: Project, { pattern, module, args, keywords }: AdHocTask): Promise<Playbook> {
+  const { loader, settings, options } = project;
+  if (args === undefined && /(?:^|\.)(?:command|shell|raw|script)$/.test(module)) {
+    const hint = /\.ya?ml$/.test(pattern) ? 'To run a playbook, use tsible-playbook.' : 'Give them with -a.';
+    throw new UsageError('option-missing', `No argument passed to ${module} module.`, { hint });
+  }
+  const isJson = args !== undefined && /^\s*\{\s*["}]/.test(args);
+  const written: Raw = args === undefined ? null : isJson ? loader.parse({ path: '<arguments>', text: args, secret: true }) : loader.trustText(args);
+  const task = new Dict<Raw>([[module, written], ...Object.entries(keywords)]);
+  const play = Dict.from<Raw>({ name: 'Ansible Ad-Hoc', hosts: pattern, gather_facts: false, tasks: [task] });
+  const directory = settings.playbookDirectory ?? options.cwd;
+  return { path: `${directory}/ad-hoc`, plays: [await loadLonePlay(play, directory, project.loadEnvironment(directory))] };
+}

@@ -1,0 +1,50 @@
+import type { Group, InventoryHost } from '../inventory/index.js';
+import { Dict, type Raw, Template, trust, type Value, Vaulted, mergeVariables } from '../values/index.js';
+import { inventoryLayers } from '../vars/index.js';
+import type { Project } from './project/project.js';
+
+/**
+ * Variables as the inventory command shows them: unrendered, with vault values still encrypted. With `isExport`
+ * each stays where it was defined; otherwise a host has all of its own and its groups', as a play would see them.
+ */
+export class InventoryView {
+  readonly #directories: readonly string[];
+
+  constructor(
+    private readonly project: Project,
+    readonly isExport: boolean,
+  ) {
+    const { playbookDirectory } = project.settings;
+    this.#directories = [...project.variables.inventoryDirectories, ...(playbookDirectory === undefined ? [] : [playbookDirectory])];
+  }
+
+  hostVariables(host: InventoryHost): Dict {
+    const { variables, settings } = this.project;
+    const vars = this.#merge(
+      this.isExport
+        ? [host.vars, ...variables.variableFiles.of(this.#directories, 'host_vars', host.name)]
+        : [...inventoryLayers({ world: variables, directory: settings.playbookDirectory }, host), variables.store(host.name).facts, variables.extraVars],
+    );
+    vars.delete('inventory_file');
+    vars.delete('inventory_dir');
+    return vars;
+  }
+
+  groupVariables(group: Group): Dict {
+    const vars = this.#merge([group.vars, ...this.project.variables.variableFiles.of(this.#directories, 'group_vars', group.name)]);
+    return group.priority === 1 ? vars : vars.set('ansible_group_priority', group.priority);
+  }
+
+  #merge(sets: readonly Dict<Raw>[]): Dict {
+    return exported(mergeVariables(sets, this.project.settings.hashBehaviour === 'merge')) as Dict;
+  }
+}
+
+/** Text that only looks like a template is marked, so that reading the output back does not make it one. */
+function exported(raw: Raw): Value {
+  if (raw instanceof Template) return raw.text;
+  if (raw instanceof Vaulted) return Dict.of(['__ansible_vault', raw.ciphertext]);
+  if (typeof raw === 'string' && trust(raw) !== raw) return Dict.of(['__ansible_unsafe', raw]);
+  if (Array.isArray(raw)) return raw.map(exported);
+  return raw instanceof Dict ? new Dict(Array.from(raw, ([key, item]) => [key, exported(item)])) : (raw as Value);
+}

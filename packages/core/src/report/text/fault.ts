@@ -1,0 +1,27 @@
+import type { Location } from '../../errors/index.js';
+import type { Fault, RunEvent } from '../../events/index.js';
+import type { Screen } from './screen.js';
+
+const MAX_QUOTED_WIDTH = 120;
+
+/** What went wrong, where, the line itself with a mark under the place, and what to do. */
+export function formatFault({ message, location, hint }: Fault): string {
+  const parts = [`[ERROR]: ${message}${origin(location)}`, ...quote(location), ...(hint === undefined ? [] : [hint])];
+  return parts.length === 1 && location === undefined ? parts.join('') : `${parts.join('\n\n')}\n`;
+}
+
+export function printWarning(screen: Screen, { message, isDeprecation, location }: Extract<RunEvent, { type: 'warning' }>): void {
+  screen.errorLine(`[${isDeprecation ? 'DEPRECATION WARNING' : 'WARNING'}]: ${message}${origin(location)}`, 'warn');
+}
+
+function origin(location: Location | undefined): string {
+  return location === undefined ? '' : `\nOrigin: ${location.file}:${location.line}:${location.column}`;
+}
+
+function quote(location: Location | undefined): string[] {
+  if (location?.sourceLine === undefined) return [];
+  const { line, column, sourceLine } = location;
+  const start = Math.max(0, Math.min(column - MAX_QUOTED_WIDTH / 2, sourceLine.length - MAX_QUOTED_WIDTH));
+  const shown = sourceLine.slice(start, start + MAX_QUOTED_WIDTH).replaceAll('\t', ' ');
+  return [`${line} ${shown}\n${' '.repeat(String(line).length + column - start)}^ column ${column}`];
+}

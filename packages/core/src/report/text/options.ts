@@ -1,0 +1,17 @@
+import type { Palette } from './screen.js';
+
+/** The settings that shape the text output. */
+export interface TextOptions extends Palette {
+  readonly verbosity: number;
+  readonly resultFormat: 'json' | 'yaml';
+  readonly prettyResults: boolean | undefined;
+  readonly displayOkHosts: boolean;
+  readonly displaySkippedHosts: boolean;
+  readonly displayFailedStderr: boolean;
+  readonly checkModeMarkers: boolean;
+  readonly showTaskPathOnFailure: boolean;
+  readonly showCustomStats: boolean;
+  readonly diffContext: number;
+  readonly profileTasksLimit: string;
+  readonly profileTasksOrder: 'descending' | 'ascending' | 'none';
+}

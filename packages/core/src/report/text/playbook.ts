@@ -1,0 +1,144 @@
+import { basename } from 'node:path';
+import type { EventListener, ResultEvent, RunEvent, TaskInfo } from '../../events/index.js';
+import { toText } from '../../values/index.js';
+import { printDiff } from './diff.js';
+import { formatFault, printWarning } from './fault.js';
+import type { TextOptions } from './options.js';
+import { printRecap } from './recap.js';
+import { DEBUG, formatResult, hostLabel } from './result.js';
+import type { Screen, Tone } from './screen.js';
+
+type Event<T extends RunEvent['type']> = Extract<RunEvent, { type: T }>;
+
+const ASYNC_WORDS = { running: 'POLL', ok: 'OK', failed: 'FAILED' };
+
+/** Ansible's default output. Operators' scripts read it, so its lines stay as Ansible prints them. */
+export function playbookReporter(screen: Screen, options: TextOptions): EventListener {
+  const reporter = new PlaybookReporter(screen, options);
+  return (event) => reporter.print(event);
+}
+
+class PlaybookReporter {
+  /** The task whose banner was printed last. */
+  #current: TaskInfo | undefined;
+  #isLockstep = true;
+  #isDryRun = false;
+  /** Many hosts often fail for one reason, which is explained once. */
+  readonly #explained = new Set<string>();
+
+  constructor(
+    private readonly screen: Screen,
+    private readonly options: TextOptions,
+  ) {}
+
+  print(event: RunEvent): void {
+    const { screen, options } = this;
+    switch (event.type) {
+      case 'playbook-start':
+        return this.#playbookStart(event);
+      case 'play-start':
+        this.#isLockstep = event.isLockstep;
+        this.#current = undefined;
+        return screen.banner(`PLAY${event.name === '' ? '' : ` [${event.name}]`}${this.#marker(event.checkMode)}`);
+      case 'no-hosts-matched':
+        return screen.line('skipping: no hosts matched', 'skip');
+      case 'no-hosts-remaining':
+        return screen.banner('NO MORE HOSTS LEFT');
+      case 'task-start':
+        // Where some results are hidden, a banner waits for the first that is not.
+        return this.#isLockstep && options.displayOkHosts && options.displaySkippedHosts ? this.#banner(event.task) : undefined;
+      case 'item-result':
+        return this.#itemResult(event);
+      case 'task-result':
+        return this.#taskResult(event);
+      case 'task-retry':
+        return screen.line(`FAILED - RETRYING: [${hostLabel(event)}]: ${event.task.name || event.task.title} (${event.retriesLeft} retries left).`, 'debug');
+      case 'module-retry':
+        return;
+      case 'async-status':
+        return screen.line(`ASYNC ${ASYNC_WORDS[event.state]} on ${event.host}: jid=${event.jobId}${event.state === 'running' ? ' started=True finished=False' : ''}`, 'debug');
+      case 'notice':
+        return screen.line(event.text);
+      case 'included':
+        return this.#included(event);
+      case 'warning':
+        return printWarning(screen, event);
+      case 'retry-file':
+        return screen.line(`\tto retry, use: --limit @${event.path}`);
+      case 'recap':
+        printRecap(screen, event, options.showCustomStats);
+        return this.#isDryRun ? screen.banner('DRY RUN') : undefined;
+    }
+  }
+
+  #playbookStart({ path, checkMode }: Event<'playbook-start'>): void {
+    if (this.options.verbosity > 1) this.screen.banner(`PLAYBOOK: ${basename(path)}`);
+    this.#isDryRun = checkMode && this.options.checkModeMarkers;
+    if (this.#isDryRun) this.screen.banner('DRY RUN');
+  }
+
+  #included({ task, target, hosts, label }: Event<'included'>): void {
+    if (!this.options.displayOkHosts) return;
+    if (!this.#isLockstep) this.#banner(task);
+    this.screen.line(`included: ${target} for ${hosts.join(', ')}${label ? ` => (item=${label})` : ''}`, 'included');
+  }
+
+  #itemResult(event: Event<'item-result'>): void {
+    const item = `(item=${event.label})`;
+    if (event.status === 'skipped') this.#success(event, ` => ${item} `);
+    else if (event.status === 'ok' || event.status === 'changed') this.#success(event, ` => ${item}`);
+    else this.#failure(event, `failed: [${hostLabel(event)}] ${item}`, 'error');
+  }
+
+  #taskResult(event: Event<'task-result'>): void {
+    const { status, hasItems, task } = event;
+    if (status === 'unreachable') this.#failure(event, `fatal: [${hostLabel(event)}]: UNREACHABLE!`, 'unreachable');
+    // Ansible sums up a failed loop only for `debug` (`flow/loop-control`).
+    else if (status === 'failed' && (!hasItems || task.action === DEBUG)) this.#failure(event, `fatal: [${hostLabel(event)}]: FAILED!`, 'error');
+    else if (status === 'skipped' || (status !== 'failed' && !hasItems)) this.#success(event, '');
+    if (event.isIgnored) this.screen.line('...ignoring', 'skip');
+  }
+
+  #success(event: ResultEvent, suffix: string): void {
+    const { status, task, result } = event;
+    const { options } = this;
+    if ((status === 'ok' && !options.displayOkHosts) || (status === 'skipped' && !options.displaySkippedHosts)) return;
+    this.#banner(task);
+    if (status === 'changed') printDiff(this.screen, result.get('diff'), options.diffContext);
+    const isDetailed = (event.isShown || options.verbosity > 0) && !/\.(?:setup|gather_facts)$/.test(task.action);
+    const details = isDetailed ? ` => ${formatResult(event, options)}` : '';
+    if (status === 'skipped') this.screen.line(`skipping: [${event.host}]${suffix}${details}`, 'skip');
+    else this.screen.line(`${status}: [${hostLabel(event)}]${suffix}${details}`, status === 'ok' ? 'ok' : 'changed');
+  }
+
+  #failure(event: ResultEvent, lead: string, tone: Tone): void {
+    const { screen, options } = this;
+    const print = (text: string, own: Tone): void => (options.displayFailedStderr ? screen.errorLine(text, own) : screen.line(text, own));
+    this.#banner(event.task);
+    const explanation = event.fault && formatFault(event.fault);
+    if (explanation !== undefined && !this.#explained.has(explanation)) {
+      this.#explained.add(explanation);
+      print(`${explanation}\n`, 'error');
+    }
+    if (options.showTaskPathOnFailure && options.verbosity < 2) this.#taskPath(event.task);
+    print(`${lead} => ${formatResult(event, options)}`, tone);
+  }
+
+  #banner(task: TaskInfo): void {
+    const previous = this.#current;
+    const isSameTask = !this.#isLockstep && previous?.title === task.title && previous.location?.line === task.location?.line;
+    if (previous?.id === task.id || isSameTask) return;
+    this.#current = task;
+    const args = task.args === undefined ? '' : ` ${Array.from(task.args, ([key, value]) => `${toText(key)}=${toText(value)}`).join(', ')}`;
+    this.screen.banner(`${task.isHandler ? 'RUNNING HANDLER' : 'TASK'} [${task.title}${args}]${this.#marker(task.checkMode)}`);
+    if (this.options.verbosity > 1) this.#taskPath(task);
+  }
+
+  #taskPath({ location }: TaskInfo): void {
+    if (location !== undefined) this.screen.line(`task path: ${location.file}:${location.line}`, 'debug');
+  }
+
+  #marker(checkMode: boolean): string {
+    return checkMode && this.options.checkModeMarkers ? ' [CHECK MODE]' : '';
+  }
+}

@@ -1,0 +1,75 @@
+/** Where text goes, and what that place can show. */
+export interface Output {
+  out(text: string): void;
+  err(text: string): void;
+  readonly columns: number;
+  readonly hasColor: boolean;
+  /** A terminal obeys control sequences, so those in a host's text are then shown as escapes. */
+  readonly isTerminal: boolean;
+}
+
+export type Tone = 'ok' | 'changed' | 'skip' | 'included' | 'error' | 'unreachable' | 'warn' | 'debug' | 'verbose' | 'diffAdd' | 'diffRemove' | 'diffLines';
+
+export type Palette = Readonly<Record<`${Tone}Color`, string>>;
+
+const HUES = ['black', 'red', 'green', 'yellow', 'blue', 'purple', 'cyan', 'gray'];
+const SYNONYMS = new Map([
+  ['dark gray', 'bright black'],
+  ['white', 'bright gray'],
+  ['bright gray', 'gray'],
+]);
+const MIN_BANNER_WIDTH = 79;
+
+/** Writes lines and banners in Ansible's colours. */
+export class Screen {
+  constructor(
+    private readonly output: Output,
+    private readonly palette: Palette,
+  ) {}
+
+  line(text: string, tone?: Tone): void {
+    this.painted(this.paint(text, tone));
+  }
+
+  errorLine(text: string, tone?: Tone): void {
+    this.output.err(`${this.paint(text, tone)}\n`);
+  }
+
+  /** For text whose parts have each been through `paint`. */
+  painted(text: string): void {
+    this.output.out(text.endsWith('\n') ? text : `${text}\n`);
+  }
+
+  banner(title: string): void {
+    this.line(`\n${this.padded(title, '*')}`);
+  }
+
+  padded(title: string, filler: string): string {
+    const width = Math.max(MIN_BANNER_WIDTH, this.output.columns - 1);
+    return `${title} ${filler.repeat(Math.max(3, width - title.length))}`;
+  }
+
+  get columns(): number {
+    return this.output.columns;
+  }
+
+  paint(text: string, tone?: Tone): string {
+    const safe = this.output.isTerminal ? text.replace(/\r\n/g, '\n').replace(/(?![\n\t])\p{Cc}/gu, visible) : text;
+    if (tone === undefined || !this.output.hasColor) return safe;
+    const code = colorCode(this.palette[`${tone}Color`]);
+    return safe.replace(/[^\n]+/g, (line) => `\x1b[${code}m${line}\x1b[0m`);
+  }
+}
+
+function visible(control: string): string {
+  return `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`;
+}
+
+/** Ansible's names: a hue, `bright` and a hue, `color200`, `rgb510` or `gray12`. */
+function colorCode(written: string): string {
+  const [, kind, digits = ''] = /^(color|rgb|gray)(\d+)$/.exec(written) ?? [];
+  if (kind !== undefined) return `38;5;${kind === 'rgb' ? 16 + Number.parseInt(digits, 6) : Number(digits) + (kind === 'gray' ? 232 : 0)}`;
+  const name = (SYNONYMS.get(written) ?? written).replace('magenta', 'purple');
+  const hue = HUES.indexOf(name.replace('bright ', ''));
+  return hue === -1 ? '0' : `${name.startsWith('bright ') ? 1 : 0};${30 + hue}`;
+}

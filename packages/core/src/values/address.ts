@@ -1,0 +1,17 @@
+import { isIPv6 } from 'node:net';
+
+export interface Address {
+  readonly host: string;
+  readonly port: number | undefined;
+}
+
+/** Splits `host:port` or `[IPv6]:port`. The colons of a range or a bare IPv6 address are not a port's. */
+export function parseAddress(text: string): Address {
+  const [, bracketed = '', bracketedPort] = /^\[(.+)\]:(\d+)$/.exec(text) ?? [];
+  if (isIPv6(bracketed.replace(/\[(\w+):[^\]]*\]/g, '$1')) || /^[\w.-]+$/.test(bracketed)) {
+    return { host: bracketed, port: Number(bracketedPort) };
+  }
+  const [, host, port] = /^((?:[^:[\]]|\[[^\]]*\])+):(\d+)$/.exec(text) ?? [];
+  return host === undefined ? { host: text, port: undefined } : { host, port: Number(port) };
+}
+

@@ -1,0 +1,16 @@
+import { type Raw, Template, Vaulted } from './raw.js';
+import { toText } from './repr.js';
+import { Dict, type Value } from './value.js';
+
+/** A value as the playbook wrote it, with its templates left as text. */
+export function asWritten(raw: Raw): Value {
+  if (raw instanceof Template) return raw.text;
+  if (Array.isArray(raw)) return raw.map(asWritten);
+  if (raw instanceof Dict) return new Dict(Array.from(raw, ([key, item]) => [key, asWritten(item)]));
+  return raw instanceof Vaulted ? raw.ciphertext : (raw as Value);
+}
+
+export function writtenText(raw: Raw): string {
+  return toText(asWritten(raw));
+}
+

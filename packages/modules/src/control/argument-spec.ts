@@ -1,0 +1,71 @@
+import { convert, Dict, didYouMean, equals, parseBoolean, toText, typeName, type Value, ValueError } from '@tsible/core/module';
+
+const CONVERTERS: Readonly<Record<string, (value: Value) => unknown>> = {
+  ...convert,
+  path: convert.str,
+  raw: (value) => value,
+  json: (value) => (typeof value === 'string' || Array.isArray(value) ? value : convert.dict(value)),
+  jsonarg: (value) => (typeof value === 'string' || Array.isArray(value) ? value : convert.dict(value)),
+  bytes: (value) => size(value, /^\d*\.?\d+\s*(?:[KMGTPEZY]?B?)$/i),
+  bits: (value) => size(value, /^\d*\.?\d+\s*(?:[KMGTPEZY]?b?)$/i),
+};
+
+/** What is wrong with a set of values, by the `options` of an argument spec. `path` names the options around nested ones. */
+export function specErrors(options: Dict, values: Dict, path: readonly string[] = []): string[] {
+  const where = path.length === 0 ? '' : ` found in ${path.join(' -> ')}`;
+  const specs = Array.from(options, ([name, spec]) => ({ name: toText(name), spec: spec instanceof Dict ? spec : new Dict() }));
+  const spellings = ({ name, spec }: (typeof specs)[number]): Value[] => [name, ...convert.list(spec.get('aliases') ?? [])];
+  const valueOf = (option: (typeof specs)[number]): Value | undefined => values.get(spellings(option).find((name) => values.has(name)) ?? option.name);
+  const missing = specs.filter((option) => isRequired(option.spec) && valueOf(option) === undefined).map(({ name }) => name);
+  const known = specs.flatMap(spellings).map(toText);
+  const unknown = values.keys().map(toText).filter((name) => !known.includes(name));
+  return [
+    ...(missing.length > 0 ? [`missing required arguments: ${missing.sort().join(', ')}${where}`] : []),
+    ...specs.flatMap((option) => optionErrors(option.name, option.spec, valueOf(option), path)),
+    ...unknown.map((name) => `${[...path, name].join('.')}. Supported parameters include: ${known.toSorted().join(', ')}. ${didYouMean(name, known) ?? ''}`.trim()),
+  ];
+}
+
+function optionErrors(name: string, spec: Dict, value: Value | undefined, path: readonly string[]): string[] {
+  if (value === undefined || (value === null && !isRequired(spec) && (spec.get('default') ?? null) === null)) return [];
+  const type = toText(spec.get('type') ?? 'str');
+  const typeError = conversionError(name, type, value);
+  if (typeError !== undefined) return [typeError];
+  const items = type === 'list' ? convert.list(value) : [value];
+  const elementType = type === 'list' ? toText(spec.get('elements') ?? 'raw') : type;
+  const elementErrors = items.flatMap((item) => conversionError(name, elementType, item) ?? []);
+  if (elementErrors.length > 0) return elementErrors;
+  const nested = spec.get('options');
+  return [
+    ...choiceErrors(name, spec.get('choices'), items, elementType),
+    ...(nested instanceof Dict && elementType === 'dict' ? items.flatMap((item) => specErrors(nested, convert.dict(item), [...path, name])) : []),
+  ];
+}
+
+function conversionError(name: string, type: string, value: Value): string | undefined {
+  if (!Object.hasOwn(CONVERTERS, type)) return `argument '${name}' has the unknown type '${type}' in its spec`;
+  try {
+    CONVERTERS[type]?.(value);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof ValueError)) throw error;
+    return `argument '${name}' is of type ${typeName(value)} and we were unable to convert to ${type}: ${error.message}`;
+  }
+}
+
+function choiceErrors(name: string, choices: Value | undefined, items: readonly Value[], type: string): string[] {
+  if (choices === undefined || choices === null) return [];
+  const allowed = choices instanceof Dict ? choices.keys() : convert.list(choices);
+  const converted = (item: Value): Value => (type === 'str' || type === 'int' || type === 'bool' ? convert[type](item) : item);
+  const isAllowed = (item: Value): boolean => allowed.some((choice) => equals(choice, converted(item)) || parseBoolean(choice) === item);
+  return items.filter((item) => !isAllowed(item)).map((item) => `value of ${name} must be one of: ${allowed.map(toText).join(', ')}, got: ${toText(item)}`);
+}
+
+function isRequired(spec: Dict): boolean {
+  return parseBoolean(spec.get('required') ?? false) ?? false;
+}
+
+function size(value: Value, pattern: RegExp): Value {
+  if (pattern.test(toText(value))) return value;
+  throw new ValueError('wrong-type', 'expected a size, such as 10M');
+}

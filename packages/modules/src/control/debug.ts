@@ -1,0 +1,22 @@
+import { Dict, defineAction, param, toText } from '@tsible/core/module';
+
+export const debug = defineAction({
+  name: 'ansible.builtin.debug',
+  checkMode: true,
+  controllerOnly: true,
+  params: {
+    msg: param.raw({ default: 'Hello world!' }),
+    var: param.unrendered(),
+    verbosity: param.int({ default: 0 }),
+  },
+  mutuallyExclusive: [['msg', 'var']],
+  async run({ params, controller }) {
+    if (params.verbosity > controller.verbosity) return { skipped: true, skipped_reason: 'Verbosity threshold not met.' };
+    controller.showResult();
+    if (params.var === undefined) return { msg: params.msg };
+    const name = await controller.render(params.var);
+    // Ansible prints what `var: "{{ a_list }}"` gave, under its own text.
+    const isData = name instanceof Dict || Array.isArray(name);
+    return { [toText(name)]: isData ? name : await controller.evaluate(params.var) };
+  },
+});

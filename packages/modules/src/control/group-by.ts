@@ -1,0 +1,21 @@
+import { defineAction, type Effect, param } from '@tsible/core/module';
+
+export const groupBy = defineAction({
+  name: 'ansible.builtin.group_by',
+  checkMode: true,
+  controllerOnly: true,
+  params: {
+    key: param.str({ required: true }),
+    parents: param.list(param.str(), { default: ['all'] }),
+  },
+  async run({ params, controller }) {
+    const [group, parents] = [groupName(params.key), params.parents.map(groupName)];
+    const effect: Effect = { kind: 'group-by', group, parents };
+    controller.apply(effect);
+    return { changed: controller.changesInventory(effect), add_group: group, parent_groups: parents };
+  },
+});
+
+function groupName(text: string): string {
+  return text.replaceAll(' ', '-');
+}
