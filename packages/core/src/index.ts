@@ -8,5 +8,15 @@ export type { Group, InventoryHost } from './inventory/index.js';
 export type { Module } from './module/index.js';
 export { KEYWORDS, META_ACTIONS, type Playbook } from './playbook/index.js';
 export * from './report/index.js';
-export { compareText, Dict, repr, splitShellWords, toJson, toText, toYaml, type Value, withoutBuiltin } from './values/index.js';
+export {
+  compareText,
+  Dict,
+  repr,
+  splitShellWords,
+  toJson,
+  toText,
+  toYaml,
+  type Value,
+  withoutBuiltin,
+} from './values/index.js';
 export { INVENTORY_PRECEDENCE, MAGIC_VARIABLES, PRECEDENCE } from './vars/index.js';

@@ -13,16 +13,27 @@ export interface AdHocTask {
 }
 
 /** A playbook of one task and no facts. */
-export async function adHocPlaybook(project: Project, { pattern, module, args, keywords }: AdHocTask): Promise<Playbook> {
+export async function adHocPlaybook(
+  project: Project,
+  { pattern, module, args, keywords }: AdHocTask,
+): Promise<Playbook> {
   const { loader, settings, options } = project;
   if (args === undefined && /(?:^|\.)(?:command|shell|raw|script)$/.test(module)) {
     const hint = /\.ya?ml$/.test(pattern) ? 'To run a playbook, use tsible-playbook.' : 'Give them with -a.';
     throw new UsageError('option-missing', `No argument passed to ${module} module.`, { hint });
   }
   const isJson = args !== undefined && /^\s*\{\s*["}]/.test(args);
-  const written: Raw = args === undefined ? null : isJson ? loader.parse({ path: '<arguments>', text: args, secret: true }) : loader.trustText(args);
+  const written: Raw =
+    args === undefined
+      ? null
+      : isJson
+        ? loader.parse({ path: '<arguments>', text: args, secret: true })
+        : loader.trustText(args);
   const task = new Dict<Raw>([[module, written], ...Object.entries(keywords)]);
   const play = Dict.from<Raw>({ name: 'Ansible Ad-Hoc', hosts: pattern, gather_facts: false, tasks: [task] });
   const directory = settings.playbookDirectory ?? options.cwd;
-  return { path: `${directory}/ad-hoc`, plays: [await loadLonePlay(play, directory, project.loadEnvironment(directory))] };
+  return {
+    path: `${directory}/ad-hoc`,
+    plays: [await loadLonePlay(play, directory, project.loadEnvironment(directory))],
+  };
 }

@@ -1,5 +1,5 @@
 import type { Group, InventoryHost } from '../inventory/index.js';
-import { Dict, type Raw, Template, trust, type Value, Vaulted, mergeVariables } from '../values/index.js';
+import { Dict, mergeVariables, type Raw, Template, trust, type Value, Vaulted } from '../values/index.js';
 import { inventoryLayers } from '../vars/index.js';
 import type { Project } from './project/project.js';
 
@@ -15,7 +15,10 @@ export class InventoryView {
     readonly isExport: boolean,
   ) {
     const { playbookDirectory } = project.settings;
-    this.#directories = [...project.variables.inventoryDirectories, ...(playbookDirectory === undefined ? [] : [playbookDirectory])];
+    this.#directories = [
+      ...project.variables.inventoryDirectories,
+      ...(playbookDirectory === undefined ? [] : [playbookDirectory]),
+    ];
   }
 
   hostVariables(host: InventoryHost): Dict {
@@ -23,7 +26,11 @@ export class InventoryView {
     const vars = this.#merge(
       this.isExport
         ? [host.vars, ...variables.variableFiles.of(this.#directories, 'host_vars', host.name)]
-        : [...inventoryLayers({ world: variables, directory: settings.playbookDirectory }, host), variables.store(host.name).facts, variables.extraVars],
+        : [
+            ...inventoryLayers({ world: variables, directory: settings.playbookDirectory }, host),
+            variables.store(host.name).facts,
+            variables.extraVars,
+          ],
     );
     vars.delete('inventory_file');
     vars.delete('inventory_dir');
@@ -31,7 +38,10 @@ export class InventoryView {
   }
 
   groupVariables(group: Group): Dict {
-    const vars = this.#merge([group.vars, ...this.project.variables.variableFiles.of(this.#directories, 'group_vars', group.name)]);
+    const vars = this.#merge([
+      group.vars,
+      ...this.project.variables.variableFiles.of(this.#directories, 'group_vars', group.name),
+    ]);
     return group.priority === 1 ? vars : vars.set('ansible_group_priority', group.priority);
   }
 

@@ -11,10 +11,17 @@ export interface PlayListing {
 }
 
 /** What a play would run, as far as is known without running it: dynamic includes are single tasks. */
-export async function listPlay(project: Project, play: Play, selection: TagSelection = project.tags): Promise<PlayListing> {
-  const leaves = [...leavesOf(play.sections.flat(), { bodyOnly: true })].filter(({ context }) => isSelected(context.tags, selection));
+export async function listPlay(
+  project: Project,
+  play: Play,
+  selection: TagSelection = project.tags,
+): Promise<PlayListing> {
+  const leaves = [...leavesOf(play.sections.flat(), { bodyOnly: true })].filter(({ context }) =>
+    isSelected(context.tags, selection),
+  );
   const tasks = leaves.map((leaf) => ({
-    title: leaf.name === undefined || leaf.name === '' ? writtenText(leaf.action) : titleOf(leaf, writtenText(leaf.name)),
+    title:
+      leaf.name === undefined || leaf.name === '' ? writtenText(leaf.action) : titleOf(leaf, writtenText(leaf.name)),
     tags: leaf.context.tags.toSorted(compareText),
   }));
   return { ...(await playHeading(project, play)), tags: play.context.tags, tasks };

@@ -14,10 +14,10 @@ export interface RunResult {
   readonly hosts: ReadonlyMap<string, HostCounts>;
 }
 
-/** Runs playbooks in order, until one leaves a host failed. Each is loaded just before it runs. */
+/** Runs playbooks in order, until one leaves a host failed. */
 export async function runPlaybooks(
   project: Project,
-  playbooks: readonly (() => Promise<Playbook>)[],
+  playbooks: readonly Playbook[],
   options: RunOptions = {},
 ): Promise<RunResult> {
   if (project.settings.forks < 1) throw new UsageError('setting-invalid', 'The number of forks must be 1 or more.');
@@ -27,8 +27,8 @@ export async function runPlaybooks(
   }
   const run = new RunState(project, options);
   try {
-    for (const load of playbooks) {
-      await runPlaybook(run, await load());
+    for (const playbook of playbooks) {
+      await runPlaybook(run, playbook);
       if (exitCodeOf(run) !== 0) break;
     }
     await Promise.all(run.background);

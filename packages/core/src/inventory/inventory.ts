@@ -1,5 +1,5 @@
 import { TsibleError } from '../errors/index.js';
-import { compareText, Dict, type Raw, type Value, mergeVariables } from '../values/index.js';
+import { compareText, Dict, mergeVariables, type Raw, type Value } from '../values/index.js';
 
 export interface InventoryHost {
   readonly name: string;

@@ -1,6 +1,6 @@
 import { isIPv6 } from 'node:net';
 import { TsibleError } from '../errors/index.js';
-import { globToRegExp, regex, parseAddress } from '../values/index.js';
+import { globToRegExp, parseAddress, regex } from '../values/index.js';
 import type { Inventory, InventoryHost } from './inventory.js';
 
 /** Told of each part of a pattern that names no host and no group. */

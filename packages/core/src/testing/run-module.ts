@@ -40,5 +40,14 @@ function bareController(): Controller {
     renderFile: absent('renderFile'),
     runModule: absent('runModule'),
     apply: absent('apply'),
+    render: absent('render'),
+    evaluate: absent('evaluate'),
+    firstFalse: absent('firstFalse'),
+    loadVariables: absent('loadVariables'),
+    definition: absent('definition'),
+    showResult: absent('showResult'),
+    notice: absent('notice'),
+    ask: absent('ask'),
+    changesInventory: absent('changesInventory'),
   };
 }

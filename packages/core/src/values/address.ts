@@ -14,4 +14,3 @@ export function parseAddress(text: string): Address {
   const [, host, port] = /^((?:[^:[\]]|\[[^\]]*\])+):(\d+)$/.exec(text) ?? [];
   return host === undefined ? { host: text, port: undefined } : { host, port: Number(port) };
 }
-

@@ -13,4 +13,3 @@ export function asWritten(raw: Raw): Value {
 export function writtenText(raw: Raw): string {
   return toText(asWritten(raw));
 }
-

@@ -1,4 +1,4 @@
-import { Dict, type Raw, toText, type Value, mergeValues } from '../values/index.js';
+import { Dict, mergeValues, type Raw, toText, type Value } from '../values/index.js';
 
 /** What a run has learnt about one host. It outlives plays. */
 export class HostStore {

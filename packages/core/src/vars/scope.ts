@@ -1,4 +1,4 @@
-import { Dict, type Raw, type Scope, ScopeView, toText, type Value, mergeValues } from '../values/index.js';
+import { Dict, mergeValues, type Raw, type Scope, ScopeView, toText, type Value } from '../values/index.js';
 
 /** One source of variables. A `Dict` is one. */
 export interface Layer {

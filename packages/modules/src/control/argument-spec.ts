@@ -1,4 +1,14 @@
-import { convert, Dict, didYouMean, equals, parseBoolean, toText, typeName, type Value, ValueError } from '@tsible/core/module';
+import {
+  convert,
+  Dict,
+  didYouMean,
+  equals,
+  parseBoolean,
+  toText,
+  typeName,
+  type Value,
+  ValueError,
+} from '@tsible/core/module';
 
 const CONVERTERS: Readonly<Record<string, (value: Value) => unknown>> = {
   ...convert,
@@ -13,16 +23,30 @@ const CONVERTERS: Readonly<Record<string, (value: Value) => unknown>> = {
 /** What is wrong with a set of values, by the `options` of an argument spec. `path` names the options around nested ones. */
 export function specErrors(options: Dict, values: Dict, path: readonly string[] = []): string[] {
   const where = path.length === 0 ? '' : ` found in ${path.join(' -> ')}`;
-  const specs = Array.from(options, ([name, spec]) => ({ name: toText(name), spec: spec instanceof Dict ? spec : new Dict() }));
-  const spellings = ({ name, spec }: (typeof specs)[number]): Value[] => [name, ...convert.list(spec.get('aliases') ?? [])];
-  const valueOf = (option: (typeof specs)[number]): Value | undefined => values.get(spellings(option).find((name) => values.has(name)) ?? option.name);
-  const missing = specs.filter((option) => isRequired(option.spec) && valueOf(option) === undefined).map(({ name }) => name);
+  const specs = Array.from(options, ([name, spec]) => ({
+    name: toText(name),
+    spec: spec instanceof Dict ? spec : new Dict(),
+  }));
+  const spellings = ({ name, spec }: (typeof specs)[number]): Value[] => [
+    name,
+    ...convert.list(spec.get('aliases') ?? []),
+  ];
+  const given = (option: (typeof specs)[number]): Value | undefined =>
+    values.get(spellings(option).find((name) => values.has(name)) ?? option.name);
+  const missing = specs
+    .filter((option) => isRequired(option.spec) && given(option) === undefined)
+    .map(({ name }) => name);
   const known = specs.flatMap(spellings).map(toText);
-  const unknown = values.keys().map(toText).filter((name) => !known.includes(name));
+  const unknown = values
+    .keys()
+    .map(toText)
+    .filter((name) => !known.includes(name));
   return [
     ...(missing.length > 0 ? [`missing required arguments: ${missing.sort().join(', ')}${where}`] : []),
-    ...specs.flatMap((option) => optionErrors(option.name, option.spec, valueOf(option), path)),
-    ...unknown.map((name) => `${[...path, name].join('.')}. Supported parameters include: ${known.toSorted().join(', ')}. ${didYouMean(name, known) ?? ''}`.trim()),
+    ...specs.flatMap((option) => optionErrors(option.name, option.spec, given(option), path)),
+    ...unknown.map((name) =>
+      `${[...path, name].join('.')}. Supported parameters include: ${known.toSorted().join(', ')}. ${didYouMean(name, known) ?? ''}`.trim(),
+    ),
   ];
 }
 
@@ -31,14 +55,16 @@ function optionErrors(name: string, spec: Dict, value: Value | undefined, path: 
   const type = toText(spec.get('type') ?? 'str');
   const typeError = conversionError(name, type, value);
   if (typeError !== undefined) return [typeError];
-  const items = type === 'list' ? convert.list(value) : [value];
+  const items: readonly Value[] = type === 'list' ? convert.list(value) : [value];
   const elementType = type === 'list' ? toText(spec.get('elements') ?? 'raw') : type;
   const elementErrors = items.flatMap((item) => conversionError(name, elementType, item) ?? []);
   if (elementErrors.length > 0) return elementErrors;
   const nested = spec.get('options');
   return [
     ...choiceErrors(name, spec.get('choices'), items, elementType),
-    ...(nested instanceof Dict && elementType === 'dict' ? items.flatMap((item) => specErrors(nested, convert.dict(item), [...path, name])) : []),
+    ...(nested instanceof Dict && elementType === 'dict'
+      ? items.flatMap((item) => specErrors(nested, convert.dict(item), [...path, name]))
+      : []),
   ];
 }
 
@@ -56,9 +82,13 @@ function conversionError(name: string, type: string, value: Value): string | und
 function choiceErrors(name: string, choices: Value | undefined, items: readonly Value[], type: string): string[] {
   if (choices === undefined || choices === null) return [];
   const allowed = choices instanceof Dict ? choices.keys() : convert.list(choices);
-  const converted = (item: Value): Value => (type === 'str' || type === 'int' || type === 'bool' ? convert[type](item) : item);
-  const isAllowed = (item: Value): boolean => allowed.some((choice) => equals(choice, converted(item)) || parseBoolean(choice) === item);
-  return items.filter((item) => !isAllowed(item)).map((item) => `value of ${name} must be one of: ${allowed.map(toText).join(', ')}, got: ${toText(item)}`);
+  const converted = (item: Value): Value =>
+    type === 'str' || type === 'int' || type === 'bool' ? convert[type](item) : item;
+  const isAllowed = (item: Value): boolean =>
+    allowed.some((choice) => equals(choice, converted(item)) || parseBoolean(choice) === item);
+  return items
+    .filter((item) => !isAllowed(item))
+    .map((item) => `value of ${name} must be one of: ${allowed.map(toText).join(', ')}, got: ${toText(item)}`);
 }
 
 function isRequired(spec: Dict): boolean {

@@ -11,7 +11,8 @@ export const debug = defineAction({
   },
   mutuallyExclusive: [['msg', 'var']],
   async run({ params, controller }) {
-    if (params.verbosity > controller.verbosity) return { skipped: true, skipped_reason: 'Verbosity threshold not met.' };
+    if (params.verbosity > controller.verbosity)
+      return { skipped: true, skipped_reason: 'Verbosity threshold not met.' };
     controller.showResult();
     if (params.var === undefined) return { msg: params.msg };
     const name = await controller.render(params.var);

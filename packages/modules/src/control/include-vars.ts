@@ -1,6 +1,19 @@
 import { readdirSync, statSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { asWritten, compareText, Dict, defineAction, ModuleError, mergeValues, mergeVariables, type ParamValues, param, type Raw, regex, toText } from '@tsible/core/module';
+import {
+  asWritten,
+  compareText,
+  Dict,
+  defineAction,
+  ModuleError,
+  mergeValues,
+  mergeVariables,
+  type ParamValues,
+  param,
+  type Raw,
+  regex,
+  toText,
+} from '@tsible/core/module';
 
 const params = {
   file: param.str(),
@@ -20,16 +33,27 @@ export const includeVars = defineAction({
   controllerOnly: true,
   freeForm: 'file',
   params,
-  mutuallyExclusive: [['file', 'dir'], ['file', 'depth'], ['file', 'files_matching'], ['file', 'ignore_files']],
+  mutuallyExclusive: [
+    ['file', 'dir'],
+    ['file', 'depth'],
+    ['file', 'files_matching'],
+    ['file', 'ignore_files'],
+  ],
   requiredOneOf: [['file', 'dir']],
   async run({ params: options, controller }) {
     const path = controller.findFile('vars', (options.file ?? options.dir ?? '').trim());
-    if (options.dir !== undefined && !statSync(path).isDirectory()) throw new ModuleError('not-a-directory', `${path} is not a directory`);
+    if (options.dir !== undefined && !statSync(path).isDirectory())
+      throw new ModuleError('not-a-directory', `${path} is not a directory`);
     const files = options.dir === undefined ? [path] : filesIn(path, options, 1);
     const isMerged = options.hash_behaviour === 'merge';
     const loaded = mergeVariables(files.map(controller.loadVariables), isMerged);
     const named = options.name === undefined ? loaded : Dict.of<Raw>([options.name, loaded]);
-    const vars = new Dict<Raw>(Array.from(named, ([name, value]) => [name, isMerged ? mergeValues(controller.definition(toText(name)), value) : value]));
+    const vars = new Dict<Raw>(
+      Array.from(named, ([name, value]) => [
+        name,
+        isMerged ? mergeValues(controller.definition(toText(name)), value) : value,
+      ]),
+    );
     controller.apply({ kind: 'include-vars', vars });
     return { ansible_included_var_files: files, ansible_facts: asWritten(vars) as Dict };
   },
@@ -37,7 +61,9 @@ export const includeVars = defineAction({
 
 /** A folder's own files by name, then those of its subfolders. */
 function filesIn(directory: string, options: ParamValues<typeof params>, depth: number): string[] {
-  const paths = readdirSync(directory).sort(compareText).map((name) => ({ name, path: join(directory, name) }));
+  const paths = readdirSync(directory)
+    .sort(compareText)
+    .map((name) => ({ name, path: join(directory, name) }));
   const folders = paths.filter(({ path }) => statSync(path, { throwIfNoEntry: false })?.isDirectory());
   const files = paths.filter((entry) => !folders.includes(entry) && isWanted(entry.name, entry.path, options));
   const deeper = depth === options.depth ? [] : folders.flatMap(({ path }) => filesIn(path, options, depth + 1));

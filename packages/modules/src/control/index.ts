@@ -10,4 +10,15 @@ import { setFact } from './set-fact.js';
 import { setStats } from './set-stats.js';
 import { validateArgumentSpec } from './validate-argument-spec.js';
 
-export const controlModules: readonly Module[] = [addHost, assert, debug, fail, groupBy, includeVars, pause, setFact, setStats, validateArgumentSpec];
+export const controlModules: readonly Module[] = [
+  addHost,
+  assert,
+  debug,
+  fail,
+  groupBy,
+  includeVars,
+  pause,
+  setFact,
+  setStats,
+  validateArgumentSpec,
+];

@@ -22,12 +22,24 @@ export const pause = defineAction({
     const elapsed = (stop.getTime() - start.getTime()) / 1000;
     const [amount, unit] = seconds === undefined ? [elapsed / 60, 'minutes'] : [elapsed, 'seconds'];
     const stdout = `Paused for ${toText(new Float(Number(amount.toFixed(2))))} ${unit}`;
-    return { rc: 0, stdout, stderr: '', start: timestamp(start), stop: timestamp(stop), delta: Math.trunc(elapsed), echo, user_input: answer ?? '' };
+    return {
+      rc: 0,
+      stdout,
+      stderr: '',
+      start: timestamp(start),
+      stop: timestamp(stop),
+      delta: Math.trunc(elapsed),
+      echo,
+      user_input: answer ?? '',
+    };
   },
 });
 
 function ask(controller: Controller, prompt: string | undefined, echo: boolean): Promise<string | undefined> {
-  return controller.ask(`${prompt ?? 'Press enter to continue, Ctrl+C to interrupt'}${echo ? '' : ' (output is hidden)'}:\n`, { echo });
+  return controller.ask(
+    `${prompt ?? 'Press enter to continue, Ctrl+C to interrupt'}${echo ? '' : ' (output is hidden)'}:\n`,
+    { echo },
+  );
 }
 
 async function wait(controller: Controller, length: number, signal: AbortSignal): Promise<string> {

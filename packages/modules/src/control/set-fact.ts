@@ -10,7 +10,11 @@ export const setFact = defineAction({
     cacheable: param.bool({ default: false }),
   },
   async run({ params: { cacheable }, others: facts, controller }) {
-    if (facts.size === 0) throw new ModuleError('option-missing', 'No key/value pairs provided, at least one is required for this action to succeed.');
+    if (facts.size === 0)
+      throw new ModuleError(
+        'option-missing',
+        'No key/value pairs provided, at least one is required for this action to succeed.',
+      );
     checkVariableNames(facts);
     controller.apply({ kind: 'set-facts', facts, cacheable });
     return { ansible_facts: facts };

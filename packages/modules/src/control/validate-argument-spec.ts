@@ -1,4 +1,14 @@
-import { asWritten, type Controller, convert, Dict, defineAction, OMIT, param, type Raw, toText } from '@tsible/core/module';
+import {
+  asWritten,
+  type Controller,
+  convert,
+  Dict,
+  defineAction,
+  OMIT,
+  param,
+  type Raw,
+  toText,
+} from '@tsible/core/module';
 import { specErrors } from './argument-spec.js';
 
 export const validateArgumentSpec = defineAction({
@@ -35,7 +45,16 @@ function withoutProse(options: Raw): Raw {
   if (!(options instanceof Dict)) return options;
   const strip = (spec: Raw): Raw =>
     spec instanceof Dict
-      ? new Dict<Raw>(Array.from(spec, ([key, value]) => [key, key === 'options' ? withoutProse(value) : key === 'description' || key === 'default' ? asWritten(value) : value]))
+      ? new Dict<Raw>(
+          Array.from(spec, ([key, value]) => [
+            key,
+            key === 'options'
+              ? withoutProse(value)
+              : key === 'description' || key === 'default'
+                ? asWritten(value)
+                : value,
+          ]),
+        )
       : spec;
   return new Dict<Raw>(Array.from(options, ([name, spec]) => [name, strip(spec)]));
 }

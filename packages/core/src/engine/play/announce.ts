@@ -3,7 +3,7 @@ import type { TaskInfo } from '../../events/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import { convert } from '../../module/index.js';
 import { type Leaf, type NearestKeyword, titleOf } from '../../playbook/index.js';
-import { Dict, Template, type Value, mergeVariables, asWritten, writtenText } from '../../values/index.js';
+import { asWritten, Dict, mergeVariables, Template, type Value, writtenText } from '../../values/index.js';
 import { Evaluator } from '../task/evaluator.js';
 import type { Batch } from './batch.js';
 

@@ -1,6 +1,6 @@
 import type { Group, Inventory, InventoryHost } from '../../inventory/index.js';
 import type { Effect } from '../../module/index.js';
-import { equals, asWritten } from '../../values/index.js';
+import { asWritten, equals } from '../../values/index.js';
 import type { Outcome } from '../task/outcome.js';
 import type { Batch } from './batch.js';
 

@@ -1,6 +1,6 @@
 import type { InventoryHost } from '../../inventory/index.js';
 import { type Leaf } from '../../playbook/index.js';
-import { Dict, Expression, asWritten, writtenText } from '../../values/index.js';
+import { asWritten, Dict, Expression, writtenText } from '../../values/index.js';
 import type { Job } from '../task/job.js';
 import { type Outcome, resultEvent, statusOf } from '../task/outcome.js';
 import type { Batch } from './batch.js';

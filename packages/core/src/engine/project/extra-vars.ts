@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { UsageError } from '../../errors/index.js';
 import { expandHome, firstExisting, isFile, type Loader } from '../../files/index.js';
-import { Dict, parseKeyValues, type Raw, mergeVariables } from '../../values/index.js';
+import { Dict, mergeVariables, parseKeyValues, type Raw } from '../../values/index.js';
 import type { ProjectOptions } from './options.js';
 
 export function loadExtraVars({ extraVars = [], cwd, env, settings }: ProjectOptions, loader: Loader): Dict<Raw> {

@@ -1,6 +1,15 @@
 import { didYouMean, ParseError, TsibleError } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
-import { Dict, isTruthy, parseBoolean, type Raw, Template, toText, type Value, writtenText } from '../../values/index.js';
+import {
+  Dict,
+  isTruthy,
+  parseBoolean,
+  type Raw,
+  Template,
+  toText,
+  type Value,
+  writtenText,
+} from '../../values/index.js';
 import type { Group, InventoryHost } from '../inventory.js';
 import type { SourceContext } from './source.js';
 
@@ -49,7 +58,8 @@ class Rules {
         inventory.join(host, this.#group(toText(name)));
     }
     const keyed = this.config.get('keyed_groups') ?? [];
-    for (const rule of Array.isArray(keyed) ? keyed : [keyed]) await this.#applyKeyed(this.#mapping(rule), host);
+    const rules: Raw[] = Array.isArray(keyed) ? keyed : [keyed];
+    for (const rule of rules) await this.#applyKeyed(this.#mapping(rule), host);
   }
 
   async #applyKeyed(rule: Dict<Raw>, host: InventoryHost): Promise<void> {
@@ -58,7 +68,9 @@ class Rules {
     const [prefix, separator] = [writtenText(rule.get('prefix') ?? ''), writtenText(rule.get('separator') ?? '_')];
     const lead = prefix === '' && !flag(this.config, 'leading_separator', true) ? '' : prefix + separator;
     const written: Raw = rule.get('parent_group') ?? '';
-    const parent = writtenText((written instanceof Template ? await this.#evaluate(rule, 'parent_group', host) : written) ?? '');
+    const parent = writtenText(
+      (written instanceof Template ? await this.#evaluate(rule, 'parent_group', host) : written) ?? '',
+    );
     for (const name of keyedNames(key, rule, separator)) {
       const group = this.#group(lead + name);
       inventory.join(host, group);
@@ -70,7 +82,12 @@ class Rules {
   async #evaluate(owner: Dict<Raw>, key: Value, host: InventoryHost): Promise<Value | undefined> {
     try {
       const useVarsFiles = flag(this.config, 'use_vars_plugins', false);
-      return await this.context.evaluate(writtenText(owner.get(key) ?? null), positionOf(owner, key), host, useVarsFiles);
+      return await this.context.evaluate(
+        writtenText(owner.get(key) ?? null),
+        positionOf(owner, key),
+        host,
+        useVarsFiles,
+      );
     } catch (error) {
       if (!(error instanceof TsibleError) || flag(this.config, 'strict', false)) throw error;
       return undefined;

@@ -1,8 +1,8 @@
 import type { Position } from '../../errors/index.js';
 import type { Loader, ProgramOptions, Warn } from '../../files/index.js';
-import { Dict, type Raw, type Value, parseAddress } from '../../values/index.js';
-import { expandRanges } from '../ranges.js';
+import { Dict, parseAddress, type Raw, type Value } from '../../values/index.js';
 import type { Group, Inventory, InventoryHost } from '../inventory.js';
+import { expandRanges } from '../ranges.js';
 
 /** What a reader of one inventory source works with. */
 export interface SourceContext {

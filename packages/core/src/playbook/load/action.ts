@@ -1,6 +1,15 @@
 import { didYouMean, ParseError, type Position } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
-import { Dict, parseKeyValues, type Raw, Template, toText, trust, withoutBuiltin, writtenText } from '../../values/index.js';
+import {
+  Dict,
+  parseKeyValues,
+  type Raw,
+  Template,
+  toText,
+  trust,
+  withoutBuiltin,
+  writtenText,
+} from '../../values/index.js';
 import { KEYWORDS, KEYWORDS_AT } from '../keywords.js';
 import type { LoadEnvironment } from './environment.js';
 import { invalid, kindOf, unknownKeyword } from './fields.js';

@@ -1,6 +1,18 @@
 import { didYouMean, ParseError } from '../../errors/index.js';
 import { positionOf, positionOfKey, type Warn } from '../../files/index.js';
-import { Dict, Expression, isVariableName, type Raw, Template, toText, typeName, VARIABLE_NAME_HINT, mergeVariables, asWritten, writtenText } from '../../values/index.js';
+import {
+  asWritten,
+  Dict,
+  Expression,
+  isVariableName,
+  mergeVariables,
+  type Raw,
+  Template,
+  toText,
+  typeName,
+  VARIABLE_NAME_HINT,
+  writtenText,
+} from '../../values/index.js';
 import { KEYWORDS, KEYWORDS_AT, type Level } from '../keywords.js';
 import type { Condition } from '../model.js';
 

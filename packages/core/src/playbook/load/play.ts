@@ -1,6 +1,6 @@
 import { didYouMean, ParseError } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
-import { Dict, parseBoolean, type Raw, toText, asWritten, writtenText } from '../../values/index.js';
+import { asWritten, Dict, parseBoolean, type Raw, toText, writtenText } from '../../values/index.js';
 import type { Context, Play, PlayHead, Step } from '../model.js';
 import { validation } from '../roles/argument-spec.js';
 import { addRole, type PreparedRole, roleSteps } from '../roles/load.js';

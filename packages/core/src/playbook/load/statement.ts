@@ -1,6 +1,14 @@
 import { didYouMean } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
-import { Dict, isVariableName, type Raw, toText, VARIABLE_NAME_HINT, mergeVariables, writtenText } from '../../values/index.js';
+import {
+  Dict,
+  isVariableName,
+  mergeVariables,
+  type Raw,
+  toText,
+  VARIABLE_NAME_HINT,
+  writtenText,
+} from '../../values/index.js';
 import { KEYWORDS_AT } from '../keywords.js';
 import { type Context, type Include, META_ACTIONS, type Meta, type Statement, type Task } from '../model.js';
 import { roleArguments } from '../roles/request.js';

@@ -1,6 +1,6 @@
 import { placed, TsibleError } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
-import { Dict, parseBoolean, type Raw, Template, toText, type Value, asWritten } from '../../values/index.js';
+import { asWritten, Dict, parseBoolean, type Raw, Template, toText, type Value } from '../../values/index.js';
 import type { Block, Context, Include, Step } from '../model.js';
 import { addRole, roleSteps } from '../roles/load.js';
 import { requestFromArguments, roleArguments } from '../roles/request.js';

@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { didYouMean, TsibleError } from '../../errors/index.js';
 import { exists, isDirectory, isFile, listDirectory, variableFiles, YAML_EXTENSIONS } from '../../files/index.js';
-import { type Dict, type Raw, mergeVariables } from '../../values/index.js';
+import { type Dict, mergeVariables, type Raw } from '../../values/index.js';
 import type { Loading } from '../load/environment.js';
 import type { Context, Role } from '../model.js';
 

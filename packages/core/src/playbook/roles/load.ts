@@ -1,5 +1,5 @@
 import { ParseError, placed } from '../../errors/index.js';
-import { Dict, parseBoolean, type Raw, repr, asWritten, writtenText } from '../../values/index.js';
+import { asWritten, Dict, parseBoolean, type Raw, repr, writtenText } from '../../values/index.js';
 import type { Loading } from '../load/environment.js';
 import { listAt, strictListAt } from '../load/fields.js';
 import type { Context, Role, Step } from '../model.js';

@@ -1,6 +1,6 @@
 import { didYouMean, ParseError, type Position } from '../../errors/index.js';
 import { positionOf } from '../../files/index.js';
-import { Dict, parseBoolean, type Raw, repr, toText, asWritten } from '../../values/index.js';
+import { asWritten, Dict, parseBoolean, type Raw, repr, toText } from '../../values/index.js';
 import { KEYWORDS_AT } from '../keywords.js';
 import { extendContext } from '../load/context.js';
 import type { Loading } from '../load/environment.js';

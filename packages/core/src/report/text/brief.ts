@@ -7,7 +7,13 @@ import { formatJson, formatResult, visibleResult } from './result.js';
 import type { Screen, Tone } from './screen.js';
 
 const WORDS = { ok: 'SUCCESS', changed: 'CHANGED', skipped: 'SKIPPED', failed: 'FAILED', unreachable: 'UNREACHABLE' };
-const TONES: Readonly<Record<ResultEvent['status'], Tone>> = { ok: 'ok', changed: 'changed', skipped: 'skip', failed: 'error', unreachable: 'unreachable' };
+const TONES: Readonly<Record<ResultEvent['status'], Tone>> = {
+  ok: 'ok',
+  changed: 'changed',
+  skipped: 'skip',
+  failed: 'error',
+  unreachable: 'unreachable',
+};
 
 /** Ansible's `minimal` and `oneline` output, as ad hoc commands print it: results without banners or a recap. */
 export function briefReporter(screen: Screen, options: TextOptions, style: 'minimal' | 'oneline'): EventListener {
@@ -23,7 +29,8 @@ export function briefReporter(screen: Screen, options: TextOptions, style: 'mini
 
 function minimal(event: ResultEvent, options: TextOptions): string {
   if (event.status === 'skipped') return WORDS.skipped;
-  if (isCommandOutput(event)) return `${WORDS[event.status]} | rc=${field(event, 'rc') || -1} >>\n${field(event, 'stdout')}${field(event, 'stderr')}${field(event, 'msg')}\n`;
+  if (isCommandOutput(event))
+    return `${WORDS[event.status]} | rc=${field(event, 'rc') || -1} >>\n${field(event, 'stdout')}${field(event, 'stderr')}${field(event, 'msg')}\n`;
   return `${headline(event)} => ${formatResult(event, options, true)}`;
 }
 
@@ -33,7 +40,8 @@ function oneLine(event: ResultEvent, { verbosity }: TextOptions): string {
   if (event.status === 'failed' || !isCommandOutput(event)) {
     return `${headline(event)} => ${formatJson(visibleResult(event, verbosity), event.isShown ? '    ' : '').replaceAll('\n', '')}`;
   }
-  const stream = (name: string): string => `(${name}) ${field(event, name).replaceAll('\n', '\\n').replaceAll('\r', '\\r')}`;
+  const stream = (name: string): string =>
+    `(${name}) ${field(event, name).replaceAll('\n', '\\n').replaceAll('\r', '\\r')}`;
   return `${WORDS[event.status]} | rc=${field(event, 'rc')} | ${stream('stdout')}${field(event, 'stderr') === '' ? '' : ` ${stream('stderr')}`}`;
 }
 

@@ -14,19 +14,31 @@ const TONES: Readonly<Record<string, Tone>> = { '+': 'diffAdd', '-': 'diffRemove
 
 /** Prints a result's `diff`: one description of a change, or a list of them. */
 export function printDiff(screen: Screen, diffs: Value | undefined, context: number): void {
-  const text = (Array.isArray(diffs) ? diffs : [diffs]).map((diff) => (diff instanceof Dict ? formatDiff(screen, diff, context) : '')).join('');
+  const text = (Array.isArray(diffs) ? diffs : [diffs])
+    .map((diff) => (diff instanceof Dict ? formatDiff(screen, diff, context) : ''))
+    .join('');
   if (text !== '') screen.painted(text);
 }
 
 function formatDiff(screen: Screen, diff: Dict, context: number): string {
   const notes = Object.entries({ dst: 'destination', src: 'source' }).flatMap(([side, name]) => [
     diff.has(`${side}_binary`) ? `diff skipped: ${name} file appears to be binary\n` : '',
-    diff.has(`${side}_larger`) ? `diff skipped: ${name} file size is greater than ${toText(diff.get(`${side}_larger`) ?? '')}\n` : '',
+    diff.has(`${side}_larger`)
+      ? `diff skipped: ${name} file size is greater than ${toText(diff.get(`${side}_larger`) ?? '')}\n`
+      : '',
   ]);
-  const hunks = diff.has('before') && diff.has('after') ? unifiedDiff(linesOf(diff.get('before')), linesOf(diff.get('after')), context) : [];
-  const header = (side: string): string => (diff.has(`${side}_header`) ? `${side}: ${toText(diff.get(`${side}_header`) ?? '')}` : side);
+  const hunks =
+    diff.has('before') && diff.has('after')
+      ? unifiedDiff(linesOf(diff.get('before')), linesOf(diff.get('after')), context)
+      : [];
+  const header = (side: string): string =>
+    diff.has(`${side}_header`) ? `${side}: ${toText(diff.get(`${side}_header`) ?? '')}` : side;
   const lines = hunks.length === 0 ? [] : [`--- ${header('before')}\n`, `+++ ${header('after')}\n`, ...hunks, '\n'];
-  return [...notes, ...lines.map((line) => screen.paint(line, TONES[line.charAt(0)])), screen.paint(toText(diff.get('prepared') ?? ''))].join('');
+  return [
+    ...notes,
+    ...lines.map((line) => screen.paint(line, TONES[line.charAt(0)])),
+    screen.paint(toText(diff.get('prepared') ?? '')),
+  ].join('');
 }
 
 function linesOf(side: Value | undefined): string[] {
@@ -50,11 +62,17 @@ export function unifiedDiff(before: readonly string[], after: readonly string[],
   return hunks.flatMap((changes) => formatHunk(changes, before, after, context));
 }
 
-function formatHunk(changes: readonly Change[], before: readonly string[], after: readonly string[], context: number): string[] {
+function formatHunk(
+  changes: readonly Change[],
+  before: readonly string[],
+  after: readonly string[],
+  context: number,
+): string[] {
   const [first, last] = [changes[0], changes.at(-1)];
   if (first === undefined || last === undefined) return [];
   const [lead, trail] = [Math.min(context, first.a), Math.min(context, before.length - last.aEnd)];
-  const marked = (mark: string, lines: readonly string[], start: number, end: number): string[] => lines.slice(start, end).map((line) => mark + line);
+  const marked = (mark: string, lines: readonly string[], start: number, end: number): string[] =>
+    lines.slice(start, end).map((line) => mark + line);
   const body = changes.flatMap((change, index) => [
     ...marked(' ', before, changes[index - 1]?.aEnd ?? first.a - lead, change.a),
     ...marked('-', before, change.a, change.aEnd),

@@ -10,7 +10,10 @@ export function formatFault({ message, location, hint }: Fault): string {
   return parts.length === 1 && location === undefined ? parts.join('') : `${parts.join('\n\n')}\n`;
 }
 
-export function printWarning(screen: Screen, { message, isDeprecation, location }: Extract<RunEvent, { type: 'warning' }>): void {
+export function printWarning(
+  screen: Screen,
+  { message, isDeprecation, location }: Extract<RunEvent, { type: 'warning' }>,
+): void {
   screen.errorLine(`[${isDeprecation ? 'DEPRECATION WARNING' : 'WARNING'}]: ${message}${origin(location)}`, 'warn');
 }
 

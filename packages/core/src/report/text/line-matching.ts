@@ -24,7 +24,10 @@ export function matchLines(before: readonly string[], after: readonly string[]):
     const match = widen(longestRun(before, places, window), before, after, window);
     if (match.size === 0) continue;
     matches.push(match);
-    pending.push({ ...window, aEnd: match.a, bEnd: match.b }, { ...window, aStart: match.a + match.size, bStart: match.b + match.size });
+    pending.push(
+      { ...window, aEnd: match.a, bEnd: match.b },
+      { ...window, aStart: match.a + match.size, bStart: match.b + match.size },
+    );
   }
   return matches.sort((x, y) => x.a - y.a);
 }
@@ -55,7 +58,8 @@ function longestRun(before: readonly string[], places: ReadonlyMap<string, reado
 
 function widen(match: Match, before: readonly string[], after: readonly string[], window: Window): Match {
   let { a, b, size } = match;
-  while (a > window.aStart && b > window.bStart && before[a - 1] === after[b - 1]) [a, b, size] = [a - 1, b - 1, size + 1];
+  while (a > window.aStart && b > window.bStart && before[a - 1] === after[b - 1])
+    [a, b, size] = [a - 1, b - 1, size + 1];
   while (a + size < window.aEnd && b + size < window.bEnd && before[a + size] === after[b + size]) size++;
   return { a, b, size };
 }

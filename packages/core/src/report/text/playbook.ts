@@ -46,17 +46,25 @@ class PlaybookReporter {
         return screen.banner('NO MORE HOSTS LEFT');
       case 'task-start':
         // Where some results are hidden, a banner waits for the first that is not.
-        return this.#isLockstep && options.displayOkHosts && options.displaySkippedHosts ? this.#banner(event.task) : undefined;
+        return this.#isLockstep && options.displayOkHosts && options.displaySkippedHosts
+          ? this.#banner(event.task)
+          : undefined;
       case 'item-result':
         return this.#itemResult(event);
       case 'task-result':
         return this.#taskResult(event);
       case 'task-retry':
-        return screen.line(`FAILED - RETRYING: [${hostLabel(event)}]: ${event.task.name || event.task.title} (${event.retriesLeft} retries left).`, 'debug');
+        return screen.line(
+          `FAILED - RETRYING: [${hostLabel(event)}]: ${event.task.name || event.task.title} (${event.retriesLeft} retries left).`,
+          'debug',
+        );
       case 'module-retry':
         return;
       case 'async-status':
-        return screen.line(`ASYNC ${ASYNC_WORDS[event.state]} on ${event.host}: jid=${event.jobId}${event.state === 'running' ? ' started=True finished=False' : ''}`, 'debug');
+        return screen.line(
+          `ASYNC ${ASYNC_WORDS[event.state]} on ${event.host}: jid=${event.jobId}${event.state === 'running' ? ' started=True finished=False' : ''}`,
+          'debug',
+        );
       case 'notice':
         return screen.line(event.text);
       case 'included':
@@ -94,7 +102,8 @@ class PlaybookReporter {
     const { status, hasItems, task } = event;
     if (status === 'unreachable') this.#failure(event, `fatal: [${hostLabel(event)}]: UNREACHABLE!`, 'unreachable');
     // Ansible sums up a failed loop only for `debug` (`flow/loop-control`).
-    else if (status === 'failed' && (!hasItems || task.action === DEBUG)) this.#failure(event, `fatal: [${hostLabel(event)}]: FAILED!`, 'error');
+    else if (status === 'failed' && (!hasItems || task.action === DEBUG))
+      this.#failure(event, `fatal: [${hostLabel(event)}]: FAILED!`, 'error');
     else if (status === 'skipped' || (status !== 'failed' && !hasItems)) this.#success(event, '');
     if (event.isIgnored) this.screen.line('...ignoring', 'skip');
   }
@@ -113,7 +122,8 @@ class PlaybookReporter {
 
   #failure(event: ResultEvent, lead: string, tone: Tone): void {
     const { screen, options } = this;
-    const print = (text: string, own: Tone): void => (options.displayFailedStderr ? screen.errorLine(text, own) : screen.line(text, own));
+    const print = (text: string, own: Tone): void =>
+      options.displayFailedStderr ? screen.errorLine(text, own) : screen.line(text, own);
     this.#banner(event.task);
     const explanation = event.fault && formatFault(event.fault);
     if (explanation !== undefined && !this.#explained.has(explanation)) {
@@ -126,11 +136,17 @@ class PlaybookReporter {
 
   #banner(task: TaskInfo): void {
     const previous = this.#current;
-    const isSameTask = !this.#isLockstep && previous?.title === task.title && previous.location?.line === task.location?.line;
+    const isSameTask =
+      !this.#isLockstep && previous?.title === task.title && previous.location?.line === task.location?.line;
     if (previous?.id === task.id || isSameTask) return;
     this.#current = task;
-    const args = task.args === undefined ? '' : ` ${Array.from(task.args, ([key, value]) => `${toText(key)}=${toText(value)}`).join(', ')}`;
-    this.screen.banner(`${task.isHandler ? 'RUNNING HANDLER' : 'TASK'} [${task.title}${args}]${this.#marker(task.checkMode)}`);
+    const args =
+      task.args === undefined
+        ? ''
+        : ` ${Array.from(task.args, ([key, value]) => `${toText(key)}=${toText(value)}`).join(', ')}`;
+    this.screen.banner(
+      `${task.isHandler ? 'RUNNING HANDLER' : 'TASK'} [${task.title}${args}]${this.#marker(task.checkMode)}`,
+    );
     if (this.options.verbosity > 1) this.#taskPath(task);
   }
 

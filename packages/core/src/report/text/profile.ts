@@ -8,7 +8,11 @@ interface Timing {
 }
 
 /** Task timings as the `profile_tasks` callback prints them: a line at each task's start, and the slowest at the end. */
-export function profileReporter(screen: Screen, options: TextOptions, now: () => Date = () => new Date()): EventListener {
+export function profileReporter(
+  screen: Screen,
+  options: TextOptions,
+  now: () => Date = () => new Date(),
+): EventListener {
   const timings = new Map<string, Timing>();
   const runStart = now();
   let [current, currentStart]: [Timing | undefined, Date] = [undefined, runStart];
@@ -18,7 +22,9 @@ export function profileReporter(screen: Screen, options: TextOptions, now: () =>
     const [lapMs, totalMs] = [time.getTime() - currentStart.getTime(), time.getTime() - runStart.getTime()];
     if (current !== undefined) current.elapsedMs += lapMs;
     currentStart = time;
-    screen.line(`${screen.padded(`${timestamp(time)} (${duration(lapMs)})       ${duration(totalMs)}`, '*').slice(0, -2)} `);
+    screen.line(
+      `${screen.padded(`${timestamp(time)} (${duration(lapMs)})       ${duration(totalMs)}`, '*').slice(0, -2)} `,
+    );
   }
 
   return (event) => {
@@ -36,14 +42,21 @@ export function profileReporter(screen: Screen, options: TextOptions, now: () =>
   };
 }
 
-function printSlowest(screen: Screen, timings: Timing[], { profileTasksOrder, profileTasksLimit, verbosity }: TextOptions): void {
+function printSlowest(
+  screen: Screen,
+  timings: Timing[],
+  { profileTasksOrder, profileTasksLimit, verbosity }: TextOptions,
+): void {
   const direction = { descending: -1, ascending: 1, none: 0 }[profileTasksOrder];
-  const shown = timings.sort((a, b) => direction * (a.elapsedMs - b.elapsedMs)).slice(0, Number(profileTasksLimit) || undefined);
+  const shown = timings
+    .sort((a, b) => direction * (a.elapsedMs - b.elapsedMs))
+    .slice(0, Number(profileTasksLimit) || undefined);
   const width = Math.max(79, screen.columns - 1);
   screen.line(`${'='.repeat(79)} `);
   for (const { task, elapsedMs } of shown) {
     screen.line(`${`${task.title} `.padEnd(width - 9, '-')}${` ${(elapsedMs / 1000).toFixed(2)}s`.padStart(9, '-')}`);
-    if (verbosity > 1 && task.location !== undefined) screen.line(`${task.location.file}:${task.location.line} `.padEnd(width, '-'));
+    if (verbosity > 1 && task.location !== undefined)
+      screen.line(`${task.location.file}:${task.location.line} `.padEnd(width, '-'));
   }
 }
 

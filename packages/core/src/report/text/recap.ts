@@ -13,11 +13,17 @@ const COLUMNS: readonly (readonly [keyof HostCounts, Tone])[] = [
   ['ignored', 'warn'],
 ];
 
-export function printRecap(screen: Screen, { hosts, customStats }: Extract<RunEvent, { type: 'recap' }>, showCustomStats: boolean): void {
+export function printRecap(
+  screen: Screen,
+  { hosts, customStats }: Extract<RunEvent, { type: 'recap' }>,
+  showCustomStats: boolean,
+): void {
   screen.banner('PLAY RECAP');
   for (const [host, counts] of hosts) {
     const tone = counts.failed + counts.unreachable > 0 ? 'error' : counts.changed > 0 ? 'changed' : 'ok';
-    const cells = COLUMNS.map(([name, own]) => screen.paint(`${name}=${String(counts[name]).padEnd(4)}`, counts[name] > 0 ? own : undefined));
+    const cells = COLUMNS.map(([name, own]) =>
+      screen.paint(`${name}=${String(counts[name]).padEnd(4)}`, counts[name] > 0 ? own : undefined),
+    );
     screen.painted(`${screen.paint(host, tone)}${' '.repeat(Math.max(0, 26 - host.length))} : ${cells.join(' ')}`);
   }
   screen.line('');

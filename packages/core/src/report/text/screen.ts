@@ -8,7 +8,19 @@ export interface Output {
   readonly isTerminal: boolean;
 }
 
-export type Tone = 'ok' | 'changed' | 'skip' | 'included' | 'error' | 'unreachable' | 'warn' | 'debug' | 'verbose' | 'diffAdd' | 'diffRemove' | 'diffLines';
+export type Tone =
+  | 'ok'
+  | 'changed'
+  | 'skip'
+  | 'included'
+  | 'error'
+  | 'unreachable'
+  | 'warn'
+  | 'debug'
+  | 'verbose'
+  | 'diffAdd'
+  | 'diffRemove'
+  | 'diffLines';
 
 export type Palette = Readonly<Record<`${Tone}Color`, string>>;
 
@@ -68,7 +80,8 @@ function visible(control: string): string {
 /** Ansible's names: a hue, `bright` and a hue, `color200`, `rgb510` or `gray12`. */
 function colorCode(written: string): string {
   const [, kind, digits = ''] = /^(color|rgb|gray)(\d+)$/.exec(written) ?? [];
-  if (kind !== undefined) return `38;5;${kind === 'rgb' ? 16 + Number.parseInt(digits, 6) : Number(digits) + (kind === 'gray' ? 232 : 0)}`;
+  if (kind !== undefined)
+    return `38;5;${kind === 'rgb' ? 16 + Number.parseInt(digits, 6) : Number(digits) + (kind === 'gray' ? 232 : 0)}`;
   const name = (SYNONYMS.get(written) ?? written).replace('magenta', 'purple');
   const hue = HUES.indexOf(name.replace('bright ', ''));
   return hue === -1 ? '0' : `${name.startsWith('bright ') ? 1 : 0};${30 + hue}`;

@@ -1,0 +1,50 @@
+import { createInterface } from 'node:readline';
+import { Writable } from 'node:stream';
+import type { Prompts } from '@tsible/core';
+import pLimit from 'p-limit';
+
+/** Questions at the terminal, one at a time. `beforeAsking` flushes what has been printed so far. */
+export function terminalPrompts(beforeAsking: () => void, signal: AbortSignal): Prompts {
+  const oneAtATime = pLimit(1);
+  const isInteractive = process.stdin.isTTY === true;
+  let piped: Promise<string[]> | undefined;
+
+  const ask: Prompts['ask'] = (question, { echo }) =>
+    oneAtATime(async () => {
+      signal.throwIfAborted();
+      beforeAsking();
+      process.stderr.write(question);
+      if (isInteractive) return readTyped(echo, signal);
+      piped ??= process.stdin.toArray().then((chunks) => chunks.join('').split(/\r?\n/));
+      process.stderr.write('\n');
+      return (await piped).shift() ?? '';
+    });
+
+  return {
+    isInteractive,
+    ask,
+    async confirmHostKey({ host, keyType, fingerprint }) {
+      const question = `The authenticity of host '${host}' can't be established.\n${keyType} key fingerprint is ${fingerprint}.\nAre you sure you want to continue connecting (yes/no)? `;
+      const answer = (await ask(question, { echo: true })).trim();
+      return answer.toLowerCase() === 'yes' || answer === fingerprint;
+    },
+  };
+}
+
+/** With echo the terminal edits the line by itself; without, readline takes the keys and shows them to nobody. */
+function readTyped(echo: boolean, signal: AbortSignal): Promise<string> {
+  const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
+  const lines = createInterface({ input: process.stdin, output: nowhere, terminal: !echo, signal });
+  lines.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
+  return new Promise((resolve, reject) => {
+    lines.once('line', (line) => {
+      resolve(line);
+      lines.close();
+    });
+    lines.once('close', () => {
+      if (!echo) process.stderr.write('\n');
+      if (signal.aborted) reject(signal.reason);
+      else resolve('');
+    });
+  });
+}
