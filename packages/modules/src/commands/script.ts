@@ -1,14 +1,7 @@
-import { readFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import {
-  defineAction,
-  ModuleError,
-  param,
-  quoteShellWord,
-  reasonOf,
-  splitShellWords,
-  startFailure,
-} from '@tsible/core/module';
+import { defineAction, ModuleError, param, quoteShellWord, splitShellWords, startFailure } from '@tsible/core/module';
+import { readLocal } from '../shared/source.js';
 import { findGuard } from './guards.js';
 import { exitOutcome } from './outcome.js';
 
@@ -47,7 +40,8 @@ export const script = defineAction({
       if (params.creates || params.removes) return { changed: true };
       return { changed: false, skipped: true, msg: 'Check mode is not supported for this task.' };
     }
-    const content = (params.decrypt ? controller.decryptFile(path) : undefined) ?? (await readScript(path));
+    const content =
+      (params.decrypt ? controller.decryptFile(path) : undefined) ?? readLocal(path, () => readFileSync(path));
     const line = `${params.executable ?? interpreterOf(content)} "$0"${rest}`;
     const args = [basename(path), String(content.length), line];
     const result = await host.script(STORE_AND_RUN, args, { stdin: content, cwd, ownPipes: true, exactPath: true });
@@ -63,12 +57,6 @@ function splitName(cmd: string): { name: string; rest: string } {
   const [name] = splitShellWords(word);
   if (name === undefined) throw new ModuleError('command-missing', `No script is named in '${cmd}'.`);
   return { name, rest };
-}
-
-async function readScript(path: string): Promise<Buffer> {
-  return readFile(path).catch((cause: unknown) => {
-    throw new ModuleError('script-unreadable', `Cannot read the script ${path}: ${reasonOf(cause)}.`, { cause });
-  });
 }
 
 /** Naming the interpreter, as the kernel would, lets the script run from a folder mounted `noexec`. */

@@ -8,7 +8,7 @@ import type { Item, Job } from './job.js';
 import { resolveConnection } from './target.js';
 
 /** Ansible shows a task these as variables where the inventory has not set them. */
-export function connectionFallbacks({ batch, leaf, host }: Job): Layer {
+export function connectionFallbacks({ batch, leaf, host }: Job, { scope }: Evaluator): Layer {
   const { settings } = batch.run.project;
   const { connection, remote_user, port } = leaf.context.keywords;
   const get = (name: string): Raw | undefined => {
@@ -17,7 +17,11 @@ export function connectionFallbacks({ batch, leaf, host }: Job): Layer {
     if (name === 'ansible_user') return remote_user?.[0] ?? settings.remoteUser;
     return name === 'ansible_port' ? (port?.[0] ?? settings.remotePort) : undefined;
   };
-  const aliased = (name: string): Raw | undefined => get(ALIASES.get(name) ?? name);
+  // The `ansible_ssh_*` names outrank the plain ones, so they must show a plain one that is set.
+  const aliased = (name: string): Raw | undefined => {
+    const plain = ALIASES.get(name);
+    return plain === undefined ? get(name) : (scope.get(plain) ?? get(plain));
+  };
   return { get: aliased, keys: () => [] };
 }
 
@@ -38,7 +42,7 @@ export async function delegateOf(pass: Pick<Item, 'job' | 'evaluator' | 'loopVar
     Dict.of<Raw>(['ansible_host', address ?? name], ['ansible_connection', connection.kind]),
   );
   return {
-    evaluator: seen.under(connectionFallbacks(job)),
+    evaluator: seen.under(connectionFallbacks(job, seen)),
     delegate: {
       host,
       evaluator: variables,

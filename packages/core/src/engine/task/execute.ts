@@ -70,7 +70,7 @@ async function runPass(pass: Pass, perform: Perform, heldError?: unknown): Promi
     ...pass,
     noLog,
     delegate: undefined,
-    evaluator: pass.evaluator.under(connectionFallbacks(pass.job)),
+    evaluator: pass.evaluator.under(connectionFallbacks(pass.job, pass.evaluator)),
   };
   let outcome: Outcome;
   try {

@@ -22,6 +22,7 @@ export const CONNECTION_VARIABLES = {
   sshCommonArgs: ['ansible_ssh_common_args'],
   sshExtraArgs: ['ansible_ssh_extra_args'],
   sshExecutable: ['ansible_ssh_executable'],
+  shellExecutable: ['ansible_shell_executable'],
   hostKeyChecking: ['ansible_ssh_host_key_checking', 'ansible_host_key_checking'],
   timeout: ['ansible_ssh_timeout'],
   become: ['ansible_become'],
@@ -70,7 +71,8 @@ export async function resolveConnection(sources: Sources): Promise<ConnectionSet
     (await keywords.keyword('connection', str)) ??
     settings.transport;
   const kind = withoutBuiltin(written);
-  if (kind === 'local') return { kind, directory: play.directory };
+  const shellExecutable = await variables.variable(NAMES.shellExecutable, str);
+  if (kind === 'local') return { kind, directory: play.directory, shellExecutable };
   if (!['ssh', 'smart', 'paramiko', 'paramiko_ssh'].includes(kind)) {
     throw new TsibleError('connection-unimplemented', `The connection '${written}' is not implemented.`, {
       hint: "tsible has 'ssh' and 'local'.",
@@ -84,6 +86,7 @@ export async function resolveConnection(sources: Sources): Promise<ConnectionSet
   ];
   return {
     kind: 'ssh',
+    shellExecutable,
     address: (await variables.variable(NAMES.address, str)) || host.name,
     port: (await variables.variable(NAMES.port, int)) ?? (await keywords.keyword('port', int)) ?? settings.remotePort,
     user:
