@@ -14,6 +14,7 @@ import {
   type Value,
 } from '../values/index.js';
 import type { Arguments } from './call.js';
+import { readInt } from './python/numbers.js';
 import { itemsOf, wrongType } from './python/sequences.js';
 
 /** One parameter of a filter, test, lookup or method. `T` is what its function receives. */
@@ -38,6 +39,10 @@ function kind<T>(expects: string, convert: (value: Value) => T | undefined): (fa
   return (fallback) => ({ expects, read: (value) => box(convert(value)), fallback: box(fallback) });
 }
 
+function integerOf(value: Value): number | undefined {
+  return value instanceof Float || magnitude(value) === undefined ? undefined : Number(magnitude(value));
+}
+
 const any = kind<Value>('a value', (value) => value);
 
 /** Each takes the default as its argument, and without one is required. */
@@ -50,8 +55,10 @@ export const arg = {
   bool: kind('a boolean', isTruthy),
   /** A boolean as an option spells it: `'no'` is false. */
   flag: kind('a boolean', parseBoolean),
-  int: kind('an integer', (value) =>
-    value instanceof Float || magnitude(value) === undefined ? undefined : Number(magnitude(value)),
+  int: kind('an integer', integerOf),
+  /** An integer, or text that spells one, as options do. */
+  numeral: kind('an integer', (value) =>
+    integerOf(typeof value === 'string' ? (readInt(value, 0) ?? readInt(value) ?? null) : value),
   ),
   number: kind<Int>('a number', magnitude),
   /** Anything that can be looped over. */

@@ -1,5 +1,5 @@
 import { ValueError } from '../errors/index.js';
-import { compareText } from './compare.js';
+import { compare, compareText } from './compare.js';
 import { formatFloat } from './number.js';
 import { DateValue, Float, Undefined } from './scalars.js';
 import { Dict, Tuple, typeName, type Value } from './value.js';
@@ -7,7 +7,8 @@ import { Dict, Tuple, typeName, type Value } from './value.js';
 export interface JsonStyle {
   /** One level of indentation. Without it, all is on one line. */
   readonly indent?: string | undefined;
-  readonly sortKeys?: boolean;
+  /** Ansible sorts keys as the text that they become. Python itself sorts `9` before `10`. */
+  readonly sortKeys?: boolean | 'by value';
   /** Escape all that is not ASCII. The default, as in Python. */
   readonly ensureAscii?: boolean;
   /** If not, `nan` and `inf` are errors. The default, as in Python. */
@@ -26,7 +27,8 @@ export function toJson(root: Value, style: JsonStyle = {}): string {
     const inner = margin + (indent ?? '');
     if (value instanceof Dict) {
       const entries = [...value].filter(([key]) => !(skipKeys && (key instanceof Tuple || key instanceof Uint8Array)));
-      if (sortKeys) entries.sort(([a], [b]) => compareText(keyText(a), keyText(b)));
+      if (sortKeys)
+        entries.sort(([a], [b]) => (sortKeys === true ? compareText(keyText(a), keyText(b)) : compare(a, b)));
       const members = entries.map(([key, item]) => `${text(keyText(key))}${colon}${write(item, inner)}`);
       return enclose('{', members, '}', margin);
     }

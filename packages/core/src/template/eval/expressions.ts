@@ -1,4 +1,4 @@
-import { Dict, isTruthy, Template, Tuple, trust, Undefined, type Value } from '../../values/index.js';
+import { Dict, isTruthy, Template, Tuple, Undefined, type Value } from '../../values/index.js';
 import { getAttribute, getItem } from '../python/access.js';
 import { NOTHING, withoutMarkup } from '../python/objects.js';
 import { applySign, COMPARISONS, calculate } from '../python/operators.js';
@@ -78,13 +78,17 @@ function binary({ offset }: Expr, left: Compute, right: Compute, operate: (a: Va
 }
 
 function compileLiteral(value: Value, offset: number, unit: Unit): Compute {
-  if (typeof value !== 'string' || !unit.traits.rendersStrings || !(trust(value) instanceof Template))
-    return () => value;
+  if (typeof value !== 'string' || !unit.traits.rendersStrings || !holdsTemplate(value)) return () => value;
   return ({ evaluation }) => {
     evaluation.offset = offset;
     evaluation.warn('A string inside an expression holds a template, which Ansible deprecates. Join its parts with ~.');
     return evaluation.render.resolve(new Template(value, evaluation.position()), evaluation.variables.scope);
   };
+}
+
+/** A lone `'{{'` is only text to look for. */
+function holdsTemplate(text: string): boolean {
+  return /\{\{.*\}\}|\{%.*%\}/s.test(text);
 }
 
 function compileSequence({ kind, items }: Node<'list' | 'tuple'>, unit: Unit): Compute {

@@ -42,7 +42,7 @@ export const tojson = defineFilter({
   input: arg.any(),
   args: { indent: arg.any(null) },
   apply(value, { indent }) {
-    const json = toJson(value, { indent: indentation(indent), sortKeys: true });
+    const json = toJson(value, { indent: indentation(indent), sortKeys: 'by value' });
     return new Markup(json.replace(/[<>&']/g, (mark) => `\\u00${mark.charCodeAt(0).toString(16)}`));
   },
 });

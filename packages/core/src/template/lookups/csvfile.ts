@@ -3,11 +3,11 @@ import { Scanner } from '../../values/index.js';
 import { readFoundFile } from '../controller-files.js';
 import { arg, defineLookup } from '../define.js';
 import { listItems } from '../python/sequences.js';
-import { intOption, withInlineOptions } from './options.js';
+import { withInlineOptions } from './options.js';
 
 const OPTIONS = {
-  col: intOption(1),
-  keycol: intOption(0),
+  col: arg.numeral(1),
+  keycol: arg.numeral(0),
   default: arg.any(null),
   delimiter: arg.str('TAB'),
   file: arg.str('ansible.csv'),

@@ -1,15 +1,5 @@
 import { parseKeyValues, type Value } from '../../values/index.js';
-import { readInt } from '../python/numbers.js';
-import { type Arg, type Args, type ArgValues, arg, bind } from '../signature.js';
-
-/** An integer, or text that spells one, since options written inside a term are text. */
-export function intOption(fallback?: number): Arg<number> {
-  const plain = arg.int(fallback);
-  return {
-    ...plain,
-    read: (value) => plain.read(typeof value === 'string' ? (readInt(value, 0) ?? readInt(value) ?? value) : value),
-  };
-}
+import { type Args, type ArgValues, bind } from '../signature.js';
 
 /** Reads a term such as `port section=db file=app.ini`. Its options override those of the call. */
 export function withInlineOptions<A extends Args>(

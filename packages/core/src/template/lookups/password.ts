@@ -9,10 +9,10 @@ import { hashPassword, makeSalt } from '../password-hash.js';
 import { randomFor } from '../python/random.js';
 import { listItems } from '../python/sequences.js';
 import type { ArgValues } from '../signature.js';
-import { intOption, withInlineOptions } from './options.js';
+import { withInlineOptions } from './options.js';
 
 const OPTIONS = {
-  length: intOption(20),
+  length: arg.numeral(20),
   chars: arg.any(['ascii_letters', 'digits', '.,:-_']),
   encrypt: arg.optional(arg.str()),
   ident: arg.optional(arg.text()),

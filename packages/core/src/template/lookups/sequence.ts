@@ -4,13 +4,13 @@ import { formatPercent } from '../python/format.js';
 import { randomFor } from '../python/random.js';
 import { range } from '../python/sequences.js';
 import type { ArgValues } from '../signature.js';
-import { intOption, withInlineOptions } from './options.js';
+import { withInlineOptions } from './options.js';
 
 const OPTIONS = {
-  start: intOption(1),
-  end: arg.optional(intOption()),
-  count: arg.optional(intOption()),
-  stride: intOption(1),
+  start: arg.numeral(1),
+  end: arg.optional(arg.numeral()),
+  count: arg.optional(arg.numeral()),
+  stride: arg.numeral(1),
   format: arg.str('%d'),
 };
 /** `[start-]end[/stride][:format]` */

@@ -1,5 +1,6 @@
 export * from './comparisons.js';
 export * from './files.js';
+export * from './network.js';
 export * from './results.js';
 export * from './text.js';
 export * from './types.js';
