@@ -27,7 +27,7 @@ export const stat = defineModule({
   async run({ params, host }) {
     const { path, follow, checksum_algorithm: algorithm, get_mime: mime, get_attributes: flags } = params;
     const checksums = params.get_checksum ? [algorithm] : [];
-    const { files } = await host.files.inspect([{ path, follow, resolve: true, checksums, mime, flags }]);
+    const { files } = await host.files.inspect([{ path, follow, resolve: 'link', checksums, mime, flags }]);
     const [file] = files;
     if (file.denied)
       throw new ModuleError('file-unreadable', 'Permission denied', { hint: 'The task may need become.' });

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
-import { defineModule, type Host, param } from '@tsible/core/module';
+import { defineModule, param } from '@tsible/core/module';
 import { describeFile } from '../shared/describe.js';
+import { temporaryFolder } from '../shared/scratch.js';
 
 export const tempfile = defineModule({
   name: 'ansible.builtin.tempfile',
@@ -20,11 +21,3 @@ export const tempfile = defineModule({
     return { changed: true, path, ...describeFile(stat) };
   },
 });
-
-/** The first folder that the environment names and that can be written to, as in Python. */
-async function temporaryFolder(host: Host): Promise<string> {
-  const { env } = await host.identity();
-  const named = [env.TMPDIR, env.TEMP, env.TMP].flatMap((path) => (path ? { path } : []));
-  const candidates = named.length === 0 ? [] : (await host.files.inspect(named)).files;
-  return candidates.find(({ isDirectory, writable }) => isDirectory && writable)?.path ?? '/tmp';
-}

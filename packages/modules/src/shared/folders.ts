@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Change, FileStat } from '@tsible/core/module';
 import type { AttributePlan, WantedAttributes } from './attributes.js';
 
@@ -28,4 +29,10 @@ export function planFolders(
 /** Joins a folder and a name as written, without tidying either. */
 export function joinPath(folder: string, name: string): string {
   return folder.endsWith('/') ? folder + name : `${folder}/${name}`;
+}
+
+/** The folders that a relative path passes through. */
+export function foldersAbove(path: string): string[] {
+  const parent = posix.dirname(path);
+  return parent === '.' ? [] : [...foldersAbove(parent), parent];
 }

@@ -4,7 +4,7 @@ import { type Controller, ModuleError, reasonOf, type Upload } from '@tsible/cor
 
 /** A larger file is streamed. */
 export const IN_MEMORY_BYTES = 4 * 1024 * 1024;
-const CHUNK_BYTES = 1024 * 1024;
+export const CHUNK_BYTES = 1024 * 1024;
 
 /** The content of a file on the controller, decrypted if it is a vault file and `vault` is given. */
 export function openLocalFile(path: string, vault: Pick<Controller, 'decryptFile'> | undefined): Upload {

@@ -12,6 +12,8 @@ export interface EntryQuery extends DetailQuery {
 
 export interface TreeQuery extends EntryQuery {
   readonly depth?: number | undefined;
+  /** Go into folders that links point to, as `follow` also does. */
+  readonly throughLinks?: boolean | undefined;
 }
 
 /** One of many paths, which were read with a few processes between them. */
@@ -30,7 +32,7 @@ export function entriesScript(paths: readonly string[], query: EntryQuery, scrip
 export function treeScript(query: TreeQuery): string {
   const options = `-mindepth 1${query.depth === undefined ? '' : ` -maxdepth ${query.depth}`}`;
   const batch = word(batchScript(query));
-  const find = `_m=$_m find ${query.follow ? '-L' : '-H'} "$_p" ${options} -exec sh -c ${batch} sh {} +`;
+  const find = `_m=$_m find ${query.follow || query.throughLinks ? '-L' : '-H'} "$_p" ${options} -exec sh -c ${batch} sh {} +`;
   return `if [ -d "$_p" ]; then ${find} || ${begin('partial')}; fi`;
 }
 

@@ -23,6 +23,7 @@ export interface InspectOptions extends AccountQuery {
   readonly bulk?: (EntryQuery & { readonly paths: readonly string[] }) | undefined;
   /** Times on the target's clock, as `YYYY-MM-DD hh:mm:ss`. */
   readonly localTimes?: readonly string[] | undefined;
+  readonly clock?: boolean | undefined;
 }
 
 export interface Inspection<Q extends readonly FileQuery[] = readonly FileQuery[]> extends AccountIds {
@@ -31,7 +32,12 @@ export interface Inspection<Q extends readonly FileQuery[] = readonly FileQuery[
   readonly bulk: ReadonlyMap<string, Entry>;
   /** Each local time as seconds since the epoch. */
   readonly epochs: ReadonlyMap<string, number>;
+  /** The target's time in whole seconds since the epoch, if `clock` was asked for. */
+  readonly now: number | undefined;
 }
+
+/** A script for more paths than this is unlikely to be needed again, so the shell is not made to keep it. */
+const COMMON_PATH_COUNT = 4;
 
 export async function inspect<const Q extends readonly FileQuery[]>(
   shell: Shell,
@@ -45,12 +51,17 @@ export async function inspect<const Q extends readonly FileQuery[]>(
     bulk ? entriesScript(bulk.paths, bulk, script) : '',
     [
       accountScript(options, script),
+      options.clock ? `${begin('now')}; date +%s` : '',
       ...exists.map((path, at) => `[ -e ${script.path(path)} ] && ${begin(`exists${at}`)}`),
       ...localTimes.map((time, at) => `${begin(`time${at}`)}; date -d ${script.argument(time)} +%s || exit`),
     ].join('\n'),
   ];
   const body = parts.map((part, at) => (part === '' ? '' : `${begin(`part${at}`)}\n${part}\n`)).join('');
-  const { sections, stderr } = await script.read(shell, `${SET_STAT_FORMAT}\n${DEFINE_SMALL_READ}\n_seen=\n${body}`);
+  const isCommon = queries.length + exists.length <= COMMON_PATH_COUNT;
+  const { sections, stderr } = await script.read(
+    shell,
+    `${SET_STAT_FORMAT}\n${DEFINE_SMALL_READ}\n_seen=\n${isCommon ? body : script.once(body)}`,
+  );
   const printed = splitParts(sections);
   const part = (at: number): Section[] => printed.get(at) ?? [];
   const files = queries.map((query, at) => ({
@@ -65,6 +76,7 @@ export async function inspect<const Q extends readonly FileQuery[]>(
     files: files as Inspection<Q>['files'],
     existing: new Set(exists.filter((_, at) => rest.has(`exists${at}`))),
     bulk: asAsked(bulk?.paths ?? [], parseEntries(part(parts.length - 2))),
+    now: options.clock ? Number(rest.get('now')) : undefined,
     epochs: new Map(localTimes.map((time, at) => [time, Number(rest.get(`time${at}`))])),
   };
 }

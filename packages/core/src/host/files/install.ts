@@ -5,7 +5,7 @@ import { type Attributes, attributeCommands } from './attributes.js';
 import { begin, pathWord, print, word } from './script.js';
 import { type FileStat, SELINUX_IS_ON } from './stat.js';
 
-export type Upload = Uint8Array | Stream;
+export type Upload = Buffer | Stream;
 
 /** Puts a whole file at `path`, atomically or not at all. */
 export interface Install {

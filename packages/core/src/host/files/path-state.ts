@@ -8,8 +8,8 @@ export interface PathQuery extends DetailQuery {
   readonly path: string;
   /** For a link, also describe what it points to. Content and checksums are read through links only with this. */
   readonly follow?: boolean | undefined;
-  /** For a link, find `realPath`, as `follow` also does. */
-  readonly resolve?: boolean | undefined;
+  /** For which paths to find `realPath`. With `follow`, it is found for a link. */
+  readonly resolve?: 'link' | 'any' | undefined;
   /** Read a regular file, if it has at most this many bytes. */
   readonly contentUpTo?: number | undefined;
   readonly checksums?: readonly ChecksumAlgorithm[] | undefined;
@@ -24,7 +24,7 @@ export interface PathState extends Details {
   readonly stat: FileStat | undefined;
   /** As `stat`, but for a link it is what the link points to, if that was asked and exists. */
   readonly followed: FileStat | undefined;
-  /** Where a followed link leads in the end. For all else, `path`. */
+  /** The absolute path with no link in it, if that was asked. Otherwise `path`. */
   readonly realPath: string;
   /** These four see through links. */
   readonly isDirectory: boolean;
@@ -52,7 +52,7 @@ export const DEFINE_SMALL_READ = `_small() {
   [ \${#_t} = "$_n" ]
 }`;
 
-const RESOLVE_LINK = `if [ -L "$_p" ]; then ${begin('real')}; readlink -f "$_p" || readlink -m "$_p" 2>/dev/null; fi`;
+const RESOLVE = `${begin('real')}; readlink -f "$_p" || readlink -m "$_p" 2>/dev/null`;
 
 const FOLLOW_LINK = `if [ -L "$_p" ] && [ -e "$_p" ]; then
     _s=$(stat -Lc "$_f" "$_p") || exit; _seen=$_seen$_s; ${print('followed', '"$_s"')}
@@ -65,7 +65,7 @@ if [ -e "$_p" ] || [ -L "$_p" ]; then
   _a=; for _l in d r w x; do [ -$_l "$_p" ] && _a=$_a$_l; done
   printf %s "${heading('stat')}$_s${heading('access')}$_a"
   ${detailScript(query)}
-  ${query.follow || query.resolve ? RESOLVE_LINK : ''}
+  ${query.resolve === 'any' ? RESOLVE : query.follow || query.resolve ? `if [ -L "$_p" ]; then ${RESOLVE}; fi` : ''}
   ${query.follow ? FOLLOW_LINK : ''}
   ${query.mime ? MIME : ''}
   ${query.contentUpTo !== undefined || query.checksums?.length ? contentScript(query) : ''}

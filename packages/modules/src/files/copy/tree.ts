@@ -1,7 +1,6 @@
-import { posix } from 'node:path';
 import { type Change, type Entry, type FileState, ModuleError } from '@tsible/core/module';
 import { accountsOf, attributeChanges, detailsOf, WantedAttributes } from '../../shared/attributes.js';
-import { joinPath, planFolders } from '../../shared/folders.js';
+import { foldersAbove, joinPath, planFolders } from '../../shared/folders.js';
 import { planInstall, type WriteOptions, writeOptionsOf } from '../../shared/write.js';
 import { folderAttributes, modeFor, type PlaceContext, type Source } from './place.js';
 
@@ -64,11 +63,6 @@ export async function planTree(
     else if (rules.keepModes || !filled.has(item.name)) changes.push(...planOldFolder(scene, path, entry));
   }
   return { changes, root: top, wanted };
-}
-
-function foldersAbove(name: string): string[] {
-  const parent = posix.dirname(name);
-  return parent === '.' ? [] : [parent, ...foldersAbove(parent)];
 }
 
 function planNewFolder({ forNew, params }: TreeScene, path: string, mode: number | undefined): Change[] {

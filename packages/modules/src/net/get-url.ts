@@ -1,0 +1,138 @@
+import {
+  defineModule,
+  type ModuleContext,
+  ModuleError,
+  type ModuleResult,
+  type PlainObject,
+  param,
+} from '@tsible/core/module';
+import { attributeParams } from '../shared/attributes.js';
+import { DOWNLOAD_SCHEMES, type Download, download } from '../shared/http/download.js';
+import { RequestError } from '../shared/http/message.js';
+import { parseUrl, requestHeaders, requestParams, secondsSince, withoutPassword } from '../shared/http/options.js';
+import { digest } from '../shared/source.js';
+import { type Checksum, resolveChecksum } from './checksum.js';
+import { DownloadDestination } from './destination.js';
+
+const getUrlParams = {
+  ...attributeParams,
+  ...requestParams,
+  dest: param.path({ required: true }),
+  url_username: param.str({ aliases: ['username'] }),
+  checksum: param.str({ default: '' }),
+  timeout: param.int({ default: 10 }),
+  backup: param.bool({ default: false }),
+  // A download is staged beside its destination, so nothing is ever put here.
+  tmp_dest: param.path(),
+};
+
+type GetUrlContext = ModuleContext<typeof getUrlParams>;
+
+export const getUrl = defineModule({
+  name: 'ansible.builtin.get_url',
+  checkMode: true,
+  params: getUrlParams,
+  unimplemented: ['use_gssapi', 'sha256sum'],
+  async run(context) {
+    const { params, checkMode } = context;
+    const url = parseUrl(params.url, DOWNLOAD_SCHEMES);
+    const checksum =
+      params.checksum === ''
+        ? undefined
+        : await resolveChecksum(params.checksum, url, (list) => fetchText(context, list));
+    const given = await DownloadDestination.read(
+      context,
+      params.dest,
+      checksum && !params.force ? [checksum.algorithm] : [],
+    );
+    const named = {
+      url: withoutPassword(params.url),
+      dest: params.dest,
+      checksum_dest: null,
+      checksum_src: null,
+      elapsed: 0,
+    };
+    if (checksum && !params.force && given.file.checksums.get(checksum.algorithm) === checksum.value) {
+      const kept = await given.keep();
+      return { ...named, ...kept, msg: `file already exists${kept.changed ? ' but file attributes changed' : ''}` };
+    }
+    const force = params.force || (checksum !== undefined && given.mtime !== undefined);
+    const start = performance.now();
+    const fetched = await fetchBody(
+      context,
+      url,
+      checkMode ? 'HEAD' : 'GET',
+      requestHeaders(params.headers, force, given.mtime),
+    );
+    try {
+      const result = { ...named, elapsed: secondsSince(start), msg: fetched.summary, status_code: fetched.status };
+      if (!fetched.succeeded)
+        return { ...result, checksum_dest: undefined, checksum_src: undefined, ...(await given.keep()) };
+      return await store(context, fetched, await given.settle(fetched.fileName), checksum, result);
+    } finally {
+      await fetched.release();
+    }
+  },
+});
+
+/** Gives a body, or word that the file has not changed. All else fails the task. */
+async function fetchBody(
+  context: GetUrlContext,
+  url: URL,
+  method: string,
+  headers: Record<string, string>,
+): Promise<Download> {
+  const { params } = context;
+  const start = performance.now();
+  const named = (): PlainObject => ({
+    url: withoutPassword(url.href),
+    dest: params.dest,
+    elapsed: secondsSince(start),
+  });
+  const options = { ...params, follow_redirects: 'urllib2' } as const;
+  const fetched = await download(context, options, { url, method, headers }).catch((error: unknown) => {
+    throw error instanceof RequestError ? new ModuleError(error.code, error.message, { result: named() }) : error;
+  });
+  if (fetched.succeeded || fetched.status === 304) return fetched;
+  const result = { ...named(), status_code: fetched.status, response: fetched.summary };
+  throw new ModuleError('request-failed', 'Request failed', {
+    result,
+    hint: `The server answered: ${fetched.summary}.`,
+  });
+}
+
+async function fetchText(context: GetUrlContext, url: string): Promise<string> {
+  const { headers, force } = context.params;
+  const { content, release } = await fetchBody(
+    context,
+    parseUrl(url, DOWNLOAD_SCHEMES),
+    'GET',
+    requestHeaders(headers, force, undefined),
+  );
+  await release();
+  if (Buffer.isBuffer(content)) return content.toString();
+  throw new ModuleError('checksum-invalid', `${withoutPassword(url)} is too large to be a list of checksums.`);
+}
+
+async function store(
+  { checkMode }: GetUrlContext,
+  { content, fileName, status }: Download,
+  destination: DownloadDestination,
+  checksum: Checksum | undefined,
+  known: PlainObject,
+): Promise<ModuleResult> {
+  const { path, checksums } = destination.file;
+  const sums = { checksum_src: await digest(content, 'sha1'), checksum_dest: checksums.get('sha1') ?? null };
+  const result = { ...known, ...sums, dest: path, src: fileName };
+  // A HEAD request brings no content, so any file may be out of date.
+  if (checkMode)
+    return { ...result, status_code: undefined, changed: status !== null || sums.checksum_src !== sums.checksum_dest };
+  const actual = checksum && (await digest(content, checksum.algorithm));
+  if (checksum && actual !== checksum.value) {
+    const message = `The checksum for ${path} did not match ${checksum.value}; it was ${actual}.`;
+    throw new ModuleError('checksum-mismatch', message, {
+      result: { ...result, msg: undefined, status_code: undefined },
+    });
+  }
+  return { ...result, md5sum: await digest(content, 'md5'), ...(await destination.save(content)) };
+}

@@ -1,0 +1,194 @@
+import { buffer } from 'node:stream/consumers';
+import {
+  type ActionContext,
+  defineAction,
+  ModuleError,
+  type ModuleResult,
+  param,
+  parseJson,
+  type Upload,
+  type Value,
+  ValueError,
+} from '@tsible/core/module';
+import { attributeParams } from '../shared/attributes.js';
+import { contentOf } from '../shared/describe.js';
+import { cookieHeader, type FinalResponse, HttpClient } from '../shared/http/client.js';
+import { type HttpRequest, headerOf, RequestError } from '../shared/http/message.js';
+import {
+  fileNameOf,
+  parseUrl,
+  requestHeaders,
+  requestParams,
+  secondsSince,
+  summaryOf,
+  withoutPassword,
+} from '../shared/http/options.js';
+import { locationOf, REDIRECT_POLICIES } from '../shared/http/redirects.js';
+import { openLocalFile } from '../shared/source.js';
+import { spool } from '../shared/spool.js';
+import { DownloadDestination } from './destination.js';
+import { BODY_FORMATS, encodeBody, FORM_TYPE } from './uri-body.js';
+
+const uriParams = {
+  ...attributeParams,
+  ...requestParams,
+  url_username: param.str({ aliases: ['user'] }),
+  method: param.str({ default: 'GET' }),
+  body: param.raw(),
+  body_format: param.choice(BODY_FORMATS, { default: 'raw' }),
+  src: param.str(),
+  remote_src: param.bool({ default: false }),
+  dest: param.path(),
+  return_content: param.bool({ default: false }),
+  status_code: param.list(param.int(), { default: [200] }),
+  follow_redirects: param.choice(REDIRECT_POLICIES, { default: 'safe' }),
+  timeout: param.int({ default: 30 }),
+  creates: param.path(),
+  removes: param.path(),
+  ca_path: param.path(),
+  unix_socket: param.path(),
+};
+
+type UriContext = ActionContext<typeof uriParams>;
+
+interface Answer extends ModuleResult {
+  readonly status: number;
+  readonly msg: string;
+  readonly content?: string | undefined;
+}
+
+/** A header must not be able to pass for one of the keys that the engine acts on. */
+const RESERVED_KEY = /^(?:_|ansible_|(?:changed|failed|skipped|unreachable|diff|rc|results|warnings|json|content)$)/;
+
+export const uri = defineAction({
+  name: 'ansible.builtin.uri',
+  checkMode: false,
+  params: uriParams,
+  unimplemented: ['use_gssapi'],
+  mutuallyExclusive: [['body', 'src']],
+  async run(context) {
+    const { params } = context;
+    const skipped = await reasonToSkip(context);
+    if (skipped !== undefined) return { changed: false, stdout: skipped };
+    const destination =
+      params.dest === undefined ? undefined : await DownloadDestination.read(context, params.dest, []);
+    const request = await requestOf(context, destination?.mtime);
+    const start = performance.now();
+    const result = await exchange(context, request, destination).catch((error: unknown): Answer => {
+      if (!(error instanceof RequestError)) throw error;
+      return {
+        changed: false,
+        status: -1,
+        msg: error.message,
+        url: withoutPassword(params.url),
+        redirected: false,
+        content: '',
+      };
+    });
+    const { status, msg, content, ...rest } = result;
+    const answer = {
+      ...rest,
+      status,
+      elapsed: secondsSince(start),
+      content: params.return_content ? content : undefined,
+    };
+    if (params.status_code.includes(status)) return { ...answer, msg };
+    const message = `Status code was ${status} and not [${params.status_code.join(', ')}]: ${msg}`;
+    throw new ModuleError('status-unexpected', message, { result: answer });
+  },
+});
+
+async function reasonToSkip({ params: { creates, removes }, host }: UriContext): Promise<string | undefined> {
+  const exists = [creates ?? [], removes ?? []].flat();
+  if (exists.length === 0) return undefined;
+  const { existing } = await host.files.inspect([], { exists });
+  if (creates !== undefined && existing.has(creates)) return `skipped, since '${creates}' exists`;
+  return removes === undefined || existing.has(removes) ? undefined : `skipped, since '${removes}' does not exist`;
+}
+
+async function requestOf(context: UriContext, mtime: number | undefined): Promise<HttpRequest> {
+  const { params } = context;
+  const method = params.method.toUpperCase();
+  if (!/^[A-Z]+$/.test(method))
+    throw new ModuleError(
+      'option-invalid',
+      "Parameter 'method' needs to be a single word in uppercase, like GET or POST.",
+    );
+  const encoded = encodeBody(params.body ?? null, params.body_format);
+  const body = params.src === undefined ? encoded.content : await readSource(context, params.src);
+  const type = encoded.type ?? (body && FORM_TYPE);
+  const headers = { ...(type && { 'content-type': type }), ...requestHeaders(params.headers, params.force, mtime) };
+  return { url: parseUrl(params.url), method, headers, body };
+}
+
+async function readSource({ params, host, controller }: UriContext, src: string): Promise<Upload> {
+  if (!params.remote_src) return openLocalFile(controller.findFile('files', src), undefined);
+  const path = await host.expandPath(src);
+  const [file] = (await host.files.inspect([{ path, follow: true, contentUpTo: 0 }])).files;
+  return file.followed?.kind === 'file' && file.readable
+    ? { length: file.followed.size, open: () => host.files.read(path) }
+    : contentOf(file);
+}
+
+async function exchange(
+  context: UriContext,
+  request: HttpRequest,
+  destination: DownloadDestination | undefined,
+): Promise<Answer> {
+  const { params } = context;
+  const response = await new HttpClient(context, params).fetch(request);
+  try {
+    const described = { ...describeResponse(response, params.url), changed: false };
+    if (!destination || response.status === 304 || !params.status_code.includes(response.status)) {
+      return { ...described, path: params.dest, ...readContent(response, await buffer(response.body)) };
+    }
+    const { content, release } = await spool(response.body);
+    try {
+      const settled = await destination.settle(fileNameOf(response.url, headerOf(response, 'content-disposition')));
+      const bytes = Buffer.isBuffer(content)
+        ? content
+        : params.return_content
+          ? await buffer(content.open())
+          : undefined;
+      return {
+        ...described,
+        ...(bytes && readContent(response, bytes)),
+        path: settled.file.path,
+        ...(await settled.save(content)),
+      };
+    } finally {
+      await release();
+    }
+  } finally {
+    await response.close();
+  }
+}
+
+function describeResponse(response: FinalResponse, asked: string): Answer {
+  const { headers, status, url, redirected, cookies } = response;
+  const keys = Array.from(headers, ([name, values]) => [name.replaceAll('-', '_'), values.join(', ')] as const);
+  return {
+    ...Object.fromEntries(keys.filter(([key]) => !RESERVED_KEY.test(key))),
+    location: locationOf(response, url)?.href ?? headerOf(response, 'location'),
+    status,
+    msg: summaryOf(response),
+    url: withoutPassword(redirected ? url.href : asked),
+    redirected,
+    ...(status < 300 && { cookies: Object.fromEntries(cookies), cookies_string: cookieHeader(cookies) }),
+  };
+}
+
+function readContent(response: FinalResponse, bytes: Buffer): { content: string; json: Value | undefined } {
+  const type = headerOf(response, 'content-type') ?? '';
+  const content = bytes.toString(/charset="?(?:iso-8859-1|latin-?1)\b/i.test(type) ? 'latin1' : 'utf8');
+  return { content, json: /^[^;]*[/+](?:json|javascript)\s*(?:;|$)/i.test(type) ? jsonIn(content) : undefined };
+}
+
+function jsonIn(text: string): Value | undefined {
+  try {
+    return parseJson(text);
+  } catch (error) {
+    if (error instanceof ValueError) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,83 @@
+import { ModuleError } from '@tsible/core/module';
+import { makeScratch } from '../scratch.js';
+import type { Route } from './direct.js';
+import { collectHeaders, type HttpRequest, type HttpResponse, RequestError } from './message.js';
+
+/** Curl's codes for a body cut short, an empty reply, and a failure to send or to receive. */
+const DROPPED = [18, 52, 55, 56];
+
+/** One request through the target's curl. Its settings go on standard input, since headers hold secrets. */
+export async function sendWithCurl(route: Route, request: HttpRequest): Promise<HttpResponse> {
+  const { host } = route;
+  const scratch = await makeScratch(host, { request: request.body, response: Buffer.alloc(0) });
+  try {
+    const stdin = settingsFor(route, request, scratch.path);
+    const { rc, stdoutBytes, stderr, notStarted } = await host.run(['curl', '-q', '--config', '-'], {
+      stdin,
+      ownPipes: false,
+    });
+    if (notStarted) {
+      throw new ModuleError(
+        'curl-missing',
+        'This request cannot be forwarded over SSH, and the host has no curl to make it.',
+        {
+          hint: 'Install curl on the host, or set AllowTcpForwarding in its sshd_config.',
+        },
+      );
+    }
+    if (rc !== 0) throw new RequestError(stderr.trim().split('\n')[0] ?? '', DROPPED.includes(rc));
+    const body = request.method === 'HEAD' ? nothing() : host.files.read(`${scratch.path}/response`);
+    return { ...parseHead(stdoutBytes.toString('latin1')), body, close: scratch.remove };
+  } catch (error) {
+    if (!route.signal.aborted) await scratch.remove();
+    throw error;
+  }
+}
+
+async function* nothing(): AsyncGenerator<Buffer> {}
+
+function settingsFor({ options, proxy }: Route, { url, method, headers, body }: HttpRequest, folder: string): string {
+  const flags = [
+    'silent',
+    'show-error',
+    'globoff',
+    options.validate_certs ? [] : 'insecure',
+    method === 'HEAD' ? 'head' : [],
+  ];
+  const settings = Object.entries({
+    url: url.href,
+    request: method,
+    output: `${folder}/response`,
+    'dump-header': '-',
+    'data-binary': body && `@${folder}/request`,
+    'connect-timeout': options.timeout,
+    'speed-time': options.timeout,
+    'speed-limit': 1,
+    proxy: proxy?.href,
+    noproxy: proxy ? '' : '*',
+    cacert: options.ca_path,
+    cert: options.client_cert,
+    key: options.client_key,
+    ciphers: options.ciphers?.join(':'),
+    'unix-socket': options.unix_socket,
+  }).concat(
+    Object.entries(headers).map(([name, value]) => ['header', value === '' ? `${name};` : `${name}: ${value}`]),
+  );
+  const lines = settings.flatMap(([name, value]) =>
+    value === undefined ? [] : `${name} = ${JSON.stringify(String(value))}`,
+  );
+  return [...flags.flat(), ...lines, ''].join('\n');
+}
+
+/** A proxy's answer or a `100 Continue` may come before the head that counts. */
+function parseHead(text: string): Pick<HttpResponse, 'status' | 'reason' | 'headers'> {
+  const [first = '', ...lines] = (
+    text
+      .trim()
+      .split(/\r?\n\r?\n/)
+      .at(-1) ?? ''
+  ).split(/\r?\n/);
+  const [, status, reason = ''] = /^\S+ (\d+) ?(.*)/.exec(first) ?? [];
+  const pairs = lines.map((line) => line.split(/:\s*(.*)/)).map(([name = '', value = '']) => [name, value] as const);
+  return { status: Number(status), reason, headers: collectHeaders(pairs) };
+}

@@ -1,0 +1,67 @@
+import { posix } from 'node:path';
+import { type Dict, ModuleError, param, toText } from '@tsible/core/module';
+import type { FinalResponse } from './client.js';
+import { headerOf } from './message.js';
+
+/** The options of every module that makes a request. */
+export const requestParams = {
+  url: param.str({ required: true }),
+  headers: param.dict(),
+  force: param.bool({ default: false, aliases: ['thirsty'] }),
+  http_agent: param.str({ default: 'ansible-httpget' }),
+  use_proxy: param.bool({ default: true }),
+  validate_certs: param.bool({ default: true }),
+  url_password: param.str({ aliases: ['password'], secret: true }),
+  force_basic_auth: param.bool({ default: false }),
+  client_cert: param.path(),
+  client_key: param.path(),
+  ciphers: param.list(param.str()),
+  decompress: param.bool({ default: true }),
+  unredirected_headers: param.list(param.str(), { default: [] }),
+  use_netrc: param.bool({ default: true }),
+};
+
+export function parseUrl(text: string, schemes: readonly string[] = ['http:', 'https:']): URL {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url && schemes.includes(url.protocol)) return url;
+  if (url?.protocol === 'ftp:') throw new ModuleError('option-unimplemented', 'FTP is not implemented.');
+  throw new ModuleError('url-invalid', `unknown url type: '${withoutPassword(text)}'`, {
+    hint: 'A URL starts with http:// or https://.',
+    result: { status: -1 },
+  });
+}
+
+export function withoutPassword(url: string): string {
+  return url.replace(/(?<=\/\/[^/:@]*:)[^/]*(?=@)/, '********');
+}
+
+/** The task's headers, and those that make the request conditional on a file's time. */
+export function requestHeaders(
+  given: Dict | undefined,
+  force: boolean,
+  mtime: number | undefined,
+): Record<string, string> {
+  const condition = mtime === undefined ? {} : { 'if-modified-since': new Date(mtime * 1000).toUTCString() };
+  const own = Array.from(given ?? [], ([name, value]) => [toText(name).toLowerCase(), toText(value)]);
+  return { ...(force ? { 'cache-control': 'no-cache' } : condition), ...Object.fromEntries(own) };
+}
+
+/** Ansible's summary of a response. */
+export function summaryOf(response: Pick<FinalResponse, 'status' | 'reason' | 'headers'>): string {
+  const { status, reason } = response;
+  return status < 300
+    ? `OK (${headerOf(response, 'content-length') ?? 'unknown'} bytes)`
+    : `HTTP Error ${status}: ${reason}`;
+}
+
+/** The name that the server suggests, or else the last part of the URL. It is never a path. */
+export function fileNameOf(url: URL, disposition = ''): string {
+  const [, quoted, bare] = /(?:^|;)\s*filename\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^;]+))/i.exec(disposition) ?? [];
+  const suggested = Buffer.from(quoted?.replace(/\\(.)/g, '$1') ?? bare?.trim() ?? '', 'latin1').toString();
+  const names = [posix.basename(suggested), url.pathname.split('/').at(-1) ?? ''];
+  return names.find((name) => !['', '.', '..'].includes(name)) ?? 'index.html';
+}
+
+export function secondsSince(start: number): number {
+  return Math.floor((performance.now() - start) / 1000);
+}
