@@ -1,0 +1,37 @@
+import { posix } from 'node:path';
+import { type Entry, type Host, ModuleError } from '@tsible/core/module';
+import { foldersAbove, joinPath } from '../../shared/folders.js';
+
+/** A member's path below the destination. Tools drop a leading slash, and the destination itself is the empty name. */
+export function memberPath(name: string): string {
+  return posix.normalize(`/${name}`).replace(/^\/|\/$/g, '');
+}
+
+/** The members' paths, and those of the folders that they imply. */
+export function writtenPaths(members: readonly string[]): string[] {
+  const paths = members.map(memberPath).filter((path) => path !== '');
+  return [...new Set(paths.flatMap((path) => [...foldersAbove(path), path]))];
+}
+
+/** Refuses members that would land outside `root`, which is a real path: by `..`, or through a link that is there. */
+export async function checkContained(
+  host: Host,
+  root: string,
+  members: readonly string[],
+  existing: ReadonlyMap<string, Entry>,
+): Promise<void> {
+  const climbing = members.find((name) => name.split('/').includes('..'));
+  if (climbing !== undefined) throw escapes(climbing, root);
+  const entered = new Set(members.map(memberPath).flatMap(foldersAbove));
+  const links = [...entered]
+    .map((path) => joinPath(root, path))
+    .filter((path) => existing.get(path)?.stat.kind === 'link');
+  if (links.length === 0) return;
+  const { files } = await host.files.inspect(links.map((path) => ({ path, resolve: 'link' as const })));
+  const outward = files.find(({ realPath }) => !joinPath(realPath, '').startsWith(joinPath(root, '')));
+  if (outward) throw escapes(`${outward.path}, a link to ${outward.realPath},`, root);
+}
+
+function escapes(what: string, root: string): ModuleError {
+  return new ModuleError('archive-escapes', `The archive was not extracted: ${what} leads outside ${root}.`);
+}

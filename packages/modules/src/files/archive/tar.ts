@@ -1,0 +1,74 @@
+import { decodeLossless, startFailure } from '@tsible/core/module';
+import { type Opener, TOOL_ENVIRONMENT, type UnarchiveContext } from './archive.js';
+
+const HANDLERS: readonly (readonly [magic: string, handler: string])[] = [
+  ['\x1f\x8b', 'TgzArchive'],
+  ['BZh', 'TarBzipArchive'],
+  ['\xfd7zXZ', 'TarXzArchive'],
+  ['(\xb5/\xfd', 'TarZstdArchive'],
+];
+const ESCAPES: Readonly<Record<string, string>> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
+
+/** It needs GNU tar, as Ansible does: no other can compare an archive with a folder. */
+export const openTar: Opener = async (context, path, dest) => {
+  const { host, params } = context;
+  const selection = [
+    ...params.extra_opts,
+    ...params.exclude.map((pattern) => `--exclude=${pattern}`),
+    '-f',
+    path,
+    '--',
+    ...params.include,
+  ];
+  const tar = (...options: string[]) => ({
+    argv: ['tar', ...options, '-C', dest, ...selection],
+    env: TOOL_ENVIRONMENT,
+  });
+  const list = tar('--list', '--show-transformed-names', '--quoting-style=escape');
+  const [listed, head] = await host.runAll([list, { argv: ['head', '-c', '6', path] }]);
+  if (listed === undefined) return 'tar gave no answer';
+  if (listed.rc !== 0) return startFailure(list, listed) ?? listed.stderr.trim();
+  const members = listed.stdoutBytes.toString('latin1').split('\n').filter(Boolean).map(unescaped);
+  // Tar takes any short file for an empty archive.
+  if (members.length === 0 && params.exclude.length + params.extra_opts.length === 0) return 'tar found no files in it';
+  const magic = head?.stdoutBytes.toString('latin1') ?? '';
+  return {
+    handler: HANDLERS.find(([start]) => magic.startsWith(start))?.[1] ?? 'TarArchive',
+    members,
+    async differences() {
+      const { argv, env } = tar('--diff');
+      const { stdout, stderr } = await host.run(argv, { env, ownPipes: false });
+      const matters = await differenceFilter(context);
+      // A folder whose whole name was stripped is reported as missing, under an empty name.
+      return `${stdout}${stderr}`.split('\n').filter((line) => matters.test(line) && !line.startsWith('tar: : '));
+    },
+    extraction: tar('--extract', ...(params.keep_newer ? ['--keep-newer-files'] : [])),
+  };
+};
+
+function unescaped(line: string): string {
+  const bytes = line.replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
+    code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES[code] ?? code),
+  );
+  return decodeLossless(Buffer.from(bytes, 'latin1'));
+}
+
+/** Only root extracts owners, and what the task sets by itself is expected to differ. */
+async function differenceFilter({ host, params }: UnarchiveContext): Promise<RegExp> {
+  const isRoot = (await host.identity()).uid === 0;
+  const kinds = [
+    ...[
+      'Mod time differs',
+      'Size differs',
+      'Contents differ',
+      'Symlink differs',
+      'File type differs',
+      'Not linked to .*',
+    ],
+    ...['Cannot \\w+: No such file or directory'],
+    ...(isRoot && params.owner === undefined ? ['Uid differs'] : []),
+    ...(isRoot && params.group === undefined ? ['Gid differs'] : []),
+    ...((params.mode ?? null) === null ? ['Mode differs'] : []),
+  ];
+  return new RegExp(`: (?:${kinds.join('|')})$`);
+}

@@ -1,0 +1,91 @@
+import { type Command, type Entry, globToRegExp, startFailure } from '@tsible/core/module';
+import { joinPath } from '../../shared/folders.js';
+import { makeScratch } from '../../shared/scratch.js';
+import { type Opener, TOOL_ENVIRONMENT, type UnarchiveContext } from './archive.js';
+
+export const openZip: Opener = async (context, path, dest) => {
+  const { host, params } = context;
+  const { include, exclude } = params;
+  // Unzip takes the archive's name for a pattern.
+  const file = path.replace(/[[*?]/g, '[$&]');
+  const list = { argv: ['unzip', '-Z1', file], env: TOOL_ENVIRONMENT };
+  const [listed, tested] = await host.runAll([
+    list,
+    { argv: ['unzip', '-tqq', '-P', passwordIn(params.extra_opts), file] },
+  ]);
+  if (listed === undefined || tested === undefined) return 'unzip gave no answer';
+  const failed = [listed, tested].find(({ rc }) => rc !== 0);
+  if (failed) return startFailure(list, failed) ?? `${failed.stderr}${failed.stdout}`.trim().replace(/\s+/g, ' ');
+  const [wanted, unwanted] = [include.map(globToRegExp), exclude.map(globToRegExp)];
+  const members = listed.stdout
+    .split('\n')
+    .filter((name) => name !== '' && (wanted.length === 0 || wanted.some((glob) => glob.test(name))))
+    .filter((name) => !unwanted.some((glob) => glob.test(name)))
+    .flatMap((name) => (params.extra_opts.includes('-j') ? name.replace(/.*\//s, '') || [] : name));
+  const extractTo = (folder: string, ...options: string[]): Command => ({
+    argv: [
+      'unzip',
+      '-o',
+      ...options,
+      ...params.extra_opts,
+      file,
+      ...include,
+      ...(exclude.length > 0 ? ['-x', ...exclude] : []),
+      '-d',
+      folder,
+    ],
+    env: TOOL_ENVIRONMENT,
+  });
+  return {
+    handler: 'ZipArchive',
+    members,
+    async differences(present) {
+      const missing = members.filter((name) => !present.has(name));
+      if (missing.length > 0) return missing.map((name) => `>${name.endsWith('/') ? 'd' : 'f'}++++++.?? ${name}`);
+      return compareWithCopy(context, members, dest, extractTo);
+    },
+    extraction: extractTo(dest, ...(params.keep_newer ? ['-u'] : [])),
+  };
+};
+
+/** With no password at all, unzip would ask for one. */
+function passwordIn(options: readonly string[]): string {
+  const at = options.findIndex((option) => option.startsWith('-P'));
+  return at < 0 ? '' : options[at]?.slice('-P'.length) || (options[at + 1] ?? '');
+}
+
+/** Unzip cannot compare, and no usual tool computes its kind of checksum, so it extracts a copy to compare with. */
+async function compareWithCopy(
+  { host, params }: UnarchiveContext,
+  members: readonly string[],
+  dest: string,
+  extractTo: (folder: string) => Command,
+): Promise<string[]> {
+  const scratch = await makeScratch(host);
+  try {
+    const { argv, env } = extractTo(scratch.path);
+    await host.runOrFail(argv, { env });
+    const paths = [scratch.path, dest].flatMap((folder) => members.map((name) => joinPath(folder, name)));
+    const { bulk } = await host.files.inspect([], { bulk: { paths, checksum: 'sha1' } });
+    return members.flatMap((name) => {
+      const [wanted, found] = [scratch.path, dest].map((folder) => bulk.get(joinPath(folder, name)));
+      if (wanted === undefined || found === undefined) return [];
+      if (params.keep_newer && found.stat.kind === 'file' && found.stat.mtime >= wanted.stat.mtime) return [];
+      const marks = itemize(wanted, found, (params.mode ?? null) === null);
+      return /\w/.test(marks) ? `>${name.endsWith('/') ? 'd' : 'f'}${marks}...?? ${name}` : [];
+    });
+  } finally {
+    await scratch.remove();
+  }
+}
+
+/** As rsync marks content, size, time and permissions. Unzip does not touch a folder that is already there. */
+function itemize(wanted: Entry, found: Entry, modeMatters: boolean): string {
+  const isFile = wanted.stat.kind === 'file';
+  return [
+    wanted.checksum !== found.checksum || wanted.target !== found.target ? 'c' : '.',
+    isFile && wanted.stat.size !== found.stat.size ? 's' : '.',
+    isFile && wanted.stat.mtime !== found.stat.mtime ? 't' : '.',
+    isFile && modeMatters && wanted.stat.mode !== found.stat.mode ? 'p' : '.',
+  ].join('');
+}

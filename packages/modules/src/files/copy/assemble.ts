@@ -1,0 +1,104 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  type ActionContext,
+  compare,
+  decodeEscapes,
+  defineAction,
+  ModuleError,
+  param,
+  regex,
+} from '@tsible/core/module';
+import { contentOf } from '../../shared/describe.js';
+import { joinPath } from '../../shared/folders.js';
+import { readLocal } from '../../shared/source.js';
+import { writeParams } from '../../shared/write.js';
+import { place, readSite, uploadSource } from './place.js';
+
+const assembleParams = {
+  ...writeParams,
+  src: param.str({ required: true }),
+  dest: param.path({ required: true }),
+  remote_src: param.bool({ default: true }),
+  regexp: param.str(),
+  delimiter: param.str(),
+  ignore_hidden: param.bool({ default: false }),
+  decrypt: param.bool({ default: true }),
+  follow: param.bool({ default: false }),
+};
+
+type AssembleContext = ActionContext<typeof assembleParams>;
+
+const NEWLINE = Buffer.from('\n');
+
+export const assemble = defineAction({
+  name: 'ansible.builtin.assemble',
+  checkMode: true,
+  params: assembleParams,
+  async run(context) {
+    const { params } = context;
+    const fragments = params.remote_src ? await readRemoteFragments(context) : readLocalFragments(context);
+    const source = uploadSource(params.src, 0o600, joinFragments(fragments, params.delimiter));
+    const placing = { ...context, params: { ...params, force: true, directory_mode: undefined } };
+    const result = await place(placing, await readSite(placing, undefined), source);
+    return params.remote_src
+      ? {
+          dest: params.dest,
+          ...result,
+          path: undefined,
+          src: params.src,
+          md5sum: await source.checksum('md5'),
+          msg: 'OK',
+        }
+      : result;
+  },
+});
+
+function chooseNames(names: readonly string[], { regexp, ignore_hidden }: AssembleContext['params']): string[] {
+  const pattern = regex(regexp ?? '');
+  return names.filter((name) => pattern.search(name) && !(ignore_hidden && name.startsWith('.'))).sort(compare);
+}
+
+async function readRemoteFragments({ params, host }: AssembleContext): Promise<Buffer[]> {
+  const path = await host.expandPath(params.src);
+  const [folder] = (await host.files.inspect([{ path, tree: { depth: 1, follow: true } }])).files;
+  if (!folder.isDirectory) throw notFolder(path, folder.stat !== undefined);
+  if (folder.treeFault) throw new ModuleError('source-unreadable', `Could not read ${path}: ${folder.treeFault}`);
+  const names = [...folder.tree].filter(([, { stat }]) => stat.kind === 'file').map(([name]) => name);
+  const queries = chooseNames(names, params).map((name) => ({
+    path: joinPath(path, name),
+    follow: true,
+    contentUpTo: Number.POSITIVE_INFINITY,
+  }));
+  return (await host.files.inspect(queries)).files.map(contentOf);
+}
+
+function readLocalFragments({ params, controller }: AssembleContext): Buffer[] {
+  const folder = controller.findFile('files', params.src);
+  if (!statSync(folder).isDirectory()) throw notFolder(folder, true);
+  return chooseNames(
+    readLocal(folder, () => readdirSync(folder)),
+    params,
+  )
+    .map((name) => join(folder, name))
+    .filter((path) => readLocal(path, () => statSync(path, { throwIfNoEntry: false }))?.isFile())
+    .map(
+      (path) =>
+        (params.decrypt ? controller.decryptFile(path) : undefined) ?? readLocal(path, () => readFileSync(path)),
+    );
+}
+
+function notFolder(path: string, exists: boolean): ModuleError {
+  return new ModuleError('source-missing', `Source (${path}) ${exists ? 'is not a directory' : 'does not exist'}`);
+}
+
+/** Each fragment but the last ends its line, and the delimiter is followed by a newline. */
+function joinFragments(fragments: readonly Buffer[], delimiter: string | undefined): Buffer {
+  const between = delimiter ? [Buffer.from(decodeEscapes(delimiter)), NEWLINE] : [];
+  const pieces = fragments.flatMap((fragment, at) =>
+    at === fragments.length - 1
+      ? [fragment]
+      : [fragment, ...(fragment.at(-1) === NEWLINE[0] ? [] : [NEWLINE]), ...between],
+  );
+  return Buffer.concat(pieces);
+}
