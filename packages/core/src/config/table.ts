@@ -63,6 +63,7 @@ export const SETTINGS = {
   errorOnMissingHandler: setting('ERROR_ON_MISSING_HANDLER', 'ERROR_ON_MISSING_HANDLER', 'error_on_missing_handler', boolean, 'true'),
   taskTimeout: setting('TASK_TIMEOUT', 'TASK_TIMEOUT', 'task_timeout', integer, '0'),
   pollInterval: setting('DEFAULT_POLL_INTERVAL', 'POLL_INTERVAL', 'poll_interval', integer, '15'),
+  asyncDirectory: setting('async_dir', 'ASYNC_DIR', 'async_dir', text, '~/.ansible_async'),
   noLog: setting('DEFAULT_NO_LOG', 'NO_LOG', 'no_log', boolean, 'false'),
   runTags: setting('TAGS_RUN', 'RUN_TAGS', 'tags.run', list, ''),
   skipTags: setting('TAGS_SKIP', 'SKIP_TAGS', 'tags.skip', list, ''),

@@ -4,3 +4,4 @@ export * from './create-connections.js';
 export * from './files/index.js';
 export type * from './host.js';
 export * from './module-error.js';
+export * from './jobs.js';

@@ -70,8 +70,7 @@ export async function readSources(
       if (source !== '/etc/ansible/hosts' || exists(source)) context.warn(`${message} ${hint ?? ''}`.trim(), position);
     }
   }
-  context.inventory.reconcile();
-  if (parsed > 0) return;
+  if (parsed > 0) return context.inventory.reconcile();
   if (settings.unparsedIsFailed)
     throw new TsibleError('inventory-unparsed', 'No inventory was parsed. Check the -i option and the settings.');
   if (settings.unparsedWarning) context.warn('No inventory was parsed, only implicit localhost is available.');

@@ -51,6 +51,8 @@ export interface Controller {
   loadVariables(path: string): Dict<Raw>;
   /** A variable as it was defined, unrendered. */
   definition(name: string): Raw | undefined;
+  /** The folder on the target that holds `async` jobs. */
+  asyncDirectory(): Promise<string>;
   /** Prints the task's result even without `-v`. */
   showResult(): void;
   /** A line for the operator, such as "Pausing for 5 seconds". */

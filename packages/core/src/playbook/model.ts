@@ -80,6 +80,8 @@ export interface Task extends Statement {
 export interface Include extends Statement {
   readonly kind: 'include';
   readonly of: 'tasks' | 'role';
+  /** Its own `vars`. With the loop item, they tell one use of a role from another. */
+  readonly vars: Dict<Raw>;
   /** What the included tasks inherit: the include's surroundings, its `vars` and its `apply`. */
   readonly inner: Context;
 }

@@ -40,6 +40,7 @@ function bareController(): Controller {
     renderFile: absent('renderFile'),
     runModule: absent('runModule'),
     apply: absent('apply'),
+    asyncDirectory: absent('asyncDirectory'),
     render: absent('render'),
     evaluate: absent('evaluate'),
     firstFalse: absent('firstFalse'),

@@ -10,7 +10,7 @@ import {
   startFailure,
 } from '@tsible/core/module';
 import { findGuard } from './guards.js';
-import { exitOutcome, timings } from './outcome.js';
+import { exitOutcome, timings, withoutLineEnds } from './outcome.js';
 
 const signature = {
   checkMode: true,
@@ -98,13 +98,6 @@ async function execute(
   const trim = params.strip_empty_ends ? withoutLineEnds : (text: string): string => text;
   const output = { stdout: trim(result.stdout), stderr: trim(result.stderr) };
   return { cmd, msg: '', ...exitOutcome(result), ...output, ...timings(started, Date.now()) };
-}
-
-/** A pattern anchored at the end would take quadratic time on output with many blank lines. */
-function withoutLineEnds(text: string): string {
-  let end = text.length;
-  while (text[end - 1] === '\n' || text[end - 1] === '\r') end--;
-  return text.slice(0, end);
 }
 
 function noCommand(): ModuleError {

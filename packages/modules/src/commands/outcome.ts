@@ -1,7 +1,7 @@
 import type { CommandResult, ModuleResult } from '@tsible/core/module';
 
 /** A program that ran counts as a change, whatever it returned. */
-export function exitOutcome({ rc, stdout, stderr }: CommandResult): ModuleResult {
+export function exitOutcome({ rc, stdout, stderr }: Pick<CommandResult, 'rc' | 'stdout' | 'stderr'>): ModuleResult {
   return { changed: true, rc, stdout, stderr, ...(rc === 0 ? {} : { failed: true, msg: 'non-zero return code' }) };
 }
 
@@ -20,3 +20,11 @@ function localTime(time: number): string {
   const shifted = new Date(time - new Date(time).getTimezoneOffset() * 60_000);
   return `${shifted.toISOString().slice(0, -1).replace('T', ' ')}000`;
 }
+
+/** A pattern anchored at the end would take quadratic time on output with many blank lines. */
+export function withoutLineEnds(text: string): string {
+  let end = text.length;
+  while (text[end - 1] === '\n' || text[end - 1] === '\r') end--;
+  return text.slice(0, end);
+}
+

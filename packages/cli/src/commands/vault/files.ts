@@ -21,13 +21,20 @@ export async function readInput(path: string): Promise<Buffer> {
 
 /** Replaces a file whole or not at all, through any link to it. It is private unless `keepsMode`. `-` is standard output. */
 export function writeOutput(path: string, content: string | Buffer, { keepsMode = false } = {}): void {
-  if (path === '-') return void process.stdout.write(content);
+  if (path === '-') process.stdout.write(content);
+  else replaceFile(path, content, keepsMode);
+}
+
+function replaceFile(path: string, content: string | Buffer, keepsMode: boolean): void {
   const target = existsSync(path) ? realpathSync(path) : path;
   const staged = join(dirname(target), `.${basename(target)}.${process.pid}.tmp`);
   try {
     const old = statSync(target, { throwIfNoEntry: false });
     // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
-    if (old !== undefined && !old.isFile()) return writeFileSync(target, content);
+    if (old?.isFile() === false) {
+ writeFileSync(target, content);
+ return;
+}
     writeFileSync(staged, content, {
       mode: keepsMode && old !== undefined ? old.mode & 0o777 : 0o600,
       flag: 'wx',

@@ -6,6 +6,7 @@ import type { Task } from '../../playbook/index.js';
 import { Dict, Expression, toText, type Value } from '../../values/index.js';
 import { runAsync } from './async.js';
 import { prepareCall } from './call.js';
+import { withDeadline } from './deadline.js';
 import { type Call, invoke } from './invoke.js';
 import type { Item } from './job.js';
 import { type Outcome, statusOf } from './outcome.js';
@@ -52,16 +53,10 @@ async function runOnce(call: Call): Promise<Outcome> {
   const start = (signal: AbortSignal): Promise<Outcome> =>
     asyncSeconds > 0 ? runAsync(call, asyncSeconds, signal) : invoke(call, signal);
   if (seconds <= 0) return start(run.signal);
-  const deadline = new AbortController();
   const timedOut = new ModuleError('timeout', `Timed out after ${seconds} second(s).`, {
     result: { timedout: { period: seconds } },
   });
-  const timer = setTimeout(() => deadline.abort(timedOut), seconds * 1000);
-  try {
-    return await start(AbortSignal.any([run.signal, deadline.signal]));
-  } finally {
-    clearTimeout(timer);
-  }
+  return withDeadline(seconds, run.signal, timedOut, start);
 }
 
 /** Applies `changed_when` and `failed_when`, which see the result and its facts. */

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { type Position, reasonOf, TsibleError } from '../../errors/index.js';
 import { expandHome, firstExisting, isVault, positionOf, readBytes, searchCandidates } from '../../files/index.js';
-import type { Controller, Effect } from '../../module/index.js';
+import { type Controller, convert, type Effect } from '../../module/index.js';
 import { type Condition } from '../../playbook/index.js';
 import { Dict, Expression, type Raw, Template, type Value, writtenText } from '../../values/index.js';
 import { changesInventory } from '../play/effects.js';
@@ -40,6 +40,7 @@ export function createController(item: Item, requests: Requests, runModule: Cont
       const unmet = await evaluator.firstFalse(await conditionsOf(item, raw));
       return unmet instanceof Expression ? unmet.text : unmet;
     },
+    asyncDirectory: () => asyncDirectoryOf(item),
     showResult: () => {
       requests.isShown = true;
     },
@@ -49,6 +50,10 @@ export function createController(item: Item, requests: Requests, runModule: Cont
     changesInventory: (effect) => changesInventory(project.inventory, effect, job.host.name),
     apply: (effect) => void requests.effects.push(effect),
   };
+}
+
+export async function asyncDirectoryOf({ evaluator, job }: Item): Promise<string> {
+  return (await evaluator.variable(['ansible_async_dir'], convert.str)) ?? job.batch.run.project.settings.asyncDirectory;
 }
 
 /** A template that gives a list stands for that list of conditions. */

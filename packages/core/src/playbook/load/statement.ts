@@ -75,6 +75,7 @@ export async function loadInclude(entry: Entry, loading: Loading): Promise<Inclu
   return {
     ...commonFields({ ...entry, args: [args] }, context, loading),
     kind: 'include',
+    vars: entryVars(entry, loading),
     of: file === undefined ? 'role' : 'tasks',
     inner: await extendContext({ ...around, staticFrom: outer.files.length }, apply, loading),
   };

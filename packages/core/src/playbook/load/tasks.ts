@@ -1,6 +1,6 @@
 import { placed, TsibleError } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
-import { asWritten, Dict, parseBoolean, type Raw, Template, toText, type Value } from '../../values/index.js';
+import { asWritten, Dict, mergeVariables, parseBoolean, type Raw, Template, toText, type Value } from '../../values/index.js';
 import type { Block, Context, Include, Step } from '../model.js';
 import { addRole, roleSteps } from '../roles/load.js';
 import { requestFromArguments, roleArguments } from '../roles/request.js';
@@ -61,7 +61,7 @@ export async function loadIncluded(include: Include, args: Dict, loopVars: Dict,
   const request = requestFromArguments(args, {
     context,
     position: include.position,
-    entryVars: new Dict(),
+    entryVars: mergeVariables([include.vars, loopVars]),
     isPublic: false,
   });
   return roleSteps(await addRole(request, loading), loading, loadTaskFile);

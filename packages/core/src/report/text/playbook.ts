@@ -10,12 +10,14 @@ import type { Screen, Tone } from './screen.js';
 
 type Event<T extends RunEvent['type']> = Extract<RunEvent, { type: T }>;
 
+type Printers = { readonly [T in RunEvent['type']]: (event: Event<T>) => void };
+
 const ASYNC_WORDS = { running: 'POLL', ok: 'OK', failed: 'FAILED' };
 
 /** Ansible's default output. Operators' scripts read it, so its lines stay as Ansible prints them. */
 export function playbookReporter(screen: Screen, options: TextOptions): EventListener {
-  const reporter = new PlaybookReporter(screen, options);
-  return (event) => reporter.print(event);
+  const { printers } = new PlaybookReporter(screen, options);
+  return <T extends RunEvent['type']>(event: Event<T> & { readonly type: T }) => printers[event.type](event);
 }
 
 class PlaybookReporter {
@@ -31,52 +33,38 @@ class PlaybookReporter {
     private readonly options: TextOptions,
   ) {}
 
-  print(event: RunEvent): void {
-    const { screen, options } = this;
-    switch (event.type) {
-      case 'playbook-start':
-        return this.#playbookStart(event);
-      case 'play-start':
-        this.#isLockstep = event.isLockstep;
-        this.#current = undefined;
-        return screen.banner(`PLAY${event.name === '' ? '' : ` [${event.name}]`}${this.#marker(event.checkMode)}`);
-      case 'no-hosts-matched':
-        return screen.line('skipping: no hosts matched', 'skip');
-      case 'no-hosts-remaining':
-        return screen.banner('NO MORE HOSTS LEFT');
-      case 'task-start':
-        // Where some results are hidden, a banner waits for the first that is not.
-        return this.#isLockstep && options.displayOkHosts && options.displaySkippedHosts
-          ? this.#banner(event.task)
-          : undefined;
-      case 'item-result':
-        return this.#itemResult(event);
-      case 'task-result':
-        return this.#taskResult(event);
-      case 'task-retry':
-        return screen.line(
-          `FAILED - RETRYING: [${hostLabel(event)}]: ${event.task.name || event.task.title} (${event.retriesLeft} retries left).`,
-          'debug',
-        );
-      case 'module-retry':
-        return;
-      case 'async-status':
-        return screen.line(
-          `ASYNC ${ASYNC_WORDS[event.state]} on ${event.host}: jid=${event.jobId}${event.state === 'running' ? ' started=True finished=False' : ''}`,
-          'debug',
-        );
-      case 'notice':
-        return screen.line(event.text);
-      case 'included':
-        return this.#included(event);
-      case 'warning':
-        return printWarning(screen, event);
-      case 'retry-file':
-        return screen.line(`\tto retry, use: --limit @${event.path}`);
-      case 'recap':
-        printRecap(screen, event, options.showCustomStats);
-        return this.#isDryRun ? screen.banner('DRY RUN') : undefined;
-    }
+  readonly printers: Printers = {
+    'playbook-start': (event) => this.#playbookStart(event),
+    'play-start': (event) => this.#playStart(event),
+    'no-hosts-matched': () => this.screen.line('skipping: no hosts matched', 'skip'),
+    'no-hosts-remaining': () => this.screen.banner('NO MORE HOSTS LEFT'),
+    'task-start': (event) => this.#taskStart(event),
+    'item-result': (event) => this.#itemResult(event),
+    'task-result': (event) => this.#taskResult(event),
+    'task-retry': (event) => this.screen.line(retryLine(event), 'debug'),
+    'module-retry': () => {},
+    'async-status': (event) => this.screen.line(asyncLine(event), 'debug'),
+    notice: ({ text }) => this.screen.line(text),
+    included: (event) => this.#included(event),
+    warning: (event) => printWarning(this.screen, event),
+    'retry-file': ({ path }) => this.screen.line(`\tto retry, use: --limit @${path}`),
+    recap: (event) => this.#recap(event),
+  };
+
+  #playStart({ name, isLockstep, checkMode }: Event<'play-start'>): void {
+    this.#isLockstep = isLockstep;
+    this.#current = undefined;
+    this.screen.banner(`PLAY${name === '' ? '' : ` [${name}]`}${this.#marker(checkMode)}`);
+  }
+
+  /** Where some results are hidden, or hosts run apart, a banner waits for a result to go under it. */
+  #taskStart({ task }: Event<'task-start'>): void {
+    if (this.#isLockstep && this.options.displayOkHosts && this.options.displaySkippedHosts) this.#banner(task);
+  }
+
+  #recap(event: Event<'recap'>): void {
+    printRecap(this.screen, event, this.options.showCustomStats);
+    if (this.#isDryRun) this.screen.banner('DRY RUN');
   }
 
   #playbookStart({ path, checkMode }: Event<'playbook-start'>): void {
@@ -157,4 +145,13 @@ class PlaybookReporter {
   #marker(checkMode: boolean): string {
     return checkMode && this.options.checkModeMarkers ? ' [CHECK MODE]' : '';
   }
+}
+
+function retryLine(event: Event<'task-retry'>): string {
+  const { task, retriesLeft } = event;
+  return `FAILED - RETRYING: [${hostLabel(event)}]: ${task.name || task.title} (${retriesLeft} retries left).`;
+}
+
+function asyncLine({ state, host, jobId }: Event<'async-status'>): string {
+  return `ASYNC ${ASYNC_WORDS[state]} on ${host}: jid=${jobId}${state === 'running' ? ' started=True finished=False' : ''}`;
 }

@@ -1,0 +1,3 @@
+import { declareCases } from './runner/suite.js';
+
+declareCases({ integration: false });

@@ -1,0 +1,75 @@
+import { spawn } from 'node:child_process';
+import { chmodSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { normalise } from './normalise.js';
+
+export const TSIBLE = fileURLToPath(new URL('../../../node_modules/.bin/tsible', import.meta.url));
+const SANDBOX = [fileURLToPath(new URL('../../lab/hosts', import.meta.url)), 'sandbox'];
+
+/** Runs a case in a fresh folder. `tool` is the path of `tsible` or `ansible`, beside its sibling commands. */
+export async function executeCase(testCase, tool = TSIBLE) {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'conformance-')));
+  const [work, home] = [`${root}/work`, `${root}/home`];
+  try {
+    chmodSync(root, 0o755);
+    mkdirSync(home);
+    writeFiles(testCase.files, work);
+    const variables = Object.entries(environment(tool, home)).map((pair) => pair.join('='));
+    const argv = ['env', '-i', ...variables, 'sh', '-c', `umask 022; cd "$0" || exit 99\n${testCase.cmd}`, work];
+    const { stdout, stderr, status } = await run(testCase.needsSandbox ? [...SANDBOX, ...argv] : argv, testCase.timeoutSeconds);
+    const actual = `${normalise(stdout.replaceAll(work, '<dir>').replaceAll(home, '<home>'))}exit ${status}\n`;
+    return { actual, status, stderr };
+  } finally {
+    rmSync(root, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+function writeFiles(files, folder) {
+  for (const [title, text] of files) {
+    const path = join(folder, title.replace(/ \+x$/, ''));
+    if (!path.startsWith(`${folder}/`)) throw new Error(`file outside the case: ${title}`);
+    mkdirSync(dirname(path), { recursive: true, mode: 0o755 });
+    writeFileSync(path, text, { mode: title.endsWith(' +x') ? 0o755 : 0o644 });
+  }
+}
+
+function environment(tool, home) {
+  return {
+    PATH: `${dirname(process.execPath)}:/usr/sbin:/usr/bin:/sbin:/bin`,
+    HOME: home,
+    LANG: 'C.UTF-8',
+    LC_ALL: 'C.UTF-8',
+    TZ: 'UTC',
+    NO_COLOR: '1',
+    ANSIBLE_NOCOLOR: '1',
+    ANSIBLE_NOCOWS: '1',
+    ANSIBLE_PYTHON_INTERPRETER: '/usr/bin/python3',
+    ANSIBLE_ASYNC_DIR: `${home}/.ansible_async`,
+    PLAYBOOK: `${tool}-playbook`,
+    ADHOC: tool,
+    INVENTORY: `${tool}-inventory`,
+    VAULT: `${tool}-vault`,
+  };
+}
+
+function run([program, ...args], timeoutSeconds) {
+  const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'pipe'], detached: true });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) {
+    child[name].setEncoding('utf8').on('data', (text) => {
+      output[name] += text;
+    });
+  }
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => {
+      resolve({ ...output, status: 'timeout' });
+      process.kill(-child.pid, 'SIGKILL');
+    }, timeoutSeconds * 1000);
+    child.on('error', reject).on('close', (code, signal) => {
+      clearTimeout(timer);
+      resolve({ ...output, status: code ?? signal });
+    });
+  });
+}

@@ -1,0 +1,2 @@
+/** Cases that change nothing outside their folder, but need root or a program that a bare machine lacks. */
+export const NEED_PROGRAMS = [];

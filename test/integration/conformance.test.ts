@@ -1,0 +1,3 @@
+import { declareCases } from '../conformance/runner/suite.js';
+
+declareCases({ integration: true });
