@@ -33,7 +33,9 @@ function importsOf(file) {
   const pattern = /^(?:import|export)\s+(type\s)?(?:[^;']*?from\s+)?'([^']+)'|\bimport\('([^']+)'\)/gm;
   return Array.from(text.matchAll(pattern), ([, isType, fixed, dynamic]) => {
     const specifier = fixed ?? dynamic;
-    const target = specifier.startsWith('.') ? relative(root, join(root, dirname(file), specifier)).replace(/\.js$/, '.ts') : undefined;
+    const target = specifier.startsWith('.')
+      ? relative(root, join(root, dirname(file), specifier)).replace(/\.js$/, '.ts')
+      : undefined;
     return { specifier, target, isType: isType !== undefined };
   });
 }
@@ -49,7 +51,8 @@ function refusal(file, { specifier, target }) {
   if (target === '../package.json') return undefined;
   if (targetOwner !== owner) return 'another package is imported by its name';
   if (owner === 'cli' || targetFolder === folder) return undefined;
-  if (folder !== 'index.ts' && owner === 'modules') return targetFolder === 'shared' ? undefined : 'families of modules share only shared/';
+  if (folder !== 'index.ts' && owner === 'modules')
+    return targetFolder === 'shared' ? undefined : 'families of modules share only shared/';
   const allowed = folder === 'errors' ? [] : ['errors', 'values', ...(CORE[folder] ?? [])];
   if (folder !== 'index.ts' && !allowed.includes(targetFolder)) return `${folder} may not import ${targetFolder}`;
   return rest.join('/') === 'index.ts' ? undefined : 'another folder is imported through its index.ts';
@@ -75,7 +78,9 @@ const cleared = new Set();
 const cycle = files.map((file) => findCycle(graph, file, [], cleared)).find(Boolean);
 const problems = [
   ...[...graph].flatMap(([file, imports]) =>
-    imports.filter((entry) => refusal(file, entry)).map((entry) => `packages/${file} imports '${entry.specifier}': ${refusal(file, entry)}`),
+    imports
+      .filter((entry) => refusal(file, entry))
+      .map((entry) => `packages/${file} imports '${entry.specifier}': ${refusal(file, entry)}`),
   ),
   ...(cycle === undefined ? [] : [`import cycle: ${cycle.join(' -> ')}`]),
 ];

@@ -19,7 +19,8 @@ export function readCase(path) {
   for (let index = 0; index < parts.length; index += 2) files.set(parts[index], parts[index + 1]);
   const cmd = files.get('cmd') ?? '$PLAYBOOK -i hosts play.yml\n';
   files.delete('cmd');
-  if (![...files.keys()].some((name) => /^hosts($|[/ ])/.test(name))) files.set('hosts', 'localhost ansible_connection=local\n');
+  if (![...files.keys()].some((name) => /^hosts($|[/ ])/.test(name)))
+    files.set('hosts', 'localhost ansible_connection=local\n');
   const field = (name) => header.match(new RegExp(`^${name}: *(.+)$`, 'm'))?.[1];
   return {
     path,

@@ -18,7 +18,10 @@ export async function executeCase(testCase, tool = TSIBLE) {
     writeFiles(testCase.files, work);
     const variables = Object.entries(environment(tool, home)).map((pair) => pair.join('='));
     const argv = ['env', '-i', ...variables, 'sh', '-c', `umask 022; cd "$0" || exit 99\n${testCase.cmd}`, work];
-    const { stdout, stderr, status } = await run(testCase.needsSandbox ? [...SANDBOX, ...argv] : argv, testCase.timeoutSeconds);
+    const { stdout, stderr, status } = await run(
+      testCase.needsSandbox ? [...SANDBOX, ...argv] : argv,
+      testCase.timeoutSeconds,
+    );
     const actual = `${normalise(stdout.replaceAll(work, '<dir>').replaceAll(home, '<home>'))}exit ${status}\n`;
     return { actual, status, stderr };
   } finally {

@@ -1,5 +1,7 @@
-const BANNER = /^((?:PLAY|TASK|RUNNING HANDLER) \[.*\]|PLAY RECAP|NO MORE HOSTS LEFT|DRY RUN)((?: \[CHECK MODE\])?) \*{3,}$/;
-const RESULT = /^(?:(?:ok|changed|skipping|failed|fatal|FAILED - RETRYING): \[([^\]\s]+)|ASYNC \w+ on (\S+):|(\S+) \| (?:SUCCESS|CHANGED|SKIPPED|FAILED!|UNREACHABLE!)(?= =>|:|$))/;
+const BANNER =
+  /^((?:PLAY|TASK|RUNNING HANDLER) \[.*\]|PLAY RECAP|NO MORE HOSTS LEFT|DRY RUN)((?: \[CHECK MODE\])?) \*{3,}$/;
+const RESULT =
+  /^(?:(?:ok|changed|skipping|failed|fatal|FAILED - RETRYING): \[([^\]\s]+)|ASYNC \w+ on (\S+):|(\S+) \| (?:SUCCESS|CHANGED|SKIPPED|FAILED!|UNREACHABLE!)(?= =>|:|$))/;
 const FAILURE = /^(?:fatal: |failed: |\S+ \| (?:FAILED|UNREACHABLE)!)/;
 const MESSAGE = /^(?:\[(?:ERROR|WARNING|DEPRECATION WARNING)\]|An exception occurred during task execution)/;
 const AFTER_MESSAGE = /^(?:\S+ \| (?:FAILED|CHANGED|SUCCESS)|\.\.\.ignoring$|included: |rc=\d+$)/;
@@ -36,7 +38,9 @@ export function normalise(stdout) {
     if (inMessage || (line === '' && BANNER.test(lines[i + 1] ?? ''))) continue;
     if (result) {
       const end = line.endsWith(' => {') ? Math.max(i, lines.indexOf('}', i)) : i;
-      const text = FAILURE.test(line) ? line.replace(/(?: => \{(?:".*|\}|)|(?<=UNREACHABLE!): .*)$/, '') : fold(lines.slice(i, end + 1));
+      const text = FAILURE.test(line)
+        ? line.replace(/(?: => \{(?:".*|\}|)|(?<=UNREACHABLE!): .*)$/, '')
+        : fold(lines.slice(i, end + 1));
       results.push([result[1] ?? result[2] ?? result[3], text]);
       i = end;
     } else if (line === '...ignoring') {
@@ -47,10 +51,13 @@ export function normalise(stdout) {
         line = line.replace(/ +/g, ' ').trim();
         if (lines[i + 1] === '') i++;
       }
-      out.push(line.replace(BANNER, '$1$2').replace(/(?<=^included: \S+ for ).*?(?= => |$)/, (hosts) => hosts.split(', ').sort().join(', ')));
+      out.push(
+        line
+          .replace(BANNER, '$1$2')
+          .replace(/(?<=^included: \S+ for ).*?(?= => |$)/, (hosts) => hosts.split(', ').sort().join(', ')),
+      );
     }
   }
   flush();
   return stdout === '' ? '' : `${out.join('\n')}\n`;
 }
-

@@ -3,5 +3,5 @@ export type * from './connections.js';
 export * from './create-connections.js';
 export * from './files/index.js';
 export type * from './host.js';
-export * from './module-error.js';
 export * from './jobs.js';
+export * from './module-error.js';

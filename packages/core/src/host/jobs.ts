@@ -52,7 +52,12 @@ export async function writeJob(host: Host, path: string, record: string): Promis
 }
 
 /** Starts a command that outlives the connection and the run. It is killed after `seconds`. */
-export async function startJob(host: Host, path: string, seconds: number, { argv, ...options }: Command): Promise<void> {
+export async function startJob(
+  host: Host,
+  path: string,
+  seconds: number,
+  { argv, ...options }: Command,
+): Promise<void> {
   check(await host.script(START, [SUPERVISE, path, String(seconds), ...argv], { ...options, ownPipes: false }), path);
 }
 
@@ -60,7 +65,8 @@ export async function readJob(host: Host, path: string): Promise<JobState | unde
   const read = await host.script(READ, [path]);
   if (read.rc === 3) return undefined;
   check(read, path);
-  const [, rc, seconds, late, record = '', stdout = ''] = /^(?:(\d+) (\d+)( late)?)?\n([^\n]*)\n(.*)$/s.exec(read.stdout) ?? [];
+  const [, rc, seconds, late, record = '', stdout = ''] =
+    /^(?:(\d+) (\d+)( late)?)?\n([^\n]*)\n(.*)$/s.exec(read.stdout) ?? [];
   const exit = { rc: Number(rc), seconds: Number(seconds), timedOut: late !== undefined, stdout, stderr: read.stderr };
   return { record, exit: rc === undefined ? undefined : exit };
 }

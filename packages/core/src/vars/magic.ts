@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import type { Inventory, InventoryHost } from '../inventory/index.js';
-import { type Context, type Role } from '../playbook/index.js';
+import type { Context, Role } from '../playbook/index.js';
 import { compareText, Dict, type Raw, writtenText } from '../values/index.js';
 import type { Place } from './place.js';
 import { dependenciesOf } from './role-layers.js';

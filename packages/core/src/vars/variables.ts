@@ -3,7 +3,7 @@ import type { Settings } from '../config/index.js';
 import { placed, TsibleError } from '../errors/index.js';
 import { firstExisting, isFile, type Loader, positionOf } from '../files/index.js';
 import { type Inventory, sourceDirectories, VariableFiles } from '../inventory/index.js';
-import { type PlayHead } from '../playbook/index.js';
+import type { PlayHead } from '../playbook/index.js';
 import type { Templar } from '../template/index.js';
 import { type Dict, LazyDict, type Raw, ScopeView, Template, toText, writtenText } from '../values/index.js';
 import type { FactCache } from './fact-cache.js';

@@ -27,4 +27,3 @@ export function withoutLineEnds(text: string): string {
   while (text[end - 1] === '\n' || text[end - 1] === '\r') end--;
   return text.slice(0, end);
 }
-

@@ -32,9 +32,9 @@ function replaceFile(path: string, content: string | Buffer, keepsMode: boolean)
     const old = statSync(target, { throwIfNoEntry: false });
     // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
     if (old?.isFile() === false) {
- writeFileSync(target, content);
- return;
-}
+      writeFileSync(target, content);
+      return;
+    }
     writeFileSync(staged, content, {
       mode: keepsMode && old !== undefined ? old.mode & 0o777 : 0o600,
       flag: 'wx',

@@ -1,5 +1,5 @@
 import { didYouMean, type Position, TsibleError } from '../../errors/index.js';
-import { type Leaf, type Play } from '../../playbook/index.js';
+import type { Leaf, Play } from '../../playbook/index.js';
 import { type Raw, Template, toText, writtenText } from '../../values/index.js';
 import { searchPathOf } from '../../vars/index.js';
 import type { Project } from '../project/project.js';

@@ -1,7 +1,7 @@
 import { didYouMean, ParseError, TsibleError, ValueError } from '../../errors/index.js';
 import { positionOf } from '../../files/index.js';
 import { convert } from '../../module/index.js';
-import { type Play } from '../../playbook/index.js';
+import type { Play } from '../../playbook/index.js';
 import type { RenderContext } from '../../template/index.js';
 import { Dict, OMIT, type Raw, toText, type Value, writtenText } from '../../values/index.js';
 import { searchPathOf } from '../../vars/index.js';

@@ -1,5 +1,5 @@
 import type { InventoryHost } from '../../inventory/index.js';
-import { type Leaf } from '../../playbook/index.js';
+import type { Leaf } from '../../playbook/index.js';
 import { asWritten, Dict, Expression, writtenText } from '../../values/index.js';
 import type { Job } from '../task/job.js';
 import { type Outcome, resultEvent, statusOf } from '../task/outcome.js';

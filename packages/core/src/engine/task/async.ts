@@ -1,7 +1,15 @@
 import { randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TsibleError, UnreachableError } from '../../errors/index.js';
-import { type CommandResult, type Host, jobTimeoutMessage, readJob, removeJob, startJob, writeJob } from '../../host/index.js';
+import {
+  type CommandResult,
+  type Host,
+  jobTimeoutMessage,
+  readJob,
+  removeJob,
+  startJob,
+  writeJob,
+} from '../../host/index.js';
 import { convert, ModuleError } from '../../module/index.js';
 import { Dict, toJson } from '../../values/index.js';
 import { asyncDirectoryOf } from './controller.js';
@@ -25,9 +33,13 @@ const LONGEST_CHECK_MS = 1000;
  * Any other module is code on the controller, so its job runs here, and the run waits for it before it ends.
  */
 export async function runAsync(call: Call, seconds: number, signal: AbortSignal): Promise<Outcome> {
-  const { evaluator, job: { batch, info, host } } = call.item;
+  const {
+    evaluator,
+    job: { batch, info, host },
+  } = call.item;
   const { emit, project } = batch.run;
-  if (call.module.controllerOnly) throw new TsibleError('async-unsupported', `This action (${call.module.name}) does not support async.`);
+  if (call.module.controllerOnly)
+    throw new TsibleError('async-unsupported', `This action (${call.module.name}) does not support async.`);
   if (call.checkMode) throw new TsibleError('async-unsupported', 'check mode and async cannot be used on same task.');
   const pollSeconds = (await evaluator.keyword('poll', convert.int)) ?? project.settings.pollInterval;
   const folder = await asyncDirectoryOf(call.item);
@@ -35,9 +47,12 @@ export async function runAsync(call: Call, seconds: number, signal: AbortSignal)
   const job = { call, id, seconds, path: `${await call.hostFor(signal).expandPath(folder)}/${id}` };
   if (pollSeconds <= 0) return leaveRunning(job, signal);
 
-  const announce = (state: 'running' | 'ok' | 'failed'): void => emit({ type: 'async-status', task: info, host: host.name, jobId: id, state });
+  const announce = (state: 'running' | 'ok' | 'failed'): void =>
+    emit({ type: 'async-status', task: info, host: host.name, jobId: id, state });
   const ticker = setInterval(announce, pollSeconds * 1000, 'running');
-  const outcome = await runJob(job, signal, (target) => awaitExit(job, target, signal)).finally(() => clearInterval(ticker));
+  const outcome = await runJob(job, signal, (target) => awaitExit(job, target, signal)).finally(() =>
+    clearInterval(ticker),
+  );
   announce(statusOf(outcome) === 'failed' ? 'failed' : 'ok');
   return outcome;
 }
@@ -52,23 +67,41 @@ async function leaveRunning(job: AsyncJob, signal: AbortSignal): Promise<Outcome
     finished.then(({ result }) => writeJob(call.hostFor(run.signal), path, toJson(result))).then(resolve, reject);
   });
   if (isDetachable(call)) await handedOver;
-  else run.background.push(handedOver.catch((error: unknown) => run.project.warn(`The async job ${job.id} was lost: ${String(error)}`)));
+  else
+    run.background.push(
+      handedOver.catch((error: unknown) => run.project.warn(`The async job ${job.id} was lost: ${String(error)}`)),
+    );
   return outcomeOf(record(job, false).set('changed', true).set('failed', false));
 }
 
-async function runJob(job: AsyncJob, signal: AbortSignal, afterStart: (host: Host) => Promise<CommandResult>): Promise<Outcome> {
+async function runJob(
+  job: AsyncJob,
+  signal: AbortSignal,
+  afterStart: (host: Host) => Promise<CommandResult>,
+): Promise<Outcome> {
   const { call, seconds, path } = job;
   const host = call.hostFor(signal);
   const run: Host['run'] = async (argv, options) => {
     const cmd = call.module.name.endsWith('.shell') ? (argv.at(-1) ?? '') : [...argv];
-    await writeJob(host, path, toJson(record(job, false).set('cmd', call.item.noLog ? null : cmd).set('limit', seconds).set('began', Date.now())));
+    await writeJob(
+      host,
+      path,
+      toJson(
+        record(job, false)
+          .set('cmd', call.item.noLog ? null : cmd)
+          .set('limit', seconds)
+          .set('began', Date.now()),
+      ),
+    );
     await startJob(host, path, seconds, { argv, ...options });
     return afterStart(host);
   };
   const detaching = new Proxy(host, { get: (target, key) => (key === 'run' ? run : bound(target, key)) });
   const outcome = isDetachable(call)
     ? await invoke(call, signal, detaching)
-    : await withDeadline(seconds, signal, tooSlow(job), (limited) => invoke(call, limited)).catch((error: unknown) => failure(error, call.task.position));
+    : await withDeadline(seconds, signal, tooSlow(job), (limited) => invoke(call, limited)).catch((error: unknown) =>
+        failure(error, call.task.position),
+      );
   return { ...outcome, result: new Dict([...outcome.result, ...record(job, true)]) };
 }
 
@@ -78,7 +111,11 @@ async function awaitExit(job: AsyncJob, host: Host, signal: AbortSignal): Promis
   for (let delayMs = FIRST_CHECK_MS; Date.now() < giveUpAt; delayMs = Math.min(delayMs * 2, LONGEST_CHECK_MS)) {
     await sleep(delayMs, undefined, { signal });
     // The job may be restarting the network or sshd. Reading is safe to repeat.
-    const exit = (await readJob(host, job.path).catch((error: unknown) => (error instanceof UnreachableError ? undefined : Promise.reject(error))))?.exit;
+    const exit = (
+      await readJob(host, job.path).catch((error: unknown) =>
+        error instanceof UnreachableError ? undefined : Promise.reject(error),
+      )
+    )?.exit;
     if (exit === undefined) continue;
     await removeJob(host, job.path);
     if (exit.timedOut) break;

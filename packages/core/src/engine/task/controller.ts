@@ -2,7 +2,7 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { type Position, reasonOf, TsibleError } from '../../errors/index.js';
 import { expandHome, firstExisting, isVault, positionOf, readBytes, searchCandidates } from '../../files/index.js';
 import { type Controller, convert, type Effect } from '../../module/index.js';
-import { type Condition } from '../../playbook/index.js';
+import type { Condition } from '../../playbook/index.js';
 import { Dict, Expression, type Raw, Template, type Value, writtenText } from '../../values/index.js';
 import { changesInventory } from '../play/effects.js';
 import type { Item } from './job.js';
@@ -53,7 +53,9 @@ export function createController(item: Item, requests: Requests, runModule: Cont
 }
 
 export async function asyncDirectoryOf({ evaluator, job }: Item): Promise<string> {
-  return (await evaluator.variable(['ansible_async_dir'], convert.str)) ?? job.batch.run.project.settings.asyncDirectory;
+  return (
+    (await evaluator.variable(['ansible_async_dir'], convert.str)) ?? job.batch.run.project.settings.asyncDirectory
+  );
 }
 
 /** A template that gives a list stands for that list of conditions. */

@@ -1,6 +1,6 @@
 import { type Position, TsibleError, ValueError } from '../../errors/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
-import { type Condition, type Leaf, type NearestKeyword } from '../../playbook/index.js';
+import type { Condition, Leaf, NearestKeyword } from '../../playbook/index.js';
 import type { RenderContext, RenderOptions, Templar } from '../../template/index.js';
 import { OMIT, type Raw, type Scope, Template, type Value, writtenText } from '../../values/index.js';
 import { type Layer, searchPathOf, withFallbacks, withOverrides } from '../../vars/index.js';

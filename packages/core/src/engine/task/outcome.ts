@@ -1,7 +1,7 @@
 import { type Position, TsibleError, UnreachableError } from '../../errors/index.js';
 import { censorFault, censorResult, type Fault, faultOf, type ResultEvent, type Status } from '../../events/index.js';
 import { type Effect, ModuleError } from '../../module/index.js';
-import { Dict, dictFromPlain, isTruthy, toText } from '../../values/index.js';
+import { type Dict, dictFromPlain, isTruthy, toText } from '../../values/index.js';
 import type { Job } from './job.js';
 
 export interface PendingEffect {

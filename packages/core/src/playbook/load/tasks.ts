@@ -1,6 +1,15 @@
 import { placed, TsibleError } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
-import { asWritten, Dict, mergeVariables, parseBoolean, type Raw, Template, toText, type Value } from '../../values/index.js';
+import {
+  asWritten,
+  Dict,
+  mergeVariables,
+  parseBoolean,
+  type Raw,
+  Template,
+  toText,
+  type Value,
+} from '../../values/index.js';
 import type { Block, Context, Include, Step } from '../model.js';
 import { addRole, roleSteps } from '../roles/load.js';
 import { requestFromArguments, roleArguments } from '../roles/request.js';
