@@ -128,6 +128,6 @@ function defaultFacts(
   const own = addresses.find(({ address }) => address === route?.address);
   if (own === undefined) return { ...route };
   const { macaddress = '00:00:00:00:00:00', mtu, type } = devices.get(own.device) ?? {};
-  const details = own.family === 'inet' ? { ...describeIpv4(own), alias: own.label } : describeIpv6(own);
-  return { ...route, ...details, macaddress, mtu, type };
+  const details = own.family === 'inet' ? describeIpv4(own) : describeIpv6(own);
+  return { ...route, ...details, macaddress, mtu, type, alias: own.family === 'inet' ? own.label : undefined };
 }

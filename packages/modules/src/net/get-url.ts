@@ -7,8 +7,8 @@ import {
   param,
 } from '@tsible/core/module';
 import { attributeParams } from '../shared/attributes.js';
+import { withResult } from '../shared/describe.js';
 import { DOWNLOAD_SCHEMES, type Download, download } from '../shared/http/download.js';
-import { RequestError } from '../shared/http/message.js';
 import { parseUrl, requestHeaders, requestParams, secondsSince, withoutPassword } from '../shared/http/options.js';
 import { digest } from '../shared/source.js';
 import { type Checksum, resolveChecksum } from './checksum.js';
@@ -91,7 +91,7 @@ async function fetchBody(
   });
   const options = { ...params, follow_redirects: 'urllib2' } as const;
   const fetched = await download(context, options, { url, method, headers }).catch((error: unknown) => {
-    throw error instanceof RequestError ? new ModuleError(error.code, error.message, { result: named() }) : error;
+    throw withResult(error, named());
   });
   if (fetched.succeeded || fetched.status === 304) return fetched;
   const result = { ...named(), status_code: fetched.status, response: fetched.summary };

@@ -31,3 +31,13 @@ export function unreadable(path: string, stat: FileStat | undefined, denied: boo
   if (stat && stat.kind !== 'file') return new ModuleError('file-special', `Not a regular file: ${path}`);
   return new ModuleError('file-unreadable', `File is not readable: ${path}`, { hint: 'The task may need become.' });
 }
+
+/** The same failure, with further keys in its result. */
+export function withResult(error: unknown, result: PlainObject): unknown {
+  if (!(error instanceof ModuleError)) return error;
+  return new ModuleError(error.code, error.message, {
+    hint: error.hint,
+    cause: error,
+    result: { ...result, ...error.result },
+  });
+}

@@ -4,7 +4,7 @@ import type { AttributePlan, WantedAttributes } from './attributes.js';
 
 export interface FolderPlan {
   readonly changes: Change[];
-  /** Of the innermost folder. */
+  /** Of the outermost folder, which the others inherit from. */
   readonly attributes: AttributePlan | undefined;
 }
 
@@ -19,9 +19,10 @@ export function planFolders(
   let attributes: AttributePlan | undefined;
   for (const path of paths) {
     const fresh = wanted.fresh('directory', parent);
-    attributes = wanted.plan(fresh);
-    changes.push({ kind: 'make-folder', path }, { kind: 'set', paths: [path], attributes: attributes.all });
-    parent = { mode: attributes.all.mode ?? fresh.mode, gid: attributes.all.gid ?? fresh.gid };
+    const plan = wanted.plan(fresh);
+    attributes ??= plan;
+    changes.push({ kind: 'make-folder', path }, { kind: 'set', paths: [path], attributes: plan.all });
+    parent = { mode: plan.all.mode ?? fresh.mode, gid: plan.all.gid ?? fresh.gid };
   }
   return { changes, attributes };
 }

@@ -61,6 +61,9 @@ export function planInstall(
 ): { install: Install; attributes: AttributePlan } {
   const { path, stat, details } = destination;
   const replaces = stat?.kind === 'link' ? undefined : stat;
+  if (replaces && replaces.kind !== 'file') {
+    throw new ModuleError('file-special', `${path} is not a regular file, so it is not replaced.`);
+  }
   const subject = replaces ? { ...replaces, defaultLabel: details?.defaultLabel } : wanted.fresh('file');
   const plan = wanted.plan(subject);
   const attributes = { ...plan.all, mode: plan.all.mode ?? subject.mode };

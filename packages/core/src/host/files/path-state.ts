@@ -40,6 +40,8 @@ export interface PathState extends Details {
   readonly ancestor: FileStat | undefined;
   /** The path seems missing only because a folder above it may not be searched. */
   readonly denied: boolean;
+  /** The path is missing, and something above it is not a folder. */
+  readonly belowFile: boolean;
 }
 
 /** Up to this size, the shell's byte-by-byte `read` is cheaper than starting a program. */
@@ -93,7 +95,8 @@ function ancestorScript({ path, ancestor }: PathQuery, script: Script): string {
   const describe = ancestor ? `${begin('ancestor')}; stat -Lc "$_f" "$_l";` : '';
   const parents = parentsOf(path).map((parent) => script.path(parent));
   return `_n=0; for _l in ${parents.join(' ')}; do
-    if [ -e "$_l" ]; then [ -d "$_l" ] && [ ! -x "$_l" ] && ${begin('denied')}; ${describe} break; fi
+    if [ -d "$_l" ]; then [ -x "$_l" ] || ${begin('denied')}; ${describe} break; fi
+    if [ -e "$_l" ]; then ${begin('below-file')}; break; fi
     _n=$((_n + 1))
   done; ${print('missing', '$_n')}`;
 }
@@ -130,6 +133,7 @@ export function parsePathState({ path, checksums = [] }: PathQuery, answers: Ans
       .reverse(),
     ancestor,
     denied: answers.has('denied'),
+    belowFile: answers.has('below-file'),
   };
 }
 

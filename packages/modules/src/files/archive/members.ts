@@ -7,10 +7,11 @@ export function memberPath(name: string): string {
   return posix.normalize(`/${name}`).replace(/^\/|\/$/g, '');
 }
 
-/** The members' paths, and those of the folders that they imply. */
+/** The members' paths, and those of the folders that they imply. A name that starts with `./` implies the destination. */
 export function writtenPaths(members: readonly string[]): string[] {
   const paths = members.map(memberPath).filter((path) => path !== '');
-  return [...new Set(paths.flatMap((path) => [...foldersAbove(path), path]))];
+  const destination = members.some((name) => name.startsWith('./')) ? [''] : [];
+  return [...destination, ...new Set(paths.flatMap((path) => [...foldersAbove(path), path]))];
 }
 
 /** Refuses members that would land outside `root`, which is a real path: by `..`, or through a link that is there. */

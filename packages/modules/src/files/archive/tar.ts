@@ -31,6 +31,10 @@ export const openTar: Opener = async (context, path, dest) => {
   const members = listed.stdoutBytes.toString('latin1').split('\n').filter(Boolean).map(unescaped);
   // Tar takes any short file for an empty archive.
   if (members.length === 0 && params.exclude.length + params.extra_opts.length === 0) return 'tar found no files in it';
+  // The list shows no name with `..`: tar only warns of it, and would go on to extract the rest.
+  members.push(
+    ...Array.from(listed.stderr.matchAll(/Removing leading `(.*\.\.\/?)' from/g), ([, prefix = '']) => prefix),
+  );
   const magic = head?.stdoutBytes.toString('latin1') ?? '';
   return {
     handler: HANDLERS.find(([start]) => magic.startsWith(start))?.[1] ?? 'TarArchive',

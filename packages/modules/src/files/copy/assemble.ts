@@ -38,14 +38,19 @@ export const assemble = defineAction({
   async run(context) {
     const { params } = context;
     const fragments = params.remote_src ? await readRemoteFragments(context) : readLocalFragments(context);
-    const source = uploadSource(params.src, 0o600, joinFragments(fragments, params.delimiter));
-    const placing = { ...context, params: { ...params, force: true, directory_mode: undefined } };
+    const source = uploadSource(params.src, 0o600, joinFragments(fragments, params));
+    const placing = {
+      ...context,
+      diffMode: context.diffMode && !params.remote_src,
+      params: { ...params, force: true, directory_mode: undefined },
+    };
     const result = await place(placing, await readSite(placing, undefined), source);
     return params.remote_src
       ? {
           dest: params.dest,
           ...result,
           path: undefined,
+          diff: undefined,
           src: params.src,
           md5sum: await source.checksum('md5'),
           msg: 'OK',
@@ -92,9 +97,13 @@ function notFolder(path: string, exists: boolean): ModuleError {
   return new ModuleError('source-missing', `Source (${path}) ${exists ? 'is not a directory' : 'does not exist'}`);
 }
 
-/** Each fragment but the last ends its line, and the delimiter is followed by a newline. */
-function joinFragments(fragments: readonly Buffer[], delimiter: string | undefined): Buffer {
-  const between = delimiter ? [Buffer.from(decodeEscapes(delimiter)), NEWLINE] : [];
+/** From the controller, Ansible adds a newline even to a delimiter that has one (modules/assemble-options). */
+function joinFragments(
+  fragments: readonly Buffer[],
+  { delimiter = '', remote_src }: AssembleContext['params'],
+): Buffer {
+  const text = decodeEscapes(delimiter);
+  const between = text === '' ? [] : [Buffer.from(remote_src && text.endsWith('\n') ? text : `${text}\n`)];
   const pieces = fragments.flatMap((fragment, at) =>
     at === fragments.length - 1
       ? [fragment]

@@ -12,6 +12,7 @@ import {
   toText,
   type Value,
 } from '@tsible/core/module';
+import { describeFile } from '../../shared/describe.js';
 import { joinPath } from '../../shared/folders.js';
 import { openLocalFile, readLocal } from '../../shared/source.js';
 import { walkLocalTree } from './local-tree.js';
@@ -86,7 +87,19 @@ async function copyFolder(context: CopyContext, path: string, contentsOnly: bool
     vault: params.decrypt ? controller : undefined,
   });
   const root = contentsOnly ? params.dest : joinPath(dest, basename(path));
-  const { changes } = await planTree(context, root, items, { keepModes: false });
-  if (changes.length > 0 && !checkMode) await host.files.change(changes);
-  return { changed: changes.length > 0, dest, src: contentsOnly ? joinPath(path, '') : path };
+  const { changes, found } = await planTree(context, root, items, { keepModes: false });
+  const changed = changes.length > 0;
+  const [first, second] = items.filter((item) => item.kind === 'file');
+  // For a folder with a single file, Ansible's result is that of the file (modules/copy-tree-updates).
+  const only = first && !second ? { source: first.open(), path: joinPath(root, first.name) } : undefined;
+  const { stat } =
+    changed && !checkMode ? await host.files.change(changes, only?.path) : { ...found.get(only?.path ?? '') };
+  if (only === undefined) return { changed, dest, src: contentsOnly ? joinPath(path, '') : path };
+  return {
+    changed,
+    dest: only.path,
+    src: only.source.origin,
+    checksum: await only.source.checksum('sha1'),
+    ...describeFile(stat),
+  };
 }

@@ -11,7 +11,7 @@ import {
   type Value,
 } from '@tsible/core/module';
 import { accountsOf, attributeChanges, detailsOf, WantedAttributes } from '../../shared/attributes.js';
-import { describeFile } from '../../shared/describe.js';
+import { describeFile, withResult } from '../../shared/describe.js';
 import { MAX_DIFF_BYTES, replacementDiff } from '../../shared/diff.js';
 import { joinPath, planFolders } from '../../shared/folders.js';
 import { digest } from '../../shared/source.js';
@@ -85,7 +85,10 @@ export async function place(context: PlaceContext, site: Site, source: Source): 
   const wanted = site.wanted.with({ mode: modeFor(params.mode, source.mode) });
   const checksum = await source.checksum('sha1');
   if (stat?.kind !== 'file' || file.checksums.get('sha1') !== checksum) {
-    return { checksum, ...(await replaceContent(context, { ...site, wanted }, source)) };
+    const replaced = await replaceContent(context, { ...site, wanted }, source).catch((error: unknown) => {
+      throw withResult(error, { checksum });
+    });
+    return checkMode ? replaced : { checksum, ...replaced };
   }
   const plan = wanted.plan(subjectOf({ ...destination, stat }));
   const outcome = plan.changed && !checkMode ? await host.files.change(attributeChanges(path, plan), path) : { stat };

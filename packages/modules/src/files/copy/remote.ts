@@ -30,7 +30,13 @@ export async function copyRemote(context: PlaceContext, options: RemoteOptions):
     return { changed: false, msg: 'file already exists', ...named, ...describeFile(file.stat) };
   }
   const { path, diff, ...result } = await place(context, site, source);
-  return { ...named, md5sum: checksums.get('md5'), ...describeFile(file.stat), ...result };
+  return {
+    ...named,
+    checksum: checksums.get('sha1'),
+    md5sum: checksums.get('md5'),
+    ...describeFile(file.stat),
+    ...result,
+  };
 }
 
 async function copyRemoteFolder(context: PlaceContext, options: RemoteOptions, mode: number): Promise<ModuleResult> {

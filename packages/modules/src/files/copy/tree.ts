@@ -19,6 +19,8 @@ export interface TreeRules {
 export interface TreePlan {
   readonly changes: Change[];
   readonly root: FileState;
+  /** What is at each item's place now. */
+  readonly found: ReadonlyMap<string, Entry>;
   readonly wanted: WantedAttributes;
 }
 
@@ -62,7 +64,7 @@ export async function planTree(
     // From the controller, Ansible leaves a folder that holds files as it finds it.
     else if (rules.keepModes || !filled.has(item.name)) changes.push(...planOldFolder(scene, path, entry));
   }
-  return { changes, root: top, wanted };
+  return { changes, root: top, found: found.bulk, wanted };
 }
 
 function planNewFolder({ forNew, params }: TreeScene, path: string, mode: number | undefined): Change[] {

@@ -11,7 +11,9 @@ export async function sendWithCurl(route: Route, request: HttpRequest): Promise<
   const { host } = route;
   const scratch = await makeScratch(host, { request: request.body, response: Buffer.alloc(0) });
   try {
-    const stdin = settingsFor(route, request, scratch.path);
+    const { env } = await host.identity();
+    const options = { ...route.options, ca_path: route.options.ca_path ?? env.SSL_CERT_FILE };
+    const stdin = settingsFor({ ...route, options }, request, scratch.path);
     const { rc, stdoutBytes, stderr, notStarted } = await host.run(['curl', '-q', '--config', '-'], {
       stdin,
       ownPipes: false,
