@@ -6,8 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
-import { isDeepStrictEqual } from 'node:util';
-import { Argument, InvalidArgumentError, program } from 'commander';
+import { isDeepStrictEqual, parseArgs } from 'node:util';
 import { startNamespaces } from '../test/support/real-hosts.js';
 import { parseRecap } from '../test/support/recap.js';
 
@@ -22,34 +21,49 @@ const BENCHMARKS = {
   single: { hosts: 1, start: startLocal },
 };
 
+const USAGE = `Usage: npm run bench -- [${Object.keys(BENCHMARKS).join('|')}] [options]
+
+  --hosts COUNT         how many hosts (10; 1000 for controller, 1 for single)
+  --forks COUNT         hosts at once, for both (10)
+  --runs COUNT          timed runs of tsible, of which the median counts (5)
+  --ansible-runs COUNT  timed runs of Ansible (1)
+  --ansible PATH        the ansible-playbook to compare with ($ANSIBLE_PLAYBOOK, or the one on PATH)
+  --alone               time tsible only`;
+
+const OPTIONS = {
+  hosts: { type: 'string' },
+  forks: { type: 'string', default: '10' },
+  runs: { type: 'string', default: '5' },
+  'ansible-runs': { type: 'string', default: '1' },
+  ansible: { type: 'string', default: process.env.ANSIBLE_PLAYBOOK ?? 'ansible-playbook' },
+  alone: { type: 'boolean' },
+  help: { type: 'boolean' },
+};
+
+// Ctrl-C ends the run that is under way, and the hosts are still taken down.
 const interrupt = new AbortController();
 process.on('SIGINT', () => interrupt.abort());
 
-await program
-  .name('npm run bench --')
-  .addArgument(
-    new Argument('[playbook]', 'which playbook of bench/ to time').choices(Object.keys(BENCHMARKS)).default('converge'),
-  )
-  .option('--hosts <count>', 'how many hosts (default: 10; 1000 for controller, 1 for single)', count)
-  .option('--forks <count>', 'hosts at once, for both', count, 10)
-  .option('--runs <count>', 'timed runs of tsible, of which the median counts', count, 5)
-  .option('--ansible-runs <count>', 'timed runs of Ansible', count, 1)
-  .option(
-    '--ansible <path>',
-    'the ansible-playbook to compare with',
-    process.env.ANSIBLE_PLAYBOOK ?? 'ansible-playbook',
-  )
-  .option('--no-ansible', 'time tsible alone')
-  .action(benchmark)
-  .parseAsync()
-  .catch((error) => {
-    console.error(`bench: ${error.message}`);
-    process.exitCode = 1;
-  });
+try {
+  const { values, positionals } = parseArgs({ options: OPTIONS, allowPositionals: true });
+  const name = positionals.join(' ') || 'converge';
+  if (!Object.hasOwn(BENCHMARKS, name)) throw new Error(`there is no benchmark '${name}'.\n${USAGE}`);
+  if (values.help) console.log(USAGE);
+  else await benchmark(name, values);
+} catch (error) {
+  console.error(`bench: ${error.message}`);
+  process.exitCode = 1;
+}
 
 async function benchmark(name, options) {
   const { start, least, hosts: usual } = BENCHMARKS[name];
-  const { hosts = usual, forks, ansible } = options;
+  const [hosts, forks, runs, ansibleRuns] = [
+    options.hosts ?? usual,
+    options.forks,
+    options.runs,
+    options['ansible-runs'],
+  ].map(count);
+  const ansible = options.alone ? undefined : options.ansible;
   const version = ansible && (await run(ansible, ['--version'])).split('\n')[0];
   const lab = await start(hosts);
   try {
@@ -57,9 +71,9 @@ async function benchmark(name, options) {
     console.log(`${name}.yml on ${hosts} hosts, -f ${forks}`);
     // This run sets the hosts up, so that every timed run finds them in the same state.
     await run(TSIBLE, args);
-    const ours = await measure('tsible', TSIBLE, args, options.runs);
+    const ours = await measure('tsible', TSIBLE, args, runs);
     if (!ansible) return;
-    const theirs = await measure(`${version} with pipelining`, ansible, args, options.ansibleRuns);
+    const theirs = await measure(`${version} with pipelining`, ansible, args, ansibleRuns);
     compare(ours, theirs, hosts === usual ? least : undefined);
   } finally {
     await lab.stop();
@@ -100,7 +114,7 @@ async function run(command, args) {
     text(child.stderr),
     once(child, 'close'),
   ]).catch((error) => {
-    throw error.code === 'ENOENT' ? new Error(`${command} is not found. Give --ansible PATH, or --no-ansible.`) : error;
+    throw error.code === 'ENOENT' ? new Error(`${command} is not found. Give --ansible PATH, or --alone.`) : error;
   });
   if (code !== 0) throw new Error(`${command} ended with the code ${code}:\n${stdout.slice(-2000)}${stderr}`);
   return stdout;
@@ -114,6 +128,6 @@ function startLocal(hosts) {
 }
 
 function count(value) {
-  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('It must be a whole number above 0.');
+  if (!/^[1-9]\d*$/.test(value)) throw new Error(`a count must be a whole number above 0, not '${value}'.`);
   return Number(value);
 }

@@ -54,7 +54,9 @@ export class HostKeys {
     if (other === undefined) return undefined;
     const changed = `differs from the one in ${other.file}:${other.line}`;
     if (config.hostKeyPolicy === 'no') {
-      this.options.warn(`The host key of ${offer.name} ${changed}. Checking is off, but no password is sent to it.`);
+      this.options.warn(
+        `The host key of ${offer.name} ${changed}. Checking is off, but no login password is sent to it.`,
+      );
       return 'tolerated';
     }
     const remove = `ssh-keygen -f ${quoteShellWord(other.file)} -R ${quoteShellWord(offer.name)}`;

@@ -18,14 +18,14 @@ printf '#!/bin/sh\\nexit %s\\n' "$1" >$policy && chmod 755 $policy || exit
 shift
 "$@"`;
 
-/** Runs apt-get with the task's options, or simulates it in check mode. `keys` go into its result or its failure. */
+/** Runs apt-get, or simulates it in check mode. `words` start with the verb; `keys` go into its result or its failure. */
 export async function aptGet(
   context: AptContext,
   words: readonly string[],
   keys: PlainObject = {},
 ): Promise<ModuleResult> {
   const { host, params, checkMode, diffMode } = context;
-  const argv = ['apt-get', '-y', ...commonOptions(context), ...words];
+  const argv = ['apt-get', '-y', ...commonOptions(context, words), ...words];
   const options = { env: APT_ENV, ownPipes: true };
   const { rc, stdout, stderr, notStarted } = await (params.policy_rc_d === undefined || checkMode
     ? host.run(argv, options)
@@ -41,7 +41,8 @@ export async function aptGet(
   throw new ModuleError('apt-failed', message, { result: { rc, stdout, stderr, ...keys } });
 }
 
-function commonOptions({ params, checkMode }: AptContext): string[] {
+function commonOptions({ params, checkMode }: AptContext, [verb = '']: readonly string[]): string[] {
+  if (verb.endsWith('clean')) return checkMode ? ['--simulate'] : [];
   const settings = [
     ...params.dpkg_options
       .split(',')
@@ -55,8 +56,9 @@ function commonOptions({ params, checkMode }: AptContext): string[] {
   const switches = {
     '--simulate': checkMode,
     '--force-yes': params.force,
-    '--purge': params.purge,
+    '--purge': params.purge && verb.endsWith('remove'),
     '--auto-remove': params.autoremove,
+    '--no-remove': params.fail_on_autoremove && !verb.endsWith('remove'),
     '--allow-unauthenticated': params.allow_unauthenticated,
     '--allow-downgrades': params.allow_downgrade,
     '--allow-change-held-packages': params.allow_change_held_packages,

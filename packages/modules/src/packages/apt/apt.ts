@@ -49,14 +49,14 @@ function actOnPackages(
   const { state } = context.params;
   const names = specs.map(qualifiedName);
   if (state === 'build-dep') return aptGet(context, ['build-dep', '--', ...names], cache);
-  if (state === 'fixed') return aptGet(context, ['--fix-broken', 'install', '--', ...names], cache);
+  if (state === 'fixed') return aptGet(context, ['install', '--fix-broken', '--', ...names], cache);
   if (packageState(state) === 'absent') return removePackages(context, specs, status);
   return installPackages(context, specs, { state: packageState(state), status, cache });
 }
 
 async function upgradeAll(context: AptContext, mode: AptParams['upgrade']): Promise<ModuleResult> {
   const verb = mode === 'dist' || mode === 'full' ? ['dist-upgrade'] : ['upgrade', '--with-new-pkgs'];
-  const result = await aptGet(context, context.params.fail_on_autoremove ? ['--no-remove', ...verb] : verb);
+  const result = await aptGet(context, verb);
   return { ...result, msg: result.stdout, diff: result.changed ? result.diff : undefined };
 }
 

@@ -36,11 +36,8 @@ export async function installPackages(
         await checkCandidates(host, install);
         // A virtual package looks absent to dpkg, and its provider must not be upgraded for that.
         const keepVersions = state === 'present' && !install.some((spec) => has(anyVersion(spec)));
-        const options = [
-          ...(keepVersions ? ['--no-upgrade'] : []),
-          ...(params.fail_on_autoremove ? ['--no-remove'] : []),
-        ];
-        return aptGet(context, [...options, 'install', '--', ...[...install, ...upgrade].map(argumentFor)], cache);
+        const options = keepVersions ? ['--no-upgrade'] : [];
+        return aptGet(context, ['install', ...options, '--', ...[...install, ...upgrade].map(argumentFor)], cache);
       },
       unchanged: () => ({ changed: false, ...cache }),
     },

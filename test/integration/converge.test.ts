@@ -1,0 +1,61 @@
+import { fileURLToPath } from 'node:url';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { loadSettings, openProject, runPlaybooks } from '../../packages/core/src/index.js';
+import { builtinModules } from '../../packages/modules/src/index.js';
+import { startRealHosts } from '../support/real-hosts.js';
+
+const cwd = fileURLToPath(new URL('../../bench', import.meta.url));
+let lab: Awaited<ReturnType<typeof startRealHosts>>;
+
+beforeAll(async () => {
+  lab = await startRealHosts(2);
+});
+
+afterAll(() => lab?.stop());
+
+async function converge() {
+  const events = [];
+  const env = { PATH: process.env.PATH, HOME: cwd };
+  const project = await openProject({
+    cwd,
+    env,
+    settings: loadSettings({ cwd, env, warn: expect.unreachable }),
+    modules: builtinModules,
+    inventory: [lab.inventory],
+    signal: new AbortController().signal,
+    onEvent: (event) => events.push(event),
+  });
+  const { hosts } = await runPlaybooks(project, [await project.loadPlaybook('converge.yml')]);
+  return { counts: [...hosts.values()], events };
+}
+
+test('the role converges on hosts with no Python, and then each unchanged step costs one round trip', async () => {
+  const first = await converge();
+  expect(first.counts).toMatchObject(Array(2).fill({ ok: 20, changed: 11, skipped: 1, failed: 0, unreachable: 0 }));
+
+  const { counts, events } = await converge();
+  expect(counts).toMatchObject(Array(2).fill({ ok: 18, changed: 0, skipped: 2, failed: 0, unreachable: 0 }));
+  const results = events.filter(({ type, host }) => type === 'task-result' && host === 'h1');
+  expect(Object.fromEntries(results.map(({ task, roundTrips }) => [task.name, roundTrips]))).toEqual({
+    'Gathering Facts': 1,
+    'Check the platform': 0,
+    'Choose the enabled sites': 0,
+    'Install packages': 1,
+    'Create the group': 1,
+    'Create the account': 1,
+    'Create directories': 5,
+    'Install the control script': 1,
+    'Link the control script': 1,
+    'Write the site list': 1,
+    'Configure sites': 4,
+    'Apply settings': 4,
+    'Raise the file limit': 1,
+    'Look for the database': 1,
+    'Create the database': 0,
+    'Read the database': 1,
+    'Remove files of older releases': 3,
+    'Configure the Red Hat family': 0,
+    'Ask for the status': 1,
+    'Confirm the result': 0,
+  });
+});
