@@ -5,6 +5,7 @@ const project = (name, include, testTimeout) => ({ test: { name, include, testTi
 export default defineConfig({
   test: {
     maxConcurrency: 3,
+    reporters: process.env.CI ? ['default', './test/support/no-skips.js'] : ['default'],
     projects: [
       project('unit', ['packages/*/src/**/*.test.ts', 'test/projects/**/*.test.ts'], 60_000),
       project('conformance', ['test/conformance/*.test.ts'], 330_000),

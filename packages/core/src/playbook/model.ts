@@ -82,8 +82,10 @@ export interface Include extends Statement {
   readonly of: 'tasks' | 'role';
   /** Its own `vars`. With the loop item, they tell one use of a role from another. */
   readonly vars: Dict<Raw>;
-  /** What the included tasks inherit: the include's surroundings, its `vars` and its `apply`. */
+  /** What the included tasks inherit: the include's surroundings and its `vars`. */
   readonly inner: Context;
+  /** Keywords for the included tasks. They may use the loop's item, so they are read when the include runs. */
+  readonly apply: Dict<Raw>;
 }
 
 export const META_ACTIONS = [

@@ -14,12 +14,18 @@ export async function moduleOf({ job, evaluator }: Item, task: Task): Promise<Mo
   return module;
 }
 
-/** A module's arguments: its `module_defaults`, overlaid by the layers. An argument that gives `omit` leaves the one beneath. */
-export async function renderArguments(item: Item, module: Module, layers: readonly Raw[]): Promise<Dict> {
+/**
+ * A module's arguments: its `module_defaults`, overlaid by the task's own, or by those that another module passes on.
+ * An argument that gives `omit` leaves the one beneath.
+ */
+export async function renderArguments(item: Item, module: Module, given: Task | Dict): Promise<Dict> {
+  const layers: Dict[] = [];
+  for (const layer of [...defaultsFor(item, module), ...(given instanceof Dict ? [] : given.args)]) {
+    layers.push(await renderLayer(layer, module, item.evaluator));
+  }
   const args = new Dict();
   const spellings = new Map<string, Value>();
-  for (const layer of [...defaultsFor(item, module), ...layers]) {
-    const own = await renderLayer(layer, module, item.evaluator);
+  for (const own of given instanceof Dict ? [...layers, given] : layers) {
     const declared = own.keys().map((key) => paramName(module, toText(key)) ?? toText(key));
     // A later layer wins even where it spells the option with an alias.
     for (const name of declared) args.delete(spellings.get(name) ?? name);

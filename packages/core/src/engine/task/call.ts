@@ -14,7 +14,7 @@ export async function prepareCall(item: Item, task: Task): Promise<Call> {
   const { run, play } = job.batch;
   const { choices } = run.project.variables;
   const module = await moduleOf(item, task);
-  const args = await renderArguments(item, module, task.args);
+  const args = await renderArguments(item, module, task);
   const unused: Target = { connection: { kind: 'local', directory: play.directory }, become: undefined };
   const [target, environment] = module.controllerOnly
     ? [unused, {}]

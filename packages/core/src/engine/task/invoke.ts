@@ -42,7 +42,7 @@ export async function invoke(call: Call, signal: AbortSignal, host = call.hostFo
     const controller = createController(item, requests, async (name, inner) => {
       const next = project.modules.find(name);
       if (next === undefined) throw unknownModule(name, task.position, project.modules.names());
-      return run(next, await renderArguments(item, next, [inner]));
+      return run(next, await renderArguments(item, next, inner));
     });
     const report: Parameters<Module['run']>[0]['report'] = ({ attempt, reason, delayMs }) => {
       const shown = item.noLog ? 'hidden by no_log' : maskText(reason, secrets);

@@ -77,7 +77,8 @@ export async function loadInclude(entry: Entry, loading: Loading): Promise<Inclu
     kind: 'include',
     vars: entryVars(entry, loading),
     of: file === undefined ? 'role' : 'tasks',
-    inner: await extendContext({ ...around, staticFrom: outer.files.length }, apply, loading),
+    inner: { ...around, staticFrom: outer.files.length },
+    apply,
   };
 }
 

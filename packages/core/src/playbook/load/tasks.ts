@@ -65,7 +65,8 @@ export function includeTarget(include: Include, args: Dict, loading: Loading): s
 
 /** The steps of a dynamic include, for its rendered arguments and the variables of one loop item. */
 export async function loadIncluded(include: Include, args: Dict, loopVars: Dict, loading: Loading): Promise<Step[]> {
-  const context = { ...include.inner, includeVars: [...include.inner.includeVars, loopVars] };
+  const inner = { ...include.inner, includeVars: [...include.inner.includeVars, loopVars] };
+  const context = await extendContext(inner, include.apply, loading);
   if (include.of === 'tasks') return loadTaskFile(includeTarget(include, args, loading), context, loading);
   const request = requestFromArguments(args, {
     context,

@@ -1,0 +1,83 @@
+// docs/compatibility.md is written from the code's own tables. `npm run docs` rewrites it.
+import { expect, test } from 'vitest';
+import { CONNECTION_VARIABLES, INVENTORY_PRECEDENCE, KEYWORDS, MAGIC_VARIABLES, META_ACTIONS, PRECEDENCE, SETTINGS, SETTINGS_WITHOUT_EFFECT } from '../../packages/core/src/index.js';
+import { builtinPlugins } from '../../packages/core/src/template/index.js';
+import { builtinModules } from '../../packages/modules/src/index.js';
+
+const code = (names) => [...names].map((name) => `\`${name}\``).join(', ');
+const short = (name) => name.replace('ansible.builtin.', '');
+const table = (heads, rows) => [heads, heads.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+const plugins = ({ all }) => code(all.flatMap(({ name, aliases = [] }) => [name, ...aliases].map(short)).sort());
+const numbered = (slots) => slots.map(({ name }, index) => `${index + 1}. ${name}`).join('\n');
+
+function moduleRow({ name, aliases = [], params, unimplemented = [], open }) {
+  const options = [code(Object.keys(params).sort()), ...(open ? ['any other'] : [])].filter(Boolean).join(', ');
+  return [code([name, ...aliases].map(short)), options, code(unimplemented)];
+}
+
+const page = () => `# Compatibility
+
+What tsible has of ansible-core 2.20. Anything else is an error that names it. [Differences](differences.md) lists where it
+behaves otherwise on purpose. This page is generated from the code by \`npm run docs\`.
+
+## Modules
+
+Each answers to its short and full names, and its options to Ansible's aliases. \`include_tasks\`, \`import_tasks\`, \`include_role\`,
+\`import_role\`, \`import_playbook\`, \`meta\` and the old \`include\` are part of the engine.
+
+${table(['Module', 'Options', 'Not implemented'], builtinModules.toSorted((a, b) => (short(a.name) < short(b.name) ? -1 : 1)).map(moduleRow))}
+
+## Keywords
+
+${table(
+  ['Keyword', 'Stands on', 'Inherited'],
+  Object.entries(KEYWORDS).map(([name, { levels, inherited }]) => [code([name]), levels.join(', '), { nearest: 'the nearest wins', all: 'all apply' }[inherited] ?? '']),
+)}
+
+Each lookup is also a loop, as \`with_NAME\`. The strategies are \`linear\`, \`free\` and \`host_pinned\`. \`debugger\` takes only \`never\`.
+
+The \`meta\` actions are ${code(META_ACTIONS)}.
+
+## Filters
+
+${plugins(builtinPlugins().filters)}
+
+## Tests
+
+${plugins(builtinPlugins().tests)}
+
+## Lookups
+
+${plugins(builtinPlugins().lookups)}
+
+## Variables
+
+From the weakest to the strongest:
+
+${numbered(PRECEDENCE)}
+
+Within the inventory:
+
+${numbered(INVENTORY_PRECEDENCE)}
+
+The magic variables are ${code([...MAGIC_VARIABLES.keys(), 'vars', 'omit'])}.
+
+The connection variables are ${code(Object.values(CONNECTION_VARIABLES).flat())}.
+
+## Settings
+
+The file is the first of \`$ANSIBLE_CONFIG\`, \`./ansible.cfg\`, \`~/.ansible.cfg\` and \`/etc/ansible/ansible.cfg\`. The environment wins over it,
+and the command line over both.
+
+${table(
+  ['In `ansible.cfg`', 'In the environment', 'Default'],
+  Object.values(SETTINGS).map(({ ini, env, fallback }) => [code(ini), code(env), fallback ? code([fallback]) : '']),
+)}
+
+These tune parts of Ansible that tsible does not have, and are accepted without effect: ${code(SETTINGS_WITHOUT_EFFECT)}.
+Any other key under \`defaults\`, \`ssh_connection\`, \`privilege_escalation\` or \`inventory\` gets a warning.
+`;
+
+test('the compatibility page says what the code has', async () => {
+  await expect(page()).toMatchFileSnapshot('../../docs/compatibility.md');
+});
