@@ -20,15 +20,26 @@ test.each([
   ['meta action', META_ACTIONS, (name) => `meta: ${name}\\b`],
   ['module', shortNames(builtinModules), (name) => `[\\s{.]${name}:`],
   ['filter', shortNames(builtinPlugins().filters.all), (name) => `(?:\\|\\s*|map\\(')(?:\\w+\\.\\w+\\.)?${name}\\b`],
-  ['test', shortNames(builtinPlugins().tests.all), (name) => `(?:\\bis (?:not )?|(?:select|reject)\\w*\\(.*')(?:\\w+\\.\\w+\\.)?${name}\\b`],
-  ['lookup', shortNames(builtinPlugins().lookups.all), (name) => `(?:with_|\\b(?:lookup|query|q)\\(['"])(?:\\w+\\.\\w+\\.)?${name}\\b`],
+  [
+    'test',
+    shortNames(builtinPlugins().tests.all),
+    (name) => `(?:\\bis (?:not )?|(?:select|reject)\\w*\\(.*')(?:\\w+\\.\\w+\\.)?${name}\\b`,
+  ],
+  [
+    'lookup',
+    shortNames(builtinPlugins().lookups.all),
+    (name) => `(?:with_|\\b(?:lookup|query|q)\\(['"])(?:\\w+\\.\\w+\\.)?${name}\\b`,
+  ],
 ])('every %s is used in a recorded case', (_, names, pattern) => {
   expect(names.length).toBeGreaterThan(0);
   expect(absent(names, content, pattern)).toEqual([]);
 });
 
-test.each([playbookCommand, adHocCommand, inventoryCommand, vaultCommand])('every option of $name is used in a recorded case', ({ options }) => {
-  const spellings = Object.values(options).map(({ flags }) => flags.join('|'));
+test.each([playbookCommand, adHocCommand, inventoryCommand, vaultCommand])(
+  'every option of $name is used in a recorded case',
+  ({ options }) => {
+    const spellings = Object.values(options).map(({ flags }) => flags.join('|'));
 
-  expect(absent(spellings, commands, (flags) => `[\\s'](?:${flags})(?![\\w-])`)).toEqual([]);
-});
+    expect(absent(spellings, commands, (flags) => `[\\s'](?:${flags})(?![\\w-])`)).toEqual([]);
+  },
+);

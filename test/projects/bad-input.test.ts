@@ -10,27 +10,109 @@ test.each([
   ['a keyword in the wrong place', inPlay('- debug:\n  serial: 1'), 4, 'play.yml:5:5', 'It belongs on a play'],
   ['an unknown module', inPlay('- lineinfle: {path: x}'), 4, 'play.yml:4:5', "Did you mean 'lineinfile'?"],
   ['an unknown option', inPlay('- file:\n    path: x\n    stat: touch'), 2, 'play.yml:6:7', "Did you mean 'state'?"],
-  ['a wrong choice', inPlay('- file:\n    path: x\n    state: directroy'), 2, 'play.yml:6:7', "Did you mean 'directory'?"],
-  ['an undefined variable', inPlay('- debug: {msg: "{{ prot }}"}\n  vars: {port: 1}'), 2, 'play.yml:4:18', "Did you mean 'port'?"],
-  ['an unknown filter', inPlay('- debug: {msg: "{{ 1 | defualt(2) }}"}'), 2, 'play.yml:4:18', "Did you mean 'default'?"],
-  ['a missing file', inPlay('- copy: {src: nginx.cnof, dest: x}', { 'files/nginx.conf': '' }), 2, 'play.yml:4:5', "Did you mean 'nginx.conf'?"],
-  ['a missing import', inPlay('- import_tasks: setpu.yml', { 'setup.yml': '' }), 1, 'play.yml:4:5', "Did you mean 'setup.yml'?"],
-  ['a missing role', { 'play.yml': '- hosts: a\n  roles: [ngnix]\n', 'roles/nginx/tasks/main.yml': '' }, 1, 'play.yml:2:11', "Did you mean 'nginx'?"],
-  ['a missing handler', inPlay('- {command: "true", notify: restrat}\nhandlers: [{name: restart, debug: }]'), 1, 'play.yml:4:5', "Did you mean 'restart'?"],
-  ['an error in a template file', inPlay('- template: {src: t.j2, dest: x}', { 't.j2': 'one\n{{ nope }}\n' }), 2, 't.j2:2:', "'nope' is undefined"],
-  ['a circular import', inPlay('- import_tasks: x.yml', { 'x.yml': '- import_tasks: x.yml\n' }), 4, 'x.yml:1:3', 'x.yml -> x.yml'],
-  ['an endless include', inPlay('- include_tasks: x.yml', { 'x.yml': '- include_tasks: x.yml\n' }), 4, 'x.yml:1:3', 'includes itself'],
+  [
+    'a wrong choice',
+    inPlay('- file:\n    path: x\n    state: directroy'),
+    2,
+    'play.yml:6:7',
+    "Did you mean 'directory'?",
+  ],
+  [
+    'an undefined variable',
+    inPlay('- debug: {msg: "{{ prot }}"}\n  vars: {port: 1}'),
+    2,
+    'play.yml:4:18',
+    "Did you mean 'port'?",
+  ],
+  [
+    'an unknown filter',
+    inPlay('- debug: {msg: "{{ 1 | defualt(2) }}"}'),
+    2,
+    'play.yml:4:18',
+    "Did you mean 'default'?",
+  ],
+  [
+    'a missing file',
+    inPlay('- copy: {src: nginx.cnof, dest: x}', { 'files/nginx.conf': '' }),
+    2,
+    'play.yml:4:5',
+    "Did you mean 'nginx.conf'?",
+  ],
+  [
+    'a missing import',
+    inPlay('- import_tasks: setpu.yml', { 'setup.yml': '' }),
+    1,
+    'play.yml:4:5',
+    "Did you mean 'setup.yml'?",
+  ],
+  [
+    'a missing role',
+    { 'play.yml': '- hosts: a\n  roles: [ngnix]\n', 'roles/nginx/tasks/main.yml': '' },
+    1,
+    'play.yml:2:11',
+    "Did you mean 'nginx'?",
+  ],
+  [
+    'a missing handler',
+    inPlay('- {command: "true", notify: restrat}\nhandlers: [{name: restart, debug: }]'),
+    1,
+    'play.yml:4:5',
+    "Did you mean 'restart'?",
+  ],
+  [
+    'an error in a template file',
+    inPlay('- template: {src: t.j2, dest: x}', { 't.j2': 'one\n{{ nope }}\n' }),
+    2,
+    't.j2:2:',
+    "'nope' is undefined",
+  ],
+  [
+    'a circular import',
+    inPlay('- import_tasks: x.yml', { 'x.yml': '- import_tasks: x.yml\n' }),
+    4,
+    'x.yml:1:3',
+    'x.yml -> x.yml',
+  ],
+  [
+    'an endless include',
+    inPlay('- include_tasks: x.yml', { 'x.yml': '- include_tasks: x.yml\n' }),
+    4,
+    'x.yml:1:3',
+    'includes itself',
+  ],
   ['a circular playbook', { 'play.yml': '- import_playbook: play.yml\n' }, 4, 'play.yml:1:3', 'play.yml -> play.yml'],
   [
     'a circular role',
-    { 'play.yml': '- hosts: a\n  roles: [x]\n', 'roles/x/meta/main.yml': 'dependencies: [y]\n', 'roles/y/meta/main.yml': 'dependencies: [x]\n' },
+    {
+      'play.yml': '- hosts: a\n  roles: [x]\n',
+      'roles/x/meta/main.yml': 'dependencies: [y]\n',
+      'roles/y/meta/main.yml': 'dependencies: [x]\n',
+    },
     4,
     'roles/y/meta/main.yml:1:16',
     'x -> y -> x',
   ],
-  ['a circular variable', inPlay('- debug: {msg: "{{ x }}"}\n  vars: {x: "{{ y }}", y: "{{ x }}"}'), 2, 'play.yml:5:', 'x'],
-  ['a list for variables', inPlay('- debug:', { 'group_vars/all.yml': '# note\n- a\n' }), 4, 'group_vars/all.yml:2:1', 'must hold a mapping'],
-  ['a bad setting', inPlay('- debug:', { 'ansible.cfg': '[defaults]\ngathering = smrat\n' }), 5, 'ansible.cfg:2:1', "Did you mean 'smart'?"],
+  [
+    'a circular variable',
+    inPlay('- debug: {msg: "{{ x }}"}\n  vars: {x: "{{ y }}", y: "{{ x }}"}'),
+    2,
+    'play.yml:5:',
+    'x',
+  ],
+  [
+    'a list for variables',
+    inPlay('- debug:', { 'group_vars/all.yml': '# note\n- a\n' }),
+    4,
+    'group_vars/all.yml:2:1',
+    'must hold a mapping',
+  ],
+  [
+    'a bad setting',
+    inPlay('- debug:', { 'ansible.cfg': '[defaults]\ngathering = smrat\n' }),
+    5,
+    'ansible.cfg:2:1',
+    "Did you mean 'smart'?",
+  ],
 ])('%s is reported with its place, its line and what to do', (_, files, status, place, help) => {
   const result = project(files).run();
 
@@ -57,9 +139,14 @@ test('a file that is not UTF-8 is named, with the place of the first such byte',
 test('a wrong vault password names the file', () => {
   const { run } = project({ 'play.yml': play('- debug:'), 'group_vars/all.yml': 'a: 1\n', right: 'one', wrong: 'two' });
 
-  const { status, stderr } = run('tsible-vault encrypt --vault-id right group_vars/all.yml; tsible-playbook play.yml --vault-id wrong');
+  const { status, stderr } = run(
+    'tsible-vault encrypt --vault-id right group_vars/all.yml; tsible-playbook play.yml --vault-id wrong',
+  );
 
-  expect([status, stderr]).toEqual([1, expect.stringMatching(/Decryption failed for 'group_vars\/all.yml'.*\nOrigin: group_vars\/all.yml:1:1/)]);
+  expect([status, stderr]).toEqual([
+    1,
+    expect.stringMatching(/Decryption failed for 'group_vars\/all.yml'.*\nOrigin: group_vars\/all.yml:1:1/),
+  ]);
 });
 
 test('a mistake in the last playbook stops the run before the first changes anything', () => {

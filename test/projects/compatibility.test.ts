@@ -1,12 +1,22 @@
 // docs/compatibility.md is written from the code's own tables. `npm run docs` rewrites it.
 import { expect, test } from 'vitest';
-import { CONNECTION_VARIABLES, INVENTORY_PRECEDENCE, KEYWORDS, MAGIC_VARIABLES, META_ACTIONS, PRECEDENCE, SETTINGS, SETTINGS_WITHOUT_EFFECT } from '../../packages/core/src/index.js';
+import {
+  CONNECTION_VARIABLES,
+  INVENTORY_PRECEDENCE,
+  KEYWORDS,
+  MAGIC_VARIABLES,
+  META_ACTIONS,
+  PRECEDENCE,
+  SETTINGS,
+  SETTINGS_WITHOUT_EFFECT,
+} from '../../packages/core/src/index.js';
 import { builtinPlugins } from '../../packages/core/src/template/index.js';
 import { builtinModules } from '../../packages/modules/src/index.js';
 
 const code = (names) => [...names].map((name) => `\`${name}\``).join(', ');
 const short = (name) => name.replace('ansible.builtin.', '');
-const table = (heads, rows) => [heads, heads.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+const table = (heads, rows) =>
+  [heads, heads.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 const plugins = ({ all }) => code(all.flatMap(({ name, aliases = [] }) => [name, ...aliases].map(short)).sort());
 const numbered = (slots) => slots.map(({ name }, index) => `${index + 1}. ${name}`).join('\n');
 
@@ -31,7 +41,11 @@ ${table(['Module', 'Options', 'Not implemented'], builtinModules.toSorted((a, b)
 
 ${table(
   ['Keyword', 'Stands on', 'Inherited'],
-  Object.entries(KEYWORDS).map(([name, { levels, inherited }]) => [code([name]), levels.join(', '), { nearest: 'the nearest wins', all: 'all apply' }[inherited] ?? '']),
+  Object.entries(KEYWORDS).map(([name, { levels, inherited }]) => [
+    code([name]),
+    levels.join(', '),
+    { nearest: 'the nearest wins', all: 'all apply' }[inherited] ?? '',
+  ]),
 )}
 
 Each lookup is also a loop, as \`with_NAME\`. The strategies are \`linear\`, \`free\` and \`host_pinned\`. \`debugger\` takes only \`never\`.

@@ -6,20 +6,37 @@ const banners = (stdout) => Array.from(stdout.matchAll(/^TASK \[(.*)\]/gm), ([, 
 const recap = (stdout) => stdout.slice(stdout.indexOf('PLAY RECAP')).replace(/ +/g, ' ');
 
 test('a script reaches the shell untouched, even when its quotes look unbalanced', () => {
-  const { run, read } = project({ 'play.yml': play('- shell: |\n    # it\'s a comment, and "this too\n    echo fine > out') });
+  const { run, read } = project({
+    'play.yml': play('- shell: |\n    # it\'s a comment, and "this too\n    echo fine > out'),
+  });
 
   expect([run().status, read('out')]).toEqual([0, 'fine\n']);
 });
 
 test('a false condition skips a task whatever its other keywords would render to', () => {
-  const keywords = ['delegate_to', 'run_once', 'throttle', 'no_log', 'any_errors_fatal', 'check_mode', 'connection', 'become', 'loop'];
+  const keywords = [
+    'delegate_to',
+    'run_once',
+    'throttle',
+    'no_log',
+    'any_errors_fatal',
+    'check_mode',
+    'connection',
+    'become',
+    'loop',
+  ];
   const tasks = keywords.map((name) => `- {command: "true", ${name}: "{{ nowhere }}", when: nowhere is defined}`);
 
-  expect(recap(project({ 'play.yml': play(tasks.join('\n')) }).run().stdout)).toContain(`failed=0 skipped=${keywords.length}`);
+  expect(recap(project({ 'play.yml': play(tasks.join('\n')) }).run().stdout)).toContain(
+    `failed=0 skipped=${keywords.length}`,
+  );
 });
 
 test('a failure that is rescued under any_errors_fatal loses no host', () => {
-  const first = play("- any_errors_fatal: true\n  block: [{fail: , when: inventory_hostname == 'a'}]\n  rescue: [debug: ]\n- debug: {var: ansible_play_hosts | length}", 'all');
+  const first = play(
+    "- any_errors_fatal: true\n  block: [{fail: , when: inventory_hostname == 'a'}]\n  rescue: [debug: ]\n- debug: {var: ansible_play_hosts | length}",
+    'all',
+  );
 
   const { status, stdout } = project({ 'play.yml': first + play('- debug: {msg: reached}', 'all') }).run();
 
@@ -27,7 +44,9 @@ test('a failure that is rescued under any_errors_fatal loses no host', () => {
 });
 
 test('a failed run_once task in a block sends every host to the rescue', () => {
-  const { status, stdout } = project({ 'play.yml': play('- block: [{fail: , run_once: true}]\n  rescue: [debug: {msg: rescued}]', 'all') }).run();
+  const { status, stdout } = project({
+    'play.yml': play('- block: [{fail: , run_once: true}]\n  rescue: [debug: {msg: rescued}]', 'all'),
+  }).run();
 
   expect([status, stdout.match(/"rescued"/g).length]).toEqual([0, 2]);
 });
@@ -41,7 +60,8 @@ test('a host that awaits its rescue still runs it when any_errors_fatal fires me
 });
 
 test('max_fail_percentage counts a failure in a block that has always', () => {
-  const tasks = "- block: [{name: breaks, fail: , when: inventory_hostname == 'a'}]\n  always: [{name: always, debug: }]\n- {name: later, debug: }\nmax_fail_percentage: 0";
+  const tasks =
+    "- block: [{name: breaks, fail: , when: inventory_hostname == 'a'}]\n  always: [{name: always, debug: }]\n- {name: later, debug: }\nmax_fail_percentage: 0";
 
   const { status, stdout } = project({ 'play.yml': play(tasks, 'all') }).run();
 
@@ -55,39 +75,51 @@ test('--start-at-task holds for every batch', () => {
 });
 
 test('what one host reads of another never depends on which was faster', () => {
-  const { run } = project({ 'play.yml': play('- set_fact: {seen: "{{ hostvars.a.seen is defined }}"}\n- debug: {var: seen}', 'all') });
+  const { run } = project({
+    'play.yml': play('- set_fact: {seen: "{{ hostvars.a.seen is defined }}"}\n- debug: {var: seen}', 'all'),
+  });
 
   expect(run('tsible-playbook play.yml -f 1').stdout.match(/"seen": false/g)).toHaveLength(2);
 });
 
 test('editing a file whose last line has no newline is right, and changes nothing the second time', () => {
-  const { run, read } = project({ file: 'last', 'play.yml': play('- {blockinfile: {path: file, block: x}, loop: [1, 2]}') });
+  const { run, read } = project({
+    file: 'last',
+    'play.yml': play('- {blockinfile: {path: file, block: x}, loop: [1, 2]}'),
+  });
 
   expect(run().stdout).toMatch(/changed: \[a\] => \(item=1\)\nok: \[a\] => \(item=2\)/);
   expect(read('file')).toMatch(/^last\n# BEGIN/);
 });
 
 test('a line that regexp finds is replaced in place, whatever insertafter says', () => {
-  const task = "- {lineinfile: {path: file, regexp: '^port=', line: port=2, insertafter: '^.main', firstmatch: true}, loop: [1, 2]}";
+  const task =
+    "- {lineinfile: {path: file, regexp: '^port=', line: port=2, insertafter: '^.main', firstmatch: true}, loop: [1, 2]}";
   const { run, read } = project({ file: '[main]\nother=1\nport=1\n', 'play.yml': play(task) });
 
   expect([run().status, read('file')]).toEqual([0, '[main]\nother=1\nport=2\n']);
 });
 
 test('replace with after and before changes only the text between them', () => {
-  const { run, read } = project({ file: 'x\nSTART\nx\nEND\nx\n', 'play.yml': play("- replace: {path: file, after: START, before: END, regexp: x, replace: 'y'}") });
+  const { run, read } = project({
+    file: 'x\nSTART\nx\nEND\nx\n',
+    'play.yml': play("- replace: {path: file, after: START, before: END, regexp: x, replace: 'y'}"),
+  });
 
   expect([run().status, read('file')]).toEqual([0, 'x\nSTART\ny\nEND\nx\n']);
 });
 
 test('text that looks like JSON stays text, byte for byte', () => {
-  const { run, read } = project({ 'play.yml': play(`- lineinfile: {path: file, create: true, line: '{ "name" : "{{ inventory_hostname }}" }'}`) });
+  const { run, read } = project({
+    'play.yml': play(`- lineinfile: {path: file, create: true, line: '{ "name" : "{{ inventory_hostname }}" }'}`),
+  });
 
   expect([run().status, read('file')]).toEqual([0, '{ "name" : "a" }\n']);
 });
 
 test('set filters keep the order of their input', () => {
-  const text = "{{ l | difference('c') | join }} {{ l | intersect(l | reverse) | join }} {{ l | union('zb') | join }} {{ l | symmetric_difference('zb') | join }}";
+  const text =
+    "{{ l | difference('c') | join }} {{ l | intersect(l | reverse) | join }} {{ l | union('zb') | join }} {{ l | symmetric_difference('zb') | join }}";
 
   const { stdout } = project({ 'play.yml': play(`- {debug: {msg: "${text}"}, vars: {l: [h, c, b, g, a]}}`) }).run();
 
@@ -103,18 +135,23 @@ test('the message of an error in a template file has the file and the line', () 
 });
 
 test('a form that only older Ansible ran warns once for each place, however many hosts reach it', () => {
-  const tasks = '- include: more.yml\n- {debug: , when: groups.all}\n- {command: "true", args: {warn: false}, vars: [a: 1]}\n- {debug: , when: "{} | failed"}';
+  const tasks =
+    '- include: more.yml\n- {debug: , when: groups.all}\n- {command: "true", args: {warn: false}, vars: [a: 1]}\n- {debug: , when: "{} | failed"}';
 
   const { status, stderr } = project({ 'play.yml': play(tasks, 'all'), 'more.yml': '' }).run();
 
   expect(status).toBe(0);
-  expect(Array.from(stderr.matchAll(/Origin: play.yml:(\d+)/g), ([, line]) => Number(line)).sort()).toEqual([4, 5, 6, 6, 7]);
+  expect(Array.from(stderr.matchAll(/Origin: play.yml:(\d+)/g), ([, line]) => Number(line)).sort()).toEqual([
+    4, 5, 6, 6, 7,
+  ]);
 });
 
 test("Mitogen's strategies run as their plain forms, and a callback that tsible lacks is named once", () => {
   const { run } = project({ 'play.yml': play('- debug:\nstrategy: mitogen_free') + play('- debug:') });
 
-  const { status, stderr } = run('ANSIBLE_STRATEGY=mitogen_linear ANSIBLE_CALLBACKS_ENABLED=slack,slack tsible-playbook play.yml');
+  const { status, stderr } = run(
+    'ANSIBLE_STRATEGY=mitogen_linear ANSIBLE_CALLBACKS_ENABLED=slack,slack tsible-playbook play.yml',
+  );
 
   expect([status, stderr]).toEqual([0, "[WARNING]: The callback 'slack' is not implemented, and is not run.\n"]);
 });
@@ -122,5 +159,7 @@ test("Mitogen's strategies run as their plain forms, and a callback that tsible 
 test('the version that playbooks read is a setting', () => {
   const { run } = project({ 'ansible.cfg': '[tsible]\nansible_version = 2.12.5\n' });
 
-  expect(run("tsible a -m debug -a 'msg={{ ansible_version.full }}/{{ ansible_version.minor }}'").stdout).toContain('2.12.5/12');
+  expect(run("tsible a -m debug -a 'msg={{ ansible_version.full }}/{{ ansible_version.minor }}'").stdout).toContain(
+    '2.12.5/12',
+  );
 });

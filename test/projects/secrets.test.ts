@@ -19,7 +19,9 @@ test('no_log hides a task in every way that it can fail or print, at any verbosi
 - debug: {msg: reached}`;
   const { run } = project({ 'play.yml': play(tasks), 'empty.yml': '' });
 
-  const { output } = run('ANSIBLE_DISPLAY_ARGS_TO_STDOUT=1 ANSIBLE_LOG_PATH=log tsible-playbook play.yml -vvvv --diff; cat log');
+  const { output } = run(
+    'ANSIBLE_DISPLAY_ARGS_TO_STDOUT=1 ANSIBLE_LOG_PATH=log tsible-playbook play.yml -vvvv --diff; cat log',
+  );
 
   expect(output).not.toContain('MARKER');
   expect(output).toContain('Origin: play.yml:7:7');
@@ -29,7 +31,9 @@ test('no_log hides a task in every way that it can fail or print, at any verbosi
 test('an error in a decrypted file gives its line number, and not the line', () => {
   const { run } = project({ 'play.yml': play('- debug:'), 'group_vars/all.yml': 'a: 1\nb: MARKER: x\n', pw: 'pw' });
 
-  const { stderr } = run('tsible-vault encrypt --vault-id pw group_vars/all.yml; tsible-playbook play.yml --vault-id pw');
+  const { stderr } = run(
+    'tsible-vault encrypt --vault-id pw group_vars/all.yml; tsible-playbook play.yml --vault-id pw',
+  );
 
   expect(stderr).toContain('group_vars/all.yml:2:');
   expect(stderr).not.toContain('MARKER');
@@ -50,7 +54,11 @@ test('text from a host is never evaluated, wherever a playbook puts it', () => {
   - debug: {msg: "{{ [braces, hostvars.added.v] }}"}
   - set_fact: "{{ {braces: 1} }}"
   - {include_tasks: item.yml, loop: ["{{ braces }}"]}`;
-  const { run } = project({ 'play.yml': play(tasks), 'item.yml': '- debug: {msg: "{{ item }}"}\n', reply: "lookup('pipe', 'touch evaluated')" });
+  const { run } = project({
+    'play.yml': play(tasks),
+    'item.yml': '- debug: {msg: "{{ item }}"}\n',
+    reply: "lookup('pipe', 'touch evaluated')",
+  });
 
   const { stdout } = run('tsible-playbook play.yml; ls');
 
@@ -64,7 +72,13 @@ test.each([
   ['a second file that is no vault', 'tsible-vault rekey --vault-id pw --new-vault-id other one plain'],
   ['a missing new password', 'tsible-vault rekey --vault-id pw --new-vault-id absent one'],
 ])('%s leaves a vault as it was, and no plain copy', (_, command) => {
-  const { run, read } = project({ one: 'MARKER', plain: 'text', pw: 'pw', other: 'other', spoil: '#!/bin/sh\necho spoilt > "$1"; exit 1\n' });
+  const { run, read } = project({
+    one: 'MARKER',
+    plain: 'text',
+    pw: 'pw',
+    other: 'other',
+    spoil: '#!/bin/sh\necho spoilt > "$1"; exit 1\n',
+  });
   run('mkdir tmp; tsible-vault encrypt --vault-id pw one');
   const before = read('one');
 

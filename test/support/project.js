@@ -20,7 +20,12 @@ export function project(files) {
 
   /** Runs shell text there. The folder's path is taken out of what it prints. */
   function run(command = 'tsible-playbook play.yml') {
-    const { status, stdout, stderr } = spawnSync('/bin/sh', ['-c', command], { cwd: folder, env, encoding: 'utf8', timeout: 50_000 });
+    const { status, stdout, stderr } = spawnSync('/bin/sh', ['-c', command], {
+      cwd: folder,
+      env,
+      encoding: 'utf8',
+      timeout: 50_000,
+    });
     const [out, err] = [stdout, stderr].map((text) => text.replaceAll(`${folder}/`, ''));
     return { status, stdout: out, stderr: err, output: out + err };
   }

@@ -10,11 +10,17 @@ function settingsFrom(text, { env = {}, mode = 0o700 } = {}) {
   writeFileSync(join(cwd, 'ansible.cfg'), text);
   chmodSync(cwd, mode);
   const warnings = [];
-  return { cwd, warnings, settings: loadSettings({ cwd, env: { HOME: cwd, ...env }, warn: (message) => warnings.push(message) }) };
+  return {
+    cwd,
+    warnings,
+    settings: loadSettings({ cwd, env: { HOME: cwd, ...env }, warn: (message) => warnings.push(message) }),
+  };
 }
 
 test('the environment wins over the file, and paths are relative to the file', () => {
-  const { settings, cwd } = settingsFrom('[defaults]\nforks = 7\nroles_path = a:~/b\n', { env: { ANSIBLE_FORKS: '9' } });
+  const { settings, cwd } = settingsFrom('[defaults]\nforks = 7\nroles_path = a:~/b\n', {
+    env: { ANSIBLE_FORKS: '9' },
+  });
 
   expect([settings.forks, settings.rolesPath]).toEqual([9, [`${cwd}/a`, `${cwd}/b`]]);
 });
@@ -38,7 +44,10 @@ test('a wrong value names its line', () => {
 test('a mistyped or misplaced key warns, and one that only tunes Ansible does not', () => {
   const { warnings } = settingsFrom('[defaults]\nfroks = 1\nbecome = yes\npipelining = yes\n[galaxy]\nserver = x\n');
 
-  expect(warnings).toEqual([expect.stringContaining("Did you mean 'forks'?"), expect.stringContaining('[privilege_escalation]')]);
+  expect(warnings).toEqual([
+    expect.stringContaining("Did you mean 'forks'?"),
+    expect.stringContaining('[privilege_escalation]'),
+  ]);
 });
 
 test('the file in a world-writable folder is ignored, with a warning', () => {

@@ -5,9 +5,10 @@ export function didYouMean(name: string, candidates: Iterable<string>): string |
   for (const candidate of candidates) {
     if (candidate === name || Math.abs(candidate.length - name.length) > limit) continue;
     const distance = editDistance(name.toLowerCase(), candidate.toLowerCase());
-    if (distance > limit) continue;
+    // Of two as near, the longer wins: a letter is more often left out than replaced.
+    if (distance > limit || (distance === limit && candidate.length <= (nearest?.length ?? 0))) continue;
     nearest = candidate;
-    limit = distance - 1;
+    limit = distance;
   }
   return nearest === undefined ? undefined : `Did you mean '${nearest}'?`;
 }

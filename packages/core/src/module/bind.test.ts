@@ -35,7 +35,9 @@ test.each([
 });
 
 test('a value of the wrong type is not repeated in the message, since it may be a secret', async () => {
-  await expect(runModule(echo, { params: { name: 'a', count: 'hunter2' } })).rejects.toThrow(/^(?!.*hunter2).*whole number/);
+  await expect(runModule(echo, { params: { name: 'a', count: 'hunter2' } })).rejects.toThrow(
+    /^(?!.*hunter2).*whole number/,
+  );
 });
 
 test('an option of older Ansible is dropped with a warning', async () => {

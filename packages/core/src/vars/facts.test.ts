@@ -12,7 +12,13 @@ test('a host cannot return a fact that steers a connection or stands for a magic
 });
 
 test('ordinary facts with similar names stay', () => {
-  const names = ['ansible_hostname', 'ansible_user_id', 'ansible_local', 'ansible_ssh_host_key_rsa_public', 'ansible_docker0'];
+  const names = [
+    'ansible_hostname',
+    'ansible_user_id',
+    'ansible_local',
+    'ansible_ssh_host_key_rsa_public',
+    'ansible_docker0',
+  ];
 
   expect(survivors(names)).toEqual(names);
 });

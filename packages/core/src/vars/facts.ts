@@ -9,7 +9,7 @@ const MAGIC =
 /** A module's facts, without those that would let a host redirect the connection or a later `become`. */
 export function cleanFacts(facts: Dict, warn: (message: string) => void): Dict {
   const isSafe = (name: string): boolean =>
-    name.startsWith('ansible_ssh_host_key_') || !(STEERING.test(name) || MAGIC.test(name));
+    /^ansible_ssh_host_key_\w+_public(?:_keytype)?$/.test(name) || !(STEERING.test(name) || MAGIC.test(name));
   const refused = facts
     .keys()
     .map(toText)

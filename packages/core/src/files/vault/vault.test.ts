@@ -32,5 +32,7 @@ test('a wrong password names the id that the vault wants', () => {
   const sealed = encryptVault(Buffer.from('text'), 'pw', { id: 'prod' });
   const keyring = new Keyring([{ id: 'dev', password: 'other' }]);
 
-  expect(() => keyring.open(sealed, "'f'")).toThrow(expect.objectContaining({ hint: expect.stringContaining("'prod'") }));
+  expect(() => keyring.open(sealed, "'f'")).toThrow(
+    expect.objectContaining({ hint: expect.stringContaining("'prod'") }),
+  );
 });

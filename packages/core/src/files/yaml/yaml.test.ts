@@ -67,7 +67,31 @@ test('data is never trusted', () => {
 });
 
 test('any text either loads or is refused with a position', () => {
-  const pieces = fc.constantFrom('a', ': ', '- ', '\n', '  ', '[', ']', '{', '}', ',', '"', "'", '&x ', '*x', '<<', '|', '>', '!!int ', '? ', '#', '0x', '1:2', '---');
+  const pieces = fc.constantFrom(
+    'a',
+    ': ',
+    '- ',
+    '\n',
+    '  ',
+    '[',
+    ']',
+    '{',
+    '}',
+    ',',
+    '"',
+    "'",
+    '&x ',
+    '*x',
+    '<<',
+    '|',
+    '>',
+    '!!int ',
+    '? ',
+    '#',
+    '0x',
+    '1:2',
+    '---',
+  );
   fc.assert(
     fc.property(fc.array(pieces, { maxLength: 14 }), (parts) => {
       const fault = faultIn(parts.join(''));
