@@ -50,6 +50,10 @@ export class ShellHost extends BaseHost {
     return this.pool().retireUser(user);
   }
 
+  inTurn<T>(name: string, work: () => Promise<T>): Promise<T> {
+    return this.pool().turns.take(name, work);
+  }
+
   async dial(address: string, port: number): Promise<Duplex> {
     const { signal } = this.access;
     this.access.onRoundTrip();

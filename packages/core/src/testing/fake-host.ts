@@ -53,6 +53,10 @@ export class FakeHost extends BaseHost {
     this.closedUsers.push(user);
   }
 
+  inTurn<T>(_name: string, work: () => Promise<T>): Promise<T> {
+    return work();
+  }
+
   async dial(address: string, port: number): Promise<Duplex> {
     throw new Error(`The fake host has no network, so it cannot dial ${address}:${port}.`);
   }

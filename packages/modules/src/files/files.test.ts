@@ -118,3 +118,34 @@ test('fetch stays inside its destination, whatever the source and the host are c
 
   expect(dest).toBe(at('out/web', at().split('/').at(-1), 'conf'));
 });
+
+test('edits of one file that start together all take effect, though one fails', async () => {
+  const { at, run } = open();
+
+  await Promise.allSettled(
+    ['a', 'b', 'c'].map((line) => run('lineinfile', { path: 'conf', line, regexp: line === 'b' ? '(' : null })),
+  );
+
+  expect(fs.readFileSync(at('conf'), 'utf8')).toBe('conf=1\na\nc\n');
+});
+
+test('a tree of small and large files arrives whole', async () => {
+  const { at, run } = open();
+  const contents = { a: '', b: 'b'.repeat(50_000), c: 'c', d: 'd'.repeat(5_000_000), e: 'e'.repeat(70_000) };
+  for (const [name, text] of Object.entries(contents)) fs.writeFileSync(at('tree', name), text);
+
+  await run('copy', { src: 'tree/', dest: 'out' });
+
+  expect(Object.entries(contents).filter(([name, text]) => fs.readFileSync(at('out', name), 'utf8') !== text)).toEqual(
+    [],
+  );
+});
+
+test('a pipe is neither read nor replaced', async () => {
+  const { host, at, run } = open();
+  await host.runOrFail(['mkfifo', 'pipe']);
+
+  await expect(run('lineinfile', { path: 'pipe', line: 'x' })).rejects.toMatchObject({ code: 'file-special' });
+  await expect(run('copy', { dest: 'pipe', content: 'x' })).rejects.toMatchObject({ code: 'file-special' });
+  expect(fs.statSync(at('pipe')).isFIFO()).toBe(true);
+});

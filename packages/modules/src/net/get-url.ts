@@ -20,6 +20,7 @@ const getUrlParams = {
   dest: param.path({ required: true }),
   url_username: param.str({ aliases: ['username'] }),
   checksum: param.str({ default: '' }),
+  sha256sum: param.str(),
   timeout: param.int({ default: 10 }),
   backup: param.bool({ default: false }),
   // A download is staged beside its destination, so nothing is ever put here.
@@ -32,14 +33,14 @@ export const getUrl = defineModule({
   name: 'ansible.builtin.get_url',
   checkMode: true,
   params: getUrlParams,
-  unimplemented: ['use_gssapi', 'sha256sum'],
+  mutuallyExclusive: [['checksum', 'sha256sum']],
   async run(context) {
     const { params, checkMode } = context;
     const url = parseUrl(params.url, DOWNLOAD_SCHEMES);
-    const checksum =
-      params.checksum === ''
-        ? undefined
-        : await resolveChecksum(params.checksum, url, (list) => fetchText(context, list));
+    if (params.sha256sum)
+      context.warn("The option 'sha256sum' no longer exists in Ansible. Write checksum: sha256:VALUE.");
+    const option = params.sha256sum ? `sha256:${params.sha256sum}` : params.checksum;
+    const checksum = option === '' ? undefined : await resolveChecksum(option, url, (list) => fetchText(context, list));
     const given = await DownloadDestination.read(
       context,
       params.dest,

@@ -64,7 +64,6 @@ export const uri = defineAction({
   name: 'ansible.builtin.uri',
   checkMode: false,
   params: uriParams,
-  unimplemented: ['use_gssapi'],
   mutuallyExclusive: [['body', 'src']],
   async run(context) {
     const { params } = context;

@@ -13,7 +13,7 @@ import {
   type Shell,
   word,
 } from './script.js';
-import { type FileStat, parseStat, SET_STAT_FORMAT } from './stat.js';
+import { type FileStat, parseStat, setStatFormat } from './stat.js';
 
 export type Change =
   | Install
@@ -88,7 +88,7 @@ async function runBatch(shell: Shell, batch: readonly Change[], describe: string
     return `${[':', ...commands].join(' &&\n')} || { ${print('failed', String(at))}; exit 1; }`;
   });
   if (describe !== undefined) {
-    steps.push(SET_STAT_FORMAT, begin('stat'), `LC_ALL=C stat -c "$_f" ${pathWord(describe)} 2>/dev/null`);
+    steps.push(setStatFormat(), begin('stat'), `LC_ALL=C stat -c "$_f" ${pathWord(describe)} 2>/dev/null`);
   }
   const stdin = joinUploads(batch.flatMap((one) => uploadOf(one) ?? []));
   const { rc, sections, stderr } = await script.run(shell, `${CLEAN_UP}\n${script.once(steps.join('\n'))}`, stdin);

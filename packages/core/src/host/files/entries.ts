@@ -1,11 +1,13 @@
 import { decodeLossless } from '../../values/index.js';
 import { type ChecksumAlgorithm, type DetailQuery, type Details, detailScript, parseDetails } from './details.js';
 import { begin, heading, pathBatches, print, type Script, type Section, word } from './script.js';
-import { type FileStat, parseStat, SET_STAT_FORMAT } from './stat.js';
+import { type FileStat, parseStat, setStatFormat } from './stat.js';
 
 export interface EntryQuery extends DetailQuery {
   /** Of regular files. */
   readonly checksum?: ChecksumAlgorithm | undefined;
+  /** Look up the names of owners and groups, which doubles the cost. */
+  readonly names?: boolean | undefined;
   /** Describe what links point to. A broken link is described as itself. */
   readonly follow?: boolean | undefined;
 }
@@ -45,7 +47,7 @@ function batchScript(query: EntryQuery): string {
     *[![:print:]]*|*\\\\*) ${name}; ${begin('sum')}; ${checksum}sum <"$_p";;
     *) _l=$_l$_p$IFS;;
   esac; fi`;
-  return `${SET_STAT_FORMAT}
+  return `${setStatFormat({ names: query.names ?? false })}
 stat ${stat}${follow ? `; stat -L ${stat}` : ''}
 set -f; _l=; IFS='\n'
 for _p; do

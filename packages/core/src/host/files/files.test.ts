@@ -177,7 +177,7 @@ describe.each(dialects)('with %s', (_name, dialect) => {
     expect([back.length, sha1(Buffer.concat(back))]).toEqual([2, sha1(Buffer.concat(chunks))]);
   });
 
-  test.each([3, 5])('a stream of 4 bytes that promised %i installs nothing', async (length) => {
+  test.each([2, 3, 5])('a stream of 4 bytes that promised %i installs nothing', async (length) => {
     const { files, at } = open();
 
     const attempt = files.change([install('file', { length, open: () => [Buffer.from('ab'), Buffer.from('cd')] })]);

@@ -2,7 +2,7 @@ import { type AccountIds, type AccountQuery, accountScript, parseAccounts } from
 import { type Entry, type EntryQuery, entriesScript, parseEntries, type TreeQuery, treeScript } from './entries.js';
 import { DEFINE_SMALL_READ, type PathQuery, type PathState, parsePathState, pathScript } from './path-state.js';
 import { begin, byName, operand, Script, type Section, type Shell } from './script.js';
-import { SET_STAT_FORMAT } from './stat.js';
+import { setStatFormat } from './stat.js';
 
 export interface FileQuery extends PathQuery {
   /** For a folder, list all that is under it. */
@@ -60,7 +60,7 @@ export async function inspect<const Q extends readonly FileQuery[]>(
   const isCommon = queries.length + exists.length <= COMMON_PATH_COUNT;
   const { sections, stderr } = await script.read(
     shell,
-    `${SET_STAT_FORMAT}\n${DEFINE_SMALL_READ}\n_seen=\n${isCommon ? body : script.once(body)}`,
+    `${setStatFormat()}\n${DEFINE_SMALL_READ}\n_seen=\n${isCommon ? body : script.once(body)}`,
   );
   const printed = splitParts(sections);
   const part = (at: number): Section[] => printed.get(at) ?? [];

@@ -9,7 +9,7 @@ export interface FileStat {
   readonly size: number;
   readonly uid: number;
   readonly gid: number;
-  /** Absent if the id has no name. */
+  /** Absent if the id has no name, or if names were not asked for. */
   readonly owner: string | undefined;
   readonly group: string | undefined;
   readonly inode: bigint;
@@ -32,8 +32,11 @@ export const SELINUX_IS_ON = '[ -e /sys/fs/selinux/enforce ]';
 export const NO_NAME = 'UNKNOWN';
 
 /** Sets `$_f` to a format that GNU and busybox `stat` both know. The size comes first, for scripts to cut out. */
-export const SET_STAT_FORMAT = `_f='%s %f %u %g %i %d %h %b %o %t %T|%X %x|%Y %y|%Z %z|u=%U|g=%G|'
+export function setStatFormat({ names = true } = {}): string {
+  const accounts = names ? 'u=%U|g=%G' : `u=${NO_NAME}|g=${NO_NAME}`;
+  return `_f='%s %f %u %g %i %d %h %b %o %t %T|%X %x|%Y %y|%Z %z|${accounts}|'
 if ${SELINUX_IS_ON}; then _f=$_f%C; fi`;
+}
 
 const KINDS = new Map<number, FileKind>([
   [0o01, 'fifo'],

@@ -5,6 +5,7 @@ import type { Become } from '../connections.js';
 import { KILL_TREE } from './kill-tree.js';
 import type { Shell } from './shell.js';
 import type { ShellStarter } from './starter.js';
+import { Turns } from './turns.js';
 
 interface Slot {
   readonly key: string;
@@ -18,6 +19,7 @@ interface Slot {
 
 /** The shells of one connection: for each identity, as many as are in use at once. */
 export class ShellPool {
+  readonly turns = new Turns();
   /** Least recently used first. */
   readonly #slots = new Set<Slot>();
   readonly #kills = new Set<Promise<void>>();

@@ -33,20 +33,29 @@ export class Wire {
   /** Writes a stream as fast as the channel takes it. A byte beyond its length would be run as a command, so none is sent. */
   async pour(stream: Stream): Promise<void> {
     let left = stream.length;
+    // The last chunk waits for the stream's end, so that one which goes on is never taken for whole.
+    let last: Uint8Array | undefined;
     try {
       for await (const chunk of stream.open()) {
         left -= chunk.length;
         if (left < 0 || !this.#open) break;
-        await new Promise<void>((resolve) => {
-          this.#resume = resolve;
-          this.channel.stdin.write(chunk, () => resolve());
-        });
+        if (left === 0) last ??= chunk;
+        else await this.#writeAndWait(chunk);
       }
     } catch (cause) {
       throw new TsibleError('input-unreadable', `Could not read what was being sent: ${reasonOf(cause)}.`, { cause });
     }
-    if (left !== 0 && this.#open)
+    if (!this.#open) return;
+    if (last === undefined || left !== 0)
       throw new TsibleError('input-changed', 'A file changed its size while it was being sent.');
+    this.write(last);
+  }
+
+  #writeAndWait(chunk: Uint8Array): Promise<void> {
+    return new Promise((resolve) => {
+      this.#resume = resolve;
+      this.channel.stdin.write(chunk, () => resolve());
+    });
   }
 
   /** Ends the input, which ends an idle shell, and waits for that. */

@@ -32,6 +32,8 @@ interface TreeScene extends TreeRules {
   readonly forNew: WantedAttributes;
 }
 
+const HELD_BYTES = 16 * 1024;
+
 /** Compares the items with what is under `root`, in one round trip, and plans only what differs. */
 export async function planTree(
   { params, host, checkMode }: PlaceContext,
@@ -41,9 +43,10 @@ export async function planTree(
 ): Promise<TreePlan> {
   const paths = items.map(({ name }) => joinPath(root, name));
   const folders = paths.filter((_, at) => items[at]?.kind === 'directory');
+  const fileCount = items.filter(({ kind }) => kind === 'file').length;
   const found = await host.files.inspect([{ path: root, follow: true, ancestor: true }], {
     ...accountsOf(params),
-    bulk: { ...detailsOf(params), paths, checksum: params.force ? 'sha1' : undefined },
+    bulk: { ...detailsOf(params), paths, checksum: params.force ? 'sha1' : undefined, names: fileCount === 1 },
     exists: folders.map((folder) => `${folder}/.`),
   });
   const [top] = found.files;
@@ -102,8 +105,21 @@ async function planFile(
   }
   const destination = { path, stat: entry?.stat, details: entry };
   return [
-    planInstall(destination, source.content, forNew.with({ mode: keepModes ? source.mode : mode }), write).install,
+    planInstall(destination, unheld(source.content, open), forNew.with({ mode: keepModes ? source.mode : mode }), write)
+      .install,
   ];
+}
+
+/** All but a small file is read again when its turn comes, so that a large tree is never in memory at once. */
+function unheld(content: Source['content'], open: () => Source): Source['content'] {
+  if (!Buffer.isBuffer(content) || content.length <= HELD_BYTES) return content;
+  return {
+    length: content.length,
+    async *open() {
+      const again = open().content;
+      if (Buffer.isBuffer(again)) yield again;
+    },
+  };
 }
 
 function inTheWay(path: string, wanted: string): ModuleError {

@@ -1,6 +1,6 @@
 import { defineModule, param } from '@tsible/core/module';
 import { editBlock } from './block-edit.js';
-import { editParams, missingFile, openTextFile } from './edit-file.js';
+import { editParams, editTextFile, missingFile } from './edit-file.js';
 
 export const blockinfile = defineModule({
   name: 'ansible.builtin.blockinfile',
@@ -20,22 +20,23 @@ export const blockinfile = defineModule({
   },
   obsolete: ['follow'],
   mutuallyExclusive: [['insertbefore', 'insertafter']],
-  async run(context) {
+  run(context) {
     const { params } = context;
     const { path, state } = params;
-    const file = await openTextFile(context);
-    if (file.text === undefined && !params.create) throw missingFile('Path', path);
-    if (file.text === undefined && state === 'absent') return { changed: false, msg: `File ${path} not present` };
-    const marker = (mark: string): string => params.marker.split('{mark}').join(mark);
-    const block = state === 'present' ? params.block : '';
-    const text = editBlock(file.text ?? '', {
-      ...params,
-      block,
-      begin: marker(params.marker_begin),
-      end: marker(params.marker_end),
+    return editTextFile(context, async (file) => {
+      if (file.text === undefined && !params.create) throw missingFile('Path', path);
+      if (file.text === undefined && state === 'absent') return { changed: false, msg: `File ${path} not present` };
+      const marker = (mark: string): string => params.marker.split('{mark}').join(mark);
+      const block = state === 'present' ? params.block : '';
+      const text = editBlock(file.text ?? '', {
+        ...params,
+        block,
+        begin: marker(params.marker_begin),
+        end: marker(params.marker_end),
+      });
+      const { backup, ...saved } = await file.save(text, messageFor(file.text, text, block));
+      return { ...saved, backup_file: backup };
     });
-    const { backup, ...saved } = await file.save(text, messageFor(file.text, text, block));
-    return { ...saved, backup_file: backup };
   },
 });
 

@@ -3,6 +3,7 @@ import {
   type FileState,
   type ModuleContext,
   ModuleError,
+  type ModuleResult,
   type PlainObject,
   param,
   RejectedError,
@@ -44,7 +45,15 @@ export interface TextFile {
   save(text: string, message: string): Promise<Saved>;
 }
 
-export async function openTextFile(context: EditContext): Promise<TextFile> {
+/** Hosts that all delegate an edit to one machine take turns. Otherwise each would read the old text, and the last would win. */
+export function editTextFile(
+  context: EditContext,
+  edit: (file: TextFile) => Promise<ModuleResult>,
+): Promise<ModuleResult> {
+  return context.host.inTurn(context.params.path, async () => edit(await openTextFile(context)));
+}
+
+async function openTextFile(context: EditContext): Promise<TextFile> {
   const { params, host } = context;
   const { path } = params;
   const codec = codecFor(params.encoding);

@@ -1,5 +1,5 @@
 import { defineModule, type ModuleContext, ModuleError, type ModuleResult, param } from '@tsible/core/module';
-import { editParams, missingFile, openTextFile } from './edit-file.js';
+import { editParams, editTextFile, missingFile } from './edit-file.js';
 import { ensureLine, removeLines } from './line-edits.js';
 
 const lineParams = {
@@ -44,13 +44,14 @@ async function makePresent(context: LineContext): Promise<ModuleResult> {
     throw new ModuleError('option-missing', 'regexp is required with backrefs=true');
   }
   if (line === undefined) throw new ModuleError('option-missing', 'line is required with state=present');
-  const file = await openTextFile(context);
-  if (file.text === undefined && !params.create) throw missingFile('Destination', path);
-  const anchors = { insertafter: params.insertafter || undefined, insertbefore: params.insertbefore || undefined };
-  const { text, message } = ensureLine(file.text ?? '', { ...params, ...anchors, line });
-  if (file.text === undefined && text === '') return { changed: false, msg: '', backup: '' };
-  const saved = await file.save(text, message);
-  return { ...saved, backup: saved.backup ?? '' };
+  return editTextFile(context, async (file) => {
+    if (file.text === undefined && !params.create) throw missingFile('Destination', path);
+    const anchors = { insertafter: params.insertafter || undefined, insertbefore: params.insertbefore || undefined };
+    const { text, message } = ensureLine(file.text ?? '', { ...params, ...anchors, line });
+    if (file.text === undefined && text === '') return { changed: false, msg: '', backup: '' };
+    const saved = await file.save(text, message);
+    return { ...saved, backup: saved.backup ?? '' };
+  });
 }
 
 async function makeAbsent(context: LineContext): Promise<ModuleResult> {
@@ -58,9 +59,10 @@ async function makeAbsent(context: LineContext): Promise<ModuleResult> {
   if ((params.regexp ?? params.search_string ?? params.line) === undefined) {
     throw new ModuleError('option-missing', 'one of line, search_string, or regexp is required with state=absent');
   }
-  const file = await openTextFile(context);
-  if (file.text === undefined) return { changed: false, msg: 'file not present' };
-  const { text, found } = removeLines(file.text, params);
-  const saved = await file.save(text, found > 0 ? `${found} line(s) removed` : '');
-  return { ...saved, found, backup: saved.backup ?? '' };
+  return editTextFile(context, async (file) => {
+    if (file.text === undefined) return { changed: false, msg: 'file not present' };
+    const { text, found } = removeLines(file.text, params);
+    const saved = await file.save(text, found > 0 ? `${found} line(s) removed` : '');
+    return { ...saved, found, backup: saved.backup ?? '' };
+  });
 }

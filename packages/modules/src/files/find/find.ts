@@ -22,7 +22,7 @@ export const find = defineModule({
     if (limit <= 0) throw new ModuleError('option-invalid', `limit cannot be ${limit} (use None for unlimited)`);
     const fits = entryFilter(params);
     const depth = params.recurse ? params.depth || undefined : 1;
-    const tree = { depth, throughLinks: params.follow };
+    const tree = { depth, throughLinks: params.follow, names: true };
     const { files: roots, now = 0 } = await host.files.inspect(
       params.paths.map((path) => ({ path, tree })),
       { clock: params.age !== undefined },

@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
-import type { Host } from '@tsible/core/module';
+import { type Host, ModuleError } from '@tsible/core/module';
 import { basicAuthorization } from './message.js';
 
 export interface CredentialOptions {
@@ -7,6 +7,7 @@ export interface CredentialOptions {
   readonly url_password?: string | undefined;
   readonly force_basic_auth: boolean;
   readonly use_netrc: boolean;
+  readonly use_gssapi?: boolean;
 }
 
 export interface Credentials {
@@ -21,6 +22,7 @@ export async function credentialsFor(
   options: CredentialOptions,
   host: Host,
 ): Promise<Credentials | undefined> {
+  if (options.use_gssapi) throw new ModuleError('option-unimplemented', "The option 'use_gssapi' is not implemented.");
   const { url_username: user, url_password: password = '', force_basic_auth: unasked } = options;
   if (user) return { authorization: basicAuthorization(user, password), unasked };
   if (url.username)

@@ -18,6 +18,7 @@ export const requestParams = {
   ciphers: param.list(param.str()),
   decompress: param.bool({ default: true }),
   unredirected_headers: param.list(param.str(), { default: [] }),
+  use_gssapi: param.bool({ default: false }),
   use_netrc: param.bool({ default: true }),
 };
 
