@@ -1,4 +1,5 @@
 import {
+  type FileQuery,
   type FileState,
   type Install,
   type ModuleContext,
@@ -50,7 +51,7 @@ export interface Site {
 }
 
 /** In a folder, the file is called `name`. Without a name, `dest` must be the file itself. */
-export async function readSite(context: PlaceContext, name: string | undefined, also?: string): Promise<Site> {
+export async function readSite(context: PlaceContext, name: string | undefined, also?: FileQuery): Promise<Site> {
   const { params, host, diffMode, checkMode } = context;
   const { dest, follow } = params;
   const query = {
@@ -61,8 +62,10 @@ export async function readSite(context: PlaceContext, name: string | undefined, 
     ancestor: dest.endsWith('/') && !checkMode,
   };
   const inside = name === undefined ? [] : [{ ...query, path: joinPath(dest, name) }];
-  const source = also === undefined ? [] : [{ path: also, follow: true, checksums: ['sha1', 'md5'] as const }];
-  const found = await host.files.inspect([{ ...query, path: dest }, ...inside, ...source], accountsOf(params));
+  const found = await host.files.inspect(
+    [{ ...query, path: dest }, ...inside, ...(also ? [also] : [])],
+    accountsOf(params),
+  );
   const [given] = found.files;
   const file = given.isDirectory || dest.endsWith('/') ? (name === undefined ? undefined : found.files[1]) : given;
   if (file === undefined) throw new ModuleError('dest-is-directory', 'can not use content with a dir as dest');

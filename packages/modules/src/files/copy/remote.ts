@@ -14,12 +14,18 @@ export interface RemoteOptions {
 
 /** Copies a file or a folder that is on the target already. */
 export async function copyRemote(context: PlaceContext, options: RemoteOptions): Promise<ModuleResult> {
-  const { src } = options;
-  const site = await readSite(context, posix.basename(src), src);
+  const { src, followLinks } = options;
+  const tree = { checksum: 'sha1', follow: followLinks } as const;
+  const site = await readSite(context, posix.basename(src), {
+    path: src,
+    follow: true,
+    checksums: ['sha1', 'md5'],
+    tree,
+  });
   const { file, also: original } = site;
   if (original?.followed === undefined) throw new ModuleError('source-missing', `Source ${src} not found`);
   if (!original.readable) throw new ModuleError('source-unreadable', `Source ${src} not readable`);
-  if (original.isDirectory) return copyRemoteFolder(context, options, original.followed.mode);
+  if (original.isDirectory) return copyRemoteFolder(context, original, original.followed.mode);
   if (original.followed.kind !== 'file') throw new ModuleError('file-special', `Source ${src} is not a regular file`);
   const { checksums, followed } = original;
   const checksum = async (algorithm: 'sha1' | 'md5') => checksums.get(algorithm);
@@ -39,11 +45,9 @@ export async function copyRemote(context: PlaceContext, options: RemoteOptions):
   };
 }
 
-async function copyRemoteFolder(context: PlaceContext, options: RemoteOptions, mode: number): Promise<ModuleResult> {
+async function copyRemoteFolder(context: PlaceContext, original: FileState, mode: number): Promise<ModuleResult> {
   const { host, params, checkMode } = context;
-  const { src, followLinks } = options;
-  const tree = { checksum: 'sha1', follow: followLinks } as const;
-  const [original] = (await host.files.inspect([{ path: src, tree }])).files;
+  const src = original.path;
   if (original.treeFault)
     throw new ModuleError('source-unreadable', `Could not read all of ${src}: ${original.treeFault}`);
   const root = src.endsWith('/') ? params.dest : joinPath(params.dest, posix.basename(src));
