@@ -54,6 +54,7 @@ export const SETTINGS = {
   privateRoleVars: setting('DEFAULT_PRIVATE_ROLE_VARS', 'PRIVATE_ROLE_VARS', 'private_role_vars', boolean, 'false'),
   injectFacts: setting('INJECT_FACTS_AS_VARS', 'INJECT_FACT_VARS', 'inject_facts_as_vars', boolean, 'true'),
   ansibleManaged: setting('DEFAULT_MANAGED_STR', '', 'ansible_managed', text, 'Ansible managed'),
+  jinja2Extensions: setting('DEFAULT_JINJA2_EXTENSIONS', 'JINJA2_EXTENSIONS', 'jinja2_extensions', text, ''),
   ansibleVersion: setting('ANSIBLE_VERSION', 'TSIBLE_ANSIBLE_VERSION', 'tsible.ansible_version', text, '2.20.3'),
 
   forks: setting('DEFAULT_FORKS', 'FORKS', 'forks', integer, '5'),

@@ -16,6 +16,8 @@ export const NO_KEYWORDS: Arguments['keywords'] = new Map();
 export interface CallContext extends Pick<RenderContext, 'searchPath' | 'folder'> {
   readonly environment: TemplateEnvironment;
   readonly plugins: Plugins;
+  /** Whether this is the lookup of a `with_` keyword. */
+  readonly drivesLoop: boolean;
   variable(name: string): Value | undefined;
   variableNames(): Iterable<string>;
   renderFile(path: string, options: FileOptions): Value;

@@ -18,8 +18,12 @@ export function statOf(path: string, { follow = true } = {}): Stats | undefined 
 }
 
 export function readControllerFile(path: string, environment: TemplateEnvironment): Buffer {
+  return orUnreadable(path, () => environment.readFile(path));
+}
+
+function orUnreadable<T>(path: string, read: () => T): T {
   try {
-    return environment.readFile(path);
+    return read();
   } catch (cause) {
     if (cause instanceof TsibleError) throw cause;
     throw new ValueError('unreadable-file', `Cannot read '${path}': ${reasonOf(cause)}.`, { cause });
@@ -94,4 +98,8 @@ function matching(folder: string, pattern: string): string[] {
 /** Where a lookup runs commands and creates files. */
 export function playbookFolder({ searchPath, environment }: CallContext): string {
   return searchPath.at(-1) ?? environment.cwd;
+}
+
+export function isVaultFile(path: string): boolean {
+  return orUnreadable(path, () => readFileSync(path, 'latin1')).startsWith('$ANSIBLE_VAULT');
 }

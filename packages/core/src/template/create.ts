@@ -111,6 +111,7 @@ function loopItems(render: Render, raw: Raw, lookup: string | undefined): Value[
 
 function runLookup(render: Render, name: string, terms: Value, position: Position | undefined): Value {
   const evaluation = render.evaluation(render.context.scope, () => position);
+  evaluation.drivesLoop = true;
   const lookup = render.compiler.plugins.lookups.require(name);
   return evaluation.guard(() => lookup.run(listItems(terms) ?? [terms], NO_KEYWORDS, evaluation));
 }

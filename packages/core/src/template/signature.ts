@@ -43,6 +43,14 @@ function integerOf(value: Value): number | undefined {
   return value instanceof Float || magnitude(value) === undefined ? undefined : Number(magnitude(value));
 }
 
+function definedItemsOf(value: Value): readonly Value[] | undefined {
+  const items = itemsOf(value);
+  for (const item of items ?? []) {
+    if (item instanceof Undefined) throw item.toError();
+  }
+  return items;
+}
+
 const any = kind<Value>('a value', (value) => value);
 
 /** Each takes the default as its argument, and without one is required. */
@@ -61,8 +69,8 @@ export const arg = {
     integerOf(typeof value === 'string' ? (readInt(value, 0) ?? readInt(value) ?? null) : value),
   ),
   number: kind<Int>('a number', magnitude),
-  /** Anything that can be looped over. */
-  list: kind<readonly Value[]>('a list', itemsOf),
+  /** Anything that can be looped over. An undefined item makes the call undefined, for `default` to absorb. */
+  list: kind<readonly Value[]>('a list', definedItemsOf),
   dict: kind<Dict>('a dictionary', (value) => (value instanceof Dict ? value : undefined)),
 
   choice<const C extends string>(choices: readonly C[], fallback?: NoInfer<C>): Arg<C> {

@@ -13,9 +13,11 @@ const INERT = /^\s*(?:true|false|-?\d+(?:\.\d+)?)?\s*$/i;
 export function evaluateExpression(render: Render, { text, position }: Expression): Value {
   if (!isTemplate(text)) return evaluateText(render, text, position);
   const interpolated: Value[] = [];
-  const result = render.runTemplate(new Template(text.trim(), position), render.context.scope, (value) => {
-    interpolated.push(value);
-    return value;
+  const result = render.runTemplate(new Template(text.trim(), position), render.context.scope, {
+    value(value) {
+      interpolated.push(value);
+      return value;
+    },
   });
   if (typeof result !== 'string') return result;
   const trusted = (piece: string): boolean => INERT.test(piece) || render.environment.isProjectText(piece);

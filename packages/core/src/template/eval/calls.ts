@@ -29,7 +29,7 @@ export function compileFilter(node: Node<'filter' | 'test'>, unit: Unit): Comput
   const { name, offset } = node;
   const table = node.kind === 'test' ? unit.language.plugins.tests : unit.language.plugins.filters;
   const plugin = table.find(name) ?? testAsFilter(name, unit.language.plugins);
-  const input = compileKeepingMarkup(node.input, unit);
+  const input = node.input.kind === 'filter' ? compileFilter(node.input, unit) : unit.expression(node.input);
   const args = compileArguments(node.args, unit, unit);
   return (frame) => {
     const value = input(frame);
@@ -37,10 +37,6 @@ export function compileFilter(node: Node<'filter' | 'test'>, unit: Unit): Comput
     frame.evaluation.offset = offset;
     return (plugin ?? table.require(name)).apply(value, given, frame.evaluation);
   };
-}
-
-export function compileKeepingMarkup(node: Expr, unit: Unit): Compute {
-  return node.kind === 'filter' ? compileFilter(node, unit) : unit.expression(node);
 }
 
 function compileArguments(nodes: ArgumentNodes, unit: Unit, forLiterals: Unit): (frame: Frame) => Arguments {

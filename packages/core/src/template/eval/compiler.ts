@@ -26,7 +26,6 @@ export class Unit {
       /** Braces inside string literals are rendered, as in conditions and the terms of lookups. */
       readonly rendersStrings?: boolean;
       readonly inLoop?: boolean;
-      readonly autoescape?: Compute;
     },
   ) {}
 
@@ -46,23 +45,38 @@ export class Unit {
 export class Program {
   readonly blocks = new Map<string, Block>();
   readonly execute: Execute;
+  /** The template's only expression, if it is nothing else, as most are. */
+  readonly #lone: Compute | undefined;
   readonly #newline: string;
   readonly #finalNewlines: number;
 
   constructor(language: Language, text: string, fileDialect?: Dialect) {
     const { body, dialect } = parseTemplate(text, fileDialect);
-    this.execute = new Unit(language, { dialect, blocks: this.blocks }).body(body);
+    const unit = new Unit(language, { dialect, blocks: this.blocks });
+    const [only] = body.length === 1 && fileDialect === undefined && !text.includes('{%') ? body : [];
+    const lone = only?.kind === 'output' ? unit.expression(only.value) : undefined;
+    this.#lone = lone;
+    this.execute = lone ? (frame, output) => void output.print(lone(frame)) : unit.body(body);
     this.#newline = dialect.newline_sequence;
     this.#finalNewlines = finalNewlines(text);
   }
 
   /** Jinja drops a template's last newline, and Ansible then pads text to as many as the template ends in. */
   run(evaluation: Evaluation, inspect?: Inspector): Value {
-    const output = new Output(inspect);
-    renderPage(this, { evaluation }, undefined, output);
-    const result = output.result();
+    const result = this.#lone && !inspect ? this.#lone(new Frame({ evaluation })) : this.#print(evaluation, inspect);
     if (typeof result !== 'string') return result;
     return result + this.#newline.repeat(Math.max(0, this.#finalNewlines - finalNewlines(result)));
+  }
+
+  #print(evaluation: Evaluation, inspect: Inspector | undefined): Value {
+    const output = new Output(inspect);
+    try {
+      renderPage(this, { evaluation }, undefined, output);
+    } catch (error) {
+      if (inspect?.fault === undefined) throw error;
+      output.write(inspect.fault(error));
+    }
+    return output.result();
   }
 }
 

@@ -20,6 +20,7 @@ export interface Origin {
 export class Evaluation implements CallContext {
   /** Of the operation now under way, for errors and warnings. */
   offset = 0;
+  drivesLoop = false;
 
   constructor(
     readonly render: Render,

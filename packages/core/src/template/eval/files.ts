@@ -1,9 +1,9 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname } from 'node:path';
 import { Position, type Source } from '../../errors/index.js';
 import { decodeLossless, type Raw, type Scope, toText, type Value } from '../../values/index.js';
-import { accountName, readControllerFile } from '../controller-files.js';
+import { accountName, isVaultFile, readControllerFile } from '../controller-files.js';
 import { clockAt } from '../python/dates.js';
 import { strftime } from '../python/strftime.js';
 import { DEFAULT_DIALECT, type Dialect, withOptions } from '../syntax/dialect.js';
@@ -41,14 +41,14 @@ function sourceOf(path: string, text: string): Source {
     path,
     text: withUnixNewlines(text),
     get secret() {
-      return readFileSync(path, 'latin1').startsWith('$ANSIBLE_VAULT');
+      return isVaultFile(path);
     },
   };
 }
 
 /** The caller's own `vars` come first, then the facts about the file, then the play's variables. */
 function scopeFor(render: Render, path: string, outer: Scope, { vars }: FileOptions): Scope {
-  const facts = new Map(Object.entries(templateFacts(render, path, outer)));
+  const facts = new Map(Object.entries(templateFacts(render, path, vars?.get('template_path') ?? path, outer)));
   return {
     get(name) {
       if (vars?.has(name)) return vars.get(name);
@@ -58,19 +58,30 @@ function scopeFor(render: Render, path: string, outer: Scope, { vars }: FileOpti
   };
 }
 
-function templateFacts({ environment, journal }: Render, path: string, outer: Scope): Record<string, () => Raw> {
+function templateFacts(
+  { environment, journal }: Render,
+  path: string,
+  name: Raw,
+  outer: Scope,
+): Record<string, () => Raw> {
   const modified = () => clockAt(statSync(path).mtimeMs);
   const owner = () => accountName('passwd', statSync(path).uid);
   const managed = (): string => {
     const format = toText(environment.setting('DEFAULT_MANAGED_STR') ?? 'Ansible managed');
     if (!/[{%]/.test(format)) return format;
-    const fields = new Map(Object.entries({ '{host}': hostname(), '{uid}': String(owner()), '{file}': path }));
+    const fields = new Map(
+      Object.entries({
+        '{host}': hostname(),
+        '{uid}': String(owner()),
+        '{file}': typeof name === 'string' ? name : path,
+      }),
+    );
     return strftime(format, modified()).replace(/\{\w+\}/g, (field) => fields.get(field) ?? field);
   };
   return {
     ansible_managed: () => outer.get('ansible_managed') ?? managed(),
     template_host: hostname,
-    template_path: () => path,
+    template_path: () => name,
     template_fullpath: () => path,
     template_destpath: () => null,
     template_mtime: modified,

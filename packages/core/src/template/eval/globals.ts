@@ -2,12 +2,14 @@ import { ValueError } from '../../errors/index.js';
 import { Dict, OMIT, toText, Undefined, type Value } from '../../values/index.js';
 import { lookupFunction } from '../lookups/invoke.js';
 import { clockAt } from '../python/dates.js';
+import { DICT_METHODS } from '../python/dict-methods.js';
 import { defineFunction } from '../python/methods.js';
 import { Attributes, Callable } from '../python/objects.js';
-import { entriesOf, range } from '../python/sequences.js';
+import { entriesOf, range, WideRange } from '../python/sequences.js';
 import { strftime } from '../python/strftime.js';
 import { arg } from '../signature.js';
 
+const WIDE_RANGE = 100_000;
 const ranges = new WeakSet<Value[]>();
 
 /** A range is an ordinary list here, but Ansible no longer lets one be a result. */
@@ -16,6 +18,18 @@ export function isRange(value: Value): boolean {
 }
 
 const DICT_ARGUMENTS = { sources: arg.rest(arg.any()), entries: arg.keywords() };
+
+const makeDict = defineFunction(
+  'dict',
+  DICT_ARGUMENTS,
+  ({ sources, entries }) => new Dict([...sources.flatMap(entriesOf), ...entries]),
+);
+
+class DictType extends Callable {
+  override attribute(name: string): Value | undefined {
+    return name === 'fromkeys' ? DICT_METHODS.get(name)?.(new Dict(), name) : undefined;
+  }
+}
 
 /** The names that a template has when no variable hides them. */
 export const GLOBALS: ReadonlyMap<string, Value> = new Map<string, Value>(
@@ -29,17 +43,15 @@ export const GLOBALS: ReadonlyMap<string, Value> = new Map<string, Value>(
       'range',
       { a: arg.int(), b: arg.omittable(arg.int()), step: arg.int(1) },
       ({ a, b, step }) => {
-        const numbers = b === undefined ? range(0, a) : range(a, b, step);
+        const [start, stop] = b === undefined ? [0, a] : [a, b];
+        if (step !== 0 && (stop - start) / step > WIDE_RANGE) return new WideRange(start, stop, step);
+        const numbers = range(start, stop, step);
         ranges.add(numbers);
         return numbers;
       },
     ),
 
-    dict: defineFunction(
-      'dict',
-      DICT_ARGUMENTS,
-      ({ sources, entries }) => new Dict([...sources.flatMap(entriesOf), ...entries]),
-    ),
+    dict: new DictType(makeDict.call),
 
     namespace: defineFunction('namespace', DICT_ARGUMENTS, ({ sources, entries }) => {
       const given = sources.flatMap(entriesOf).map(([key, value]) => [toText(key), value] as const);

@@ -84,7 +84,8 @@ export function compileFor(node: Node<'for'>, unit: Unit): Execute {
 
   function run(value: Value, depth: number, frame: Frame, output: Output): ReturnType<Execute> {
     frame.evaluation.offset = node.items.offset;
-    const items = iterate(value).filter((item) => filter === undefined || isTruthy(filter(frameFor(item, frame))));
+    const all = iterate(value);
+    const items = filter === undefined ? all : all.filter((item) => isTruthy(filter(frameFor(item, frame))));
     if (items.length === 0) return otherwise(frame.child(), output);
     const loop = new Loop(items, depth, (inner) => {
       if (!node.recursive) throw new ValueError('not-recursive', "Only a loop marked 'recursive' can be called.");

@@ -1,8 +1,12 @@
 import { OMIT, toText, Undefined, type Value } from '../../values/index.js';
 import { finish } from './finish.js';
 
-/** Sees each value that a template prints, and may put another in its place. */
-export type Inspector = (value: Value) => Value;
+export interface Inspector {
+  /** Sees each value that a template prints, and may put another in its place. */
+  value(value: Value): Value;
+  /** Gives the text that ends a template which a fault has cut short, or throws the fault on. */
+  fault?(error: unknown): string;
+}
 
 /** What a body prints. A lone value keeps its type; several become text. */
 export class Output {
@@ -19,7 +23,7 @@ export class Output {
 
   print(computed: Value): void {
     if (this.muted) return;
-    const value = this.inspect === undefined ? computed : this.inspect(computed);
+    const value = this.inspect === undefined ? computed : this.inspect.value(computed);
     if (value instanceof Undefined) throw value.toError();
     if (value !== null) this.#pieces.push(value);
   }

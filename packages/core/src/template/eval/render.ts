@@ -17,6 +17,7 @@ import { renderTemplateFile } from './files.js';
 import { Journal } from './journal.js';
 import { isPlain, lazyDict, lazyList } from './lazy.js';
 import { looksLikeData, readAsData } from './legacy.js';
+import { UndefinedVariable } from './markers.js';
 import type { Inspector } from './output.js';
 import { Variables } from './variables.js';
 
@@ -62,7 +63,7 @@ export class Render {
     return raw === undefined ? undefined : this.resolve(raw, scope);
   }
 
-  /** Renders a string of a playbook. It throws where `resolve` would give an undefined value. */
+  /** Renders a string of a playbook. Unless that is a lone expression, an undefined value in it is thrown. */
   runTemplate({ text, position }: Template, scope: Scope, inspect?: Inspector): Value {
     const evaluation = this.evaluation(scope, () => position);
     return evaluation.guard(() => this.compiler.template(text).run(evaluation, inspect));
@@ -90,7 +91,7 @@ export class Render {
       value = this.runTemplate(template, scope);
     } catch (error) {
       if (!(error instanceof UndefinedError)) throw error;
-      value = error.missing;
+      value = new UndefinedVariable(error.missing, (inspect) => this.runTemplate(template, scope, inspect));
     } finally {
       results.delete(template);
     }
@@ -120,7 +121,8 @@ export class Render {
 }
 
 function circular({ text, position }: Template): TemplateError {
-  return new TemplateError('circular-variable', `Recursive loop detected in template: ${text.trim()}`, {
+  const quoted = position?.source.secret ? '.' : `: ${text.trim()}`;
+  return new TemplateError('circular-variable', `Recursive loop detected in template${quoted}`, {
     position,
     hint: 'A variable cannot be defined in terms of itself, not even of its value in an outer scope.',
   });

@@ -1,10 +1,9 @@
-import { isTruthy, Undefined } from '../../values/index.js';
-import { escapeHtml } from '../python/html.js';
-import { withoutMarkup } from '../python/objects.js';
+import { isTruthy } from '../../values/index.js';
+
 import { TemplateSyntaxError } from '../syntax/dialect.js';
 import type { Body, Node, Statement } from '../syntax/tree.js';
 import { assign } from './assign.js';
-import { compileKeepingMarkup } from './calls.js';
+
 import type { Unit } from './compiler.js';
 import type { Execute } from './frame.js';
 import { compileExtends, compileImport, compileInclude } from './includes.js';
@@ -45,7 +44,7 @@ function compileStatement(node: Statement, unit: Unit): Execute {
     case 'with':
       return compileWith(node, unit);
     case 'autoescape':
-      return unit.with({ autoescape: unit.expression(node.enabled) }).body(node.body);
+      return compileAutoescape(node, unit);
     case 'block':
       return compileBlock(node, unit);
     case 'extends':
@@ -65,15 +64,17 @@ function requireExtension(name: string, { kind, offset }: Statement, unit: Unit)
 }
 
 function compileOutput({ value }: Node<'output'>, unit: Unit): Execute {
-  const { autoescape } = unit.traits;
-  const compute = autoescape ? compileKeepingMarkup(value, unit) : unit.expression(value);
-  if (autoescape === undefined) return (frame, output) => void output.print(compute(frame));
+  const compute = unit.expression(value);
+  return (frame, output) => void output.print(compute(frame));
+}
+
+/** Ansible accepts the tag and escapes nothing (templating/statements-rare). */
+function compileAutoescape(node: Node<'autoescape'>, unit: Unit): Execute {
+  const [enabled, body] = [unit.expression(node.enabled), unit.body(node.body)];
   return (frame, output) => {
-    const result = compute(frame);
-    output.print(
-      isTruthy(autoescape(frame)) && !(result instanceof Undefined) ? escapeHtml(result) : withoutMarkup(result),
-    );
-    return undefined;
+    if (isTruthy(enabled(frame)))
+      frame.evaluation.warn("'autoescape' has no effect, as in Ansible. Use the filter 'escape'.");
+    return body(frame, output);
   };
 }
 

@@ -1,5 +1,5 @@
 import { ValueError } from '../../errors/index.js';
-import { Dict, repr, Tuple, Undefined, type Value } from '../../values/index.js';
+import { Dict, equals, repr, Tuple, Undefined, type Value } from '../../values/index.js';
 import { arg, defineFilter } from '../define.js';
 import { isPlain } from '../eval/lazy.js';
 import { getItem, memberOf, orMissing } from '../python/access.js';
@@ -49,7 +49,9 @@ function requireDefined(value: Value): void {
 }
 
 function merge(low: Dict, high: Dict, options: MergeOptions): Dict {
+  // Equal dictionaries are not merged, so their lists are not doubled by `append`.
   if (high.size === 0) return low;
+  if (options.list_merge !== 'replace' && equals(low, high)) return high;
   const merged = new Dict(low);
   for (const [key, next] of high) {
     const old = merged.get(key);

@@ -20,6 +20,7 @@ function writer(name: string, defaults: { indent: Value; sorted: boolean }): Fil
       separators: arg.optional(arg.any()),
       allow_nan: arg.bool(true),
       skipkeys: arg.bool(false),
+      profile: arg.choice(['tagless'], 'tagless'),
       // None of these three changes the text: there are no cycles, and vaulted values arrive decrypted.
       check_circular: arg.bool(true),
       vault_to_text: arg.bool(true),
@@ -30,7 +31,8 @@ function writer(name: string, defaults: { indent: Value; sorted: boolean }): Fil
         indent: indentation(args.indent),
         sortKeys: args.sort_keys,
         ensureAscii: args.ensure_ascii,
-        separators: args.separators === undefined ? undefined : separators(args.separators),
+        // Ansible drops the separators given to `to_nice_json`.
+        separators: args.separators === undefined || defaults.sorted ? undefined : separators(args.separators),
         allowNan: args.allow_nan,
         skipKeys: args.skipkeys,
       }),

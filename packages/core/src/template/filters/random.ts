@@ -1,8 +1,8 @@
 import { ValueError } from '../../errors/index.js';
-import { isInt, isTruthy, toInt } from '../../values/index.js';
+import { type Int, isInt, isTruthy, toInt } from '../../values/index.js';
 import { arg, defineFilter } from '../define.js';
-import { randomFor } from '../python/random.js';
-import { itemsOf, iterate } from '../python/sequences.js';
+import { type Random, randomFor } from '../python/random.js';
+import { itemsOf, iterate, WideRange } from '../python/sequences.js';
 
 export const random = defineFilter({
   name: 'ansible.builtin.random',
@@ -10,16 +10,18 @@ export const random = defineFilter({
   args: { start: arg.optional(arg.int()), step: arg.optional(arg.int()), seed: arg.optional(arg.any()) },
   apply(end, { start, step, seed }, context) {
     const source = randomFor(seed, context);
-    if (!isInt(end)) {
-      if (start || step) throw new ValueError('bad-argument', "'start' and 'step' go only with a number");
-      return source.choice(iterate(end));
-    }
-    const [first, stride] = [BigInt(start ?? 0), BigInt(step || 1)];
-    const count = (BigInt(end) - first + stride + (stride > 0n ? -1n : 1n)) / stride;
-    if (count <= 0n) throw new ValueError('empty', `there is no number from ${first} up to ${end}`);
-    return toInt(first + stride * source.below(count));
+    if (isInt(end)) return numberFrom(source, BigInt(start ?? 0), BigInt(end), BigInt(step || 1));
+    if (start || step) throw new ValueError('bad-argument', "'start' and 'step' go only with a number");
+    if (end instanceof WideRange) return numberFrom(source, BigInt(end.start), BigInt(end.stop), BigInt(end.step));
+    return source.choice(iterate(end));
   },
 });
+
+function numberFrom(source: Random, start: bigint, stop: bigint, step: bigint): Int {
+  const count = (stop - start + step + (step > 0n ? -1n : 1n)) / step;
+  if (count <= 0n) throw new ValueError('empty', `there is no number from ${start} up to ${stop}`);
+  return toInt(start + step * source.below(count));
+}
 
 export const shuffle = defineFilter({
   name: 'ansible.builtin.shuffle',

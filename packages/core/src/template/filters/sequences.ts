@@ -4,6 +4,7 @@ import { arg, defineFilter } from '../define.js';
 import { calculate } from '../python/operators.js';
 import { flatten, iterate, lengthOf, range } from '../python/sequences.js';
 import { reverseText } from '../python/text.js';
+import { convert } from '../signature.js';
 import { attributeGetter } from './keys.js';
 
 export const length = defineFilter({
@@ -16,9 +17,11 @@ export const length = defineFilter({
 export const ends = Object.entries({ first: 0, last: -1 }).map(([name, index]) =>
   defineFilter({
     name: `ansible.builtin.${name}`,
-    input: arg.list(),
-    apply: (items) =>
-      items.length > 0 ? (items.at(index) ?? null) : new Undefined(`No ${name} item, sequence was empty.`),
+    input: arg.any(),
+    apply(value) {
+      const item = iterate(value).at(index);
+      return item === undefined ? new Undefined(`No ${name} item, sequence was empty.`) : item;
+    },
   }),
 );
 
@@ -32,7 +35,8 @@ export const join = defineFilter({
 export const reverse = defineFilter({
   name: 'ansible.builtin.reverse',
   input: arg.any(),
-  apply: (value) => (typeof value === 'string' ? reverseText(value) : iterate(value).toReversed()),
+  apply: (value) =>
+    typeof value === 'string' ? reverseText(value) : convert(arg.list(), value, 'its input').toReversed(),
 });
 
 export const sum = defineFilter({
@@ -60,7 +64,7 @@ function compensatedSum(terms: readonly Value[]): number {
 export const flattenFilter = defineFilter({
   name: 'ansible.builtin.flatten',
   input: arg.list(),
-  args: { levels: arg.optional(arg.int()), skip_nulls: arg.bool(true) },
+  args: { levels: arg.optional(arg.numeral()), skip_nulls: arg.bool(true) },
   apply: (items, { levels, skip_nulls }) =>
     flatten(items, levels, (item) => !skip_nulls || (item !== null && item !== 'None' && item !== 'null')),
 });

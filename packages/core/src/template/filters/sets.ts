@@ -1,5 +1,5 @@
 // Results keep the order of the input. Ansible's order changes from run to run, and so do files made from it.
-import type { Value } from '../../values/index.js';
+import { Dict, type Value } from '../../values/index.js';
 import { arg, defineFilter } from '../define.js';
 import { comparisonKey, distinct, ValueSet } from './keys.js';
 
@@ -24,8 +24,13 @@ export const setOperations = Object.entries(OPERATIONS).map(([name, operate]) =>
 export const unique = defineFilter({
   name: 'ansible.builtin.unique',
   input: arg.list(),
-  args: { case_sensitive: arg.bool(false), attribute: arg.optional(arg.any()) },
-  apply: (items, { case_sensitive, attribute }) => distinct(items, comparisonKey(attribute, case_sensitive)),
+  args: { case_sensitive: arg.optional(arg.bool()), attribute: arg.optional(arg.any()) },
+  apply(items, { case_sensitive, attribute }) {
+    // Ansible stops ignoring case as soon as one item is a list or a dict (filters/sorting-and-grouping).
+    const exact =
+      case_sensitive ?? (attribute === undefined && items.some((item) => item instanceof Dict || Array.isArray(item)));
+    return distinct(items, comparisonKey(attribute, exact));
+  },
 });
 
 function whereMember(items: Items, others: Items, wanted: boolean): Items {

@@ -3,7 +3,7 @@ import { ValueError } from '../../errors/index.js';
 import { Dict, isTruthy, Tuple, type Value } from '../../values/index.js';
 import { arg, defineLookup } from '../define.js';
 import { subelementsOf } from '../filters/keys.js';
-import { flatten, listItems, product, zip } from '../python/sequences.js';
+import { flatten, itemsOf, listItems, product, zip } from '../python/sequences.js';
 import { convert } from '../signature.js';
 
 const asList = (term: Value): readonly Value[] => listItems(term) ?? [term];
@@ -19,7 +19,7 @@ export const items = defineLookup({
 export const flattened = defineLookup({
   name: 'community.general.flattened',
   term: arg.any(),
-  run: (terms) => flatten(terms, undefined, (term) => term !== null && term !== 'None' && term !== 'null'),
+  run: (terms) => flatten(terms),
 });
 
 export const indexedItems = defineLookup({
@@ -36,9 +36,23 @@ export const dict = defineLookup({
 
 export const nested = defineLookup({
   name: 'ansible.builtin.nested',
-  aliases: ['community.general.cartesian'],
+
   term: arg.any(),
-  run: (terms) => product(atLeastOne(terms).map(columnOf)).map((row) => flatten(row, 1)),
+  run(terms) {
+    // Each further list flattens the row so far by one level (lookups/reshaping).
+    const extend = (rows: readonly Value[], column: readonly Value[]) =>
+      product([rows, column]).map((row) => flatten(row, 1));
+    return atLeastOne(terms)
+      .map(columnOf)
+      .reduce(extend)
+      .map((row) => flatten(asList(row), 1));
+  },
+});
+
+export const cartesian = defineLookup({
+  name: 'community.general.cartesian',
+  term: arg.any(),
+  run: (terms) => product(atLeastOne(terms).map(asList)).map((row) => flatten(row, 1)),
 });
 
 export const together = defineLookup({
@@ -67,7 +81,7 @@ export const subelements = defineLookup({
 });
 
 function columnOf(term: Value): readonly Value[] {
-  return term instanceof Dict ? term.keys() : asList(term);
+  return itemsOf(term) ?? [term];
 }
 
 function atLeastOne(terms: Value[]): Value[] {

@@ -6,7 +6,7 @@ import { flatten } from '../python/sequences.js';
 export const vars = defineLookup({
   name: 'ansible.builtin.vars',
   term: arg.str(),
-  options: { default: arg.omittable(arg.maybeUndefined()) },
+  options: { default: arg.optional(arg.maybeUndefined()) },
   run: (names, options, context) =>
     names.map((name) => {
       const value = context.variable(name);

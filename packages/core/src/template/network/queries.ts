@@ -20,7 +20,7 @@ const keptIf =
   (holds: (network: Network) => boolean): Query =>
   (network, { text }) =>
     holds(network) ? text : null;
-const address: Query = (network) => (isHost(network) ? network.format() : null);
+const address: Query = (network) => (isHost(network) || network.version === 6 ? network.format() : null);
 const gateway: Query = (network) =>
   network.size <= 2n || (network.address !== network.first && network.address !== network.last)
     ? String(network)

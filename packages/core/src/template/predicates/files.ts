@@ -1,6 +1,6 @@
-import { readFileSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { ValueError } from '../../errors/index.js';
-import { statOf } from '../controller-files.js';
+import { isVaultFile, statOf } from '../controller-files.js';
 import { arg, defineTest } from '../define.js';
 import { joinPath } from '../python/paths.js';
 
@@ -16,7 +16,7 @@ const CHECKS = [
   {
     name: 'vaulted_file',
     aliases: [],
-    holds: (path: string) => readFileSync(path, 'latin1').startsWith('$ANSIBLE_VAULT'),
+    holds: isVaultFile,
   },
 ];
 

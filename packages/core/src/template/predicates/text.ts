@@ -33,7 +33,7 @@ const SCHEMES = { schemes: arg.optional(arg.list()) };
 
 function hasScheme(text: string, schemes: readonly Value[] | undefined): boolean {
   const { scheme } = splitUrl(text);
-  return scheme !== '' && (schemes === undefined || schemes.length === 0 || schemes.includes(scheme));
+  return schemes === undefined || schemes.length === 0 || schemes.includes(scheme);
 }
 
 export const uri = defineTest({

@@ -1,10 +1,22 @@
 import { DateValue, Float, type Value } from '../../values/index.js';
 import { arg } from '../signature.js';
-import { checkDate, dateAt, dateOnly, isoWeekOf, localOffset, timestampOf, weekdayOf } from './dates.js';
+import {
+  checkDate,
+  clockAt,
+  Duration,
+  dateAt,
+  dateOnly,
+  isoWeekOf,
+  localOffset,
+  timestampOf,
+  weekdayOf,
+} from './dates.js';
 import { defineMethod, methodTable } from './methods.js';
 import { NamedTuple } from './objects.js';
 import { strftime } from './strftime.js';
+import { strptime } from './strptime.js';
 
+const DAYS_BEFORE_1970 = 719_163;
 const part = arg.omittable(arg.int());
 const PARTS = { year: part, month: part, day: part, hour: part, minute: part, second: part, microsecond: part };
 /** How much of `2020-01-02T03:04:05.000006` each `timespec` keeps. */
@@ -25,6 +37,12 @@ export const DATE_METHODS = methodTable<DateValue>({
   ),
   timestamp: defineMethod({}, (date) => new Float(timestampOf(date))),
   date: defineMethod({}, dateOnly),
+  time: defineMethod({}, (date) => date.isoFormat().replace(/.*T|[+-].*/g, '')),
+  toordinal: defineMethod({}, (date) => new Duration(dateOnly(date).microseconds()).parts.days + DAYS_BEFORE_1970),
+  // Templates cannot import `datetime`, so they reach its constructors through any date.
+  utcnow: defineMethod({}, (_date, _, context) => clockAt(context.once('now', Date.now), { utc: true })),
+  fromtimestamp: defineMethod({ seconds: arg.number() }, (_, { seconds }) => clockAt(Number(seconds) * 1000)),
+  strptime: defineMethod({ text: arg.str(), format: arg.str() }, (_, { text, format }) => strptime(text, format)),
   weekday: defineMethod({}, weekdayOf),
   isoweekday: defineMethod({}, (date) => weekdayOf(date) + 1),
   isocalendar: defineMethod({}, (date) => {

@@ -2,7 +2,7 @@ import { ValueError } from '../../errors/index.js';
 import { compare, equals, repr, type Value } from '../../values/index.js';
 import { arg } from '../signature.js';
 import { defineMethod, defineMutator, type Method, methodTable } from './methods.js';
-import { checkLength } from './sequences.js';
+import { checkLength, indexIn } from './sequences.js';
 
 const count: Method<readonly Value[]> = defineMethod(
   { value: arg.any() },
@@ -39,7 +39,7 @@ export const LIST_METHODS = methodTable<Value[]>({
 });
 
 function indexOf(items: readonly Value[], value: Value): number {
-  const found = items.findIndex((item) => equals(item, value));
+  const found = indexIn(items, value);
   if (found === -1) throw new ValueError('not-in-list', `${repr(value)} is not in the list`);
   return found;
 }

@@ -1,5 +1,5 @@
 import { ValueError } from '../../errors/index.js';
-import { Dict, equals, Tuple, typeName, Undefined, type Value } from '../../values/index.js';
+import { Dict, equals, TemplateObject, Tuple, typeName, Undefined, type Value } from '../../values/index.js';
 import { NOTHING } from './objects.js';
 import { codePoints, textLength } from './text.js';
 
@@ -18,7 +18,8 @@ export function checkLength(length: number): number {
 
 /** The items of a list or a tuple. */
 export function listItems(value: Value): readonly Value[] | undefined {
-  return Array.isArray(value) ? value : value instanceof Tuple ? value.items : undefined;
+  if (Array.isArray(value)) return value;
+  return value instanceof Tuple ? value.items : value instanceof WideRange ? value.toData() : undefined;
 }
 
 export function itemsOf(value: Value): readonly Value[] | undefined {
@@ -42,9 +43,16 @@ export function lengthOf(value: Value): number {
 
 export function contains(container: Value, item: Value): boolean {
   if (container instanceof Dict) return container.has(item);
-  if (typeof container !== 'string') return iterate(container).some((member) => equals(member, item));
+  if (typeof container !== 'string') return indexIn(iterate(container), item) !== -1;
   if (typeof item === 'string') return container.includes(item);
   throw wrongType(item, `'in <string>' requires string as left operand, not ${typeName(item)}`);
+}
+
+export function indexIn(items: readonly Value[], item: Value): number {
+  // Each of thousands of hosts may seek its name in a group, and text equals nothing but itself.
+  const index = typeof item === 'string' ? items.indexOf(item) : -1;
+  if (index !== -1 || (typeof item === 'string' && items.every((member) => typeof member === 'string'))) return index;
+  return items.findIndex((member) => equals(member, item));
 }
 
 export function pairsOf(dict: Dict): Tuple[] {
@@ -72,6 +80,27 @@ export function range(start: number, stop: number, step = 1): number[] {
   return Array.from({ length }, (_, index) => start + index * step);
 }
 
+/** A range too long to spell out unless it must be. Nearly all of these go straight into `random`. */
+export class WideRange extends TemplateObject {
+  readonly typeName = 'range';
+
+  constructor(
+    readonly start: number,
+    readonly stop: number,
+    readonly step: number,
+  ) {
+    super();
+  }
+
+  attribute(): undefined {
+    return undefined;
+  }
+
+  override toData(): number[] {
+    return range(this.start, this.stop, this.step);
+  }
+}
+
 export function slice(value: Value, start: number | undefined, stop: number | undefined, step = 1): Value {
   const pick = <T>(items: ArrayLike<T>): T[] =>
     sliceIndices(items.length, start, stop, step).flatMap((index) => {
@@ -80,6 +109,7 @@ export function slice(value: Value, start: number | undefined, stop: number | un
     });
   if (typeof value === 'string') return pick(codePoints(value)).join('');
   if (Array.isArray(value)) return step === 1 ? value.slice(start, stop) : pick(value);
+  if (value instanceof WideRange) return pick(value.toData());
   if (value instanceof Tuple) return new Tuple(pick(value.items));
   if (value instanceof Uint8Array) return Uint8Array.from(pick(value));
   throw wrongType(value, `'${typeName(value)}' object cannot be sliced`);

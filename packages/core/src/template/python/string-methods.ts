@@ -1,9 +1,11 @@
 import { ValueError } from '../../errors/index.js';
-import { splitLines, Tuple, toText, WHITESPACE } from '../../values/index.js';
+import { Dict, splitLines, Tuple, toText, type Value, WHITESPACE } from '../../values/index.js';
 import { arg, convert } from '../signature.js';
 import { encodeText } from './codecs.js';
+import { valueOr } from './dict-methods.js';
 import { formatFields } from './format.js';
 import { defineMethod, type Method, methodTable } from './methods.js';
+import { entriesOf, zip } from './sequences.js';
 import { capitalize, center, pad, replace, reverseText, sliceText, split, strip, textLength } from './text.js';
 
 type StringMethod = Method<string>;
@@ -87,6 +89,17 @@ export const STRING_METHODS = methodTable<string>({
   encode: defineMethod({ encoding: arg.str('utf-8'), errors: arg.str('strict') }, (text, args) =>
     encodeText(text, args.encoding, args.errors),
   ),
+  maketrans: defineMethod({ from: arg.str(), to: arg.str(), dropped: arg.str('') }, (_, { from, to, dropped }) => {
+    if (textLength(from) !== textLength(to)) throw new ValueError('wrong-length', 'the two texts must be equally long');
+    const codes = (text: string): Value[] => Array.from(text, codeOf);
+    return new Dict(entriesOf([...zip([codes(from), codes(to)]), ...zip([codes(dropped), []], null)]));
+  }),
+  translate: defineMethod({ table: arg.dict() }, (text, { table }) =>
+    text.replace(/./gsu, (character) => {
+      const mapped = valueOr(table, codeOf(character), character) ?? '';
+      return typeof mapped === 'number' ? String.fromCodePoint(mapped) : toText(mapped);
+    }),
+  ),
   format: defineMethod({ positional: arg.rest(arg.any()), keywords: arg.keywords() }, formatFields),
   format_map: defineMethod({ mapping: arg.dict() }, (text, { mapping }) =>
     formatFields(text, {
@@ -104,11 +117,15 @@ export function isUpper(text: string): boolean {
   return /\p{Uppercase}/u.test(text) && !/[\p{Lowercase}\p{Lt}]/u.test(text);
 }
 
-export function expandTabs(text: string, size: number): string {
+function expandTabs(text: string, size: number): string {
   return text.replace(
     /([^\t\n\r]*)\t/g,
     (_, run: string) => run + ' '.repeat(size > 0 ? size - (textLength(run) % size) : 0),
   );
+}
+
+function codeOf(character: string): number {
+  return character.codePointAt(0) ?? 0;
 }
 
 function title(text: string): string {
@@ -133,7 +150,7 @@ function affixTest(holds: (text: string, affix: string) => boolean): StringMetho
 function finder(search: 'indexOf' | 'lastIndexOf', required: boolean): StringMethod {
   return defineMethod({ sub: arg.str(), ...WINDOW }, (text, { sub, start = 0, end }) => {
     const window = sliceText(text, start, end);
-    const found = window[search](sub);
+    const found = start > textLength(text) ? -1 : window[search](sub);
     if (found === -1 && required) throw new ValueError('not-in-text', 'substring not found');
     return found === -1 ? -1 : textLength(sliceText(text, 0, start)) + textLength(window.slice(0, found));
   });

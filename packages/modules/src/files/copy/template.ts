@@ -31,7 +31,7 @@ export const template = defineAction({
     const text = await controller.renderFile(path, {
       ...params,
       newline_sequence: newlineOf(params.newline_sequence),
-      vars: Dict.from<Raw>({ template_destpath: params.dest }),
+      vars: Dict.from<Raw>({ template_path: params.src, template_destpath: params.dest }),
     });
     const mode = params.mode === 'preserve' ? readLocal(path, () => statSync(path)).mode & 0o7777 : 0;
     return place(context, await readSite(context, basename(path)), uploadSource(path, mode, codec.encode(text)));
