@@ -5,6 +5,7 @@ import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from '
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { readJob, startJob, writeJob } from '../../packages/core/src/host/index.js';
 import { makeKey } from '../support/embedded-host.js';
 import { openHosts, sshSettings } from '../support/open-hosts.js';
 import { startRealHosts } from '../support/real-hosts.js';
@@ -196,6 +197,25 @@ describe('sudo', () => {
     const remover = root();
     await remover.closeShellsOf('member');
     expect(await remover.run(['userdel', 'member'])).toMatchObject({ rc: 0, stderr: '' });
+  });
+
+  test("a user who is shut out of the login's home starts in a folder that they can read", async () => {
+    const { host } = openHosts();
+    await host(login(), sudo()).script('useradd -m -p "*" private && chmod 700 ~private && useradd -m visitor');
+    await host(login(), sudo()).script('echo "private ALL=(ALL) NOPASSWD: ALL" >/etc/sudoers.d/private');
+    const folderOf = async (user) =>
+      (await host(login({ user: 'private' }), sudo({ user })).runOrFail(['sh', '-c', 'ls >&2 && pwd'])).stdout;
+    expect(await folderOf('root')).toBe('/home/private\n');
+    expect(await folderOf('visitor')).toBe('/home/visitor\n');
+    expect(await folderOf('nobody')).toBe('/\n');
+  });
+
+  test.each(['HUP', 'INT'])('an async command is not deaf to SIG%s', async (signal) => {
+    const root = openHosts().host(login(), sudo());
+    const path = `/run/jobs/${signal}`;
+    await writeJob(root, path, '{}');
+    await startJob(root, path, 60, { argv: ['sh', '-c', `trap 'echo heard' ${signal}; kill -${signal} $$`] });
+    await expect.poll(async () => (await readJob(root, path)).exit?.stdout, { timeout: 20_000 }).toBe('heard\n');
   });
 
   test('more users than sshd has sessions take turns', async () => {

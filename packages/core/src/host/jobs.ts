@@ -1,3 +1,4 @@
+import { startFailure } from './base-host.js';
 import type { Command, CommandResult, Host } from './host.js';
 import { ModuleError } from './module-error.js';
 
@@ -30,10 +31,12 @@ wait "$pid"; rc=$?
 kill "$watchdog"
 echo "$rc $(( $(date +%s) - began ))" > "$job.ending" && mv -f -- "$job.ending" "$job.exit"`;
 
+// `_t_check` is the prelude's. A shell makes its background jobs deaf to signals, which only GNU `env` can undo.
 const START = `
 supervise=$1 job=$2 limit=$3; shift 3
+_t_check "$1"
 ( umask 077; cat > "$job.in" && : > "$job.out" && : > "$job.err" ) || exit
-detach=$(command -v setsid)
+detach=$(command -v setsid) && env --default-signal true 2>/dev/null && detach="env --default-signal $detach"
 ( trap '' HUP; $detach /bin/sh -c "$supervise" sh "$job" "$limit" "$detach" "$@" < /dev/null > /dev/null 2>&1 3>&- 4>&- 5>&- 6>&- 7>&- 8>&- 9>&- & )`;
 
 const READ = `
@@ -58,7 +61,13 @@ export async function startJob(
   seconds: number,
   { argv, ...options }: Command,
 ): Promise<void> {
-  check(await host.script(START, [SUPERVISE, path, String(seconds), ...argv], { ...options, ownPipes: false }), path);
+  const result = await host.script(START, [SUPERVISE, path, String(seconds), ...argv], { ...options, ownPipes: false });
+  const failure = startFailure({ argv, ...options }, result);
+  if (failure !== undefined) {
+    const rc = result.notStarted === 'cwd' ? null : result.rc;
+    throw new ModuleError('command-not-started', failure, { result: { rc, stdout: '', stderr: '' } });
+  }
+  check(result, path);
 }
 
 export async function readJob(host: Host, path: string): Promise<JobState | undefined> {

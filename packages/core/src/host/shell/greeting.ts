@@ -14,6 +14,9 @@ export interface Greeting {
 export function greetingCommand(marker: string): string {
   const say = (name: string): string => `printf '%s%s;' ${quoteShellWord(marker)} ${name}`;
   return [
+    // Another user may be shut out of the login's home, and programs such as `find` fail in a folder they cannot read.
+    '{ cd . && [ -r . ] || { cd && [ -r . ]; } || cd /; } 2>/dev/null',
+    'unset OLDPWD',
     say('begin'),
     // The first look at a process in /proc sets the date that `_t_stale` compares with.
     '[ -e /proc/self/. ]',

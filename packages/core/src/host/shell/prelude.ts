@@ -39,7 +39,8 @@ _t_format() {
     *) _t_refuse program 8 ;;
   esac
 }
-_t_exec() { _t_errno=2; _t_find "$1" || _t_refuse program $_t_errno; _t_format; exec "$@"; }`;
+_t_check() { _t_errno=2; _t_find "$1" || _t_refuse program $_t_errno; _t_format; }
+_t_exec() { _t_check "$1"; exec "$@"; }`;
 
 // Runs `_t_job` with a pipe for each output. A shell writes a notice only for a child that a signal ended, which is
 // what tells a signal from an exit code above 128. The status goes out at once: a daemon may keep the pipes open.
