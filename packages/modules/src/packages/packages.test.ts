@@ -35,6 +35,26 @@ test('a source that cannot be reached is tried again, and then fails the task', 
   expect(attempts).toEqual([1, 2]);
 });
 
+const LOCKED = { rc: 100, stderr: 'E: Could not get lock /var/lib/apt/lists/lock.\n' };
+
+test('lists that another process has locked are waited for, without using up the retries', async () => {
+  const host = fakeHost({ 'script  ': dpkg(), 'apt-get update': [LOCKED, {}] });
+  await runModule(apt, { host, params: { update_cache: true, update_cache_retries: 1 } });
+  expect(host.commands.filter((command) => command === 'apt-get update')).toHaveLength(2);
+});
+
+test('a lock that outlasts lock_timeout fails the task', async () => {
+  const host = fakeHost({ 'script  ': dpkg(), 'apt-get update': [LOCKED, {}] });
+  const run = runModule(apt, { host, params: { update_cache: true, lock_timeout: 0 } });
+  await expect(run).rejects.toThrow('Could not get lock');
+});
+
+test('an update within a second of the last one is a change', async () => {
+  const host = fakeHost({ 'script  ': [{ stdout: '100.1\n\0' }, { stdout: '100.6\n\0' }], 'apt-get update': {} });
+  const result = await runModule(apt, { host, params: { update_cache: true } });
+  expect(result).toEqual({ changed: true, cache_updated: true, cache_update_time: 100 });
+});
+
 test.each(['tar-', '--purge', 'tar gzip', 'tar=1=2'])('apt refuses the name %j', async (name) => {
   await expect(runModule(apt, { params: { name } })).rejects.toMatchObject({ code: 'package-spec' });
 });
@@ -52,6 +72,16 @@ test.each([
   const host = fakeHost({ 'script / dnf yum tar gzip': { stdout: `dnf\n${answers}` } });
   expect(await runModule(dnf, { host, params: { name: ['tar', 'gzip'], state } })).toMatchObject({ changed: false });
   expect(host.roundTrips).toBe(1);
+});
+
+test('with lock_timeout, dnf gives up on a lock that it would wait for without end', async () => {
+  const settings = '--setopt=exit_on_lock=1 --setopt=clean_requirements_on_remove=0 --setopt=localpkg_gpgcheck=1';
+  const host = fakeHost({
+    'script / dnf yum': { stdout: 'dnf\n' },
+    [`dnf -y ${settings} clean expire-cache`]: { rc: 200, stderr: 'metadata already locked by 7\n' },
+  });
+  const run = runModule(dnf, { host, params: { update_cache: true, lock_timeout: 0 } });
+  await expect(run).rejects.toThrow('metadata already locked by 7');
 });
 
 test("dnf's table is read across a wrapped row, without the packages that it skips", () => {

@@ -5,6 +5,8 @@ import { noSuchPackage } from './spec.js';
 
 export const APT_ENV = { ...PARSABLE_LOCALE, DEBIAN_FRONTEND: 'noninteractive', DEBIAN_PRIORITY: 'critical' };
 
+/** Changes are read from the output, which a higher level in apt.conf would silence. */
+const AUDIBLE = 'quiet=1';
 const SUMMARY = /^\d+ upgraded, \d+ newly installed, .*to remove/m;
 
 // Runs a command while /usr/sbin/policy-rc.d exits with $1, and then puts back the one that was there.
@@ -42,8 +44,9 @@ export async function aptGet(
 }
 
 function commonOptions({ params, checkMode }: AptContext, [verb = '']: readonly string[]): string[] {
-  if (verb.endsWith('clean')) return checkMode ? ['--simulate'] : [];
+  if (verb.endsWith('clean')) return ['-o', AUDIBLE, ...(checkMode ? ['--simulate'] : [])];
   const settings = [
+    AUDIBLE,
     ...params.dpkg_options
       .split(',')
       .flatMap((option) => (option.trim() ? [`Dpkg::Options::=--${option.trim()}`] : [])),

@@ -1,8 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { ModuleError } from '@tsible/core/module';
+import { waitingForLock } from '../lock.js';
 import { APT_ENV } from './apt-get.js';
 import type { AptContext } from './params.js';
 import { readStatus, type Status } from './status.js';
+
+/** apt's own timeout covers only dpkg's lock, and not that of the lists. */
+const LOCKED = /^E: Could not get lock/m;
 
 export type CacheKeys = { readonly cache_updated: boolean; readonly cache_update_time: number };
 
@@ -10,20 +14,23 @@ export type CacheKeys = { readonly cache_updated: boolean; readonly cache_update
 export async function refreshCache(context: AptContext, { cacheTime, now }: Status): Promise<CacheKeys> {
   const { update_cache, cache_valid_time } = context.params;
   const due = cache_valid_time > 0 ? cacheTime + cache_valid_time < now : update_cache === true;
-  if (!due || context.checkMode) return { cache_updated: due, cache_update_time: cacheTime };
+  if (!due || context.checkMode) return { cache_updated: due, cache_update_time: Math.floor(cacheTime) };
   await updateLists(context);
   const after = await readStatus(context.host, []);
-  return { cache_updated: after.cacheTime !== cacheTime, cache_update_time: after.cacheTime };
+  return { cache_updated: after.cacheTime !== cacheTime, cache_update_time: Math.floor(after.cacheTime) };
 }
 
 async function updateLists({ host, params, report, signal }: AptContext): Promise<void> {
   for (let attempt = 1; ; attempt++) {
-    const { rc, stdout, stderr, notStarted } = await host.run(['apt-get', 'update'], { env: APT_ENV });
+    const { rc, stdout, stderr, notStarted } = await waitingForLock(
+      () => host.run(['apt-get', 'update'], { env: APT_ENV }),
+      { locked: LOCKED, seconds: params.lock_timeout, signal },
+    );
     if (notStarted !== undefined) throw new ModuleError('apt-missing', 'apt-get is not installed on this host.');
     // apt-get exits with 0 when a source cannot be reached.
     if (rc === 0 && !/^W: Failed to fetch/m.test(stderr)) return;
     const reason = stderr.trim();
-    if (attempt >= params.update_cache_retries || /Permission denied|Malformed/.test(reason)) {
+    if (attempt >= params.update_cache_retries || LOCKED.test(reason) || /Permission denied|Malformed/.test(reason)) {
       throw new ModuleError('apt-update-failed', `Failed to update apt cache: ${reason}`, {
         result: { rc, stdout, stderr },
       });

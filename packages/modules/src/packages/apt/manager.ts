@@ -3,7 +3,7 @@ import { convergePackages, type PackageState } from '../converge.js';
 import { APT_ENV, aptGet } from './apt-get.js';
 import type { CacheKeys } from './cache.js';
 import type { AptContext } from './params.js';
-import { acceptsVersion, isPattern, qualifiedName, type Spec } from './spec.js';
+import { acceptsVersion, isPattern, noSuchPackage, qualifiedName, type Spec } from './spec.js';
 import type { Status } from './status.js';
 
 export function removePackages(context: AptContext, specs: readonly Spec[], status: Status): Promise<ModuleResult> {
@@ -28,7 +28,10 @@ export async function installPackages(
   const { host, params, checkMode } = context;
   const has = (spec: Spec): boolean => status.find(spec).some(({ complete }) => complete);
   const anyVersion = (spec: Spec): Spec => ({ ...spec, exactly: undefined, atLeast: undefined });
-  const specs = (await expandPatterns(host, written)).filter((spec) => !params.only_upgrade || has(anyVersion(spec)));
+  const named = await expandPatterns(host, written);
+  const passedOver = named.filter((spec) => params.only_upgrade && !has(anyVersion(spec)));
+  await checkKnown(host, passedOver);
+  const specs = named.filter((spec) => !passedOver.includes(spec));
   const result = await convergePackages(
     {
       has,
@@ -69,6 +72,14 @@ async function expandPatterns(host: Host, specs: readonly Spec[]): Promise<reado
     if (names.length === 0) throw new ModuleError('package-unknown', `No package(s) matching '${spec.name}' available`);
     return names.map((name) => ({ ...spec, name }));
   });
+}
+
+/** A misspelt name must not pass for a package that needs no upgrade. */
+async function checkKnown(host: Host, specs: readonly Spec[]): Promise<void> {
+  if (specs.length === 0) return;
+  const { stdout } = await host.runOrFail(['apt-cache', 'policy', '--', ...specs.map(qualifiedName)], { env: APT_ENV });
+  const unknown = specs.find(({ name }) => !`\n${stdout}`.includes(`\n${name}:`));
+  if (unknown !== undefined) throw noSuchPackage(unknown.name);
 }
 
 /** apt-get has no way to ask for a least version. */

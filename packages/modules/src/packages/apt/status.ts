@@ -12,7 +12,7 @@ export interface Installed {
 
 /** What dpkg and apt know without reading the package lists. */
 export interface Status {
-  /** When the lists were last updated, in seconds; 0 if never. */
+  /** When the lists were last updated, in seconds with a fraction; 0 if never. */
   readonly cacheTime: number;
   /** The host's clock. Read only if asked for. */
   readonly now: number;
@@ -25,7 +25,7 @@ export interface Status {
 const READ_STATUS = `
 stamp=/var/lib/apt/periodic/update-success-stamp
 [ -e $stamp ] || stamp=/var/lib/apt/lists
-date -r $stamp +%s 2>/dev/null
+date -r $stamp +%s.%N 2>/dev/null
 printf '\\0'
 [ -z "$1" ] || date +%s
 printf '\\0'
@@ -38,11 +38,11 @@ export async function readStatus(host: Host, names: readonly string[], { clock =
   const headers = names.map((name) => `Package: ${name}`).join('\n');
   const result = await host.script(READ_STATUS, [clock ? 'yes' : '', headers, ...names]);
   if (result.rc > 1) throw commandFailure({ argv: ['dpkg-query', '-W', ...names] }, result);
-  const [cacheTime, now, marks = '', list = ''] = result.stdout.split('\0');
+  const [cacheTime = '', now, marks = '', list = ''] = result.stdout.split('\0');
   const packages = list.split('\n').flatMap(parseInstalled);
   const native = packages.find(({ name }) => name === 'dpkg')?.architecture;
   return {
-    cacheTime: Number(cacheTime),
+    cacheTime: Number.parseFloat(cacheTime) || 0,
     now: Number(now),
     automatic: Array.from(
       marks.matchAll(/^Package: (.+)\n(?:Architecture: .*\n)?Auto-Installed: 1/gm),

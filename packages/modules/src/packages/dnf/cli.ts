@@ -1,21 +1,27 @@
-import { type Host, ModuleError } from '@tsible/core/module';
+import { type ModuleContext, ModuleError } from '@tsible/core/module';
 import { PARSABLE_LOCALE, packageNames } from '../converge.js';
-import type { DnfParams } from './params.js';
+import { waitingForLock } from '../lock.js';
+import type { DnfParams, dnfParams } from './params.js';
 
 const DECLINED = /Operation aborted|Exiting on user command/i;
+const LOCKED = /already locked by|holding the yum lock/;
 
 /** The dnf, dnf5 or yum command of one host, with a task's options. */
 export class DnfCli {
   constructor(
-    private readonly host: Host,
+    private readonly context: ModuleContext<typeof dnfParams>,
     private readonly program: string,
-    private readonly params: DnfParams,
   ) {}
 
   /** Returns what it printed. A dry run answers no at the question, which makes it exit with 1. */
   async run(words: readonly string[], { dry = false } = {}): Promise<string> {
-    const argv = [this.program, dry ? '--assumeno' : '-y', ...globalOptions(this.params), ...words];
-    const { rc, stdout, stderr, notStarted } = await this.host.run(argv, { env: PARSABLE_LOCALE });
+    const { host, params, signal } = this.context;
+    const argv = [this.program, dry ? '--assumeno' : '-y', ...globalOptions(params), ...words];
+    const { rc, stdout, stderr, notStarted } = await waitingForLock(() => host.run(argv, { env: PARSABLE_LOCALE }), {
+      locked: LOCKED,
+      seconds: params.lock_timeout ?? 0,
+      signal,
+    });
     if (notStarted !== undefined)
       throw new ModuleError('dnf-missing', `${this.program} is not installed on this host.`);
     if (rc === 0 || (dry && DECLINED.test(stdout + stderr))) return stdout;
@@ -33,6 +39,7 @@ function globalOptions(params: DnfParams): string[] {
     values.flatMap((value) => (value ? [`--${flag}=${value}`] : []));
   const settings = {
     best,
+    exit_on_lock: params.lock_timeout === undefined ? undefined : true,
     install_weak_deps: params.install_weak_deps ? undefined : false,
     clean_requirements_on_remove: params.autoremove,
     // dnf would take a package file on trust; Ansible does not.

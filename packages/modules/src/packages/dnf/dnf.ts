@@ -1,9 +1,9 @@
 import { defineModule, type Module, type ModuleContext, ModuleError, type ModuleResult } from '@tsible/core/module';
-import { convergePackages, packageNames, packageState } from '../converge.js';
+import { convergePackages, packageNames, packageState, type Transaction } from '../converge.js';
 import { DnfCli } from './cli.js';
 import { listPackages } from './list.js';
 import { dnfParams } from './params.js';
-import { isOpaque, queryInstalled } from './rpm.js';
+import { isOpaque, isPattern, queryInstalled } from './rpm.js';
 import { applyTransaction, nothingToDo } from './transaction.js';
 
 export const dnf = defineDnf('ansible.builtin.dnf');
@@ -28,7 +28,7 @@ async function run(context: ModuleContext<typeof dnfParams>): Promise<ModuleResu
   const { host, params, checkMode } = context;
   const specs = packageNames(params.name).map(checkSpec);
   const { program, installed } = await queryInstalled(host, specs, params);
-  const cli = new DnfCli(host, program, params);
+  const cli = new DnfCli(context, program);
   if (params.update_cache && !checkMode) await cli.run(['clean', 'expire-cache']);
   if (params.list !== undefined)
     return { changed: false, msg: '', results: await listPackages(cli, checkSpec(params.list)) };
@@ -38,15 +38,21 @@ async function run(context: ModuleContext<typeof dnfParams>): Promise<ModuleResu
   }
   const state = packageState(params.state ?? (params.autoremove ? 'absent' : 'present'));
   const onlyExisting = state === 'absent' || (state === 'latest' && params.update_only);
+  // One installed match does not settle a pattern: the repositories may have more.
+  const patterns = onlyExisting ? [] : specs.filter((spec) => spec !== '*' && isPattern(spec));
   const has = (spec: string): boolean =>
-    installed.includes(spec) || (onlyExisting && isOpaque(spec)) || (state === 'latest' && spec === '*');
+    (installed.includes(spec) && !patterns.includes(spec)) ||
+    (onlyExisting && isOpaque(spec)) ||
+    (state === 'latest' && spec === '*');
+  const outdated = state === 'latest' ? patterns.filter((spec) => installed.includes(spec)) : [];
+  const apply = (wanted: Transaction<string>): Promise<ModuleResult> =>
+    applyTransaction(context, cli, { ...wanted, upgrade: [...wanted.upgrade, ...outdated] });
   const unchanged = (): Promise<ModuleResult> | ModuleResult => {
     if (state !== 'absent') return nothingToDo();
     if (params.autoremove) return applyTransaction(context, cli, { install: [], upgrade: [], remove: [] });
     return nothingToDo(specs.map((spec) => `No match for argument: ${spec}`));
   };
-  const manager = { has, unchanged, apply: applyTransaction.bind(undefined, context, cli) };
-  return convergePackages(manager, onlyExisting ? specs.filter(has) : specs, state);
+  return convergePackages({ has, unchanged, apply }, onlyExisting ? specs.filter(has) : specs, state);
 }
 
 function checkSpec(spec: string): string {

@@ -32,7 +32,7 @@ export const dnfParams = {
   download_dir: param.str(),
   sslverify: param.bool({ default: true }),
   validate_certs: param.bool({ default: true }),
-  // dnf itself waits for its lock, for as long as it takes.
+  // Without it, dnf waits for its lock for as long as it takes.
   lock_timeout: param.int(),
 };
 

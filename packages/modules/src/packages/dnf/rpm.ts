@@ -33,6 +33,10 @@ export function isOpaque(spec: string): boolean {
   return /^@|\.rpm$|:\/\/|[<>=]/.test(spec);
 }
 
+export function isPattern(spec: string): boolean {
+  return /[*?[]/.test(spec);
+}
+
 export async function queryInstalled(
   host: Host,
   specs: readonly string[],
