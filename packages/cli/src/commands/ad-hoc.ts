@@ -43,7 +43,7 @@ export const adHocCommand = defineCommand({
     const [pattern, stray] = args.positionals;
     if (pattern === undefined || stray !== undefined)
       throw new CommandLineError('Exactly one host pattern is required.');
-    const isBrief = args.has('oneLine') || !settings.adHocCallbacks;
+    const isBrief = args.has('oneLine') || !settings.adHocCallbacks || settings.stdoutCallback === 'default';
     const print = isBrief
       ? briefReporter(screen, settings, args.has('oneLine') ? 'oneline' : 'minimal')
       : configuredReporter(session);
@@ -63,9 +63,9 @@ export const adHocCommand = defineCommand({
       return 0;
     }
     const keywords = {
-      async: args.integer('background') ?? 0,
-      poll: args.integer('poll') ?? settings.pollInterval,
-      timeout: args.integer('taskTimeout') ?? settings.taskTimeout,
+      async: args.integer('background'),
+      poll: args.integer('poll'),
+      timeout: args.integer('taskTimeout'),
     };
     const task = {
       pattern,

@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
 import type { Settings } from '@tsible/core';
-import type { Arguments } from './parse.js';
+import { type Arguments, CommandLineError } from './parse.js';
 
 /** The settings with the command line's choices in their place. An option that a command lacks is simply never given. */
 export function withOptions(settings: Settings, args: Arguments<string>): Settings {
   args.refuseTogether('askPass', 'connectionPasswordFile');
   args.refuseTogether('askBecomePass', 'becomePasswordFile');
   args.refuseTogether('askVaultPass', 'vaultPasswordFile');
+  if ((args.integer('forks') ?? 1) < 1) throw new CommandLineError('--forks must be 1 or more.');
   const path = (name: string): string | undefined => (args.has(name) ? resolve(args.last(name) ?? '') : undefined);
   const flag = (name: string): true | undefined => args.has(name) || undefined;
   const chosen: { readonly [K in keyof Settings]?: Settings[K] | undefined } = {

@@ -9,7 +9,7 @@ export interface AdHocTask {
   /** `key=value` words, free-form text or a JSON object. */
   readonly args: string | undefined;
   /** Keywords of the task, such as `async`. */
-  readonly keywords: Readonly<Record<string, number>>;
+  readonly keywords: Readonly<Record<string, number | undefined>>;
 }
 
 /** A playbook of one task and no facts. */
@@ -29,11 +29,14 @@ export async function adHocPlaybook(
       : isJson
         ? loader.parse({ path: '<arguments>', text: args, secret: true })
         : loader.trustText(args);
-  const task = new Dict<Raw>([[module, written], ...Object.entries(keywords)]);
+  const task = new Dict<Raw>([
+    [module, written],
+    ...Object.entries(keywords).flatMap(([name, value]) => (value === undefined ? [] : [[name, value] as const])),
+  ]);
   const play = Dict.from<Raw>({ name: 'Ansible Ad-Hoc', hosts: pattern, gather_facts: false, tasks: [task] });
   const directory = settings.playbookDirectory ?? options.cwd;
   return {
     path: `${directory}/ad-hoc`,
-    plays: [await loadLonePlay(play, directory, project.loadEnvironment(directory))],
+    plays: [await loadLonePlay(play, directory, project.loadEnvironment(directory, false))],
   };
 }

@@ -1,5 +1,5 @@
 import type { Group, InventoryHost } from '../inventory/index.js';
-import { Dict, mergeVariables, type Raw, Template, trust, type Value, Vaulted } from '../values/index.js';
+import { Dict, mergeVariables, type Raw, Template, trust, type Value, Vaulted, VaultText } from '../values/index.js';
 import { inventoryLayers } from '../vars/index.js';
 import type { Project } from './project/project.js';
 
@@ -13,6 +13,7 @@ export class InventoryView {
   constructor(
     private readonly project: Project,
     readonly isExport: boolean,
+    private readonly format: 'json' | 'yaml',
   ) {
     const { playbookDirectory } = project.settings;
     this.#directories = [
@@ -46,15 +47,18 @@ export class InventoryView {
   }
 
   #merge(sets: readonly Dict<Raw>[]): Dict {
-    return exported(mergeVariables(sets, this.project.settings.hashBehaviour === 'merge')) as Dict;
+    return exported(mergeVariables(sets, this.project.settings.hashBehaviour === 'merge'), this.format) as Dict;
   }
 }
 
-/** Text that only looks like a template is marked, so that reading the output back does not make it one. */
-function exported(raw: Raw): Value {
+/** JSON has no tags, so there vault values, and text that only looks like a template, are wrapped in a marked object. */
+function exported(raw: Raw, format: 'json' | 'yaml'): Value {
   if (raw instanceof Template) return raw.text;
-  if (raw instanceof Vaulted) return Dict.of(['__ansible_vault', raw.ciphertext]);
-  if (typeof raw === 'string' && trust(raw) !== raw) return Dict.of(['__ansible_unsafe', raw]);
-  if (Array.isArray(raw)) return raw.map(exported);
-  return raw instanceof Dict ? new Dict(Array.from(raw, ([key, item]) => [key, exported(item)])) : (raw as Value);
+  if (raw instanceof Vaulted)
+    return format === 'json' ? Dict.of(['__ansible_vault', raw.ciphertext]) : new VaultText(raw.ciphertext);
+  if (format === 'json' && typeof raw === 'string' && trust(raw) !== raw) return Dict.of(['__ansible_unsafe', raw]);
+  if (Array.isArray(raw)) return raw.map((item) => exported(item, format));
+  return raw instanceof Dict
+    ? new Dict(Array.from(raw, ([key, item]) => [key, exported(item, format)]))
+    : (raw as Value);
 }

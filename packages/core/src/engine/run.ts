@@ -20,7 +20,7 @@ export async function runPlaybooks(
   playbooks: readonly Playbook[],
   options: RunOptions = {},
 ): Promise<RunResult> {
-  if (project.settings.forks < 1) throw new UsageError('setting-invalid', 'The number of forks must be 1 or more.');
+  if (project.settings.forks < 1) throw new UsageError('setting-invalid', 'The setting forks must be 1 or more.');
   project.checkLimit();
   if (options.flushCache) {
     for (const host of ['localhost', ...project.inventory.hosts.keys()]) project.variables.clearFacts(host);
@@ -42,7 +42,12 @@ export async function runPlaybooks(
 
 async function runPlaybook(run: RunState, playbook: Playbook): Promise<void> {
   const { project } = run;
-  run.emit({ type: 'playbook-start', path: playbook.path, checkMode: project.variables.choices.checkMode });
+  run.emit({
+    type: 'playbook-start',
+    path: playbook.path,
+    plays: playbook.plays.length,
+    checkMode: project.variables.choices.checkMode,
+  });
   const env = project.loadEnvironment(dirname(resolve(project.options.cwd, playbook.path)));
   for (const play of playbook.plays) {
     if ((await runPlay(run, play, env)) === 'stop') break;

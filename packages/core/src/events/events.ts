@@ -1,5 +1,5 @@
 import type { Location } from '../errors/index.js';
-import type { Dict } from '../values/index.js';
+import type { Dict, Value } from '../values/index.js';
 
 export interface TaskInfo {
   /** The same in every event of one task; a task that is reached again gets a new one. */
@@ -36,6 +36,8 @@ interface HostEvent {
 export interface ResultEvent extends HostEvent {
   readonly status: Status;
   readonly result: Dict;
+  /** The result's `diff`, where the run or the task asks for diffs. */
+  readonly diff: Value | undefined;
   readonly fault: Fault | undefined;
   readonly delegate: { readonly name: string; readonly address: string | undefined } | undefined;
   /** Whether the result is meant to be read, as that of `debug` is. */
@@ -54,7 +56,7 @@ export interface HostCounts {
 
 /** All that a run tells the outside. The engine prints nothing. */
 export type RunEvent =
-  | { readonly type: 'playbook-start'; readonly path: string; readonly checkMode: boolean }
+  | { readonly type: 'playbook-start'; readonly path: string; readonly plays: number; readonly checkMode: boolean }
   | {
       readonly type: 'play-start';
       readonly name: string;

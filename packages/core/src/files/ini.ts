@@ -1,4 +1,4 @@
-import { ParseError, Position, type Source } from '../errors/index.js';
+import { Position, type Source, UsageError } from '../errors/index.js';
 
 export interface Line {
   readonly text: string;
@@ -38,12 +38,12 @@ export function parseIni(source: Source): IniEntry[] {
     } else if (header !== undefined) {
       [section, open] = [header, undefined];
     } else if (section === undefined) {
-      throw new ParseError('ini-syntax', 'A setting comes before the first section.', {
+      throw new UsageError('ini-syntax', 'A setting comes before the first section.', {
         position,
         hint: 'Put [defaults] above it.',
       });
     } else if (key === undefined || value === undefined) {
-      throw new ParseError('ini-syntax', "Expected a section header or 'key = value'.", { position });
+      throw new UsageError('ini-syntax', "Expected a section header or 'key = value'.", { position });
     } else {
       open = { section, key: key.toLowerCase(), value, position };
       entries.push(open);

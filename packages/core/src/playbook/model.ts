@@ -22,6 +22,8 @@ export interface Context {
   readonly files: readonly string[];
   /** How many of `files` came before the nearest dynamic include. Only after those is a repeat a cycle. */
   readonly staticFrom: number;
+  /** How many of `files` came before the role's first. */
+  readonly roleFrom: number;
   readonly isHandler: boolean;
 }
 

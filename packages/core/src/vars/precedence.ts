@@ -1,5 +1,5 @@
 import type { InventoryHost } from '../inventory/index.js';
-import type { Dict, Raw } from '../values/index.js';
+import { Dict, type Raw } from '../values/index.js';
 import { magicLayer } from './magic.js';
 import type { Place } from './place.js';
 import { layersFromRoles, layersInRole } from './role-layers.js';
@@ -59,7 +59,7 @@ export const PRECEDENCE: readonly Slot[] = [
   { name: 'the inventory', layers: (place) => place.host && inventoryLayers(place, place.host) },
   {
     name: 'facts',
-    layers: ({ world, host }) => (host && world.settings.injectFacts ? [world.store(host.name).facts] : undefined),
+    layers: ({ world, host }) => host && [injected(world.store(host.name).facts, world.settings.injectFacts)],
   },
   { name: '`vars` and `vars_prompt` of the play', layers: ({ play }) => play?.vars },
   { name: '`vars_files`', layers: ({ varsFiles }) => varsFiles },
@@ -73,6 +73,12 @@ export const PRECEDENCE: readonly Slot[] = [
   { name: 'extra variables', layers: ({ world }) => [world.extraVars] },
   { name: 'magic variables', layers: (place) => [magicLayer(place)] },
 ];
+
+/** `ansible_local` is a variable even where other facts are not. */
+function injected(facts: Dict, injectsAll: boolean): Dict {
+  const local = facts.get('ansible_local');
+  return injectsAll ? facts : new Dict(local === undefined ? [] : [['ansible_local', local]]);
+}
 
 export function scopeAt(place: Place): LayeredScope {
   const layers: Layer[] = [];

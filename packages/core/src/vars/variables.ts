@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Settings } from '../config/index.js';
 import { placed, TsibleError } from '../errors/index.js';
-import { firstExisting, isFile, type Loader, positionOf } from '../files/index.js';
+import { firstExisting, isFile, type Loader, positionOf, type Warn } from '../files/index.js';
 import { type Inventory, sourceDirectories, VariableFiles } from '../inventory/index.js';
 import type { PlayHead } from '../playbook/index.js';
 import type { Templar } from '../template/index.js';
@@ -21,6 +21,7 @@ export interface VariablesOptions {
   readonly loader: Loader;
   readonly templar: Templar;
   readonly factCache: FactCache | undefined;
+  readonly warn: Warn;
 }
 
 /** The variables of a run. */
@@ -113,10 +114,18 @@ export class Variables implements World {
         place.host !== undefined &&
         place.context !== undefined &&
         this.store(place.host.name).facts.has('module_setup');
-      const mayResolveLater =
-        error instanceof TsibleError && (error.code === 'undefined' ? !isSettled : isTemplated && !place.host);
-      if (mayResolveLater) return undefined;
-      throw placed(error, positionOf(varsFiles, index) ?? positionOf(place.play.keywords, 'vars_files'));
+      const fault = placed(error, positionOf(varsFiles, index) ?? positionOf(place.play.keywords, 'vars_files'));
+      if (
+        !(fault instanceof TsibleError) ||
+        !['file-missing', 'undefined'].includes(fault.code) ||
+        (fault.code === 'undefined' && isSettled)
+      )
+        throw fault;
+      // Ansible 2.20 runs on without the file (`flow/run-time-errors`). A name with a template is judged once it has a host.
+      if (fault.code === 'file-missing' && (!isTemplated || place.host !== undefined)) {
+        this.options.warn(`${fault.message} This entry of vars_files is skipped. ${fault.hint}`, fault.position);
+      }
+      return undefined;
     }
   }
 

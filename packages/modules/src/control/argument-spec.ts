@@ -63,8 +63,39 @@ function optionErrors(name: string, spec: Dict, value: Value | undefined, path: 
   return [
     ...choiceErrors(name, spec.get('choices'), items, elementType),
     ...(nested instanceof Dict && elementType === 'dict'
-      ? items.flatMap((item) => specErrors(nested, convert.dict(item), [...path, name]))
+      ? items
+          .map(convert.dict)
+          .flatMap((item) => [...combinationErrors(spec, item), ...specErrors(nested, item, [...path, name])])
       : []),
+  ];
+}
+
+/** The rules of a dict option about which of its own options go together. */
+function combinationErrors(spec: Dict, values: Dict): string[] {
+  const rules = (name: string): (readonly Value[])[] => convert.list(spec.get(name) ?? []).map(convert.list);
+  const absent = (names: readonly Value[]): Value[] => names.filter((name) => !values.has(name));
+  const list = (names: readonly Value[], separator = ', '): string => names.map(toText).join(separator);
+  const requiredIf = rules('required_if').flatMap((rule) => {
+    const [key, names, isAny] = [toText(rule[0] ?? ''), convert.list(rule[2] ?? []), rule[3] === true];
+    const isMet = absent(names).length < (isAny ? names.length : 1);
+    if (isMet || !values.has(key) || !equals(values.get(key) ?? null, rule[1] ?? null)) return [];
+    return [`${key} is ${toText(rule[1] ?? '')} but ${isAny ? 'any' : 'all'} of the following are missing: ${list(absent(names))}`];
+  });
+  const requiredBy = Array.from(convert.dict(spec.get('required_by') ?? new Dict()), ([key, needs]) => ({ key: toText(key), missing: absent(convert.list(needs)) }));
+  return [
+    ...rules('mutually_exclusive')
+      .filter((names) => names.length - absent(names).length > 1)
+      .map((names) => `parameters are mutually exclusive: ${list(names, '|')}`),
+    ...rules('required_one_of')
+      .filter((names) => absent(names).length === names.length)
+      .map((names) => `one of the following is required: ${list(names)}`),
+    ...rules('required_together')
+      .filter((names) => absent(names).length % names.length > 0)
+      .map((names) => `parameters are required together: ${list(names)}`),
+    ...requiredIf,
+    ...requiredBy
+      .filter(({ key, missing }) => values.has(key) && missing.length > 0)
+      .map(({ key, missing }) => `missing parameter(s) required by '${key}': ${list(missing)}`),
   ];
 }
 

@@ -46,7 +46,7 @@ export const includeVars = defineAction({
       throw new ModuleError('not-a-directory', `${path} is not a directory`);
     const files = options.dir === undefined ? [path] : filesIn(path, options, 1);
     const isMerged = options.hash_behaviour === 'merge';
-    const loaded = mergeVariables(files.map(controller.loadVariables), isMerged);
+    const loaded = mergeVariables(files.map(controller.loadVariables));
     const named = options.name === undefined ? loaded : Dict.of<Raw>([options.name, loaded]);
     const vars = new Dict<Raw>(
       Array.from(named, ([name, value]) => [

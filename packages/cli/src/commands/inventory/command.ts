@@ -55,7 +55,11 @@ export const inventoryCommand = defineCommand({
 
 function describe(project: Project, args: Arguments<keyof typeof options>): string {
   const { inventory, settings } = project;
-  const view = new InventoryView(project, args.has('export') || settings.inventoryExport);
+  const view = new InventoryView(
+    project,
+    args.has('export') || settings.inventoryExport,
+    args.has('yaml') || args.has('graph') ? 'yaml' : 'json',
+  );
   const format = (data: Dict): string => (args.has('yaml') ? toInventoryYaml(data) : formatJson(data, '    '));
   if (args.has('host')) {
     const name = args.last('host') ?? '';

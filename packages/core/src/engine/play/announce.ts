@@ -3,7 +3,7 @@ import type { TaskInfo } from '../../events/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import { convert } from '../../module/index.js';
 import { type Leaf, type NearestKeyword, titleOf } from '../../playbook/index.js';
-import { asWritten, Dict, mergeVariables, Template, type Value, writtenText } from '../../values/index.js';
+import { asWritten, Dict, mergeVariables, type Raw, Template, type Value, writtenText } from '../../values/index.js';
 import { Evaluator } from '../task/evaluator.js';
 import type { Batch } from './batch.js';
 
@@ -35,10 +35,10 @@ export async function announce(
       throw error;
     });
 
-  const module = typeof leaf.action === 'string' ? project.modules.find(leaf.action) : undefined;
+  const module = project.modules.find(await renderLeniently(leaf.action, evaluator));
   const isQuiet =
     (await keyword('no_log', convert.bool)) ?? (leaf.context.keywords.no_log !== undefined || project.settings.noLog);
-  const name = (await renderName(leaf, evaluator)).trim();
+  const name = (await renderLeniently(leaf.name ?? '', evaluator)).trim();
   const info: TaskInfo = {
     id: run.nextTaskId(),
     title: titleOf(leaf, name),
@@ -62,13 +62,13 @@ export async function announce(
   return {
     info,
     hosts: chosen,
-    isOnce: isSingle,
+    isOnce: isSingle && wantsOnce,
     isFatal: isSingle || wantsFatal,
     throttle: (await keyword('throttle', convert.int)) ?? 0,
   };
 }
 
-async function renderName({ name = '' }: Leaf, evaluator: Evaluator): Promise<string> {
+async function renderLeniently(name: Raw, evaluator: Evaluator): Promise<string> {
   if (!(name instanceof Template)) return writtenText(name);
   try {
     return convert.str(await evaluator.render(name, { markErrors: true }));

@@ -1,6 +1,6 @@
 import type { Group, Inventory, InventoryHost } from '../../inventory/index.js';
 import type { Effect } from '../../module/index.js';
-import { asWritten, equals } from '../../values/index.js';
+import { asWritten, Dict, equals } from '../../values/index.js';
 import type { Outcome } from '../task/outcome.js';
 import type { Batch } from './batch.js';
 
@@ -41,7 +41,9 @@ export function commitEffects(
 
 export function changeInventory(inventory: Inventory, effect: Effect, hostName: string): void {
   if (effect.kind === 'add-host') {
-    const host = inventory.addHost(effect.name);
+    const isNew = !inventory.hosts.has(effect.name);
+    const host = inventory.addHost(effect.name, isNew ? inventory.all : undefined);
+    if (isNew) inventory.setVariables(host, Dict.from({ inventory_file: null, inventory_dir: null }));
     inventory.setVariables(host, effect.vars);
     for (const name of effect.groups) inventory.join(host, inventory.addGroup(name));
     inventory.reconcile([host]);

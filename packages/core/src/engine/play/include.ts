@@ -74,7 +74,7 @@ function join(groups: Map<string, Group>, job: Job, wanted: readonly Omit<Group,
   }
 }
 
-/** A missing file or role fails the hosts that wanted it. One that is malformed ends the run, as at load. */
+/** A missing file or role, or a file of something else, fails the hosts that wanted it. One that is malformed ends the run, as at load. */
 async function load(
   batch: Batch,
   include: Include,
@@ -90,7 +90,8 @@ async function load(
       run.emit({ type: 'included', task: jobs[0].info, target, hosts: jobs.map(({ host }) => host.name), label });
     return steps;
   } catch (error) {
-    if (!(error instanceof TsibleError) || error instanceof ParseError) throw placed(error, include.position);
+    if (!(error instanceof TsibleError) || (error instanceof ParseError && error.code !== 'tasks-not-list'))
+      throw placed(error, include.position);
     const outcome = failure(error, include.position);
     outcome.result.set('reason', error.message);
     const failed = jobs.filter(({ host }) => ledger.due([host]).length > 0).map((job) => ({ job, outcome }));

@@ -81,6 +81,13 @@ export class Ledger {
     this.onLeave(host, 'unreachable');
   }
 
+  /** For `clear_host_errors`: unreachable hosts take part again from the next step. */
+  recoverLost(): InventoryHost[] {
+    const lost = this.hosts.filter((host) => this.#of(host).presence === 'lost');
+    for (const host of lost) this.#of(host).presence = 'active';
+    return lost;
+  }
+
   end(host: InventoryHost): void {
     if (this.#of(host).presence !== 'active') return;
     this.#of(host).presence = 'ended';

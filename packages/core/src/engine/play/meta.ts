@@ -56,6 +56,7 @@ async function perform(item: Item, { operation, context }: Meta): Promise<Outcom
       for (const { name } of ledger.hosts) run.project.variables.clearFacts(name);
       break;
     case 'clear_host_errors':
+      for (const { name } of ledger.recoverLost()) roster.restore(name);
       for (const name of roster.allHosts()) {
         run.failed.delete(name);
         run.unreachable.delete(name);

@@ -1,4 +1,4 @@
-import { didYouMean, ParseError, TsibleError, ValueError } from '../../errors/index.js';
+import { didYouMean, ParseError, TsibleError, UsageError, ValueError } from '../../errors/index.js';
 import { positionOf } from '../../files/index.js';
 import { convert } from '../../module/index.js';
 import type { Play } from '../../playbook/index.js';
@@ -38,7 +38,9 @@ export async function playSettings(project: Project, play: Play): Promise<PlaySe
     } catch (error) {
       if (!(error instanceof TsibleError)) throw error;
       const { position = positionOf(play.keywords, name), hint } = error;
-      throw new ParseError('keyword-invalid', `Invalid value for '${name}': ${error.message}`, { position, hint });
+      // Ansible's exit code differs for these two.
+      const Refusal = { strategy: TsibleError, order: UsageError }[name] ?? ParseError;
+      throw new Refusal('keyword-invalid', `Invalid value for '${name}': ${error.message}`, { position, hint });
     }
   }
 

@@ -12,7 +12,7 @@ export async function askPlayPrompts(project: Project, play: Play): Promise<void
     const prompt = convert.dict(await project.templar.render(written, context));
     const name = toText(prompt.get('name') ?? '');
     if (project.variables.extraVars.has(name)) continue;
-    const answer = (await ask(project, prompt, name)) || (prompt.get('default') ?? '');
+    const answer = toText((await ask(project, prompt, name)) || (prompt.get('default') ?? ''));
     if (prompt.has('encrypt')) {
       const scope = withOverrides(context.scope, Dict.from<Raw>({ answer, prompt }));
       const hash = new Expression(

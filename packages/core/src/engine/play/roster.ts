@@ -40,6 +40,11 @@ export class Roster implements PlayProgress {
     this.#live = {};
   }
 
+  restore(host: string): void {
+    this.#gone.delete(host);
+    this.#live = {};
+  }
+
   /** Ansible lists a host from `add_host` among the play's, though it runs nothing there (`variables/add-host-and-group-by`). */
   add(host: string): void {
     this.#all = [...this.#all, host];

@@ -80,6 +80,7 @@ export class Project {
       inventorySources: resolveSources(options.inventory ?? settings.inventory, cwd, env.HOME),
       loader: this.loader,
       templar: this.templar,
+      warn: this.warn,
       factCache: openFactCache(settings, this.warn),
     });
   }
@@ -107,9 +108,10 @@ export class Project {
       loader: this.loader,
       program: { cwd, env, signal },
       warn: this.warn,
-      evaluate: (text, position, host, usesFiles) => {
+      evaluate: (code, host, usesFiles) => {
         const scope = scopeAt({ world: variables, directory: undefined, host, withoutVariableFiles: !usesFiles });
-        return this.templar.evaluate(new Expression(text, position), { scope, searchPath: [cwd] });
+        const context = { scope, searchPath: [cwd] };
+        return code instanceof Expression ? this.templar.evaluate(code, context) : this.templar.render(code, context);
       },
     });
   }

@@ -16,7 +16,7 @@ export async function moduleOf({ job, evaluator }: Item, task: Task): Promise<Mo
 
 /**
  * A module's arguments: its `module_defaults`, overlaid by the task's own, or by those that another module passes on.
- * An argument that gives `omit` leaves the one beneath.
+ * An argument that gives `omit` is left out, and so is its default.
  */
 export async function renderArguments(item: Item, module: Module, given: Task | Dict): Promise<Dict> {
   const layers: Dict[] = [];
@@ -30,7 +30,7 @@ export async function renderArguments(item: Item, module: Module, given: Task | 
     // A later layer wins even where it spells the option with an alias.
     for (const name of declared) args.delete(spellings.get(name) ?? name);
     for (const [index, [key, value]] of [...own].entries()) {
-      args.set(key, value);
+      if (value !== OMIT) args.set(key, value);
       spellings.set(declared[index] ?? '', key);
     }
   }
@@ -64,7 +64,7 @@ async function renderLayer(layer: Raw, module: Module, evaluator: Evaluator): Pr
         : written;
     const isUnrendered = module.params[paramName(module, toText(key)) ?? '']?.type === 'unrendered';
     const value = isUnrendered ? (raw as Value) : await evaluator.render(raw);
-    if (value !== OMIT) rendered.set(key, value);
+    rendered.set(key, value);
   }
   return rendered;
 }

@@ -40,7 +40,6 @@ export async function runAsync(call: Call, seconds: number, signal: AbortSignal)
   const { emit, project } = batch.run;
   if (call.module.controllerOnly)
     throw new TsibleError('async-unsupported', `This action (${call.module.name}) does not support async.`);
-  if (call.checkMode) throw new TsibleError('async-unsupported', 'check mode and async cannot be used on same task.');
   const pollSeconds = (await evaluator.keyword('poll', convert.int)) ?? project.settings.pollInterval;
   const folder = await asyncDirectoryOf(call.item);
   const id = `j${randomInt(2 ** 40)}.${randomInt(2 ** 16)}`;

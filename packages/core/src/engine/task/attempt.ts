@@ -7,9 +7,10 @@ import { Dict, Expression, toText, type Value } from '../../values/index.js';
 import { runAsync } from './async.js';
 import { prepareCall } from './call.js';
 import { withDeadline } from './deadline.js';
+import { shownDelegate } from './delegate.js';
 import { type Call, invoke } from './invoke.js';
 import type { Item } from './job.js';
-import { type Outcome, statusOf } from './outcome.js';
+import { NO_TRACEBACK, type Outcome, statusOf } from './outcome.js';
 
 const DEFAULT_RETRIES = 3;
 const DEFAULT_DELAY_SECONDS = 5;
@@ -32,7 +33,7 @@ export async function attemptUntilDone(item: Item, task: Task): Promise<Outcome>
     if (attempt > retries) return gaveUp(outcome, retries, task);
     const seconds = (await evaluator.keyword('delay', convert.float)) ?? DEFAULT_DELAY_SECONDS;
     const delayMs = (seconds < 0 ? 1 : seconds) * 1000;
-    const delegate = item.delegate && { name: item.delegate.host.name, address: item.delegate.address };
+    const delegate = shownDelegate(item);
     run.emit({
       type: 'task-retry',
       task: job.info,
@@ -59,10 +60,10 @@ async function runOnce(call: Call): Promise<Outcome> {
   return withDeadline(seconds, run.signal, timedOut, start);
 }
 
-/** Applies `changed_when` and `failed_when`, which see the result and its facts. */
+/** Applies `changed_when` and then `failed_when`, each of which sees the result so far, and its facts. */
 async function judge(item: Item, task: Task, outcome: Outcome): Promise<Outcome> {
   const { result } = outcome;
-  let { fault } = outcome;
+  const hadFailed = result.get('failed') === true;
   reveal(item, task, outcome);
   for (const [key, conditions] of [
     ['changed', task.changedWhen],
@@ -70,23 +71,22 @@ async function judge(item: Item, task: Task, outcome: Outcome): Promise<Outcome>
   ] as const) {
     if (conditions.length === 0 || result.get('skipped') === true) continue;
     try {
-      const holds = await item.evaluator.allHold(conditions);
-      if (key === 'failed' && holds && result.get('failed') !== true)
-        fault = faultOf(
-          new TsibleError('failed-when', "A 'failed_when' expression evaluated to 'True'.", {
-            position: conditions.find((condition) => condition instanceof Expression)?.position ?? task.position,
-          }),
-        );
-      result.set(key, holds);
-      if (key === 'failed') result.set('failed_when_result', holds);
-      reveal(item, task, outcome);
+      result.set(key, await item.evaluator.allHold(conditions));
     } catch (error) {
       if (!(error instanceof TsibleError)) throw error;
       result.set('failed', true).set(`${key}_when_result`, error.message);
       return { ...outcome, fault: faultOf(error) };
     }
+    if (key === 'failed') result.set('failed_when_result', result.get('failed') ?? false);
+    if (hadFailed && result.get('failed') === false) result.set('failed_when_suppressed_exception', NO_TRACEBACK);
+    reveal(item, task, outcome);
   }
-  return { ...outcome, fault };
+  if (hadFailed || result.get('failed') !== true) return outcome;
+  const position = task.failedWhen.find((condition) => condition instanceof Expression)?.position ?? task.position;
+  return {
+    ...outcome,
+    fault: faultOf(new TsibleError('failed-when', "A 'failed_when' expression evaluated to 'True'.", { position })),
+  };
 }
 
 /** Makes the result and its facts visible to the conditions, and to the next item, before they are committed. */

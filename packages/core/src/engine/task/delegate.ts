@@ -1,4 +1,5 @@
 import { TsibleError } from '../../errors/index.js';
+import type { ResultEvent } from '../../events/index.js';
 import type { Inventory, InventoryHost } from '../../inventory/index.js';
 import { convert } from '../../module/index.js';
 import { Dict, type Raw } from '../../values/index.js';
@@ -10,22 +11,20 @@ import { resolveConnection } from './target.js';
 /** Ansible shows a task these as variables where the inventory has not set them. */
 export function connectionFallbacks({ batch, leaf, host }: Job, { scope }: Evaluator): Layer {
   const { settings } = batch.run.project;
-  const { connection, remote_user, port } = leaf.context.keywords;
+  const { connection, remote_user } = leaf.context.keywords;
   const get = (name: string): Raw | undefined => {
-    if (name === 'ansible_connection') return connection?.[0] ?? settings.transport;
-    if (name === 'ansible_host') return host.vars.get('ansible_ssh_host') ?? host.name;
-    if (name === 'ansible_user') return remote_user?.[0] ?? settings.remoteUser;
-    return name === 'ansible_port' ? (port?.[0] ?? settings.remotePort) : undefined;
+    const [, setting] = /^ansible_(?:ssh_)?(host|user|port)$/.exec(name) ?? [];
+    if (setting === undefined)
+      return name === 'ansible_connection' ? (connection?.[0] ?? settings.transport) : undefined;
+    const fallbacks: Readonly<Record<string, Raw | undefined>> = {
+      host: host.name,
+      user: remote_user?.[0] ?? settings.remoteUser,
+      port: settings.remotePort,
+    };
+    return scope.get(`ansible_ssh_${setting}`) ?? scope.get(`ansible_${setting}`) ?? fallbacks[setting];
   };
-  // The `ansible_ssh_*` names outrank the plain ones, so they must show a plain one that is set.
-  const aliased = (name: string): Raw | undefined => {
-    const plain = ALIASES.get(name);
-    return plain === undefined ? get(name) : (scope.get(plain) ?? get(plain));
-  };
-  return { get: aliased, keys: () => [] };
+  return { get, keys: () => [] };
 }
-
-const ALIASES = new Map(['host', 'user', 'port'].map((name) => [`ansible_ssh_${name}`, `ansible_${name}`]));
 
 /** The host that `delegate_to` names. The task keeps its own host's variables, and sees the delegate's address. */
 export async function delegateOf(pass: Pick<Item, 'job' | 'evaluator' | 'loopVars'>): Promise<Partial<Item>> {
@@ -44,12 +43,20 @@ export async function delegateOf(pass: Pick<Item, 'job' | 'evaluator' | 'loopVar
   return {
     evaluator: seen.under(connectionFallbacks(job, seen)),
     delegate: {
+      name,
       host,
       evaluator: variables,
       address: connection.kind === 'ssh' && address !== name ? address : undefined,
       takesFacts: (await evaluator.keyword('delegate_facts', convert.bool)) ?? false,
     },
   };
+}
+
+/** How events name the delegate; not at all where a host delegates to itself. */
+export function shownDelegate({ delegate, job }: Item): ResultEvent['delegate'] {
+  return delegate === undefined || delegate.name === job.host.name
+    ? undefined
+    : { name: delegate.name, address: delegate.address };
 }
 
 /** A name that the inventory lacks is a host all the same, with the variables of `all`. */

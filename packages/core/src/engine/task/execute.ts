@@ -4,11 +4,11 @@ import { CENSORED_LABEL } from '../../events/index.js';
 import { convert } from '../../module/index.js';
 import type { Condition, Loop } from '../../playbook/index.js';
 import { Dict, type Raw, toText, type Value } from '../../values/index.js';
-import { connectionFallbacks, delegateOf } from './delegate.js';
+import { connectionFallbacks, delegateOf, shownDelegate } from './delegate.js';
 import { Evaluator } from './evaluator.js';
 import type { Item, Job } from './job.js';
 import { loopControl, loopSummary, loopVariables } from './loop.js';
-import { failure, type Outcome, outcomeOf, resultEvent, statusOf } from './outcome.js';
+import { failure, NO_TRACEBACK, type Outcome, outcomeOf, resultEvent, statusOf } from './outcome.js';
 
 /** What is done for each item that its conditions let through. */
 export type Perform = (item: Item) => Promise<Outcome>;
@@ -42,8 +42,7 @@ async function runLoop(whole: Pass, loop: Loop, perform: Perform): Promise<Outco
       await sleep(control.pauseSeconds * 1000, undefined, { signal: run.signal });
     const loopVars = loopVariables(control, items, index);
     const pass = { ...whole, loopVars, evaluator: evaluator.over(loopVars) };
-    const label = await labelOf(loop, value, pass.evaluator);
-    const outcome = await runPass({ ...pass, label }, perform);
+    const { label, ...outcome } = await runLabelled(pass, loop, value, perform);
     for (const [name, variable] of loopVars) outcome.result.set(name, variable);
     outcomes.push(outcome);
     const status = statusOf(outcome);
@@ -56,9 +55,13 @@ async function runLoop(whole: Pass, loop: Loop, perform: Perform): Promise<Outco
   return loopSummary(outcomes);
 }
 
-async function labelOf({ control }: Loop, item: Value, evaluator: Evaluator): Promise<string> {
-  const label = control.get('label');
-  return toText(label === undefined ? item : await evaluator.render(label, { markErrors: true }));
+/** As in Ansible, a label that cannot be rendered fails its item, though only after the item has run. */
+async function runLabelled(pass: Pass, { control }: Loop, value: Value, perform: Perform): Promise<Outcome & { readonly label: string }> {
+  const written = control.get('label');
+  const label = await (written === undefined ? Promise.resolve(value) : pass.evaluator.render(written)).then(toText, (error: unknown) => failure(error, pass.job.leaf.position));
+  if (typeof label === 'string') return { ...(await runPass({ ...pass, label }, perform)), label };
+  const { noLog } = await runPass({ ...pass, label: 'None' }, perform);
+  return { ...label, ...(await ignoring(pass, label)), noLog, label: 'None' };
 }
 
 async function runPass(pass: Pass, perform: Perform, heldError?: unknown): Promise<Outcome> {
@@ -68,6 +71,7 @@ async function runPass(pass: Pass, perform: Perform, heldError?: unknown): Promi
     (await pass.evaluator.keyword('no_log', convert.bool).catch(() => true)) ?? batch.run.project.settings.noLog;
   let item: Item = {
     ...pass,
+    own: pass.evaluator,
     noLog,
     delegate: undefined,
     evaluator: pass.evaluator.under(connectionFallbacks(pass.job, pass.evaluator)),
@@ -84,12 +88,7 @@ async function runPass(pass: Pass, perform: Perform, heldError?: unknown): Promi
     batch.run.signal.throwIfAborted();
     outcome = failure(error, leaf.position);
   }
-  const { delegate } = item;
-  const shown =
-    delegate && delegate.host.name !== pass.job.host.name
-      ? { name: delegate.host.name, address: delegate.address }
-      : undefined;
-  return { ...outcome, ...(await ignoring(item, outcome)), noLog, delegate: shown };
+  return { ...outcome, ...(await ignoring(item, outcome)), noLog, delegate: shownDelegate(item) };
 }
 
 function skipped(condition: Condition): Dict {
@@ -102,10 +101,10 @@ function skipped(condition: Condition): Dict {
   });
 }
 
-async function ignoring({ evaluator, job }: Item, outcome: Outcome): Promise<Partial<Outcome>> {
+async function ignoring({ evaluator, job }: Pass, outcome: Outcome): Promise<Partial<Outcome>> {
   const status = statusOf(outcome);
   if (status !== 'failed' && status !== 'unreachable') return {};
-  if (status === 'failed') outcome.result.set('exception', '(traceback unavailable)');
+  if (status === 'failed') outcome.result.set('exception', NO_TRACEBACK);
   try {
     return {
       isIgnored:

@@ -70,7 +70,6 @@ export async function invoke(call: Call, signal: AbortSignal, host = call.hostFo
   );
   if (moduleArgs.size > 0) outcome.result.set('invocation', Dict.of(['module_args', moduleArgs]));
   if (warnings.length > 0) outcome.result.set('warnings', warnings);
-  if (!call.diffMode) outcome.result.delete('diff');
   if (!item.noLog)
     for (const warning of warnings) item.job.batch.run.project.warn(maskText(warning, secrets), task.position);
   const result = maskSecrets(complete(outcome.result), secrets);
@@ -81,6 +80,7 @@ export async function invoke(call: Call, signal: AbortSignal, host = call.hostFo
     fault: secrets.length > 0 ? withoutSourceLine(fault) : fault,
     effects: effectsOf(item, result, requests),
     isShown: requests.isShown,
+    showsDiff: call.diffMode,
   };
 }
 

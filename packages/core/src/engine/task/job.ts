@@ -19,6 +19,8 @@ export interface Job {
 export interface Item {
   readonly job: Job;
   readonly evaluator: Evaluator;
+  /** The same without the connection's stand-in variables, which must not steer the connection itself. */
+  readonly own: Evaluator;
   /** Results and facts from the job so far. Later items and conditions see them before they are committed. */
   readonly fresh: Dict<Raw>;
   readonly loopVars: Dict;
@@ -28,6 +30,8 @@ export interface Item {
 }
 
 export interface Delegate {
+  /** As `delegate_to` gave it. Any name of localhost is the same host. */
+  readonly name: string;
   readonly host: InventoryHost;
   /** The delegate's own variables, from which the connection is made. */
   readonly evaluator: Evaluator;

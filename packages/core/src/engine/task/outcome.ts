@@ -20,9 +20,13 @@ export interface Outcome {
   readonly delegate: ResultEvent['delegate'];
   readonly noLog: boolean;
   readonly isShown: boolean;
+  readonly showsDiff: boolean;
   readonly isIgnored: boolean;
   readonly hasItems: boolean;
 }
+
+/** What Ansible puts under `exception` in a failed result. */
+export const NO_TRACEBACK = '(traceback unavailable)';
 
 export function outcomeOf(result: Dict): Outcome {
   return {
@@ -33,6 +37,7 @@ export function outcomeOf(result: Dict): Outcome {
     delegate: undefined,
     noLog: false,
     isShown: false,
+    showsDiff: false,
     isIgnored: false,
     hasItems: false,
   };
@@ -75,14 +80,13 @@ export function resultEvent({ info, host, leaf }: Job, outcome: Outcome): Result
     status === 'failed' || status === 'unreachable'
       ? (outcome.fault ?? (hasItems ? undefined : reported()))
       : undefined;
-  if (!noLog) return { task: info, host: host.name, status, result, fault, delegate, isShown };
+  const event = { task: info, host: host.name, status, delegate };
+  if (!noLog) return { ...event, result, fault, isShown, diff: outcome.showsDiff ? result.get('diff') : undefined };
   return {
-    task: info,
-    host: host.name,
-    status,
+    ...event,
     result: censorResult(result),
     fault: fault && censorFault(fault),
-    delegate,
     isShown: false,
+    diff: undefined,
   };
 }

@@ -44,12 +44,12 @@ interface Sources {
   readonly keywords: Evaluator;
 }
 
-export function targetOf({ job, evaluator, delegate }: Item): Promise<Target> {
+export function targetOf({ job, own, delegate }: Item): Promise<Target> {
   return resolveTarget({
     batch: job.batch,
     host: delegate?.host ?? job.host,
-    variables: delegate?.evaluator ?? evaluator,
-    keywords: evaluator,
+    variables: delegate?.evaluator ?? own,
+    keywords: own,
   });
 }
 

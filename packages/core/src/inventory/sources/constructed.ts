@@ -2,6 +2,7 @@ import { didYouMean, ParseError, TsibleError } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
 import {
   Dict,
+  Expression,
   isTruthy,
   parseBoolean,
   type Raw,
@@ -82,9 +83,10 @@ class Rules {
   async #evaluate(owner: Dict<Raw>, key: Value, host: InventoryHost): Promise<Value | undefined> {
     try {
       const useVarsFiles = flag(this.config, 'use_vars_plugins', false);
+      const written: Raw = owner.get(key) ?? null;
+      const isText = key === 'parent_group' && written instanceof Template;
       return await this.context.evaluate(
-        writtenText(owner.get(key) ?? null),
-        positionOf(owner, key),
+        isText ? written : new Expression(writtenText(written), positionOf(owner, key)),
         host,
         useVarsFiles,
       );

@@ -1,6 +1,5 @@
-import type { Position } from '../../errors/index.js';
 import type { Loader, ProgramOptions, Warn } from '../../files/index.js';
-import { Dict, parseAddress, type Raw, type Value } from '../../values/index.js';
+import { Dict, type Expression, parseAddress, type Raw, type Template, type Value } from '../../values/index.js';
 import type { Group, Inventory, InventoryHost } from '../inventory.js';
 import { expandRanges } from '../ranges.js';
 
@@ -11,12 +10,7 @@ export interface SourceContext {
   readonly program: ProgramOptions;
   readonly warn: Warn;
   /** Evaluates an expression of the `constructed` plugin over a host's variables. */
-  evaluate(
-    expression: string,
-    position: Position | undefined,
-    host: InventoryHost,
-    useVarsFiles: boolean,
-  ): Promise<Value>;
+  evaluate(code: Expression | Template, host: InventoryHost, useVarsFiles: boolean): Promise<Value>;
 }
 
 /** Adds the hosts that one entry stands for: it may have ranges and a port. */

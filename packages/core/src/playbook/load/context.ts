@@ -16,6 +16,7 @@ export const ROOT_CONTEXT: Context = {
   role: undefined,
   files: [],
   staticFrom: 0,
+  roleFrom: 0,
   isHandler: false,
 };
 

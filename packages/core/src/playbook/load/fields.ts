@@ -1,4 +1,4 @@
-import { didYouMean, ParseError } from '../../errors/index.js';
+import { didYouMean, ParseError, TsibleError } from '../../errors/index.js';
 import { positionOf, positionOfKey, type Warn } from '../../files/index.js';
 import {
   asWritten,
@@ -115,7 +115,7 @@ export function varsAt(data: Dict<Raw>, deprecated: Warn): Dict<Raw> {
 function checkNames(vars: Dict<Raw>): Dict<Raw> {
   const name = vars.keys().find((key) => !isVariableName(key));
   if (name === undefined) return vars;
-  throw new ParseError('variable-name', `Invalid variable name '${toText(name)}'.`, {
+  throw new TsibleError('variable-name', `Invalid variable name '${toText(name)}'.`, {
     position: positionOfKey(vars, name),
     hint: VARIABLE_NAME_HINT,
   });

@@ -1,4 +1,4 @@
-import { didYouMean, ParseError } from '../../errors/index.js';
+import { didYouMean, ParseError, TsibleError } from '../../errors/index.js';
 import { positionOfKey } from '../../files/index.js';
 import { type Dict, type Raw, toText } from '../../values/index.js';
 import type { Loop } from '../model.js';
@@ -13,8 +13,11 @@ export function parseLoop(task: Dict<Raw>, env: LoadEnvironment): Loop | undefin
     .map(toText)
     .filter((name) => name === 'loop' || name.startsWith('with_'));
   if (key === undefined) return undefined;
-  if (second !== undefined)
-    throw invalid(task, second, `A task has one loop, but this one has '${key}' and '${second}'.`);
+  if (second !== undefined) {
+    throw new TsibleError('loop-twice', `A task has one loop, but this one has '${key}' and '${second}'.`, {
+      position: positionOfKey(task, second),
+    });
+  }
   const terms = task.get(key) ?? null;
   if (terms === null && key === 'loop') return undefined;
   if (terms === null) throw invalid(task, key, `'${key}' needs a value.`);

@@ -3,7 +3,7 @@ import { positionOf, positionOfKey } from '../../files/index.js';
 import { asWritten, Dict, parseBoolean, type Raw, toText, writtenText } from '../../values/index.js';
 import type { Context, Play, PlayHead, Step } from '../model.js';
 import { validation } from '../roles/argument-spec.js';
-import { addRole, type PreparedRole, roleSteps } from '../roles/load.js';
+import { type PreparedRole, prepareRole, roleSteps } from '../roles/load.js';
 import { requestFromEntry } from '../roles/request.js';
 import { leavesOf } from '../steps.js';
 import { extendContext } from './context.js';
@@ -47,8 +47,11 @@ export async function loadPlay(data: Dict<Raw>, place: PlayPlace, env: LoadEnvir
 /** Every role's variables are in place before any role's tasks are read, since their imports may use them. */
 async function loadRoles(entries: readonly Raw[], context: Context, loading: Loading): Promise<Step[]> {
   const prepared: PreparedRole[] = [];
-  for (const index of entries.keys())
-    prepared.push(await addRole(await requestFromEntry(entries, index, context, loading), loading));
+  for (const index of entries.keys()) {
+    const entry = await prepareRole(await requestFromEntry(entries, index, context, loading), loading);
+    prepared.push(entry);
+    loading.play.roles.push(entry.role);
+  }
   const steps: Step[] = [];
   for (const role of prepared) steps.push(...(await roleSteps(role, loading, loadTaskFile)));
   return steps;

@@ -1,4 +1,4 @@
-import { didYouMean } from '../../errors/index.js';
+import { didYouMean, TsibleError } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
 import {
   Dict,
@@ -43,8 +43,12 @@ export async function loadMeta(entry: Entry, loading: Loading): Promise<Meta> {
   const { data, key, outer } = entry;
   const written = writtenText(literalArguments(entry).get(FREE_FORM) ?? '');
   const operation = META_ACTIONS.find((name) => name === written);
-  if (operation === undefined)
-    throw invalid(data, key, `'${written}' is not a meta action.`, didYouMean(written, META_ACTIONS));
+  if (operation === undefined) {
+    throw new TsibleError('meta-unknown', `'${written}' is not a meta action.`, {
+      position: positionOf(data, key),
+      hint: didYouMean(written, META_ACTIONS),
+    });
+  }
   if (operation === 'end_role' && (outer.role === undefined || outer.isHandler))
     throw invalid(data, key, "'end_role' can be used only in the tasks of a role.");
   if (operation === 'flush_handlers' && outer.isHandler)

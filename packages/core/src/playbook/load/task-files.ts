@@ -10,14 +10,14 @@ import { kindOf } from './fields.js';
 const MAX_INCLUDE_DEPTH = 1000;
 
 /** Finds the file of an import or include: beside the files that led here, in the role, beside the playbook. */
-export function findTaskFile(name: string, { files, role, isHandler }: Context, { play }: Loading): string {
+export function findTaskFile(name: string, { files, role, roleFrom, isHandler }: Context, { play }: Loading): string {
   const folders = isHandler ? ['handlers', 'tasks'] : ['tasks'];
-  const beside = [...new Set(files.map((file) => dirname(file)).reverse())];
+  const beside = (chain: readonly string[]): string[] => chain.map((file) => dirname(file)).reverse();
   const inRole = role === undefined ? [] : [...folders.map((folder) => join(role.path, folder)), role.path];
   const directories = [
-    ...beside.slice(0, 1),
+    ...beside(files.slice(role === undefined ? 0 : roleFrom + 1)),
     ...inRole,
-    ...beside,
+    ...beside(files),
     play.directory,
     ...folders.map((folder) => join(play.directory, folder)),
   ];
@@ -51,7 +51,7 @@ export function openTaskFile(
   // An earlier task may have written the file of a dynamic include.
   const entries = (outer.staticFrom > 0 ? env.loader.reload(path) : env.loader.load(path)) ?? [];
   if (Array.isArray(entries)) return { entries, context: { ...outer, files: [...outer.files, path] } };
-  throw new ParseError('playbook-invalid', `A file of tasks must hold a list, not ${kindOf(entries)}.`, {
+  throw new ParseError('tasks-not-list', `A file of tasks must hold a list, not ${kindOf(entries)}.`, {
     position: new Position(env.loader.source(path), 0),
     hint: "Start each task with '- '.",
   });

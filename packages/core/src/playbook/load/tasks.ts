@@ -1,4 +1,4 @@
-import { placed, TsibleError } from '../../errors/index.js';
+import { ParseError, placed, TsibleError } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
 import {
   asWritten,
@@ -11,7 +11,7 @@ import {
   type Value,
 } from '../../values/index.js';
 import type { Block, Context, Include, Step } from '../model.js';
-import { addRole, roleSteps } from '../roles/load.js';
+import { loadNamedRole } from '../roles/load.js';
 import { requestFromArguments, roleArguments } from '../roles/request.js';
 import { parseAction } from './action.js';
 import { extendContext } from './context.js';
@@ -74,7 +74,7 @@ export async function loadIncluded(include: Include, args: Dict, loopVars: Dict,
     entryVars: mergeVariables([include.vars, loopVars]),
     isPublic: false,
   });
-  return roleSteps(await addRole(request, loading), loading, loadTaskFile);
+  return loadNamedRole(request, loading, loadTaskFile);
 }
 
 async function loadBlock(data: Dict<Raw>, outer: Context, loading: Loading): Promise<Block> {
@@ -143,7 +143,7 @@ async function importRole(entry: Entry, loading: Loading): Promise<Step[]> {
     entryVars: entryVars(entry, loading),
     isPublic,
   });
-  return roleSteps(await addRole(request, loading), loading, loadTaskFile);
+  return loadNamedRole(request, loading, loadTaskFile);
 }
 
 function importContext({ data, outer, key, statement }: Entry, loading: Loading): Promise<Context> {
@@ -165,6 +165,6 @@ async function renderImport(raw: Raw, context: Context, { env, play }: Loading):
     if (!(error instanceof TsibleError) || error.code !== 'undefined') throw error;
     const hint =
       "An import is resolved before the play runs, so it cannot use a host's variables or facts. Use an include.";
-    throw new TsibleError(error.code, error.message, { position: error.position, hint });
+    throw new ParseError(error.code, error.message, { position: error.position, hint });
   }
 }

@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { didYouMean, TsibleError } from '../../errors/index.js';
+import { didYouMean, ParseError, TsibleError } from '../../errors/index.js';
 import { exists, isDirectory, isFile, listDirectory, variableFiles, YAML_EXTENSIONS } from '../../files/index.js';
 import { type Dict, mergeVariables, type Raw } from '../../values/index.js';
 import type { Loading } from '../load/environment.js';
@@ -55,10 +55,9 @@ function extensionsFor(wanted: string | undefined): string[] {
   return wanted === undefined ? [...YAML_EXTENSIONS, ''] : ['', ...YAML_EXTENSIONS];
 }
 
-function missingFile(role: string, folder: string, wanted: string): TsibleError {
+function missingFile(role: string, folder: string, wanted: string): ParseError {
   const names = listDirectory(folder).flatMap((name) => [name, name.replace(/\.\w+$/, '')]);
-  return new TsibleError(
-    'file-missing',
+  return new ParseError('file-missing',
     `Could not find '${wanted}' in the ${basename(folder)} of the role '${role}'.`,
     { hint: didYouMean(wanted, names) },
   );

@@ -20,11 +20,12 @@ export interface PreparedRole {
   readonly dependencies: readonly PreparedRole[];
 }
 
-/** Adds a role to the play, which makes its variables visible to whatever is loaded from here on. */
-export async function addRole(request: RoleRequest, loading: Loading): Promise<PreparedRole> {
-  const prepared = await prepare(request, loading, []);
+/** The steps of a role that `import_role` or `include_role` names. */
+export async function loadNamedRole(request: RoleRequest, loading: Loading, loadFile: LoadTaskFile): Promise<Step[]> {
+  const prepared = await prepareRole(request, loading);
+  const steps = await roleSteps(prepared, loading, loadFile);
   loading.play.roles.push(prepared.role);
-  return prepared;
+  return steps;
 }
 
 /** The steps of a role, after those of its dependencies. Its handlers go to the play. */
@@ -49,10 +50,10 @@ export async function roleSteps(prepared: PreparedRole, loading: Loading, loadFi
   }
 }
 
-async function prepare(
+export async function prepareRole(
   request: RoleRequest,
   loading: Loading,
-  dependents: readonly RolePlace[],
+  dependents: readonly RolePlace[] = [],
 ): Promise<PreparedRole> {
   try {
     const place = findRole(request.name, request.context, loading);
@@ -68,11 +69,16 @@ async function prepare(
       ...(place.collection === undefined ? [] : [place.collection]),
       ...listAt(meta, 'collections').map(writtenText),
     ];
-    const context = { ...request.context, role, collections: [...collections, ...request.context.collections] };
+    const context = {
+      ...request.context,
+      role,
+      roleFrom: request.context.files.length,
+      collections: [...collections, ...request.context.collections],
+    };
     const dependencies: PreparedRole[] = [];
     const entries = strictListAt(meta, 'dependencies');
     for (const index of entries.keys()) {
-      const dependency = await prepare(await requestFromEntry(entries, index, context, loading), loading, [
+      const dependency = await prepareRole(await requestFromEntry(entries, index, context, loading), loading, [
         ...dependents,
         place,
       ]);

@@ -22,7 +22,7 @@ export function briefReporter(screen: Screen, options: TextOptions, style: 'mini
     if (event.type !== 'task-result') return;
     if (style === 'oneline') return screen.line(`${event.host} | ${oneLine(event, options)}`, TONES[event.status]);
     if (event.fault?.hint !== undefined) screen.errorLine(formatFault(event.fault), 'error');
-    if (event.status === 'changed') printDiff(screen, event.result.get('diff'), options.diffContext);
+    if (event.status === 'changed') printDiff(screen, event.diff, options.diffContext);
     screen.line(`${event.host} | ${minimal(event, options)}`, TONES[event.status]);
   };
 }

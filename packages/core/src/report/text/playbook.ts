@@ -67,15 +67,17 @@ class PlaybookReporter {
     if (this.#isDryRun) this.screen.banner('DRY RUN');
   }
 
-  #playbookStart({ path, checkMode }: Event<'playbook-start'>): void {
-    if (this.options.verbosity > 1) this.screen.banner(`PLAYBOOK: ${basename(path)}`);
+  #playbookStart({ path, plays, checkMode }: Event<'playbook-start'>): void {
+    if (this.options.verbosity > 1) {
+      this.screen.banner(`PLAYBOOK: ${basename(path)}`);
+      this.screen.line(`${plays} plays in ${path}`, 'verbose');
+    }
     this.#isDryRun = checkMode && this.options.checkModeMarkers;
     if (this.#isDryRun) this.screen.banner('DRY RUN');
   }
 
   #included({ task, target, hosts, label }: Event<'included'>): void {
-    if (!this.options.displayOkHosts) return;
-    if (!this.#isLockstep) this.#banner(task);
+    this.#banner(task);
     this.screen.line(`included: ${target} for ${hosts.join(', ')}${label ? ` => (item=${label})` : ''}`, 'included');
   }
 
@@ -97,11 +99,11 @@ class PlaybookReporter {
   }
 
   #success(event: ResultEvent, suffix: string): void {
-    const { status, task, result } = event;
+    const { status, task } = event;
     const { options } = this;
     if ((status === 'ok' && !options.displayOkHosts) || (status === 'skipped' && !options.displaySkippedHosts)) return;
     this.#banner(task);
-    if (status === 'changed') printDiff(this.screen, result.get('diff'), options.diffContext);
+    if (status === 'changed') printDiff(this.screen, event.diff, options.diffContext);
     const isDetailed = (event.isShown || options.verbosity > 0) && !/\.(?:setup|gather_facts)$/.test(task.action);
     const details = isDetailed ? ` => ${formatResult(event, options)}` : '';
     if (status === 'skipped') this.screen.line(`skipping: [${event.host}]${suffix}${details}`, 'skip');

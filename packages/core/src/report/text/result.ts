@@ -4,36 +4,34 @@ import type { TextOptions } from './options.js';
 
 const NEVER_SHOWN = ['failed', 'skipped', 'exception', 'warnings'];
 const VERBOSE_ONLY = ['invocation', 'diff'];
-const HIDDEN_BY_DEBUG = [
-  'changed',
-  'item',
-  'ansible_loop_var',
-  'ansible_index_var',
-  'ansible_loop',
-  'skip_reason',
-  'failed_when_result',
-  'attempts',
-];
+const HIDDEN_BY_DEBUG = ['changed', 'ansible_loop_var', 'ansible_index_var', 'ansible_loop', 'skip_reason'];
 
 export const DEBUG = 'ansible.builtin.debug';
 
 /** The keys of a result that Ansible prints. */
-export function visibleResult({ result, task, status }: ResultEvent, verbosity: number): Dict {
-  const entries = [...result].filter(
-    ([key]) => !NEVER_SHOWN.includes(toText(key)) && (verbosity >= 3 || !VERBOSE_ONLY.includes(toText(key))),
-  );
-  if (task.action !== DEBUG || result.has('censored')) return new Dict(entries);
-  if (result.has('msg')) return new Dict(entries.filter(([key]) => key === 'msg'));
-  const loopNames = [result.get('ansible_loop_var'), result.get('ansible_index_var')];
-  const asked = status === 'skipped' ? undefined : result.keys()[0];
-  return new Dict(
-    entries.filter(([key]) => key === asked || !(HIDDEN_BY_DEBUG.includes(toText(key)) || loopNames.includes(key))),
-  );
+export function visibleResult({ result, status }: ResultEvent, verbosity: number): Dict {
+  const hidden = [
+    ...NEVER_SHOWN,
+    ...(verbosity >= 3 ? [] : VERBOSE_ONLY),
+    ...(status === 'skipped' ? ['results'] : []),
+  ];
+  return without(result, hidden);
+}
+
+/** Of `debug`, only what it was asked to print. */
+function trimmedResult(event: ResultEvent, verbosity: number): Dict {
+  const result = visibleResult(event, verbosity);
+  if (event.task.action !== DEBUG || result.has('censored')) return result;
+  return result.has('msg') ? Dict.of(['msg', result.get('msg') ?? null]) : without(result, HIDDEN_BY_DEBUG);
+}
+
+function without(result: Dict, keys: readonly string[]): Dict {
+  return new Dict([...result].filter(([key]) => !keys.includes(toText(key))));
 }
 
 /** What follows `=>`: JSON on one line or indented, or YAML on the lines below. */
 export function formatResult(event: ResultEvent, options: TextOptions, isIndented = event.isShown): string {
-  const result = visibleResult(event, options.verbosity);
+  const result = trimmedResult(event, options.verbosity);
   if (options.resultFormat === 'yaml') return formatYaml(result, options.prettyResults ?? true);
   return formatJson(result, (options.prettyResults ?? (isIndented || options.verbosity > 2)) ? '    ' : undefined);
 }
@@ -47,13 +45,30 @@ function formatYaml(result: Dict, isPretty: boolean): string {
   for (const stream of ['stdout', 'stderr']) {
     if (isPretty && result.has(stream) && result.has(`${stream}_lines`)) shown.set(`${stream}_lines`, '<omitted>');
   }
-  const yaml = toYaml(withTextKeys(shown), {
+  const yaml = toYaml(withTextKeys(isPretty ? forBlocks(shown) : shown), {
     indent: 4,
     allowUnicode: true,
     defaultFlowStyle: false,
     multilineStyle: isPretty ? '|' : undefined,
   });
   return `\n${yaml.trimEnd().replace(/^(?=.)/gm, '    ')}`;
+}
+
+/** A block scalar cannot hold tabs, control characters or spaces at a line's end, so text of several lines loses them. */
+function forBlocks(value: Value): Value {
+  if (Array.isArray(value)) return value.map(forBlocks);
+  if (value instanceof Dict) return new Dict(Array.from(value, ([key, item]) => [key, forBlocks(item)]));
+  if (typeof value !== 'string' || !value.includes('\n')) return value;
+  const lines = value.trimEnd().split('\n');
+  const expandTabs = (line: string): string =>
+    line.split('\t').reduce((done, part) => done + ' '.repeat(8 - (done.length % 8)) + part);
+  return lines
+    .map((line) =>
+      expandTabs(line)
+        .replace(/\p{Cc}/gu, '')
+        .trimEnd(),
+    )
+    .join('\n');
 }
 
 /** Keys of unlike types cannot be sorted together, so in such a dict they are first made text. */

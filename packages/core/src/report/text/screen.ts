@@ -58,7 +58,7 @@ export class Screen {
 
   padded(title: string, filler: string): string {
     const width = Math.max(MIN_BANNER_WIDTH, this.output.columns - 1);
-    return `${title} ${filler.repeat(Math.max(3, width - title.length))}`;
+    return `${title} ${filler.repeat(Math.max(3, width - displayWidth(title)))}`;
   }
 
   get columns(): number {
@@ -71,6 +71,13 @@ export class Screen {
     const code = colorCode(this.palette[`${tone}Color`]);
     return safe.replace(/[^\n]+/g, (line) => `\x1b[${code}m${line}\x1b[0m`);
   }
+}
+
+/** The columns that text takes: none for a control or combining character, two for most of East Asia's and for emoji. */
+function displayWidth(text: string): number {
+  return [
+    ...text.replace(/[\p{Cc}\p{Mn}]/gu, '').replace(/[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{EPres}]/gu, '..'),
+  ].length;
 }
 
 function visible(control: string): string {

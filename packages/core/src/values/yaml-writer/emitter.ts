@@ -4,6 +4,7 @@ import { Dict, Tuple, type Value } from '../value.js';
 import { Page } from './page.js';
 import { fittingStyle, LINE_BREAK, type ScalarStyle, scalarOf } from './scalar-style.js';
 import { writeScalar } from './scalars.js';
+import { VaultText } from './vault-text.js';
 
 /** PyYAML's options. The defaults are those of the `to_yaml` filter. */
 export interface YamlStyle {
@@ -84,13 +85,14 @@ class Emitter {
     const scalar = scalarOf(value);
     const place = { inFlow, isKey: role === 'key', allowUnicode };
     const style = fittingStyle(scalar, canonical ? '"' : this.#wantedStyle(value), place);
-    if (canonical || scalar.tag === 'binary') this.page.word(`!!${scalar.tag}`);
+    if (value instanceof VaultText) this.page.word('!vault');
+    else if (canonical || scalar.tag === 'binary') this.page.word(`!!${scalar.tag}`);
     else if (scalar.tag !== 'str' && style !== '') this.page.word('!');
     this.page.indented(this.page.innerIndent, () => writeScalar(this.page, scalar.text, style, place));
   }
 
   #wantedStyle(value: Value): ScalarStyle {
-    if (value instanceof Uint8Array) return '|';
+    if (value instanceof Uint8Array || value instanceof VaultText) return '|';
     const { defaultStyle = '', multilineStyle = defaultStyle } = this.style;
     return typeof value === 'string' && value.includes('\n') ? multilineStyle : defaultStyle;
   }

@@ -2,6 +2,7 @@ import { ValueError } from '../../errors/index.js';
 import { formatFloat } from '../number.js';
 import { DateValue, Float, Undefined } from '../scalars.js';
 import { typeName, type Value } from '../value.js';
+import { VaultText } from './vault-text.js';
 
 /** The empty one is plain. */
 export type ScalarStyle = '' | "'" | '"' | '|' | '>';
@@ -30,6 +31,7 @@ const NEVER_PLAIN = /^(?:---|\.\.\.|[#,[\]{}&*!|>'"%@` ]|[-?](?: |$))|:(?: |$)| 
 
 export function scalarOf(value: Value): Scalar {
   if (typeof value === 'string') return { tag: 'str', text: value };
+  if (value instanceof VaultText) return { tag: 'str', text: value.ciphertext };
   if (value === null) return { tag: 'null', text: 'null' };
   if (typeof value === 'boolean') return { tag: 'bool', text: String(value) };
   if (typeof value === 'number' || typeof value === 'bigint') return { tag: 'int', text: String(value) };
