@@ -9,6 +9,9 @@ import { builtinPlugins } from '../../packages/core/src/template/index.js';
 import { builtinModules } from '../../packages/modules/src/index.js';
 import { findCases, readCase } from './runner/case.js';
 
+/** Debian 12 has no dnf5 for Ansible to run. */
+const CANNOT_BE_RECORDED = ['dnf5'];
+
 const cases = findCases(fileURLToPath(new URL('.', import.meta.url))).map(readCase);
 const content = cases.flatMap(({ files }) => [...files.values()]).join('\n');
 const commands = cases.map(({ cmd }) => cmd).join('\n');
@@ -18,7 +21,11 @@ const absent = (names, text, pattern) => names.filter((name) => !new RegExp(patt
 test.each([
   ['keyword', Object.keys(KEYWORDS), (name) => `[\\s{]${name}:`],
   ['meta action', META_ACTIONS, (name) => `meta: ${name}\\b`],
-  ['module', shortNames(builtinModules), (name) => `[\\s{.]${name}:`],
+  [
+    'module',
+    shortNames(builtinModules).filter((name) => !CANNOT_BE_RECORDED.includes(name)),
+    (name) => `[\\s{.]${name}:`,
+  ],
   ['filter', shortNames(builtinPlugins().filters.all), (name) => `(?:\\|\\s*|map\\(')(?:\\w+\\.\\w+\\.)?${name}\\b`],
   [
     'test',

@@ -19,7 +19,7 @@ function setting<T>(name: string, env: string, ini: string, type: SettingType<T>
   const words = (names: string): string[] => names.split(' ').filter((word) => word !== '');
   return {
     name,
-    env: words(env).map((word) => (word.startsWith('TSIBLE_') ? word : `ANSIBLE_${word}`)),
+    env: words(env).map((word) => (/^(?:TSIBLE|PROFILE)_/.test(word) ? word : `ANSIBLE_${word}`)),
     ini: words(ini).map((word) => (word.includes('.') ? word : `defaults.${word}`)),
     type,
     fallback,
@@ -125,8 +125,8 @@ export const SETTINGS = {
   checkModeMarkers: setting('check_mode_markers', 'CHECK_MODE_MARKERS', 'check_mode_markers', boolean, 'false'),
   showTaskPathOnFailure: setting('show_task_path_on_failure', 'SHOW_TASK_PATH_ON_FAILURE', 'show_task_path_on_failure', boolean, 'false'),
   showCustomStats: setting('SHOW_CUSTOM_STATS', 'SHOW_CUSTOM_STATS', 'show_custom_stats', boolean, 'false'),
-  profileTasksLimit: setting('task_output_limit', '', 'callback_profile_tasks.task_output_limit', text, '20'),
-  profileTasksOrder: setting('sort_order', '', 'callback_profile_tasks.sort_order', choice('descending', 'ascending', 'none'), 'descending'),
+  profileTasksLimit: setting('task_output_limit', 'PROFILE_TASKS_TASK_OUTPUT_LIMIT', 'callback_profile_tasks.task_output_limit', text, '20'),
+  profileTasksOrder: setting('sort_order', 'PROFILE_TASKS_SORT_ORDER', 'callback_profile_tasks.sort_order', choice('descending', 'ascending', 'none'), 'descending'),
   diffAlways: setting('DIFF_ALWAYS', 'DIFF_ALWAYS', 'diff.always', boolean, 'false'),
   diffContext: setting('DIFF_CONTEXT', 'DIFF_CONTEXT', 'diff.context', integer, '3'),
   deprecationWarnings: setting('DEPRECATION_WARNINGS', 'DEPRECATION_WARNINGS', 'deprecation_warnings', boolean, 'true'),

@@ -29,8 +29,8 @@ export function openFactCache(settings: Settings, warn: Warn): FactCache | undef
 }
 
 /**
- * One file for each host, in Ansible's own two layouts so that both tools share a cache: plain JSON under the
- * host's name, which is written, and since 2.19 a wrapped payload under `s1_NAME`. The newer file is read.
+ * One file for each host, in Ansible's own layouts, so that both tools share a cache. That of 2.19 and later is
+ * written: a wrapped payload under `s1_NAME`, where `s1` is its version. Plain JSON under `NAME` is read if it is newer.
  */
 class JsonFileCache implements FactCache {
   constructor(
@@ -59,11 +59,11 @@ class JsonFileCache implements FactCache {
   }
 
   write(host: string, facts: Dict): void {
-    const [path] = this.#paths(host);
+    const [, path] = this.#paths(host);
     const staged = `${path}.${process.pid}.tmp`;
     try {
       mkdirSync(this.directory, { recursive: true });
-      writeFileSync(staged, toJson(facts, { indent: '    ', sortKeys: true }), { mode: 0o644 });
+      writeFileSync(staged, toJson(Dict.of(['__payload__', toJson(facts)]), { indent: '    ' }), { mode: 0o644 });
       renameSync(staged, path);
     } catch (cause) {
       throw new TsibleError('fact-cache', `Could not write the fact cache '${path}': ${reasonOf(cause)}.`, { cause });

@@ -7,6 +7,7 @@ import type { PlayHead } from '../playbook/index.js';
 import type { Templar } from '../template/index.js';
 import { type Dict, LazyDict, type Raw, ScopeView, Template, toText, writtenText } from '../values/index.js';
 import type { FactCache } from './fact-cache.js';
+import { GATHERED } from './facts.js';
 import { HostStore } from './host-store.js';
 import type { Place, RunChoices, World } from './place.js';
 import { scopeAt } from './precedence.js';
@@ -113,7 +114,7 @@ export class Variables implements World {
       const isSettled =
         place.host !== undefined &&
         place.context !== undefined &&
-        this.store(place.host.name).facts.has('module_setup');
+        this.store(place.host.name).facts.has(GATHERED);
       const fault = placed(error, positionOf(varsFiles, index) ?? positionOf(place.play.keywords, 'vars_files'));
       if (
         !(fault instanceof TsibleError) ||

@@ -79,9 +79,14 @@ function combinationErrors(spec: Dict, values: Dict): string[] {
     const [key, names, isAny] = [toText(rule[0] ?? ''), convert.list(rule[2] ?? []), rule[3] === true];
     const isMet = absent(names).length < (isAny ? names.length : 1);
     if (isMet || !values.has(key) || !equals(values.get(key) ?? null, rule[1] ?? null)) return [];
-    return [`${key} is ${toText(rule[1] ?? '')} but ${isAny ? 'any' : 'all'} of the following are missing: ${list(absent(names))}`];
+    return [
+      `${key} is ${toText(rule[1] ?? '')} but ${isAny ? 'any' : 'all'} of the following are missing: ${list(absent(names))}`,
+    ];
   });
-  const requiredBy = Array.from(convert.dict(spec.get('required_by') ?? new Dict()), ([key, needs]) => ({ key: toText(key), missing: absent(convert.list(needs)) }));
+  const requiredBy = Array.from(convert.dict(spec.get('required_by') ?? new Dict()), ([key, needs]) => ({
+    key: toText(key),
+    missing: absent(convert.list(needs)),
+  }));
   return [
     ...rules('mutually_exclusive')
       .filter((names) => names.length - absent(names).length > 1)

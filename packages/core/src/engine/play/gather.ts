@@ -1,6 +1,7 @@
 import type { InventoryHost } from '../../inventory/index.js';
 import { implicitTask, type Task } from '../../playbook/index.js';
 import { Dict, fromPlain, type Raw } from '../../values/index.js';
+import { GATHERED } from '../../vars/index.js';
 import type { Batch } from './batch.js';
 
 /** The task that a play starts with. It runs under any `--tags`, unless the play has tags of its own. */
@@ -33,5 +34,5 @@ export function needsFacts({ settings, run }: Batch, host: InventoryHost): boole
     settings: { gathering },
   } = run.project;
   if (!(settings.gatherFacts ?? gathering !== 'explicit')) return false;
-  return gathering !== 'smart' || !variables.store(host.name).facts.has('module_setup');
+  return gathering !== 'smart' || !variables.store(host.name).facts.has(GATHERED);
 }

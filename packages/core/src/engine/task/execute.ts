@@ -56,9 +56,17 @@ async function runLoop(whole: Pass, loop: Loop, perform: Perform): Promise<Outco
 }
 
 /** As in Ansible, a label that cannot be rendered fails its item, though only after the item has run. */
-async function runLabelled(pass: Pass, { control }: Loop, value: Value, perform: Perform): Promise<Outcome & { readonly label: string }> {
+async function runLabelled(
+  pass: Pass,
+  { control }: Loop,
+  value: Value,
+  perform: Perform,
+): Promise<Outcome & { readonly label: string }> {
   const written = control.get('label');
-  const label = await (written === undefined ? Promise.resolve(value) : pass.evaluator.render(written)).then(toText, (error: unknown) => failure(error, pass.job.leaf.position));
+  const label = await (written === undefined ? Promise.resolve(value) : pass.evaluator.render(written)).then(
+    toText,
+    (error: unknown) => failure(error, pass.job.leaf.position),
+  );
   if (typeof label === 'string') return { ...(await runPass({ ...pass, label }, perform)), label };
   const { noLog } = await runPass({ ...pass, label: 'None' }, perform);
   return { ...label, ...(await ignoring(pass, label)), noLog, label: 'None' };

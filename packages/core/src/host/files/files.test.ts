@@ -186,3 +186,16 @@ describe.each(dialects)('with %s', (_name, dialect) => {
     await expect.poll(() => fs.readdirSync(at())).toEqual([]);
   });
 });
+
+test('a file that goes while it is inspected counts as missing', async () => {
+  const [folder, path] = [join(root, 'vanishing'), join(root, 'lock')];
+  fs.mkdirSync(folder);
+  fs.writeFileSync(path, '');
+  fs.writeFileSync(join(folder, 'stat'), `#!/bin/sh\nrm '${path}'; exit 1\n`, { mode: 0o755 });
+  const host = localHost({ environment: { PATH: `${folder}:${process.env.PATH}` } });
+  onTestFinished(() => host.close());
+
+  const { files } = await host.files.inspect([{ path }]);
+
+  expect(files[0].stat).toBeUndefined();
+});

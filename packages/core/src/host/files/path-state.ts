@@ -60,10 +60,15 @@ const FOLLOW_LINK = `if [ -L "$_p" ] && [ -e "$_p" ]; then
     _s=$(stat -Lc "$_f" "$_p") || exit; _seen=$_seen$_s; ${print('followed', '"$_s"')}
   fi`;
 
+const IS_THERE = '{ [ -e "$_p" ] || [ -L "$_p" ]; }';
+
+/** A path may go between the test and `stat`, as a lock file does. It then counts as missing; any other failure ends the script. */
+const UNLESS_GONE = `{ ${IS_THERE} && exit 1; }`;
+
 export function pathScript(query: PathQuery, script: Script): string {
   return `_p=${script.path(query.path)}
-if [ -e "$_p" ] || [ -L "$_p" ]; then
-  _s=$(stat -c "$_f" "$_p") || exit; _seen=$_seen$_s
+if ${IS_THERE} && { _s=$(stat -c "$_f" "$_p") || ${UNLESS_GONE}; }; then
+  _seen=$_seen$_s
   _a=; for _l in d r w x; do [ -$_l "$_p" ] && _a=$_a$_l; done
   printf %s "${heading('stat')}$_s${heading('access')}$_a"
   ${detailScript(query)}

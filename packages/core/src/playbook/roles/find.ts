@@ -57,7 +57,8 @@ function extensionsFor(wanted: string | undefined): string[] {
 
 function missingFile(role: string, folder: string, wanted: string): ParseError {
   const names = listDirectory(folder).flatMap((name) => [name, name.replace(/\.\w+$/, '')]);
-  return new ParseError('file-missing',
+  return new ParseError(
+    'file-missing',
     `Could not find '${wanted}' in the ${basename(folder)} of the role '${role}'.`,
     { hint: didYouMean(wanted, names) },
   );

@@ -23,7 +23,7 @@ export function profileReporter(
     if (current !== undefined) current.elapsedMs += lapMs;
     currentStart = time;
     screen.line(
-      `${screen.padded(`${timestamp(time)} (${duration(lapMs)})       ${duration(totalMs)}`, '*').slice(0, -2)} `,
+      `${screen.padded(`${timestamp(time)} (${duration(lapMs)})       ${duration(totalMs)}`, '*').slice(0, -1)} `,
     );
   }
 

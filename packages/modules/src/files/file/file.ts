@@ -41,10 +41,10 @@ function wantedState({ file, options: { state: given, recurse, src } }: Scene): 
   return state;
 }
 
-async function carryOut({ host, checkMode }: FileContext, plan: Plan): Promise<ModuleResult> {
+async function carryOut({ host, checkMode, diffMode }: FileContext, plan: Plan): Promise<ModuleResult> {
   const { changes, result, subject } = plan;
   const changed = changes.length > 0;
   const { stat } = changed && !checkMode ? await host.files.change(changes, subject.path) : subject;
   const [before, after] = [plan.before, plan.after].map((side) => ({ path: subject.path, ...side }));
-  return { changed, ...result, ...describeFile(stat), diff: { before, after } };
+  return { changed, ...result, ...describeFile(stat), diff: diffMode ? { before, after } : undefined };
 }
