@@ -112,9 +112,7 @@ export class Variables implements World {
       return this.#readVarsFile(directory, Array.isArray(names) ? names.flat().map(toText) : []);
     } catch (error) {
       const isSettled =
-        place.host !== undefined &&
-        place.context !== undefined &&
-        this.store(place.host.name).facts.has(GATHERED);
+        place.host !== undefined && place.context !== undefined && this.store(place.host.name).facts.has(GATHERED);
       const fault = placed(error, positionOf(varsFiles, index) ?? positionOf(place.play.keywords, 'vars_files'));
       if (
         !(fault instanceof TsibleError) ||

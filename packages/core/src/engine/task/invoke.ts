@@ -3,7 +3,15 @@ import { maskSecrets, maskText } from '../../events/index.js';
 import type { Host } from '../../host/index.js';
 import { ArgumentError, bindArguments, type Module, type ModuleResult, paramName } from '../../module/index.js';
 import { type Task, unknownModule } from '../../playbook/index.js';
-import { Dict, dictFromPlain, type PlainObject, splitLines, toText, withoutBuiltin, writtenText } from '../../values/index.js';
+import {
+  Dict,
+  dictFromPlain,
+  type PlainObject,
+  splitLines,
+  toText,
+  withoutBuiltin,
+  writtenText,
+} from '../../values/index.js';
 import { cleanFacts, GATHERED } from '../../vars/index.js';
 import { positionOfArgument, renderArguments } from './arguments.js';
 import { createController, type Requests } from './controller.js';
@@ -129,7 +137,8 @@ function complete(result: Dict): Dict {
 function effectsOf({ job, delegate }: Item, result: Dict, { effects }: Requests): PendingEffect[] {
   const receiver = delegate?.takesFacts ? delegate.host.name : undefined;
   const facts = result.get('ansible_facts');
-  if (facts instanceof Dict && withoutBuiltin(writtenText(job.leaf.action)) === 'gather_facts') facts.set(GATHERED, true);
+  if (facts instanceof Dict && withoutBuiltin(writtenText(job.leaf.action)) === 'gather_facts')
+    facts.set(GATHERED, true);
   if (effects.length > 0 || !(facts instanceof Dict)) return effects.map((effect) => ({ effect, delegate: receiver }));
   return [
     { effect: { kind: 'gathered-facts', facts: cleanFacts(facts, job.batch.run.project.warn) }, delegate: receiver },
