@@ -1,8 +1,8 @@
-import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { Position, TsibleError } from '../errors/index.js';
 import { Dict, Expression, LazyDict, repr, ScopeView, Template } from '../values/index.js';
 import { arg, builtinPlugins, createTemplar, defineAsyncLookup, defineFilter } from './index.js';
@@ -31,7 +31,9 @@ function setUp(variables = {}, { plugins, ...overrides } = {}) {
     render: (text) => templar.render(new Template(text), context),
     holds: (text) => templar.test(new Expression(text), context),
     renderFile(text) {
-      const path = join(mkdtempSync(join(tmpdir(), 'tsible-')), 't.j2');
+      const folder = mkdtempSync(join(tmpdir(), 'tsible-'));
+      onTestFinished(() => rmSync(folder, { recursive: true }));
+      const path = join(folder, 't.j2');
       writeFileSync(path, text);
       return templar.renderFile(path, context);
     },
@@ -84,6 +86,12 @@ test('a template that changes a variable leaves the original alone', async () =>
     "{'list': [1, 2], 'more': 3}",
   );
   expect(repr(data)).toBe("{'list': [1]}");
+});
+
+test('a macro can count in a dict that it is given, as kubespray numbers its certificate names', async () => {
+  const macro = '{% macro step(c) %}{{ c.update(n=c.n + 1) }}{% endmacro %}';
+
+  expect(await setUp().render(`${macro}{% set c = {'n': 0} %}{{ step(c) }}{{ step(c) }}{{ c.n }}`)).toBe(2);
 });
 
 test('each call of an async lookup runs once, however often the render starts again', async () => {
