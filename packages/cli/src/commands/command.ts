@@ -96,7 +96,7 @@ async function start<O extends Options>(
     output,
     signal,
     warn,
-    prompts: terminalPrompts(() => output.flush(), signal),
+    prompts: terminalPrompts(output, signal),
   });
 }
 

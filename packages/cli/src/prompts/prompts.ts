@@ -1,24 +1,26 @@
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import type { Prompts } from '@tsible/core';
 import pLimit from 'p-limit';
+import type { ProcessOutput } from '../terminal/output.js';
 
-/** Questions at the terminal, one at a time. `beforeAsking` flushes what has been printed so far. */
-export function terminalPrompts(beforeAsking: () => void, signal: AbortSignal): Prompts {
+/** Questions at the terminal, one at a time. */
+export function terminalPrompts(output: ProcessOutput, signal: AbortSignal): Prompts {
   const oneAtATime = pLimit(1);
   const isInteractive = process.stdin.isTTY === true;
   let piped: Promise<string[]> | undefined;
 
-  const ask: Prompts['ask'] = (question, { echo }) =>
-    oneAtATime(async () => {
-      signal.throwIfAborted();
-      beforeAsking();
-      process.stderr.write(question);
-      if (isInteractive) return readTyped(echo, signal);
-      piped ??= process.stdin.toArray().then((chunks) => chunks.join('').split(/\r?\n/));
-      process.stderr.write('\n');
-      return (await piped).shift() ?? '';
-    });
+  async function read(question: string, echo: boolean): Promise<string> {
+    signal.throwIfAborted();
+    process.stderr.write(question);
+    if (isInteractive) return readTyped(echo, signal);
+    piped ??= text(process.stdin).then((all) => all.split(/\r?\n/));
+    process.stderr.write('\n');
+    return (await piped).shift() ?? '';
+  }
+
+  const ask: Prompts['ask'] = (question, { echo }) => oneAtATime(() => output.holding(() => read(question, echo)));
 
   return {
     isInteractive,

@@ -9,6 +9,7 @@ export class ProcessOutput implements Output {
   hasColor = false;
   #pending = '';
   #logPath: string | undefined;
+  #isHeld = false;
 
   configure({ forceColor, noColor, logPath }: Settings): void {
     this.hasColor = forceColor || (this.isTerminal && !noColor && !process.env.NO_COLOR && process.env.TERM !== 'dumb');
@@ -32,10 +33,22 @@ export class ProcessOutput implements Output {
 
   flush(): void {
     const text = this.#pending;
-    if (text === '') return;
+    if (text === '' || this.#isHeld) return;
     this.#pending = '';
     process.stdout.write(text);
     this.#log(text, 'INFO');
+  }
+
+  /** Keeps other hosts' results from being printed into the middle of a question. */
+  async holding<T>(work: () => Promise<T>): Promise<T> {
+    this.flush();
+    this.#isHeld = true;
+    try {
+      return await work();
+    } finally {
+      this.#isHeld = false;
+      this.flush();
+    }
   }
 
   /** Ansible's `log_path` format. The file is private, since results may hold secrets. */

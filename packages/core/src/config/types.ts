@@ -19,8 +19,8 @@ export const boolean: SettingType<boolean> = (value, origin) => {
   return parsed;
 };
 
-export const integer: SettingType<number> = (value) => {
-  if (/^\s*[+-]?\d+\s*$/.test(value)) return Number(value);
+export const integer: SettingType<number> = (value, origin) => {
+  if (/^\s*[+-]?\d+\s*$/.test(text(value, origin))) return Number(text(value, origin));
   const hint = value.includes('#') ? "A comment after a value starts with ';'." : undefined;
   throw new ValueError('setting-invalid', `expected a whole number, not '${value}'`, { hint });
 };

@@ -1,7 +1,7 @@
 /** A hint that names the valid name nearest to a mistyped one, if any is near enough. */
 export function didYouMean(name: string, candidates: Iterable<string>): string | undefined {
   let nearest: string | undefined;
-  let limit = Math.max(1, Math.floor(name.length / 3));
+  let limit = Math.floor(name.length / 3);
   for (const candidate of candidates) {
     if (candidate === name || Math.abs(candidate.length - name.length) > limit) continue;
     const distance = editDistance(name.toLowerCase(), candidate.toLowerCase());

@@ -21,6 +21,7 @@ export class Loader {
   readonly #meaning: YamlMeaning = {
     text: (text, position) => this.trustText(text, position),
     vault: (ciphertext, position) => this.#vaulted(ciphertext, position),
+    suspect: (message, position) => this.options.warn(message, position),
     duplicateKey: (message, position) => {
       if (this.options.duplicateKeys === 'error') throw new ParseError('duplicate-key', message, { position });
       if (this.options.duplicateKeys === 'warn') this.options.warn(message, position);

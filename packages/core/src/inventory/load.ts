@@ -111,10 +111,11 @@ async function readFileSource(path: string, context: SourceContext): Promise<voi
   // A file copied from Windows is often executable without being a program.
   const isProgram = /^(?:#!|.ELF)/.test(bytes.toString('latin1', 0, 4));
   if (isProgram && isExecutable(path)) return readInventoryScript(path, context);
-  if (extname(path) === '.toml') throw unimplemented('toml');
+  const extension = extname(path).toLowerCase();
+  if (extension === '.toml') throw unimplemented('toml');
   const source = context.loader.source(path, bytes);
   const looksLikeYaml = /^(?:\s*#.*\n|\s*\n)*(?:---|%YAML|\{|[^\s=[]+:\s*(?:[#{].*)?$)/m.exec(source.text)?.index === 0;
-  if (!YAML_EXTENSIONS.includes(extname(path)) && !(extname(path) === '' && looksLikeYaml))
+  if (!YAML_EXTENSIONS.includes(extension) && !(extension === '' && looksLikeYaml))
     return readIniInventory(source, context);
   const content = context.loader.parse(source) ?? new Dict<Raw>();
   if (!(content instanceof Dict)) {

@@ -1,7 +1,7 @@
 import { isAlias, isMap, isScalar, type ParsedNode, Scalar, type YAMLMap, type YAMLSeq } from 'yaml';
 import { ParseError, Position, type Source, ValueError } from '../../errors/index.js';
 import { Dict, type Raw, repr, type Value } from '../../values/index.js';
-import { QUOTE_TEMPLATE_HINT } from './documents.js';
+import { NO_BREAK_SPACE_HINT, QUOTE_TEMPLATE_HINT } from './documents.js';
 import { type Placement, place, placementOf } from './positions.js';
 import { resolvePlain, resolveTagged } from './scalars.js';
 
@@ -10,6 +10,8 @@ export interface YamlMeaning {
   text(text: string, position: Position): Raw;
   vault(ciphertext: string, position: Position): Raw;
   duplicateKey(message: string, position: Position): void;
+  /** Valid YAML that is unlikely to mean what its author meant. */
+  suspect(message: string, position: Position): void;
 }
 
 const COLLECTION_TAGS = /^(?:!unsafe|tag:yaml\.org,2002:(?:map|seq|set|omap|pairs|python\/dict))$/;
@@ -46,6 +48,8 @@ export class Builder {
     const position = new Position(this.source, node.range[0]);
     const text = this.#textOf(node);
     if (node.tag === '!vault' || node.tag === '!vault-encrypted') return this.meaning.vault(text, position);
+    if (node.type === Scalar.PLAIN && /^(?:[\w.-]+:|-)\u00a0/.test(text))
+      this.meaning.suspect(NO_BREAK_SPACE_HINT, position);
     const value = this.#resolve(node, text);
     return typeof value === 'string' && !literal ? this.meaning.text(value, position) : value;
   }

@@ -47,6 +47,9 @@ export function parseDocuments(source: Source): Document.Parsed[] {
 
 export const QUOTE_TEMPLATE_HINT = 'Put quotes around a value that starts with {{, as in "{{ name }}".';
 
+export const NO_BREAK_SPACE_HINT =
+  'This line has a no-break space, as text from a web page may. YAML needs an ordinary one.';
+
 function syntaxError(source: Source, error: YAMLError): ParseError {
   const position = new Position(source, error.pos[0]);
   // Some of the library's messages quote the text.
@@ -58,6 +61,8 @@ function syntaxError(source: Source, error: YAMLError): ParseError {
 }
 
 function hintFor({ code }: YAMLError, line: string): string | undefined {
+  if (line.startsWith('```')) return 'Remove the ``` lines: they belong to Markdown.';
+  if (line.includes('\u00a0')) return NO_BREAK_SPACE_HINT;
   if (code === 'TAB_AS_INDENT' || /^ *\t/.test(line)) return 'Indent with spaces, not tabs.';
   if (/(?::|^\s*-)\s+\{\{/.test(line)) return QUOTE_TEMPLATE_HINT;
   if (/:\s+[^'"{[\s].*:(?:\s|$)/.test(line)) return "Put quotes around a value that contains ': '.";

@@ -19,6 +19,7 @@ const DATA: YamlMeaning = {
   text: (text) => text,
   vault: (ciphertext) => ciphertext,
   duplicateKey: () => {},
+  suspect: () => {},
 };
 
 /** Every document of a text that is only data, such as the input of `from_yaml`. None of it is a template. */

@@ -56,6 +56,14 @@ test.each([
   expect(faultIn(text)).toMatchObject({ at, hint: expect.stringMatching(hint) });
 });
 
+test('a no-break space after a key, which makes the line one string, gets a warning', () => {
+  const warnings = [];
+
+  load('vars:\n  zone:\u00a0eu\n', (message, position) => warnings.push(`${position} ${message}`));
+
+  expect(warnings).toEqual([expect.stringMatching(/^f.yml:2:3 .*no-break space/)]);
+});
+
 test('JSON is read as JSON, in which 1e3 is a float', () => {
   expect(load('{"a": 1e3}').get('a')).toEqual(new Float(1000));
   expect(load('{a: 1e3}').get('a')).toBe('1e3');
