@@ -1,19 +1,5 @@
-import type { Dict, Raw, Value } from '../values/index.js';
+import type { Dict, Raw, TemplateFileOptions, Value } from '../values/index.js';
 import type { ModuleResult } from './define.js';
-
-/** Jinja's settings for a template file. A `#jinja2:` header in the file overrides them. */
-export interface TemplateFileOptions {
-  readonly vars?: Dict<Raw>;
-  readonly block_start_string?: string | undefined;
-  readonly block_end_string?: string | undefined;
-  readonly variable_start_string?: string | undefined;
-  readonly variable_end_string?: string | undefined;
-  readonly comment_start_string?: string | undefined;
-  readonly comment_end_string?: string | undefined;
-  readonly trim_blocks?: boolean | undefined;
-  readonly lstrip_blocks?: boolean | undefined;
-  readonly newline_sequence?: string | undefined;
-}
 
 /** A change to the play's state. The engine applies it when every host has finished the task. */
 export type Effect =

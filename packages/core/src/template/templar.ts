@@ -1,5 +1,5 @@
 import type { Position } from '../errors/index.js';
-import type { Dict, Expression, Raw, Scope, Value } from '../values/index.js';
+import type { Expression, Raw, Scope, TemplateFileOptions, Value } from '../values/index.js';
 
 /** What templates need from the rest of a run. It is passed in, so that this folder imports none of it. */
 export interface TemplateEnvironment {
@@ -30,19 +30,7 @@ export interface RenderContext {
   readonly folder?: 'files' | 'templates' | 'vars';
 }
 
-/** Jinja's settings for a template file. A `#jinja2:` header in the file overrides them. */
-export interface FileOptions {
-  readonly vars?: Dict<Raw>;
-  readonly block_start_string?: string | undefined;
-  readonly block_end_string?: string | undefined;
-  readonly variable_start_string?: string | undefined;
-  readonly variable_end_string?: string | undefined;
-  readonly comment_start_string?: string | undefined;
-  readonly comment_end_string?: string | undefined;
-  readonly trim_blocks?: boolean | undefined;
-  readonly lstrip_blocks?: boolean | undefined;
-  readonly newline_sequence?: string | undefined;
-}
+export type FileOptions = TemplateFileOptions;
 
 export interface RenderOptions {
   /** Put Ansible's `<< error 1 - ... >>` markers in place of undefined values, as task names and `debug` do. */

@@ -46,3 +46,17 @@ export class ScopeView {
 export function trust(text: string, position?: Position): Template | string {
   return /\{[{%#]|^#jinja2:/.test(text) ? new Template(text, position) : text;
 }
+
+/** Jinja's settings for a template file. A `#jinja2:` header in the file overrides them. */
+export interface TemplateFileOptions {
+  readonly vars?: Dict<Raw>;
+  readonly block_start_string?: string | undefined;
+  readonly block_end_string?: string | undefined;
+  readonly variable_start_string?: string | undefined;
+  readonly variable_end_string?: string | undefined;
+  readonly comment_start_string?: string | undefined;
+  readonly comment_end_string?: string | undefined;
+  readonly trim_blocks?: boolean | undefined;
+  readonly lstrip_blocks?: boolean | undefined;
+  readonly newline_sequence?: string | undefined;
+}

@@ -39,12 +39,13 @@ export class Credentials {
       if (attempt === undefined) return undefined;
       this.#left = this.#left.filter((other) => other !== attempt);
       const made = await attempt.make();
+      if (attempt.method === 'password') this.#dropPasswords();
       if (made !== undefined) return made;
     }
   }
 
   withholdPassword(): void {
-    this.#left = this.#left.filter(({ method }) => method === 'publickey' || method === 'none');
+    this.#dropPasswords();
     if (this.config.password !== undefined) this.note('The password was not sent, because the host key has changed.');
   }
 
@@ -64,6 +65,11 @@ export class Credentials {
     ];
     const reason = `${user}@${hostname}: Permission denied (${this.#offered?.join(',') ?? ''}).`;
     return cannotConnect('ssh-login-refused', reason, { hint: notes.join(' ') });
+  }
+
+  /** A password is sent once. A wrong one that went by both methods would count twice towards a lockout. */
+  #dropPasswords(): void {
+    this.#left = this.#left.filter(({ method }) => method === 'publickey' || method === 'none');
   }
 
   #keys(state: 'ready' | 'locked'): Attempt[] {
@@ -92,8 +98,10 @@ export class Credentials {
       type: 'keyboard-interactive',
       username,
       // A question whose answer is shown is not asking for the password.
-      prompt: (_name, _instructions, _language, prompts, finish) =>
-        finish(prompts.map(({ echo }) => (echo ? '' : password))),
+      prompt: (_name, _instructions, _language, prompts, finish) => {
+        if (prompts.some(({ echo }) => !echo)) this.#dropPasswords();
+        finish(prompts.map(({ echo }) => (echo ? '' : password)));
+      },
     };
     const methods = [
       ...(enabled('kbdinteractiveauthentication', true) ? [interactive] : []),
