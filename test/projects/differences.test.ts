@@ -136,13 +136,13 @@ test('the message of an error in a template file has the file and the line', () 
 
 test('a form that only older Ansible ran warns once for each place, however many hosts reach it', () => {
   const tasks =
-    '- include: more.yml\n- {debug: , when: groups.all}\n- {command: "true", args: {warn: false}, vars: [a: 1]}\n- {debug: , when: "{} | failed"}';
+    '- include: more.yml\n- {debug: , when: groups.all}\n- {command: "true", args: {warn: false}, vars: [a: 1]}\n- {debug: , when: "{} | failed"}\n- {debug: , when: ""}';
 
   const { status, stderr } = project({ 'play.yml': play(tasks, 'all'), 'more.yml': '' }).run();
 
   expect(status).toBe(0);
   expect(Array.from(stderr.matchAll(/Origin: play.yml:(\d+)/g), ([, line]) => Number(line)).sort()).toEqual([
-    4, 5, 6, 6, 7,
+    4, 5, 6, 6, 7, 8,
   ]);
 });
 

@@ -85,18 +85,16 @@ export function mappingAt(data: Dict<Raw>, key: string): Dict<Raw> {
 
 export function conditionsAt(data: Dict<Raw>, key: string): Condition[] {
   const written = data.get(key);
-  return listAt(data, key).flatMap((item, index): Condition[] => {
+  return listAt(data, key).map((item, index): Condition => {
     const position = Array.isArray(written) ? positionOf(written, index) : positionOf(data, key);
-    if (typeof item === 'boolean') return [item];
+    if (typeof item === 'boolean') return item;
     if (item instanceof Dict) {
       throw new ParseError('playbook-invalid', 'A condition must be text, not a mapping.', {
         position,
         hint: "Put quotes around a condition that contains ': '.",
       });
     }
-    return item === null || item === ''
-      ? []
-      : [new Expression(writtenText(item), item instanceof Template ? item.position : position)];
+    return new Expression(writtenText(item ?? ''), item instanceof Template ? item.position : position);
   });
 }
 
