@@ -13,10 +13,9 @@ export function terminalPrompts(output: ProcessOutput, signal: AbortSignal): Pro
 
   async function read(question: string, echo: boolean): Promise<string> {
     signal.throwIfAborted();
-    process.stderr.write(question);
-    if (isInteractive) return readTyped(echo, signal);
+    if (isInteractive) return readTyped(question, echo, signal);
     piped ??= text(process.stdin).then((all) => all.split(/\r?\n/));
-    process.stderr.write('\n');
+    process.stderr.write(`${question}\n`);
     return (await piped).shift() ?? '';
   }
 
@@ -34,10 +33,12 @@ export function terminalPrompts(output: ProcessOutput, signal: AbortSignal): Pro
 }
 
 /** With echo the terminal edits the line by itself; without, readline takes the keys and shows them to nobody. */
-function readTyped(echo: boolean, signal: AbortSignal): Promise<string> {
+function readTyped(question: string, echo: boolean, signal: AbortSignal): Promise<string> {
   const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
   const lines = createInterface({ input: process.stdin, output: nowhere, terminal: !echo, signal });
   lines.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
+  // Only now, when echo is already off.
+  process.stderr.write(question);
   return new Promise((resolve, reject) => {
     lines.once('line', (line) => {
       resolve(line);
