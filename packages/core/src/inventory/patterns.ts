@@ -1,6 +1,5 @@
-import { isIPv6 } from 'node:net';
 import { TsibleError } from '../errors/index.js';
-import { globToRegExp, parseAddress, regex } from '../values/index.js';
+import { globToRegExp, isIpv6Address, parseAddress, regex } from '../values/index.js';
 import type { Inventory, InventoryHost } from './inventory.js';
 
 /** Told of each part of a pattern that names no host and no group. */
@@ -26,7 +25,7 @@ export function matchHosts(
 
 /** Commas separate terms. Colons do too where there is no comma, except in an address or a subscript. */
 export function splitPattern(pattern: string): string[] {
-  const isAddress = isIPv6(pattern) || parseAddress(pattern).port !== undefined;
+  const isAddress = isIpv6Address(pattern) || parseAddress(pattern).port !== undefined;
   const terms =
     pattern.includes(',') || isAddress ? pattern.split(',') : (pattern.match(/(?:[^\s:[\]]|\[[^\]]*\])+/g) ?? []);
   return terms.map((term) => term.trim()).filter((term) => term !== '');
