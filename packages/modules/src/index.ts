@@ -6,6 +6,8 @@ import { factModules } from './facts/index.js';
 import { fileModules } from './files/index.js';
 import { netModules } from './net/index.js';
 import { packageModules } from './packages/index.js';
+import { serviceModules } from './services/index.js';
+import { systemModules } from './system/index.js';
 
 export const builtinModules: readonly Module[] = [
   ...accountModules,
@@ -15,4 +17,6 @@ export const builtinModules: readonly Module[] = [
   ...fileModules,
   ...netModules,
   ...packageModules,
+  ...serviceModules,
+  ...systemModules,
 ];

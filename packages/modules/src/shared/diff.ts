@@ -21,3 +21,8 @@ function side({ header, content }: DiffSide, key: 'before' | 'after', role: 'dst
   if (content.includes(0)) return { [`${role}_binary`]: 1 };
   return { [`${key}_header`]: header, [key]: content.toString() };
 }
+
+/** Bytes that are not UTF-8 are shown as replacement characters. */
+export function printable(text: string): string {
+  return Buffer.from(text).toString();
+}

@@ -16,6 +16,7 @@ import {
   WantedAttributes,
 } from '../../shared/attributes.js';
 import { contentOf } from '../../shared/describe.js';
+import { printable } from '../../shared/diff.js';
 import { codecFor } from '../../shared/encoding.js';
 import { destinationOf, planInstall, subjectOf, writeOptionsOf, writeParams } from '../../shared/write.js';
 
@@ -93,11 +94,6 @@ export function missingFile(noun: 'Path' | 'Destination', path: string): ModuleE
 
 export function headers(header: string): PlainObject {
   return { before_header: header, after_header: header };
-}
-
-/** Bytes that are not UTF-8 are shown as replacement characters. */
-function printable(text: string): string {
-  return Buffer.from(text).toString();
 }
 
 async function store(

@@ -1,0 +1,64 @@
+import { type Controller, Dict, defineAction, type Host, ModuleError, param, toText } from '@tsible/core/module';
+import { converge, STATES } from './converge.js';
+import { sysvService } from './sysv.js';
+
+// Builtins only, so that it costs no process.
+const DETECT = `
+if [ -d /run/systemd/system ]; then printf systemd; elif [ -x /sbin/openrc ]; then printf openrc; else printf sysvinit; fi`;
+const SYSV_OPTIONS = ['pattern', 'runlevel', 'sleep', 'arguments'] as const;
+const UNIMPLEMENTED = ['openrc', 'upstart', 'runit', 'svc', 'openwrt_init'];
+
+export const service = defineAction({
+  name: 'ansible.builtin.service',
+  checkMode: true,
+  // systemd's own options are passed on to it.
+  open: true,
+  params: {
+    name: param.str(),
+    state: param.choice(STATES),
+    enabled: param.bool(),
+    pattern: param.str(),
+    runlevel: param.str(),
+    sleep: param.int(),
+    arguments: param.str({ aliases: ['args'] }),
+    use: param.str({ default: 'auto' }),
+  },
+  async run({ params, others, host, controller, checkMode, signal, warn }) {
+    const manager = await findManager(params.use.toLowerCase(), host, controller);
+    if (manager === 'systemd') {
+      for (const option of SYSV_OPTIONS) {
+        if (params[option] !== undefined) warn(`Ignoring "${option}" as it is not used in "systemd"`);
+      }
+      const args = new Dict(others);
+      for (const option of ['name', 'state', 'enabled'] as const) args.set(option, params[option] ?? null);
+      return controller.runModule('ansible.builtin.systemd_service', args);
+    }
+    const { name, state, enabled } = params;
+    const foreign = [...others.keys().map(toText), ...(params.runlevel === undefined ? [] : ['runlevel'])];
+    if (foreign.length > 0) {
+      throw new ModuleError('option-unknown', `Unsupported parameters for an init script: ${foreign.join(', ')}.`);
+    }
+    if (!name) throw new ModuleError('option-missing', 'missing required arguments: name');
+    if (state === undefined && enabled === undefined) {
+      throw new ModuleError('option-missing', 'one of the following is required: state, enabled');
+    }
+    return converge(sysvService(host, { ...params, name }, signal), params, checkMode);
+  },
+});
+
+async function findManager(use: string, host: Host, controller: Controller): Promise<'systemd' | 'sysvinit'> {
+  const named = use === 'auto' ? controller.fact('service_mgr') : use.replace(/^ansible\.\w+\./, '');
+  if (named === 'systemd_service') return 'systemd';
+  // In a container the fact names whatever the first process is, so only a manager's name is believed.
+  const isManager = typeof named === 'string' && ['systemd', 'sysvinit', ...UNIMPLEMENTED].includes(named);
+  if (!isManager && use !== 'auto' && named !== 'service') throw unimplemented(use);
+  const manager = isManager ? named : (await host.script(DETECT)).stdout;
+  if (manager === 'systemd' || manager === 'sysvinit') return manager;
+  throw unimplemented(manager);
+}
+
+function unimplemented(manager: string): ModuleError {
+  return new ModuleError('option-unimplemented', `The service manager '${manager}' is not implemented.`, {
+    hint: 'service drives systemd and SysV init scripts.',
+  });
+}

@@ -1,0 +1,51 @@
+import { defineModule, type Host, ModuleError, type PlainObject, param, splitShellWords } from '@tsible/core/module';
+import { requireProgram } from '../shared/program.js';
+import { canonicalName, LOAD_FOLDER, OPTIONS_FOLDER, persistenceEdits } from './module-files.js';
+import { rewrite } from './settings-file.js';
+
+export const modprobe = defineModule({
+  name: 'community.general.modprobe',
+  checkMode: true,
+  params: {
+    name: param.str({ required: true }),
+    state: param.choice(['absent', 'present'], { default: 'present' }),
+    params: param.str({ default: '' }),
+    persistent: param.choice(['disabled', 'absent', 'present'], { default: 'disabled' }),
+  },
+  async run({ params: { name, state, params, persistent }, host, checkMode, warn }) {
+    if (!/^\w[\w.:-]*$/.test(name)) throw new ModuleError('option-invalid', `'${name}' is not a module's name.`);
+    const result = { name, state, params };
+    const options = splitShellWords(params);
+    const { isLoaded, files } = await read(host, name, persistent !== 'disabled');
+    const isWanted = state === 'present';
+    let changed = isLoaded !== isWanted;
+    if (changed) {
+      const args = isWanted ? [name, ...options] : ['-r', name];
+      await runModprobe(host, checkMode ? ['-n', ...args] : args, result);
+    }
+    // modprobe also succeeds for an alias, and for a module that an `install` line has turned into nothing.
+    if (changed && isWanted && !checkMode && !(await read(host, name, false)).isLoaded) {
+      warn(`modprobe succeeded, but the kernel lists no module named ${name}.`);
+      changed = false;
+    }
+    const edits = persistent === 'disabled' ? [] : persistenceEdits(files, { name, params, persistent });
+    const diff = await Promise.all(edits.map((edit) => rewrite(host, edit, checkMode)));
+    return { ...result, changed: changed || edits.length > 0, diff: diff.length > 0 ? diff : undefined };
+  },
+});
+
+async function read(host: Host, name: string, withSettings: boolean) {
+  const { files, probes } = await host.files.survey({
+    read: ['/proc/modules', ...(withSettings ? [`${LOAD_FOLDER}/*.conf`, `${OPTIONS_FOLDER}/*.conf`] : [])],
+    probes: { builtin: { argv: ['sh', '-c', 'cat "/lib/modules/$(uname -r)/modules.builtin"'] } },
+  });
+  // A kernel without loadable modules has no /proc/modules.
+  const loaded = files.get('/proc/modules')?.match(/^\S+/gm) ?? [];
+  const builtin = probes.get('builtin')?.match(/[^/\n]+(?=\.ko$)/gm) ?? [];
+  return { isLoaded: [...loaded, ...builtin].map(canonicalName).includes(canonicalName(name)), files };
+}
+
+async function runModprobe(host: Host, args: readonly string[], keys: PlainObject): Promise<void> {
+  const { rc, stdout, stderr } = requireProgram('modprobe', await host.run(['modprobe', ...args]));
+  if (rc !== 0) throw new ModuleError('modprobe-failed', stderr, { result: { ...keys, rc, stdout, stderr } });
+}

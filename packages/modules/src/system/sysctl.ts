@@ -1,0 +1,96 @@
+import { defineModule, type Host, ModuleError, param, parseBoolean } from '@tsible/core/module';
+import { requireProgram } from '../shared/program.js';
+import { linesOf, rewrite } from './settings-file.js';
+
+const ENV = { LC_ALL: 'C' };
+// sysctl can complain of a value and still exit 0.
+const REFUSAL = /^sysctl: setting key "[^"]+": (?:Invalid argument|Read-only file system)$/m;
+
+export const sysctl = defineModule({
+  name: 'ansible.posix.sysctl',
+  checkMode: true,
+  params: {
+    name: param.str({ required: true, aliases: ['key'] }),
+    value: param.str({ aliases: ['val'] }),
+    state: param.choice(['present', 'absent'], { default: 'present' }),
+    reload: param.bool({ default: true }),
+    sysctl_set: param.bool({ default: false }),
+    ignoreerrors: param.bool({ default: false }),
+    sysctl_file: param.path({ default: '/etc/sysctl.conf' }),
+  },
+  async run({ params, host, checkMode }) {
+    const { reload, sysctl_set, ignoreerrors, sysctl_file: path } = params;
+    const name = checkName(params.name.trim());
+    const value = params.state === 'present' ? wantedValue(params.value) : undefined;
+    const { text, live } = await read(host, path, name);
+    const fileDiffers = parseSettings(text).get(name) !== value;
+    const liveDiffers = value !== undefined && words(live) !== words(value);
+    const changed = fileDiffers || (liveDiffers && (reload || sysctl_set));
+    const apply = (failure: string, ...args: string[]) => runSysctl(host, args, ignoreerrors, failure);
+    // The kernel judges the value first, so one that it refuses is not kept for the next boot.
+    if (sysctl_set && liveDiffers && !checkMode) await apply(`setting ${name} failed`, '-w', `${name}=${value}`);
+    const edit = { path, apply: (current: string) => withSetting(current, name, value) };
+    const diff = fileDiffers ? await rewrite(host, edit, checkMode) : undefined;
+    if (changed && reload && !checkMode) await apply('Failed to reload sysctl', '-p', path);
+    return { changed, diff };
+  },
+});
+
+function checkName(name: string): string {
+  if (/^[^-#;=\n][^=\n]*$/.test(name)) return name;
+  throw new ModuleError('option-invalid', name === '' ? 'name cannot be blank' : `'${name}' is not a sysctl's name.`);
+}
+
+function wantedValue(given: string | undefined): string {
+  if (given === undefined) {
+    throw new ModuleError('option-missing', 'state is present but all of the following are missing: value');
+  }
+  if (given === '') throw new ModuleError('option-invalid', 'value cannot be blank');
+  const value = given.trim();
+  if (value.includes('\n')) throw new ModuleError('option-invalid', 'value must be one line.');
+  const flag = parseBoolean(value);
+  return flag === undefined ? value : String(Number(flag));
+}
+
+/** A file that cannot be read counts as empty here; rewriting it then says why. */
+async function read(host: Host, path: string, name: string): Promise<{ text: string; live: string }> {
+  const [file, kernel] = await host.runAll([{ argv: ['cat', '--', path] }, { argv: ['sysctl', '-e', '-n', name] }]);
+  return { text: file?.stdout ?? '', live: kernel ? requireProgram('sysctl', kernel).stdout : '' };
+}
+
+async function runSysctl(host: Host, args: string[], ignoreUnknown: boolean, failure: string): Promise<void> {
+  const { rc, stdout, stderr } = await host.run(['sysctl', ...(ignoreUnknown ? ['-e'] : []), ...args], { env: ENV });
+  if (rc !== 0 || REFUSAL.test(stderr)) throw new ModuleError('sysctl-failed', `${failure}: ${stdout}${stderr}`);
+}
+
+function words(value: string): string {
+  return value.trim().split(/\s+/).join(' ');
+}
+
+function settingOf(line: string): [string, string] | undefined {
+  const [, key, value = ''] = /^(?![#;])([^=]*)=(.*)/s.exec(line.trim()) ?? [];
+  return key === undefined ? undefined : [key.trim(), value.trim()];
+}
+
+/** The last line for a key wins, as it does in the kernel. */
+function parseSettings(text: string): Map<string, string> {
+  return new Map(
+    linesOf(text)
+      .map(settingOf)
+      .filter((setting) => setting !== undefined),
+  );
+}
+
+/** As Ansible does, it writes each key once, as `key=value`. A key keeps its first place and its last value. */
+export function withSetting(text: string, name: string, value: string | undefined): string {
+  const pending = parseSettings(text);
+  if (value === undefined) pending.delete(name);
+  else pending.set(name, value);
+  const kept = linesOf(text).flatMap((line) => {
+    const [key] = settingOf(line) ?? [];
+    if (key === undefined) return [line.trim()];
+    const last = pending.get(key);
+    return pending.delete(key) ? [`${key}=${last}`] : [];
+  });
+  return [...kept, ...Array.from(pending, (setting) => setting.join('='))].map((line) => `${line}\n`).join('');
+}
