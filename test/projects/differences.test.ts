@@ -13,6 +13,41 @@ test('a script reaches the shell untouched, even when its quotes look unbalanced
   expect([run().status, read('out')]).toEqual([0, 'fine\n']);
 });
 
+test('an equals sign inside a template does not make a key=value pair', () => {
+  const { run } = project({
+    'play.yml': play(`- include_tasks: "{{ 'yes.yml' if 1 == 1 else 'no.yml' }}"`),
+    'yes.yml': '- {name: reached, debug: }',
+  });
+
+  expect(banners(run().stdout)).toEqual(['include_tasks', 'reached']);
+});
+
+test('a nameless handler runs once, however often its role is used', () => {
+  const { run } = project({
+    'play.yml': play('- {include_role: {name: r}, loop: [1, 2]}'),
+    'roles/r/tasks/main.yml': '- {debug: , changed_when: true, notify: topic}',
+    'roles/r/handlers/main.yml': '- {debug: , listen: topic}',
+  });
+
+  expect(run().stdout.match(/RUNNING HANDLER/g)).toHaveLength(1);
+});
+
+test('a file that a handler includes can rescue its own failure', () => {
+  const { run } = project({
+    'play.yml': `${play('- {debug: , changed_when: true, notify: h}')}  handlers: [{name: h, include_tasks: h.yml}]\n`,
+    'h.yml': '- {block: [fail: ], rescue: [debug: ]}',
+  });
+
+  expect(recap(run().stdout)).toContain('failed=0 skipped=0 rescued=1');
+});
+
+test.each(["''", 'none'])('a play whose hosts render to %s is refused, and runs nowhere', (value) => {
+  const { status, stdout, stderr } = project({ 'play.yml': play('- debug:', `"{{ ${value} }}"`) }).run();
+
+  expect([status, banners(stdout)]).toEqual([4, []]);
+  expect(stderr).toContain("Invalid value for 'hosts'");
+});
+
 test('a false condition skips a task whatever its other keywords would render to', () => {
   const keywords = [
     'delegate_to',

@@ -31,9 +31,9 @@ export async function printListing(
   }
 }
 
-function details(project: Project, { patterns, tasks }: PlayListing, wanted: Wanted): string[] {
+function details(project: Project, { patterns, tasks, tags: own }: PlayListing, wanted: Wanted): string[] {
   const hosts = wanted.hosts ? project.hosts(patterns) : [];
-  const tags = [...new Set(tasks.flatMap((task) => task.tags))].sort(compareText);
+  const tags = [...new Set([...own, ...tasks.flatMap((task) => task.tags)])].sort(compareText);
   return [
     ...(wanted.hosts
       ? [

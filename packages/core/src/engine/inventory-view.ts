@@ -23,12 +23,12 @@ export class InventoryView {
   }
 
   hostVariables(host: InventoryHost): Dict {
-    const { variables, settings } = this.project;
+    const { variables, settings, options } = this.project;
     const vars = this.#merge(
       this.isExport
         ? [host.vars, ...variables.variableFiles.of(this.#directories, 'host_vars', host.name)]
         : [
-            ...inventoryLayers({ world: variables, directory: settings.playbookDirectory }, host),
+            ...inventoryLayers({ world: variables, directory: settings.playbookDirectory ?? options.cwd }, host),
             variables.store(host.name).facts,
             variables.extraVars,
           ],

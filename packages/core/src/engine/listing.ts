@@ -1,4 +1,4 @@
-import { isSelected, leavesOf, type Play, type TagSelection, titleOf } from '../playbook/index.js';
+import { isLeafSelected, leavesOf, type Play, type TagSelection, titleOf } from '../playbook/index.js';
 import { compareText, writtenText } from '../values/index.js';
 import { playHeading } from './play/play-settings.js';
 import type { Project } from './project/project.js';
@@ -16,8 +16,8 @@ export async function listPlay(
   play: Play,
   selection: TagSelection = project.tags,
 ): Promise<PlayListing> {
-  const leaves = [...leavesOf(play.sections.flat(), { bodyOnly: true })].filter(({ context }) =>
-    isSelected(context.tags, selection),
+  const leaves = [...leavesOf(play.sections.flat(), { bodyOnly: true })].filter((leaf) =>
+    isLeafSelected(leaf, selection),
   );
   const tasks = leaves.map((leaf) => ({
     title:

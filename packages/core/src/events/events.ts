@@ -11,6 +11,7 @@ export interface TaskInfo {
   /** The module's full name, or the action as written. */
   readonly action: string;
   readonly isHandler: boolean;
+  readonly isInclude: boolean;
   readonly checkMode: boolean;
   /** The arguments as written, if `display_args_to_stdout` is on and `no_log` is not. */
   readonly args: Dict | undefined;
@@ -83,8 +84,7 @@ export type RunEvent =
       readonly type: 'task-retry';
       readonly retriesLeft: number;
       readonly delayMs: number;
-      readonly delegate: ResultEvent['delegate'];
-    } & HostEvent)
+    } & ResultEvent)
   | ({
       readonly type: 'module-retry';
       readonly attempt: number;

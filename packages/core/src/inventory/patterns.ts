@@ -12,6 +12,7 @@ export function matchHosts(
   onMismatch?: OnMismatch,
 ): InventoryHost[] {
   const terms = patterns.flatMap(splitPattern);
+  if (terms.length === 0) return [];
   const plain = terms.filter((term) => !/^[&!]/.test(term));
   let hosts = [
     ...new Set((plain.length > 0 ? plain : ['all']).flatMap((term) => matchTerm(inventory, term, onMismatch))),

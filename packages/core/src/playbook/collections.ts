@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { isDirectory, isFile, type Loader } from '../files/index.js';
-import { Dict } from '../values/index.js';
+import { Dict, type Raw } from '../values/index.js';
 
 export interface CollectionMember {
   readonly collection: string;
@@ -17,8 +17,7 @@ export class Collections {
 
   /** A role by its full name, or by its short name in one of the collections in `search`. */
   role(name: string, search: readonly string[]): CollectionMember | undefined {
-    const candidates = /^\w+\.\w+\./.test(name) ? [name] : search.map((collection) => `${collection}.${name}`);
-    return candidates
+    return candidates(name, search)
       .map((full) => this.#member(full, 'roles', [''], isDirectory))
       .find((member) => member !== undefined);
   }
@@ -30,9 +29,7 @@ export class Collections {
   /** The modules that `group/NAME` stands for in `module_defaults`; `undefined` if no collection defines it. */
   actionGroup(full: string, seen: readonly string[] = []): string[] | undefined {
     const [, collection = '', name = ''] = /^(\w+\.\w+)\.(.+)$/.exec(full) ?? [];
-    const runtime = join(this.#directory(collection) ?? '/dev/null', 'meta/runtime.yml');
-    const groups =
-      isFile(runtime) && !seen.includes(full) ? this.loader.loadVariables(runtime).get('action_groups') : undefined;
+    const groups = seen.includes(full) ? undefined : this.#runtime(collection).get('action_groups');
     const members = groups instanceof Dict ? groups.get(name) : undefined;
     if (!Array.isArray(members)) return undefined;
     const qualify = (member: unknown): string =>
@@ -43,6 +40,26 @@ export class Collections {
       const extended = [(metadata instanceof Dict && metadata.get('extend_group')) || []].flat();
       return extended.flatMap((group) => this.actionGroup(qualify(group), [...seen, full]) ?? []);
     });
+  }
+
+  /** The name that a collection's `plugin_routing` gives a module instead, if any. A short one is sought in `search`. */
+  redirect(name: string, search: readonly string[], seen: readonly string[] = []): string | undefined {
+    for (const full of candidates(name, search).filter((candidate) => !seen.includes(candidate))) {
+      const [, collection = '', short = ''] = /^(\w+\.\w+)\.(.+)$/.exec(full) ?? [];
+      for (const kind of ['action', 'modules']) {
+        const target = ['plugin_routing', kind, short, 'redirect'].reduce<Raw | undefined>(
+          (node, key) => (node instanceof Dict ? node.get(key) : undefined),
+          this.#runtime(collection),
+        );
+        if (typeof target === 'string') return this.redirect(target, [], [...seen, full]) ?? target;
+      }
+    }
+    return undefined;
+  }
+
+  #runtime(collection: string): Dict<Raw> {
+    const path = join(this.#directory(collection) ?? '/dev/null', 'meta/runtime.yml');
+    return isFile(path) ? this.loader.loadVariables(path) : new Dict();
   }
 
   #member(
@@ -65,6 +82,10 @@ export class Collections {
     );
     return roots.map((root) => join(root, ...collection.split('.'))).find(isDirectory);
   }
+}
+
+function candidates(name: string, search: readonly string[]): string[] {
+  return /^\w+\.\w+\./.test(name) ? [name] : search.map((collection) => `${collection}.${name}`);
 }
 
 /** The collection that a file belongs to, judged by its path. */

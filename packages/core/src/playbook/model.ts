@@ -82,6 +82,8 @@ export interface Task extends Statement {
 export interface Include extends Statement {
   readonly kind: 'include';
   readonly of: 'tasks' | 'role';
+  /** Written as the old `include`. */
+  readonly isLegacy: boolean;
   /** Its own `vars`. With the loop item, they tell one use of a role from another. */
   readonly vars: Dict<Raw>;
   /** What the included tasks inherit: the include's surroundings and its `vars`. */

@@ -1,3 +1,5 @@
+import type { Leaf } from './model.js';
+
 export interface TagSelection {
   readonly only: readonly string[];
   readonly skip: readonly string[];
@@ -14,4 +16,10 @@ export function isSelected(own: readonly string[], { only, skip }: TagSelection)
     (!has('never') && (only.includes('all') || (only.includes('tagged') && isTagged)));
   if (skip.includes('all')) return wanted && has('always') && !skip.includes('always');
   return wanted && !skip.some(has) && !(skip.includes('tagged') && isTagged);
+}
+
+/** The old dynamic `include` runs under any `--tags`, so that the tags inside it can be reached. */
+export function isLeafSelected(leaf: Leaf, selection: TagSelection): boolean {
+  const isLegacy = leaf.kind === 'include' && leaf.isLegacy;
+  return isSelected(leaf.context.tags, isLegacy ? { ...selection, only: [...selection.only, 'all'] } : selection);
 }

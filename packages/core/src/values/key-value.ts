@@ -22,9 +22,14 @@ export function parseKeyValues(text: string, isKey: (key: string) => boolean = (
   while (!scanner.atEnd) {
     const gap = scanner.match(/\s*/y) ?? '';
     const word = readWord(scanner);
-    const key = /^(?:[^=\\]|\\.)+(?==)/s.exec(word)?.[0];
-    if (key !== undefined && isKey(key)) pairs.set(key, unquote(decodeEscapes(word.slice(key.length + 1)).trim()));
-    else rest += pairs.size > 0 && rest === '' ? word : gap + word;
+    const key = keyOf(word);
+    if (key !== undefined && isKey(key)) {
+      pairs.set(key, unquote(decodeEscapes(word.slice(key.length + 1)).trim()));
+      // A pair takes one space with it.
+      if (rest !== '') rest += /^ +(?= $)/.exec(gap)?.[0] ?? '';
+    } else {
+      rest += pairs.size > 0 && rest === '' ? word : gap + word;
+    }
   }
   return { pairs, rest };
 }
@@ -33,6 +38,13 @@ function readWord(scanner: Scanner): string {
   const start = scanner.offset;
   while (scanner.match(JINJA_BLOCK) ?? scanner.match(QUOTED) ?? scanner.match(OTHER));
   return scanner.text.slice(start, scanner.offset);
+}
+
+/** What stands before a word's first `=`. One inside a Jinja block does not count. */
+function keyOf(word: string): string | undefined {
+  const scanner = new Scanner(word);
+  while (scanner.match(JINJA_BLOCK) ?? scanner.match(/[^=\\{]+|\\[\s\S]|\{/y));
+  return scanner.offset > 0 && word[scanner.offset] === '=' ? word.slice(0, scanner.offset) : undefined;
 }
 
 function unquote(text: string): string {

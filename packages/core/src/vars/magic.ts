@@ -56,8 +56,12 @@ export const MAGIC_VARIABLES: ReadonlyMap<string, (place: Place) => Raw | undefi
   }),
 );
 
-export function magicLayer(place: Place): Layer {
-  const get = (name: string): Raw | undefined => MAGIC_VARIABLES.get(name)?.(place);
+/** These rank with the inventory, so a play can set them. Nothing outranks the others. */
+const OF_HOST = new Set(['inventory_hostname', 'inventory_hostname_short', 'group_names', 'ansible_facts']);
+
+export function magicLayer(place: Place, of: 'host' | 'run'): Layer {
+  const get = (name: string): Raw | undefined =>
+    OF_HOST.has(name) === (of === 'host') ? MAGIC_VARIABLES.get(name)?.(place) : undefined;
   // A host's entry in `hostvars` can use `hostvars`, but does not list it: printing one would never end.
   const isListed = (name: string): boolean =>
     get(name) !== undefined && (name !== 'hostvars' || place.play !== undefined);

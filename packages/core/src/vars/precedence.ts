@@ -1,5 +1,5 @@
 import type { InventoryHost } from '../inventory/index.js';
-import { Dict, type Raw } from '../values/index.js';
+import { Dict, mergeVariables, type Raw } from '../values/index.js';
 import { magicLayer } from './magic.js';
 import type { Place } from './place.js';
 import { layersFromRoles, layersInRole } from './role-layers.js';
@@ -58,6 +58,10 @@ export const PRECEDENCE: readonly Slot[] = [
   },
   { name: 'the inventory', layers: (place) => place.host && inventoryLayers(place, place.host) },
   {
+    name: '`inventory_hostname`, `inventory_hostname_short`, `group_names` and `ansible_facts`',
+    layers: (place) => [magicLayer(place, 'host')],
+  },
+  {
     name: 'facts',
     layers: ({ world, host }) => host && [injected(world.store(host.name).facts, world.settings.injectFacts)],
   },
@@ -65,13 +69,18 @@ export const PRECEDENCE: readonly Slot[] = [
   { name: '`vars_files`', layers: ({ varsFiles }) => varsFiles },
   { name: "vars of the play's roles", layers: ({ play }) => play && layersFromRoles(play).vars },
   { name: "vars of the task's role", layers: ({ context }) => context?.role && layersInRole(context.role).vars },
-  { name: '`vars` of blocks, imports and the task', layers: ({ context }) => context?.vars },
+  {
+    name: '`vars` of blocks, imports and the task',
+    // They replace each other, even where hashes are merged.
+    layers: ({ context, world }) =>
+      context && (world.settings.hashBehaviour === 'merge' ? [mergeVariables(context.vars)] : context.vars),
+  },
   { name: '`include_vars`', layers: ({ world, host }) => host && [world.store(host.name).included] },
   { name: '`set_fact` and `register`', layers: ({ world, host }) => host && [world.store(host.name).runtime] },
   { name: 'role parameters', layers: ({ context }) => context?.role && layersInRole(context.role).params },
   { name: '`vars` and loop variables of dynamic includes', layers: ({ context }) => context?.includeVars },
   { name: 'extra variables', layers: ({ world }) => [world.extraVars] },
-  { name: 'magic variables', layers: (place) => [magicLayer(place)] },
+  { name: 'other magic variables', layers: (place) => [magicLayer(place, 'run')] },
 ];
 
 /** `ansible_local` is a variable even where other facts are not. */

@@ -45,6 +45,7 @@ export async function announce(
     name,
     action: module?.name ?? writtenText(leaf.action),
     isHandler: leaf.context.isHandler,
+    isInclude: leaf.kind === 'include',
     checkMode: (await keyword('check_mode', convert.bool)) ?? project.variables.choices.checkMode,
     args: project.settings.displayArgs && !isQuiet ? writtenArguments(leaf) : undefined,
     location: withoutLine(leaf),

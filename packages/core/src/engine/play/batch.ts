@@ -16,6 +16,8 @@ export interface Batch {
   readonly roster: Roster;
   readonly ledger: Ledger;
   readonly handlers: Handlers;
+  /** How many hosts it has, counting those that failed in an earlier play. */
+  readonly size: number;
   /** By the task's position, so that hosts which include a file separately share a limit. */
   readonly throttles: Map<string, LimitFunction>;
   /** Set by `meta: end_play`, and when too many hosts have failed. */

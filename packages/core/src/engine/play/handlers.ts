@@ -21,7 +21,7 @@ export class Handlers {
   ) {}
 
   /** The one handler of that name, and all that listen to it. Of two listeners with one name, only the first counts. */
-  async find(notification: string, position: Position | undefined): Promise<Leaf[]> {
+  async find(notification: string): Promise<Leaf[]> {
     const named = await this.#named();
     const listeners = named.filter(({ topics }) => topics.includes(notification));
     const isFirst = ({ handler, names: [name] }: Named, index: number): boolean =>
@@ -33,17 +33,18 @@ export class Handlers {
       ...named.filter(({ names }) => names.includes(notification)).slice(0, 1),
       ...listeners.filter(isFirst),
     ];
-    if (found.length > 0) return found.map(({ handler }) => handler);
+    return found.map(({ handler }) => handler);
+  }
 
+  /** Refuses a notification that no handler would answer. */
+  async check(notification: string, position: Position | undefined): Promise<void> {
+    const known = (await this.#named()).flatMap(({ names, topics }) => [...names, ...topics]);
+    if (known.includes(notification)) return;
     const message = `The requested handler '${notification}' was not found in either the main handlers list nor in the listening handlers list.`;
-    const hint = didYouMean(
-      notification,
-      named.flatMap(({ names, topics }) => [...names, ...topics]),
-    );
+    const hint = didYouMean(notification, known);
     if (this.project.settings.errorOnMissingHandler)
       throw new TsibleError('handler-missing', message, { position, hint });
     this.project.warn(message, position);
-    return [];
   }
 
   /** The last loaded list first. It is built again when an included role has added a list. */

@@ -3,7 +3,8 @@ import { CENSORED_LABEL } from '../../events/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import { convert } from '../../module/index.js';
 import { type Include, includeTarget, loadIncluded, type Step } from '../../playbook/index.js';
-import { Dict, repr } from '../../values/index.js';
+import { Dict, isTruthy, repr, toText } from '../../values/index.js';
+import { sortedByName } from '../task/arguments.js';
 import { executeJob } from '../task/execute.js';
 import { type Item, type Job, startJob } from '../task/job.js';
 import { failure, type Outcome, outcomeOf, statusOf } from '../task/outcome.js';
@@ -11,7 +12,7 @@ import { announce } from './announce.js';
 import type { Batch, RunSteps } from './batch.js';
 import { type Finished, reportOutcome, settle } from './settle.js';
 
-/** The hosts that include one file or role with the same arguments and loop item. */
+/** The hosts that include one file or role with the same arguments, loop item and label. */
 interface Group {
   readonly args: Dict;
   readonly loopVars: Dict;
@@ -35,8 +36,8 @@ export async function runInclude(
     const wanted: Omit<Group, 'jobs'>[] = [];
     const outcome = await executeJob(job, (item) => evaluate(item, include, wanted));
     finished.push({ job, outcome });
-    if (statusOf(outcome) === 'ok') join(groups, job, wanted);
-    else await reportOutcome({ job, outcome });
+    if (statusOf(outcome) === 'ok' || outcome.isIgnored) join(groups, job, wanted);
+    await reportOutcome({ job, outcome });
   }
   settle(batch, finished, plan);
 
@@ -53,19 +54,20 @@ async function evaluate(
   wanted: Omit<Group, 'jobs'>[],
 ): Promise<Outcome> {
   const args = convert.dict(await evaluator.render(include.args[0] ?? null));
-  wanted.push({ args, loopVars, label: noLog && label !== undefined ? CENSORED_LABEL : label });
+  const shown = noLog && label !== undefined ? CENSORED_LABEL : (label ?? null);
+  wanted.push({ args, loopVars, label: isTruthy(shown) ? toText(shown) : undefined });
   const result =
     include.of === 'tasks'
       ? Dict.from({ include: args.get('file') ?? null, include_args: new Dict() })
-      : Dict.from({ include_args: args });
-  return outcomeOf(result.set('changed', false));
+      : Dict.from({ include_args: sortedByName(args) });
+  return outcomeOf(label === undefined ? result.set('changed', false) : result);
 }
 
 /** A host that names the same item twice includes it twice, so each repeat is a group of its own. */
 function join(groups: Map<string, Group>, job: Job, wanted: readonly Omit<Group, 'jobs'>[]): void {
   const repeats = new Map<string, number>();
   for (const inclusion of wanted) {
-    const identity = repr([inclusion.args, inclusion.loopVars]);
+    const identity = repr([inclusion.args, inclusion.loopVars, inclusion.label ?? null]);
     const repeat = repeats.get(identity) ?? 0;
     repeats.set(identity, repeat + 1);
     const group = groups.get(`${repeat} ${identity}`) ?? { ...inclusion, jobs: [] };

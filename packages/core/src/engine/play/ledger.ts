@@ -13,6 +13,8 @@ interface Entry {
   start: Leaf | undefined;
   /** How many blocks with `rescue` it is in the body of. */
   rescuers: number;
+  /** As `notify` gave them. They are resolved at the flush, since a role included meanwhile may hide a handler. */
+  readonly notifications: Set<string>;
   readonly notified: Set<Leaf>;
   readonly startedRoles: Set<string>;
   readonly completedRoles: Set<string>;
@@ -28,7 +30,12 @@ export class Ledger {
     private readonly onLeave: (host: InventoryHost, reason: 'failed' | 'unreachable' | 'ended') => void,
   ) {
     for (const host of hosts) {
-      const sets = { notified: new Set<Leaf>(), startedRoles: new Set<string>(), completedRoles: new Set<string>() };
+      const sets = {
+        notifications: new Set<string>(),
+        notified: new Set<Leaf>(),
+        startedRoles: new Set<string>(),
+        completedRoles: new Set<string>(),
+      };
       this.#entries.set(host, {
         presence: 'active',
         isFailing: false,
@@ -113,8 +120,18 @@ export class Ledger {
     for (const host of hosts) this.#of(host).isFailing = true;
   }
 
-  notify(host: InventoryHost, handler: Leaf): void {
-    this.#of(host).notified.add(handler);
+  notify(host: InventoryHost, notification: string): void {
+    this.#of(host).notifications.add(notification);
+  }
+
+  async resolveNotifications(
+    hosts: readonly InventoryHost[],
+    find: (notification: string) => Promise<Leaf[]>,
+  ): Promise<void> {
+    for (const { notifications, notified } of hosts.map((host) => this.#of(host))) {
+      for (const notification of notifications) for (const handler of await find(notification)) notified.add(handler);
+      notifications.clear();
+    }
   }
 
   /** Those of the hosts that have notified the handler. The notifications are used up. */
@@ -123,7 +140,8 @@ export class Ledger {
   }
 
   hasNotifications(host: InventoryHost): boolean {
-    return this.#of(host).notified.size > 0;
+    const { notifications, notified } = this.#of(host);
+    return notifications.size + notified.size > 0;
   }
 
   /** A role counts as run only if one of its tasks was not skipped. */

@@ -10,6 +10,8 @@ import type { Project } from '../project/project.js';
 export const STRATEGIES = ['linear', 'free', 'host_pinned'] as const;
 export const ORDERS = ['inventory', 'reverse_inventory', 'sorted', 'reverse_sorted', 'shuffle'] as const;
 
+const NO_HOSTS = 'expected a pattern or a list of them.';
+
 /** The keywords that only a play has, rendered. */
 export interface PlaySettings {
   readonly name: string;
@@ -44,7 +46,11 @@ export async function playSettings(project: Project, play: Play): Promise<PlaySe
     }
   }
 
-  const patterns = (await keyword('hosts', texts)) ?? [];
+  const hosts = await keyword('hosts', hostsOf);
+  if (hosts === undefined)
+    throw new ParseError('keyword-invalid', `Invalid value for 'hosts': ${NO_HOSTS}`, {
+      position: positionOf(play.keywords, 'hosts'),
+    });
   const strategy = (value: Value) =>
     oneOf(
       toText(value)
@@ -53,8 +59,8 @@ export async function playSettings(project: Project, play: Play): Promise<PlaySe
       STRATEGIES,
     );
   return {
-    name: ((await keyword('name', toText)) || patterns.join(',')).trim(),
-    patterns,
+    name: ((await keyword('name', toText)) || nameFromHosts(play, hosts)).trim(),
+    patterns: texts(hosts),
     strategy: (await keyword('strategy', strategy)) ?? strategy(project.settings.strategy),
     order: (await keyword('order', (value) => oneOf(toText(value), ORDERS))) ?? 'inventory',
     serial: (await keyword('serial', (value) => texts(value).map(batchSize))) ?? [],
@@ -69,8 +75,20 @@ export async function playHeading(project: Project, play: Play): Promise<Pick<Pl
   const context = await playRenderContext(project, play);
   const render = (name: string): Promise<Value> =>
     project.templar.render(play.keywords.get(name) ?? '', context, { markErrors: true });
-  const patterns = texts(await render('hosts'));
-  return { name: toText(await render('name')) || patterns.join(','), patterns };
+  const hosts = await render('hosts');
+  return { name: toText(await render('name')) || nameFromHosts(play, hosts), patterns: texts(hosts) };
+}
+
+/** An empty list is a play without hosts, but empty text is a variable that was left unset. */
+function hostsOf(value: Value): Value {
+  if (value === '' || value instanceof Dict) throw new ValueError('wrong-type', NO_HOSTS);
+  return value;
+}
+
+/** A list of patterns is shown as it is written, and a lone template as whatever it gives. */
+function nameFromHosts({ keywords }: Play, hosts: Value): string {
+  const written = keywords.get('hosts');
+  return Array.isArray(written) ? written.map(writtenText).join(',') : toText(hosts);
 }
 
 function texts(value: Value): string[] {

@@ -20,7 +20,7 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
   const { project } = run;
   await askPlayPrompts(project, play);
   const settings = await playSettings(project, play);
-  const hosts = orderHosts(project.hosts(settings.patterns), settings.order);
+  const hosts = project.hosts(settings.patterns);
   const announce = (batch: readonly InventoryHost[]): void => {
     const { checkMode } = project.variables.choices;
     const isLockstep = settings.strategy === 'linear';
@@ -40,7 +40,7 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
   }
   const start = findStart(run, play);
   const roster = new Roster(settings.name, namesOf(hosts), (host) => run.isOut(host));
-  for (const members of splitIntoBatches(hosts, settings.serial)) {
+  for (const members of splitIntoBatches(orderHosts(hosts, settings.order), settings.serial)) {
     const active = members.filter(({ name }) => !run.isOut(name));
     announce(active);
     if (run.startAtTask !== undefined) continue;
@@ -58,6 +58,7 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
       roster,
       ledger,
       handlers,
+      size: members.length,
       throttles: new Map(),
       ending: undefined,
     };

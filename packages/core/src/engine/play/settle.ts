@@ -1,8 +1,7 @@
-import type { InventoryHost } from '../../inventory/index.js';
-import type { Leaf } from '../../playbook/index.js';
-import { asWritten, Dict, Expression, writtenText } from '../../values/index.js';
+import { NEAREST_KEYWORDS } from '../../playbook/index.js';
+import { asWritten, Dict, Expression, type Value, writtenText } from '../../values/index.js';
 import type { Job } from '../task/job.js';
-import { type Outcome, resultEvent, statusOf } from '../task/outcome.js';
+import { type Outcome, registered, resultEvent, statusOf } from '../task/outcome.js';
 import type { Batch } from './batch.js';
 import { commitEffects } from './effects.js';
 
@@ -16,13 +15,14 @@ export async function reportOutcome({ job, outcome }: Finished): Promise<void> {
   const { batch, host, leaf } = job;
   if (statusOf(outcome) === 'changed') {
     for (const name of outcome.notify) {
-      for (const handler of await batch.handlers.find(name, leaf.position)) batch.ledger.notify(host, handler);
+      await batch.handlers.check(name, leaf.position);
+      batch.ledger.notify(host, name);
     }
   }
   batch.run.emit({
     type: 'task-result',
     ...resultEvent(job, outcome),
-    hasItems: outcome.hasItems,
+    hasItems: outcome.items.length > 0,
     isIgnored: outcome.isIgnored,
     durationMs: performance.now() - job.startedAt,
     roundTrips: job.roundTrips,
@@ -41,13 +41,15 @@ export function settle(batch: Batch, finished: readonly Finished[], { isOnce = f
     const { register } = job.leaf;
     const status = statusOf(outcome);
     if (status === 'ok' || status === 'changed') commitEffects(batch, outcome, job.host, owners);
-    if (register !== undefined)
-      for (const name of owners) run.project.variables.store(name).runtime.set(register, outcome.result);
+    if (register !== undefined) {
+      const stored = registered(outcome);
+      for (const name of owners) run.project.variables.store(name).runtime.set(register, stored);
+    }
     hasFailure = count(job, outcome) || hasFailure;
   }
   if (!hasFailure || settings.strategy !== 'linear') return;
   if (isFatal) ledger.failAll();
-  if ((ledger.doomedCount / ledger.hosts.length) * 100 > (settings.maxFailPercentage ?? 100)) {
+  if ((ledger.doomedCount / batch.size) * 100 > (settings.maxFailPercentage ?? 100)) {
     ledger.abort();
     batch.ending = 'playbook';
     // Ansible prints this twice (`flow/serial-failure`), and operators' scripts may count on it.
@@ -75,30 +77,37 @@ function count(job: Job, outcome: Outcome): boolean {
     run.stats.count(host.name, 'unreachable');
     ledger.lose(host);
   } else if (status === 'failed') {
-    fail(job, host, outcome);
+    fail(job, outcome);
   } else if (leaf.kind !== 'include') {
     run.stats.count(host.name, 'ok', ...changed);
   }
   return !outcome.isIgnored && (status === 'failed' || status === 'unreachable');
 }
 
-function fail({ batch: { ledger, run }, leaf, info }: Job, host: InventoryHost, { result }: Outcome): void {
-  const fate = ledger.fail(host);
-  run.stats.count(host.name, fate);
+function fail(job: Job, outcome: Outcome): void {
+  const { ledger, run } = job.batch;
+  const fate = ledger.fail(job.host);
+  run.stats.count(job.host.name, fate);
   if (fate === 'failed') return;
   run.project.variables
-    .store(host.name)
-    .runtime.set('ansible_failed_task', describe(leaf, info.name))
-    .set('ansible_failed_result', result);
+    .store(job.host.name)
+    .runtime.set('ansible_failed_task', describe(job, outcome))
+    .set('ansible_failed_result', outcome.result);
 }
 
-function describe({ action, args, context, register }: Leaf, name: string): Dict {
+/** Keywords are as they are written, and so are the arguments where they were not rendered. */
+function describe({ leaf: { action, args, context, loop, register }, info }: Job, outcome: Outcome): Dict {
+  const unset = (name: string): Value =>
+    ['become', 'ignore_errors', 'no_log', 'run_once'].includes(name) ? false : null;
+  const keywords = NEAREST_KEYWORDS.map((name) => [name, asWritten(context.keywords[name]?.[0] ?? unset(name))]);
   return Dict.from({
-    name,
+    name: info.name,
     action: writtenText(action),
-    args: new Dict(args.map(asWritten).flatMap((layer) => (layer instanceof Dict ? [...layer] : []))),
+    args: outcome.args ?? new Dict(args.map(asWritten).flatMap((layer) => (layer instanceof Dict ? [...layer] : []))),
     tags: [...context.tags],
     when: context.when.map((condition) => (condition instanceof Expression ? condition.text : condition)),
     register: register ?? null,
+    loop: asWritten(loop?.terms ?? null),
+    ...Object.fromEntries(keywords),
   });
 }

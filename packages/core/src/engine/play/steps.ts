@@ -1,5 +1,5 @@
 import type { InventoryHost } from '../../inventory/index.js';
-import { type Block, isSelected, type Leaf, type Step } from '../../playbook/index.js';
+import { type Block, isLeafSelected, type Leaf, type Step } from '../../playbook/index.js';
 import type { Batch } from './batch.js';
 import { runInclude } from './include.js';
 import { runMeta } from './meta.js';
@@ -31,7 +31,7 @@ async function runStep(batch: Batch, step: Step, hosts: readonly InventoryHost[]
 }
 
 async function runLeaf(batch: Batch, leaf: Leaf, hosts: readonly InventoryHost[]): Promise<void> {
-  if (hosts.length === 0 || !(leaf.context.isHandler || isSelected(leaf.context.tags, batch.run.project.tags))) return;
+  if (hosts.length === 0 || !(leaf.context.isHandler || isLeafSelected(leaf, batch.run.project.tags))) return;
   switch (leaf.kind) {
     case 'task':
       return runTask(batch, leaf, hosts);
@@ -59,6 +59,7 @@ async function flushHandlers(batch: Batch, hosts: readonly InventoryHost[]): Pro
   const { ledger } = batch;
   if (!hosts.some((host) => ledger.hasNotifications(host))) return;
   for (const handler of batch.play.handlers.flat()) {
+    await ledger.resolveNotifications(hosts, (notification) => batch.handlers.find(notification));
     await runSteps(batch, [handler], ledger.takeNotified(ledger.due(hosts), handler));
   }
 }

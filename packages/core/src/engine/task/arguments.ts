@@ -2,7 +2,7 @@ import { type Position, TsibleError } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
 import { convert, type Module, paramName } from '../../module/index.js';
 import { type Task, unknownModule } from '../../playbook/index.js';
-import { Dict, OMIT, type Raw, Template, toText, typeName, type Value } from '../../values/index.js';
+import { compareText, Dict, OMIT, type Raw, Template, toText, typeName, type Value } from '../../values/index.js';
 import type { Evaluator } from './evaluator.js';
 import type { Item } from './job.js';
 
@@ -56,7 +56,7 @@ async function renderLayer(layer: Raw, module: Module, evaluator: Evaluator): Pr
     );
   }
   const rendered = new Dict();
-  for (const [written, raw] of layer) {
+  for (const [written, raw] of module.open ? sortedByName(layer) : layer) {
     // Only the modules that take any name, such as `set_fact`, have templates for keys.
     const key =
       module.open && typeof written === 'string' && written.includes('{')
@@ -67,6 +67,11 @@ async function renderLayer(layer: Raw, module: Module, evaluator: Evaluator): Pr
     rendered.set(key, value);
   }
   return rendered;
+}
+
+/** The order in which Ansible repeats arguments in a result. */
+export function sortedByName<T extends Raw>(args: Dict<T>): Dict<T> {
+  return new Dict([...args].sort(([a], [b]) => compareText(toText(a), toText(b))));
 }
 
 function renderKey(layer: Dict<Raw>, key: string, evaluator: Evaluator): Promise<Value> {

@@ -10,7 +10,7 @@ import { withDeadline } from './deadline.js';
 import { shownDelegate } from './delegate.js';
 import { type Call, invoke } from './invoke.js';
 import type { Item } from './job.js';
-import { NO_TRACEBACK, type Outcome, statusOf } from './outcome.js';
+import { NO_TRACEBACK, type Outcome, registered, resultEvent, statusOf } from './outcome.js';
 
 const DEFAULT_RETRIES = 3;
 const DEFAULT_DELAY_SECONDS = 5;
@@ -30,17 +30,15 @@ export async function attemptUntilDone(item: Item, task: Task): Promise<Outcome>
     if (retries > 0) outcome.result.set('attempts', attempt);
     outcome = await judge(item, task, outcome);
     if (retries === 0 || (await isDone(item, task, outcome))) return withNotifications(item, outcome);
-    if (attempt > retries) return gaveUp(outcome, retries, task);
+    if (attempt > retries) return withNotifications(item, gaveUp(outcome, retries, task));
     const seconds = (await evaluator.keyword('delay', convert.float)) ?? DEFAULT_DELAY_SECONDS;
     const delayMs = (seconds < 0 ? 1 : seconds) * 1000;
-    const delegate = shownDelegate(item);
+    const result = new Dict(outcome.result).set('retries', retries + 1);
     run.emit({
       type: 'task-retry',
-      task: job.info,
-      host: job.host.name,
+      ...resultEvent(job, { ...outcome, result, noLog: item.noLog, delegate: shownDelegate(item) }),
       retriesLeft: retries - attempt + 1,
       delayMs,
-      delegate,
     });
     await sleep(delayMs, undefined, { signal: run.signal });
   }
@@ -90,9 +88,9 @@ async function judge(item: Item, task: Task, outcome: Outcome): Promise<Outcome>
 }
 
 /** Makes the result and its facts visible to the conditions, and to the next item, before they are committed. */
-function reveal({ fresh, evaluator, job }: Item, { register }: Task, { result, effects }: Outcome): void {
-  if (register !== undefined) fresh.set(register, new Dict(result));
-  for (const { effect } of effects.filter(({ delegate }) => delegate === undefined)) {
+function reveal({ fresh, evaluator, job }: Item, { register }: Task, outcome: Outcome): void {
+  if (register !== undefined) fresh.set(register, registered(outcome));
+  for (const { effect } of outcome.effects) {
     if (effect.kind === 'include-vars') for (const [name, value] of effect.vars) fresh.set(name, value);
     if (effect.kind === 'set-facts') for (const [name, value] of effect.facts) fresh.set(name, value);
     if (effect.kind !== 'gathered-facts') continue;
@@ -112,7 +110,7 @@ function isDone({ evaluator }: Item, { until }: Task, outcome: Outcome): Promise
 
 function gaveUp(outcome: Outcome, retries: number, { position }: Task): Outcome {
   const hadFailed = statusOf(outcome) === 'failed';
-  outcome.result.set('attempts', retries).set('failed', true);
+  outcome.result.set('attempts', retries).set('failed', true).set('exception', NO_TRACEBACK);
   if (hadFailed) return outcome;
   return {
     ...outcome,
@@ -122,8 +120,10 @@ function gaveUp(outcome: Outcome, retries: number, { position }: Task): Outcome 
   };
 }
 
-async function withNotifications({ evaluator }: Item, outcome: Outcome): Promise<Outcome> {
-  if (statusOf(outcome) !== 'changed') return outcome;
+/** If one item of a loop changes, the unchanged ones notify too. */
+async function withNotifications({ evaluator, job }: Item, outcome: Outcome): Promise<Outcome> {
+  const status = statusOf(outcome);
+  if (status !== 'changed' && !(status === 'ok' && job.leaf.loop !== undefined)) return outcome;
   const names = (value: Value): string[] => (Array.isArray(value) ? value.flatMap(names) : [toText(value)]);
   return { ...outcome, notify: (await evaluator.keyword('notify', names)) ?? [] };
 }

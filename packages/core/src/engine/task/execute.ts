@@ -8,7 +8,7 @@ import { connectionFallbacks, delegateOf, shownDelegate } from './delegate.js';
 import { Evaluator } from './evaluator.js';
 import type { Item, Job } from './job.js';
 import { loopControl, loopSummary, loopVariables } from './loop.js';
-import { failure, NO_TRACEBACK, type Outcome, outcomeOf, resultEvent, statusOf } from './outcome.js';
+import { failure, NO_TRACEBACK, type Outcome, outcomeOf, registered, resultEvent, statusOf } from './outcome.js';
 
 /** What is done for each item that its conditions let through. */
 export type Perform = (item: Item) => Promise<Outcome>;
@@ -45,6 +45,7 @@ async function runLoop(whole: Pass, loop: Loop, perform: Perform): Promise<Outco
     const { label, ...outcome } = await runLabelled(pass, loop, value, perform);
     for (const [name, variable] of loopVars) outcome.result.set(name, variable);
     outcomes.push(outcome);
+    if (job.leaf.register !== undefined) whole.fresh.set(job.leaf.register, registered(outcome));
     const status = statusOf(outcome);
     if (job.leaf.kind === 'task' || status !== 'ok') {
       run.emit({ type: 'item-result', ...resultEvent(job, outcome), label: outcome.noLog ? CENSORED_LABEL : label });
@@ -63,13 +64,13 @@ async function runLabelled(
   perform: Perform,
 ): Promise<Outcome & { readonly label: string }> {
   const written = control.get('label');
-  const label = await (written === undefined ? Promise.resolve(value) : pass.evaluator.render(written)).then(
-    toText,
-    (error: unknown) => failure(error, pass.job.leaf.position),
-  );
-  if (typeof label === 'string') return { ...(await runPass({ ...pass, label }, perform)), label };
-  const { noLog } = await runPass({ ...pass, label: 'None' }, perform);
-  return { ...label, ...(await ignoring(pass, label)), noLog, label: 'None' };
+  const rendered = await (written === undefined ? Promise.resolve(value) : pass.evaluator.render(written))
+    .then((label): { label: Value; text: string } => ({ label, text: toText(label) }))
+    .catch((error: unknown) => failure(error, pass.job.leaf.position));
+  if ('label' in rendered)
+    return { ...(await runPass({ ...pass, label: rendered.label }, perform)), label: rendered.text };
+  const { noLog } = await runPass({ ...pass, label: null }, perform);
+  return { ...rendered, ...(await ignoring(pass, rendered)), noLog, label: 'None' };
 }
 
 async function runPass(pass: Pass, perform: Perform, heldError?: unknown): Promise<Outcome> {

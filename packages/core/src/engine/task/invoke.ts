@@ -85,6 +85,7 @@ export async function invoke(call: Call, signal: AbortSignal, host = call.hostFo
   return {
     ...outcome,
     result,
+    args: maskSecrets(call.args, secrets),
     fault: secrets.length > 0 ? withoutSourceLine(fault) : fault,
     effects: effectsOf(item, result, requests),
     isShown: requests.isShown,

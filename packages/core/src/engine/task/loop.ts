@@ -81,6 +81,6 @@ export function loopSummary(items: readonly Outcome[]): Outcome {
     notify: [...new Set(items.flatMap(({ notify }) => notify))],
     noLog: items.some(({ noLog }) => noLog),
     isIgnored: broken.length > 0 && broken.every(({ isIgnored }) => isIgnored),
-    hasItems: true,
+    items,
   };
 }

@@ -1,7 +1,7 @@
 import { type Position, TsibleError, UnreachableError } from '../../errors/index.js';
 import { censorFault, censorResult, type Fault, faultOf, type ResultEvent, type Status } from '../../events/index.js';
 import { type Effect, ModuleError } from '../../module/index.js';
-import { type Dict, dictFromPlain, isTruthy, toText } from '../../values/index.js';
+import { Dict, dictFromPlain, isTruthy, type Raw, toText } from '../../values/index.js';
 import type { Job } from './job.js';
 
 export interface PendingEffect {
@@ -12,8 +12,9 @@ export interface PendingEffect {
 
 /** What a task or a loop item came to. Its effects are data, to be committed when every host is done. */
 export interface Outcome {
-  /** What `register` stores. */
   readonly result: Dict;
+  /** The module's arguments, once they are rendered. */
+  readonly args: Dict | undefined;
   readonly fault: Fault | undefined;
   readonly effects: readonly PendingEffect[];
   readonly notify: readonly string[];
@@ -22,7 +23,8 @@ export interface Outcome {
   readonly isShown: boolean;
   readonly showsDiff: boolean;
   readonly isIgnored: boolean;
-  readonly hasItems: boolean;
+  /** The outcomes that it sums up, if it is that of a loop. */
+  readonly items: readonly Outcome[];
 }
 
 /** What Ansible puts under `exception` in a failed result. */
@@ -31,6 +33,7 @@ export const NO_TRACEBACK = '(traceback unavailable)';
 export function outcomeOf(result: Dict): Outcome {
   return {
     result,
+    args: undefined,
     fault: undefined,
     effects: [],
     notify: [],
@@ -39,7 +42,7 @@ export function outcomeOf(result: Dict): Outcome {
     isShown: false,
     showsDiff: false,
     isIgnored: false,
-    hasItems: false,
+    items: [],
   };
 }
 
@@ -64,13 +67,21 @@ export function failure(thrown: unknown, position: Position | undefined): Outcom
 export function statusOf({ result }: Outcome): Status {
   const has = (key: string): boolean => isTruthy(result.get(key) ?? false);
   if (has('unreachable')) return 'unreachable';
-  if (has('failed')) return 'failed';
+  // `failed_when` has the last word, also over retries that ran out (`flow/until-in-loops`).
+  if (has(result.has('failed_when_result') ? 'failed_when_result' : 'failed')) return 'failed';
   if (has('skipped')) return 'skipped';
   return has('changed') ? 'changed' : 'ok';
 }
 
+/** What `register` stores: the result, with the templates of `include_vars` still to be rendered. */
+export function registered({ result, items, effects: [first] }: Outcome): Dict<Raw> {
+  const stored = new Dict<Raw>(result);
+  if (items.length > 0) return stored.set('results', items.map(registered));
+  return first?.effect.kind === 'include-vars' ? stored.set('ansible_facts', first.effect.vars) : stored;
+}
+
 export function resultEvent({ info, host, leaf }: Job, outcome: Outcome): ResultEvent {
-  const { result, noLog, delegate, isShown, hasItems } = outcome;
+  const { result, noLog, delegate, isShown, items } = outcome;
   const status = statusOf(outcome);
   const reported = (): Fault =>
     faultOf(
@@ -78,7 +89,7 @@ export function resultEvent({ info, host, leaf }: Job, outcome: Outcome): Result
     );
   const fault =
     status === 'failed' || status === 'unreachable'
-      ? (outcome.fault ?? (hasItems ? undefined : reported()))
+      ? (outcome.fault ?? (items.length > 0 ? undefined : reported()))
       : undefined;
   const event = { task: info, host: host.name, status, delegate };
   if (!noLog) return { ...event, result, fault, isShown, diff: outcome.showsDiff ? result.get('diff') : undefined };

@@ -11,8 +11,9 @@ import {
   writtenText,
 } from '../../values/index.js';
 import { KEYWORDS, KEYWORDS_AT } from '../keywords.js';
+import type { Context } from '../model.js';
 import type { LoadEnvironment } from './environment.js';
-import { invalid, kindOf, unknownKeyword } from './fields.js';
+import { invalid, kindOf, listAt, unknownKeyword } from './fields.js';
 
 export interface Action {
   readonly action: string | Template;
@@ -41,12 +42,13 @@ const COMMAND_OPTIONS = [
 export const FREE_FORM = '_raw_params';
 
 /** Finds the one key of a task that names what it does, and reads that action's arguments. */
-export function parseAction(task: Dict<Raw>, env: LoadEnvironment): Action {
+export function parseAction(task: Dict<Raw>, outer: Context, env: LoadEnvironment): Action {
   const key = actionKey(task, env);
   const position = positionOf(task, key);
-  const [action, value]: [string | Template, Raw] =
+  const [written, value]: [string | Template, Raw] =
     key === 'action' || key === 'local_action' ? splitActionKeyword(task, key) : [key, task.get(key) ?? null];
-  const statement = statementNamed(action);
+  const statement = statementNamed(written);
+  const action = statement === undefined ? redirected(written, task, outer, env) : written;
   if (
     typeof action === 'string' &&
     statement === undefined &&
@@ -65,6 +67,13 @@ export function parseAction(task: Dict<Raw>, env: LoadEnvironment): Action {
     key,
     args: [...(extra === null ? [] : [extra]), ...parseArguments(writtenText(action), value, position, env)],
   };
+}
+
+/** A collection may pass the name of a module on to another. */
+function redirected(action: string | Template, task: Dict<Raw>, outer: Context, env: LoadEnvironment): string | Template {
+  if (typeof action !== 'string' || !env.requireModules || env.modules.find(action) !== undefined) return action;
+  const search = [...listAt(task, 'collections').map(writtenText), ...outer.collections];
+  return env.collections.redirect(action, search) ?? action;
 }
 
 export function unknownModule(name: string, position: Position | undefined, names: Iterable<string>): ParseError {

@@ -72,16 +72,18 @@ export async function loadInclude(entry: Entry, loading: Loading): Promise<Inclu
     loading,
     'includeVars',
   );
-  // The old `include` passed its keywords down, even when it was dynamic; only its condition stayed behind.
-  const around = isLegacy
-    ? { ...context, when: outer.when }
-    : { ...outer, includeVars: context.includeVars, collections: context.collections };
   return {
     ...commonFields({ ...entry, args: [args] }, context, loading),
     kind: 'include',
     vars: entryVars(entry, loading),
     of: file === undefined ? 'role' : 'tasks',
-    inner: { ...around, staticFrom: outer.files.length },
+    isLegacy,
+    inner: {
+      ...outer,
+      includeVars: context.includeVars,
+      collections: context.collections,
+      staticFrom: outer.files.length,
+    },
     apply,
   };
 }

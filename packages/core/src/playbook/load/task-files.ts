@@ -9,12 +9,21 @@ import { kindOf } from './fields.js';
 /** A dynamic include may call itself, as a way to loop; one that goes deeper than this never stops. */
 const MAX_INCLUDE_DEPTH = 1000;
 
-/** Finds the file of an import or include: beside the files that led here, in the role, beside the playbook. */
-export function findTaskFile(name: string, { files, role, roleFrom, isHandler }: Context, { play }: Loading): string {
+/**
+ * Finds the file of an import or include: beside the files that led here, in the role, beside the playbook.
+ * An include tries the role first (`flow/include-search-paths`).
+ */
+export function findTaskFile(
+  name: string,
+  { files, role, roleFrom, isHandler }: Context,
+  { play }: Loading,
+  by: 'import' | 'include',
+): string {
   const folders = isHandler ? ['handlers', 'tasks'] : ['tasks'];
   const beside = (chain: readonly string[]): string[] => chain.map((file) => dirname(file)).reverse();
   const inRole = role === undefined ? [] : [...folders.map((folder) => join(role.path, folder)), role.path];
   const directories = [
+    ...(by === 'include' ? inRole.slice(0, 1) : []),
     ...beside(files.slice(role === undefined ? 0 : roleFrom + 1)),
     ...inRole,
     ...beside(files),

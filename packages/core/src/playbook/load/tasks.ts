@@ -43,7 +43,7 @@ export async function loadSteps(entries: readonly Raw[], outer: Context, loading
     try {
       const isBlock = data.has('block') || data.has('rescue') || data.has('always');
       if (isBlock) steps.push(await loadBlock(data, outer, loading));
-      else steps.push(...(await loadEntry({ ...parseAction(data, loading.env), data, outer }, loading)));
+      else steps.push(...(await loadEntry({ ...parseAction(data, outer, loading.env), data, outer }, loading)));
     } catch (error) {
       throw placed(error, positionOf(entries, index));
     }
@@ -60,12 +60,14 @@ export function loadTaskFile(path: string, outer: Context, loading: Loading): Pr
 export function includeTarget(include: Include, args: Dict, loading: Loading): string {
   return include.of === 'role'
     ? toText(args.get('name') ?? '')
-    : findTaskFile(toText(args.get('file') ?? ''), include.context, loading);
+    : findTaskFile(toText(args.get('file') ?? ''), include.context, loading, 'include');
 }
 
 /** The steps of a dynamic include, for its rendered arguments and the variables of one loop item. */
 export async function loadIncluded(include: Include, args: Dict, loopVars: Dict, loading: Loading): Promise<Step[]> {
-  const inner = { ...include.inner, includeVars: [...include.inner.includeVars, loopVars] };
+  // A role's parameters outrank the `vars` with which it includes another role (`roles/nested-variables`).
+  const params = include.of === 'role' && include.inner.role !== undefined ? [include.inner.role.params] : [];
+  const inner = { ...include.inner, includeVars: [...include.inner.includeVars, loopVars, ...params] };
   const context = await extendContext(inner, include.apply, loading);
   if (include.of === 'tasks') return loadTaskFile(includeTarget(include, args, loading), context, loading);
   const request = requestFromArguments(args, {
@@ -129,7 +131,7 @@ async function importTasks(entry: Entry, loading: Loading): Promise<Step[]> {
     loading,
   );
   const name = toText(await renderImport(file, context, loading));
-  return loadTaskFile(findTaskFile(name, context, loading), context, loading);
+  return loadTaskFile(findTaskFile(name, context, loading, 'import'), context, loading);
 }
 
 async function importRole(entry: Entry, loading: Loading): Promise<Step[]> {

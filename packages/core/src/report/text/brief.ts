@@ -3,7 +3,7 @@ import { toText } from '../../values/index.js';
 import { printDiff } from './diff.js';
 import { formatFault, printWarning } from './fault.js';
 import type { TextOptions } from './options.js';
-import { formatJson, formatResult, visibleResult } from './result.js';
+import { DEBUG, formatJson, formatResult, visibleResult } from './result.js';
 import type { Screen, Tone } from './screen.js';
 
 const WORDS = { ok: 'SUCCESS', changed: 'CHANGED', skipped: 'SKIPPED', failed: 'FAILED', unreachable: 'UNREACHABLE' };
@@ -45,7 +45,8 @@ function oneLine(event: ResultEvent, { verbosity }: TextOptions): string {
   return `${WORDS[event.status]} | rc=${field(event, 'rc')} | ${stream('stdout')}${field(event, 'stderr') === '' ? '' : ` ${stream('stderr')}`}`;
 }
 
-function headline({ status }: ResultEvent): string {
+function headline({ status, task }: ResultEvent): string {
+  if (status === 'changed' && task.action === DEBUG) return WORDS.ok;
   return `${WORDS[status]}${status === 'failed' || status === 'unreachable' ? '!' : ''}`;
 }
 

@@ -5,7 +5,7 @@ import { printDiff } from './diff.js';
 import { formatFault, printWarning } from './fault.js';
 import type { TextOptions } from './options.js';
 import { printRecap } from './recap.js';
-import { DEBUG, formatResult, hostLabel } from './result.js';
+import { DEBUG, formatJson, formatResult, hostLabel, visibleResult } from './result.js';
 import type { Screen, Tone } from './screen.js';
 
 type Event<T extends RunEvent['type']> = Extract<RunEvent, { type: T }>;
@@ -41,7 +41,7 @@ class PlaybookReporter {
     'task-start': (event) => this.#taskStart(event),
     'item-result': (event) => this.#itemResult(event),
     'task-result': (event) => this.#taskResult(event),
-    'task-retry': (event) => this.screen.line(retryLine(event), 'debug'),
+    'task-retry': (event) => this.screen.line(retryLine(event, this.options), 'debug'),
     'module-retry': () => {},
     'async-status': (event) => this.screen.line(asyncLine(event), 'debug'),
     notice: ({ text }) => this.screen.line(text),
@@ -94,7 +94,7 @@ class PlaybookReporter {
     // Ansible sums up a failed loop only for `debug` (`flow/loop-control`).
     else if (status === 'failed' && (!hasItems || task.action === DEBUG))
       this.#failure(event, `fatal: [${hostLabel(event)}]: FAILED!`, 'error');
-    else if (status === 'skipped' || (status !== 'failed' && !hasItems)) this.#success(event, '');
+    else if (status === 'skipped' || (status !== 'failed' && !hasItems && !task.isInclude)) this.#success(event, '');
     if (event.isIgnored) this.screen.line('...ignoring', 'skip');
   }
 
@@ -149,9 +149,10 @@ class PlaybookReporter {
   }
 }
 
-function retryLine(event: Event<'task-retry'>): string {
-  const { task, retriesLeft } = event;
-  return `FAILED - RETRYING: [${hostLabel(event)}]: ${task.name || task.title} (${retriesLeft} retries left).`;
+function retryLine(event: Event<'task-retry'>, { verbosity }: TextOptions): string {
+  const { task, retriesLeft, isShown } = event;
+  const details = isShown || verbosity > 2 ? `Result was: ${formatJson(visibleResult(event, verbosity), '    ')}` : '';
+  return `FAILED - RETRYING: [${hostLabel(event)}]: ${task.name || task.title} (${retriesLeft} retries left).${details}`;
 }
 
 function asyncLine({ state, host, jobId }: Event<'async-status'>): string {
