@@ -14,7 +14,7 @@ export const debug = defineAction({
     if (params.verbosity > controller.verbosity)
       return { skipped: true, skipped_reason: 'Verbosity threshold not met.' };
     controller.showResult();
-    if (params.var === undefined) return { msg: params.msg };
+    if (params.var === undefined || params.var === '') return { msg: params.msg };
     const name = await controller.render(params.var);
     // Ansible prints what `var: "{{ a_list }}"` gave, under its own text.
     const isData = name instanceof Dict || Array.isArray(name);

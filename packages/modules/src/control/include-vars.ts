@@ -2,6 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import {
   asWritten,
+  type Controller,
   compareText,
   Dict,
   defineAction,
@@ -12,6 +13,7 @@ import {
   param,
   type Raw,
   regex,
+  TsibleError,
   toText,
 } from '@tsible/core/module';
 
@@ -41,7 +43,7 @@ export const includeVars = defineAction({
   ],
   requiredOneOf: [['file', 'dir']],
   async run({ params: options, controller }) {
-    const path = controller.findFile('vars', (options.file ?? options.dir ?? '').trim());
+    const path = find(controller, (options.file ?? options.dir ?? '').trim());
     if (options.dir !== undefined && !statSync(path).isDirectory())
       throw new ModuleError('not-a-directory', `${path} is not a directory`);
     const files = options.dir === undefined ? [path] : filesIn(path, options, 1);
@@ -58,6 +60,15 @@ export const includeVars = defineAction({
     return { ansible_included_var_files: files, ansible_facts: asWritten(vars) as Dict };
   },
 });
+
+/** Playbooks make a file optional with `failed_when: false`, so a missing one is an ordinary failure. */
+function find(controller: Controller, name: string): string {
+  try {
+    return controller.findFile('vars', name);
+  } catch (error) {
+    throw error instanceof TsibleError ? new ModuleError(error.code, error.message, { hint: error.hint }) : error;
+  }
+}
 
 /** A folder's own files by name, then those of its subfolders. */
 function filesIn(directory: string, options: ParamValues<typeof params>, depth: number): string[] {

@@ -54,7 +54,7 @@ async function evaluate(
   wanted: Omit<Group, 'jobs'>[],
 ): Promise<Outcome> {
   const args = convert.dict(await evaluator.render(include.args[0] ?? null));
-  const shown = noLog && label !== undefined ? CENSORED_LABEL : (label ?? null);
+  const shown = noLog ? CENSORED_LABEL : (label ?? null);
   wanted.push({ args, loopVars, label: isTruthy(shown) ? toText(shown) : undefined });
   const result =
     include.of === 'tasks'

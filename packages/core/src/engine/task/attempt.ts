@@ -26,7 +26,7 @@ export async function attemptUntilDone(item: Item, task: Task): Promise<Outcome>
   );
   for (let attempt = 1; ; attempt++) {
     let outcome = await runOnce(call);
-    if (statusOf(outcome) === 'unreachable') return outcome;
+    if (statusOf(outcome) === 'unreachable' || outcome.isMistake) return outcome;
     if (retries > 0) outcome.result.set('attempts', attempt);
     outcome = await judge(item, task, outcome);
     if (retries === 0 || (await isDone(item, task, outcome))) return withNotifications(item, outcome);

@@ -1,7 +1,14 @@
-import { TsibleError } from '../../errors/index.js';
+import { TemplateError, TsibleError } from '../../errors/index.js';
 import { maskSecrets, maskText } from '../../events/index.js';
 import type { Host } from '../../host/index.js';
-import { ArgumentError, bindArguments, type Module, type ModuleResult, paramName } from '../../module/index.js';
+import {
+  ArgumentError,
+  bindArguments,
+  type Module,
+  ModuleError,
+  type ModuleResult,
+  paramName,
+} from '../../module/index.js';
 import { type Task, unknownModule } from '../../playbook/index.js';
 import {
   Dict,
@@ -29,7 +36,7 @@ export interface Call {
   hostFor(signal: AbortSignal): Host;
 }
 
-/** Runs the module once. Whatever it throws becomes a failed result, which `failed_when` and `until` then judge. */
+/** Runs the module once. Whatever it throws becomes a failed result. */
 export async function invoke(call: Call, signal: AbortSignal, host = call.hostFor(signal)): Promise<Outcome> {
   const { item, task } = call;
   const requests: Requests = { effects: [], isShown: false };
@@ -73,7 +80,7 @@ export async function invoke(call: Call, signal: AbortSignal, host = call.hostFo
     (error: unknown) => {
       signal.throwIfAborted();
       const position = error instanceof ArgumentError ? positionOfArgument(task, error.argument) : undefined;
-      return failure(withPlace(error, task), position ?? task.position);
+      return { ...failure(withPlace(error, task), position ?? task.position), isMistake: isMistake(error, call) };
     },
   );
   if (moduleArgs.size > 0) outcome.result.set('invocation', Dict.of(['module_args', moduleArgs]));
@@ -91,6 +98,12 @@ export async function invoke(call: Call, signal: AbortSignal, host = call.hostFo
     isShown: requests.isShown,
     showsDiff: call.diffMode,
   };
+}
+
+/** A broken template, a file that the controller lacks, or a wrong argument to an action (`flow/result-shapes`). */
+function isMistake(error: unknown, { module }: Call): boolean {
+  if (error instanceof ModuleError) return error instanceof ArgumentError && module.controllerOnly === true;
+  return error instanceof TemplateError || (error instanceof TsibleError && error.code === 'file-missing');
 }
 
 /** `msg` is all that a playbook sees of an error, so one inside a template file names the file and line there. */

@@ -72,7 +72,8 @@ export function loopSummary(items: readonly Outcome[]): Outcome {
     skipped: isSkipped,
     changed: results.some((item) => item.get('changed') === true),
   });
-  if (withStatus('failed').length > 0) result.set('failed', true).set('msg', 'One or more items failed');
+  if (results.some((item) => item.get('failed') === true))
+    result.set('failed', true).set('msg', 'One or more items failed');
   else result.set('msg', isSkipped ? 'All items skipped' : 'All items completed');
   if (withStatus('unreachable').length > 0) result.set('unreachable', true);
   return {

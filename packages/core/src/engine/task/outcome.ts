@@ -16,6 +16,8 @@ export interface Outcome {
   /** The module's arguments, once they are rendered. */
   readonly args: Dict | undefined;
   readonly fault: Fault | undefined;
+  /** It failed for a mistake in the project, which neither `failed_when` nor `until` can mend. */
+  readonly isMistake: boolean;
   readonly effects: readonly PendingEffect[];
   readonly notify: readonly string[];
   readonly delegate: ResultEvent['delegate'];
@@ -35,6 +37,7 @@ export function outcomeOf(result: Dict): Outcome {
     result,
     args: undefined,
     fault: undefined,
+    isMistake: false,
     effects: [],
     notify: [],
     delegate: undefined,
@@ -64,11 +67,15 @@ export function failure(thrown: unknown, position: Position | undefined): Outcom
   };
 }
 
-export function statusOf({ result }: Outcome): Status {
+export function statusOf({ result, items }: Outcome): Status {
   const has = (key: string): boolean => isTruthy(result.get(key) ?? false);
   if (has('unreachable')) return 'unreachable';
   // `failed_when` has the last word, also over retries that ran out (`flow/until-in-loops`).
-  if (has(result.has('failed_when_result') ? 'failed_when_result' : 'failed')) return 'failed';
+  const isFailed =
+    items.length > 0
+      ? items.some((item) => statusOf(item) === 'failed')
+      : has(result.has('failed_when_result') ? 'failed_when_result' : 'failed');
+  if (isFailed) return 'failed';
   if (has('skipped')) return 'skipped';
   return has('changed') ? 'changed' : 'ok';
 }

@@ -70,7 +70,12 @@ export function parseAction(task: Dict<Raw>, outer: Context, env: LoadEnvironmen
 }
 
 /** A collection may pass the name of a module on to another. */
-function redirected(action: string | Template, task: Dict<Raw>, outer: Context, env: LoadEnvironment): string | Template {
+function redirected(
+  action: string | Template,
+  task: Dict<Raw>,
+  outer: Context,
+  env: LoadEnvironment,
+): string | Template {
   if (typeof action !== 'string' || !env.requireModules || env.modules.find(action) !== undefined) return action;
   const search = [...listAt(task, 'collections').map(writtenText), ...outer.collections];
   return env.collections.redirect(action, search) ?? action;

@@ -18,6 +18,8 @@ import type { Loading } from './environment.js';
 import { checkKeywords, conditionsAt, invalid, listAt, mappingAt, unknownKeyword, varsAt } from './fields.js';
 import { parseLoop } from './loop.js';
 
+const UNCONDITIONAL: readonly Meta['operation'][] = ['noop', 'refresh_inventory', 'reset_connection'];
+
 /** An entry of a list of tasks, with its action already picked out. */
 export interface Entry extends Action {
   readonly data: Dict<Raw>;
@@ -53,7 +55,10 @@ export async function loadMeta(entry: Entry, loading: Loading): Promise<Meta> {
     throw invalid(data, key, "'end_role' can be used only in the tasks of a role.");
   if (operation === 'flush_handlers' && outer.isHandler)
     throw invalid(data, key, "'flush_handlers' cannot be used as a handler.");
-  return { ...commonFields(entry, await extendContext(outer, data, loading), loading), kind: 'meta', operation };
+  const own = await extendContext(outer, data, loading);
+  const ignoresWhen = UNCONDITIONAL.includes(operation) && own.when.length > 0;
+  if (ignoresWhen) loading.env.warn(`'when' has no effect on the meta action ${operation}.`, positionOf(data, key));
+  return { ...commonFields(entry, ignoresWhen ? { ...own, when: [] } : own, loading), kind: 'meta', operation };
 }
 
 export async function loadInclude(entry: Entry, loading: Loading): Promise<Include> {

@@ -73,7 +73,8 @@ export async function prepareRole(
       ...request.context,
       role,
       roleFrom: request.context.files.length,
-      collections: [...collections, ...request.context.collections],
+      // A role does not inherit the play's search list.
+      collections,
     };
     const dependencies: PreparedRole[] = [];
     const entries = strictListAt(meta, 'dependencies');
