@@ -3,6 +3,7 @@ import { abortable } from '../transport/index.js';
 import { BaseHost } from './base-host.js';
 import type { Become, TaskAccess } from './connections.js';
 import type { Command, CommandResult, Identity, RunOptions } from './host.js';
+import { withFormatFailure } from './shell/foreign-program.js';
 import type { ShellPool } from './shell/pool.js';
 import type { Job } from './shell/request.js';
 import type { Shell } from './shell/shell.js';
@@ -78,7 +79,7 @@ export class ShellHost extends BaseHost {
         { watchAccounts: pool.hasBecomeShells, onRoundTrip: () => this.access.onRoundTrip() },
       );
       if (stale) pool.markStale();
-      return results;
+      return results.map((result, at) => withFormatFailure(jobs[at], result));
     });
   }
 
