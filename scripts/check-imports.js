@@ -18,7 +18,7 @@ const CORE = {
   playbook: ['files', 'config'],
   vars: ['template', 'inventory', 'playbook', 'files', 'config'],
   host: ['transport'],
-  module: ['host'],
+  module: ['host', 'files'],
   testing: ['host', 'module'],
   engine: ['template', 'files', 'events', 'config', 'inventory', 'playbook', 'vars', 'host', 'module'],
   report: ['events'],

@@ -9,8 +9,13 @@ import { builtinPlugins } from '../../packages/core/src/template/index.js';
 import { builtinModules } from '../../packages/modules/src/index.js';
 import { findCases, readCase } from './runner/case.js';
 
-/** Debian 12 has no dnf5 for Ansible to run. */
-const CANNOT_BE_RECORDED = ['dnf5'];
+const CANNOT_BE_RECORDED = [
+  // Debian 12 has no dnf5 for Ansible to run.
+  'dnf5',
+  // Ansible's need the Python client. test/integration/cluster runs ours on real API servers.
+  'k8s',
+  'k8s_info',
+];
 
 const cases = findCases(fileURLToPath(new URL('.', import.meta.url))).map(readCase);
 const content = cases.flatMap(({ files }) => [...files.values()]).join('\n');

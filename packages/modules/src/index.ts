@@ -4,6 +4,7 @@ import { commandModules } from './commands/index.js';
 import { controlModules } from './control/index.js';
 import { factModules } from './facts/index.js';
 import { fileModules } from './files/index.js';
+import { kubernetesModules } from './kubernetes/index.js';
 import { netModules } from './net/index.js';
 import { packageModules } from './packages/index.js';
 import { serviceModules } from './services/index.js';
@@ -15,6 +16,7 @@ export const builtinModules: readonly Module[] = [
   ...controlModules,
   ...factModules,
   ...fileModules,
+  ...kubernetesModules,
   ...netModules,
   ...packageModules,
   ...serviceModules,

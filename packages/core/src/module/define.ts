@@ -45,6 +45,8 @@ export interface Signature<P extends Params = Params> {
   readonly name: string;
   /** Other full names of the same module. */
   readonly aliases?: readonly string[];
+  /** The names that stand for it in `module_defaults`, after `group/`. */
+  readonly groups?: readonly string[];
   /** Whether it runs under `--check`. If not, the task is skipped. */
   readonly checkMode: boolean;
   readonly params: P;

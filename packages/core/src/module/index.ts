@@ -1,5 +1,6 @@
 // What a module may import, as `@tsible/core/module`.
 export * from '../errors/index.js';
+export { parseYamlData } from '../files/index.js';
 export * from '../host/index.js';
 export * from '../values/index.js';
 export * from './bind.js';

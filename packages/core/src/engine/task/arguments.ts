@@ -88,7 +88,8 @@ function defaultsFor({ job: { leaf, batch } }: Item, module: Module): Raw[] {
   for (const [key, defaults] of moduleDefaults.flatMap((level) => [...level])) {
     const group = /^group\/(.+)/.exec(toText(key))?.[1];
     if (group === undefined) own = isThis(toText(key)) ? defaults : own;
-    else if (batch.env.collections.actionGroup(group)?.some(isThis)) groups.set(group, defaults);
+    else if (module.groups?.includes(group) || batch.env.collections.actionGroup(group)?.some(isThis))
+      groups.set(group, defaults);
   }
   return [...groups.values(), own];
 }

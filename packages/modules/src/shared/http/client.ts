@@ -83,7 +83,7 @@ export class HttpClient {
   async #exchange(request: HttpRequest): Promise<HttpResponse> {
     const { options } = this;
     const { host, signal } = this.context;
-    const proxy = options.use_proxy ? proxyFor(request.url, (await host.identity()).env) : undefined;
+    const proxy = options.use_proxy ? proxyFor(request.url, (await host.identity()).env) : options.proxyUrl;
     const trust = (): Promise<SecureContextOptions> => {
       this.#trust ??= readTrust(host, options);
       return this.#trust;

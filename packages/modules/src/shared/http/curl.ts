@@ -5,11 +5,13 @@ import { collectHeaders, type HttpRequest, type HttpResponse, RequestError } fro
 
 /** Curl's codes for a body cut short, an empty reply, and a failure to send or to receive. */
 const DROPPED = [18, 52, 55, 56];
+/** Its codes for a failure to connect, a timeout, and a handshake that was cut short. */
+const UNANSWERED = [7, 28, 35];
 
 /** One request through the target's curl. Its settings go on standard input, since headers hold secrets. */
 export async function sendWithCurl(route: Route, request: HttpRequest): Promise<HttpResponse> {
   const { host } = route;
-  const scratch = await makeScratch(host, { request: request.body, response: Buffer.alloc(0) });
+  const scratch = await makeScratch(host, { ...route.options.pem, request: request.body, response: Buffer.alloc(0) });
   try {
     const { env } = await host.identity();
     const options = { ...route.options, ca_path: route.options.ca_path ?? env.SSL_CERT_FILE };
@@ -27,7 +29,8 @@ export async function sendWithCurl(route: Route, request: HttpRequest): Promise<
         },
       );
     }
-    if (rc !== 0) throw new RequestError(stderr.trim().split('\n')[0] ?? '', DROPPED.includes(rc));
+    if (rc !== 0)
+      throw new RequestError(stderr.trim().split('\n')[0] ?? '', DROPPED.includes(rc), UNANSWERED.includes(rc));
     const body = request.method === 'HEAD' ? nothing() : host.files.read(`${scratch.path}/response`);
     return { ...parseHead(stdoutBytes.toString('latin1')), body, close: scratch.remove };
   } catch (error) {
@@ -46,8 +49,11 @@ function settingsFor({ options, proxy }: Route, { url, method, headers, body }: 
     options.validate_certs ? [] : 'insecure',
     method === 'HEAD' ? 'head' : [],
   ];
+  const { pem, serverName } = options;
+  const { hostname } = url;
   const settings = Object.entries({
-    url: url.href,
+    url: Object.assign(new URL(url), { hostname: serverName ?? hostname }).href,
+    'connect-to': serverName && `::${hostname}:`,
     request: method,
     output: `${folder}/response`,
     'dump-header': '-',
@@ -57,9 +63,9 @@ function settingsFor({ options, proxy }: Route, { url, method, headers, body }: 
     'speed-limit': 1,
     proxy: proxy?.href,
     noproxy: proxy ? '' : '*',
-    cacert: options.ca_path,
-    cert: options.client_cert,
-    key: options.client_key,
+    cacert: pem?.ca ? `${folder}/ca` : options.ca_path,
+    cert: pem?.cert ? `${folder}/cert` : options.client_cert,
+    key: pem?.key ? `${folder}/key` : options.client_key,
     ciphers: options.ciphers?.join(':'),
     'unix-socket': options.unix_socket,
   }).concat(

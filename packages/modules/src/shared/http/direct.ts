@@ -29,7 +29,7 @@ const UPLOAD_CHUNK_BYTES = 1024 * 1024;
 
 /** One request on a connection of its own, which the target opens. */
 export async function sendDirect(route: Route, request: HttpRequest): Promise<HttpResponse> {
-  const deadline = new Deadline(route.options.timeout, route.signal, () => new RequestError('timed out'));
+  const deadline = new Deadline(route.options.timeout, route.signal, () => new RequestError('timed out', false, true));
   try {
     const { url } = request;
     const { proxy } = route;
@@ -61,10 +61,10 @@ async function connect(route: Route, url: URL, deadline: Deadline): Promise<Dupl
   return secure(route, socket, url, deadline);
 }
 
-async function secure({ trust, options }: Route, socket: Duplex, url: URL, deadline: Deadline): Promise<Duplex> {
+async function secure({ trust, options, proxy }: Route, socket: Duplex, url: URL, deadline: Deadline): Promise<Duplex> {
   if (url.protocol !== 'https:') return socket;
   const [tls, context] = await Promise.all([import('node:tls'), trust()]);
-  const { address } = endpointOf(url);
+  const address = (url !== proxy && options.serverName) || endpointOf(url).address;
   const names = { host: address, servername: isIP(address) ? undefined : address };
   const secured = deadline.own(
     tls.connect({ ...context, ...names, socket, rejectUnauthorized: options.validate_certs }),
@@ -116,8 +116,8 @@ function responseOf(incoming: IncomingMessage, deadline: Deadline): HttpResponse
 
 function explain(error: unknown, signal: AbortSignal): unknown {
   if (signal.aborted || (error instanceof TsibleError && error.code !== 'dial-failed')) return error;
-  const { code = '' } = error as NodeJS.ErrnoException;
+  const { code = '', syscall = '' } = error as NodeJS.ErrnoException;
   return DROPPED.includes(code)
     ? new RequestError('the connection was closed early', true)
-    : new RequestError(reasonOf(error));
+    : new RequestError(reasonOf(error), false, code === 'dial-failed' || syscall === 'connect');
 }

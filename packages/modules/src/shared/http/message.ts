@@ -29,13 +29,25 @@ export interface ConnectOptions {
   readonly client_key?: string | undefined;
   readonly ciphers?: readonly string[] | undefined;
   readonly unix_socket?: string | undefined;
+  /** Certificates and a key that are in no file. Each stands in for its path. */
+  readonly pem?: Pem | undefined;
+  /** The name that the server's certificate must have, if it is not the URL's. */
+  readonly serverName?: string | undefined;
+  /** The proxy to use when `use_proxy` is off. */
+  readonly proxyUrl?: URL | undefined;
 }
 
-/** No whole response came. `dropped` means that the peer was there and then went away, so another try may succeed. */
+export type Pem = Readonly<Record<'ca' | 'cert' | 'key', Buffer | undefined>>;
+
+/**
+ * No whole response came. `dropped` means that the peer was there and then went away, so another try may succeed.
+ * `unanswered` means that it could not be reached, or kept silent.
+ */
 export class RequestError extends ModuleError {
   constructor(
     readonly reason: string,
     readonly dropped = false,
+    readonly unanswered = false,
   ) {
     super('request-failed', `Request failed: ${reason}`);
   }

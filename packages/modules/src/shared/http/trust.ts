@@ -12,9 +12,16 @@ const SYSTEM_BUNDLES = [
 
 /** Reads the target's authorities and client certificate. Where the target has no authorities, Node's own are used. */
 export async function readTrust(host: Host, options: ConnectOptions): Promise<SecureContextOptions> {
-  const { validate_certs: validate, ca_path: caPath, client_cert: cert, client_key: key = cert, ciphers } = options;
+  const {
+    validate_certs: validate,
+    ca_path: caPath,
+    client_cert: cert,
+    client_key: key = cert,
+    ciphers,
+    pem,
+  } = options;
   const { env } = await host.identity();
-  const bundles = !validate || caPath ? [] : [env.SSL_CERT_FILE ?? [], SYSTEM_BUNDLES].flat();
+  const bundles = !validate || caPath || pem?.ca ? [] : [env.SSL_CERT_FILE ?? [], SYSTEM_BUNDLES].flat();
   const named = [validate ? caPath : undefined, cert, key];
   const queries = [...new Set([...bundles, ...named])].flatMap((path) =>
     path === undefined ? [] : { path, follow: true, contentUpTo: Number.POSITIVE_INFINITY },
@@ -25,9 +32,9 @@ export async function readTrust(host: Host, options: ConnectOptions): Promise<Se
   );
   const authorities = files.flatMap(({ path, content }) => (content && bundles.includes(path) ? [content] : []));
   return {
-    ca: ownAuthority ?? (authorities.length > 0 ? authorities : undefined),
-    cert: certificate,
-    key: privateKey,
+    ca: pem?.ca ?? ownAuthority ?? (authorities.length > 0 ? authorities : undefined),
+    cert: pem?.cert ?? certificate,
+    key: pem?.key ?? privateKey,
     ciphers: ciphers?.join(':'),
   };
 }

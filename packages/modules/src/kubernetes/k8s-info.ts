@@ -1,0 +1,53 @@
+import { type Dict, defineModule, type ModuleContext, ModuleError, param } from '@tsible/core/module';
+import { ApiClient } from './api/client.js';
+import { Discovery, listObjects, pathOf, type Resource } from './api/discovery.js';
+import { poll, readinessFor } from './api/wait.js';
+import { hideFields } from './fields.js';
+import { matchesLabels } from './objects/selectors.js';
+import { labelOf } from './objects/target.js';
+import { commonParams, GROUPS, UNIMPLEMENTED } from './params.js';
+
+const infoParams = {
+  ...commonParams,
+  kind: param.str({ required: true }),
+  field_selectors: param.list(param.str(), { default: [] }),
+};
+
+export const k8sInfo = defineModule({
+  name: 'kubernetes.core.k8s_info',
+  aliases: ['community.kubernetes.k8s_info'],
+  groups: GROUPS,
+  checkMode: true,
+  params: infoParams,
+  unimplemented: UNIMPLEMENTED,
+  async run(context) {
+    const { api_version: apiVersion, kind, name, wait, hidden_fields: hidden } = context.params;
+    const isReady = await readinessFor(context);
+    const api = await ApiClient.open(context);
+    const resource = await new Discovery(api).find(apiVersion, kind);
+    if (resource === undefined) {
+      const msg = `Failed to find API for resource with apiVersion "${apiVersion}" and kind "${kind}"`;
+      return { changed: false, api_found: false, resources: [], msg };
+    }
+    const isDone = (found: readonly Dict[]): boolean => !wait || (found.length > 0 && found.every(isReady));
+    const { last, done, duration } = await poll(context, () => read(context, api, resource), isDone);
+    const late = last.filter((object) => !isReady(object)).map(labelOf);
+    if (!done && (late.length > 0 || name !== undefined)) {
+      const awaited = late.join(', ') || `${kind} ${name}`;
+      throw new ModuleError(
+        'wait-timeout',
+        `Failed to gather information about ${awaited} even after waiting for ${duration} seconds`,
+      );
+    }
+    return { changed: false, api_found: true, resources: last.map((object) => hideFields(object, hidden)) };
+  },
+});
+
+async function read({ params }: ModuleContext<typeof infoParams>, api: ApiClient, resource: Resource): Promise<Dict[]> {
+  const { name, namespace, label_selectors: labels, field_selectors: fields } = params;
+  if (!name) return listObjects(api, resource, namespace, { labels, fields });
+  if (fields.length > 0 || (resource.namespaced && !namespace))
+    return listObjects(api, resource, namespace, { labels, fields: [...fields, `metadata.name=${name}`] });
+  const object = await api.get(pathOf(resource, namespace, name));
+  return object && matchesLabels(object, labels) ? [object] : [];
+}
