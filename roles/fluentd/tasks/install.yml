@@ -1,0 +1,41 @@
+- name: Ask whether the server has PodSecurityPolicy
+  kubernetes.core.k8s_info:
+    kubeconfig: "{{ kubeconfig_path }}"
+    api_version: policy/v1beta1
+    kind: PodSecurityPolicy
+    name: fluentd-es
+  register: fluentd_policies
+
+- name: Allow host paths in the namespace
+  kubernetes.core.k8s:
+    kubeconfig: "{{ kubeconfig_path }}"
+    kind: Namespace
+    name: "{{ fluentd_namespace }}"
+    definition:
+      metadata:
+        labels:
+          pod-security.kubernetes.io/enforce: privileged
+
+- name: Apply the DaemonSet and its account
+  kubernetes.core.k8s:
+    kubeconfig: "{{ kubeconfig_path }}"
+    namespace: "{{ fluentd_namespace }}"
+    template: [access.yml.j2, daemonset.yml.j2]
+    apply: true
+    server_side_apply: { field_manager: tsible-fluentd, force_conflicts: true }
+
+- name: Look for nodes
+  kubernetes.core.k8s_info:
+    kubeconfig: "{{ kubeconfig_path }}"
+    kind: Node
+    hidden_fields: [metadata.managedFields, status]
+  register: fluentd_nodes
+
+# The server accepts a DaemonSet whose pods it then refuses.
+- name: Check the pods
+  ansible.builtin.import_tasks: verify.yml
+  when: fluentd_nodes.resources is truthy and not ansible_check_mode
+
+- name: Note the install for the other hosts
+  ansible.builtin.set_fact:
+    fluentd_installed: true

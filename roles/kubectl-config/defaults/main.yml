@@ -1,0 +1,5 @@
+kubectl_config_dest: ~/.kube/config
+kubectl_config_context: "{{ cluster_name | default('') }}"
+kubectl_config_namespace: ""
+kubectl_config_token: ""
+kubectl_config_use_context: true

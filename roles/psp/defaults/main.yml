@@ -1,0 +1,3 @@
+psp_namespaces:
+  kube-system: privileged
+  default: baseline

@@ -1,0 +1,3 @@
+import { testCluster } from './suite.js';
+
+testCluster({ version: '1.34.3', isOld: false, flags: [] });

@@ -1,0 +1,18 @@
+import { afterAll, beforeAll, describe } from 'vitest';
+import { startCluster } from '../../support/cluster.js';
+import { testAccess } from './access.js';
+import { testFailures } from './failures.js';
+import { testModules } from './modules.js';
+import { testRoles } from './roles.js';
+
+/** All tests share one server, and keep to namespaces of their own. The first ones need it empty. */
+export function testCluster({ version, isOld, flags }) {
+  const cluster = { isOld };
+  beforeAll(async () => void Object.assign(cluster, await startCluster(version, flags)));
+  afterAll(() => cluster.stop?.());
+
+  describe(`the roles on ${version}`, () => testRoles(cluster));
+  describe(`the failures on ${version}`, () => testFailures(cluster));
+  describe(`the modules on ${version}`, () => testModules(cluster));
+  describe(`access to ${version}`, () => testAccess(cluster));
+}
