@@ -7,6 +7,7 @@
       web.service: "[Service]\nExecStart=/bin/sleep inf\nExecReload=/bin/true\n[Install]\nWantedBy=multi-user.target\n"
       static.service: "[Service]\nExecStart=/bin/sleep inf\n"
       broken.service: "[Service]\nType=oneshot\nExecStart=/bin/false\n"
+      aliased.service: "[Service]\nExecStart=/bin/sleep inf\n[Install]\nAlias=nickname.service\n"
       worker@.service: "[Service]\nExecStart=/bin/sleep inf\n[Install]\nWantedBy=multi-user.target\n"
       tick.timer: "[Timer]\nOnActiveSec=1d\nUnit=static.service\n[Install]\nWantedBy=timers.target\n"
   tasks:
@@ -50,6 +51,8 @@
         - {name: broken, state: stopped}
         - {name: worker@1, state: started, enabled: true}
         - {name: worker@1, state: started, enabled: true}
+        - {name: aliased, state: started, enabled: true}
+        - {name: nickname, state: started}
         - {name: tick.timer, state: started, enabled: true}
         - {name: legacy, state: started, enabled: true}
         - {name: legacy, state: started, enabled: true}
@@ -76,7 +79,7 @@
           {% for step in steps.results + [checked, generic] %}
           {{ step.item | default('-') }} -> {{ step | dict2items | selectattr('key', 'in', ['changed', 'failed', 'name', 'state', 'enabled']) | sort(attribute='key') | items2dict }} {{ step.status.ActiveState | default('-') }} {{ step.msg | default('') | trim | to_json }}
           {% endfor %}
-          {% for name in ['web.service', 'static.service', 'broken.service', 'worker@.service', 'worker@1.service', 'legacy', 'legacy.service', 'absent.service', 'auditd.service', 'tick.timer'] %}
+          {% for name in ['web.service', 'static.service', 'broken.service', 'worker@.service', 'worker@1.service', 'legacy', 'legacy.service', 'absent.service', 'nickname.service', 'tick.timer'] %}
           {{ name }}: {{ ansible_facts.services[name] | default({}) | dictsort }}
           {% endfor %}
       delegate_to: localhost

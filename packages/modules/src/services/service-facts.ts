@@ -8,7 +8,13 @@ if command -v service >/dev/null && ! command -v chkconfig >/dev/null; then serv
 echo '#units'
 systemctl list-units --no-pager --no-legend --plain --full --type service --all || exit
 echo '#files'
-systemctl list-unit-files --no-pager --no-legend --full --type service --all`;
+files=$(systemctl list-unit-files --no-pager --no-legend --full --type service --all) || exit
+# Only an alias can be active without being among the units.
+printf '%s\\n' "$files" | while read -r name status _; do
+  state=inactive
+  case $name:$status in *@.service:*) state=unknown ;; *:alias) state=$(systemctl is-active -- "$name") ;; esac
+  printf '%s %s %s\\n' "$name" "$status" "$state"
+done`;
 const BAD_STATES = ['not-found', 'masked', 'failed'];
 
 type Entry = { readonly name: string; readonly state: string; readonly source: string; readonly status?: string };
@@ -29,7 +35,7 @@ export const serviceFacts = defineModule({
   },
 });
 
-export function parseServices(listing: string): PlainObject {
+function parseServices(listing: string): PlainObject {
   const [, scripts = '', units = '', files = ''] = listing.split(/^#(?:sysv|units|files)\n/m);
   const entries = [...initScripts(scripts), ...systemdUnits(rows(units), rows(files))];
   return Object.fromEntries(entries.map((entry) => [entry.name, entry]));
@@ -45,11 +51,7 @@ function initScripts(text: string): Entry[] {
 
 function systemdUnits(units: readonly string[][], files: readonly string[][]): Entry[] {
   const fileStates = new Map(files.map(([name = '', state = 'unknown']) => [name, state]));
-  const unloaded = Array.from(fileStates, ([name, status]) => ({
-    name,
-    state: name.endsWith('@.service') ? 'unknown' : 'inactive',
-    status,
-  }));
+  const unloaded = files.map(([name = '', status = '', state = '']) => ({ name, state, status }));
   const loaded = units.map(([name = '', load = '', active = '', sub]) => ({
     name,
     state: sub === 'running' ? 'running' : 'stopped',

@@ -15,7 +15,7 @@ export const service = defineAction({
   open: true,
   params: {
     name: param.str(),
-    state: param.choice(STATES),
+    state: param.choice([...STATES, 'running']),
     enabled: param.bool(),
     pattern: param.str(),
     runlevel: param.str(),
@@ -23,7 +23,9 @@ export const service = defineAction({
     arguments: param.str({ aliases: ['args'] }),
     use: param.str({ default: 'auto' }),
   },
-  async run({ params, others, host, controller, checkMode, signal, warn }) {
+  async run({ params: given, others, host, controller, checkMode, signal, warn }) {
+    if (given.state === 'running') warn("The state 'running' is from an older Ansible. Write 'started'.");
+    const params = { ...given, state: given.state === 'running' ? 'started' : given.state } as const;
     const manager = await findManager(params.use.toLowerCase(), host, controller);
     if (manager === 'systemd') {
       for (const option of SYSV_OPTIONS) {

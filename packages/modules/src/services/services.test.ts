@@ -75,6 +75,13 @@ test('an init script that is running and enabled costs one round trip', async ()
   expect(host.roundTrips).toBe(1);
 });
 
+test("the old state 'running' means started", async () => {
+  const host = fakeHost({ 'script web': { stdout: 'no 3\n' }, 'script web start': {} });
+  const params = { name: 'web', state: 'running', use: 'sysvinit' };
+
+  expect(await runModule(service, { host, params })).toMatchObject({ changed: true, state: 'started' });
+});
+
 test('a pattern decides in place of the status of an init script', async () => {
   const host = fakeHost({
     'script web': { stdout: 'no 1\nUsage\n' },

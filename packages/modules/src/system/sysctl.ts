@@ -52,9 +52,14 @@ function wantedValue(given: string | undefined): string {
   return flag === undefined ? value : String(Number(flag));
 }
 
-/** A file that cannot be read counts as empty here; rewriting it then says why. */
 async function read(host: Host, path: string, name: string): Promise<{ text: string; live: string }> {
-  const [file, kernel] = await host.runAll([{ argv: ['cat', '--', path] }, { argv: ['sysctl', '-e', '-n', name] }]);
+  const [file, kernel] = await host.runAll([
+    { argv: ['cat', '--', path], env: ENV },
+    { argv: ['sysctl', '-e', '-n', name] },
+  ]);
+  if (file && file.rc !== 0 && !file.stderr.includes('No such file')) {
+    throw new ModuleError('file-unreadable', `Failed to read ${path}: ${file.stderr.trim()}`);
+  }
   return { text: file?.stdout ?? '', live: kernel ? requireProgram('sysctl', kernel).stdout : '' };
 }
 

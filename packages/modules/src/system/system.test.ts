@@ -16,6 +16,14 @@ test('a sysctl that is already in the file and in the kernel costs one round tri
   expect(host.roundTrips).toBe(1);
 });
 
+test('a sysctl file that cannot be read is not taken for an empty one', async () => {
+  const host = fakeHost({ 'cat -- /etc/sysctl.conf': { rc: 1, stderr: 'Permission denied' }, 'sysctl -e -n a': {} });
+
+  await expect(runModule(sysctl, { host, params: { name: 'a', state: 'absent' } })).rejects.toThrow(
+    'Permission denied',
+  );
+});
+
 test.each([
   ['a last line without a newline', 'b=1', 'b=1\na=2\n'],
   ['CRLF', '# note\r\na = 1\r\n', '# note\na=2\n'],
