@@ -7,6 +7,7 @@ import { Dict, isTruthy, repr, toText } from '../../values/index.js';
 import { sortedByName } from '../task/arguments.js';
 import { executeJob } from '../task/execute.js';
 import { type Item, type Job, startJob } from '../task/job.js';
+import { labelOf } from '../task/loop.js';
 import { failure, type Outcome, outcomeOf, statusOf } from '../task/outcome.js';
 import { announce } from './announce.js';
 import type { Batch, RunSteps } from './batch.js';
@@ -48,19 +49,16 @@ export async function runInclude(
   for (const group of loaded) await runSteps(batch, group.steps, group.hosts);
 }
 
-async function evaluate(
-  { evaluator, loopVars, label, noLog }: Item,
-  include: Include,
-  wanted: Omit<Group, 'jobs'>[],
-): Promise<Outcome> {
+async function evaluate(item: Item, include: Include, wanted: Omit<Group, 'jobs'>[]): Promise<Outcome> {
+  const { evaluator, loopVars, noLog } = item;
   const args = convert.dict(await evaluator.render(include.args[0] ?? null));
-  const shown = noLog ? CENSORED_LABEL : (label ?? null);
+  const shown = noLog ? CENSORED_LABEL : await labelOf(item);
   wanted.push({ args, loopVars, label: isTruthy(shown) ? toText(shown) : undefined });
   const result =
     include.of === 'tasks'
       ? Dict.from({ include: args.get('file') ?? null, include_args: new Dict() })
       : Dict.from({ include_args: sortedByName(args) });
-  return outcomeOf(label === undefined ? result.set('changed', false) : result);
+  return outcomeOf(include.loop === undefined ? result.set('changed', false) : result);
 }
 
 /** A host that names the same item twice includes it twice, so each repeat is a group of its own. */

@@ -2,7 +2,7 @@ import { TsibleError } from '../../errors/index.js';
 import type { ResultEvent } from '../../events/index.js';
 import type { Inventory, InventoryHost } from '../../inventory/index.js';
 import { convert } from '../../module/index.js';
-import { Dict, type Raw } from '../../values/index.js';
+import { Dict, type Raw, ScopeView } from '../../values/index.js';
 import type { Layer } from '../../vars/index.js';
 import { Evaluator } from './evaluator.js';
 import type { Item, Job } from './job.js';
@@ -38,7 +38,12 @@ export async function delegateOf(pass: Pick<Item, 'job' | 'evaluator' | 'loopVar
   const address =
     connection.kind === 'ssh' ? connection.address : await variables.variable(['ansible_host'], convert.str);
   const seen = evaluator.under(
-    Dict.of<Raw>(['ansible_host', address ?? name], ['ansible_connection', connection.kind]),
+    Dict.of<Raw>(
+      ['ansible_host', address ?? name],
+      ['ansible_ssh_host', address ?? name],
+      ['ansible_delegated_vars', Dict.of<Raw>([name, new ScopeView(variables.scope)])],
+      ['ansible_connection', connection.kind],
+    ),
   );
   return {
     evaluator: seen.under(connectionFallbacks(job, seen)),

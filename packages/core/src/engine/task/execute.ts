@@ -3,23 +3,23 @@ import { TsibleError } from '../../errors/index.js';
 import { CENSORED_LABEL } from '../../events/index.js';
 import { convert } from '../../module/index.js';
 import type { Condition, Loop } from '../../playbook/index.js';
-import { Dict, type Raw, toText, type Value } from '../../values/index.js';
+import { Dict, type Raw, toText } from '../../values/index.js';
 import { connectionFallbacks, delegateOf, shownDelegate } from './delegate.js';
 import { Evaluator } from './evaluator.js';
 import type { Item, Job } from './job.js';
-import { loopControl, loopSummary, loopVariables } from './loop.js';
+import { labelOf, loopControl, loopSummary, loopVariables } from './loop.js';
 import { failure, NO_TRACEBACK, type Outcome, outcomeOf, registered, resultEvent, statusOf } from './outcome.js';
 
 /** What is done for each item that its conditions let through. */
 export type Perform = (item: Item) => Promise<Outcome>;
 
-type Pass = Pick<Item, 'job' | 'evaluator' | 'fresh' | 'loopVars' | 'label'>;
+type Pass = Pick<Item, 'job' | 'evaluator' | 'fresh' | 'loopVars'>;
 
 /** One task on one host: its loop, and for each item the delegate, the conditions and the work itself. */
 export async function executeJob(job: Job, perform: Perform): Promise<Outcome> {
   const fresh = new Dict<Raw>();
   const evaluator = (await Evaluator.open(job.batch, job.leaf, job.host)).over(fresh);
-  const whole: Pass = { job, evaluator, fresh, loopVars: new Dict(), label: undefined };
+  const whole: Pass = { job, evaluator, fresh, loopVars: new Dict() };
   const { loop } = job.leaf;
   if (loop === undefined) return runPass(whole, perform);
   try {
@@ -37,12 +37,12 @@ async function runLoop(whole: Pass, loop: Loop, perform: Perform): Promise<Outco
   const items = await evaluator.templar.loopItems(loop.terms, loop.lookup, evaluator.context);
   const control = await loopControl(loop, evaluator);
   const outcomes: Outcome[] = [];
-  for (const [index, value] of items.entries()) {
+  for (const index of items.keys()) {
     if (index > 0 && control.pauseSeconds > 0)
       await sleep(control.pauseSeconds * 1000, undefined, { signal: run.signal });
     const loopVars = loopVariables(control, items, index);
     const pass = { ...whole, loopVars, evaluator: evaluator.over(loopVars) };
-    const { label, ...outcome } = await runLabelled(pass, loop, value, perform);
+    const { label, ...outcome } = await labelled(pass, await runPass(pass, perform));
     for (const [name, variable] of loopVars) outcome.result.set(name, variable);
     outcomes.push(outcome);
     if (job.leaf.register !== undefined) whole.fresh.set(job.leaf.register, registered(outcome));
@@ -56,21 +56,14 @@ async function runLoop(whole: Pass, loop: Loop, perform: Perform): Promise<Outco
   return loopSummary(outcomes);
 }
 
-/** As in Ansible, a label that cannot be rendered fails its item, though only after the item has run. */
-async function runLabelled(
-  pass: Pass,
-  { control }: Loop,
-  value: Value,
-  perform: Perform,
-): Promise<Outcome & { readonly label: string }> {
-  const written = control.get('label');
-  const rendered = await (written === undefined ? Promise.resolve(value) : pass.evaluator.render(written))
-    .then((label): { label: Value; text: string } => ({ label, text: toText(label) }))
-    .catch((error: unknown) => failure(error, pass.job.leaf.position));
-  if ('label' in rendered)
-    return { ...(await runPass({ ...pass, label: rendered.label }, perform)), label: rendered.text };
-  const { noLog } = await runPass({ ...pass, label: null }, perform);
-  return { ...rendered, ...(await ignoring(pass, rendered)), noLog, label: 'None' };
+/** The label is rendered after the item has run, and may show its result. One that cannot be rendered fails the item. */
+async function labelled(pass: Pass, outcome: Outcome): Promise<Outcome & { readonly label: string }> {
+  try {
+    return { ...outcome, label: toText(await labelOf(pass)) };
+  } catch (error) {
+    const failed = failure(error, pass.job.leaf.position);
+    return { ...failed, ...(await ignoring(pass, failed)), noLog: outcome.noLog, label: 'None' };
+  }
 }
 
 async function runPass(pass: Pass, perform: Perform, heldError?: unknown): Promise<Outcome> {

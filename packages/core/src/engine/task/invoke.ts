@@ -48,7 +48,7 @@ export async function invoke(call: Call, signal: AbortSignal, host = call.hostFo
     secrets.push(...secretsIn(module, args));
     const warn = (message: string): void => void warnings.push(message);
     const bound = await bindArguments(module, args, { host, warn });
-    if (item.label !== undefined && !module.controllerOnly) moduleArgs = describeArguments(bound.params, args);
+    if (task.loop !== undefined && !module.controllerOnly) moduleArgs = describeArguments(bound.params, args);
     if (call.checkMode && !module.checkMode)
       return { changed: false, skipped: true, msg: `check mode is not supported by ${module.name}` };
     const {

@@ -1,7 +1,7 @@
 import type { TaskInfo } from '../../events/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import type { Leaf } from '../../playbook/index.js';
-import type { Dict, Raw, Value } from '../../values/index.js';
+import type { Dict, Raw } from '../../values/index.js';
 import type { Batch } from '../play/batch.js';
 import type { Evaluator } from './evaluator.js';
 
@@ -24,7 +24,6 @@ export interface Item {
   /** Results and facts from the job so far. Later items and conditions see them before they are committed. */
   readonly fresh: Dict<Raw>;
   readonly loopVars: Dict;
-  readonly label: Value | undefined;
   readonly noLog: boolean;
   readonly delegate: Delegate | undefined;
 }

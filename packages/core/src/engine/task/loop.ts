@@ -4,6 +4,7 @@ import { convert } from '../../module/index.js';
 import type { Loop } from '../../playbook/index.js';
 import { Dict, isVariableName, OMIT, VARIABLE_NAME_HINT, type Value } from '../../values/index.js';
 import { type Evaluator, readAs } from './evaluator.js';
+import type { Item } from './job.js';
 import { type Outcome, outcomeOf, statusOf } from './outcome.js';
 
 export interface LoopControl {
@@ -58,6 +59,16 @@ export function loopVariables(
   if (index < length - 1) place.set('nextitem', items[index + 1] ?? null);
   if (index > 0) place.set('previtem', items[index - 1] ?? null);
   return vars.set('ansible_loop', place);
+}
+
+/** What stands for an item in the output. It is `null` outside a loop. */
+export async function labelOf({
+  job,
+  evaluator,
+  loopVars,
+}: Pick<Item, 'job' | 'evaluator' | 'loopVars'>): Promise<Value> {
+  const written = job.leaf.loop?.control.get('label');
+  return written ? evaluator.render(written) : (loopVars.get(loopVars.get('ansible_loop_var') ?? null) ?? null);
 }
 
 /** The outcome of a whole loop, from those of its items. */

@@ -65,9 +65,7 @@ export function includeTarget(include: Include, args: Dict, loading: Loading): s
 
 /** The steps of a dynamic include, for its rendered arguments and the variables of one loop item. */
 export async function loadIncluded(include: Include, args: Dict, loopVars: Dict, loading: Loading): Promise<Step[]> {
-  // A role's parameters outrank the `vars` with which it includes another role (`roles/nested-variables`).
-  const params = include.of === 'role' && include.inner.role !== undefined ? [include.inner.role.params] : [];
-  const inner = { ...include.inner, includeVars: [...include.inner.includeVars, loopVars, ...params] };
+  const inner = { ...include.inner, includeVars: [...include.inner.includeVars, loopVars] };
   const context = await extendContext(inner, include.apply, loading);
   if (include.of === 'tasks') return loadTaskFile(includeTarget(include, args, loading), context, loading);
   const request = requestFromArguments(args, {

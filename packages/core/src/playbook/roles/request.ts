@@ -91,8 +91,11 @@ export function requestFromArguments(
   const text = (key: string): string | undefined =>
     (args.get(key) ?? null) === null ? undefined : toText(args.get(key) ?? '');
   const flag = (key: string, fallback: boolean): boolean => parseBoolean(args.get(key) ?? null) ?? fallback;
+  const { role, includeVars } = use.context;
   return {
     ...use,
+    // A role's parameters outrank the `vars` of the includes by which it reaches another (`roles/nested-variables`).
+    context: role === undefined ? use.context : { ...use.context, includeVars: [...includeVars, role.params] },
     name: text('name') ?? '',
     origin: 'include',
     params: new Dict(),
