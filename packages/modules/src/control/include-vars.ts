@@ -66,7 +66,12 @@ function find(controller: Controller, name: string): string {
   try {
     return controller.findFile('vars', name);
   } catch (error) {
-    throw error instanceof TsibleError ? new ModuleError(error.code, error.message, { hint: error.hint }) : error;
+    if (!(error instanceof TsibleError)) throw error;
+    const { code, message, hint } = error;
+    throw new ModuleError(code, message, {
+      hint,
+      result: { message, ansible_included_var_files: [], ansible_facts: {} },
+    });
   }
 }
 

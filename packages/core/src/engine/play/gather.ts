@@ -4,7 +4,7 @@ import { Dict, fromPlain, type Raw } from '../../values/index.js';
 import { GATHERED } from '../../vars/index.js';
 import type { Batch } from './batch.js';
 
-/** The task that a play starts with. It runs under any `--tags`, unless the play has tags of its own. */
+/** The task that a play starts with. It runs under any `--tags`, unless the play has tags, its own or an import's. */
 export function gatherTask({ play, run }: Batch): Task {
   const { gatherSubset, gatherTimeout, factPath } = run.project.settings;
   const fallbacks = { gather_subset: gatherSubset, gather_timeout: gatherTimeout, fact_path: factPath };
@@ -16,7 +16,7 @@ export function gatherTask({ play, run }: Batch): Task {
   const { tags, keywords } = play.context;
   const context = {
     ...play.context,
-    tags: play.keywords.has('tags') ? tags : [...tags, 'always'],
+    tags: tags.length > 0 ? tags : ['always'],
     keywords: { ...keywords, run_once: [false] },
   };
   return implicitTask({
