@@ -16,12 +16,9 @@ const OTHER = /[^\s"'{\\]+|\\["']|\S/y;
  * never closed is an ordinary character, so that a script with an apostrophe in a comment still runs.
  */
 export function parseKeyValues(text: string, isKey: (key: string) => boolean = () => true): KeyValues {
-  const scanner = new Scanner(text);
   const pairs = new Map<string, string>();
   let rest = '';
-  while (!scanner.atEnd) {
-    const gap = scanner.match(/\s*/y) ?? '';
-    const word = readWord(scanner);
+  for (const { gap, word } of wordsOf(text)) {
     const key = keyOf(word);
     if (key !== undefined && isKey(key)) {
       pairs.set(key, unquote(decodeEscapes(word.slice(key.length + 1)).trim()));
@@ -32,6 +29,20 @@ export function parseKeyValues(text: string, isKey: (key: string) => boolean = (
     }
   }
   return { pairs, rest };
+}
+
+/** Each word with the space before it. A lone backslash is no word: it joins the next line to its own. */
+function* wordsOf(text: string): Generator<{ gap: string; word: string }> {
+  const scanner = new Scanner(text);
+  let isContinued = false;
+  while (!scanner.atEnd) {
+    const space = scanner.match(/\s*/y) ?? '';
+    const word = readWord(scanner);
+    const gap: string = isContinued ? space.replace(/\r?\n/, '') : space;
+    isContinued = word === '\\' || (isContinued && gap === space);
+    if (word !== '\\') yield { gap: gap === '' && space !== '' && word !== '' ? ' ' : gap, word };
+    else if (gap.includes('\n')) yield { gap, word: '' };
+  }
 }
 
 function readWord(scanner: Scanner): string {

@@ -81,7 +81,7 @@ function withTextKeys(value: Value): Value {
   );
 }
 
-export function hostLabel({ host, delegate }: Pick<ResultEvent, 'host' | 'delegate'>): string {
+export function hostLabel({ host, delegate, status }: ResultEvent): string {
   if (delegate === undefined) return host;
-  return `${host} -> ${delegate.name}${delegate.address === undefined ? '' : `(${delegate.address})`}`;
+  return `${host} -> ${delegate.name}${delegate.address === undefined || status === 'unreachable' ? '' : `(${delegate.address})`}`;
 }
