@@ -1,3 +1,9 @@
+- name: Check rbac_cluster_info_name
+  ansible.builtin.assert:
+    that: rbac_cluster_info_name is truthy
+    fail_msg: rbac_cluster_info_name is empty. To leave the public role out, set rbac_cluster_info to false.
+    quiet: true
+
 - name: Check rbac_bindings
   ansible.builtin.assert:
     that:

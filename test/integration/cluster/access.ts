@@ -58,6 +58,10 @@ export function testAccess(cluster) {
       weak: config({ token: cluster.read('user-token') }),
       untrusted: config(undefined, { 'certificate-authority-data': btoa(cluster.read('client.crt')) }),
       program: config({ exec: { command: 'sh', args: ['-c', 'echo session expired >&2; exit 3'] } }),
+      mismatched: config({
+        'client-certificate-data': btoa(cluster.read('client.crt')),
+        'client-key-data': btoa(cluster.read('server.key')),
+      }),
       provider: config({ 'auth-provider': { name: 'gcp' } }),
     };
 
@@ -75,7 +79,8 @@ export function testAccess(cluster) {
     expect(seen).toMatchObject({
       absent: failing(/^Cannot read the kubeconfig. File not found: absent/),
       broken: failing(/^The kubeconfig broken: Invalid YAML, at line 3/),
-      stranger: failing(/401 Unauthorized/),
+      stranger: failing(/^Namespace kube-system: .*401 Unauthorized/),
+      mismatched: failing(/^The client certificate and its key cannot be used: .*mismatch/),
       weak: failing(/User "tester" cannot get resource "namespaces"/),
       untrusted: failing(/^No answer from https:\S+: self.signed certificate/),
       program: failing(/'sh' exited with 3: session expired/),

@@ -36,23 +36,26 @@ export function testRoles(cluster) {
     expect(statSync(join(folder, '.kube'), { throwIfNoEntry: false })).toBeUndefined();
   });
 
-  test('over SSH, with no Python and only kubeconfig_path, they converge, also where sshd forwards nothing', async () => {
+  test('over SSH, with no Python, they converge, also where sshd forwards nothing', async () => {
     const lab = await startNamespaces(2, ['--no-python']);
     onTestFinished(lab.stop);
     const { server } = await startBalancer(cluster, { address: lab.hosts[0].address.replace(/\d+$/, '254') });
     const content = cluster.configWith({ cluster: { server, 'tls-server-name': 'localhost' } });
     const onLab = (play, files) => playbook({ hosts: 'lab', become: true, ...play }, files).run('-i', lab.inventory);
-    const roles = { roles: ROLES, vars: { kubeconfig_path: '/root/admin.conf', argocd_install_url: 'install.yaml' } };
-    const files = { 'install.yaml': argoLike };
-    await onLab({ tasks: [{ copy: { dest: '/root/admin.conf', content } }] });
+    const roles = { roles: ROLES, vars: { kubeconfig_path: '/root/admin.conf', argocd_install_url: '/run/argo.yaml' } };
+    const copies = [
+      { copy: { dest: '/root/admin.conf', content } },
+      { copy: { dest: '/run/argo.yaml', src: 'argo.yaml' } },
+    ];
+    await onLab({ tasks: copies }, { 'argo.yaml': argoLike });
 
-    const first = await onLab(roles, files);
+    const first = await onLab(roles);
     expect(first.failure).toBeNull();
     // The second host only gets its kubeconfig, and perhaps a folder for it.
     expect([1, 2]).toContain(first.recap.h2.changed);
     expect(cluster.get('-n argocd deployment argocd-server')).toBeDefined();
     const before = versions();
-    expect(await onLab(roles, files)).toMatchObject({ failure: null, changed: 0 });
+    expect(await onLab(roles)).toMatchObject({ failure: null, changed: 0 });
     expect(versions()).toEqual(before);
 
     const forbid = {
@@ -60,6 +63,12 @@ export function testRoles(cluster) {
     };
     expect(await onLab({ tasks: [forbid] })).toMatchObject({ changed: 2 });
     expect(await onLab({ ...roles, roles: ['rbac'] })).toMatchObject({ failure: null, changed: 0 });
+    const withoutCurl = {
+      ...roles,
+      roles: ['rbac'],
+      pre_tasks: [{ file: { path: '/usr/bin/curl', state: 'absent' } }],
+    };
+    expect((await onLab(withoutCurl)).failure).toContain('the host has no curl');
   });
 
   test('psp refuses a privileged pod in a restricted namespace, and admits it once the level is raised', async () => {
@@ -176,6 +185,7 @@ export function testRoles(cluster) {
     ['psp', 'kubeconfig_path', 'nowhere'],
     ['psp', 'kubeconfig_host', 'stranger'],
     ['psp', 'psp_namespaces', { fine: 'baseline', shop: 'strict' }],
+    ['rbac', 'rbac_cluster_info_name', ''],
     ['rbac', 'rbac_roles', [{ name: 'no-rules' }]],
     ['rbac', 'rbac_roles', [{ name: 'lost', namespace: 'nowhere', rules: [] }]],
     ['rbac', 'rbac_bindings', [{ name: 'no-role', subjects: tester }]],

@@ -1,5 +1,13 @@
-import { type Dict, defineModule, type ModuleContext, ModuleError, param } from '@tsible/core/module';
-import { ApiClient } from './api/client.js';
+import {
+  type Dict,
+  defineModule,
+  dictFromPlain,
+  type ModuleContext,
+  ModuleError,
+  type ModuleResult,
+  param,
+} from '@tsible/core/module';
+import { ApiClient, ApiError } from './api/client.js';
 import { Discovery, listObjects, pathOf, type Resource } from './api/discovery.js';
 import { poll, readinessFor } from './api/wait.js';
 import { hideFields } from './fields.js';
@@ -13,6 +21,8 @@ const infoParams = {
   field_selectors: param.list(param.str(), { default: [] }),
 };
 
+type Context = ModuleContext<typeof infoParams>;
+
 export const k8sInfo = defineModule({
   name: 'kubernetes.core.k8s_info',
   aliases: ['community.kubernetes.k8s_info'],
@@ -21,29 +31,38 @@ export const k8sInfo = defineModule({
   params: infoParams,
   unimplemented: UNIMPLEMENTED,
   async run(context) {
-    const { api_version: apiVersion, kind, name, wait, hidden_fields: hidden } = context.params;
-    const isReady = await readinessFor(context);
-    const api = await ApiClient.open(context);
-    const resource = await new Discovery(api).find(apiVersion, kind);
-    if (resource === undefined) {
-      const msg = `Failed to find API for resource with apiVersion "${apiVersion}" and kind "${kind}"`;
-      return { changed: false, api_found: false, resources: [], msg };
-    }
-    const isDone = (found: readonly Dict[]): boolean => !wait || (found.length > 0 && found.every(isReady));
-    const { last, done, duration } = await poll(context, () => read(context, api, resource), isDone);
-    const late = last.filter((object) => !isReady(object)).map(labelOf);
-    if (!done && (late.length > 0 || name !== undefined)) {
-      const awaited = late.join(', ') || `${kind} ${name}`;
-      throw new ModuleError(
-        'wait-timeout',
-        `Failed to gather information about ${awaited} even after waiting for ${duration} seconds`,
-      );
-    }
-    return { changed: false, api_found: true, resources: last.map((object) => hideFields(object, hidden)) };
+    return gather(context).catch((error: unknown) => {
+      if (!(error instanceof ApiError)) throw error;
+      const { kind, namespace, name } = context.params;
+      const label = labelOf(dictFromPlain({ kind, metadata: { namespace, name } }));
+      throw new ModuleError(error.code, `${label}: ${error.message}`, { hint: error.hint, result: error.result });
+    });
   },
 });
 
-async function read({ params }: ModuleContext<typeof infoParams>, api: ApiClient, resource: Resource): Promise<Dict[]> {
+async function gather(context: Context): Promise<ModuleResult> {
+  const { api_version: apiVersion, kind, name, wait, hidden_fields: hidden } = context.params;
+  const isReady = await readinessFor(context);
+  const api = await ApiClient.open(context);
+  const resource = await new Discovery(api).find(apiVersion, kind);
+  if (resource === undefined) {
+    const msg = `Failed to find API for resource with apiVersion "${apiVersion}" and kind "${kind}"`;
+    return { changed: false, api_found: false, resources: [], msg };
+  }
+  const isDone = (found: readonly Dict[]): boolean => !wait || (found.length > 0 && found.every(isReady));
+  const { last, done, duration } = await poll(context, () => read(context, api, resource), isDone);
+  const late = last.filter((object) => !isReady(object)).map(labelOf);
+  if (!done && (late.length > 0 || name !== undefined)) {
+    const awaited = late.join(', ') || `${kind} ${name}`;
+    throw new ModuleError(
+      'wait-timeout',
+      `Failed to gather information about ${awaited} even after waiting for ${duration} seconds`,
+    );
+  }
+  return { changed: false, api_found: true, resources: last.map((object) => hideFields(object, hidden)) };
+}
+
+async function read({ params }: Context, api: ApiClient, resource: Resource): Promise<Dict[]> {
   const { name, namespace, label_selectors: labels, field_selectors: fields } = params;
   if (!name) return listObjects(api, resource, namespace, { labels, fields });
   if (fields.length > 0 || (resource.namespaced && !namespace))

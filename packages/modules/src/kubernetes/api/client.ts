@@ -29,6 +29,7 @@ export class ApiError extends ModuleError {
   constructor(readonly reply: Reply) {
     const { status, reason, body } = reply;
     super('api-refused', `${textAt(body, 'message') ?? reason} (${status} ${reason})`, {
+      hint: status === 401 ? 'The server does not accept the token or certificate. It may have expired.' : undefined,
       result: { status, error: status, reason },
     });
   }
@@ -38,8 +39,9 @@ export class ApiError extends ModuleError {
 const RETRY_DELAYS_MS = [100, 200, 400, 800, 1600, 3200, 6400];
 const BUSY = [429, 502, 503, 504];
 
-const HTTP = {
+export const HTTP = {
   timeout: 70, // The server gives up on a request after 60 seconds, and says why.
+  validate_certs: true,
   use_proxy: false,
   use_netrc: false,
   force_basic_auth: false,

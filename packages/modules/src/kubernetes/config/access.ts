@@ -1,4 +1,4 @@
-import { Dict, type Host, ModuleError, type ParamValues, toText } from '@tsible/core/module';
+import { Dict, type Host, ModuleError, type ParamValues, reasonOf, toText } from '@tsible/core/module';
 import { contentOf } from '../../shared/describe.js';
 import { basicAuthorization, type ConnectOptions } from '../../shared/http/message.js';
 import { proxyFor } from '../../shared/http/proxy.js';
@@ -46,6 +46,7 @@ export async function resolveAccess(context: CommonContext): Promise<Access> {
     options.client_key ?? bytesOf(textAt(issued, 'clientKeyData')) ?? sourceOf(login, 'client-key'),
     bytesOf(options.api_key ?? textAt(issued, 'token') ?? textAt(login.data, 'token')) ?? sourceOf(login, 'tokenFile'),
   ]);
+  if (cert !== undefined) await checkCertificate(cert, key ?? cert);
   const proxy = options.proxy ?? textAt(cluster.data, 'proxy-url') ?? '';
   return {
     server,
@@ -98,6 +99,19 @@ async function readAll(host: Host, sources: readonly (Buffer | string | undefine
   const queries = paths.map((path) => ({ path, follow: true, contentUpTo: Number.POSITIVE_INFINITY }));
   const contents = queries.length === 0 ? [] : (await host.files.inspect(queries)).files.map(contentOf);
   return sources.map((source) => (typeof source === 'string' ? contents[paths.indexOf(source)] : source));
+}
+
+async function checkCertificate(cert: Buffer, key: Buffer): Promise<void> {
+  const { createSecureContext } = await import('node:tls');
+  try {
+    createSecureContext({ cert, key });
+  } catch (cause) {
+    throw new ModuleError(
+      'certificate-invalid',
+      `The client certificate and its key cannot be used: ${reasonOf(cause)}`,
+      { cause },
+    );
+  }
 }
 
 function authorization(token: Buffer | undefined, options: Options, user: Dict): Record<string, string> {

@@ -4,6 +4,7 @@ import { contentOf } from '../../shared/describe.js';
 import { download } from '../../shared/http/download.js';
 import { parseUrl, withoutPassword } from '../../shared/http/options.js';
 import { openLocalFile } from '../../shared/source.js';
+import { HTTP } from '../api/client.js';
 import { listAt, parseDocuments, textAt, withField } from '../fields.js';
 import { type k8sParams, suboptions } from '../params.js';
 
@@ -20,17 +21,7 @@ const templateParams = {
   lstrip_blocks: param.bool(),
 };
 
-const DOWNLOAD = {
-  timeout: 30,
-  validate_certs: true,
-  use_proxy: true,
-  use_netrc: true,
-  force_basic_auth: false,
-  follow_redirects: 'safe',
-  unredirected_headers: [],
-  http_agent: 'tsible',
-  decompress: true,
-} as const;
+const DOWNLOAD = { ...HTTP, use_proxy: true, use_netrc: true, follow_redirects: 'safe' } as const;
 
 /** The task's objects, one for each document or item of a list, with what they lack taken from its options. */
 export async function readDefinitions(context: Context): Promise<Dict[]> {

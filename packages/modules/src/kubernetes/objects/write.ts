@@ -1,4 +1,4 @@
-import { type Dict, param } from '@tsible/core/module';
+import { type Dict, ModuleError, param } from '@tsible/core/module';
 import { type ApiClient, bodyOf, type Call, type Reply } from '../api/client.js';
 import { textAt, valueAt, withField } from '../fields.js';
 import { type K8sContext, suboptions } from '../params.js';
@@ -17,6 +17,8 @@ const MAX_READS = 5;
 
 /** Brings one object to its manifest. Whether that is a change is settled before the write, whose reply may be lost. */
 export async function write(context: K8sContext, api: ApiClient, target: Target): Promise<Change> {
+  if (target.path === undefined && (context.params.apply || context.params.state === 'patched'))
+    throw new ModuleError('manifest-invalid', 'metadata.name is missing.');
   let changed = false;
   for (let reads = 1; ; reads++) {
     const before = target.path === undefined ? undefined : await api.get(target.path);
