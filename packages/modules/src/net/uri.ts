@@ -5,10 +5,8 @@ import {
   ModuleError,
   type ModuleResult,
   param,
-  parseJson,
   type Upload,
   type Value,
-  ValueError,
 } from '@tsible/core/module';
 import { attributeParams } from '../shared/attributes.js';
 import { contentOf } from '../shared/describe.js';
@@ -24,6 +22,7 @@ import {
   withoutPassword,
 } from '../shared/http/options.js';
 import { locationOf, REDIRECT_POLICIES } from '../shared/http/redirects.js';
+import { jsonIn } from '../shared/json.js';
 import { openLocalFile } from '../shared/source.js';
 import { spool } from '../shared/spool.js';
 import { DownloadDestination } from './destination.js';
@@ -181,13 +180,4 @@ function readContent(response: FinalResponse, bytes: Buffer): { content: string;
   const type = headerOf(response, 'content-type') ?? '';
   const content = bytes.toString(/charset="?(?:iso-8859-1|latin-?1)\b/i.test(type) ? 'latin1' : 'utf8');
   return { content, json: /^[^;]*[/+](?:json|javascript)\s*(?:;|$)/i.test(type) ? jsonIn(content) : undefined };
-}
-
-function jsonIn(text: string): Value | undefined {
-  try {
-    return parseJson(text);
-  } catch (error) {
-    if (error instanceof ValueError) return undefined;
-    throw error;
-  }
 }

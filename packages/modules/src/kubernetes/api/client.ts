@@ -1,8 +1,9 @@
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Dict, ModuleError, parseJson, toJson, type Value, ValueError } from '@tsible/core/module';
+import { Dict, ModuleError, toJson } from '@tsible/core/module';
 import { HttpClient } from '../../shared/http/client.js';
 import { RequestError } from '../../shared/http/message.js';
+import { jsonIn } from '../../shared/json.js';
 import { type Access, resolveAccess } from '../config/access.js';
 import { textAt } from '../fields.js';
 import type { CommonContext } from '../params.js';
@@ -140,13 +141,4 @@ function serialise(body: Dict): string {
     /[\x7f-\x9f\u2028\u2029\ufffe\uffff]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
-}
-
-function jsonIn(text: string): Value | undefined {
-  try {
-    return parseJson(text);
-  } catch (error) {
-    if (error instanceof ValueError) return undefined;
-    throw error;
-  }
 }
