@@ -15,10 +15,10 @@ test.each([
   expect([Object.fromEntries(read.pairs), read.rest]).toEqual([pairs, rest]);
 });
 
-test('text with no wanted key and no lone backslash comes back untouched', () => {
+test('text with no wanted key and no backslash alone or before = comes back untouched', () => {
   const text = fc
     .string({ unit: fc.constantFrom(...'ab= \n\'"\\{}%#') })
-    .filter((text) => !/(?:^|\s)\\(?:\s|$)/.test(text));
+    .filter((text) => !/(?:^|\s)\\(?:\s|$)|\\=/.test(text));
 
   fc.assert(
     fc.property(text, (original) => parseKeyValues(original, () => false).rest === original),

@@ -9,7 +9,11 @@ export interface KeyValues {
 
 const JINJA_BLOCK = /\{\{[\s\S]*?\}\}|\{%[\s\S]*?%\}|\{#[\s\S]*?#\}/y;
 const QUOTED = /"[^"\\]*(?:\\[\s\S][^"\\]*)*"|'[^'\\]*(?:\\[\s\S][^'\\]*)*'/y;
-const OTHER = /[^\s"'{\\]+|\\["']|\S/y;
+/** A tab does not end a word. */
+const GAP = /[ \r\n]*/y;
+const OTHER = /[^ \r\n"'{\\]+|\\["']|[^ \r\n]/y;
+/** Octal escapes are not among them, since `\1` is a back reference. */
+const ESCAPE = /\\(?:U[\da-fA-F]{8}|u[\da-fA-F]{4}|x[\da-fA-F]{2}|[\\'"abfnrtv])/g;
 
 /**
  * Reads Ansible's `key=value` notation. Quotes and Jinja blocks hold a word together; a quote that is
@@ -21,11 +25,20 @@ export function parseKeyValues(text: string, isKey: (key: string) => boolean = (
   for (const { gap, word } of wordsOf(text)) {
     const key = keyOf(word);
     if (key !== undefined && isKey(key)) {
-      pairs.set(key, unquote(decodeEscapes(word.slice(key.length + 1)).trim()));
+      pairs.set(
+        key.trim(),
+        unquote(
+          word
+            .slice(key.length + 1)
+            .replace(ESCAPE, decodeEscapes)
+            .trim(),
+        ),
+      );
       // A pair takes one space with it.
       if (rest !== '') rest += /^ +(?= $)/.exec(gap)?.[0] ?? '';
     } else {
-      rest += pairs.size > 0 && rest === '' ? word : gap + word;
+      const plain = key === undefined ? word.replaceAll('\\=', '=') : word;
+      rest += pairs.size > 0 && rest === '' ? plain : gap + plain;
     }
   }
   return { pairs, rest };
@@ -36,7 +49,7 @@ function* wordsOf(text: string): Generator<{ gap: string; word: string }> {
   const scanner = new Scanner(text);
   let isContinued = false;
   while (!scanner.atEnd) {
-    const space = scanner.match(/\s*/y) ?? '';
+    const space = scanner.match(GAP) ?? '';
     const word = readWord(scanner);
     const gap: string = isContinued ? space.replace(/\r?\n/, '') : space;
     isContinued = word === '\\' || (isContinued && gap === space);
