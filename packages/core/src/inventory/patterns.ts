@@ -26,7 +26,7 @@ export function matchHosts(
 
 /** Commas separate terms. Colons do too where there is no comma, except in an address or a subscript. */
 export function splitPattern(pattern: string): string[] {
-  const isAddress = isIpv6Address(pattern) || parseAddress(pattern).port !== undefined;
+  const isAddress = isIpv6Address(pattern) || (!/[*?&!~]/.test(pattern) && parseAddress(pattern).port !== undefined);
   const terms =
     pattern.includes(',') || isAddress ? pattern.split(',') : (pattern.match(/(?:[^\s:[\]]|\[[^\]]*\])+/g) ?? []);
   return terms.map((term) => term.trim()).filter((term) => term !== '');

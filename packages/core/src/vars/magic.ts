@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Inventory, InventoryHost } from '../inventory/index.js';
 import type { Context, Role } from '../playbook/index.js';
 import { compareText, Dict, type Raw, writtenText } from '../values/index.js';
@@ -72,6 +72,12 @@ export function magicLayer(place: Place, of: 'host' | 'run'): Layer {
 export function searchPathOf({ role, files }: Context, directory: string): string[] {
   const roles = role === undefined ? [] : [role, ...role.parents.toReversed()];
   return [...new Set([...roles.map(({ path }) => path), ...files.slice(-1).map((file) => dirname(file)), directory])];
+}
+
+/** Lookups also try the role's `tasks` right after the role itself (`roles/files-from-a-subfolder`). */
+export function lookupPathOf(context: Context, directory: string): string[] {
+  const first = context.role === undefined ? [] : [context.role.path, join(context.role.path, 'tasks')];
+  return [...new Set([...first, ...searchPathOf(context, directory)])];
 }
 
 function shortName(name: string): string {

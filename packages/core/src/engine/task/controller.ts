@@ -4,6 +4,7 @@ import { expandHome, firstExisting, isVault, positionOf, readBytes, searchCandid
 import { type Controller, convert, type Effect } from '../../module/index.js';
 import type { Condition } from '../../playbook/index.js';
 import { Dict, Expression, type Raw, Template, type Value, writtenText } from '../../values/index.js';
+import { searchPathOf } from '../../vars/index.js';
 import { changesInventory } from '../play/effects.js';
 import type { Item } from './job.js';
 
@@ -30,7 +31,14 @@ export function createController(item: Item, requests: Requests, runModule: Cont
     },
     fact: (name) => project.variables.store((delegate?.host ?? job.host).name).namespacedFacts.get(name),
     findFile: (folder, name) =>
-      firstExisting(searchCandidates(context.searchPath, folder, expandHome(name, project.options.env.HOME)), name),
+      firstExisting(
+        searchCandidates(
+          searchPathOf(job.leaf.context, play.directory),
+          folder,
+          expandHome(name, project.options.env.HOME),
+        ),
+        name,
+      ),
     decryptFile: (path) => (startsAsVault(path) ? project.loader.decrypt(path, readBytes(path)) : undefined),
     renderFile: (path, options) => templar.renderFile(path, context, options),
     loadVariables: (path) => project.loader.loadVariables(path, { fresh: true }),

@@ -3,7 +3,7 @@ import type { InventoryHost } from '../../inventory/index.js';
 import type { Condition, Leaf, NearestKeyword } from '../../playbook/index.js';
 import type { RenderContext, RenderOptions, Templar } from '../../template/index.js';
 import { OMIT, type Raw, type Scope, Template, type Value, writtenText } from '../../values/index.js';
-import { type Layer, searchPathOf, withFallbacks, withOverrides } from '../../vars/index.js';
+import { type Layer, lookupPathOf, withFallbacks, withOverrides } from '../../vars/index.js';
 import type { Batch } from '../play/batch.js';
 
 /** Renders the parts of one task with one host's variables. */
@@ -20,7 +20,7 @@ export class Evaluator {
     const scope = await project.variables.scope({ play, progress: roster, context: leaf.context, host: current });
     return new Evaluator(project.templar, leaf, {
       scope,
-      searchPath: searchPathOf(leaf.context, play.directory),
+      searchPath: lookupPathOf(leaf.context, play.directory),
       folder: folderOf(leaf),
     });
   }
