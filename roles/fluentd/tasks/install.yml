@@ -6,15 +6,21 @@
     name: fluentd-es
   register: fluentd_policies
 
+- name: Have the server check fluentd_resources, fluentd_tolerations and fluentd_env
+  kubernetes.core.k8s:
+    kubeconfig: "{{ kubeconfig_path }}"
+    namespace: "{{ fluentd_namespace }}"
+    template: [namespace.yml.j2, daemonset.yml.j2]
+    apply: true
+    server_side_apply: { field_manager: tsible-fluentd, force_conflicts: true }
+  check_mode: true
+  diff: false
+  changed_when: false
+
 - name: Allow host paths in the namespace
   kubernetes.core.k8s:
     kubeconfig: "{{ kubeconfig_path }}"
-    kind: Namespace
-    name: "{{ fluentd_namespace }}"
-    definition:
-      metadata:
-        labels:
-          pod-security.kubernetes.io/enforce: privileged
+    template: namespace.yml.j2
 
 - name: Apply the DaemonSet and its account
   kubernetes.core.k8s:

@@ -178,6 +178,14 @@ export function testRoles(cluster) {
     cluster.kubectl('delete -n full daemonset fluentd-es');
   });
 
+  test('fluentd opens no namespace to privileged pods for a DaemonSet that the server cannot read', async () => {
+    const vars = { fluentd_namespace: 'unopened', fluentd_resources: { limits: { memory: 'lots' } } };
+
+    const { failure, changed } = await rolesPlay(cluster, ['fluentd'], vars).run();
+
+    expect({ failure, changed }).toEqual({ failure: expect.stringContaining('quantities must match'), changed: 0 });
+  });
+
   // These fail before the server has a say, so one server is enough.
   if (cluster.isOld) return;
   test.each([
