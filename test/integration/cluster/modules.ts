@@ -57,6 +57,35 @@ export function testModules(cluster) {
     expect(again).toMatchObject({ changed: false, failed: false });
   });
 
+  test('a port number that serves both UDP and TCP is kept apart when its object is patched', async () => {
+    const ports = (key) => ['UDP', 'TCP'].map((protocol) => ({ name: protocol.toLowerCase(), [key]: 53, protocol }));
+    const dns = (...more) => [
+      { ...service('default', 'dns'), spec: { type: 'NodePort', ports: [...ports('port'), ...more] } },
+      deployment('default', 'dns', { ports: ports('containerPort') }),
+    ];
+    const { again, more } = await results(cluster, {
+      first: { k8s: { definition: dns() } },
+      again: { k8s: { definition: dns() } },
+      more: { k8s: { definition: dns({ name: 'metrics', port: 9153 }) } },
+    });
+
+    expect(again).toMatchObject({ changed: false, failed: false });
+    expect(more.result.results).toMatchObject([
+      { changed: true, result: { spec: { ports: [...again.result.results[0].result.spec.ports, { port: 9153 }] } } },
+      { changed: false, result: { spec: { template: { spec: { containers: [{ ports: ports('containerPort') }] } } } } },
+    ]);
+  });
+
+  test("the server's warning of a misspelt field is shown, and so is an option without effect", async () => {
+    const definition = { ...configMap('default', 'misspelt'), dta: { a: '1' } };
+    const { output } = await results(cluster, {
+      misspelt: { k8s: { definition, server_side_apply: { field_manager: 'test' } } },
+    });
+
+    expect(output).toContain("[WARNING]: 'server_side_apply' has no effect without 'apply: true'.");
+    expect(output.includes('[WARNING]: unknown field "dta"')).toBe(!cluster.isOld);
+  });
+
   test("a server-side apply takes another manager's field only when forced", async () => {
     const seen = await results(cluster, {
       theirs: { k8s: { definition: configMap('default', 'owned', { a: '1' }), ...serverSide('them') } },

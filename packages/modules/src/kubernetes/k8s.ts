@@ -40,6 +40,8 @@ export const k8s = defineAction({
   ],
   async run(context) {
     const { state, continue_on_error: continues } = context.params;
+    if (context.params.server_side_apply && !context.params.apply)
+      context.warn("'server_side_apply' has no effect without 'apply: true'.");
     const definitions = await readDefinitions(context);
     if (state !== 'absent') definitions.filter(isSecret).forEach(checkNamedSecret);
     const converger = new Converger(context, await ApiClient.open(context), await readinessFor(context), definitions);

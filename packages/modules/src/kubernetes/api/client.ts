@@ -55,6 +55,7 @@ export const HTTP = {
 /** Talks to one API server from the target. Every request may be sent again, so each must be safe to repeat. */
 export class ApiClient {
   readonly #http: HttpClient;
+  readonly #warnings = new Set<string>();
 
   private constructor(
     private readonly context: CommonContext,
@@ -114,9 +115,18 @@ export class ApiClient {
     const text = (await buffer(response.body).finally(response.close)).toString();
     const data = jsonIn(text);
     const { status, reason } = response;
+    for (const header of response.headers.get('warning') ?? []) this.#relay(header);
     if (data instanceof Dict) return { status, reason, body: data, repeated };
     if (status >= 300) return { status, reason, body: Dict.of(['message', text.trim().slice(0, 300)]), repeated };
     throw new ModuleError('api-invalid', `${server.origin} is not a Kubernetes API server: its reply is not JSON.`);
+  }
+
+  /** A warning is the only sign that the server has dropped a misspelt field, or will refuse a workload's pods. */
+  #relay(header: string): void {
+    const text = /^299 \S+ "(.*)"$/.exec(header)?.[1]?.replace(/\\(.)/g, '$1');
+    if (text === undefined || this.#warnings.has(text)) return;
+    this.#warnings.add(text);
+    this.context.warn(text);
   }
 }
 

@@ -28,6 +28,11 @@ export function applyPatch(live: Dict, definition: Dict): Dict {
   return patchFor(last, desired, live);
 }
 
+/** A JSON merge patch that, like a strategic one, removes nothing and keeps the other items of a list. */
+export function additivePatch(live: Dict, definition: Dict): Dict {
+  return patchFor(undefined, definition, live);
+}
+
 function patchFor(last: Value | undefined, desired: Dict, live: Value | undefined): Dict {
   const dropped = last instanceof Dict ? last.keys().filter((key) => !desired.has(key)) : [];
   return new Dict([

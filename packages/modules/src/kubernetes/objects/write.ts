@@ -3,9 +3,9 @@ import { type ApiClient, bodyOf, type Call, type Reply } from '../api/client.js'
 import { textAt, valueAt, withField } from '../fields.js';
 import { type K8sContext, suboptions } from '../params.js';
 import { isSame } from './compare.js';
-import { withProtocols } from './ports.js';
+import { repeatsPortNumber, withProtocols } from './ports.js';
 import type { Change, Target } from './target.js';
-import { applyPatch, withRecord } from './three-way.js';
+import { additivePatch, applyPatch, withRecord } from './three-way.js';
 
 const serverSideParams = {
   field_manager: param.str({ required: true }),
@@ -81,6 +81,8 @@ async function plan(context: K8sContext, target: Target, live: Dict | undefined)
     withField(body, VERSION, valueAt(body, ...VERSION) ?? valueAt(live, ...VERSION) ?? null);
   if (apply) return { method: 'apply', calls: [patch('merge-patch+json', pinned(applyPatch(live, whole)))] };
   if (force) return { method: 'replace', calls: [{ method: 'PUT', path, body: pinned(whole) }] };
+  if (!mergeTypes?.length && repeatsPortNumber(definition))
+    return { method: 'update', calls: [patch('merge-patch+json', pinned(additivePatch(live, whole)))] };
   const types = mergeTypes?.length ? mergeTypes : ['strategic-merge', 'merge'];
   return { method: 'update', calls: types.map((type) => patch(`${type}-patch+json`, definition)) };
 }
