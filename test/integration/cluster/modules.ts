@@ -86,6 +86,20 @@ export function testModules(cluster) {
     expect(output.includes('[WARNING]: unknown field "dta"')).toBe(!cluster.isOld);
   });
 
+  test('a server-side apply that changes no value still claims its fields', async () => {
+    const apply = (manager, data) => ({
+      k8s: { definition: configMap('default', 'claimed', data), ...serverSide(manager) },
+    });
+    const { claim, leave } = await results(cluster, {
+      first: apply('them', { a: '1' }),
+      claim: apply('us', { a: '1' }),
+      leave: apply('them', { b: '2' }),
+    });
+
+    expect(claim).toMatchObject({ changed: false, failed: false });
+    expect(leave.result.data).toEqual({ a: '1', b: '2' });
+  });
+
   test("a server-side apply takes another manager's field only when forced", async () => {
     const seen = await results(cluster, {
       theirs: { k8s: { definition: configMap('default', 'owned', { a: '1' }), ...serverSide('them') } },

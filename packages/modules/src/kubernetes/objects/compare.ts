@@ -1,5 +1,5 @@
 import { Dict, equals, type PlainObject } from '@tsible/core/module';
-import { hideFields } from '../fields.js';
+import { dictsAt, hideFields, textAt, valueAt } from '../fields.js';
 import { isSecret, maskValues } from './secrets.js';
 
 /** The server's bookkeeping, which moves without any change to the object. */
@@ -11,6 +11,15 @@ const BOOKKEEPING = ['resourceVersion', 'managedFields', 'generation', 'uid', 'c
 export function isSame(before: Dict, after: Dict, definition: Dict): boolean {
   const ignored = definition.has('status') ? BOOKKEEPING : [...BOOKKEEPING, 'status'];
   return equals(hideFields(before, ignored), hideFields(after, ignored));
+}
+
+/** Whether a server-side apply leaves its manager with the fields that it had. */
+export function ownsTheSame(before: Dict, after: Dict, manager: string): boolean {
+  const owned = (object: Dict) =>
+    dictsAt(object, 'metadata', 'managedFields')
+      .filter((entry) => textAt(entry, 'manager') === manager && textAt(entry, 'operation') === 'Apply')
+      .map((entry) => valueAt(entry, 'fieldsV1') ?? null);
+  return equals(owned(before), owned(after));
 }
 
 /** The fields that differ, without the values of a Secret. */

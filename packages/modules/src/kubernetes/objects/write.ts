@@ -2,7 +2,7 @@ import { type Dict, ModuleError, param } from '@tsible/core/module';
 import { type ApiClient, bodyOf, type Call, type Reply } from '../api/client.js';
 import { textAt, valueAt, withField } from '../fields.js';
 import { type K8sContext, suboptions } from '../params.js';
-import { isSame } from './compare.js';
+import { isSame, ownsTheSame } from './compare.js';
 import { repeatsPortNumber, withProtocols } from './ports.js';
 import type { Change, Target } from './target.js';
 import { additivePatch, applyPatch, withRecord } from './three-way.js';
@@ -29,13 +29,18 @@ export async function write(context: K8sContext, api: ApiClient, target: Target)
       );
       return { method: undefined, changed };
     }
-    const { method, calls } = await plan(context, target, before);
+    const { method, calls, manager } = await plan(context, target, before);
     const mayRead = reads < MAX_READS;
     const preview = before || context.checkMode ? await sendFirstSupported(api, calls, 'All') : undefined;
     if (preview && (context.checkMode || !refusesDryRun(preview))) {
       if (mayRead && isStale(preview, before)) continue;
       const after = bodyOf(preview);
-      if (before && isSame(before, after, target.definition)) return { method, changed, before, after: before };
+      if (before && isSame(before, after, target.definition)) {
+        // Who owns a field decides what later applies remove, so that is stored although no value changes.
+        if (manager !== undefined && !context.checkMode && !ownsTheSame(before, after, manager))
+          bodyOf(await sendFirstSupported(api, calls));
+        return { method, changed, before, after: before };
+      }
       if (context.checkMode) return { method, changed: true, before, after };
     }
     const reply = await sendFirstSupported(api, calls);
@@ -55,6 +60,8 @@ interface Plan {
   readonly method: Change['method'];
   /** Alternatives, in order of preference. */
   readonly calls: readonly Call[];
+  /** The field manager of a server-side apply. */
+  readonly manager?: string;
 }
 
 async function plan(context: K8sContext, target: Target, live: Dict | undefined): Promise<Plan> {
@@ -71,7 +78,7 @@ async function plan(context: K8sContext, target: Target, live: Dict | undefined)
       serverSide,
     );
     const query = { fieldManager: field_manager, force: String(force_conflicts) };
-    return { method: 'apply', calls: [{ ...patch('apply-patch+yaml', whole), query }] };
+    return { method: 'apply', calls: [{ ...patch('apply-patch+yaml', whole), query }], manager: field_manager };
   }
   if (live === undefined) {
     const body = apply ? withRecord(whole) : whole;
