@@ -6,7 +6,7 @@ import { inOrder } from './objects/converge.js';
 import { withProtocols } from './objects/ports.js';
 import { maskMessage } from './objects/secrets.js';
 import { matchesLabels } from './objects/selectors.js';
-import { applyPatch, withRecord } from './objects/three-way.js';
+import { applyPatch, keepingStoredNulls, withRecord } from './objects/three-way.js';
 
 const plain = (value) => JSON.parse(toJson(value));
 
@@ -107,4 +107,12 @@ describe.each([
   test.each(['observedGeneration', ...Object.keys(counts)])('is not ready while %s is behind', (counter) => {
     expect(ready({ [counter]: 1 })).toBe(false);
   });
+});
+
+test('a patch deletes a field by null, unless null is what the field already holds', () => {
+  const patch = dictFromPlain({ spec: { stored: null, set: null, absent: null } });
+
+  const kept = keepingStoredNulls(patch, dictFromPlain({ spec: { stored: null, set: 1 } }));
+
+  expect(plain(kept)).toEqual({ spec: { set: null, absent: null } });
 });

@@ -33,6 +33,15 @@ export function additivePatch(live: Dict, definition: Dict): Dict {
   return patchFor(undefined, definition, live);
 }
 
+/** A custom resource is created with the nulls of its manifest, and a patch would then delete them. */
+export function keepingStoredNulls(patch: Dict, live: Value | undefined): Dict {
+  const stored = (key: Value): Value | undefined => (live instanceof Dict ? live.get(key) : undefined);
+  const entries = [...patch].filter(([key, value]) => value !== null || stored(key) !== null);
+  return new Dict(
+    entries.map(([key, value]) => [key, value instanceof Dict ? keepingStoredNulls(value, stored(key)) : value]),
+  );
+}
+
 function patchFor(last: Value | undefined, desired: Dict, live: Value | undefined): Dict {
   const dropped = last instanceof Dict ? last.keys().filter((key) => !desired.has(key)) : [];
   return new Dict([

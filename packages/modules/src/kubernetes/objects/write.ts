@@ -5,7 +5,7 @@ import { type K8sContext, suboptions } from '../params.js';
 import { isSame, ownsTheSame } from './compare.js';
 import { repeatsPortNumber, withProtocols } from './ports.js';
 import type { Change, Target } from './target.js';
-import { additivePatch, applyPatch, withRecord } from './three-way.js';
+import { additivePatch, applyPatch, keepingStoredNulls, withRecord } from './three-way.js';
 
 const serverSideParams = {
   field_manager: param.str({ required: true }),
@@ -84,14 +84,15 @@ async function plan(context: K8sContext, target: Target, live: Dict | undefined)
     const body = apply ? withRecord(whole) : whole;
     return { method: apply ? 'apply' : 'create', calls: [{ method: 'POST', path: collection, body }] };
   }
+  const merge = (type: string, body: Dict): Call => patch(`${type}-patch+json`, keepingStoredNulls(body, live));
   const pinned = (body: Dict): Dict =>
     withField(body, VERSION, valueAt(body, ...VERSION) ?? valueAt(live, ...VERSION) ?? null);
-  if (apply) return { method: 'apply', calls: [patch('merge-patch+json', pinned(applyPatch(live, whole)))] };
+  if (apply) return { method: 'apply', calls: [merge('merge', pinned(applyPatch(live, whole)))] };
   if (force) return { method: 'replace', calls: [{ method: 'PUT', path, body: pinned(whole) }] };
   if (!mergeTypes?.length && repeatsPortNumber(definition))
-    return { method: 'update', calls: [patch('merge-patch+json', pinned(additivePatch(live, whole)))] };
+    return { method: 'update', calls: [merge('merge', pinned(additivePatch(live, whole)))] };
   const types = mergeTypes?.length ? mergeTypes : ['strategic-merge', 'merge'];
-  return { method: 'update', calls: types.map((type) => patch(`${type}-patch+json`, definition)) };
+  return { method: 'update', calls: types.map((type) => merge(type, definition)) };
 }
 
 /** Custom resources take no strategic merge. */
