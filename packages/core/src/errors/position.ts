@@ -14,6 +14,11 @@ export interface Location {
   readonly sourceLine?: string;
 }
 
+/** The place alone, for where the line itself could hold a secret. */
+export function withoutSourceLine(location: Location | undefined): Location | undefined {
+  return location && { file: location.file, line: location.line, column: location.column };
+}
+
 const lineStarts = new WeakMap<Source, number[]>();
 
 /** A place in a source. Lines are counted only when asked for, since most positions are never shown. */

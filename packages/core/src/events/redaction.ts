@@ -1,4 +1,4 @@
-import type { TsibleError } from '../errors/index.js';
+import { type TsibleError, withoutSourceLine } from '../errors/index.js';
 import { Dict, type Value } from '../values/index.js';
 import type { Fault } from './events.js';
 
@@ -22,8 +22,12 @@ export function censorResult(result: Dict): Dict {
 
 /** Under `no_log` a failure still says where it happened and what kind it is. */
 export function censorFault({ code, location }: Fault): Fault {
-  const place = location && { file: location.file, line: location.line, column: location.column };
-  return { code, message: `The details (${code}) are hidden by no_log.`, hint: undefined, location: place };
+  return {
+    code,
+    message: `The details (${code}) are hidden by no_log.`,
+    hint: undefined,
+    location: withoutSourceLine(location),
+  };
 }
 
 export function maskText(text: string, secrets: readonly string[]): string {

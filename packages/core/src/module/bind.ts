@@ -1,11 +1,8 @@
 import { didYouMean, ValueError } from '../errors/index.js';
 import { type Host, ModuleError } from '../host/index.js';
-import { Dict, toText, type Value } from '../values/index.js';
+import { Dict, FREE_FORM, toText, type Value } from '../values/index.js';
 import type { Signature } from './define.js';
 import type { Param } from './param.js';
-
-/** Where the loader puts text that was given without `key=`. Ansible's name for it, which playbooks also write. */
-export const FREE_FORM = '_raw_params';
 
 export interface Bound {
   readonly params: Readonly<Record<string, unknown>>;

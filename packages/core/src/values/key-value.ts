@@ -1,6 +1,9 @@
 import { decodeEscapes } from './literal.js';
 import { Scanner } from './scanner.js';
 
+/** Where the loader puts text that was given without `key=`. Ansible's name for it, which playbooks also write. */
+export const FREE_FORM = '_raw_params';
+
 export interface KeyValues {
   readonly pairs: ReadonlyMap<string, string>;
   /** The text that is left when the pairs are taken out, with its own spacing. */

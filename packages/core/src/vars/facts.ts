@@ -20,3 +20,8 @@ export function cleanFacts(facts: Dict, warn: (message: string) => void): Dict {
   for (const name of refused) warn(`Removed the restricted key '${name}' from the facts that a module returned.`);
   return refused.length === 0 ? facts : new Dict([...facts].filter(([name]) => isSafe(toText(name))));
 }
+
+/** Facts under the names that they have in `ansible_facts`. */
+export function namespaced(facts: Dict): Dict {
+  return new Dict(Array.from(facts, ([name, value]) => [toText(name).replace(/^ansible_(?!local$)/, ''), value]));
+}

@@ -1,4 +1,5 @@
-import { Dict, mergeValues, type Raw, toText, type Value } from '../values/index.js';
+import { Dict, mergeValues, type Raw, type Value } from '../values/index.js';
+import { namespaced } from './facts.js';
 
 /** What a run has learnt about one host. It outlives plays. */
 export class HostStore {
@@ -14,12 +15,7 @@ export class HostStore {
 
   /** `ansible_facts`: the facts without their prefix. */
   get namespacedFacts(): Dict {
-    this.#namespaced ??= new Dict(
-      Array.from(this.facts, ([name, value]) => [
-        name === 'ansible_local' ? name : toText(name).replace(/^ansible_/, ''),
-        value,
-      ]),
-    );
+    this.#namespaced ??= namespaced(this.facts);
     return this.#namespaced;
   }
 

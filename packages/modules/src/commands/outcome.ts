@@ -1,4 +1,5 @@
 import type { CommandResult, ModuleResult } from '@tsible/core/module';
+import { localTime } from '../shared/local-time.js';
 
 /** A program that ran counts as a change, whatever it returned. */
 export function exitOutcome({ rc, stdout, stderr }: Pick<CommandResult, 'rc' | 'stdout' | 'stderr'>): ModuleResult {
@@ -14,11 +15,6 @@ export function timings(start: number, end: number): ModuleResult {
     end: localTime(end),
     delta: `${hours}${new Date(delta).toISOString().slice(13, -1)}000`,
   };
-}
-
-function localTime(time: number): string {
-  const shifted = new Date(time - new Date(time).getTimezoneOffset() * 60_000);
-  return `${shifted.toISOString().slice(0, -1).replace('T', ' ')}000`;
 }
 
 /** A pattern anchored at the end would take quadratic time on output with many blank lines. */

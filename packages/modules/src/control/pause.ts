@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Controller, defineAction, Float, param, toText } from '@tsible/core/module';
+import { localTime } from '../shared/local-time.js';
 
 export const pause = defineAction({
   name: 'ansible.builtin.pause',
@@ -26,8 +27,8 @@ export const pause = defineAction({
       rc: 0,
       stdout,
       stderr: '',
-      start: timestamp(start),
-      stop: timestamp(stop),
+      start: localTime(start.getTime()),
+      stop: localTime(stop.getTime()),
       delta: Math.trunc(elapsed),
       echo,
       user_input: answer ?? '',
@@ -47,9 +48,4 @@ async function wait(controller: Controller, length: number, signal: AbortSignal)
   controller.notice(`Pausing for ${seconds} seconds`);
   await sleep(seconds * 1000, undefined, { signal });
   return '';
-}
-
-function timestamp(time: Date): string {
-  const local = new Date(time.getTime() - time.getTimezoneOffset() * 60_000);
-  return local.toISOString().replace('T', ' ').replace('Z', '000');
 }

@@ -1,4 +1,4 @@
-import { TsibleError } from '../../errors/index.js';
+import { TsibleError, withoutSourceLine } from '../../errors/index.js';
 import type { TaskInfo } from '../../events/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import { convert } from '../../module/index.js';
@@ -48,7 +48,7 @@ export async function announce(
     isInclude: leaf.kind === 'include',
     checkMode: (await keyword('check_mode', convert.bool)) ?? project.variables.choices.checkMode,
     args: project.settings.displayArgs && !isQuiet ? writtenArguments(leaf) : undefined,
-    location: withoutLine(leaf),
+    location: withoutSourceLine(leaf.position?.locate()),
   };
   if (run.isStepping && leaf.kind !== 'meta' && !(await confirmStep(batch, info))) return undefined;
 
@@ -81,12 +81,6 @@ async function renderLeniently(name: Raw, evaluator: Evaluator): Promise<string>
 
 function writtenArguments({ args }: Leaf): Dict {
   return asWritten(mergeVariables(args.filter((layer) => layer instanceof Dict))) as Dict;
-}
-
-function withoutLine({ position }: Leaf): TaskInfo['location'] {
-  if (position === undefined) return undefined;
-  const { file, line, column } = position.locate();
-  return { file, line, column };
 }
 
 async function confirmStep({ run }: Batch, { title }: TaskInfo): Promise<boolean> {

@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
 import { type Settings, settingByName } from '../../config/index.js';
-import { type Position, TsibleError } from '../../errors/index.js';
+import { type Position, TsibleError, withoutSourceLine } from '../../errors/index.js';
 import {
   decryptVault,
   encryptVault,
@@ -94,9 +94,7 @@ export class Project {
     const key = `${position?.source.path}:${position?.offset}:${message}`;
     if (this.#warned.has(key) || (isDeprecation && !this.settings.deprecationWarnings)) return;
     this.#warned.add(key);
-    // Only the place is given: the line itself could hold a secret.
-    const { file = '', line = 0, column = 0 } = position?.locate() ?? {};
-    this.options.onEvent({ type: 'warning', message, isDeprecation, location: position && { file, line, column } });
+    this.options.onEvent({ type: 'warning', message, isDeprecation, location: withoutSourceLine(position?.locate()) });
   };
 
   async readInventory(): Promise<void> {

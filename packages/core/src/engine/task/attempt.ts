@@ -4,6 +4,7 @@ import { faultOf } from '../../events/index.js';
 import { convert, ModuleError } from '../../module/index.js';
 import type { Task } from '../../playbook/index.js';
 import { Dict, Expression, toText, type Value } from '../../values/index.js';
+import { namespaced } from '../../vars/index.js';
 import { runAsync } from './async.js';
 import { prepareCall } from './call.js';
 import { withDeadline } from './deadline.js';
@@ -95,10 +96,7 @@ function reveal({ fresh, evaluator, job }: Item, { register }: Task, outcome: Ou
     if (effect.kind === 'set-facts') for (const [name, value] of effect.facts) fresh.set(name, value);
     if (effect.kind !== 'gathered-facts') continue;
     const known = evaluator.scope.get('ansible_facts');
-    const added = Array.from(effect.facts, ([name, value]): [string, Value] => [
-      toText(name).replace(/^ansible_(?!local$)/, ''),
-      value,
-    ]);
+    const added = namespaced(effect.facts);
     fresh.set('ansible_facts', new Dict([...(known instanceof Dict ? known : []), ...added]));
     if (job.batch.run.project.settings.injectFacts) for (const [name, value] of effect.facts) fresh.set(name, value);
   }

@@ -1,4 +1,4 @@
-import { TemplateError, TsibleError } from '../../errors/index.js';
+import { TemplateError, TsibleError, withoutSourceLine } from '../../errors/index.js';
 import { maskSecrets, maskText } from '../../events/index.js';
 import type { Host } from '../../host/index.js';
 import {
@@ -93,7 +93,7 @@ export async function invoke(call: Call, signal: AbortSignal, host = call.hostFo
     ...outcome,
     result,
     args: maskSecrets(call.args, secrets),
-    fault: secrets.length > 0 ? withoutSourceLine(fault) : fault,
+    fault: fault && secrets.length > 0 ? { ...fault, location: withoutSourceLine(fault.location) } : fault,
     effects: effectsOf(item, result, requests),
     isShown: requests.isShown,
     showsDiff: call.diffMode,
@@ -116,12 +116,6 @@ function withPlace(error: unknown, task: Task): unknown {
     return error;
   error.message = `${error.message} (${error.position})`;
   return error;
-}
-
-function withoutSourceLine(fault: Outcome['fault']): Outcome['fault'] {
-  if (fault?.location === undefined) return fault;
-  const { file, line, column } = fault.location;
-  return { ...fault, location: { file, line, column } };
 }
 
 function secretsIn(module: Module, args: Dict): string[] {

@@ -2,6 +2,7 @@ import { didYouMean, ParseError, type Position } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
 import {
   Dict,
+  FREE_FORM,
   parseKeyValues,
   type Raw,
   Template,
@@ -39,7 +40,6 @@ const COMMAND_OPTIONS = [
   'stdin_add_newline',
   'strip_empty_ends',
 ];
-export const FREE_FORM = '_raw_params';
 
 /** Finds the one key of a task that names what it does, and reads that action's arguments. */
 export function parseAction(task: Dict<Raw>, outer: Context, env: LoadEnvironment): Action {

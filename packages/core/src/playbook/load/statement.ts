@@ -2,6 +2,7 @@ import { didYouMean, TsibleError } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
 import {
   Dict,
+  FREE_FORM,
   isVariableName,
   mergeVariables,
   type Raw,
@@ -12,7 +13,7 @@ import {
 import { KEYWORDS_AT } from '../keywords.js';
 import { type Context, type Include, META_ACTIONS, type Meta, type Statement, type Task } from '../model.js';
 import { roleArguments } from '../roles/request.js';
-import { type Action, FREE_FORM } from './action.js';
+import type { Action } from './action.js';
 import { extendContext } from './context.js';
 import type { Loading } from './environment.js';
 import { checkKeywords, conditionsAt, invalid, listAt, mappingAt, unknownKeyword, varsAt } from './fields.js';
