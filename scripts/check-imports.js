@@ -25,7 +25,12 @@ const CORE = {
 };
 
 /** Which of our packages each package may import, and the one folder that may import each library. */
-const PACKAGES = { core: [], modules: ['@tsible/core/module'], cli: ['@tsible/core', '@tsible/modules'] };
+const PACKAGES = {
+  core: [],
+  modules: ['@tsible/core/module'],
+  library: ['@tsible/core', '@tsible/core/module', '@tsible/modules'],
+  cli: ['@tsible/core', '@tsible/modules', '@tsible/library'],
+};
 const LIBRARIES = { nunjucks: 'core/src/template/syntax/', yaml: 'core/src/files/yaml/', ssh2: 'core/src/transport/' };
 
 function importsOf(file) {
@@ -50,7 +55,7 @@ function refusal(file, { specifier, target }) {
   const [targetOwner, , targetFolder, ...rest] = target.split('/');
   if (target === '../package.json') return undefined;
   if (targetOwner !== owner) return 'another package is imported by its name';
-  if (owner === 'cli' || targetFolder === folder) return undefined;
+  if (owner === 'cli' || owner === 'library' || targetFolder === folder) return undefined;
   if (folder !== 'index.ts' && owner === 'modules')
     return targetFolder === 'shared' ? undefined : 'families of modules share only shared/';
   const allowed = folder === 'errors' ? [] : ['errors', 'values', ...(CORE[folder] ?? [])];

@@ -1,0 +1,24 @@
+/** Data as it crosses the library's boundary. */
+export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
+
+export interface JsonObject {
+  readonly [key: string]: Json;
+}
+
+/** A place in one of the project's files. Lines and columns count from 1. */
+export interface Position {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  /** Left out where the line could hold a secret. */
+  readonly sourceLine?: string | undefined;
+}
+
+/** Why something failed, for a reader rather than a playbook. `code` is stable; the message is not. */
+export interface Fault {
+  readonly code: string;
+  readonly message: string;
+  /** What the user can do about it. */
+  readonly hint?: string | undefined;
+  readonly position?: Position | undefined;
+}

@@ -1,0 +1,71 @@
+import type { Fault, JsonObject, Position } from './data.js';
+
+export interface Task {
+  /** The same in every event of one task; a task that is reached again gets a new one. */
+  readonly id: number;
+  /** As the banner shows it, with the role's name in front. */
+  readonly name: string;
+  /** The module's full name, or the action as written. */
+  readonly action: string;
+  readonly isHandler: boolean;
+  readonly checkMode: boolean;
+  readonly position?: Position | undefined;
+}
+
+export type Status = 'ok' | 'changed' | 'skipped' | 'failed' | 'unreachable';
+
+/** What a task, or one item of its loop, came to on one host. `no_log` has already been applied. */
+export interface Outcome {
+  readonly task: Task;
+  readonly host: string;
+  readonly status: Status;
+  /** Ansible's result keys, such as `rc` and `stdout`. */
+  readonly result: JsonObject;
+  /** As a unified diff, where the run or the task asks for diffs and something changed. */
+  readonly diff?: string | undefined;
+  readonly fault?: Fault | undefined;
+  /** The host that `delegate_to` named. */
+  readonly delegate?: string | undefined;
+}
+
+export interface TaskResult extends Outcome {
+  /** It failed, or the host was unreachable, and the task says to go on. */
+  readonly isIgnored: boolean;
+  /** It failed inside a block whose `rescue` takes over. */
+  readonly isRescued: boolean;
+  /** It ran through the Python bridge. */
+  readonly isBridged: boolean;
+  readonly durationMs: number;
+  /** How often the module ran under `until`; in a loop, the most for any item. 0 if it never ran. */
+  readonly attempts: number;
+  /** How many requests waited for the host. */
+  readonly roundTrips: number;
+}
+
+/** One host's line of the recap. */
+export interface Counts {
+  readonly ok: number;
+  readonly changed: number;
+  readonly unreachable: number;
+  readonly failed: number;
+  readonly skipped: number;
+  readonly rescued: number;
+  readonly ignored: number;
+}
+
+export interface HostResult {
+  readonly counts: Counts;
+  /** In the order in which they ended. Empty under `keepResults: false`. */
+  readonly tasks: readonly TaskResult[];
+}
+
+export interface RunResult {
+  /** Whether the exit code is 0. */
+  readonly ok: boolean;
+  /** Ansible's: 0, 2 if a host failed, 4 if one was unreachable, 99 if the run was interrupted. */
+  readonly exitCode: number;
+  readonly isInterrupted: boolean;
+  readonly durationMs: number;
+  /** Each host on which a task ran or was skipped. */
+  readonly hosts: Readonly<Record<string, HostResult>>;
+}
