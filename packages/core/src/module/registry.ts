@@ -6,13 +6,16 @@ export class ModuleRegistry {
 
   /** A later module replaces an earlier one of the same name. */
   constructor(readonly modules: readonly Module[]) {
-    for (const module of modules) {
-      for (const name of [module.name, ...(module.aliases ?? [])]) {
-        // Ansible redirects the short name of a module that has moved to a collection, also under these two prefixes.
-        const short = name.slice(name.lastIndexOf('.') + 1);
-        for (const spelling of [name, short, `ansible.builtin.${short}`, `ansible.legacy.${short}`])
-          this.#byName.set(spelling, module);
-      }
+    for (const module of modules) this.add(module);
+  }
+
+  /** A module whose name has no collection is the project's own: it leaves `ansible.builtin.NAME` as it was. */
+  add(module: Module): void {
+    for (const name of [module.name, ...(module.aliases ?? [])]) {
+      // Ansible redirects the short name of a module that has moved to a collection, also under these two prefixes.
+      const short = name.slice(name.lastIndexOf('.') + 1);
+      const builtin = short === name ? [] : [`ansible.builtin.${short}`];
+      for (const spelling of [name, short, ...builtin, `ansible.legacy.${short}`]) this.#byName.set(spelling, module);
     }
   }
 

@@ -16,13 +16,16 @@ export class PluginTable<P extends Named> {
     readonly kind: string,
     readonly all: readonly P[],
   ) {
-    for (const plugin of all) {
-      for (const name of namesOf(plugin)) this.#byName.set(name, plugin);
-    }
+    for (const plugin of all) this.add(plugin);
   }
 
   with(more: readonly P[]): PluginTable<P> {
     return new PluginTable(this.kind, [...this.all, ...more]);
+  }
+
+  /** Templates that are already compiled see it too. */
+  add(plugin: P): void {
+    for (const name of namesOf(plugin)) this.#byName.set(name, plugin);
   }
 
   names(): Iterable<string> {
@@ -30,7 +33,7 @@ export class PluginTable<P extends Named> {
   }
 
   find(name: string): P | undefined {
-    return this.#byName.get(name.replace(/^ansible\.legacy\./, ''));
+    return this.#byName.get(name) ?? this.#byName.get(name.replace(/^ansible\.legacy\./, ''));
   }
 
   require(name: string): P {

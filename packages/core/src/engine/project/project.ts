@@ -27,7 +27,7 @@ import {
   type Playbook,
   type TagSelection,
 } from '../../playbook/index.js';
-import { createTemplar, type Templar } from '../../template/index.js';
+import { builtinPlugins, createTemplar, type Plugins, type Templar } from '../../template/index.js';
 import { Expression } from '../../values/index.js';
 import { openFactCache, scopeAt, searchPathOf, Variables } from '../../vars/index.js';
 import { loadExtraVars } from './extra-vars.js';
@@ -45,11 +45,14 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
 export class Project {
   readonly settings: Settings;
   readonly modules: ModuleRegistry;
+  /** Filters, tests and lookups. Like `modules`, each table takes more with `add`. */
+  readonly plugins: Plugins = builtinPlugins();
   readonly loader: Loader;
   readonly templar: Templar;
   readonly variables: Variables;
   readonly tags: TagSelection;
   readonly #warned = new Set<string>();
+  readonly #pluginOwners = new Set<string>();
   #limit: readonly string[] | undefined;
 
   constructor(
@@ -146,6 +149,12 @@ export class Project {
     return loadPlaybook(path, this.loadEnvironment(dirname(resolve(this.options.cwd, path)), requireModules));
   }
 
+  /** The folder of a playbook or role, which may hold `library`, `filter_plugins` and their like. */
+  async addPluginOwner(directory: string): Promise<void> {
+    if (this.#pluginOwners.has(directory)) return;
+    this.#pluginOwners.add(directory);
+  }
+
   /** `directory` is that of the playbook, whose `collections` folder is searched first. */
   loadEnvironment(directory: string, requireModules = true): LoadEnvironment {
     return {
@@ -159,6 +168,7 @@ export class Project {
       warn: this.warn,
       deprecated: (message, position) => this.warn(message, position, true),
       lookupNames: () => this.templar.lookupNames(),
+      addPluginOwner: (owner) => this.addPluginOwner(owner),
       renderStatic: async (raw, play, context) => {
         if (typeof raw === 'string') return raw;
         return this.templar.render(raw, {
@@ -186,18 +196,21 @@ export class Project {
 
   #createTemplar(): Templar {
     const { cwd, env, signal } = this.options;
-    return createTemplar({
-      cwd,
-      env,
-      signal,
-      readFile: (path) => this.loader.read(path),
-      parseYaml: parseYamlData,
-      encrypt: encryptVault,
-      decrypt: decryptVault,
-      isProjectText: (text) => this.loader.isProjectText(text),
-      matchHosts: (pattern) => matchHosts(this.inventory, [pattern]).map(({ name }) => name),
-      setting: (name) => settingByName(this.settings, name),
-      warn: this.warn,
-    });
+    return createTemplar(
+      {
+        cwd,
+        env,
+        signal,
+        readFile: (path) => this.loader.read(path),
+        parseYaml: parseYamlData,
+        encrypt: encryptVault,
+        decrypt: decryptVault,
+        isProjectText: (text) => this.loader.isProjectText(text),
+        matchHosts: (pattern) => matchHosts(this.inventory, [pattern]).map(({ name }) => name),
+        setting: (name) => settingByName(this.settings, name),
+        warn: this.warn,
+      },
+      this.plugins,
+    );
   }
 }

@@ -24,6 +24,8 @@ export interface LoadEnvironment {
   /** Reports a form that only older Ansible ran. */
   readonly deprecated: Warn;
   lookupNames(): Iterable<string>;
+  /** Called with the folder of each playbook and role, before its tasks are read: it may hold plugins. */
+  addPluginOwner(directory: string): Promise<void>;
   /** Renders with the variables that need no host, as the names in imports are. */
   renderStatic(raw: Raw, play: PlayHead, context: Context): Promise<Value>;
 }

@@ -17,7 +17,8 @@ export async function loadPlaybook(name: string, env: LoadEnvironment): Promise<
 }
 
 /** A play that has no file, such as that of an ad hoc command. */
-export function loadLonePlay(data: Dict<Raw>, directory: string, env: LoadEnvironment): Promise<Play> {
+export async function loadLonePlay(data: Dict<Raw>, directory: string, env: LoadEnvironment): Promise<Play> {
+  await env.addPluginOwner(directory);
   return loadPlay(data, { directory, context: ROOT_CONTEXT, importVars: [] }, env);
 }
 
@@ -37,6 +38,7 @@ async function loadFile(name: string, from: PlayPlace, env: LoadEnvironment): Pr
       hint: "Start each play with '- hosts:'.",
     });
   }
+  await env.addPluginOwner(dirname(path));
   const collection = collectionOf(path);
   const context = {
     ...from.context,

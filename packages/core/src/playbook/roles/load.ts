@@ -61,6 +61,8 @@ export async function prepareRole(
       const cycle = [...dependents, place].map(({ name }) => name).join(' -> ');
       throw new ParseError('role-cycle', `These roles depend on each other without end: ${cycle}`);
     }
+    // A role of a collection has no plugins of its own.
+    if (place.collection === undefined) await loading.env.addPluginOwner(place.path);
     const metaFile = roleFile(place, 'meta', undefined);
     const meta = metaFile === undefined ? new Dict<Raw>() : loading.env.loader.loadVariables(metaFile);
     const roles: Role[] = [];

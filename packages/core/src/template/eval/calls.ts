@@ -28,14 +28,14 @@ export function compileCall(node: Node<'call'>, unit: Unit): Compute {
 export function compileFilter(node: Node<'filter' | 'test'>, unit: Unit): Compute {
   const { name, offset } = node;
   const table = node.kind === 'test' ? unit.language.plugins.tests : unit.language.plugins.filters;
-  const plugin = table.find(name) ?? testAsFilter(name, unit.language.plugins);
+  const legacy = testAsFilter(name, unit.language.plugins);
   const input = node.input.kind === 'filter' ? compileFilter(node.input, unit) : unit.expression(node.input);
   const args = compileArguments(node.args, unit, unit);
   return (frame) => {
     const value = input(frame);
     const given = args(frame);
     frame.evaluation.offset = offset;
-    return (plugin ?? table.require(name)).apply(value, given, frame.evaluation);
+    return (table.find(name) ?? legacy ?? table.require(name)).apply(value, given, frame.evaluation);
   };
 }
 
