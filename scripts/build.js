@@ -2,6 +2,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { inkOptions } from './ink.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const commands = `${root}packages/cli/src/bin`;
@@ -21,5 +22,6 @@ await build({
   banner: {
     js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
   },
+  ...inkOptions,
   logLevel: 'warning',
 });

@@ -31,7 +31,13 @@ const PACKAGES = {
   library: ['@tsible/core', '@tsible/core/module', '@tsible/modules'],
   cli: ['@tsible/core', '@tsible/modules', '@tsible/library'],
 };
-const LIBRARIES = { nunjucks: 'core/src/template/syntax/', yaml: 'core/src/files/yaml/', ssh2: 'core/src/transport/' };
+const LIBRARIES = {
+  nunjucks: 'core/src/template/syntax/',
+  yaml: 'core/src/files/yaml/',
+  ssh2: 'core/src/transport/',
+  ink: 'cli/src/tui/',
+  react: 'cli/src/tui/',
+};
 
 function importsOf(file) {
   const text = readFileSync(join(root, file), 'utf8');
@@ -77,10 +83,10 @@ function findCycle(graph, file, path, cleared) {
 
 const files = Object.keys(PACKAGES)
   .flatMap((name) => readdirSync(join(root, name, 'src'), { recursive: true }).map((file) => `${name}/src/${file}`))
-  .filter((file) => file.endsWith('.ts') && !file.endsWith('.test.ts'));
-const graph = new Map(files.map((file) => [file, importsOf(file)]));
+  .filter((file) => /(?<!\.test)\.tsx?$/.test(file));
+const graph = new Map(files.map((file) => [file.replace(/x$/, ''), importsOf(file)]));
 const cleared = new Set();
-const cycle = files.map((file) => findCycle(graph, file, [], cleared)).find(Boolean);
+const cycle = [...graph.keys()].map((file) => findCycle(graph, file, [], cleared)).find(Boolean);
 const problems = [
   ...[...graph].flatMap(([file, imports]) =>
     imports

@@ -1,0 +1,145 @@
+import type { Key } from 'node:readline';
+import { previewed, type Sight } from './layout/frame.js';
+import type { Entry } from './layout/lists.js';
+
+const TABS: readonly Page[] = [{ kind: 'hosts' }, { kind: 'tasks' }, { kind: 'warnings' }];
+
+/** The page of a host follows it from task to task; that of a step stays. */
+export type Page =
+  | Entry
+  | { readonly kind: 'hosts' }
+  | { readonly kind: 'tasks' }
+  | { readonly kind: 'warnings' }
+  | { readonly kind: 'help' };
+
+export interface Place {
+  readonly page: Page;
+  readonly filter: string;
+  /** Without one, the selection is the most urgent host or the latest task. */
+  readonly selected?: Entry | undefined;
+  /** The first row in sight. Without one, text is followed as it grows. */
+  readonly top?: number | undefined;
+}
+
+export interface Question {
+  readonly text: string;
+  readonly isSecret: boolean;
+  readonly answer: string;
+}
+
+/** What the keys have set. */
+export interface Controls {
+  readonly place: Place;
+  /** The places that Esc goes back to. */
+  readonly behind: readonly Place[];
+  readonly isFiltering: boolean;
+  readonly question?: Question | undefined;
+}
+
+export const START: Controls = { place: { page: { kind: 'hosts' }, filter: '' }, behind: [], isFiltering: false };
+
+/** One name for a key: its character if it has one, or else as in `ctrl-c` and `pageup`. */
+export function nameOfKey({ name = '', sequence = '', ctrl, shift }: Key): string {
+  if (/^\P{Cc}$/u.test(sequence)) return sequence;
+  return `${ctrl ? 'ctrl-' : shift ? 'shift-' : ''}${name === 'return' ? 'enter' : name}`;
+}
+
+export function press(controls: Controls, key: string, sight: Sight): Controls {
+  const { place, behind, question } = controls;
+  const at = (change: Partial<Place>): Controls => ({ ...controls, place: { ...place, ...change } });
+  const open = (page: Page, top?: number): Controls => ({
+    ...controls,
+    place: { page, filter: '', top },
+    behind: [...behind, place],
+  });
+  if (question !== undefined) return { ...controls, question: { ...question, answer: edited(question.answer, key) } };
+  if (controls.isFiltering) {
+    if (key === 'enter') return { ...controls, isFiltering: false };
+    return key === 'escape' ? { ...at({ filter: '' }), isFiltering: false } : at({ filter: edited(place.filter, key) });
+  }
+  const distance = distanceOf(key, sight);
+  if (distance !== undefined) return at(moved(place, distance, sight));
+  switch (key) {
+    case 'enter': {
+      const entry = sight.entries[sight.index];
+      return entry === undefined ? controls : open(entry);
+    }
+    case '/':
+      return { ...controls, isFiltering: true };
+    case '?':
+      return place.page.kind === 'help' ? back(controls) : open({ kind: 'help' }, 0);
+    case 'escape':
+    case 'q':
+      return back(controls);
+    case 'left':
+    case 'h':
+      return at(neighbour(place, -1));
+    case 'right':
+    case 'l':
+      return at(neighbour(place, 1));
+    default:
+      return switched(controls, key);
+  }
+}
+
+/** Pasted text is never taken for keys: outside a field it does nothing. */
+export function paste(controls: Controls, text: string): Controls {
+  const { place, question } = controls;
+  const lines = text.replace(/\r\n?/g, '\n').replace(/\n$/, '');
+  if (question !== undefined) return { ...controls, question: { ...question, answer: question.answer + lines } };
+  return controls.isFiltering ? { ...controls, place: { ...place, filter: place.filter + lines.trim() } } : controls;
+}
+
+function edited(text: string, key: string): string {
+  if (key === 'backspace') return [...text].slice(0, -1).join('');
+  if (key === 'ctrl-u') return '';
+  if (key === 'ctrl-w') return text.slice(0, text.trimEnd().lastIndexOf(' ') + 1);
+  if (key === 'tab') return `${text}\t`;
+  return [...key].length === 1 ? text + key : text;
+}
+
+function distanceOf(key: string, { height, length }: Sight): number | undefined {
+  const distances = {
+    up: -1,
+    k: -1,
+    down: 1,
+    j: 1,
+    pageup: -height,
+    pagedown: height,
+    ' ': height,
+    home: -length,
+    g: -length,
+    end: length,
+    G: length,
+  };
+  return new Map(Object.entries(distances)).get(key);
+}
+
+function moved({ page }: Place, distance: number, { entries, index, top, height, length }: Sight): Partial<Place> {
+  if (entries.length > 0) return { top, selected: entries[Math.max(0, Math.min(index + distance, length - 1))] };
+  if (top + distance >= length - height) return { top: undefined };
+  // Text that is being read must not give way to the host's next task.
+  return { top: Math.max(0, top + distance), page: (page.kind === 'host' ? previewed(page) : undefined) ?? page };
+}
+
+/** Beyond a host's last step, it is followed again. */
+function neighbour({ page }: Place, direction: 1 | -1): Partial<Place> {
+  const step = page.kind === 'host' || page.kind === 'step' ? previewed(page) : undefined;
+  if (step === undefined) return {};
+  const steps = [...step.host.steps];
+  return { page: steps[Math.max(0, steps.indexOf(step) + direction)] ?? step.host, top: undefined };
+}
+
+function back(controls: Controls): Controls {
+  const { place, behind } = controls;
+  if (place.filter !== '') return { ...controls, place: { ...place, filter: '' } };
+  return { ...controls, place: behind.at(-1) ?? { page: place.page, filter: '' }, behind: behind.slice(0, -1) };
+}
+
+function switched(controls: Controls, key: string): Controls {
+  const { kind } = (controls.behind[0] ?? controls.place).page;
+  const open = TABS.findIndex((tab) => tab.kind === kind);
+  const turn = key === 'tab' ? 1 : key === 'shift-tab' ? TABS.length - 1 : undefined;
+  const tab = TABS[turn === undefined ? Number(key) - 1 : (open + turn) % TABS.length];
+  return tab === undefined ? controls : { ...START, place: { page: tab, filter: '' } };
+}

@@ -1,0 +1,148 @@
+import { cut, duration, printable } from '../../terminal/text.js';
+import type { Controls, Place } from '../controls.js';
+import { hasDetail, type RunState, type Step, shownStep } from '../state/run.js';
+import { footerRows, headerRows, tabCells } from './chrome.js';
+import { byUrgency, type Entry, entryRows, nameOf, stateOf, stepOf } from './lists.js';
+import { dim, type FittedRow, fitted, type Row, rule } from './row.js';
+import { LOOKS, stateAt, timeOf } from './states.js';
+import { type Canvas, helpRows, stepRows, warningRows } from './texts.js';
+
+/** The part of a page that is in sight, which is what the keys act on. */
+export interface Sight {
+  /** Empty on a page of text. */
+  readonly entries: readonly Entry[];
+  readonly index: number;
+  readonly top: number;
+  readonly height: number;
+  readonly length: number;
+}
+
+interface Frame<R = Row> {
+  readonly rows: readonly R[];
+  readonly sight: Sight;
+}
+
+/** The whole screen, as exactly `canvas.rows` rows. */
+export function layOut(run: RunState, controls: Controls, canvas: Canvas): Frame<FittedRow> {
+  const footer = footerRows(run, controls, canvas).slice(-canvas.rows);
+  const header = headerRows(run, canvas);
+  const room = Math.max(1, canvas.rows - header.length - footer.length - 1);
+  const { rows, sight } = pageOf(run, controls.place, canvas, room);
+  const all = [...padded([...header, ...rows], canvas.rows - footer.length), ...footer];
+  return { rows: all.map((row) => fitted(row, canvas.columns)), sight };
+}
+
+function pageOf(run: RunState, place: Place, canvas: Canvas, room: number): Frame {
+  const { page } = place;
+  switch (page.kind) {
+    case 'hosts':
+    case 'task': {
+      const all = page.kind === 'task' ? page.steps : run.hosts;
+      const height = Math.max(1, Math.min(all.size, room < 10 ? room : room - Math.floor(room * 0.35)));
+      const entries = byUrgency(all.values(), run, canvas.now, all.size <= height);
+      const title =
+        page.kind === 'task' ? [dim('Tasks › '), { text: page.task.name, isBold: true }] : tabCells(run, page);
+      const { rows, sight } = listPage(title, entries, run, place, canvas, height);
+      return {
+        sight,
+        rows: [...rows, ...panes(run, sight.entries[sight.index], page.kind === 'hosts', canvas, room - height)],
+      };
+    }
+    case 'tasks':
+      return listPage(tabCells(run, page), run.tasks, run, place, canvas, room);
+    case 'warnings':
+      return textPage(
+        tabCells(run, page),
+        run.warnings.size === 0 ? [[dim(' No warnings.')]] : warningRows(run, canvas),
+        place,
+        canvas,
+        room,
+      );
+    case 'help':
+      return textPage([{ text: 'Help', isBold: true }], helpRows(canvas), place, canvas, room);
+    case 'host':
+    case 'step': {
+      const step = page.kind === 'host' ? previewed(page) : page;
+      if (step === undefined)
+        return textPage([{ text: nameOf(page), isBold: true }], [[dim(' No task yet.')]], place, canvas, room);
+      return textPage(stepTitle(step, canvas), stepRows(step, canvas), place, canvas, room);
+    }
+  }
+}
+
+function listPage(
+  title: Row,
+  all: readonly Entry[],
+  run: RunState,
+  place: Place,
+  canvas: Canvas,
+  height: number,
+): Frame {
+  const words = place.filter.toLowerCase().split(' ').filter(Boolean);
+  const matches = (entry: Entry): boolean =>
+    words.every((word) => nameOf(entry).toLowerCase().includes(word) || stateOf(entry, canvas.now).startsWith(word));
+  const entries = words.length === 0 ? all : all.filter(matches);
+  const chosen = place.selected === undefined ? -1 : entries.indexOf(place.selected);
+  const index = chosen !== -1 ? chosen : place.page.kind === 'tasks' ? entries.length - 1 : 0;
+  const top = Math.max(0, Math.min(Math.max(place.top ?? 0, index - height + 1), index, entries.length - height));
+  const sight = { entries, index, top, height, length: entries.length };
+  const rows =
+    entries.length === 0 && words.length > 0
+      ? [[dim(' Nothing matches the filter.')]]
+      : entryRows(entries.slice(top, top + height), entries[index], run, canvas);
+  return { sight, rows: [rule(title, canvas.columns, rangeOf(sight)), ...padded(rows, height)] };
+}
+
+function textPage(
+  title: Row,
+  all: readonly Row[],
+  { filter, top: wanted }: Place,
+  canvas: Canvas,
+  height: number,
+): Frame {
+  const needle = filter.toLowerCase();
+  const rows = needle === '' ? all : all.filter((row) => row.some(({ text }) => text.toLowerCase().includes(needle)));
+  const top = Math.max(0, Math.min(wanted ?? rows.length, rows.length - height));
+  const sight = { entries: [], index: 0, top, height, length: rows.length };
+  return { sight, rows: [rule(title, canvas.columns, rangeOf(sight)), ...rows.slice(top, top + height)] };
+}
+
+/** Below a list of hosts: the selected one's output and, where few hosts leave room, the last tasks. */
+function panes(run: RunState, selected: Entry | undefined, hasTasks: boolean, canvas: Canvas, room: number): Row[] {
+  if (room < 3) return [];
+  const taskRoom = hasTasks && room >= 11 ? Math.floor(room * 0.4) : 0;
+  const step = selected && previewed(selected);
+  const lines = room - taskRoom - 1;
+  const output =
+    step === undefined
+      ? []
+      : [rule(stepTitle(step, canvas), canvas.columns), ...stepRows(step, canvas, lines).slice(-lines)];
+  if (taskRoom === 0) return output;
+  const tasks = entryRows(run.tasks.slice(1 - taskRoom), undefined, run, canvas);
+  return [...padded(output, room - taskRoom), rule([dim('Last tasks')], canvas.columns), ...tasks];
+}
+
+/** A host's present step, or an earlier one while the present one has nothing to show. */
+export function previewed(entry: Entry): Step | undefined {
+  if (entry.kind === 'task') return undefined;
+  const step = stepOf(entry);
+  return entry.kind === 'step' || (step !== undefined && hasDetail(step)) ? step : (entry.telling ?? shownStep(entry));
+}
+
+function stepTitle(step: Step, { now, columns }: Canvas): Row {
+  const [state, ms] = [stateAt(step, now), timeOf(step, now)];
+  const room = Math.floor(columns / 3);
+  return [
+    { text: cut(printable(step.host.name), room, Math.floor(room / 2)), isBold: true },
+    { text: ` ${state}${ms === undefined ? '' : ` ${duration(ms)}`}`, tone: LOOKS[state].tone },
+    { text: ` · ${step.task.name}` },
+  ];
+}
+
+function rangeOf({ top, height, length }: Sight): string {
+  return length <= height ? '' : `${top + 1}–${top + height} of ${length}`;
+}
+
+function padded(rows: readonly Row[], height: number): Row[] {
+  return Array.from({ length: height }, (_, index) => rows[index] ?? []);
+}

@@ -1,0 +1,105 @@
+import { isAbsolute, relative } from 'node:path';
+import type { Fault, Position } from '@tsible/library';
+import { counted } from '../../terminal/text.js';
+import { isActive, type RunState, type Step } from '../state/run.js';
+import { dim, linesOf, paragraph, type Row, type Tone } from './row.js';
+import { LOOKS, STATES } from './states.js';
+
+/** Where, and when, something is laid out. */
+export interface Canvas {
+  readonly columns: number;
+  readonly rows: number;
+  readonly now: number;
+  /** Paths below it are shown without it. */
+  readonly cwd: string;
+}
+
+export function placeOf({ file, line, column }: Position, cwd: string): string {
+  const short = isAbsolute(file) ? relative(cwd, file) : file;
+  return `${short.startsWith('..') ? file : short}:${line}:${column}`;
+}
+
+export function faultRows({ message, position, hint }: Fault, { columns, cwd }: Canvas): Row[] {
+  const source = position?.sourceLine === undefined ? '' : `\n${position.line} | ${position.sourceLine.slice(0, 200)}`;
+  return [
+    ...paragraph(message, columns, 'red'),
+    ...paragraph(position === undefined ? '' : `at ${placeOf(position, cwd)}${source}`, columns, 'dim'),
+    ...paragraph(hint ?? '', columns),
+  ];
+}
+
+/** All that is known of a step, with the most telling part last. With `lastLines`, only the end of its output. */
+export function stepRows(step: Step, canvas: Canvas, lastLines?: number): Row[] {
+  const { columns } = canvas;
+  const output =
+    lastLines === undefined
+      ? step.output
+      : linesOf(step.output.slice(-4 * columns * lastLines))
+          .slice(-lastLines)
+          .join('\n');
+  const rows = [
+    ...(step.isForgotten ? paragraph('Its output is no longer kept.', columns, 'dim') : []),
+    ...paragraph(output, columns),
+    ...linesOf(step.diff).flatMap((line) =>
+      paragraph(line, columns, diffTone(line)).concat(line.trim() === '' ? [[]] : []),
+    ),
+    ...paragraph(step.message, columns),
+    ...(step.fault === undefined ? [] : faultRows(step.fault, canvas)),
+  ];
+  if (rows.length > 0) return rows;
+  return [
+    [
+      dim(
+        step.state === 'waiting' ? ' Waiting for its turn.' : isActive(step.state) ? ' No output yet.' : ' No output.',
+      ),
+    ],
+  ];
+}
+
+function diffTone(line: string): Tone | undefined {
+  if (/^(--- |\+\+\+ )/.test(line)) return 'dim';
+  return line.startsWith('@@') ? 'cyan' : line.startsWith('+') ? 'green' : line.startsWith('-') ? 'red' : undefined;
+}
+
+export function warningRows({ warnings, warningsLeftOut }: RunState, { columns, cwd }: Canvas): Row[] {
+  const rows = [...warnings.values()].flatMap(({ message, isDeprecation, position }) => [
+    ...paragraph(`[${isDeprecation ? 'DEPRECATION WARNING' : 'WARNING'}]: ${message}`, columns, 'magenta'),
+    ...paragraph(position === undefined ? '' : `at ${placeOf(position, cwd)}`, columns, 'dim'),
+  ]);
+  return warningsLeftOut === 0 ? rows : [...rows, [dim(` and ${counted(warningsLeftOut, 'more warning')}`)]];
+}
+
+const KEYS = [
+  ['↑ ↓  k j', 'Select a row, or scroll'],
+  ['PgUp PgDn', 'Move by a page'],
+  ['Home End  g G', 'Go to the first or the last row'],
+  ['Enter', "Open a host's output, diff and error, or a task's hosts"],
+  ['← →  h l', "Step through an open host's tasks"],
+  ['Esc  q', 'Go back, clear the filter, or follow the run again'],
+  ['Tab  1 2 3', 'Switch between hosts, tasks and warnings'],
+  ['/', 'Filter by name or state, or the lines of an output'],
+  ['Ctrl-C', 'Stop after the running tasks; a second time, kill them'],
+  ['Ctrl-Z', 'Suspend'],
+  ['Ctrl-L', 'Redraw'],
+] as const;
+
+export function helpRows({ columns }: Canvas): Row[] {
+  const legend = STATES.map((state) => ({
+    text: ` ${LOOKS[state].mark} ${state}`,
+    tone: LOOKS[state].tone,
+    width: 17,
+  }));
+  const across = Math.max(1, Math.floor(columns / 17));
+  return [
+    ...KEYS.map(
+      ([keys, text]): Row => [
+        { text: ` ${keys}`, isBold: true, width: 17 },
+        { text, width: 'rest' },
+      ],
+    ),
+    [],
+    ...Array.from({ length: Math.ceil(legend.length / across) }, (_, index) =>
+      legend.slice(index * across, (index + 1) * across),
+    ),
+  ];
+}

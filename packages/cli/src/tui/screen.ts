@@ -1,0 +1,110 @@
+import { createInterface, emitKeypressEvents, type Key } from 'node:readline';
+import { PassThrough } from 'node:stream';
+import { nameOfKey } from './controls.js';
+
+// The alternate screen, no cursor, no wrapping, and marks around pasted text.
+const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h';
+const LEAVE = '\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l';
+const FATAL_SIGNALS = ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM'] as const;
+/** How long an Esc waits to see whether it begins a sequence. */
+const ESCAPE_MS = 40;
+
+export interface ScreenListener {
+  key(name: string): void;
+  paste(text: string): void;
+  /** The screen must be drawn anew. */
+  lost(): void;
+}
+
+/** The process's terminal, taken over until `close`. It is given back however the process ends or is suspended. */
+export class FullScreen {
+  readonly #undo: (() => void)[] = [];
+  #shown: readonly string[] = [];
+  #pasted: string | undefined;
+  #isEntered = false;
+
+  constructor(private readonly listener: ScreenListener) {
+    emitKeypressEvents(process.stdin, createInterface({ input: new PassThrough(), escapeCodeTimeout: ESCAPE_MS }));
+    this.#listen(process.stdin, 'keypress', (_text: string, key: Key) => this.#onKey(key));
+    // A terminal that has hung up refuses every call, and its SIGHUP decides what becomes of the run.
+    this.#listen(process.stdin, 'error', () => {});
+    this.#listen(process.stdout, 'resize', () => this.#lose());
+    this.#listen(process, 'exit', () => this.#leave());
+    for (const signal of FATAL_SIGNALS) this.#listen(process, signal, () => this.#onFatal(signal));
+    this.#listen(process, 'SIGTSTP', this.#onStop);
+    this.#enter();
+  }
+
+  /** Writes the lines that differ from those shown. A terminal that is behind gets none until it has caught up. */
+  show(lines: readonly string[]): void {
+    if (!this.#isEntered || process.stdout.writableNeedDrain) return;
+    const changes = lines
+      .map((line, index) => (line === this.#shown[index] ? '' : `\x1b[${index + 1}H\x1b[2K${line}`))
+      .join('');
+    this.#shown = lines;
+    // Between these marks, a terminal that knows them shows no half-drawn frame.
+    if (changes !== '') process.stdout.write(`\x1b[?2026h${changes}\x1b[?2026l`);
+  }
+
+  close(): void {
+    this.#leave();
+    for (const undo of this.#undo.splice(0)) undo();
+  }
+
+  #enter(): void {
+    process.stdin.setRawMode(true).resume();
+    process.stdout.write(ENTER);
+    this.#isEntered = true;
+  }
+
+  #leave(): void {
+    if (!this.#isEntered) return;
+    this.#isEntered = false;
+    process.stdout.write(LEAVE);
+    process.stdin.setRawMode(false).pause();
+  }
+
+  #lose(): void {
+    this.#shown = [];
+    this.listener.lost();
+  }
+
+  #onKey(key: Key): void {
+    const name = nameOfKey(key);
+    if (name === 'paste-start') this.#pasted = '';
+    else if (name === 'paste-end') {
+      this.listener.paste(this.#pasted ?? '');
+      this.#pasted = undefined;
+    } else if (this.#pasted !== undefined && name !== 'ctrl-c') this.#pasted += key.sequence;
+    else if (name === 'ctrl-z') this.#suspend(0);
+    else if (name === 'ctrl-l') this.#lose();
+    else this.listener.key(name);
+  }
+
+  /** A signal that the command handles ends the run, and with it the view. Any other must still end the process. */
+  #onFatal(signal: NodeJS.Signals): void {
+    if (process.listenerCount(signal) > 1) return;
+    this.close();
+    process.kill(process.pid, signal);
+  }
+
+  readonly #onStop = (): void => this.#suspend(process.pid);
+
+  /** `target` is 0 for the whole job, which is what the terminal would have stopped. */
+  #suspend(target: number): void {
+    this.#leave();
+    process.off('SIGTSTP', this.#onStop);
+    // This returns when the process is continued.
+    process.kill(target, 'SIGTSTP');
+    process.on('SIGTSTP', this.#onStop);
+    this.#enter();
+    this.#lose();
+    // A change of size in the meantime was told to the shell.
+    process.kill(process.pid, 'SIGWINCH');
+  }
+
+  #listen(emitter: NodeJS.EventEmitter, name: string, listener: Parameters<NodeJS.EventEmitter['on']>[1]): void {
+    emitter.prependListener(name, listener);
+    this.#undo.push(() => emitter.off(name, listener));
+  }
+}

@@ -1,0 +1,128 @@
+import type { Fault, RunEvent, Status, Task } from '@tsible/library';
+
+export type State = Status | 'waiting' | 'running' | 'retrying' | 'transferring' | 'ignored' | 'rescued';
+
+/** One task on one host. */
+export interface Step {
+  readonly kind: 'step';
+  readonly task: Task;
+  readonly record: TaskRecord;
+  readonly host: Host;
+  state: State;
+  startedAt?: number;
+  durationMs?: number;
+  /** The end of what it printed, with a line for each item and each retry. */
+  output: string;
+  stream?: 'stdout' | 'stderr';
+  diff: string;
+  /** What its result says, such as the text of `debug`. */
+  message: string;
+  fault?: Fault | undefined;
+  /** Its output, diff and message have made room for those of later steps. */
+  isForgotten?: boolean;
+  retry?: { readonly attempt: number; readonly at: number; readonly reason: string };
+  transfer?: Pick<RunEvent<'transfer'>, 'direction' | 'bytes' | 'totalBytes'>;
+}
+
+export interface Host {
+  readonly kind: 'host';
+  readonly name: string;
+  /** The last play that it took part in. */
+  play: Play;
+  current?: Step;
+  /** The first failure that was neither ignored nor rescued. */
+  failure?: Step;
+  /** The last finished step that had something to show. */
+  telling?: Step;
+  readonly steps: Set<Step>;
+}
+
+export interface TaskRecord {
+  readonly kind: 'task';
+  readonly task: Task;
+  readonly startedAt: number;
+  endedAt: number;
+  /** These stay whole when steps are forgotten. */
+  readonly counts: Record<State, number>;
+  readonly steps: Set<Step>;
+}
+
+export interface Play {
+  readonly name: string;
+  readonly isLockstep: boolean;
+  /** Where hosts go at their own pace, each announces a task for itself. This gathers them by the task's place. */
+  readonly records: Map<string, TaskRecord>;
+}
+
+/** Finished steps, oldest first, and what each weighs in characters. */
+export interface Archive {
+  readonly queue: { readonly step: Step; readonly weight: number }[];
+  first: number;
+  weight: number;
+}
+
+/** All that the view knows of a run. */
+export interface RunState {
+  readonly startedAt: number;
+  playbook: string;
+  checkMode: boolean;
+  progress: number;
+  play: Play;
+  readonly hosts: Map<string, Host>;
+  readonly tasks: TaskRecord[];
+  /** Apart, so that no number of successes pushes a failure out. */
+  readonly archives: Readonly<Record<'failures' | 'others', Archive>>;
+  readonly warnings: Map<string, RunEvent<'warning'>>;
+  warningsLeftOut: number;
+  interrupt?: 'stop' | 'kill';
+  recap?: RunEvent<'recap'>;
+  end?: RunEvent<'run-end'>;
+}
+
+export function emptyRun(startedAt: number): RunState {
+  return {
+    startedAt,
+    playbook: '',
+    checkMode: false,
+    progress: 0,
+    play: { name: '', isLockstep: true, records: new Map() },
+    hosts: new Map(),
+    tasks: [],
+    archives: { failures: { queue: [], first: 0, weight: 0 }, others: { queue: [], first: 0, weight: 0 } },
+    warnings: new Map(),
+    warningsLeftOut: 0,
+  };
+}
+
+export function noCounts(): Record<State, number> {
+  return {
+    failed: 0,
+    unreachable: 0,
+    running: 0,
+    retrying: 0,
+    transferring: 0,
+    ignored: 0,
+    rescued: 0,
+    changed: 0,
+    ok: 0,
+    skipped: 0,
+    waiting: 0,
+  };
+}
+
+export const isActive = (state: State): boolean =>
+  state === 'running' || state === 'retrying' || state === 'transferring';
+
+export const isFailure = (state: State): boolean => state === 'failed' || state === 'unreachable';
+
+export const hasDetail = ({ output, diff, message, fault }: Step): boolean =>
+  output !== '' || diff !== '' || message !== '' || fault !== undefined;
+
+/** A host that has failed stays failed, except while an `always` section runs on it. */
+export function shownStep({ current, failure }: Host): Step | undefined {
+  return current !== undefined && isActive(current.state) ? current : (failure ?? current);
+}
+
+export function unfinishedOf({ counts }: TaskRecord): number {
+  return counts.waiting + counts.running + counts.retrying + counts.transferring;
+}

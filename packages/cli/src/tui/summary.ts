@@ -1,0 +1,122 @@
+import type { Counts } from '@tsible/library';
+import { counted, duration, printable, widthOf } from '../terminal/text.js';
+import { dim, linesOf, paragraph, type Row, type Tone } from './layout/row.js';
+import { LOOKS } from './layout/states.js';
+import { type Canvas, faultRows, warningRows } from './layout/texts.js';
+import type { RunState, Step } from './state/run.js';
+
+const OUTPUT_LINES = 8;
+/** With more hosts than this, a line for each would push the failures out of sight. */
+const LONGEST_RECAP = 30;
+const COLUMNS = ['ok', 'changed', 'unreachable', 'failed', 'skipped', 'rescued', 'ignored'] as const;
+const CODES: Readonly<Record<Tone, number>> = {
+  dim: 2,
+  red: 31,
+  green: 32,
+  yellow: 33,
+  blue: 34,
+  magenta: 35,
+  cyan: 36,
+};
+
+/** What stays in the scrollback. Its lines are left for the terminal to wrap, so that they can be copied whole. */
+export function summaryOf(run: RunState, { now, cwd }: Pick<Canvas, 'now' | 'cwd'>, hasColor: boolean): string {
+  const canvas = { now, cwd, columns: Number.POSITIVE_INFINITY, rows: 0 };
+  const sections = [warningRows(run, canvas), ...failureSections(run, canvas), recapRows(run), verdictRows(run, now)];
+  const lineOf = (row: Row): string =>
+    row
+      .map(({ text, tone, isBold }) => {
+        const codes = [...(isBold ? [1] : []), ...(tone === undefined ? [] : [CODES[tone]])];
+        return hasColor && codes.length > 0 ? `\x1b[${codes.join(';')}m${printable(text)}\x1b[0m` : printable(text);
+      })
+      .join('');
+  return sections
+    .filter((rows) => rows.length > 0)
+    .map((rows) => `${rows.map(lineOf).join('\n')}\n`)
+    .join('\n');
+}
+
+/** Hosts that failed in the same task for the same cause share a section. */
+function failureSections({ hosts, archives }: RunState, canvas: Canvas): Row[][] {
+  const firsts = [...hosts.values()].flatMap(({ failure }) => failure ?? []);
+  const steps = new Set([...firsts, ...archives.failures.queue.map(({ step }) => step)]);
+  const lastLines = (step: Step): string[] => linesOf(step.output).slice(-OUTPUT_LINES);
+  const groups = grouped(steps, (step) =>
+    [step.task.name, step.task.position?.line, step.fault?.message, lastLines(step).at(-1)].join('\n'),
+  );
+  return groups.map((group) => {
+    const [step] = group;
+    const names = group.map(({ host }) => host.name);
+    return [
+      [
+        { text: `${LOOKS[step.state].mark} ${step.task.name}`, tone: 'red', isBold: true },
+        { text: ` · ${step.state} on ${listed(names, 10)}` },
+      ],
+      ...[
+        ...(step.fault === undefined ? [] : faultRows(step.fault, canvas)),
+        ...paragraph(
+          lastLines(step)
+            .map((line) => `│ ${line.slice(0, 1000)}`)
+            .join('\n'),
+          canvas.columns,
+        ),
+      ].map((row) => [{ text: ' ' }, ...row]),
+    ];
+  });
+}
+
+function recapRows({ recap }: RunState): Row[] {
+  if (recap === undefined) return [];
+  const hosts = Object.entries(recap.hosts);
+  const isAlone = (counts: Counts): boolean => hosts.length <= LONGEST_RECAP || counts.failed + counts.unreachable > 0;
+  const lines = grouped(hosts, ([name, counts]) => (isAlone(counts) ? `host ${name}` : JSON.stringify(counts))).map(
+    (group) => ({
+      label: printable(
+        listed(
+          group.map(([name]) => name),
+          1,
+        ),
+      ),
+      counts: group[0][1],
+    }),
+  );
+  const width = Math.min(
+    40,
+    lines.reduce((most, { label }) => Math.max(most, widthOf(label)), 0),
+  );
+  const rows = lines.map(
+    ({ label, counts }): Row => [
+      { text: label, tone: counts.failed + counts.unreachable > 0 ? 'red' : counts.changed > 0 ? 'yellow' : 'green' },
+      { text: `${' '.repeat(Math.max(0, width - widthOf(label)))} :` },
+      ...COLUMNS.map((name) => ({
+        text: ` ${name}=${counts[name]}`,
+        tone: counts[name] > 0 ? LOOKS[name].tone : ('dim' as const),
+      })),
+    ],
+  );
+  return [[{ text: 'PLAY RECAP', isBold: true }], ...rows];
+}
+
+/** A run that an error has ended gets none: the error follows. */
+function verdictRows({ end, interrupt, hosts, startedAt }: RunState, now: number): Row[] {
+  if (end === undefined || (end.fault !== undefined && interrupt === undefined)) return [];
+  const time = dim(` · ${duration(now - startedAt)}`);
+  if (interrupt !== undefined) return [[{ text: '! Interrupted', tone: 'yellow', isBold: true }, time]];
+  const all = counted(hosts.size, 'host');
+  if (end.exitCode === 0) return [[{ text: `✓ Finished on ${all}`, tone: 'green', isBold: true }, time]];
+  const failed = [...hosts.values()].filter(({ failure }) => failure !== undefined).length;
+  return [[{ text: `✗ Failed on ${failed} of ${all}`, tone: 'red', isBold: true }, time]];
+}
+
+function listed(names: readonly string[], most: number): string {
+  return `${names.slice(0, most).join(', ')}${names.length > most ? ` +${names.length - most} more` : ''}`;
+}
+
+function grouped<T>(items: Iterable<T>, keyOf: (item: T) => string): [T, ...T[]][] {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (groups.get(key)?.push(item) === undefined) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}

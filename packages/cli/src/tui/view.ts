@@ -1,0 +1,89 @@
+import type { Question, RunEvent } from '@tsible/library';
+import { type Controls, paste, press, START } from './controls.js';
+import { rowDrawer } from './draw.js';
+import { layOut } from './layout/frame.js';
+import type { Canvas } from './layout/texts.js';
+import { Pace } from './pace.js';
+import { FullScreen } from './screen.js';
+import { reduce } from './state/reduce.js';
+import { emptyRun } from './state/run.js';
+import { summaryOf } from './summary.js';
+
+export interface ViewOptions {
+  readonly hasColor: boolean;
+  /** Called for each Ctrl-C, which is a key here and raises no signal. */
+  interrupt(): void;
+}
+
+/** The live view of a run, on the process's terminal from its creation until `close`. */
+export class View {
+  readonly #run = emptyRun(Date.now());
+  readonly #pace = new Pace(() => this.#draw());
+  readonly #screen: FullScreen;
+  readonly #linesOf: ReturnType<typeof rowDrawer>;
+  #controls: Controls = START;
+  #answer: ((answer: string | undefined) => void) | undefined;
+
+  constructor(private readonly options: ViewOptions) {
+    this.#linesOf = rowDrawer(options.hasColor);
+    this.#screen = new FullScreen({
+      key: (name) => this.#onKey(name),
+      paste: (text) => this.#set(paste(this.#controls, text)),
+      lost: () => this.#pace.atOnce(),
+    });
+    this.#pace.atOnce();
+  }
+
+  readonly onEvent = (event: RunEvent): void => {
+    reduce(this.#run, event);
+    this.#pace.soon();
+  };
+
+  /** One question at a time. */
+  readonly ask = ({ text, isSecret, signal }: Omit<Question, 'kind'>): Promise<string | undefined> =>
+    new Promise((resolve) => {
+      if (signal.aborted) return resolve(undefined);
+      const withdraw = (): void => this.#answer?.(undefined);
+      signal.addEventListener('abort', withdraw);
+      this.#answer = (answer) => {
+        signal.removeEventListener('abort', withdraw);
+        this.#answer = undefined;
+        this.#set({ ...this.#controls, question: undefined });
+        resolve(answer);
+      };
+      this.#set({ ...this.#controls, question: { text, isSecret, answer: '' } });
+    });
+
+  /** Gives the terminal back, and leaves the warnings, the failures and the recap on it. */
+  close(): void {
+    this.#pace.stop();
+    this.#screen.close();
+    process.stdout.write(summaryOf(this.#run, this.#canvas(), this.options.hasColor));
+  }
+
+  #onKey(name: string): void {
+    const { question } = this.#controls;
+    if (name === 'ctrl-c') this.options.interrupt();
+    else if (name === 'enter' && question !== undefined) this.#answer?.(question.answer);
+    else this.#set(press(this.#controls, name, layOut(this.#run, this.#controls, this.#canvas()).sight));
+  }
+
+  #set(controls: Controls): void {
+    this.#controls = controls;
+    this.#pace.atOnce();
+  }
+
+  #draw(): void {
+    this.#screen.show(this.#linesOf(layOut(this.#run, this.#controls, this.#canvas()).rows));
+  }
+
+  /** A terminal that does not know its size reports 0. */
+  #canvas(): Canvas {
+    return {
+      columns: process.stdout.columns || 80,
+      rows: process.stdout.rows || 24,
+      now: Date.now(),
+      cwd: process.cwd(),
+    };
+  }
+}
