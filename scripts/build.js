@@ -1,16 +1,21 @@
-// Bundles each command into dist/. One file starts several times faster than a tree of modules.
-import { readdirSync, rmSync } from 'node:fs';
+// Bundles the library and each command into dist/. One file starts several times faster than a tree of modules.
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { inkOptions } from './ink.js';
+import { licencesOf } from './licences.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const commands = `${root}packages/cli/src/bin`;
 
 rmSync(`${root}dist`, { recursive: true, force: true });
-await build({
+const { metafile } = await build({
+  metafile: true,
   absWorkingDir: root,
-  entryPoints: readdirSync(commands).map((name) => `${commands}/${name}`),
+  entryPoints: [
+    ...readdirSync(commands).map((name) => ({ in: `${commands}/${name}`, out: name.replace(/\.ts$/, '') })),
+    { in: 'packages/library/src/index.ts', out: 'index' },
+  ],
   outdir: 'dist',
   bundle: true,
   splitting: true,
@@ -25,3 +30,4 @@ await build({
   ...inkOptions,
   logLevel: 'warning',
 });
+writeFileSync(`${root}dist/LICENSES.txt`, licencesOf(root, Object.keys(metafile.inputs)));

@@ -29,7 +29,7 @@ const PACKAGES = {
   core: [],
   modules: ['@tsible/core/module'],
   library: ['@tsible/core', '@tsible/core/module', '@tsible/modules'],
-  cli: ['@tsible/core', '@tsible/modules', '@tsible/library'],
+  cli: ['@tsible/library', '@tsible/core/text'],
 };
 const LIBRARIES = {
   nunjucks: 'core/src/template/syntax/',
@@ -65,7 +65,7 @@ function refusal(file, { specifier, target }) {
   if (folder !== 'index.ts' && owner === 'modules')
     return targetFolder === 'shared' ? undefined : 'families of modules share only shared/';
   const allowed = folder === 'errors' ? [] : ['errors', 'values', ...(CORE[folder] ?? [])];
-  if (folder !== 'index.ts' && !allowed.includes(targetFolder)) return `${folder} may not import ${targetFolder}`;
+  if (!folder.endsWith('.ts') && !allowed.includes(targetFolder)) return `${folder} may not import ${targetFolder}`;
   return rest.join('/') === 'index.ts' ? undefined : 'another folder is imported through its index.ts';
 }
 

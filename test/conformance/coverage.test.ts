@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { adHocCommand } from '../../packages/cli/src/commands/ad-hoc.js';
-import { inventoryCommand } from '../../packages/cli/src/commands/inventory/command.js';
+import { inventoryCommand } from '../../packages/cli/src/commands/inventory.js';
 import { playbookCommand } from '../../packages/cli/src/commands/playbook.js';
 import { vaultCommand } from '../../packages/cli/src/commands/vault/command.js';
 import { KEYWORDS, META_ACTIONS } from '../../packages/core/src/index.js';
@@ -16,6 +16,9 @@ const CANNOT_BE_RECORDED = [
   'k8s',
   'k8s_info',
 ];
+
+/** Ansible has no such options. test/projects and test/integration try them. */
+const OWN_OPTIONS = ['--completion', '--junit', '--output', '--stream', '--tui'];
 
 const cases = findCases(fileURLToPath(new URL('.', import.meta.url))).map(readCase);
 const content = cases.flatMap(({ files }) => [...files.values()]).join('\n');
@@ -50,7 +53,9 @@ test.each([
 test.each([playbookCommand, adHocCommand, inventoryCommand, vaultCommand])(
   'every option of $name is used in a recorded case',
   ({ options }) => {
-    const spellings = Object.values(options).map(({ flags }) => flags.join('|'));
+    const spellings = Object.values(options)
+      .map(({ flags }) => flags.join('|'))
+      .filter((flags) => !OWN_OPTIONS.includes(flags));
 
     expect(absent(spellings, commands, (flags) => `[\\s'](?:${flags})(?![\\w-])`)).toEqual([]);
   },

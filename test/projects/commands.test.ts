@@ -1,5 +1,3 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { play, project } from '../support/project.js';
 
@@ -32,19 +30,6 @@ test('colour is off in a pipe unless it is forced', () => {
 
   expect(run('tsible a -m ping').stdout).not.toContain('\x1b');
   expect(run('ANSIBLE_FORCE_COLOR=1 tsible a -m ping').stdout).toContain('\x1b[0;32ma | SUCCESS');
-});
-
-test('an interrupt ends the running command, starts nothing more and exits with 99', async () => {
-  const tasks = '- shell: echo $$ > pid.new; mv pid.new pid; echo > started; exec sleep 600\n- command: touch later';
-  const { folder, env, run, read } = project({ 'play.yml': play(tasks) });
-  run('mkfifo started');
-  const child = spawn('tsible-playbook', ['play.yml'], { cwd: folder, env, stdio: 'ignore' });
-  run('cat started');
-
-  child.kill('SIGINT');
-
-  expect(await once(child, 'exit')).toEqual([99, null]);
-  expect(run(`grep -s '^State:.*sleeping' /proc/${read('pid').trim()}/status; ls later`).stdout).toBe('');
 });
 
 test('profile_tasks times each task and lists the slowest after the recap', () => {

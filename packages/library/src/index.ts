@@ -1,5 +1,37 @@
 // The public interface of the package `tsible`. All of it is released: add to it deliberately, and never take away.
+export { defineFilter, defineLookup, defineModule } from './define.js';
+export { formatFault, TsibleError } from './error.js';
+export { checkSyntax, type Listing, type ListOptions, listPlaybook, type PlayListing } from './list-playbook.js';
+export { type Inventory, type InventoryFormat, loadInventory } from './load-inventory.js';
+export { readSettings, type Settings } from './read-settings.js';
+export { type RenderOptions, renderTemplate } from './render-template.js';
+export { runModule } from './run-module.js';
+export { runPlaybook } from './run-playbook.js';
+export { type TrustedTemplate, trustTemplate } from './trusted-template.js';
 export type { Fault, Json, JsonObject, Position } from './types/data.js';
 export type { RunEvent } from './types/events.js';
+export type {
+  Data,
+  Document,
+  PlaybookOptions,
+  ProjectOptions,
+  Report,
+  RunModuleOptions,
+  RunOptions,
+  RunPlaybookOptions,
+  SettingsOptions,
+  Variables,
+} from './types/options.js';
+export type {
+  FilterDefinition,
+  Host,
+  LookupDefinition,
+  ModuleContext,
+  ModuleDefinition,
+  ModuleResult,
+  ParamSpec,
+} from './types/plugins.js';
 export type { HostKey, Prompts, Question } from './types/prompts.js';
 export type { Counts, HostResult, Outcome, RunResult, Status, Task, TaskResult } from './types/results.js';
+export type { Run } from './types/run.js';
+export { isVault, type OpenVaultOptions, openVault, type Vault } from './vault.js';

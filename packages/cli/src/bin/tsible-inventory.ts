@@ -1,4 +1,4 @@
 import { main } from '../commands/command.js';
-import { inventoryCommand } from '../commands/inventory/command.js';
+import { inventoryCommand } from '../commands/inventory.js';
 
 await main(inventoryCommand);

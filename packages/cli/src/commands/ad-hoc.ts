@@ -1,20 +1,11 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import {
-  adHocPlaybook,
-  briefReporter,
-  type EventListener,
-  formatJson,
-  reasonOf,
-  runPlaybooks,
-  visibleResult,
-} from '@tsible/core';
+import { loadInventory, runModule } from '@tsible/library';
+import { CommandLineError } from '../options/errors.js';
 import { option } from '../options/option.js';
-import { CommandLineError } from '../options/parse.js';
-import { BASIC_OPTIONS, PLAYBOOK_DIRECTORY, PROJECT_OPTIONS, RUN_OPTIONS } from '../options/shared.js';
-import { defineCommand } from './command.js';
-import { openProjectOf, runOptionsOf } from './project.js';
-import { configuredReporter } from './reporters.js';
+import type { Choices } from '../options/settings.js';
+import { BASIC_OPTIONS, OUTPUT_OPTIONS, PLAYBOOK_DIRECTORY, PROJECT_OPTIONS, RUN_OPTIONS } from '../options/shared.js';
+import { defineCommand, type Session } from './command.js';
+import { projectOptionsOf } from './project.js';
+import { refuseOutputOptions, showRun } from './run.js';
 
 export const adHocCommand = defineCommand({
   name: 'tsible',
@@ -35,53 +26,43 @@ export const adHocCommand = defineCommand({
     taskTimeout: option('--task-timeout SECONDS', 'Fail it after this long.'),
     playbookDirectory: PLAYBOOK_DIRECTORY,
     ...PROJECT_OPTIONS,
+    ...OUTPUT_OPTIONS,
     ...RUN_OPTIONS,
     ...BASIC_OPTIONS,
   },
   async run(session) {
-    const { args, settings, screen, warn } = session;
+    const { args, output } = session;
     const [pattern, stray] = args.positionals;
     if (pattern === undefined || stray !== undefined)
       throw new CommandLineError('Exactly one host pattern is required.');
-    const isBrief = args.has('oneLine') || !settings.adHocCallbacks || settings.stdoutCallback === 'default';
-    const print = isBrief
-      ? briefReporter(screen, settings, args.has('oneLine') ? 'oneline' : 'minimal')
-      : configuredReporter(session);
-    const tree = args.last('tree');
-    const onEvent: EventListener = (event) => {
-      print(event);
-      if (tree !== undefined && event.type === 'task-result')
-        saveResult(tree, event.host, formatJson(visibleResult(event, 0), undefined), warn);
-    };
-    const options = args.has('listHosts') ? {} : await runOptionsOf(session);
-    const project = await openProjectOf(session, onEvent, { checkMode: args.has('check'), diffMode: args.has('diff') });
-    project.checkLimit();
-    const hosts = project.hosts([pattern]);
-    if (hosts.length === 0) warn('No hosts matched, nothing to do');
     if (args.has('listHosts')) {
-      screen.line([`  hosts (${hosts.length}):`, ...hosts.map(({ name }) => `    ${name}`)].join('\n'));
+      refuseOutputOptions(args, ['listHosts']);
+      const hosts = (await loadInventory(projectOptionsOf(session))).hosts(pattern);
+      if (hosts.length === 0) output.alert('[WARNING]: No hosts matched, nothing to do', 'warning');
+      output.line([`  hosts (${hosts.length}):`, ...hosts.map((name) => `    ${name}`)].join('\n'));
       return 0;
     }
-    const keywords = {
+    args.refuseTogether('oneLine', 'output');
+    const task = {
+      hosts: pattern,
+      module: args.last('module'),
+      args: args.last('moduleArgs'),
       async: args.integer('background'),
       poll: args.integer('poll'),
       timeout: args.integer('taskTimeout'),
     };
-    const task = {
-      pattern,
-      module: args.last('module') ?? settings.moduleName,
-      args: args.last('moduleArgs') ?? settings.moduleArgs,
-      keywords,
-    };
-    return (await runPlaybooks(project, [await adHocPlaybook(project, task)], options)).exitCode;
+    return showRun(session, (options) =>
+      runModule({ ...options, ...task, settings: { ...options.settings, ...callbacksOf(session) } }),
+    );
   },
 });
 
-function saveResult(folder: string, host: string, json: string, warn: (message: string) => void): void {
-  try {
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, host.replaceAll('/', '%2F')), json);
-  } catch (error) {
-    warn(`Could not write the result of ${host} to '${folder}': ${reasonOf(error)}.`);
-  }
+/** `--one-line` and `--tree` stand for Ansible's callbacks of those names. */
+function callbacksOf({ args, settings }: Session<string>): Choices {
+  const others = args.has('oneLine') ? [] : [settings.get('callbacks_enabled') ?? []].flat().map(String);
+  return {
+    ...(args.has('oneLine') ? { bin_ansible_callbacks: true, stdout_callback: 'oneline' } : {}),
+    callbacks_enabled: args.has('tree') ? [...others, 'tree'] : others,
+    'callback_tree.directory': args.last('tree'),
+  };
 }

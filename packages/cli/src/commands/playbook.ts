@@ -1,11 +1,12 @@
-import { runPlaybooks } from '@tsible/core';
+import { checkSyntax, listPlaybook, runPlaybook } from '@tsible/library';
+import { CommandLineError } from '../options/errors.js';
 import { option } from '../options/option.js';
-import { CommandLineError } from '../options/parse.js';
-import { BASIC_OPTIONS, PROJECT_OPTIONS, RUN_OPTIONS } from '../options/shared.js';
-import { defineCommand, warningsTo } from './command.js';
-import { printListing } from './listing.js';
-import { openProjectOf, runOptionsOf } from './project.js';
-import { configuredReporter } from './reporters.js';
+import { BASIC_OPTIONS, OUTPUT_OPTIONS, PROJECT_OPTIONS, RUN_OPTIONS } from '../options/shared.js';
+import { defineCommand } from './command.js';
+import { projectOptionsOf } from './project.js';
+import { refuseOutputOptions, showRun } from './run.js';
+
+const LISTS = { hosts: 'listHosts', tasks: 'listTasks', tags: 'listTags' } as const;
 
 export const playbookCommand = defineCommand({
   name: 'tsible-playbook',
@@ -26,30 +27,27 @@ export const playbookCommand = defineCommand({
     listTasks: option('--list-tasks', 'List the tasks, and run nothing.'),
     listTags: option('--list-tags', 'List the tags, and run nothing.'),
     syntaxCheck: option('--syntax-check', 'Load the playbooks and their roles, and run nothing.'),
+    ...OUTPUT_OPTIONS,
     ...RUN_OPTIONS,
     ...BASIC_OPTIONS,
   },
   async run(session) {
-    const { args, screen } = session;
+    const { args, output } = session;
     if (args.positionals.length === 0) throw new CommandLineError('A playbook is required.');
-    const tags = (name: 'tags' | 'skipTags'): string[] =>
-      args.all(name).flatMap((text) => text.split(',').map((tag) => tag.trim()));
-    const choices = {
-      tags: tags('tags'),
-      skipTags: tags('skipTags'),
-      checkMode: args.has('check'),
-      diffMode: args.has('diff'),
-    };
-    const wanted = { hosts: args.has('listHosts'), tasks: args.has('listTasks'), tags: args.has('listTags') };
-    if (args.has('syntaxCheck') || Object.values(wanted).includes(true)) {
-      await printListing(await openProjectOf(session, warningsTo(screen), choices), args.positionals, wanted, screen);
-      return 0;
+    const chosen = { playbook: args.positionals, tags: args.all('tags'), skipTags: args.all('skipTags') };
+    const parts = (['hosts', 'tasks', 'tags'] as const).filter((part) => args.has(LISTS[part]));
+    if (parts.length === 0 && !args.has('syntaxCheck')) {
+      const start = { startAtTask: args.last('startAtTask'), step: args.has('step') };
+      return showRun(session, (options) => runPlaybook({ ...options, ...chosen, ...start }));
     }
-    const options = { ...(await runOptionsOf(session)), startAtTask: args.last('startAtTask'), step: args.has('step') };
-    const project = await openProjectOf(session, configuredReporter(session), choices);
-    // All are loaded first, so that a mistake in the last is found before the first has changed anything.
-    const playbooks = [];
-    for (const path of args.positionals) playbooks.push(await project.loadPlaybook(path));
-    return (await runPlaybooks(project, playbooks, options)).exitCode;
+    refuseOutputOptions(args, ['syntaxCheck', ...Object.values(LISTS)]);
+    const options = { ...projectOptionsOf(session), ...chosen };
+    if (parts.length > 0) {
+      output.line((await listPlaybook({ ...options, parts })).text);
+    } else {
+      await checkSyntax(options);
+      for (const path of chosen.playbook) output.line(`\nplaybook: ${path}`);
+    }
+    return 0;
   },
 });

@@ -12,6 +12,8 @@ export type Options = Readonly<Record<string, Option>>;
 export interface CommandLine<O extends Options> {
   readonly name: string;
   readonly usage: string;
+  /** The words that its first operand may be, for completion. */
+  readonly operands?: readonly string[];
   readonly summary: string;
   readonly options: O;
   readonly examples: readonly string[];

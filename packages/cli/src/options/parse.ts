@@ -1,12 +1,6 @@
-import { didYouMean, TsibleError } from '@tsible/core';
+import { didYouMean } from '@tsible/core/text';
+import { CommandLineError } from './errors.js';
 import type { Options } from './option.js';
-
-/** A command line that cannot be understood. */
-export class CommandLineError extends TsibleError {
-  constructor(message: string, hint?: string) {
-    super('command-line', message, { hint });
-  }
-}
 
 /** What was given, under the keys of the table of options. */
 export class Arguments<Name extends string> {

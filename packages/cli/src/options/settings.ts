@@ -1,34 +1,38 @@
-import { resolve } from 'node:path';
-import type { Settings } from '@tsible/core';
-import { type Arguments, CommandLineError } from './parse.js';
+import type { SettingsOptions } from '@tsible/library';
+import { CommandLineError } from './errors.js';
+import type { Arguments } from './parse.js';
 
-/** The settings with the command line's choices in their place. An option that a command lacks is simply never given. */
-export function withOptions(settings: Settings, args: Arguments<string>): Settings {
+export type Choices = NonNullable<SettingsOptions['settings']>;
+
+/** The settings that the command line chooses. An option that a command lacks is simply never given. */
+export function chosenSettings(args: Arguments<string>): Choices {
   args.refuseTogether('askPass', 'connectionPasswordFile');
   args.refuseTogether('askBecomePass', 'becomePasswordFile');
   args.refuseTogether('askVaultPass', 'vaultPasswordFile');
   if ((args.integer('forks') ?? 1) < 1) throw new CommandLineError('--forks must be 1 or more.');
-  const path = (name: string): string | undefined => (args.has(name) ? resolve(args.last(name) ?? '') : undefined);
   const flag = (name: string): true | undefined => args.has(name) || undefined;
-  const chosen: { readonly [K in keyof Settings]?: Settings[K] | undefined } = {
+  // The file `-` is standard input, from which a question is answered too.
+  const isAsked = (name: string, file: string): true | undefined =>
+    flag(name) ?? (args.last(file) === '-' || undefined);
+  return {
     verbosity: args.all('verbose').length || undefined,
     forks: args.integer('forks'),
     transport: args.last('connection'),
-    remoteUser: args.last('user'),
-    privateKeyFile: args.last('privateKey'),
+    remote_user: args.last('user'),
+    private_key_file: args.last('privateKey'),
     timeout: args.integer('timeout'),
-    sshCommonArgs: args.last('sshCommonArgs'),
-    sshExtraArgs: args.last('sshExtraArgs'),
-    askPass: flag('askPass'),
-    connectionPasswordFile: args.last('connectionPasswordFile'),
+    ssh_common_args: args.last('sshCommonArgs'),
+    ssh_extra_args: args.last('sshExtraArgs'),
+    ask_pass: isAsked('askPass', 'connectionPasswordFile'),
+    connection_password_file: args.last('connectionPasswordFile'),
     become: flag('become'),
-    becomeUser: args.last('becomeUser'),
-    becomeMethod: args.last('becomeMethod'),
-    becomeAskPass: flag('askBecomePass'),
-    becomePasswordFile: args.last('becomePasswordFile'),
-    askVaultPass: flag('askVaultPass'),
-    forceHandlers: flag('forceHandlers'),
-    playbookDirectory: path('playbookDirectory'),
+    become_user: args.last('becomeUser'),
+    become_method: args.last('becomeMethod'),
+    become_ask_pass: isAsked('askBecomePass', 'becomePasswordFile'),
+    become_password_file: args.last('becomePasswordFile'),
+    ask_vault_pass: flag('askVaultPass'),
+    vault_encrypt_identity: args.last('encryptVaultId'),
+    force_handlers: flag('forceHandlers'),
+    playbook_dir: args.last('playbookDirectory'),
   };
-  return { ...settings, ...Object.fromEntries(Object.entries(chosen).filter(([, value]) => value !== undefined)) };
 }

@@ -3,6 +3,7 @@ import { option } from './option.js';
 export const BASIC_OPTIONS = {
   help: option('-h --help', 'Show this help.'),
   version: option('--version', 'Show the version, and which ansible.cfg is in use.'),
+  completion: option('--completion bash|zsh', 'Print the script that completes this command in a shell.'),
   verbose: option('-v --verbose', 'Say more. Repeat it for more still: -v shows each result, -vv where each task is.'),
 };
 
@@ -33,6 +34,15 @@ export const PLAYBOOK_DIRECTORY = option(
   '--playbook-dir FOLDER',
   "Stands in for a playbook's folder: roles, group_vars and host_vars are sought there.",
 );
+
+export const OUTPUT_OPTIONS = {
+  output: option(
+    '--output text|json|jsonl',
+    "What to print: Ansible's text, one document like that of its json callback, or a line for each event.",
+  ),
+  junit: option('--junit FILE', 'Also write the results to this file, as JUnit XML.'),
+  stream: option('--stream', 'Print what commands and package managers print, as it arrives.'),
+};
 
 export const RUN_OPTIONS = {
   check: option('-C --check', 'Change nothing, and report what would change.'),
@@ -71,4 +81,4 @@ export const RUN_OPTIONS = {
 export type BasicOption = keyof typeof BASIC_OPTIONS;
 export type VaultOption = keyof typeof VAULT_OPTIONS;
 export type ProjectOption = keyof typeof PROJECT_OPTIONS;
-export type RunOption = keyof typeof RUN_OPTIONS;
+export type RunOption = keyof typeof RUN_OPTIONS | keyof typeof OUTPUT_OPTIONS;

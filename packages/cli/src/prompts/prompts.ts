@@ -1,32 +1,38 @@
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import type { Prompts } from '@tsible/core';
-import pLimit from 'p-limit';
+import { withVisibleControls } from '@tsible/core/text';
+import type { Prompts } from '@tsible/library';
 import type { ProcessOutput } from '../terminal/output.js';
 
-/** Questions at the terminal, one at a time. */
-export function terminalPrompts(output: ProcessOutput, signal: AbortSignal): Prompts {
-  const oneAtATime = pLimit(1);
-  const isInteractive = process.stdin.isTTY === true;
+/** Reads one answer, typed or from the next line of a pipe. */
+export type Reader = (
+  question: string,
+  options: { readonly isSecret: boolean; readonly signal: AbortSignal },
+) => Promise<string>;
+
+export function answerReader(output: ProcessOutput): Reader {
   let piped: Promise<string[]> | undefined;
+  return (question, { isSecret, signal }) =>
+    output.holding(async () => {
+      if (process.stdin.isTTY) return readTyped(withVisibleControls(question), !isSecret, signal);
+      piped ??= text(process.stdin).then((all) => all.split(/\r?\n/));
+      process.stderr.write(`${question}\n`);
+      return (await piped).shift() ?? '';
+    });
+}
 
-  async function read(question: string, echo: boolean): Promise<string> {
-    signal.throwIfAborted();
-    if (isInteractive) return readTyped(question, echo, signal);
-    piped ??= text(process.stdin).then((all) => all.split(/\r?\n/));
-    process.stderr.write(`${question}\n`);
-    return (await piped).shift() ?? '';
-  }
-
-  const ask: Prompts['ask'] = (question, { echo }) => oneAtATime(() => output.holding(() => read(question, echo)));
-
+/** As in Ansible, a pipe answers passwords and `--step`, and all other questions need a terminal. */
+export function terminalPrompts(read: Reader): Prompts {
+  if (!process.stdin.isTTY)
+    return {
+      ask: (question) => (['password', 'step'].includes(question.kind) ? read(question.text, question) : undefined),
+    };
   return {
-    isInteractive,
-    ask,
-    async confirmHostKey({ host, keyType, fingerprint }) {
+    ask: (question) => read(question.text, question),
+    async confirmHostKey({ host, keyType, fingerprint, signal }) {
       const question = `The authenticity of host '${host}' can't be established.\n${keyType} key fingerprint is ${fingerprint}.\nAre you sure you want to continue connecting (yes/no)? `;
-      const answer = (await ask(question, { echo: true })).trim();
+      const answer = (await read(question, { isSecret: false, signal })).trim();
       return answer.toLowerCase() === 'yes' || answer === fingerprint;
     },
   };

@@ -1,23 +1,30 @@
-import { appendFileSync } from 'node:fs';
-import { userInfo } from 'node:os';
-import { stripVTControlCharacters } from 'node:util';
-import { type Output, reasonOf, type Settings } from '@tsible/core';
+import { withVisibleControls } from '@tsible/core/text';
+import type { Report, Settings } from '@tsible/library';
 
 /** The process's own streams. Lines are gathered and written once for each turn of the event loop. */
-export class ProcessOutput implements Output {
+export class ProcessOutput {
   readonly isTerminal = process.stdout.isTTY === true;
   hasColor = false;
   #pending = '';
-  #logPath: string | undefined;
   #isHeld = false;
 
-  configure({ forceColor, noColor, logPath }: Settings): void {
-    this.hasColor = forceColor || (this.isTerminal && !noColor && !process.env.NO_COLOR && process.env.TERM !== 'dumb');
-    this.#logPath = logPath;
+  configure(settings: Settings): void {
+    const isWanted = !settings.get('nocolor') && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+    this.hasColor = settings.get('force_color') === true || (this.isTerminal && isWanted);
   }
 
-  get columns(): number {
-    return process.stdout.columns ?? 0;
+  /** A report on these streams. */
+  report(format: Report['format'], { isStreaming = false } = {}): Report {
+    return {
+      format,
+      isStreaming,
+      hasColor: this.hasColor,
+      write: (text) => this.out(text),
+      writeError: (text) => this.err(text),
+      get columns() {
+        return process.stdout.isTTY ? process.stdout.columns : undefined;
+      },
+    };
   }
 
   out(text: string): void {
@@ -25,10 +32,21 @@ export class ProcessOutput implements Output {
     this.#pending += text;
   }
 
+  /** Text from the user's files, which a terminal must not obey. */
+  line(text: string): void {
+    const shown = this.isTerminal ? withVisibleControls(text) : text;
+    this.out(shown.endsWith('\n') ? shown : `${shown}\n`);
+  }
+
   err(text: string): void {
     this.flush();
     process.stderr.write(text);
-    this.#log(text, text.includes('[ERROR]') ? 'ERROR' : 'WARNING');
+  }
+
+  /** A line of the command's own on standard error, in Ansible's colour for an error or a warning. */
+  alert(text: string, tone: 'error' | 'warning'): void {
+    const shown = process.stderr.isTTY ? withVisibleControls(text) : text;
+    this.err(this.hasColor ? `\x1b[${tone === 'error' ? '0;31' : '1;35'}m${shown}\x1b[0m\n` : `${shown}\n`);
   }
 
   flush(): void {
@@ -36,7 +54,6 @@ export class ProcessOutput implements Output {
     if (text === '' || this.#isHeld) return;
     this.#pending = '';
     process.stdout.write(text);
-    this.#log(text, 'INFO');
   }
 
   /** Keeps other hosts' results from being printed into the middle of a question. */
@@ -48,24 +65,6 @@ export class ProcessOutput implements Output {
     } finally {
       this.#isHeld = false;
       this.flush();
-    }
-  }
-
-  /** Ansible's `log_path` format. The file is private, since results may hold secrets. */
-  #log(text: string, level: string): void {
-    const path = this.#logPath;
-    if (path === undefined) return;
-    const local = new Date(Date.now() - new Date().getTimezoneOffset() * 60_000);
-    const prefix = `${local.toISOString().slice(0, -1).replace('T', ' ').replace('.', ',')} p=${process.pid} u=${userInfo().username} n=ansible ${level}| `;
-    // The lines of an indented result belong to the entry above them.
-    const entries = stripVTControlCharacters(text)
-      .replace(/^\n/gm, '')
-      .replace(/^(?=[^\s}])/gm, () => prefix);
-    try {
-      appendFileSync(path, entries, { mode: 0o600 });
-    } catch (error) {
-      this.#logPath = undefined;
-      process.stderr.write(`[WARNING]: The log file '${path}' cannot be written: ${reasonOf(error)}.\n`);
     }
   }
 }

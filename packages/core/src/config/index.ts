@@ -1,2 +1,3 @@
+export { type Choices, keyOfSetting } from './choices.js';
 export * from './load.js';
 export * from './table.js';

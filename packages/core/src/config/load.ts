@@ -12,6 +12,7 @@ import {
   type Warn,
 } from '../files/index.js';
 import { fromPlain, type Plain, type Value } from '../values/index.js';
+import { type Choices, keyOfSetting, readChoice } from './choices.js';
 import { SETTINGS, SETTINGS_WITHOUT_EFFECT, type Setting, type Settings } from './table.js';
 import type { Origin } from './types.js';
 
@@ -20,8 +21,15 @@ type Environment = Origin['env'];
 const ROWS: readonly (readonly [string, Setting<unknown>])[] = Object.entries(SETTINGS);
 const OWN_SECTIONS = ['defaults', 'ssh_connection', 'privilege_escalation', 'inventory', 'tsible'];
 
-/** The settings of a run: the environment wins over the one `ansible.cfg` that is found, which wins over defaults. */
-export function loadSettings({ cwd, env, warn }: { cwd: string; env: Environment; warn: Warn }): Settings {
+export interface SettingSources {
+  readonly cwd: string;
+  readonly env: Environment;
+  readonly warn: Warn;
+  readonly chosen?: Choices | undefined;
+}
+
+/** The settings of a run. Strongest first: the caller's choices, the environment, the one `ansible.cfg` that is found. */
+export function loadSettings({ cwd, env, warn, chosen = {} }: SettingSources): Settings {
   const configFile = findConfigFile(cwd, env, warn);
   const entries = configFile === undefined ? [] : parseIni(toSource(configFile, readBytes(configFile)));
   const written = new Map(entries.map((entry) => [`${entry.section}.${entry.key}`, entry]));
@@ -37,7 +45,13 @@ export function loadSettings({ cwd, env, warn }: { cwd: string; env: Environment
     return parse(entry.key, () => type(entry.value, { directory: dirname(configFile ?? cwd), env }), entry.position);
   }
 
-  return { ...Object.fromEntries(ROWS.map(([key, row]) => [key, read(row)])), configFile } as Settings;
+  const choices = Object.entries(chosen).flatMap(([name, value]) => {
+    const key = keyOfSetting(name);
+    return value === undefined
+      ? []
+      : [[key, parse(name, () => readChoice(SETTINGS[key], value, { directory: cwd, env }))]];
+  });
+  return Object.fromEntries([...ROWS.map(([key, row]) => [key, read(row)]), ...choices, ['configFile', configFile]]);
 }
 
 /** A setting by Ansible's name for it, for the `config` lookup. */

@@ -127,6 +127,7 @@ export const SETTINGS = {
   showCustomStats: setting('SHOW_CUSTOM_STATS', 'SHOW_CUSTOM_STATS', 'show_custom_stats', boolean, 'false'),
   profileTasksLimit: setting('task_output_limit', 'PROFILE_TASKS_TASK_OUTPUT_LIMIT', 'callback_profile_tasks.task_output_limit', text, '20'),
   profileTasksOrder: setting('sort_order', 'PROFILE_TASKS_SORT_ORDER', 'callback_profile_tasks.sort_order', choice('descending', 'ascending', 'none'), 'descending'),
+  treeDirectory: setting('directory', 'CALLBACK_TREE_DIR', 'callback_tree.directory', path, '~/.ansible/tree'),
   diffAlways: setting('DIFF_ALWAYS', 'DIFF_ALWAYS', 'diff.always', boolean, 'false'),
   diffContext: setting('DIFF_CONTEXT', 'DIFF_CONTEXT', 'diff.context', integer, '3'),
   deprecationWarnings: setting('DEPRECATION_WARNINGS', 'DEPRECATION_WARNINGS', 'deprecation_warnings', boolean, 'true'),

@@ -1,7 +1,9 @@
 export * from './ad-hoc.js';
-export * from './inventory-view.js';
+export * from './inventory/formats.js';
+export * from './inventory/view.js';
 export * from './listing.js';
 export type * from './project/options.js';
+export * from './project/passwords.js';
 export * from './project/project.js';
 export * from './project/vault.js';
 export * from './run.js';

@@ -1,18 +1,22 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { EventListener } from '../events/index.js';
 import { type Connections, createConnections } from '../host/index.js';
 import type { Effect } from '../module/index.js';
+import type { Progress } from './progress.js';
+import type { Passwords } from './project/passwords.js';
 import type { Project } from './project/project.js';
 import { Stats } from './stats.js';
 
-export interface RunOptions {
-  readonly connectionPassword?: string | undefined;
-  readonly becomePassword?: string | undefined;
+export interface RunOptions extends Passwords {
   /** Skip the tasks before the first whose name matches this glob. */
   readonly startAtTask?: string | undefined;
   /** Ask before each task. */
   readonly step?: boolean | undefined;
-  readonly flushCache?: boolean | undefined;
+  /** Once it aborts, nothing new starts. It aborts no later than the project's signal does. */
+  readonly stopSignal: AbortSignal;
+  /** Awaited before each task on each host, so that a reader of events can catch up. */
+  pace(): Promise<void> | undefined;
 }
 
 /** What lasts from the first play of a run to its last. */
@@ -33,13 +37,13 @@ export class RunState {
   readonly warmed = new Set<string>();
   startAtTask: string | undefined;
   isStepping: boolean;
-  /** Set by an error that ends the whole run, so that no further task starts. */
-  isHalted = false;
+  #hasError = false;
   #taskCount = 0;
 
   constructor(
     readonly project: Project,
     readonly options: RunOptions,
+    readonly progress: Progress,
   ) {
     const { cwd, env, prompts, onEvent } = project.options;
     this.emit = onEvent;
@@ -49,14 +53,28 @@ export class RunState {
     this.connections = createConnections({
       cwd,
       env,
-      confirmHostKey: prompts?.isInteractive ? (key) => prompts.confirmHostKey(key) : undefined,
-      askSecret: prompts?.isInteractive ? (question) => prompts.ask(question, { echo: false }) : undefined,
+      confirmHostKey: prompts.confirmHostKey,
+      askSecret: (question) => prompts.ask(question, { kind: 'passphrase', echo: false }),
       warn: project.warn,
     });
   }
 
   get signal(): AbortSignal {
     return this.project.options.signal;
+  }
+
+  get stopSignal(): AbortSignal {
+    return this.options.stopSignal;
+  }
+
+  /** After an interruption, or an error that ends the whole run, no further task starts. */
+  get isHalted(): boolean {
+    return this.#hasError || this.stopSignal.aborted;
+  }
+
+  /** A pause within a task. An interruption ends it, and the task with it. */
+  async pause(ms: number): Promise<void> {
+    await sleep(ms, undefined, { signal: this.stopSignal }).catch(() => this.stopSignal.throwIfAborted());
   }
 
   isOut(host: string): boolean {
@@ -71,7 +89,7 @@ export class RunState {
   async forEach<T, R>(items: readonly T[], work: (item: T) => Promise<R>): Promise<R[]> {
     const running = items.map((item) =>
       work(item).catch((error: unknown) => {
-        this.isHalted = true;
+        this.#hasError = true;
         throw error;
       }),
     );

@@ -5,12 +5,13 @@ import type { HostCounts } from '../events/index.js';
 import type { Playbook } from '../playbook/index.js';
 import { compareText } from '../values/index.js';
 import { runPlay } from './play/play.js';
+import { Progress } from './progress.js';
 import type { Project } from './project/project.js';
 import { type RunOptions, RunState } from './run-state.js';
 
 export interface RunResult {
-  /** Ansible's: 0, 2 if a host failed, 4 if one was unreachable. */
-  readonly exitCode: 0 | 2 | 4;
+  /** Ansible's: 0, 2 if a host failed, 4 if one was unreachable, 99 after an interruption. */
+  readonly exitCode: 0 | 2 | 4 | 99;
   readonly hosts: ReadonlyMap<string, HostCounts>;
 }
 
@@ -18,24 +19,28 @@ export interface RunResult {
 export async function runPlaybooks(
   project: Project,
   playbooks: readonly Playbook[],
-  options: RunOptions = {},
+  options: RunOptions,
 ): Promise<RunResult> {
   if (project.settings.forks < 1) throw new UsageError('setting-invalid', 'The setting forks must be 1 or more.');
   project.checkLimit();
-  if (options.flushCache) {
-    for (const host of ['localhost', ...project.inventory.hosts.keys()]) project.variables.clearFacts(host);
-  }
-  const run = new RunState(project, options);
+  const run = new RunState(
+    project,
+    options,
+    new Progress(
+      playbooks.flatMap(({ plays }) => plays),
+      project.tags,
+    ),
+  );
   try {
     for (const playbook of playbooks) {
       await runPlaybook(run, playbook);
       if (exitCodeOf(run) !== 0) break;
     }
-    await Promise.all(run.background);
+    await Promise.all(run.background).catch((error: unknown) => unlessInterrupted(run, error));
   } finally {
     await run.connections.close();
   }
-  if (run.startAtTask !== undefined)
+  if (run.startAtTask !== undefined && !run.isHalted)
     project.warn(`No task matches '${run.startAtTask}'. --start-at-task cannot see into dynamic includes.`);
   return { exitCode: exitCodeOf(run), hosts: run.stats.hosts() };
 }
@@ -50,13 +55,20 @@ async function runPlaybook(run: RunState, playbook: Playbook): Promise<void> {
   });
   const env = project.loadEnvironment(dirname(resolve(project.options.cwd, playbook.path)));
   for (const play of playbook.plays) {
-    if ((await runPlay(run, play, env)) === 'stop') break;
+    const next = await runPlay(run, play, env).catch((error: unknown) => unlessInterrupted(run, error));
+    if (next !== 'continue' || run.isHalted) break;
   }
-  if (project.settings.retryFiles && exitCodeOf(run) !== 0) writeRetryFile(run, playbook.path);
+  if (project.settings.retryFiles && run.failed.size + run.unreachable.size > 0) writeRetryFile(run, playbook.path);
   run.emit({ type: 'recap', hosts: run.stats.hosts(), customStats: new Map(run.stats.custom) });
 }
 
-function exitCodeOf({ failed, unreachable }: RunState): RunResult['exitCode'] {
+/** An interruption may break off a question or a lookup. The run still ends with its recap. */
+function unlessInterrupted({ stopSignal, signal }: RunState, error: unknown): void {
+  if (!signal.aborted && !(stopSignal.aborted && error === stopSignal.reason)) throw error;
+}
+
+function exitCodeOf({ failed, unreachable, stopSignal }: RunState): RunResult['exitCode'] {
+  if (stopSignal.aborted) return 99;
   if (unreachable.size > 0) return 4;
   return failed.size > 0 ? 2 : 0;
 }

@@ -10,6 +10,7 @@ export interface TaskInfo {
   readonly name: string;
   /** The module's full name, or the action as written. */
   readonly action: string;
+  readonly writtenAction: string;
   readonly isHandler: boolean;
   readonly isInclude: boolean;
   readonly checkMode: boolean;
@@ -57,6 +58,7 @@ export interface HostCounts {
 
 /** All that a run tells the outside. The engine prints nothing. */
 export type RunEvent =
+  | { readonly type: 'run-start'; readonly configFile: string | undefined }
   | { readonly type: 'playbook-start'; readonly path: string; readonly plays: number; readonly checkMode: boolean }
   | {
       readonly type: 'play-start';
@@ -70,18 +72,35 @@ export type RunEvent =
   | { readonly type: 'no-hosts-matched' }
   | { readonly type: 'no-hosts-remaining' }
   | { readonly type: 'retry-file'; readonly path: string }
-  | { readonly type: 'task-start'; readonly task: TaskInfo; readonly hosts: readonly string[] }
+  | {
+      readonly type: 'task-start';
+      readonly task: TaskInfo;
+      readonly hosts: readonly string[];
+      /** The share of the run that lies before the task, from 0 to 1. */
+      readonly progress: number;
+    }
+  | ({ readonly type: 'host-start' } & HostEvent)
+  | ({ readonly type: 'output'; readonly stream: 'stdout' | 'stderr'; readonly text: string } & HostEvent)
+  | ({
+      readonly type: 'transfer';
+      readonly direction: 'upload' | 'download';
+      readonly bytes: number;
+      readonly totalBytes: number | undefined;
+    } & HostEvent)
   | ({ readonly type: 'item-result'; readonly label: string } & ResultEvent)
   | ({
       readonly type: 'task-result';
       /** Whether it sums up loop items, each of which had its own event. */
       readonly hasItems: boolean;
       readonly isIgnored: boolean;
+      readonly isRescued: boolean;
       readonly durationMs: number;
+      readonly attempts: number;
       readonly roundTrips: number;
     } & ResultEvent)
   | ({
       readonly type: 'task-retry';
+      readonly attempt: number;
       readonly retriesLeft: number;
       readonly delayMs: number;
     } & ResultEvent)
@@ -112,6 +131,15 @@ export type RunEvent =
       readonly hosts: ReadonlyMap<string, HostCounts>;
       /** From `set_stats`: by host, and under `_run` for the whole run. */
       readonly customStats: ReadonlyMap<string, Dict>;
+    }
+  | { readonly type: 'interrupt'; readonly stage: 'stop' | 'kill' }
+  | {
+      readonly type: 'run-end';
+      readonly exitCode: number;
+      readonly durationMs: number;
+      readonly fault: Fault | undefined;
     };
+
+export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { readonly type: Type }>;
 
 export type EventListener = (event: RunEvent) => void;

@@ -23,12 +23,22 @@ export interface Target {
   readonly become: Become | undefined;
 }
 
+/** Is told of work in progress on the target. */
+export interface Watcher {
+  /** What a `live` command has printed. */
+  output(stream: 'stdout' | 'stderr', bytes: Buffer): void;
+  /** The `live` command has ended. */
+  outputEnd(): void;
+  upload(bytes: number, totalBytes: number): void;
+}
+
 export interface TaskAccess {
   readonly environment: Readonly<Record<string, string>>;
   /** Aborting it kills the running command and its descendants on the target. */
   readonly signal: AbortSignal;
   /** Called once for each request that waits for the target. */
   onRoundTrip(): void;
+  readonly watcher?: Watcher | undefined;
 }
 
 /** The connections of one run. Targets with equal settings share one. */

@@ -18,6 +18,8 @@ export interface RunOptions {
    * and a signal is told from an exit code. On by default for `run` and `runOrFail`, off for `script` and `runAll`.
    */
   readonly ownPipes?: boolean | undefined;
+  /** What the program prints is meant for the operator, who is shown it as it arrives. */
+  readonly live?: boolean | undefined;
   /** Leaves `PATH` as it is. Otherwise the system's `bin` and `sbin` folders are added at its end. */
   readonly exactPath?: boolean | undefined;
 }

@@ -1,5 +1,6 @@
 export * from './base-host.js';
 export type * from './connections.js';
+export * from './counted.js';
 export * from './create-connections.js';
 export * from './files/index.js';
 export type * from './host.js';

@@ -1,7 +1,8 @@
 import type { Duplex } from 'node:stream';
 import { abortable } from '../transport/index.js';
 import { BaseHost } from './base-host.js';
-import type { Become, TaskAccess } from './connections.js';
+import type { Become, TaskAccess, Watcher } from './connections.js';
+import { counted } from './counted.js';
 import type { Command, CommandResult, Identity, RunOptions } from './host.js';
 import { withFormatFailure } from './shell/foreign-program.js';
 import type { ShellPool } from './shell/pool.js';
@@ -74,10 +75,18 @@ export class ShellHost extends BaseHost {
 
   #exchange(jobs: readonly HostJob[]): Promise<CommandResult[]> {
     return this.#withShell(async (shell, pool) => {
-      const { results, stale } = await shell.exchange(
-        jobs.map((job) => ({ ...job, env: this.#environment(job, shell.identity) })),
-        { watchAccounts: pool.hasBecomeShells, onRoundTrip: () => this.access.onRoundTrip() },
-      );
+      const { watcher, onRoundTrip } = this.access;
+      const isLive = jobs.some(({ live }) => live);
+      const { results, stale } = await shell
+        .exchange(
+          jobs.map((job) => ({
+            ...job,
+            env: this.#environment(job, shell.identity),
+            stdin: watched(job.stdin, watcher),
+          })),
+          { watchAccounts: pool.hasBecomeShells, onRoundTrip, onOutput: isLive ? watcher?.output : undefined },
+        )
+        .finally(() => isLive && watcher?.outputEnd());
       if (stale) pool.markStale();
       return results.map((result, at) => withFormatFailure(jobs[at], result));
     });
@@ -99,4 +108,9 @@ export class ShellHost extends BaseHost {
     const missing = exactPath ? [] : SYSTEM_FOLDERS.filter((folder) => !folders.includes(folder));
     return missing.length === 0 ? added : { ...added, PATH: [...folders, ...missing].join(':') };
   }
+}
+
+function watched(stdin: RunOptions['stdin'], watcher: Watcher | undefined): RunOptions['stdin'] {
+  if (watcher === undefined || typeof stdin !== 'object' || stdin instanceof Uint8Array) return stdin;
+  return { length: stdin.length, open: () => counted(stdin.open(), (bytes) => watcher.upload(bytes, stdin.length)) };
 }

@@ -37,12 +37,10 @@ export function emptyInventory(settings: Settings, warn: SourceContext['warn']):
   });
 }
 
-/** Each `-i` as an absolute path, unless it is a list of hosts. */
-export function resolveSources(sources: readonly string[], cwd: string, home: string | undefined): string[] {
-  return sources.map((source) => {
-    const path = resolve(cwd, expandHome(source, home));
-    return source.includes(',') && !exists(path) ? source : path;
-  });
+/** An `-i` as an absolute path, unless it is a list of hosts. */
+export function resolveSource(source: string, cwd: string, home: string | undefined): string {
+  const path = resolve(cwd, expandHome(source, home));
+  return source.includes(',') && !exists(path) ? source : path;
 }
 
 /** The folders whose `group_vars` and `host_vars` belong to the sources. */
@@ -50,19 +48,21 @@ export function sourceDirectories(sources: readonly string[]): string[] {
   return [...new Set(sources.filter(exists).map((source) => (isDirectory(source) ? source : dirname(source))))];
 }
 
-/** Reads the sources in order. As in Ansible, one that cannot be read is a warning unless a setting says otherwise. */
+/** Reads the sources in order. As in Ansible, a file that cannot be read is a warning unless a setting says otherwise. */
 export async function readSources(
-  sources: readonly string[],
+  sources: readonly (string | Dict<Raw>)[],
   settings: Settings,
   context: SourceContext,
 ): Promise<void> {
   let parsed = 0;
-  for (const source of sources.flatMap((entry) => expandDirectory(entry, settings))) {
+  const expand = (entry: string | Dict<Raw>): (string | Dict<Raw>)[] =>
+    entry instanceof Dict ? [entry] : expandDirectory(entry, settings);
+  for (const source of sources.flatMap(expand)) {
     try {
-      await readSource(source, context);
+      await (source instanceof Dict ? readYamlInventory(source, context) : readSource(source, context));
       parsed++;
     } catch (error) {
-      if (!(error instanceof TsibleError)) throw error;
+      if (!(error instanceof TsibleError) || source instanceof Dict) throw error;
       const { position, hint } = error;
       const message = `Unable to parse ${source} as an inventory source: ${error.message}`;
       if (settings.anyUnparsedIsFailed || error.code === 'plugin-unimplemented')

@@ -16,12 +16,9 @@ export interface ModuleResult {
 }
 
 /** What a module can tell the operator while it runs. It becomes an event, and no line of the text output. */
-export interface Progress {
-  readonly kind: 'retry';
-  readonly attempt: number;
-  readonly reason: string;
-  readonly delayMs: number;
-}
+export type Progress =
+  | { readonly kind: 'retry'; readonly attempt: number; readonly reason: string; readonly delayMs: number }
+  | { readonly kind: 'download'; readonly bytes: number; readonly totalBytes: number | undefined };
 
 export interface ModuleContext<P extends Params> {
   readonly params: ParamValues<P>;

@@ -2,7 +2,7 @@ export { Collections } from './collections.js';
 export * from './keywords.js';
 export { parseArguments, unknownModule } from './load/action.js';
 export type * from './load/environment.js';
-export { loadLonePlay, loadPlaybook } from './load/playbook.js';
+export { loadPlaybook, loadPlays } from './load/playbook.js';
 export { includeTarget, loadIncluded } from './load/tasks.js';
 export * from './model.js';
 export { implicitTask } from './roles/argument-spec.js';

@@ -1,7 +1,9 @@
-export * from './text/brief.js';
+export * from './json.js';
+export * from './junit.js';
+export * from './log.js';
+export * from './text/callbacks.js';
+export { formatDiffs } from './text/diff.js';
 export * from './text/fault.js';
-export type * from './text/options.js';
-export * from './text/playbook.js';
-export * from './text/profile.js';
-export { formatJson, visibleResult } from './text/result.js';
+export { formatJson } from './text/result.js';
 export * from './text/screen.js';
+export * from './tree.js';

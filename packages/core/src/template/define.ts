@@ -70,6 +70,23 @@ function withInput<I, A extends Args>(kind: string, definition: FilterDefinition
   };
 }
 
+/** For a filter from outside, which knows nothing of lazy or undefined values. */
+export function withFinishedData(filter: Filter): Filter {
+  return {
+    ...filter,
+    apply(input, { positional, keywords }, context) {
+      try {
+        const named = new Map<string, Value>(Array.from(keywords, ([name, value]) => [name, context.finish(value)]));
+        const args = { positional: positional.map((value) => context.finish(value)), keywords: named };
+        return filter.apply(context.finish(input), args, context);
+      } catch (error) {
+        if (error instanceof UndefinedError) return error.missing;
+        throw error;
+      }
+    },
+  };
+}
+
 export function defineLookup<T, A extends Args>(definition: LookupDefinition<T, A, Value[]>): Lookup {
   const { name, aliases = [], term, options = {} as A, run } = definition;
   return {

@@ -2,6 +2,15 @@ export { builtinPlugins } from './builtins.js';
 export type { Arguments, CallContext } from './call.js';
 export { checkFileSyntax, checkSyntax } from './check.js';
 export { createTemplar } from './create.js';
-export { arg, defineAsyncLookup, defineFilter, defineLookup, defineTest, type Filter, type Lookup } from './define.js';
+export {
+  arg,
+  defineAsyncLookup,
+  defineFilter,
+  defineLookup,
+  defineTest,
+  type Filter,
+  type Lookup,
+  withFinishedData,
+} from './define.js';
 export type { Plugins, PluginTable } from './plugins.js';
 export type * from './templar.js';

@@ -37,7 +37,7 @@ export interface ConnectionsOptions {
   readonly env: Readonly<Record<string, string | undefined>>;
   /** Absent where nobody can be asked: an unknown key is then refused. */
   readonly confirmHostKey?: ((key: UnknownHostKey) => Promise<boolean>) | undefined;
-  /** Asks for the passphrase of an encrypted private key. */
-  readonly askSecret?: ((question: string) => Promise<string>) | undefined;
+  /** Asks for the passphrase of an encrypted private key. It gives `undefined` where nobody can answer. */
+  readonly askSecret?: ((question: string) => Promise<string | undefined>) | undefined;
   warn(message: string): void;
 }

@@ -7,6 +7,7 @@ export * from './json-writer.js';
 export * from './key-value.js';
 export * from './lines.js';
 export * from './literal.js';
+export * from './local-time.js';
 export * from './lossless.js';
 export * from './merge.js';
 export * from './number.js';

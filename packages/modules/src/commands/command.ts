@@ -87,7 +87,7 @@ async function execute(
   }
   const stdin = params.stdin && params.stdin_add_newline ? `${params.stdin}\n` : params.stdin;
   const started = Date.now();
-  const result = await host.run(argv, { cwd, stdin, exactPath: true });
+  const result = await host.run(argv, { cwd, stdin, exactPath: true, live: true });
   const failure = startFailure({ argv, cwd }, result);
   if (failure !== undefined) {
     const line = argv.map(quoteShellWord).join(' ');

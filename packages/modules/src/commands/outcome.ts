@@ -1,5 +1,5 @@
 import type { CommandResult, ModuleResult } from '@tsible/core/module';
-import { localTime } from '../shared/local-time.js';
+import { localTime } from '@tsible/core/module';
 
 /** A program that ran counts as a change, whatever it returned. */
 export function exitOutcome({ rc, stdout, stderr }: Pick<CommandResult, 'rc' | 'stdout' | 'stderr'>): ModuleResult {

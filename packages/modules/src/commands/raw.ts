@@ -11,7 +11,7 @@ export const raw = defineModule({
   },
   async run({ params, host }) {
     const argv = [params.executable || defaultShell(await host.identity()), '-c', params.free_form];
-    const result = await host.run(argv, { exactPath: true });
+    const result = await host.run(argv, { exactPath: true, live: true });
     const failure = startFailure({ argv }, result);
     return exitOutcome(failure === undefined ? result : { ...result, rc: 127, stderr: failure });
   },

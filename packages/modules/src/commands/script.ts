@@ -44,7 +44,13 @@ export const script = defineAction({
       (params.decrypt ? controller.decryptFile(path) : undefined) ?? readLocal(path, () => readFileSync(path));
     const line = `${params.executable ?? interpreterOf(content)} "$0"${rest}`;
     const args = [basename(path), String(content.length), line];
-    const result = await host.script(STORE_AND_RUN, args, { stdin: content, cwd, ownPipes: true, exactPath: true });
+    const result = await host.script(STORE_AND_RUN, args, {
+      stdin: content,
+      cwd,
+      ownPipes: true,
+      exactPath: true,
+      live: true,
+    });
     const failure = startFailure({ argv: [name], cwd }, result);
     if (failure !== undefined) throw new ModuleError('command-not-started', failure);
     return exitOutcome(result);

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Controller, defineAction, Float, param, toText } from '@tsible/core/module';
-import { localTime } from '../shared/local-time.js';
+import { type Controller, defineAction, Float, localTime, param, toText } from '@tsible/core/module';
 
 export const pause = defineAction({
   name: 'ansible.builtin.pause',

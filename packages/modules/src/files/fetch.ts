@@ -5,6 +5,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, posix, resolve } from 'node:path';
 import {
   type ActionContext,
+  counted,
   defineAction,
   type FileState,
   ModuleError,
@@ -53,7 +54,8 @@ export const fetch = defineAction({
     if (existing && (await sum('sha1')) === checksum) {
       return { changed: false, file: src, dest, checksum, md5sum: await sum('md5') };
     }
-    const chunks = file.content ? [file.content] : host.files.read(src);
+    const tell = (bytes: number): void => context.report({ kind: 'download', bytes, totalBytes: file.followed?.size });
+    const chunks = file.content ? [file.content] : counted(host.files.read(src), tell);
     const received = await save(existing ? await realpath(dest) : dest, chunks, {
       mode: existing?.mode,
       expected: params.validate_checksum ? checksum : undefined,

@@ -42,7 +42,7 @@ test('a download is tried again after a 503 and after a dropped connection, and 
   await run(getUrl, { url, dest: 'file' });
 
   expect(fs.readFileSync(join(directory, 'file'), 'utf8')).toBe('whole');
-  expect(retries).toEqual([
+  expect(retries.filter(({ kind }) => kind === 'retry')).toEqual([
     { kind: 'retry', attempt: 1, reason: 'HTTP Error 503: Service Unavailable', delayMs: 250 },
     { kind: 'retry', attempt: 2, reason: 'the connection was closed early', delayMs: 500 },
   ]);

@@ -1,8 +1,12 @@
 import { existsSync } from 'node:fs';
-import { isVault, type Keyring, TsibleError, UsageError } from '@tsible/core';
-import { editPrivately, readInput, writeOutput } from './files.js';
-import { encryptionSecret, existingKeyring, newSecret, seal, type VaultSession } from './secrets.js';
+import { isVault, openVault, TsibleError, type Vault } from '@tsible/library';
+import { readInput, writeOutput } from '../../files/files.js';
+import { usageError } from '../../options/errors.js';
+import type { Session } from '../command.js';
+import { baseOptionsOf } from '../project.js';
+import { editPrivately } from './editor.js';
 
+type VaultSession = Session<string>;
 type Action = (session: VaultSession, operands: readonly string[]) => Promise<void>;
 
 /** Each action reads and checks all of its files before it writes any, so a failure leaves every one as it was. */
@@ -10,77 +14,87 @@ export const VAULT_ACTIONS: Readonly<Record<string, Action>> = {
   async create(session, files) {
     const [file, other] = files;
     if (file === undefined || other !== undefined)
-      throw new UsageError('option-conflict', 'create takes exactly one file.');
-    if (existsSync(file)) throw new TsibleError('file-exists', `'${file}' exists; use 'edit' instead.`);
+      throw usageError('option-conflict', 'create takes exactly one file.');
+    if (existsSync(file))
+      throw new TsibleError({ code: 'file-exists', message: `'${file}' exists; use 'edit' instead.` });
     if (!process.stdout.isTTY && !session.args.has('skipTtyCheck'))
-      throw new UsageError('no-terminal', 'There is no terminal in which to open an editor.');
-    const secret = await encryptionSecret(session);
-    writeOutput(file, seal(editPrivately(editorOf(session), file, Buffer.alloc(0)), secret, session.settings));
+      throw usageError('no-terminal', 'There is no terminal in which to open an editor.');
+    const vault = await encrypting(session);
+    writeOutput(file, vault.encrypt(editPrivately(editorOf(session), file, Buffer.alloc(0))));
   },
 
   async encrypt(session, files) {
-    const secret = await encryptionSecret(session);
+    const vault = await encrypting(session);
     const inputs = await readAll(session, files);
     const sealed = inputs.find(({ content }) => isVault(content));
-    if (sealed !== undefined) throw new TsibleError('vault-twice', `'${sealed.file}' is already encrypted.`);
-    for (const { file, content } of inputs)
-      writeOutput(session.args.last('output') ?? file, seal(content, secret, session.settings));
+    if (sealed !== undefined)
+      throw new TsibleError({ code: 'vault-twice', message: `'${sealed.file}' is already encrypted.` });
+    for (const { file, content } of inputs) writeOutput(session.args.last('output') ?? file, vault.encrypt(content));
     announce(session, 'Encryption successful');
   },
 
   async decrypt(session, files) {
-    for (const { file, plain } of await openAll(session, await existingKeyring(session), files))
+    for (const { file, plain } of await openAll(session, files))
       writeOutput(session.args.last('output') ?? file, plain);
     announce(session, 'Decryption successful');
   },
 
   async view(session, files) {
-    for (const { plain } of await openAll(session, await existingKeyring(session), required(files)))
-      session.screen.line(plain.toString());
+    for (const { plain } of await openAll(session, required(files))) session.output.line(Buffer.from(plain).toString());
   },
 
   async edit(session, files) {
-    for (const { file, plain, secret, id } of await openAll(session, await existingKeyring(session), required(files))) {
+    const opened = await openAll(session, required(files));
+    const relabelling = session.args.has('encryptVaultId') ? await encrypting(session) : undefined;
+    for (const { file, plain, encryptAgain } of opened) {
       const edited = editPrivately(editorOf(session), file, plain);
-      const isRelabelled = session.args.has('encryptVaultId');
-      const next = isRelabelled ? await encryptionSecret(session) : { ...secret, id: id ?? 'default' };
-      if (isRelabelled || !edited.equals(plain))
-        writeOutput(file, seal(edited, next, session.settings), { keepsMode: true });
+      if (relabelling !== undefined) writeOutput(file, relabelling.encrypt(edited), 'kept');
+      else if (!edited.equals(plain)) writeOutput(file, encryptAgain(edited), 'kept');
     }
   },
 
   async rekey(session, files) {
-    const opened = await openAll(session, await existingKeyring(session), required(files));
-    const secret = await newSecret(session);
-    for (const { file, plain } of opened) writeOutput(file, seal(plain, secret, session.settings), { keepsMode: true });
-    session.screen.errorLine('Rekey successful');
+    const opened = await openAll(session, required(files));
+    const vault = await withNewPassword(session);
+    for (const { file, plain } of opened) writeOutput(file, vault.encrypt(plain), 'kept');
+    session.output.err('Rekey successful\n');
   },
 
   async encrypt_string(session, strings) {
-    const { args, settings } = session;
-    const secret = await encryptionSecret(session);
+    const vault = await encrypting(session);
     const blocks = (await namedStrings(session, strings)).map(({ name, text }) => {
-      if (text.length === 0) throw new UsageError('vault-empty', 'The text to encrypt is empty.');
-      return `${name ? `${name}: ` : ''}!vault |\n${seal(text, secret, settings).replace(/^(?=.)/gm, ' '.repeat(10))}`;
+      if (text.length === 0) throw usageError('vault-empty', 'The text to encrypt is empty.');
+      return `${name ? `${name}: ` : ''}!vault |\n${vault.encrypt(text).replace(/^(?=.)/gm, ' '.repeat(10))}`;
     });
-    writeOutput(args.last('output') ?? '-', blocks.join(''));
+    writeOutput(session.args.last('output') ?? '-', blocks.join(''));
     announce(session, 'Encryption successful');
   },
 };
 
+function encrypting(session: VaultSession): Promise<Vault> {
+  return openVault({ ...baseOptionsOf(session), forEncryption: true });
+}
+
+/** Of the configured passwords, only one that is chosen by its id can be the new one. */
+function withNewPassword(session: VaultSession): Promise<Vault> {
+  const { args, chosen, settings } = session;
+  const vault_identity_list = settings.get('vault_encrypt_identity') === undefined ? null : undefined;
+  return openVault({
+    ...baseOptionsOf(session),
+    settings: { ...chosen, vault_identity_list, vault_password_file: null, ask_vault_pass: false },
+    vaultIds: [...args.all('newVaultId'), ...args.all('newVaultPasswordFile')],
+    forEncryption: true,
+  });
+}
+
 async function namedStrings(
-  { args, prompts }: VaultSession,
+  { args, read, interrupts: { signal } }: VaultSession,
   strings: readonly string[],
-): Promise<{ name: string | undefined; text: Buffer }[]> {
-  const given = strings
-    .filter((text) => text !== '-')
-    .map((text, index) => ({ name: args.all('name')[index], text: Buffer.from(text) }));
+): Promise<{ name: string | undefined; text: string | Buffer }[]> {
+  const given = strings.filter((text) => text !== '-').map((text, index) => ({ name: args.all('name')[index], text }));
   if (args.has('prompt')) {
-    const name = await prompts.ask('Variable name (enter for no name): ', { echo: true });
-    return [
-      { name, text: Buffer.from(await prompts.ask('String to encrypt: ', { echo: args.has('showInput') })) },
-      ...given,
-    ];
+    const name = await read('Variable name (enter for no name): ', { isSecret: false, signal });
+    return [{ name, text: await read('String to encrypt: ', { isSecret: !args.has('showInput'), signal }) }, ...given];
   }
   const readsInput = strings.includes('-') || args.has('stdinName') || strings.length === 0;
   return readsInput ? [{ name: args.last('stdinName'), text: await readInput('-') }, ...given] : given;
@@ -88,28 +102,33 @@ async function namedStrings(
 
 async function readAll({ args }: VaultSession, files: readonly string[]): Promise<{ file: string; content: Buffer }[]> {
   if (args.has('output') && files.length > 1)
-    throw new UsageError('option-conflict', '--output takes at most one input file.');
+    throw usageError('option-conflict', '--output takes at most one input file.');
   return Promise.all(
     (files.length === 0 ? ['-'] : files).map(async (file) => ({ file, content: await readInput(file) })),
   );
 }
 
-async function openAll(session: VaultSession, keyring: Keyring, files: readonly string[]) {
-  return (await readAll(session, files)).map(({ file, content }) => {
-    if (!isVault(content)) throw new TsibleError('not-a-vault', `'${file}' is not vault encrypted data.`);
-    return { file, ...keyring.open(content.toString(), `'${file}'`) };
-  });
+async function openAll(
+  session: VaultSession,
+  files: readonly string[],
+): Promise<{ file: string; plain: Uint8Array; encryptAgain(plain: Uint8Array): string }[]> {
+  const vault = await openVault(baseOptionsOf(session));
+  return (await readAll(session, files)).map(({ file, content }) => ({
+    file,
+    plain: vault.decryptBytes(content.toString(), file),
+    encryptAgain: (plain) => vault.encryptLike(content.toString(), plain),
+  }));
 }
 
 function required(files: readonly string[]): readonly string[] {
-  if (files.length === 0) throw new UsageError('option-missing', 'A file is required.');
+  if (files.length === 0) throw usageError('option-missing', 'A file is required.');
   return files;
 }
 
 function editorOf({ settings }: VaultSession): string {
-  return settings.editor ?? (process.env.EDITOR || 'vi');
+  return String(settings.get('editor') ?? (process.env.EDITOR || 'vi'));
 }
 
-function announce({ screen }: VaultSession, message: string): void {
-  if (process.stdout.isTTY) screen.errorLine(message);
+function announce({ output }: VaultSession, message: string): void {
+  if (output.isTerminal) output.err(`${message}\n`);
 }

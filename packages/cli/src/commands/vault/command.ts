@@ -1,6 +1,6 @@
-import { didYouMean } from '@tsible/core';
+import { didYouMean } from '@tsible/core/text';
+import { CommandLineError } from '../../options/errors.js';
 import { option } from '../../options/option.js';
-import { CommandLineError } from '../../options/parse.js';
 import { BASIC_OPTIONS, VAULT_OPTIONS } from '../../options/shared.js';
 import { defineCommand } from '../command.js';
 import { VAULT_ACTIONS } from './actions.js';
@@ -21,6 +21,7 @@ const ACTIONS_OF: Readonly<Record<string, readonly string[]>> = {
 export const vaultCommand = defineCommand({
   name: 'tsible-vault',
   usage: `{${Object.keys(VAULT_ACTIONS).join(',')}} [options] [file ...]`,
+  operands: Object.keys(VAULT_ACTIONS),
   summary: 'Encrypts and decrypts files and values in the format of Ansible Vault.',
   examples: [
     'encrypt group_vars/all/secrets.yml',

@@ -44,6 +44,7 @@ export async function announce(
     title: titleOf(leaf, name),
     name,
     action: module?.name ?? writtenText(leaf.action),
+    writtenAction: writtenText(leaf.action),
     isHandler: leaf.context.isHandler,
     isInclude: leaf.kind === 'include',
     checkMode: (await keyword('check_mode', convert.bool)) ?? project.variables.choices.checkMode,
@@ -59,7 +60,12 @@ export async function announce(
     checkFreeStrategy(batch, leaf, { wantsOnce, wantsFatal, firstHostOnly: module?.firstHostOnly ?? false });
   const isSingle = isLockstep && leaf.kind !== 'meta' && (wantsOnce || module?.firstHostOnly === true);
   const chosen = isSingle ? [first] : hosts;
-  run.emit({ type: 'task-start', task: info, hosts: chosen.map((host) => host.name) });
+  run.emit({
+    type: 'task-start',
+    task: info,
+    hosts: chosen.map((host) => host.name),
+    progress: run.progress.at(leaf, batch.play, batch.place),
+  });
   return {
     info,
     hosts: chosen,
@@ -85,7 +91,9 @@ function writtenArguments({ args }: Leaf): Dict {
 
 async function confirmStep({ run }: Batch, { title }: TaskInfo): Promise<boolean> {
   const question = `Perform task: TASK: ${title} (N)o/(y)es/(c)ontinue: `;
-  const answer = ((await run.project.options.prompts?.ask(question, { echo: true })) ?? '').trim().toLowerCase();
+  const answer = ((await run.project.options.prompts.ask(question, { kind: 'step', echo: true })) ?? '')
+    .trim()
+    .toLowerCase();
   if (answer === 'c' || answer === 'continue') run.isStepping = false;
   return !run.isStepping || answer === 'y' || answer === 'yes';
 }

@@ -1,6 +1,6 @@
 import type { LimitFunction } from 'p-limit';
 import type { InventoryHost } from '../../inventory/index.js';
-import type { LoadEnvironment, Play, Step } from '../../playbook/index.js';
+import type { LoadEnvironment, Play, Step, Task } from '../../playbook/index.js';
 import type { RunState } from '../run-state.js';
 import type { Handlers } from './handlers.js';
 import type { Ledger } from './ledger.js';
@@ -18,8 +18,10 @@ export interface Batch {
   readonly handlers: Handlers;
   /** How many hosts it has, counting those that failed in an earlier play. */
   readonly size: number;
+  /** Among the batches of the play. */
+  readonly place: { readonly index: number; readonly count: number };
   /** By the task's position, so that hosts which include a file separately share a limit. */
-  readonly throttles: Map<string, LimitFunction>;
+  readonly throttles: Map<string | Task, LimitFunction>;
   /** Set by `meta: end_play`, and when too many hosts have failed. */
   ending: 'play' | 'playbook' | undefined;
 }

@@ -59,11 +59,15 @@ export class Ledger {
     return this.hosts.filter((host) => this.#of(host).isDoomed).length;
   }
 
-  /** Whether the failure will be rescued is known at once, from the blocks around the host. */
-  fail(host: InventoryHost): 'rescued' | 'failed' {
+  /** Whether a failure will be rescued is known at once, from the blocks around the host. */
+  wouldRescue(host: InventoryHost): boolean {
+    return this.#of(host).rescuers > 0;
+  }
+
+  fail(host: InventoryHost, { canRescue = true } = {}): 'rescued' | 'failed' {
     const entry = this.#of(host);
     entry.isFailing = true;
-    if (entry.rescuers > 0) return 'rescued';
+    if (canRescue && this.wouldRescue(host)) return 'rescued';
     this.#doom(host);
     return 'failed';
   }

@@ -40,7 +40,8 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
   }
   const start = findStart(run, play);
   const roster = new Roster(settings.name, namesOf(hosts), (host) => run.isOut(host));
-  for (const members of splitIntoBatches(orderHosts(hosts, settings.order), settings.serial)) {
+  const batches = [...splitIntoBatches(orderHosts(hosts, settings.order), settings.serial)];
+  for (const [index, members] of batches.entries()) {
     const active = members.filter(({ name }) => !run.isOut(name));
     announce(active);
     if (run.startAtTask !== undefined) continue;
@@ -59,12 +60,13 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
       ledger,
       handlers,
       size: members.length,
+      place: { index, count: batches.length },
       throttles: new Map(),
       ending: undefined,
     };
-    await runBatch(batch, start);
+    await runBatch(batch, start).finally(() => warnOfLostHandlers(batch));
     const isWhollyFailed = active.length === members.length && active.every(({ name }) => run.isOut(name));
-    if (batch.ending === 'playbook' || isWhollyFailed) return 'stop';
+    if (batch.ending === 'playbook' || isWhollyFailed || run.isHalted) return 'stop';
     if (batch.ending === 'play') break;
   }
   return 'continue';
@@ -90,6 +92,15 @@ async function runBatch(batch: Batch, start: Leaf | undefined): Promise<void> {
     run.project.warn(`max_fail_percentage has no effect with the ${settings.strategy} strategy.`, play.position);
   const slots = pLimit(settings.strategy === 'host_pinned' ? run.project.settings.forks : Number.POSITIVE_INFINITY);
   await run.forEach(ledger.hosts, (host) => slots(() => runAll([host])));
+}
+
+/** The next run finds their tasks unchanged, and would not notify them again. */
+function warnOfLostHandlers({ run, ledger }: Batch): void {
+  if (!run.stopSignal.aborted) return;
+  const hosts = namesOf(ledger.hosts.filter((host) => ledger.hasNotifications(host)));
+  const named = hosts.length > 5 ? `${hosts.length} hosts` : hosts.join(', ');
+  if (hosts.length > 0)
+    run.project.warn(`The run was interrupted before the handlers that were notified on ${named} could run.`);
 }
 
 /** The first task of the play that `--start-at-task` names. Once it is found, later plays run whole. */

@@ -28,15 +28,15 @@ export async function askPlayPrompts(project: Project, play: Play): Promise<void
 }
 
 async function ask({ options: { prompts }, warn }: Project, prompt: Dict, name: string): Promise<Value> {
-  if (prompts === undefined || !prompts.isInteractive) {
-    warn('Not prompting as we are not in interactive mode');
-    return prompt.get('default') ?? 'None';
-  }
   const fallback = prompt.has('default') ? ` [${toText(prompt.get('default') ?? '')}]` : '';
   const question = `${toText(prompt.get('prompt') ?? name)}${fallback}: `;
-  const options = { echo: !convert.bool(prompt.get('private') ?? true) };
+  const options = { kind: 'variable', echo: !convert.bool(prompt.get('private') ?? true) } as const;
   for (;;) {
     const answer = await prompts.ask(question, options);
+    if (answer === undefined) {
+      warn('Not prompting as we are not in interactive mode');
+      return prompt.get('default') ?? 'None';
+    }
     if (!convert.bool(prompt.get('confirm') ?? false) || answer === (await prompts.ask(`confirm ${question}`, options)))
       return answer;
     warn('The values do not match.');

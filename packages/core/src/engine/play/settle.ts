@@ -24,6 +24,9 @@ export async function reportOutcome({ job, outcome }: Finished): Promise<void> {
     ...resultEvent(job, outcome),
     hasItems: outcome.items.length > 0,
     isIgnored: outcome.isIgnored,
+    isRescued:
+      statusOf(outcome) === 'failed' && !outcome.isIgnored && batch.ledger.wouldRescue(host) && !batch.run.isHalted,
+    attempts: job.attempts,
     durationMs: performance.now() - job.startedAt,
     roundTrips: job.roundTrips,
   });
@@ -86,7 +89,7 @@ function count(job: Job, outcome: Outcome): boolean {
 
 function fail(job: Job, outcome: Outcome): void {
   const { ledger, run } = job.batch;
-  const fate = ledger.fail(job.host);
+  const fate = ledger.fail(job.host, { canRescue: !run.isHalted });
   run.stats.count(job.host.name, fate);
   if (fate === 'failed') return;
   run.project.variables

@@ -8,7 +8,6 @@ import { runTask } from './task.js';
 /** Runs steps in order for a set of hosts. A host's failure is never an exception: it is a state in the ledger. */
 export async function runSteps(batch: Batch, steps: readonly Step[], hosts: readonly InventoryHost[]): Promise<void> {
   for (const step of steps) {
-    batch.run.signal.throwIfAborted();
     const due = batch.ledger.due(hosts);
     if (due.length === 0 || batch.run.isHalted) return;
     await runStep(batch, step, due);
@@ -59,6 +58,7 @@ async function flushHandlers(batch: Batch, hosts: readonly InventoryHost[]): Pro
   const { ledger } = batch;
   if (!hosts.some((host) => ledger.hasNotifications(host))) return;
   for (const handler of batch.play.handlers.flat()) {
+    if (batch.run.isHalted) return;
     await ledger.resolveNotifications(hosts, (notification) => batch.handlers.find(notification));
     await runSteps(batch, [handler], ledger.takeNotified(ledger.due(hosts), handler));
   }

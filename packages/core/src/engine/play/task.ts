@@ -1,13 +1,17 @@
 import pLimit, { type LimitFunction } from 'p-limit';
+import { TsibleError } from '../../errors/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import type { Task } from '../../playbook/index.js';
 import { attemptUntilDone } from '../task/attempt.js';
 import { executeJob } from '../task/execute.js';
 import { startJob } from '../task/job.js';
+import { failure } from '../task/outcome.js';
 import { warmConnections } from '../task/warm.js';
 import { announce } from './announce.js';
 import type { Batch } from './batch.js';
 import { type Finished, reportOutcome, settle } from './settle.js';
+
+const KILLED = 'The task was killed, and may have done part of its work.';
 
 /** Runs one task on its hosts, as many at once as `forks` and `throttle` allow. */
 export async function runTask(batch: Batch, task: Task, hosts: readonly InventoryHost[]): Promise<void> {
@@ -17,9 +21,15 @@ export async function runTask(batch: Batch, task: Task, hosts: readonly Inventor
   if (plan.throttle === 0) await warmConnections(batch, task, plan.hosts);
 
   const runOn = async (host: InventoryHost): Promise<Finished[]> => {
-    if (run.isHalted || run.signal.aborted) return [];
+    await run.options.pace();
+    if (run.isHalted) return [];
     const job = startJob(batch, task, host, plan.info);
-    const finished = { job, outcome: await executeJob(job, (item) => attemptUntilDone(item, task)) };
+    run.emit({ type: 'host-start', task: plan.info, host: host.name });
+    const outcome = await executeJob(job, (item) => attemptUntilDone(item, task)).catch((error: unknown) => {
+      if (run.signal.aborted) return failure(new TsibleError('killed', KILLED), task.position);
+      throw error;
+    });
+    const finished = { job, outcome };
     await reportOutcome(finished);
     return [finished];
   };
@@ -32,9 +42,9 @@ export async function runTask(batch: Batch, task: Task, hosts: readonly Inventor
   settle(batch, finished.flat(), plan);
 }
 
-function throttleOf({ throttles }: Batch, { position }: Task, limit: number): LimitFunction | undefined {
+function throttleOf({ throttles }: Batch, task: Task, limit: number): LimitFunction | undefined {
   if (limit <= 0) return undefined;
-  const key = `${position?.source.path}:${position?.offset}`;
+  const key = task.position === undefined ? task : `${task.position.source.path}:${task.position.offset}`;
   const throttle = throttles.get(key) ?? pLimit(limit);
   throttles.set(key, throttle);
   return throttle;

@@ -5,7 +5,8 @@ import { Dict, mergeVariables, parseKeyValues, type Raw } from '../../values/ind
 import type { ProjectOptions } from './options.js';
 
 export function loadExtraVars({ extraVars = [], cwd, env, settings }: ProjectOptions, loader: Loader): Dict<Raw> {
-  function load(text: string): Dict<Raw> {
+  function load(text: string | Dict<Raw>): Dict<Raw> {
+    if (text instanceof Dict) return text;
     if (text.startsWith('@'))
       return loader.loadVariables(
         firstExisting([resolve(cwd, expandHome(text.slice(1), env.HOME))], text.slice(1), isFile),

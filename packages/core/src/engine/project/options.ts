@@ -1,14 +1,28 @@
 import type { Settings } from '../../config/index.js';
 import type { EventListener } from '../../events/index.js';
+import type { VaultSecret } from '../../files/index.js';
 import type { UnknownHostKey } from '../../host/index.js';
 import type { Module } from '../../module/index.js';
+import type { Filter, Lookup } from '../../template/index.js';
+import type { Dict, Raw } from '../../values/index.js';
 
-/** How a run asks its operator. Leave it out where nobody can answer. */
+export interface Asking {
+  readonly kind: 'password' | 'passphrase' | 'variable' | 'pause' | 'step';
+  readonly echo: boolean;
+}
+
+/** How a run asks its operator. */
 export interface Prompts {
-  /** False where answers come from a pipe: passwords are still read from it, and nothing else is asked. */
-  readonly isInteractive: boolean;
-  ask(question: string, options: { readonly echo: boolean }): Promise<string>;
-  confirmHostKey(key: UnknownHostKey): Promise<boolean>;
+  /** `undefined` where nobody can answer. */
+  ask(question: string, asking: Asking): Promise<string | undefined>;
+  readonly confirmHostKey: ((key: UnknownHostKey) => Promise<boolean>) | undefined;
+}
+
+/** The user's, besides those that tsible ships. */
+export interface OwnPlugins {
+  readonly modules: readonly Module[];
+  readonly filters: readonly Filter[];
+  readonly lookups: readonly Lookup[];
 }
 
 /** All that a project takes from outside. Nothing is read from the process itself. */
@@ -17,20 +31,27 @@ export interface ProjectOptions {
   readonly env: Readonly<Record<string, string | undefined>>;
   readonly settings: Settings;
   readonly modules: readonly Module[];
+  readonly plugins: OwnPlugins;
+  /** More of them, from the folder of a playbook or a role. */
+  pluginsOf(directory: string): Promise<OwnPlugins>;
   readonly onEvent: EventListener;
+  /** Aborting it kills whatever is running. */
   readonly signal: AbortSignal;
-  readonly prompts?: Prompts | undefined;
+  readonly prompts: Prompts;
   /** Folders of roles that are searched after the user's own. */
   readonly shippedRoles?: readonly string[] | undefined;
-  /** As `-i` takes them; the `inventory` setting by default. */
-  readonly inventory?: readonly string[] | undefined;
-  /** As `-e` takes them: `key=value`, YAML or JSON, or `@file`. */
-  readonly extraVars?: readonly string[] | undefined;
+  /** As `-i` takes them, or the content of a YAML inventory; the `inventory` setting by default. */
+  readonly inventory?: readonly (string | Dict)[] | undefined;
+  /** As `-e` takes them: `key=value`, YAML or JSON, or `@file`; or variables that are ready. */
+  readonly extraVars?: readonly (string | Dict<Raw>)[] | undefined;
   /** As `--vault-id` takes them. */
   readonly vaultIds?: readonly string[] | undefined;
+  readonly vaultSecrets?: readonly VaultSecret[] | undefined;
   readonly limit?: string | undefined;
   readonly tags?: readonly string[] | undefined;
   readonly skipTags?: readonly string[] | undefined;
+  /** Forget the cached facts of the inventory's hosts. */
+  readonly flushCache?: boolean | undefined;
   readonly checkMode?: boolean | undefined;
   readonly diffMode?: boolean | undefined;
 }

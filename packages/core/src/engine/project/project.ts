@@ -16,7 +16,7 @@ import {
   type InventoryHost,
   matchHosts,
   readSources,
-  resolveSources,
+  resolveSource,
   splitPattern,
 } from '../../inventory/index.js';
 import { ModuleRegistry } from '../../module/index.js';
@@ -24,20 +24,24 @@ import {
   Collections,
   type LoadEnvironment,
   loadPlaybook,
+  loadPlays,
   type Playbook,
   type TagSelection,
 } from '../../playbook/index.js';
 import { builtinPlugins, createTemplar, type Plugins, type Templar } from '../../template/index.js';
-import { Expression } from '../../values/index.js';
+import { Dict, Expression, type Raw, type Value } from '../../values/index.js';
 import { openFactCache, scopeAt, searchPathOf, Variables } from '../../vars/index.js';
 import { loadExtraVars } from './extra-vars.js';
-import type { ProjectOptions } from './options.js';
+import type { OwnPlugins, ProjectOptions } from './options.js';
 import { openKeyring } from './vault.js';
 
 /** Reads the passwords, extra variables and inventory that every command starts from. */
 export async function openProject(options: ProjectOptions): Promise<Project> {
   const project = new Project(options, await openKeyring(options));
   await project.readInventory();
+  if (options.flushCache) {
+    for (const host of ['localhost', ...project.inventory.hosts.keys()]) project.variables.clearFacts(host);
+  }
   return project;
 }
 
@@ -51,6 +55,7 @@ export class Project {
   readonly templar: Templar;
   readonly variables: Variables;
   readonly tags: TagSelection;
+  readonly #sources: readonly (string | Dict<Raw>)[];
   readonly #warned = new Set<string>();
   readonly #pluginOwners = new Set<string>();
   #limit: readonly string[] | undefined;
@@ -67,8 +72,12 @@ export class Project {
     };
     this.settings = settings;
     this.modules = new ModuleRegistry(options.modules);
+    this.#addPlugins(options.plugins);
     this.loader = new Loader({ keyring, duplicateKeys: settings.duplicateKeys, warn: this.warn });
     this.templar = this.#createTemplar();
+    this.#sources = (options.inventory ?? settings.inventory).map((source) =>
+      source instanceof Dict ? (this.loader.trust(source) as Dict<Raw>) : resolveSource(source, cwd, env.HOME),
+    );
     this.variables = new Variables({
       settings,
       choices: {
@@ -80,7 +89,7 @@ export class Project {
       },
       extraVars: loadExtraVars(options, this.loader),
       inventory: emptyInventory(settings, this.warn),
-      inventorySources: resolveSources(options.inventory ?? settings.inventory, cwd, env.HOME),
+      inventorySources: this.#sources.filter((source) => typeof source === 'string'),
       loader: this.loader,
       templar: this.templar,
       warn: this.warn,
@@ -104,7 +113,7 @@ export class Project {
     const { cwd, env, signal } = this.options;
     const { variables } = this;
     variables.replaceInventory(emptyInventory(this.settings, this.warn));
-    await readSources(variables.inventorySources, this.settings, {
+    await readSources(this.#sources, this.settings, {
       inventory: this.inventory,
       loader: this.loader,
       program: { cwd, env, signal },
@@ -145,14 +154,22 @@ export class Project {
     }
   }
 
-  loadPlaybook(path: string, { requireModules = true } = {}): Promise<Playbook> {
-    return loadPlaybook(path, this.loadEnvironment(dirname(resolve(this.options.cwd, path)), requireModules));
+  /** `playbook` is a path, or the plays themselves. */
+  async loadPlaybook(playbook: string | Value[], { requireModules = true } = {}): Promise<Playbook> {
+    const { cwd } = this.options;
+    if (typeof playbook === 'string')
+      return loadPlaybook(playbook, this.loadEnvironment(dirname(resolve(cwd, playbook)), requireModules));
+    const directory = this.settings.playbookDirectory ?? cwd;
+    const entries = playbook.map((play) => this.loader.trust(play));
+    const plays = await loadPlays(entries, directory, this.loadEnvironment(directory, requireModules));
+    return { path: join(directory, '<playbook>'), plays };
   }
 
   /** The folder of a playbook or role, which may hold `library`, `filter_plugins` and their like. */
   async addPluginOwner(directory: string): Promise<void> {
     if (this.#pluginOwners.has(directory)) return;
     this.#pluginOwners.add(directory);
+    this.#addPlugins(await this.options.pluginsOf(directory));
   }
 
   /** `directory` is that of the playbook, whose `collections` folder is searched first. */
@@ -185,6 +202,12 @@ export class Project {
       throw new TsibleError('host-pattern', `Could not match supplied host pattern: ${term}`);
     if (this.settings.hostPatternMismatch === 'warning') this.warn(message);
   };
+
+  #addPlugins({ modules, filters, lookups }: OwnPlugins): void {
+    for (const module of modules) this.modules.add(module);
+    for (const filter of filters) this.plugins.filters.add(filter);
+    for (const lookup of lookups) this.plugins.lookups.add(lookup);
+  }
 
   #limitFile(name: string): string[] {
     const path = resolve(this.options.cwd, name);

@@ -1,8 +1,11 @@
-import { UsageError } from '../../errors/index.js';
 import { Keyring, readVaultSecret, type VaultSecret } from '../../files/index.js';
 import type { ProjectOptions } from './options.js';
+import { askPassword } from './passwords.js';
 
-export type VaultOptions = Pick<ProjectOptions, 'cwd' | 'env' | 'settings' | 'signal' | 'prompts' | 'vaultIds'>;
+export type VaultOptions = Pick<
+  ProjectOptions,
+  'cwd' | 'env' | 'settings' | 'signal' | 'prompts' | 'vaultIds' | 'vaultSecrets'
+>;
 
 /** The vault passwords that the options and the settings name. */
 export async function openKeyring(options: VaultOptions): Promise<Keyring> {
@@ -13,16 +16,13 @@ export async function openKeyring(options: VaultOptions): Promise<Keyring> {
     ...(settings.vaultPasswordFile === undefined ? [] : [`${settings.vaultIdentity}@${settings.vaultPasswordFile}`]),
     ...(settings.askVaultPass ? ['prompt_ask_vault_pass'] : []),
   ];
-  const secrets: VaultSecret[] = [];
+  const secrets = [...(options.vaultSecrets ?? [])];
   for (const identity of new Set(identities)) secrets.push(await readSecret(identity, options));
   return new Keyring(secrets, settings.vaultIdMatch);
 }
 
 function readSecret(identity: string, { cwd, env, signal, settings, prompts }: VaultOptions): Promise<VaultSecret> {
-  const ask = (id: string | undefined): Promise<string> => {
-    if (prompts === undefined)
-      throw new UsageError('no-terminal', 'There is no terminal at which to ask for the vault password.');
-    return prompts.ask(id === undefined ? 'Vault password: ' : `Vault password (${id}): `, { echo: false });
-  };
+  const ask = (id: string | undefined): Promise<string> =>
+    askPassword(prompts, id === undefined ? 'Vault password: ' : `Vault password (${id}): `);
   return readVaultSecret(identity, { cwd, env, signal, ask, defaultId: settings.vaultIdentity });
 }

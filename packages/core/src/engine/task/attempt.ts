@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { TsibleError } from '../../errors/index.js';
 import { faultOf } from '../../events/index.js';
 import { convert, ModuleError } from '../../module/index.js';
@@ -26,6 +25,7 @@ export async function attemptUntilDone(item: Item, task: Task): Promise<Outcome>
     (await evaluator.keyword('retries', convert.int)) ?? (task.until.length > 0 ? DEFAULT_RETRIES : 0),
   );
   for (let attempt = 1; ; attempt++) {
+    job.attempts = Math.max(job.attempts, attempt);
     let outcome = await runOnce(call);
     if (statusOf(outcome) === 'unreachable' || outcome.isMistake) return outcome;
     if (retries > 0) outcome.result.set('attempts', attempt);
@@ -38,10 +38,11 @@ export async function attemptUntilDone(item: Item, task: Task): Promise<Outcome>
     run.emit({
       type: 'task-retry',
       ...resultEvent(job, { ...outcome, result, noLog: item.noLog, delegate: shownDelegate(item) }),
+      attempt,
       retriesLeft: retries - attempt + 1,
       delayMs,
     });
-    await sleep(delayMs, undefined, { signal: run.signal });
+    await run.pause(delayMs);
   }
 }
 
@@ -52,11 +53,13 @@ async function runOnce(call: Call): Promise<Outcome> {
   const asyncSeconds = (await evaluator.keyword('async', convert.int)) ?? 0;
   const start = (signal: AbortSignal): Promise<Outcome> =>
     asyncSeconds > 0 ? runAsync(call, asyncSeconds, signal) : invoke(call, signal);
-  if (seconds <= 0) return start(run.signal);
+  // What only waits on the controller, as `pause` does, has no work to finish after an interruption.
+  const signal = call.module.controllerOnly ? run.stopSignal : run.signal;
+  if (seconds <= 0) return start(signal);
   const timedOut = new ModuleError('timeout', `Timed out after ${seconds} second(s).`, {
     result: { timedout: { period: seconds } },
   });
-  return withDeadline(seconds, run.signal, timedOut, start);
+  return withDeadline(seconds, signal, timedOut, start);
 }
 
 /** Applies `changed_when` and then `failed_when`, each of which sees the result so far, and its facts. */

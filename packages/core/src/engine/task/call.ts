@@ -26,8 +26,8 @@ export async function prepareCall(item: Item, task: Task): Promise<Call> {
     args,
     checkMode: (await evaluator.keyword('check_mode', convert.bool)) ?? choices.checkMode,
     diffMode: (await evaluator.keyword('diff', convert.bool)) ?? choices.diffMode,
-    hostFor: (signal) =>
-      run.connections.host(target, { environment, signal, onRoundTrip: () => void job.roundTrips++ }),
+    hostFor: (signal, watcher) =>
+      run.connections.host(target, { environment, signal, watcher, onRoundTrip: () => void job.roundTrips++ }),
   };
 }
 

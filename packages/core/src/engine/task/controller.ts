@@ -53,8 +53,7 @@ export function createController(item: Item, requests: Requests, runModule: Cont
       requests.isShown = true;
     },
     notice: (text) => run.emit({ type: 'notice', task: job.info, host: job.host.name, text }),
-    ask: async (question, options) =>
-      project.options.prompts?.isInteractive ? project.options.prompts.ask(question, options) : undefined,
+    ask: (question, { echo }) => project.options.prompts.ask(question, { kind: 'pause', echo }),
     changesInventory: (effect) => changesInventory(project.inventory, effect, job.host.name),
     apply: (effect) => void requests.effects.push(effect),
   };

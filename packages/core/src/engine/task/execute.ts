@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { TsibleError } from '../../errors/index.js';
 import { CENSORED_LABEL } from '../../events/index.js';
 import { convert } from '../../module/index.js';
@@ -38,8 +37,8 @@ async function runLoop(whole: Pass, loop: Loop, perform: Perform): Promise<Outco
   const control = await loopControl(loop, evaluator);
   const outcomes: Outcome[] = [];
   for (const index of items.keys()) {
-    if (index > 0 && control.pauseSeconds > 0)
-      await sleep(control.pauseSeconds * 1000, undefined, { signal: run.signal });
+    if (index > 0 && control.pauseSeconds > 0) await run.pause(control.pauseSeconds * 1000).catch(() => {});
+    if (run.stopSignal.aborted && index > 0) return cutShort(outcomes, items.length, job);
     const loopVars = loopVariables(control, items, index);
     const pass = { ...whole, loopVars, evaluator: evaluator.over(loopVars) };
     const { label, ...outcome } = await labelled(pass, await runPass(pass, perform));
@@ -54,6 +53,15 @@ async function runLoop(whole: Pass, loop: Loop, perform: Perform): Promise<Outco
     if (loop.breakWhen.length > 0 && (await pass.evaluator.allHold(loop.breakWhen))) break;
   }
   return loopSummary(outcomes);
+}
+
+/** A loop that an interruption ended has not done what it was to do, whatever became of its items. */
+function cutShort(done: readonly Outcome[], count: number, { leaf }: Job): Outcome {
+  const { result, ...summary } = loopSummary(done);
+  const message = `Interrupted after ${done.length} of ${count} items.`;
+  const failed = failure(new TsibleError('interrupted', message), leaf.position);
+  failed.result.set('changed', result.get('changed') ?? false).set('results', result.get('results') ?? []);
+  return { ...failed, noLog: summary.noLog };
 }
 
 /** The label is rendered after the item has run, and may show its result. One that cannot be rendered fails the item. */

@@ -1,6 +1,6 @@
 import { TemplateError, TsibleError, withoutSourceLine } from '../../errors/index.js';
 import { maskSecrets, maskText } from '../../events/index.js';
-import type { Host } from '../../host/index.js';
+import type { Host, Watcher } from '../../host/index.js';
 import {
   ArgumentError,
   bindArguments,
@@ -23,6 +23,7 @@ import { cleanFacts, GATHERED } from '../../vars/index.js';
 import { positionOfArgument, renderArguments } from './arguments.js';
 import { createController, type Requests } from './controller.js';
 import type { Item } from './job.js';
+import { LiveReport } from './live.js';
 import { failure, type Outcome, outcomeOf, type PendingEffect } from './outcome.js';
 
 /** A module with all that it needs to run. Under `until`, one call is made several times. */
@@ -33,15 +34,17 @@ export interface Call {
   readonly args: Dict;
   readonly checkMode: boolean;
   readonly diffMode: boolean;
-  hostFor(signal: AbortSignal): Host;
+  hostFor(signal: AbortSignal, watcher?: Watcher): Host;
 }
 
 /** Runs the module once. Whatever it throws becomes a failed result. */
-export async function invoke(call: Call, signal: AbortSignal, host = call.hostFor(signal)): Promise<Outcome> {
+export async function invoke(call: Call, signal: AbortSignal, standIn?: Host): Promise<Outcome> {
   const { item, task } = call;
   const requests: Requests = { effects: [], isShown: false };
   const secrets: string[] = [];
   const warnings: string[] = [];
+  const live = new LiveReport(item, secrets);
+  const host = standIn ?? call.hostFor(signal, live);
   let moduleArgs = new Dict();
 
   async function run(module: Module, args: Dict): Promise<ModuleResult> {
@@ -51,18 +54,12 @@ export async function invoke(call: Call, signal: AbortSignal, host = call.hostFo
     if (task.loop !== undefined && !module.controllerOnly) moduleArgs = describeArguments(bound.params, args);
     if (call.checkMode && !module.checkMode)
       return { changed: false, skipped: true, msg: `check mode is not supported by ${module.name}` };
-    const {
-      run: { emit, project },
-    } = item.job.batch;
+    const { project } = item.job.batch.run;
     const controller = createController(item, requests, async (name, inner) => {
       const next = project.modules.find(name);
       if (next === undefined) throw unknownModule(name, task.position, project.modules.names());
       return run(next, await renderArguments(item, next, inner));
     });
-    const report: Parameters<Module['run']>[0]['report'] = ({ attempt, reason, delayMs }) => {
-      const shown = item.noLog ? 'hidden by no_log' : maskText(reason, secrets);
-      emit({ type: 'module-retry', task: item.job.info, host: item.job.host.name, attempt, reason: shown, delayMs });
-    };
     return module.run({
       ...bound,
       host,
@@ -70,7 +67,7 @@ export async function invoke(call: Call, signal: AbortSignal, host = call.hostFo
       diffMode: call.diffMode,
       signal,
       warn,
-      report,
+      report: live.progress,
       controller,
     });
   }

@@ -13,6 +13,8 @@ export interface Job {
   readonly info: TaskInfo;
   readonly startedAt: number;
   roundTrips: number;
+  /** The most that any of its items took. */
+  attempts: number;
 }
 
 /** One pass of a job: a loop item, or the whole of a task without a loop. */
@@ -40,5 +42,5 @@ export interface Delegate {
 }
 
 export function startJob(batch: Batch, leaf: Leaf, host: InventoryHost, info: TaskInfo): Job {
-  return { batch, leaf, host, info, startedAt: performance.now(), roundTrips: 0 };
+  return { batch, leaf, host, info, startedAt: performance.now(), roundTrips: 0, attempts: 0 };
 }

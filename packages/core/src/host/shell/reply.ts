@@ -12,6 +12,14 @@ export interface Reply {
   readonly stale: boolean;
 }
 
+export type OutputListener = (stream: 'stdout' | 'stderr', bytes: Buffer) => void;
+
+interface ReplyListener {
+  readonly output: OutputListener | undefined;
+  sendPayload(): void;
+  done(reply: Reply): void;
+}
+
 interface Outcome {
   readonly stdout: Buffer[];
   readonly stderr: Buffer[];
@@ -32,7 +40,7 @@ export class ReplyReader {
   constructor(
     marker: string,
     jobCount: number,
-    private readonly listener: { sendPayload(): void; done(reply: Reply): void },
+    private readonly listener: ReplyListener,
   ) {
     this.#outcomes = Array.from({ length: jobCount }, () => ({ stdout: [], stderr: [] }));
     this.stdout = this.#stream(marker, 'stdout');
@@ -47,6 +55,7 @@ export class ReplyReader {
     return new MarkedStream(marker, {
       data: (bytes) => {
         this.#outcomes[this.#ended[name]]?.[name].push(bytes);
+        this.listener.output?.(name, bytes);
         this.#quiet?.refresh();
       },
       signal: (words) => this.#signal(name, words),

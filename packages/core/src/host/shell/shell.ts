@@ -3,7 +3,7 @@ import type { Identity } from '../host.js';
 import type { Greeting } from './greeting.js';
 import { newMarker } from './marked-stream.js';
 import { PRELUDE } from './prelude.js';
-import { type Reply, ReplyReader } from './reply.js';
+import { type OutputListener, type Reply, ReplyReader } from './reply.js';
 import { type Job, type Payload, RequestWriter } from './request.js';
 import type { Wire } from './wire.js';
 
@@ -12,6 +12,7 @@ export interface ExchangeOptions {
   readonly watchAccounts?: boolean;
   /** Called each time that the controller sends something and has to wait. */
   onRoundTrip?(): void;
+  readonly onOutput?: OutputListener | undefined;
 }
 
 /** A long-lived shell on the target, which takes one request at a time. */
@@ -35,7 +36,10 @@ export class Shell {
   }
 
   /** A request is written once. If no reply comes, nobody knows whether it ran, and it is not sent again. */
-  exchange(jobs: readonly Job[], { watchAccounts = false, onRoundTrip }: ExchangeOptions = {}): Promise<Reply> {
+  exchange(
+    jobs: readonly Job[],
+    { watchAccounts = false, onRoundTrip, onOutput }: ExchangeOptions = {},
+  ): Promise<Reply> {
     const { wire } = this;
     const marker = newMarker();
     const { text, payloads } = this.#requests.write(jobs, marker, watchAccounts);
@@ -51,6 +55,7 @@ export class Shell {
       };
       let sent = 0;
       const reader = new ReplyReader(marker, jobs.length, {
+        output: onOutput,
         sendPayload: () => send(payloads[sent++] ?? ''),
         done(reply) {
           if (!reply.blocked) wire.listener = undefined;

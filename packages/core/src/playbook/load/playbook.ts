@@ -16,10 +16,10 @@ export async function loadPlaybook(name: string, env: LoadEnvironment): Promise<
   return { path: name, plays: await loadFile(name, place, env) };
 }
 
-/** A play that has no file, such as that of an ad hoc command. */
-export async function loadLonePlay(data: Dict<Raw>, directory: string, env: LoadEnvironment): Promise<Play> {
+/** Plays that have no file, such as that of an ad hoc command. */
+export async function loadPlays(entries: Raw[], directory: string, env: LoadEnvironment): Promise<Play[]> {
   await env.addPluginOwner(directory);
-  return loadPlay(data, { directory, context: ROOT_CONTEXT, importVars: [] }, env);
+  return loadEntries(entries, { directory, context: ROOT_CONTEXT, importVars: [] }, env);
 }
 
 async function loadFile(name: string, from: PlayPlace, env: LoadEnvironment): Promise<Play[]> {
@@ -45,7 +45,10 @@ async function loadFile(name: string, from: PlayPlace, env: LoadEnvironment): Pr
     files: [...files, path],
     collections: collection === undefined ? [] : [collection],
   };
-  const place = { ...from, directory: dirname(path), context };
+  return loadEntries(entries, { ...from, directory: dirname(path), context }, env);
+}
+
+async function loadEntries(entries: Raw[], place: PlayPlace, env: LoadEnvironment): Promise<Play[]> {
   const plays: Play[] = [];
   for (const [index, data] of entries.entries()) {
     if (!(data instanceof Dict)) throw invalid(entries, index, `A play must be a mapping, not ${kindOf(data)}.`);

@@ -5,6 +5,7 @@ import { formatFault, printWarning } from './fault.js';
 import type { TextOptions } from './options.js';
 import { DEBUG, formatJson, formatResult, visibleResult } from './result.js';
 import type { Screen, Tone } from './screen.js';
+import { printOutput } from './stream.js';
 
 const WORDS = { ok: 'SUCCESS', changed: 'CHANGED', skipped: 'SKIPPED', failed: 'FAILED', unreachable: 'UNREACHABLE' };
 const TONES: Readonly<Record<ResultEvent['status'], Tone>> = {
@@ -19,6 +20,7 @@ const TONES: Readonly<Record<ResultEvent['status'], Tone>> = {
 export function briefReporter(screen: Screen, options: TextOptions, style: 'minimal' | 'oneline'): EventListener {
   return (event) => {
     if (event.type === 'warning') printWarning(screen, event);
+    if (event.type === 'output' && options.isStreaming) printOutput(screen, event);
     if (event.type !== 'task-result') return;
     if (style === 'oneline') return screen.line(`${event.host} | ${oneLine(event, options)}`, TONES[event.status]);
     if (event.fault?.hint !== undefined) screen.errorLine(formatFault(event.fault), 'error');

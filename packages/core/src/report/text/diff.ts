@@ -12,15 +12,21 @@ interface Change {
 
 const TONES: Readonly<Record<string, Tone>> = { '+': 'diffAdd', '-': 'diffRemove', '@': 'diffLines' };
 
-/** Prints a result's `diff`: one description of a change, or a list of them. */
+type Paint = (text: string, tone?: Tone) => string;
+
 export function printDiff(screen: Screen, diffs: Value | undefined, context: number): void {
-  const text = (Array.isArray(diffs) ? diffs : [diffs])
-    .map((diff) => (diff instanceof Dict ? formatDiff(screen, diff, context) : ''))
-    .join('');
+  const text = formatDiffs(diffs, context, (line, tone) => screen.paint(line, tone));
   if (text !== '') screen.painted(text);
 }
 
-function formatDiff(screen: Screen, diff: Dict, context: number): string {
+/** A result's `diff`: one description of a change, or a list of them. */
+export function formatDiffs(diffs: Value | undefined, context: number, paint: Paint = (text) => text): string {
+  return (Array.isArray(diffs) ? diffs : [diffs])
+    .map((diff) => (diff instanceof Dict ? formatDiff(diff, context, paint) : ''))
+    .join('');
+}
+
+function formatDiff(diff: Dict, context: number, paint: Paint): string {
   const notes = Object.entries({ dst: 'destination', src: 'source' }).flatMap(([side, name]) => [
     diff.has(`${side}_binary`) ? `diff skipped: ${name} file appears to be binary\n` : '',
     diff.has(`${side}_larger`)
@@ -36,8 +42,8 @@ function formatDiff(screen: Screen, diff: Dict, context: number): string {
   const lines = hunks.length === 0 ? [] : [`--- ${header('before')}\n`, `+++ ${header('after')}\n`, ...hunks, '\n'];
   return [
     ...notes,
-    ...lines.map((line) => screen.paint(line, TONES[line.charAt(0)])),
-    screen.paint(toText(diff.get('prepared') ?? '')),
+    ...lines.map((line) => paint(line, TONES[line.charAt(0)])),
+    paint(toText(diff.get('prepared') ?? '')),
   ].join('');
 }
 

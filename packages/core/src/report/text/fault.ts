@@ -1,5 +1,5 @@
 import type { Location } from '../../errors/index.js';
-import type { Fault, RunEvent } from '../../events/index.js';
+import type { EventListener, EventOf, Fault } from '../../events/index.js';
 import type { Screen } from './screen.js';
 
 const MAX_QUOTED_WIDTH = 120;
@@ -10,11 +10,12 @@ export function formatFault({ message, location, hint }: Fault): string {
   return parts.length === 1 && location === undefined ? parts.join('') : `${parts.join('\n\n')}\n`;
 }
 
-export function printWarning(
-  screen: Screen,
-  { message, isDeprecation, location }: Extract<RunEvent, { type: 'warning' }>,
-): void {
+export function printWarning(screen: Screen, { message, isDeprecation, location }: EventOf<'warning'>): void {
   screen.errorLine(`[${isDeprecation ? 'DEPRECATION WARNING' : 'WARNING'}]: ${message}${origin(location)}`, 'warn');
+}
+
+export function warningReporter(screen: Screen): EventListener {
+  return (event) => (event.type === 'warning' ? printWarning(screen, event) : undefined);
 }
 
 function origin(location: Location | undefined): string {

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { EventListener, ResultEvent, RunEvent, TaskInfo } from '../../events/index.js';
+import type { EventListener, EventOf, ResultEvent, RunEvent, TaskInfo } from '../../events/index.js';
 import { toText } from '../../values/index.js';
 import { printDiff } from './diff.js';
 import { formatFault, printWarning } from './fault.js';
@@ -7,17 +7,16 @@ import type { TextOptions } from './options.js';
 import { printRecap } from './recap.js';
 import { DEBUG, formatJson, formatResult, hostLabel, visibleResult } from './result.js';
 import type { Screen, Tone } from './screen.js';
+import { printOutput } from './stream.js';
 
-type Event<T extends RunEvent['type']> = Extract<RunEvent, { type: T }>;
-
-type Printers = { readonly [T in RunEvent['type']]: (event: Event<T>) => void };
+type Printers = { readonly [T in RunEvent['type']]?: (event: EventOf<T>) => void };
 
 const ASYNC_WORDS = { running: 'POLL', ok: 'OK', failed: 'FAILED' };
 
 /** Ansible's default output. Operators' scripts read it, so its lines stay as Ansible prints them. */
 export function playbookReporter(screen: Screen, options: TextOptions): EventListener {
   const { printers } = new PlaybookReporter(screen, options);
-  return <T extends RunEvent['type']>(event: Event<T> & { readonly type: T }) => printers[event.type](event);
+  return <T extends RunEvent['type']>(event: EventOf<T> & { readonly type: T }) => printers[event.type]?.(event);
 }
 
 class PlaybookReporter {
@@ -42,7 +41,7 @@ class PlaybookReporter {
     'item-result': (event) => this.#itemResult(event),
     'task-result': (event) => this.#taskResult(event),
     'task-retry': (event) => this.screen.line(retryLine(event, this.options), 'debug'),
-    'module-retry': () => {},
+    output: (event) => this.#output(event),
     'async-status': (event) => this.screen.line(asyncLine(event), 'debug'),
     notice: ({ text }) => this.screen.line(text),
     included: (event) => this.#included(event),
@@ -51,23 +50,23 @@ class PlaybookReporter {
     recap: (event) => this.#recap(event),
   };
 
-  #playStart({ name, isLockstep, checkMode }: Event<'play-start'>): void {
+  #playStart({ name, isLockstep, checkMode }: EventOf<'play-start'>): void {
     this.#isLockstep = isLockstep;
     this.#current = undefined;
     this.screen.banner(`PLAY${name === '' ? '' : ` [${name}]`}${this.#marker(checkMode)}`);
   }
 
   /** Where some results are hidden, or hosts run apart, a banner waits for a result to go under it. */
-  #taskStart({ task }: Event<'task-start'>): void {
+  #taskStart({ task }: EventOf<'task-start'>): void {
     if (this.#isLockstep && this.options.displayOkHosts && this.options.displaySkippedHosts) this.#banner(task);
   }
 
-  #recap(event: Event<'recap'>): void {
+  #recap(event: EventOf<'recap'>): void {
     printRecap(this.screen, event, this.options.showCustomStats);
     if (this.#isDryRun) this.screen.banner('DRY RUN');
   }
 
-  #playbookStart({ path, plays, checkMode }: Event<'playbook-start'>): void {
+  #playbookStart({ path, plays, checkMode }: EventOf<'playbook-start'>): void {
     if (this.options.verbosity > 1) {
       this.screen.banner(`PLAYBOOK: ${basename(path)}`);
       this.screen.line(`${plays} plays in ${path}`, 'verbose');
@@ -76,19 +75,25 @@ class PlaybookReporter {
     if (this.#isDryRun) this.screen.banner('DRY RUN');
   }
 
-  #included({ task, target, hosts, label }: Event<'included'>): void {
+  #output(event: EventOf<'output'>): void {
+    if (!this.options.isStreaming) return;
+    this.#banner(event.task);
+    printOutput(this.screen, event);
+  }
+
+  #included({ task, target, hosts, label }: EventOf<'included'>): void {
     this.#banner(task);
     this.screen.line(`included: ${target} for ${hosts.join(', ')}${label ? ` => (item=${label})` : ''}`, 'included');
   }
 
-  #itemResult(event: Event<'item-result'>): void {
+  #itemResult(event: EventOf<'item-result'>): void {
     const item = `(item=${event.label})`;
     if (event.status === 'skipped') this.#success(event, ` => ${item} `);
     else if (event.status === 'ok' || event.status === 'changed') this.#success(event, ` => ${item}`);
     else this.#failure(event, `failed: [${hostLabel(event)}] ${item}`, 'error');
   }
 
-  #taskResult(event: Event<'task-result'>): void {
+  #taskResult(event: EventOf<'task-result'>): void {
     const { status, hasItems, task } = event;
     if (status === 'unreachable') this.#failure(event, `fatal: [${hostLabel(event)}]: UNREACHABLE!`, 'unreachable');
     // Ansible sums up a failed loop only for `debug` (`flow/loop-control`).
@@ -149,12 +154,12 @@ class PlaybookReporter {
   }
 }
 
-function retryLine(event: Event<'task-retry'>, { verbosity }: TextOptions): string {
+function retryLine(event: EventOf<'task-retry'>, { verbosity }: TextOptions): string {
   const { task, retriesLeft, isShown } = event;
   const details = isShown || verbosity > 2 ? `Result was: ${formatJson(visibleResult(event, verbosity), '    ')}` : '';
   return `FAILED - RETRYING: [${hostLabel(event)}]: ${task.name || task.title} (${retriesLeft} retries left).${details}`;
 }
 
-function asyncLine({ state, host, jobId }: Event<'async-status'>): string {
+function asyncLine({ state, host, jobId }: EventOf<'async-status'>): string {
   return `ASYNC ${ASYNC_WORDS[state]} on ${host}: jid=${jobId}${state === 'running' ? ' started=True finished=False' : ''}`;
 }

@@ -1,4 +1,4 @@
-import type { HostCounts, RunEvent } from '../../events/index.js';
+import type { EventOf, HostCounts } from '../../events/index.js';
 import { compareText, type Dict } from '../../values/index.js';
 import { formatJson } from './result.js';
 import type { Screen, Tone } from './screen.js';
@@ -13,11 +13,7 @@ const COLUMNS: readonly (readonly [keyof HostCounts, Tone])[] = [
   ['ignored', 'warn'],
 ];
 
-export function printRecap(
-  screen: Screen,
-  { hosts, customStats }: Extract<RunEvent, { type: 'recap' }>,
-  showCustomStats: boolean,
-): void {
+export function printRecap(screen: Screen, { hosts, customStats }: EventOf<'recap'>, showCustomStats: boolean): void {
   screen.banner('PLAY RECAP');
   for (const [host, counts] of hosts) {
     const tone = counts.failed + counts.unreachable > 0 ? 'error' : counts.changed > 0 ? 'changed' : 'ok';

@@ -72,7 +72,7 @@ function forBlocks(value: Value): Value {
 }
 
 /** Keys of unlike types cannot be sorted together, so in such a dict they are first made text. */
-function withTextKeys(value: Value): Value {
+export function withTextKeys(value: Value): Value {
   if (Array.isArray(value)) return value.map(withTextKeys);
   if (!(value instanceof Dict)) return value;
   const isMixed = new Set(value.keys().map((key) => typeof key)).size > 1;

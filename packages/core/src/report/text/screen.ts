@@ -66,7 +66,7 @@ export class Screen {
   }
 
   paint(text: string, tone?: Tone): string {
-    const safe = this.output.isTerminal ? text.replace(/\r\n/g, '\n').replace(/(?![\n\t])\p{Cc}/gu, visible) : text;
+    const safe = this.output.isTerminal ? withVisibleControls(text) : text;
     if (tone === undefined || !this.output.hasColor) return safe;
     const code = colorCode(this.palette[`${tone}Color`]);
     return safe.replace(/[^\n]+/g, (line) => `\x1b[${code}m${line}\x1b[0m`);
@@ -80,8 +80,9 @@ function displayWidth(text: string): number {
   ].length;
 }
 
-function visible(control: string): string {
-  return `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`;
+export function withVisibleControls(text: string): string {
+  const visible = (control: string): string => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`;
+  return text.replace(/\r\n/g, '\n').replace(/(?![\n\t])\p{Cc}/gu, visible);
 }
 
 /** Ansible's names: a hue, `bright` and a hue, `color200`, `rgb510` or `gray12`. */

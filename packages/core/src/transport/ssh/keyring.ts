@@ -37,10 +37,9 @@ export class Keyring {
   }
 
   async #ask(path: string, text: string): Promise<KeyFile> {
-    const { askSecret } = this.options;
-    if (askSecret === undefined) return { state: 'unusable', reason: 'it needs a passphrase; add it to ssh-agent' };
     for (let attempt = 0; attempt < PASSPHRASE_ATTEMPTS; attempt++) {
-      const passphrase = await askSecret(`Enter passphrase for key '${path}': `);
+      const passphrase = await this.options.askSecret?.(`Enter passphrase for key '${path}': `);
+      if (passphrase === undefined) return { state: 'unusable', reason: 'it needs a passphrase; add it to ssh-agent' };
       if (passphrase === '') break;
       const key = parseKey(text, passphrase);
       if (!(key instanceof Error)) return { state: 'ready', key };

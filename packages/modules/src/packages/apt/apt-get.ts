@@ -28,7 +28,7 @@ export async function aptGet(
 ): Promise<ModuleResult> {
   const { host, params, checkMode, diffMode } = context;
   const argv = ['apt-get', '-y', ...commonOptions(context, words), ...words];
-  const options = { env: APT_ENV, ownPipes: true };
+  const options = { env: APT_ENV, ownPipes: true, live: true };
   const { rc, stdout, stderr, notStarted } = await (params.policy_rc_d === undefined || checkMode
     ? host.run(argv, options)
     : host.script(WITH_POLICY, [String(params.policy_rc_d), ...argv], options));

@@ -23,7 +23,7 @@ export async function refreshCache(context: AptContext, { cacheTime, now }: Stat
 async function updateLists({ host, params, report, signal }: AptContext): Promise<void> {
   for (let attempt = 1; ; attempt++) {
     const { rc, stdout, stderr, notStarted } = await waitingForLock(
-      () => host.run(['apt-get', 'update'], { env: APT_ENV }),
+      () => host.run(['apt-get', 'update'], { env: APT_ENV, live: true }),
       { locked: LOCKED, seconds: params.lock_timeout, signal },
     );
     if (notStarted !== undefined) throw new ModuleError('apt-missing', 'apt-get is not installed on this host.');

@@ -17,11 +17,14 @@ export class DnfCli {
   async run(words: readonly string[], { dry = false } = {}): Promise<string> {
     const { host, params, signal } = this.context;
     const argv = [this.program, dry ? '--assumeno' : '-y', ...globalOptions(params), ...words];
-    const { rc, stdout, stderr, notStarted } = await waitingForLock(() => host.run(argv, { env: PARSABLE_LOCALE }), {
-      locked: LOCKED,
-      seconds: params.lock_timeout ?? 0,
-      signal,
-    });
+    const { rc, stdout, stderr, notStarted } = await waitingForLock(
+      () => host.run(argv, { env: PARSABLE_LOCALE, live: !dry }),
+      {
+        locked: LOCKED,
+        seconds: params.lock_timeout ?? 0,
+        signal,
+      },
+    );
     if (notStarted !== undefined)
       throw new ModuleError('dnf-missing', `${this.program} is not installed on this host.`);
     if (rc === 0 || (dry && DECLINED.test(stdout + stderr))) return stdout;

@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { setTimeout as wait } from 'node:timers/promises';
-import type { Host, Progress } from '@tsible/core/module';
+import { counted, type Host, type Progress } from '@tsible/core/module';
 import { unreadable } from '../describe.js';
 import { IN_MEMORY_BYTES } from '../source.js';
 import { type Spool, spool } from '../spool.js';
@@ -37,7 +37,7 @@ export async function download(
   if (request.url.protocol === 'file:') return readFile(context.host, request.url);
   const client = new HttpClient(context, options);
   for (const [at, delayMs] of RETRY_DELAYS_MS.entries()) {
-    const outcome = await tryOnce(client, request).catch((error: unknown) => {
+    const outcome = await tryOnce(context, client, request).catch((error: unknown) => {
       if (error instanceof RequestError && error.dropped) return error;
       throw error;
     });
@@ -46,15 +46,17 @@ export async function download(
     context.report({ kind: 'retry', attempt: at + 1, reason, delayMs });
     await wait(delayMs, undefined, { signal: context.signal });
   }
-  return tryOnce(client, request);
+  return tryOnce(context, client, request);
 }
 
-async function tryOnce(client: HttpClient, request: HttpRequest): Promise<Download> {
+async function tryOnce({ report }: DownloadContext, client: HttpClient, request: HttpRequest): Promise<Download> {
   const response = await client.fetch(request);
   try {
     const { status, url } = response;
     const succeeded = status === 200;
-    const body = succeeded ? await spool(response.body) : inMemory(Buffer.alloc(0));
+    const totalBytes = Number(headerOf(response, 'content-length')) || undefined;
+    const chunks = counted(response.body, (bytes) => report({ kind: 'download', bytes, totalBytes }));
+    const body = succeeded ? await spool(chunks) : inMemory(Buffer.alloc(0));
     const fileName = fileNameOf(url, headerOf(response, 'content-disposition'));
     return { ...body, succeeded, status, summary: summaryOf(response), fileName };
   } finally {

@@ -1,4 +1,6 @@
-import { compareText, Dict, type Group, type InventoryHost, type InventoryView, toText } from '@tsible/core';
+import type { Group, InventoryHost } from '../../inventory/index.js';
+import { compareText, Dict, toText } from '../../values/index.js';
+import type { InventoryView } from './view.js';
 
 /** What is shown of an inventory: the hosts that `--limit` leaves, and their variables. */
 export interface Shown {

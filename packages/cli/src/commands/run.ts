@@ -1,0 +1,63 @@
+import type { Report, Run, RunOptions } from '@tsible/library';
+import { prepareOutput, writeOutput } from '../files/files.js';
+import { CommandLineError } from '../options/errors.js';
+import { OUTPUT_OPTIONS, type ProjectOption, type RunOption } from '../options/shared.js';
+import { INTERRUPTION } from '../terminal/interrupts.js';
+import type { Session } from './command.js';
+import { projectOptionsOf } from './project.js';
+
+const FORMATS = ['text', 'json', 'jsonl'] as const;
+
+const NOTICES = {
+  stop: 'Stopping: the running tasks may end, and nothing new starts. Press Ctrl-C again to kill them.',
+  kill: 'Killing the running commands.',
+};
+
+/** Starts a run with what the command line says, shows it, and gives its exit code. */
+export async function showRun<Name extends string>(
+  session: Session<Name | ProjectOption | RunOption>,
+  start: (options: RunOptions) => Run,
+): Promise<number> {
+  const { args, output, interrupts } = session;
+  if (args.has('scpExtraArgs') || args.has('sftpExtraArgs'))
+    output.alert(
+      '[WARNING]: --scp-extra-args and --sftp-extra-args have no effect: tsible uses neither program.',
+      'warning',
+    );
+  if (args.has('modulePath'))
+    output.alert('[WARNING]: --module-path has no effect: running modules from files is not implemented.', 'warning');
+  const run = start({
+    ...projectOptionsOf(session),
+    check: args.has('check'),
+    diff: args.has('diff'),
+    keepResults: false,
+    reports: [printedReport(session), ...junitReports(session)],
+  });
+  interrupts.watch(run, (stage) => output.alert(`[WARNING]: ${NOTICES[stage]}`, 'warning'));
+  const { exitCode, isInterrupted } = await run.result;
+  if (isInterrupted) throw INTERRUPTION;
+  return exitCode;
+}
+
+function printedReport({ args, output }: Session<string>): Report {
+  const written = args.last('output') ?? 'text';
+  const format = FORMATS.find((candidate) => candidate === written);
+  if (format === undefined) throw new CommandLineError(`--output takes text, json or jsonl, not '${written}'.`);
+  if (format !== 'text' && args.has('stream'))
+    throw new CommandLineError(`--stream is for the text output, and cannot be used with --output ${format}.`);
+  return output.report(format, { isStreaming: args.has('stream') });
+}
+
+function junitReports({ args }: Session<string>): Report[] {
+  const path = args.last('junit');
+  if (path === undefined) return [];
+  prepareOutput(path);
+  return [{ format: 'junit', write: (xml) => writeOutput(path, xml, 'shared') }];
+}
+
+/** `others` are the options under which nothing runs, so that there is nothing to report. */
+export function refuseOutputOptions(args: Session<string>['args'], others: readonly string[]): void {
+  for (const name of Object.keys(OUTPUT_OPTIONS)) {
+    for (const other of others) args.refuseTogether(name, other);
+  }
+}

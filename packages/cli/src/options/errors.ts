@@ -1,0 +1,13 @@
+import { TsibleError } from '@tsible/library';
+
+/** A command line that cannot be understood. */
+export class CommandLineError extends TsibleError {
+  constructor(message: string, hint?: string) {
+    super({ code: 'command-line', message, hint }, { exitCode: 2 });
+  }
+}
+
+/** Options that are understood, and make no sense together. */
+export function usageError(code: string, message: string, hint?: string): TsibleError {
+  return new TsibleError({ code, message, hint }, { exitCode: 5 });
+}

@@ -1,0 +1,35 @@
+import { UsageError } from '../../errors/index.js';
+import { readPasswordFile } from '../../files/index.js';
+import type { ProjectOptions, Prompts } from './options.js';
+
+export interface Passwords {
+  readonly connectionPassword?: string | undefined;
+  readonly becomePassword?: string | undefined;
+}
+
+type Sources = Pick<ProjectOptions, 'cwd' | 'env' | 'settings' | 'signal' | 'prompts'>;
+
+/** Completes the passwords that were given with those that the settings say to ask for, or to read from a file. */
+export async function gatherPasswords(given: Passwords, sources: Sources): Promise<Passwords> {
+  const { askPass, becomeAskPass, connectionPasswordFile, becomePasswordFile } = sources.settings;
+  async function password(isAsked: boolean, question: string, file: string | undefined): Promise<string | undefined> {
+    if (isAsked) return (await askPassword(sources.prompts, question)) || undefined;
+    return file === undefined ? undefined : readPasswordFile(file, sources);
+  }
+  const connectionPassword =
+    given.connectionPassword ?? (await password(askPass, 'SSH password: ', connectionPasswordFile));
+  const question = `BECOME password${askPass ? '[defaults to SSH password]' : ''}: `;
+  const becomePassword = given.becomePassword ?? (await password(becomeAskPass, question, becomePasswordFile));
+  return {
+    connectionPassword,
+    becomePassword: becomePassword ?? (becomeAskPass && askPass ? connectionPassword : undefined),
+  };
+}
+
+export async function askPassword(prompts: Prompts, question: string): Promise<string> {
+  const answer = await prompts.ask(question, { kind: 'password', echo: false });
+  if (answer !== undefined) return answer;
+  throw new UsageError('no-terminal', `There is nobody to answer '${question.trim()}'`, {
+    hint: 'Give the password, a file that holds it, or prompts.',
+  });
+}

@@ -1,0 +1,79 @@
+import { StringDecoder } from 'node:string_decoder';
+import { maskText } from '../../events/index.js';
+import type { Watcher } from '../../host/index.js';
+import type { Progress } from '../../module/index.js';
+import type { Item } from './job.js';
+
+type StreamName = 'stdout' | 'stderr';
+
+/** How long the rest of a line is awaited, and how often a transfer is told of. */
+const INTERVAL_MS = 100;
+const LONGEST_HELD_LINE = 64 * 1024;
+
+/** Turns what happens during one call of a module into events. Under `no_log`, no text from the host is among them. */
+export class LiveReport implements Watcher {
+  readonly #streams = new Map<StreamName, { readonly decoder: StringDecoder; held: string }>();
+  #flush: NodeJS.Timeout | undefined;
+  #lastTransfer = performance.now();
+  #isTransferTold = false;
+
+  constructor(
+    private readonly item: Item,
+    private readonly secrets: readonly string[],
+  ) {}
+
+  readonly output = (name: StreamName, bytes: Buffer): void => {
+    if (this.item.noLog) return;
+    const stream = this.#streams.get(name) ?? { decoder: new StringDecoder(), held: '' };
+    this.#streams.set(name, stream);
+    const text = stream.held + stream.decoder.write(bytes);
+    const end = text.length > LONGEST_HELD_LINE ? text.length : text.lastIndexOf('\n') + 1;
+    stream.held = text.slice(end);
+    this.#emitText(name, text.slice(0, end));
+    if (stream.held !== '') this.#flush ??= setTimeout(() => this.#emitHeld(), INTERVAL_MS);
+  };
+
+  outputEnd(): void {
+    for (const stream of this.#streams.values()) stream.held += stream.decoder.end();
+    this.#emitHeld();
+  }
+
+  upload(bytes: number, totalBytes: number): void {
+    this.#transfer('upload', bytes, totalBytes);
+  }
+
+  readonly progress = (progress: Progress): void => {
+    if (progress.kind === 'download') this.#transfer('download', progress.bytes, progress.totalBytes);
+    else this.#retry(progress);
+  };
+
+  #retry({ attempt, delayMs, reason: given }: Extract<Progress, { kind: 'retry' }>): void {
+    const { job, noLog } = this.item;
+    const reason = noLog ? 'hidden by no_log' : maskText(given, this.secrets);
+    job.batch.run.emit({ type: 'module-retry', task: job.info, host: job.host.name, attempt, reason, delayMs });
+  }
+
+  #emitHeld(): void {
+    clearTimeout(this.#flush);
+    this.#flush = undefined;
+    for (const [name, stream] of this.#streams) {
+      this.#emitText(name, stream.held);
+      stream.held = '';
+    }
+  }
+
+  #emitText(stream: StreamName, text: string): void {
+    const { batch, info, host } = this.item.job;
+    if (text !== '')
+      batch.run.emit({ type: 'output', task: info, host: host.name, stream, text: maskText(text, this.secrets) });
+  }
+
+  /** One that is over at once is not told of at all. */
+  #transfer(direction: 'upload' | 'download', bytes: number, totalBytes: number | undefined): void {
+    const now = performance.now();
+    if (now - this.#lastTransfer < INTERVAL_MS && !(bytes === totalBytes && this.#isTransferTold)) return;
+    [this.#lastTransfer, this.#isTransferTold] = [now, true];
+    const { batch, info, host } = this.item.job;
+    batch.run.emit({ type: 'transfer', task: info, host: host.name, direction, bytes, totalBytes });
+  }
+}

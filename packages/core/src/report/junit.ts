@@ -1,0 +1,118 @@
+import type { Location } from '../errors/index.js';
+import type { EventListener, EventOf, Fault } from '../events/index.js';
+import { formatFault } from './text/fault.js';
+import { formatJson, visibleResult } from './text/result.js';
+
+interface Case {
+  readonly verdict: 'passed' | 'failure' | 'error' | 'skipped';
+  readonly seconds: number;
+  readonly xml: string;
+}
+
+interface Suite {
+  readonly name: string;
+  readonly timestamp: string;
+  readonly cases: Case[];
+}
+
+type Attributes = Readonly<Record<string, string | number | undefined>>;
+
+const INTERRUPTED: Fault = {
+  code: 'interrupted',
+  message: 'The run was interrupted.',
+  hint: undefined,
+  location: undefined,
+};
+
+/** A suite for each play and a case for each task on each host, written at the run's end. */
+export function junitReporter(write: (text: string) => void): EventListener {
+  const suites: Suite[] = [];
+  /** By host. A loop's own result has no fault, so that of its first failed item stands for it. */
+  const itemFaults = new Map<string, Fault>();
+  const startSuite = (name: string, cases: Case[]): void =>
+    void suites.push({ name, timestamp: new Date().toISOString(), cases });
+  let isInterrupted = false;
+
+  return (event) => {
+    if (event.type === 'play-start') startSuite(event.name, []);
+    if (event.type === 'interrupt') isInterrupted = true;
+    if (event.type === 'item-result' && event.fault && !itemFaults.has(event.host))
+      itemFaults.set(event.host, event.fault);
+    if (event.type === 'task-result') {
+      suites.at(-1)?.cases.push(taskCase(event, event.fault ?? itemFaults.get(event.host)));
+      itemFaults.delete(event.host);
+    }
+    if (event.type !== 'run-end') return;
+    // A run that did not reach its end must not look like a pass.
+    const fault = event.fault ?? (isInterrupted ? INTERRUPTED : undefined);
+    if (fault !== undefined) startSuite('tsible', [runCase(fault)]);
+    write(documentOf(suites));
+  };
+}
+
+function taskCase(event: EventOf<'task-result'>, fault: Fault | undefined): Case {
+  const { task, host, status, attempts, isIgnored, isRescued } = event;
+  const isBroken = status === 'failed' || status === 'unreachable';
+  const verdict =
+    isIgnored || isRescued
+      ? 'passed'
+      : ({ failed: 'failure', unreachable: 'error', skipped: 'skipped', ok: 'passed', changed: 'passed' } as const)[
+          status
+        ];
+  const facts = { host, status: isIgnored ? 'ignored' : isRescued ? 'rescued' : status, attempts };
+  const properties = Object.entries(facts).map(([name, value]) => element('property', { name, value }));
+  const details = isBroken || event.isShown ? escapeXml(formatJson(visibleResult(event, 0), '    ')) : '';
+  const children = [
+    element('properties', {}, properties.join('')),
+    verdict === 'skipped' ? element('skipped', {}) : verdict === 'passed' ? '' : problem(verdict, fault),
+    details === '' ? '' : element('system-out', {}, details),
+  ];
+  const seconds = event.durationMs / 1000;
+  const attributes = { name: `[${host}] ${task.title}`, ...placeOf(task.location), time: seconds.toFixed(3) };
+  return { verdict, seconds, xml: element('testcase', attributes, children.join('')) };
+}
+
+function runCase(fault: Fault): Case {
+  const xml = element('testcase', { name: 'the run', ...placeOf(fault.location) }, problem('error', fault));
+  return { verdict: 'error', seconds: 0, xml };
+}
+
+function problem(tag: string, fault: Fault | undefined): string {
+  return element(tag, { message: fault?.message, type: fault?.code }, fault && escapeXml(formatFault(fault)));
+}
+
+function placeOf(location: Location | undefined): Attributes {
+  return { classname: location?.file ?? 'tsible', file: location?.file, line: location?.line };
+}
+
+function documentOf(suites: readonly Suite[]): string {
+  const lines = (parts: readonly string[]): string => `\n${parts.map((part) => `${part}\n`).join('')}`;
+  const written = suites.map(({ name, timestamp, cases }) =>
+    element('testsuite', { name, timestamp, ...totalsOf(cases) }, lines(cases.map(({ xml }) => xml))),
+  );
+  const totals = totalsOf(suites.flatMap(({ cases }) => cases));
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${element('testsuites', totals, lines(written))}\n`;
+}
+
+function totalsOf(cases: readonly Case[]): Attributes {
+  const count = (wanted: Case['verdict']): number => cases.filter(({ verdict }) => verdict === wanted).length;
+  const time = cases.reduce((sum, { seconds }) => sum + seconds, 0).toFixed(3);
+  return { tests: cases.length, failures: count('failure'), errors: count('error'), skipped: count('skipped'), time };
+}
+
+function element(tag: string, attributes: Attributes, content = ''): string {
+  const written = Object.entries(attributes).flatMap(([name, value]) =>
+    value === undefined ? [] : ` ${name}="${escapeXml(String(value)).replace(/[\n\t]/g, reference)}"`,
+  );
+  return `<${tag}${written.join('')}${content === '' ? '/>' : `>${content}</${tag}>`}`;
+}
+
+/** XML has no way to hold most control characters, so those are written out as escapes. */
+function escapeXml(text: string): string {
+  const spelt = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return text.replace(/[&<>"\r]/g, reference).replace(/(?![\n\t])[\p{Cc}\p{Cs}\ufffe\uffff]/gu, spelt);
+}
+
+function reference(character: string): string {
+  return `&#${character.charCodeAt(0)};`;
+}

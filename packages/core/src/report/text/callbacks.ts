@@ -1,0 +1,68 @@
+import type { EventListener } from '../../events/index.js';
+import { jsonReporter } from '../json.js';
+import { briefReporter } from './brief.js';
+import { warningReporter } from './fault.js';
+import type { TextOptions } from './options.js';
+import { playbookReporter } from './playbook.js';
+import { profileReporter } from './profile.js';
+import type { Screen } from './screen.js';
+
+/** The settings that name Ansible's callback plugins. */
+export interface Callbacks {
+  readonly stdoutCallback: string;
+  readonly callbacks: readonly string[];
+}
+
+const STYLES = ['default', 'minimal', 'oneline', 'yaml', 'skippy', 'json'];
+const EXTRAS = ['profile_tasks', 'tree'];
+
+const shortName = (callback: string): string => callback.slice(callback.lastIndexOf('.') + 1);
+
+export function hasCallback({ callbacks }: Callbacks, name: string): boolean {
+  return callbacks.some((callback) => shortName(callback) === name);
+}
+
+/** A warning for each callback that is asked for and not implemented. */
+export function missingCallbacks({ stdoutCallback, callbacks }: Callbacks): string[] {
+  return [
+    ...(STYLES.includes(shortName(stdoutCallback))
+      ? []
+      : [`The stdout callback '${stdoutCallback}' is not implemented; the default output is used.`]),
+    ...[...new Set(callbacks)]
+      .filter((callback) => !EXTRAS.includes(shortName(callback)))
+      .map((callback) => `The callback '${callback}' is not implemented, and is not run.`),
+  ];
+}
+
+/** The output that `stdout_callback` and `callbacks_enabled` ask for. */
+export function textReporters(screen: Screen, options: TextOptions & Callbacks): EventListener[] {
+  const extras = [
+    ...(options.verbosity > 0 ? [configReporter(screen)] : []),
+    ...(hasCallback(options, 'profile_tasks') ? [profileReporter(screen, options)] : []),
+  ];
+  const style = shortName(options.stdoutCallback);
+  switch (style) {
+    case 'json':
+      return [warningReporter(screen), jsonReporter((text) => screen.painted(text), options)];
+    case 'minimal':
+    case 'oneline':
+      return [briefReporter(screen, options, style), ...extras];
+    case 'yaml':
+      return [playbookReporter(screen, { ...options, resultFormat: 'yaml' }), ...extras];
+    case 'skippy':
+      return [playbookReporter(screen, { ...options, displaySkippedHosts: false }), ...extras];
+    default:
+      return [playbookReporter(screen, options), ...extras];
+  }
+}
+
+function configReporter(screen: Screen): EventListener {
+  return (event) => {
+    if (event.type !== 'run-start') return;
+    const { configFile } = event;
+    screen.line(
+      configFile === undefined ? 'No config file found; using defaults' : `Using ${configFile} as config file`,
+      'verbose',
+    );
+  };
+}

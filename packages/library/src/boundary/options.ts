@@ -1,0 +1,95 @@
+import type {
+  PlaybookOptions,
+  ProjectOptions,
+  Report,
+  RunModuleOptions,
+  RunOptions,
+  RunPlaybookOptions,
+  SettingsOptions,
+  VaultOptions,
+} from '../types/options.js';
+import type { Prompts } from '../types/prompts.js';
+import { check, type Shape, type Shapes, shape } from './shapes.js';
+
+const { text, flag, object, either, list, oneOrMore, record, fields, required, integer } = shape;
+
+const REPORT: Shapes<Report> = {
+  format: required(shape.choice('text', 'json', 'jsonl', 'junit')),
+  write: required(shape.function),
+  writeError: shape.function,
+  isStreaming: flag,
+  hasColor: flag,
+  columns: integer(0),
+};
+
+const PROMPTS: Shapes<Prompts> = { ask: shape.function, confirmHostKey: shape.function };
+
+const number: Shape = { expects: 'a number', holds: Number.isFinite };
+
+export const SETTINGS_OPTIONS: Shapes<SettingsOptions> = {
+  cwd: text,
+  env: record(text),
+  settings: record(either(oneOrMore(text), number, flag, { expects: 'null', holds: (value) => value === null })),
+};
+
+export const VAULT_OPTIONS: Shapes<VaultOptions> = {
+  ...SETTINGS_OPTIONS,
+  vaultPassword: either(text, record(required(text))),
+  vaultIds: list(text),
+  prompts: fields(PROMPTS),
+  signal: { expects: 'an AbortSignal', holds: (value) => value instanceof AbortSignal },
+  onEvent: shape.function,
+  reports: list(fields(REPORT)),
+};
+
+export const PROJECT_OPTIONS: Shapes<ProjectOptions> = {
+  ...VAULT_OPTIONS,
+  inventory: oneOrMore(either(text, object)),
+  limit: oneOrMore(text),
+  extraVars: oneOrMore(either(object, text)),
+  flushCache: flag,
+  modules: list(shape.any),
+  filters: list(shape.any),
+  lookups: list(shape.any),
+};
+
+export const PLAYBOOK_OPTIONS: Shapes<PlaybookOptions> = {
+  ...PROJECT_OPTIONS,
+  playbook: required({
+    expects: 'a path, a list of paths, or a list of plays, and not empty',
+    holds: (value, where) => either(oneOrMore(text), list(object)).holds(value, where) && (value as string).length > 0,
+  }),
+  tags: oneOrMore(text),
+  skipTags: oneOrMore(text),
+};
+
+const RUN_OPTIONS: Shapes<RunOptions> = {
+  ...PROJECT_OPTIONS,
+  check: flag,
+  diff: flag,
+  forks: integer(1),
+  connectionPassword: text,
+  becomePassword: text,
+  keepResults: flag,
+};
+
+export const RUN_PLAYBOOK_OPTIONS: Shapes<RunPlaybookOptions> = {
+  ...RUN_OPTIONS,
+  ...PLAYBOOK_OPTIONS,
+  startAtTask: text,
+  step: flag,
+};
+
+export const RUN_MODULE_OPTIONS: Shapes<RunModuleOptions> = {
+  ...RUN_OPTIONS,
+  hosts: required(text),
+  module: text,
+  args: either(object, text),
+  async: integer(0),
+  poll: integer(0),
+  timeout: integer(0),
+};
+
+export function checkOptions<Options>(options: Options, shapes: Shapes<Options>): void {
+  check(options, required(fields(shapes)), 'options');
+}

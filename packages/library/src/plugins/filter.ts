@@ -1,0 +1,31 @@
+import { arg, defineFilter, type Filter, withFinishedData } from '@tsible/core';
+import { reasonOf, ValueError } from '@tsible/core/module';
+import { engineData } from '../boundary/data.js';
+import { check, type Shapes, shape } from '../boundary/shapes.js';
+import type { FilterDefinition } from '../types/plugins.js';
+import { engineArg, mapSpecs, PARAM_SPEC, PLUGIN_NAME, publicParam, publicParams } from './params.js';
+
+const DEFINITION: Shapes<FilterDefinition> = {
+  name: PLUGIN_NAME,
+  input: PARAM_SPEC,
+  params: shape.record(PARAM_SPEC),
+  apply: shape.required(shape.function),
+};
+
+/** A user's filter. It gets finished data: nothing in it is lazy or undefined. */
+export function engineFilter(definition: FilterDefinition, where: string): Filter {
+  check(definition, shape.required(shape.fields(DEFINITION)), where);
+  const filter = defineFilter({
+    name: definition.name,
+    input: definition.input === undefined ? arg.any() : engineArg(definition.input, `${where}.input`),
+    args: mapSpecs(definition.params, where, engineArg),
+    apply(input, params) {
+      try {
+        return engineData(definition.apply(publicParam(input), publicParams(params)), 'its result');
+      } catch (cause) {
+        throw new ValueError('filter-failed', reasonOf(cause), { cause });
+      }
+    },
+  });
+  return withFinishedData(filter);
+}

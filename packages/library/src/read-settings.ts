@@ -1,0 +1,21 @@
+import { keyOfSetting, loadSettings } from '@tsible/core';
+import { withPublicErrors } from './boundary/errors.js';
+import { checkOptions, SETTINGS_OPTIONS } from './boundary/options.js';
+import { placeOf } from './session/session.js';
+import type { SettingsOptions } from './types/options.js';
+
+export interface Settings {
+  /** The `ansible.cfg` that is in use. */
+  readonly file: string | undefined;
+  /** By its name in `ansible.cfg`; `undefined` if it has no value and no default. */
+  get(name: string): string | number | boolean | readonly string[] | undefined;
+}
+
+/** The settings that a run with these options would have. */
+export function readSettings(options: SettingsOptions = {}): Settings {
+  return withPublicErrors(() => {
+    checkOptions(options, SETTINGS_OPTIONS);
+    const settings = loadSettings({ ...placeOf(options), chosen: options.settings, warn: () => {} });
+    return { file: settings.configFile, get: (name) => withPublicErrors(() => settings[keyOfSetting(name)]) };
+  });
+}

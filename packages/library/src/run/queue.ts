@@ -1,0 +1,102 @@
+import { stamped } from '../boundary/events.js';
+import type { RunEvent } from '../types/events.js';
+
+export interface QueueLimits {
+  /** What it holds at most, in about bytes. From half of this on, the run waits for a reader. */
+  readonly weight: number;
+  /** A reader that takes nothing for this long is no longer waited for, until it reads again. */
+  readonly patienceMs: number;
+}
+
+interface Entry {
+  readonly published: () => RunEvent;
+  readonly weight: number;
+  next?: Entry;
+}
+
+/** The events that a run's one reader has yet to take. When it is full, the oldest are dropped and counted. */
+export class EventQueue {
+  #first: Entry | undefined;
+  #last: Entry | undefined;
+  #weight = 0;
+  #dropped = 0;
+  #reader: 'absent' | 'reading' | 'stalled' | 'gone' = 'absent';
+  #isClosed = false;
+  #onArrival: (() => void) | undefined;
+  #pause: { readonly over: Promise<void>; readonly timer: NodeJS.Timeout; end(): void } | undefined;
+
+  constructor(private readonly limits: QueueLimits) {}
+
+  get hasReader(): boolean {
+    return this.#reader !== 'absent';
+  }
+
+  push(published: () => RunEvent, weight: number): void {
+    if (this.#reader === 'gone') return;
+    const entry = { published, weight };
+    if (this.#last === undefined) this.#first = entry;
+    else this.#last.next = entry;
+    this.#last = entry;
+    this.#weight += weight;
+    for (; this.#weight > this.limits.weight && this.#first !== entry; this.#dropped++) this.#shift();
+    this.#onArrival?.();
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.#onArrival?.();
+  }
+
+  /** What the run waits for, if its reader is behind. */
+  pace(): Promise<void> | undefined {
+    if (this.#reader !== 'reading' || this.#weight <= this.limits.weight / 2) return undefined;
+    if (this.#pause === undefined) {
+      let end = (): void => {};
+      const over = new Promise<void>((resolve) => (end = resolve));
+      this.#pause = { over, end, timer: setTimeout(() => this.#resume('stalled'), this.limits.patienceMs) };
+    }
+    return this.#pause.over;
+  }
+
+  read(): AsyncGenerator<RunEvent, void, undefined> {
+    this.#reader = 'reading';
+    return this.#events();
+  }
+
+  async *#events(): AsyncGenerator<RunEvent, void, undefined> {
+    try {
+      while (this.#first !== undefined || !this.#isClosed) {
+        const event = this.#take();
+        if (event !== undefined) yield event;
+        else await new Promise<void>((resolve) => (this.#onArrival = resolve));
+      }
+    } finally {
+      this.#first = this.#last = undefined;
+      this.#resume('gone');
+    }
+  }
+
+  #take(): RunEvent | undefined {
+    const count = this.#dropped;
+    this.#dropped = 0;
+    const event = count > 0 ? stamped({ type: 'dropped', count }, Date.now()) : this.#shift()?.published();
+    if (this.#pause !== undefined && this.#weight > this.limits.weight / 4) this.#pause.timer.refresh();
+    else this.#resume('reading');
+    return event;
+  }
+
+  #shift(): Entry | undefined {
+    const entry = this.#first;
+    this.#first = entry?.next;
+    if (this.#first === undefined) this.#last = undefined;
+    this.#weight -= entry?.weight ?? 0;
+    return entry;
+  }
+
+  #resume(reader: 'reading' | 'stalled' | 'gone'): void {
+    this.#reader = reader;
+    clearTimeout(this.#pause?.timer);
+    this.#pause?.end();
+    this.#pause = undefined;
+  }
+}

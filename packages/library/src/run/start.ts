@@ -1,0 +1,108 @@
+import {
+  abortable,
+  type RunEvent as EngineEvent,
+  type RunResult as EngineResult,
+  type RunOptions as EngineRunOptions,
+} from '@tsible/core';
+import { Dict, UsageError, type Value } from '@tsible/core/module';
+import { INTERRUPTED, publicError } from '../boundary/errors.js';
+import { checkOptions } from '../boundary/options.js';
+import type { Shapes } from '../boundary/shapes.js';
+import { Session } from '../session/session.js';
+import type { RunOptions } from '../types/options.js';
+import type { RunResult, TaskResult } from '../types/results.js';
+import type { Run } from '../types/run.js';
+import { EventQueue, type QueueLimits } from './queue.js';
+
+const LIMITS: QueueLimits = { weight: 32 * 1024 * 1024, patienceMs: 5000 };
+const WEIGHT_OF_AN_EVENT = 1024;
+
+export type Controls = Pick<EngineRunOptions, 'stopSignal' | 'pace'>;
+
+type Work = (session: Session, controls: Controls) => Promise<EngineResult>;
+
+/** Starts the work, and gives it the face of a run: events to read, a result, and a way to end it. */
+export function startRun<Options extends RunOptions>(options: Options, shapes: Shapes<Options>, work: Work): Run {
+  const session = new Session();
+  const { stopSignal, kill } = session.interruption;
+  const queue = new EventQueue(LIMITS);
+  session.outlet.subscribe((published, event) => queue.push(published, weightOf(event)));
+  const pace = (): Promise<void> | undefined => {
+    const pause = queue.pace();
+    return pause && abortable(pause, stopSignal).catch(() => {});
+  };
+  const checked = async (): Promise<EngineResult> => {
+    checkOptions(options, shapes);
+    return work(session, { stopSignal, pace });
+  };
+  const result = conclude(session, options?.keepResults ?? true, checked).finally(() => queue.close());
+  // A caller who only reads the events gets the error there, and must not lose the process to it.
+  result.catch(() => {});
+  return {
+    result,
+    kill,
+    [Symbol.asyncIterator]() {
+      if (queue.hasReader) throw publicError(new UsageError('events-taken', "A run's events can be read only once."));
+      return endingWith(queue.read(), result);
+    },
+  };
+}
+
+async function conclude(
+  session: Session,
+  keepsResults: boolean,
+  work: () => Promise<EngineResult>,
+): Promise<RunResult> {
+  const { outlet, interruption } = session;
+  const startedAt = performance.now();
+  const tasks = keepsResults ? gatherResults(session) : undefined;
+  const { exitCode, hosts, error } = await work().then(
+    (ended) => ({ ...ended, error: outlet.failure && publicError(outlet.failure) }),
+    (thrown: unknown) => {
+      const cause = publicError(session.explain(thrown));
+      return { exitCode: INTERRUPTED, hosts: [], error: cause.exitCode === INTERRUPTED ? undefined : cause };
+    },
+  );
+  interruption.end();
+  const durationMs = Math.round(performance.now() - startedAt);
+  const fault = error && { code: error.code, message: error.message, hint: error.hint, location: error.position };
+  outlet.emit({ type: 'run-end', exitCode: error?.exitCode ?? exitCode, durationMs, fault });
+  if (error !== undefined || outlet.failure !== undefined) throw error ?? publicError(outlet.failure);
+  const byHost = Array.from(hosts, ([host, counts]) => [host, { counts, tasks: tasks?.get(host) ?? [] }]);
+  return {
+    ok: exitCode === 0,
+    exitCode,
+    isInterrupted: exitCode === INTERRUPTED,
+    durationMs,
+    hosts: Object.fromEntries(byHost),
+  };
+}
+
+function gatherResults({ outlet }: Session): Map<string, TaskResult[]> {
+  const tasks = new Map<string, TaskResult[]>();
+  outlet.subscribe((published, { type }) => {
+    const event = type === 'task-result' ? published() : undefined;
+    if (event?.type !== 'task-result') return;
+    const { type: _type, version: _version, time: _time, ...result } = event;
+    if (!tasks.has(result.host)) tasks.set(result.host, []);
+    tasks.get(result.host)?.push(result);
+  });
+  return tasks;
+}
+
+async function* endingWith<T>(events: AsyncIterable<T>, result: Promise<unknown>): AsyncGenerator<T, void, undefined> {
+  yield* events;
+  await result;
+}
+
+function weightOf(event: EngineEvent): number {
+  return WEIGHT_OF_AN_EVENT + ('text' in event ? event.text.length : 'result' in event ? sizeOf(event.result) : 0);
+}
+
+function sizeOf(value: Value): number {
+  if (typeof value === 'string') return value.length;
+  const items = value instanceof Dict ? value.values() : Array.isArray(value) ? value : [];
+  let size = 0;
+  for (const item of items) size += 16 + sizeOf(item);
+  return size;
+}

@@ -1,0 +1,10 @@
+import type { InventoryHost, Project } from '@tsible/core';
+import { didYouMean, UsageError } from '@tsible/core/module';
+
+export function hostNamed(project: Project, name: string): InventoryHost {
+  const [host, other] = project.hosts([name]);
+  if (host !== undefined && other === undefined) return host;
+  throw new UsageError('host-unknown', `'${name}' is not a single host of the inventory.`, {
+    hint: didYouMean(name, project.inventory.hosts.keys()),
+  });
+}

@@ -1,0 +1,77 @@
+import { fileURLToPath } from 'node:url';
+import type { ProjectOptions as EngineOptions, OwnPlugins, Playbook, Project, Settings } from '@tsible/core';
+import type { Dict, Value } from '@tsible/core/module';
+import { builtinModules } from '@tsible/modules';
+import { engineData, engineVariables } from '../boundary/data.js';
+import { engineFilter } from '../plugins/filter.js';
+import { loadPlugins, pluginFolders } from '../plugins/folders.js';
+import { engineLookup } from '../plugins/lookup.js';
+import { engineModule } from '../plugins/module.js';
+import type { PlaybookOptions, ProjectOptions, RunOptions } from '../types/options.js';
+import type { Session } from './session.js';
+
+/** The library is bundled into `dist`, beside `roles`. */
+const SHIPPED_ROLES = fileURLToPath(new URL('../roles', import.meta.url));
+
+type AnyOptions = ProjectOptions & Partial<PlaybookOptions> & RunOptions;
+
+/** The caller's options as the engine takes them. Their data is copied before this first waits. */
+export async function projectOptions(
+  session: Session,
+  options: AnyOptions,
+  adjust?: (settings: Settings) => Settings,
+): Promise<EngineOptions> {
+  const { inventory, extraVars = [], limit, forks, modules = [], filters = [], lookups = [] } = options;
+  const settings = forks === undefined ? options.settings : { ...options.settings, forks };
+  const own = {
+    inventory:
+      inventory === undefined
+        ? undefined
+        : [inventory]
+            .flat()
+            .map((source) => (typeof source === 'string' ? source : (engineData(source, 'options.inventory') as Dict))),
+    extraVars: [extraVars]
+      .flat()
+      .map((vars) => (typeof vars === 'string' ? vars : engineVariables(vars, 'options.extraVars'))),
+    // An empty list is no host, where an empty pattern would be every host.
+    limit: typeof limit === 'object' ? limit.join(',') || '!all' : limit,
+    tags: tagsOf(options.tags),
+    skipTags: tagsOf(options.skipTags),
+    checkMode: options.check,
+    diffMode: options.diff,
+    flushCache: options.flushCache,
+    modules: builtinModules,
+  };
+  const given = {
+    modules: modules.map((module, at) => engineModule(module, `options.modules[${at}]`)),
+    filters: filters.map((filter, at) => engineFilter(filter, `options.filters[${at}]`)),
+    lookups: lookups.map((lookup, at) => engineLookup(lookup, `options.lookups[${at}]`)),
+  };
+  const base = await session.begin({ ...options, settings }, adjust);
+  const plugins = await loadPlugins({ modules: base.settings.modulePath, filters: [], lookups: [] }, given);
+  const pluginsOf = (directory: string): Promise<OwnPlugins> => loadPlugins(pluginFolders(directory), given);
+  return { ...base, ...own, plugins, pluginsOf, shippedRoles: [SHIPPED_ROLES], onEvent: session.outlet.emit };
+}
+
+/** Each is a path, or the plays themselves. */
+export function playbooksOf({ playbook }: PlaybookOptions): (string | Value[])[] {
+  const entries = [playbook].flat();
+  return entries.every((entry) => typeof entry === 'string')
+    ? entries
+    : [engineData(entries, 'options.playbook') as Value[]];
+}
+
+/** All are loaded first, so that a mistake in the last is found before the first has changed anything. */
+export async function loadPlaybooks(
+  project: Project,
+  sources: readonly (string | Value[])[],
+  { requireModules = true } = {},
+): Promise<Playbook[]> {
+  const playbooks: Playbook[] = [];
+  for (const source of sources) playbooks.push(await project.loadPlaybook(source, { requireModules }));
+  return playbooks;
+}
+
+function tagsOf(tags: PlaybookOptions['tags'] = []): string[] {
+  return [tags].flat().flatMap((text) => text.split(',').map((tag) => tag.trim()));
+}

@@ -1,0 +1,32 @@
+import { abortable, type Prompts as EnginePrompts } from '@tsible/core';
+import { reasonOf, TsibleError, UsageError } from '@tsible/core/module';
+import pLimit from 'p-limit';
+import type { Prompts } from '../types/prompts.js';
+
+/** The caller's prompts as the engine needs them: one question at a time, and none that outlasts an interruption. */
+export function enginePrompts(prompts: Prompts | undefined, signal: AbortSignal): EnginePrompts {
+  const oneAtATime = pLimit(1);
+
+  function put(question: () => unknown): Promise<unknown> {
+    const answering = oneAtATime(async () => {
+      signal.throwIfAborted();
+      return question();
+    });
+    return abortable(answering, signal).catch((cause: unknown) => {
+      signal.throwIfAborted();
+      throw new TsibleError('prompt-failed', `A prompt failed: ${reasonOf(cause)}`, { cause });
+    });
+  }
+
+  return {
+    async ask(text, { kind, echo }) {
+      const answer = await put(() => prompts?.ask?.({ text, kind, isSecret: !echo, signal }));
+      if (answer === undefined || typeof answer === 'string') return answer;
+      throw new UsageError('prompt-failed', 'options.prompts.ask must give text, or undefined.');
+    },
+    confirmHostKey:
+      prompts?.confirmHostKey &&
+      (async ({ host, keyType, fingerprint }) =>
+        (await put(() => prompts.confirmHostKey?.({ host, keyType, fingerprint, signal }))) === true),
+  };
+}

@@ -1,0 +1,85 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import {
+  type RunEvent as EngineEvent,
+  type VaultOptions as KeyringOptions,
+  loadSettings,
+  type Settings,
+} from '@tsible/core';
+import { UsageError } from '@tsible/core/module';
+import { publicError } from '../boundary/errors.js';
+import { checkOptions } from '../boundary/options.js';
+import type { Shapes } from '../boundary/shapes.js';
+import type { SettingsOptions, VaultOptions } from '../types/options.js';
+import { Interruption } from './interruption.js';
+import { Outlet } from './outlet.js';
+import { enginePrompts } from './prompts.js';
+
+/** What one call of the library has to itself: where its events go, and how it is ended. */
+export class Session {
+  readonly outlet: Outlet = new Outlet(() => this.interruption.stop());
+  readonly interruption: Interruption = new Interruption((stage) => this.outlet.emit({ type: 'interrupt', stage }));
+
+  /** Gives all that the engine takes from outside. `adjust` has the last word on the settings. */
+  async begin(options: VaultOptions, adjust = (settings: Settings): Settings => settings): Promise<KeyringOptions> {
+    const { outlet, interruption } = this;
+    outlet.open(options);
+    const place = placeOf(options);
+    // No event reaches the caller before the call has returned.
+    await Promise.resolve();
+    const warnings: EngineEvent[] = [];
+    const settings = adjust(
+      loadSettings({
+        ...place,
+        chosen: options.settings,
+        warn: (message, position) =>
+          warnings.push({ type: 'warning', message, isDeprecation: false, location: position?.locate() }),
+      }),
+    );
+    outlet.configure(options, settings);
+    warnings.forEach(outlet.emit);
+    interruption.follow(options.signal);
+    interruption.stopSignal.throwIfAborted();
+    const { vaultPassword = {}, vaultIds } = options;
+    const passwords = typeof vaultPassword === 'string' ? { [settings.vaultIdentity]: vaultPassword } : vaultPassword;
+    return {
+      ...place,
+      settings,
+      vaultIds,
+      vaultSecrets: Object.entries(passwords).map(([id, password]) => ({ id, password })),
+      signal: interruption.killSignal,
+      prompts: enginePrompts(options.prompts, interruption.stopSignal),
+    };
+  }
+
+  /** What ended the work, whatever the place at which the engine noticed it. */
+  explain(thrown: unknown): unknown {
+    return this.outlet.failure ?? this.interruption.killSignal.reason ?? thrown;
+  }
+}
+
+/** For a call that gives one answer, and is no run. */
+export async function inSession<Options, T>(
+  options: Options,
+  shapes: Shapes<Options>,
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
+  const session = new Session();
+  try {
+    checkOptions(options, shapes);
+    const answer = await work(session);
+    if (session.outlet.failure !== undefined) throw session.outlet.failure;
+    return answer;
+  } catch (error) {
+    throw publicError(session.explain(error));
+  } finally {
+    session.interruption.end();
+  }
+}
+
+/** Copies, so that a later change of the process's own does not reach work that has begun. */
+export function placeOf(options: SettingsOptions): Pick<KeyringOptions, 'cwd' | 'env'> {
+  const cwd = resolve(options.cwd ?? '.');
+  if (statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) return { cwd, env: { ...(options.env ?? process.env) } };
+  throw new UsageError('option-invalid', `options.cwd is '${cwd}', which is no folder.`);
+}

@@ -1,0 +1,10 @@
+import type { RunEvent } from './events.js';
+import type { RunResult } from './results.js';
+
+/** A run that has started. Its events may be read once, by one reader, or not at all. */
+export interface Run extends AsyncIterable<RunEvent> {
+  /** It rejects with a `TsibleError` only if the run cannot go on. Reading the events ends with the same error. */
+  readonly result: Promise<RunResult>;
+  /** Ends the run at once, and kills its commands on the hosts. To let them finish, abort `signal` instead. */
+  kill(): void;
+}

@@ -1,0 +1,49 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { fileURLToPath } from 'node:url';
+import { expect, onTestFinished, test } from 'vitest';
+import { project } from '../support/project.js';
+
+const examples = fileURLToPath(new URL('../../examples', import.meta.url));
+
+test('the deploy script shows the diff, deploys host by host, and then finds nothing to do', () => {
+  const { run, read } = project({});
+  const deploy = (version) => run(`node '${examples}/deploy/deploy.js' hosts '${version}'`);
+
+  const first = deploy('{{ 1.2 }}');
+
+  expect([first.status, first.stdout]).toEqual([
+    0,
+    expect.stringMatching(/\+\{\{ 1.2 }}\n[\s\S]*a \| Restarting with \{\{ 1.2 }}\n[\s\S]*b: Write/),
+  ]);
+  expect(read('tsible-example-b.version')).toBe('{{ 1.2 }}\n');
+  expect(deploy('{{ 1.2 }}').stdout).toBe('Every host has {{ 1.2 }}.\n');
+});
+
+test('the custom module changes nothing in check mode, then sets its value once', () => {
+  const { run, read } = project({});
+  const changes = (flags) =>
+    /changed=(\d)/.exec(run(`tsible-playbook -l a '${examples}/custom-module/site.yml' ${flags}`).stdout)[1];
+
+  expect([changes('--check'), changes(''), changes('')]).toEqual(['1', '1', '0']);
+  expect(read('tsible-example.gitconfig')).toContain('defaultBranch = main-line');
+});
+
+test("the service streams a run's events, and keeps the request's text as text", async () => {
+  const { folder, env } = project({});
+  const server = spawn(process.execPath, [`${examples}/service/server.js`, 'hosts', '0'], { cwd: folder, env });
+  onTestFinished(() => server.kill());
+  const [url] = /http:\S+/.exec(String(await once(server.stdout, 'data')));
+  const post = (body) =>
+    fetch(`${url}/runs`, { method: 'POST', body, headers: { 'content-type': 'application/json' } });
+  const message = '{{ 6 * 7 }} $HOME; id';
+
+  const lines = (await (await post(JSON.stringify({ message }))).text()).trimEnd().split('\n');
+
+  const events = lines.map((line) => JSON.parse(line));
+  expect(events.filter(({ type }) => type === 'output').map(({ text }) => text)).toEqual([
+    `${message}\n`,
+    `${message}\n`,
+  ]);
+  expect([events.at(-1).exitCode, (await post('{')).status]).toEqual([0, 400]);
+});
