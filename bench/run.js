@@ -9,6 +9,7 @@ import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual, parseArgs } from 'node:util';
 import { startNamespaces } from '../test/support/real-hosts.js';
 import { parseRecap } from '../test/support/recap.js';
+import { benchmarkView } from './view.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const TSIBLE = here('../packages/cli/bin/tsible-playbook.js');
@@ -19,11 +20,12 @@ const BENCHMARKS = {
   commands: { hosts: 10, start: startNamespaces },
   controller: { hosts: 1000, start: startLocal },
   single: { hosts: 1, start: startLocal },
+  view: { hosts: 1000 },
 };
 
 const USAGE = `Usage: npm run bench -- [${Object.keys(BENCHMARKS).join('|')}] [options]
 
-  --hosts COUNT         how many hosts (10; 1000 for controller, 1 for single)
+  --hosts COUNT         how many hosts (10; 1000 for controller and for the local hosts of view, 1 for single)
   --forks COUNT         hosts at once, for both (10)
   --runs COUNT          timed runs of tsible, of which the median counts (5)
   --ansible-runs COUNT  timed runs of Ansible (1)
@@ -63,6 +65,10 @@ async function benchmark(name, options) {
     options.runs,
     options['ansible-runs'],
   ].map(count);
+  if (name === 'view') {
+    const labs = { lab: () => startNamespaces(3), local: () => startLocal(hosts) };
+    return benchmarkView(labs, { forks, runs, signal: interrupt.signal });
+  }
   const ansible = options.alone ? undefined : options.ansible;
   const version = ansible && (await run(ansible, ['--version'])).split('\n')[0];
   const lab = await start(hosts);

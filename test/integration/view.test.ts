@@ -1,0 +1,178 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { play, project } from '../support/project.js';
+import { openTerminal } from '../support/tmux.js';
+
+/** Shell text that lasts until the test opens the gate. */
+const GATE = 'until [ -e gate ] || [ ! -e play.yml ]; do sleep 0.05; done';
+const GATED = play(`- {name: Slow, shell: "echo pid $PPID; ${GATE}"}\n- {name: Later, command: touch later}`);
+
+/** Types a command into a shell in tmux. `ended` waits for it, and checks that the terminal is as it was. */
+function start(playbook, command = 'tsible-playbook --tui play.yml') {
+  const script = `#!/bin/sh\necho $$ > pid; exec ${command}\n`;
+  const { folder, env, read } = project({ 'play.yml': playbook, run: script });
+  const terminal = openTerminal({ cwd: folder, env });
+  onTestFinished(terminal.close);
+  // In a shell of its own, since an interactive one would mend the terminal's settings by itself.
+  terminal.enter(`echo earlier; sh -c 'trap : INT; stty -g > before; ./run; rc=$?; stty -g > after; echo "rc=$rc"'`);
+  return {
+    ...terminal,
+    read,
+    has: (name) => existsSync(join(folder, name)),
+    openGate: () => writeFileSync(join(folder, 'gate'), ''),
+    modes: () => terminal.tmux('display', '-p', 'alternate=#{alternate_on} cursor=#{cursor_flag} wrap=#{wrap_flag}'),
+    async ended(code) {
+      expect(/^rc=(\d+)/m.exec(await terminal.until(/^rc=\d+/m))[1]).toBe(String(code));
+      expect([read('after'), this.modes()]).toEqual([read('before'), 'alternate=0 cursor=1 wrap=1\n']);
+      return terminal.history();
+    },
+  };
+}
+
+test('a failure comes first, keys and a resize work, and the failure and the recap stay in the scrollback', async () => {
+  const tasks = String.raw`- {name: Write, copy: {content: "new line\n", dest: "out-{{ inventory_hostname }}"}}
+- name: Build
+  shell: |
+    seq 60; printf '10%%\r100%%\n\033[2Jlast words\n'
+    {% if inventory_hostname == 'b' %}exit 3{% else %}${GATE}{% endif %}`;
+  const run = start(play(tasks, 'all'), 'tsible-playbook --tui --diff play.yml');
+
+  await run.until(/›✗ b +failed.*rc=3.*\n . a +running .*\\x1b\[2Jlast words/, 'TASK  Build');
+  run.press('Down', 'Enter');
+  await run.until(/a running.*Build.* of 62/, /^ 100%$/m);
+  run.press('Home');
+  await run.until('1–18 of 62');
+  run.press('Left');
+  await run.until('+new line');
+  run.press('Escape');
+  await run.until('[Hosts]');
+  run.enter('/fail');
+  expect(await run.until('filter: fail')).not.toMatch(/ a +running/);
+  run.press('?');
+  await run.until('Redraw');
+  run.press('q', 'q');
+  run.resize(44, 10);
+  await run.until(/^─ \[Hosts\].{34}─$/m, /^.✗ b +failed/m, /^ \? help/m);
+  run.resize(120, 40);
+  await run.until(/^─ Last tasks ─{107}$/m);
+  run.openGate();
+
+  expect(await run.ended(2)).toMatch(
+    /^earlier\n✗ Build · failed on b\n.*rc=3.*\n {2}at play.yml:5:\d.*│ \\x1b\[2Jlast words\n\nPLAY RECAP\na : ok=2 .*\nb : ok=1 .*failed=1/ms,
+  );
+});
+
+test('questions are answered inside the view, by typing or pasting, and a secret is never drawn', async () => {
+  const prompts = 'vars_prompt: [{name: user, private: false}, {name: secret}]';
+  const run = start(play(`- copy: {content: "{{ user }} {{ secret }}", dest: answers}\n${prompts}`));
+
+  await run.until('Question', 'user:');
+  run.tmux('pipe-pane', '-O', `cat > ${run.tmux('display', '-p', '#{pane_current_path}').trim()}/drawn`);
+  run.press('z', 'o', 'ë', 'x', 'BSpace');
+  await run.until('› zoë█');
+  run.press('Enter');
+  await run.until('secret:', 'not shown');
+  run.paste('hunter2 q?\n');
+  run.press('Enter');
+  await run.ended(0);
+
+  expect(run.read('answers')).toBe('zoë hunter2 q?');
+  expect(run.read('drawn')).toContain('zoë');
+  expect(run.read('drawn')).not.toContain('hunter');
+});
+
+test('Ctrl-C once lets the running task end, and starts no other', async () => {
+  const run = start(GATED);
+  await run.until('pid ');
+  run.press('C-c');
+  await run.until('Stopping', 'running');
+  run.openGate();
+
+  expect(await run.ended(99)).toMatch(/a : ok=1 changed=1.*Interrupted/s);
+  expect(run.has('later')).toBe(false);
+});
+
+test('Ctrl-C twice kills the running task', async () => {
+  const run = start(GATED);
+  await run.until('pid ');
+  run.press('C-c', 'C-c');
+
+  expect(await run.ended(99)).toMatch(/✗ Slow · failed on a\n.*killed/);
+});
+
+test('Ctrl-C at a question ends the run', async () => {
+  const run = start(play('- pause: {prompt: Sure}\n- command: touch later'));
+  await run.until('Question', 'Sure');
+  run.press('C-c');
+  await run.ended(99);
+
+  expect(run.has('later')).toBe(false);
+});
+
+test.each([
+  ['SIGTERM', 99],
+  ['SIGHUP', 129],
+])('%s leaves the terminal as it was', async (signal, code) => {
+  const run = start(GATED);
+  await run.until('pid ');
+  process.kill(Number(run.read('pid')), signal);
+  run.openGate();
+
+  await run.ended(code);
+});
+
+test('an error that ends the run, and a crash, are printed on the restored terminal', async () => {
+  const crash = `process.on('SIGUSR2', () => { throw new Error('on purpose') })`;
+  const broken = start(play('- debug: {}\n  wen: true'));
+  const crashing = start(
+    GATED,
+    `node --import "data:text/javascript,${crash}" $(which tsible-playbook) --tui play.yml`,
+  );
+  await crashing.until('pid ');
+  process.kill(Number(crashing.read('pid')), 'SIGUSR2');
+
+  expect(await broken.ended(4)).toMatch(/\[ERROR\].*wen/);
+  expect(await crashing.ended(1)).toContain('Error: on purpose');
+});
+
+test('Ctrl-Z gives the terminal to the shell, and fg takes it back', async () => {
+  const run = start(GATED);
+  await run.until('pid ');
+  run.press('C-z');
+  await run.until('Stopped', 'earlier');
+  expect(run.modes()).toBe('alternate=0 cursor=1 wrap=1\n');
+
+  run.enter('fg');
+  await run.until('TASK  Slow');
+  run.press('?');
+  await run.until('Redraw');
+  run.openGate();
+  await run.ended(0);
+});
+
+test.each(['env TERM=dumb tsible-playbook --tui play.yml', 'sh -c "tsible-playbook --tui play.yml | cat"'])(
+  '%s prints the text',
+  async (command) => {
+    expect(await start(play('- debug: {msg: hello}'), command).ended(0)).toMatch(/TASK \[debug\].*"hello"/s);
+  },
+);
+
+test('the text names the hosts that a slow task waits for, on a terminal only, and leaves no trace of it', async () => {
+  const tasks = `- shell: "test {{ inventory_hostname }} = a || ${GATE}"\n- pause: {prompt: Sure}`;
+  const piped = start(GATED, 'sh -c "tsible-playbook play.yml | tee text"');
+  await piped.until('TASK [Slow]');
+  const run = start(play(tasks, 'all'), 'env ANSIBLE_LOG_PATH=log tsible-playbook play.yml');
+
+  await run.until(/changed: \[a\]\n. Waiting for b \([3-9]\.\ds\)/);
+  run.openGate();
+  piped.openGate();
+  await run.until('Sure');
+  run.enter('');
+  await piped.ended(0);
+
+  const texts = [await run.ended(0), run.read('log'), piped.read('text')];
+  expect(texts.map((text) => [text.includes('PLAY RECAP'), text.includes('Waiting')])).toEqual(
+    Array(3).fill([true, false]),
+  );
+});
