@@ -27,6 +27,7 @@ export const playbookCommand = defineCommand({
     listTasks: option('--list-tasks', 'List the tasks, and run nothing.'),
     listTags: option('--list-tags', 'List the tags, and run nothing.'),
     syntaxCheck: option('--syntax-check', 'Load the playbooks and their roles, and run nothing.'),
+    tui: option('--tui', 'Show the run live, on the whole terminal. Without a terminal, print the text.'),
     ...OUTPUT_OPTIONS,
     ...RUN_OPTIONS,
     ...BASIC_OPTIONS,

@@ -4,14 +4,10 @@ import { CommandLineError } from '../options/errors.js';
 import { OUTPUT_OPTIONS, type ProjectOption, type RunOption } from '../options/shared.js';
 import { INTERRUPTION } from '../terminal/interrupts.js';
 import type { Session } from './command.js';
+import { openDisplay } from './display.js';
 import { projectOptionsOf } from './project.js';
 
 const FORMATS = ['text', 'json', 'jsonl'] as const;
-
-const NOTICES = {
-  stop: 'Stopping: the running tasks may end, and nothing new starts. Press Ctrl-C again to kill them.',
-  kill: 'Killing the running commands.',
-};
 
 /** Starts a run with what the command line says, shows it, and gives its exit code. */
 export async function showRun<Name extends string>(
@@ -26,25 +22,33 @@ export async function showRun<Name extends string>(
     );
   if (args.has('modulePath'))
     output.alert('[WARNING]: --module-path has no effect: running modules from files is not implemented.', 'warning');
-  const run = start({
-    ...projectOptionsOf(session),
-    check: args.has('check'),
-    diff: args.has('diff'),
-    keepResults: false,
-    reports: [printedReport(session), ...junitReports(session)],
-  });
-  interrupts.watch(run, (stage) => output.alert(`[WARNING]: ${NOTICES[stage]}`, 'warning'));
-  const { exitCode, isInterrupted } = await run.result;
-  if (isInterrupted) throw INTERRUPTION;
-  return exitCode;
+  const [printed, junit] = [printedReport(session), junitReports(session)];
+  const display = await openDisplay(session, printed);
+  try {
+    const run = start({
+      ...projectOptionsOf(session),
+      ...display.options,
+      check: args.has('check'),
+      diff: args.has('diff'),
+      keepResults: false,
+      reports: [...display.reports, ...junit],
+    });
+    interrupts.watch(run, display.tell);
+    const { exitCode, isInterrupted } = await run.result;
+    if (isInterrupted) throw INTERRUPTION;
+    return exitCode;
+  } finally {
+    display.close();
+  }
 }
 
 function printedReport({ args, output }: Session<string>): Report {
   const written = args.last('output') ?? 'text';
   const format = FORMATS.find((candidate) => candidate === written);
   if (format === undefined) throw new CommandLineError(`--output takes text, json or jsonl, not '${written}'.`);
-  if (format !== 'text' && args.has('stream'))
-    throw new CommandLineError(`--stream is for the text output, and cannot be used with --output ${format}.`);
+  const textual = ['stream', 'tui'].find((name) => args.has(name));
+  if (format !== 'text' && textual !== undefined)
+    throw new CommandLineError(`--${textual} is for the text output, and cannot be used with --output ${format}.`);
   return output.report(format, { isStreaming: args.has('stream') });
 }
 
@@ -57,7 +61,7 @@ function junitReports({ args }: Session<string>): Report[] {
 
 /** `others` are the options under which nothing runs, so that there is nothing to report. */
 export function refuseOutputOptions(args: Session<string>['args'], others: readonly string[]): void {
-  for (const name of Object.keys(OUTPUT_OPTIONS)) {
+  for (const name of [...Object.keys(OUTPUT_OPTIONS), 'tui']) {
     for (const other of others) args.refuseTogether(name, other);
   }
 }

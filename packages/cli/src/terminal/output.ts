@@ -7,6 +7,7 @@ export class ProcessOutput {
   hasColor = false;
   #pending = '';
   #isHeld = false;
+  #hasTransient = false;
 
   configure(settings: Settings): void {
     const isWanted = !settings.get('nocolor') && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
@@ -49,7 +50,15 @@ export class ProcessOutput {
     this.err(this.hasColor ? `\x1b[${tone === 'error' ? '0;31' : '1;35'}m${shown}\x1b[0m\n` : `${shown}\n`);
   }
 
+  /** A line below the output, for a terminal only. Whatever is written next takes its place; '' erases it. */
+  transient(text: string): void {
+    if (this.#isHeld || (text === '' && !this.#hasTransient)) return;
+    process.stdout.write(`\r${this.hasColor && text !== '' ? `\x1b[2m${text}\x1b[0m` : text}\x1b[K`);
+    this.#hasTransient = text !== '';
+  }
+
   flush(): void {
+    this.transient('');
     const text = this.#pending;
     if (text === '' || this.#isHeld) return;
     this.#pending = '';

@@ -1,3 +1,5 @@
+import { displayWidth } from '@tsible/core/text';
+
 const PLAIN = /^[ -~]*$/;
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 export const SPINNER_STEP_MS = 125;
@@ -12,10 +14,7 @@ export function printable(text: string): string {
 }
 
 export function widthOf(text: string): number {
-  if (PLAIN.test(text)) return text.length;
-  return [
-    ...text.replace(/[\p{Cc}\p{Mn}]/gu, '').replace(/[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{EPres}]/gu, '..'),
-  ].length;
+  return PLAIN.test(text) ? text.length : displayWidth(text);
 }
 
 /** Breaks a printable line into pieces of at most `columns`, after a space where one is near the edge. */

@@ -1,4 +1,5 @@
-import type { Question, RunEvent } from '@tsible/library';
+import type { RunEvent } from '@tsible/library';
+import type { Reader } from '../prompts/prompts.js';
 import { type Controls, paste, press, START } from './controls.js';
 import { rowDrawer } from './draw.js';
 import { layOut } from './layout/frame.js';
@@ -22,7 +23,7 @@ export class View {
   readonly #screen: FullScreen;
   readonly #linesOf: ReturnType<typeof rowDrawer>;
   #controls: Controls = START;
-  #answer: ((answer: string | undefined) => void) | undefined;
+  #answer: ((answer: string) => void) | undefined;
 
   constructor(private readonly options: ViewOptions) {
     this.#linesOf = rowDrawer(options.hasColor);
@@ -40,15 +41,20 @@ export class View {
   };
 
   /** One question at a time. */
-  readonly ask = ({ text, isSecret, signal }: Omit<Question, 'kind'>): Promise<string | undefined> =>
-    new Promise((resolve) => {
-      if (signal.aborted) return resolve(undefined);
-      const withdraw = (): void => this.#answer?.(undefined);
+  readonly read: Reader = (text, { isSecret, signal }) =>
+    new Promise((resolve, reject) => {
+      signal.throwIfAborted();
+      const end = (): void => {
+        signal.removeEventListener('abort', withdraw);
+        this.#set({ ...this.#controls, question: undefined });
+      };
+      const withdraw = (): void => {
+        end();
+        reject(signal.reason);
+      };
       signal.addEventListener('abort', withdraw);
       this.#answer = (answer) => {
-        signal.removeEventListener('abort', withdraw);
-        this.#answer = undefined;
-        this.#set({ ...this.#controls, question: undefined });
+        end();
         resolve(answer);
       };
       this.#set({ ...this.#controls, question: { text, isSecret, answer: '' } });

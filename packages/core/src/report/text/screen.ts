@@ -74,7 +74,7 @@ export class Screen {
 }
 
 /** The columns that text takes: none for a control or combining character, two for most of East Asia's and for emoji. */
-function displayWidth(text: string): number {
+export function displayWidth(text: string): number {
   return [
     ...text.replace(/[\p{Cc}\p{Mn}]/gu, '').replace(/[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{EPres}]/gu, '..'),
   ].length;

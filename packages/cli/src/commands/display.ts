@@ -1,0 +1,57 @@
+import type { Report, RunOptions } from '@tsible/library';
+import { terminalPrompts } from '../prompts/prompts.js';
+import { SPINNER_STEP_MS } from '../terminal/text.js';
+import { Waiting } from '../terminal/waiting.js';
+import type { Session } from './command.js';
+
+const NOTICES = {
+  stop: 'Stopping: the running tasks may end, and nothing new starts. Press Ctrl-C again to kill them.',
+  kill: 'Killing the running commands.',
+};
+
+/** How a run is shown while it lasts. */
+export interface Display {
+  readonly options: Pick<RunOptions, 'onEvent' | 'prompts'>;
+  readonly reports: readonly Report[];
+  tell(stage: 'stop' | 'kill'): void;
+  close(): void;
+}
+
+export async function openDisplay(session: Session<string>, printed: Report): Promise<Display> {
+  const { args, output } = session;
+  const canRedraw = output.isTerminal && process.env.TERM !== 'dumb' && printed.format === 'text';
+  if (canRedraw && process.stdin.isTTY && args.has('tui')) return openView(session);
+  const plain: Display = {
+    options: {},
+    reports: [printed],
+    tell: (stage) => output.alert(`[WARNING]: ${NOTICES[stage]}`, 'warning'),
+    close: () => {},
+  };
+  return canRedraw ? { ...plain, ...waitingLine(session) } : plain;
+}
+
+async function openView({ output, interrupts }: Session<string>): Promise<Display> {
+  // Only now, since ink takes longer to load than all the rest.
+  const { View } = await import('../tui/view.js');
+  output.flush();
+  const view = new View({ hasColor: output.hasColor, interrupt: interrupts.interrupt });
+  return {
+    options: { onEvent: view.onEvent, prompts: terminalPrompts(view.read) },
+    reports: [],
+    tell: () => {},
+    close: () => view.close(),
+  };
+}
+
+function waitingLine({ output }: Session<string>): Pick<Display, 'options' | 'close'> {
+  const waiting = new Waiting();
+  const show = (): void => output.transient(waiting.line(Date.now(), process.stdout.columns || 80));
+  const timer = setInterval(show, SPINNER_STEP_MS);
+  return {
+    options: { onEvent: waiting.onEvent },
+    close() {
+      clearInterval(timer);
+      output.transient('');
+    },
+  };
+}
