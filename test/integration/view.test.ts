@@ -1,6 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { makeKey, startEmbeddedHost } from '../support/embedded-host.js';
 import { play, project } from '../support/project.js';
 import { openTerminal } from '../support/tmux.js';
 
@@ -38,7 +39,7 @@ test('a failure comes first, keys and a resize work, and the failure and the rec
     {% if inventory_hostname == 'b' %}exit 3{% else %}${GATE}{% endif %}`;
   const run = start(play(tasks, 'all'), 'tsible-playbook --tui --diff play.yml');
 
-  await run.until(/›✗ b +failed.*rc=3.*\n . a +running .*\\x1b\[2Jlast words/, 'TASK  Build');
+  await run.until(/› ✗ b +failed.*rc=3.*\n +. a +running .*\\x1b\[2Jlast words/, 'TASK  Build');
   run.press('Down', 'Enter');
   await run.until(/a running.*Build.* of 62/, /^ 100%$/m);
   run.press('Home');
@@ -53,7 +54,7 @@ test('a failure comes first, keys and a resize work, and the failure and the rec
   await run.until('Redraw');
   run.press('q', 'q');
   run.resize(44, 10);
-  await run.until(/^─ \[Hosts\].{34}─$/m, /^.✗ b +failed/m, /^ \? help/m);
+  await run.until(/^─ \[Hosts\].{34}─$/m, /✗ b +failed/m, /^ \? help/m);
   run.resize(120, 40);
   await run.until(/^─ Last tasks ─{107}$/m);
   run.openGate();
@@ -80,6 +81,24 @@ test('questions are answered inside the view, by typing or pasting, and a secret
   expect(run.read('answers')).toBe('zoë hunter2 q?');
   expect(run.read('drawn')).toContain('zoë');
   expect(run.read('drawn')).not.toContain('hunter');
+});
+
+test('an unknown host key is shown, and stored once it is accepted', async () => {
+  const host = await startEmbeddedHost({ hostKeys: [makeKey()], password: 'secret' });
+  onTestFinished(host.stop);
+  const ssh = `--ssh-common-args '-F /dev/null -o UserKnownHostsFile=known -o PubkeyAuthentication=no'`;
+  const run = start(
+    play('- ping:', 'all'),
+    `tsible-playbook --tui -k -i 127.0.0.1, -e ansible_port=${host.port} ${ssh} play.yml`,
+  );
+
+  await run.until('SSH password:', 'not shown');
+  run.enter('secret');
+  await run.until('fingerprint is SHA256:', '(yes/no)?', 'TASK  ping');
+  run.enter('yes');
+  await run.ended(0);
+
+  expect(run.read('known')).toContain('ssh-ed25519');
 });
 
 test('Ctrl-C once lets the running task end, and starts no other', async () => {

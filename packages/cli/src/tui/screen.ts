@@ -4,7 +4,8 @@ import { nameOfKey } from './controls.js';
 
 // The alternate screen, no cursor, no wrapping, and marks around pasted text.
 const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h';
-const LEAVE = '\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l';
+// The screen is emptied first, or tmux would carry a part of it over after a resize.
+const LEAVE = '\x1b[2J\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l';
 const FATAL_SIGNALS = ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM'] as const;
 /** How long an Esc waits to see whether it begins a sequence. */
 const ESCAPE_MS = 40;

@@ -39,7 +39,7 @@ export function summaryOf(run: RunState, { now, cwd }: Pick<Canvas, 'now' | 'cwd
 /** Hosts that failed in the same task for the same cause share a section. */
 function failureSections({ hosts, archives }: RunState, canvas: Canvas): Row[][] {
   const firsts = [...hosts.values()].flatMap(({ failure }) => failure ?? []);
-  const steps = new Set([...firsts, ...archives.failures.queue.map(({ step }) => step)]);
+  const steps = new Set([...archives.failures.queue.map(({ step }) => step), ...firsts]);
   const lastLines = (step: Step): string[] => linesOf(step.output).slice(-OUTPUT_LINES);
   const groups = grouped(steps, (step) =>
     [step.task.name, step.task.position?.line, step.fault?.message, lastLines(step).at(-1)].join('\n'),

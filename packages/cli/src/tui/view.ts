@@ -16,27 +16,25 @@ export interface ViewOptions {
   interrupt(): void;
 }
 
-/** The live view of a run, on the process's terminal from its creation until `close`. */
+/**
+ * The live view of a run. It takes the process's terminal only for the first play or question, since before that a
+ * vault's password script may need it.
+ */
 export class View {
   readonly #run = emptyRun(Date.now());
   readonly #pace = new Pace(() => this.#draw());
-  readonly #screen: FullScreen;
   readonly #linesOf: ReturnType<typeof rowDrawer>;
+  #screen: FullScreen | undefined;
   #controls: Controls = START;
   #answer: ((answer: string) => void) | undefined;
 
   constructor(private readonly options: ViewOptions) {
     this.#linesOf = rowDrawer(options.hasColor);
-    this.#screen = new FullScreen({
-      key: (name) => this.#onKey(name),
-      paste: (text) => this.#set(paste(this.#controls, text)),
-      lost: () => this.#pace.atOnce(),
-    });
-    this.#pace.atOnce();
   }
 
   readonly onEvent = (event: RunEvent): void => {
     reduce(this.#run, event);
+    if (event.type === 'play-start') this.#open();
     this.#pace.soon();
   };
 
@@ -52,6 +50,7 @@ export class View {
         end();
         reject(signal.reason);
       };
+      this.#open();
       signal.addEventListener('abort', withdraw);
       this.#answer = (answer) => {
         end();
@@ -63,8 +62,16 @@ export class View {
   /** Gives the terminal back, and leaves the warnings, the failures and the recap on it. */
   close(): void {
     this.#pace.stop();
-    this.#screen.close();
+    this.#screen?.close();
     process.stdout.write(summaryOf(this.#run, this.#canvas(), this.options.hasColor));
+  }
+
+  #open(): void {
+    this.#screen ??= new FullScreen({
+      key: (name) => this.#onKey(name),
+      paste: (text) => this.#set(paste(this.#controls, text)),
+      lost: () => this.#pace.atOnce(),
+    });
   }
 
   #onKey(name: string): void {
@@ -80,7 +87,7 @@ export class View {
   }
 
   #draw(): void {
-    this.#screen.show(this.#linesOf(layOut(this.#run, this.#controls, this.#canvas()).rows));
+    this.#screen?.show(this.#linesOf(layOut(this.#run, this.#controls, this.#canvas()).rows));
   }
 
   /** A terminal that does not know its size reports 0. */

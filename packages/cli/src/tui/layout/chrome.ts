@@ -44,9 +44,11 @@ function taskRow({ tasks }: RunState, { columns, now }: Canvas): Row {
   const record = tasks.at(-1);
   if (record === undefined) return [dim(' TASK')];
   const total = Object.values(record.counts).reduce((sum, count) => sum + count);
-  const figures = `  ${total - unfinishedOf(record)}/${total} ${taskTime(record, now).padStart(6)} `;
+  const done = total - unfinishedOf(record);
+  const figures = ` ${`${done}/${total}`.padStart(2 * String(total).length + 1)} ${taskTime(record, now).padStart(6)} `;
+  const gauge = total > 1 && columns >= 70 ? [dim(' '), ...bar(done / total, 12, 'cyan')] : [];
   const name = `${record.task.name}${record.task.isHandler ? ' (handler)' : ''}`;
-  return [dim(' TASK  '), { text: name, isBold: true, width: 'rest' }, dim(columns < 40 ? '' : figures)];
+  return [dim(' TASK  '), { text: name, isBold: true, width: 'rest' }, ...gauge, dim(columns < 40 ? '' : figures)];
 }
 
 /** The open tab is in brackets, which shows without colour. */

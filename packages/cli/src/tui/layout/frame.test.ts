@@ -40,18 +40,18 @@ test('each state has its word and its note, with failures and stragglers first',
   expect(screen(MIXED).split('\n').slice(0, 14).join('\n')).toMatchInlineSnapshot(`
     " site.yml  ━━━━━━━━━━━━━━━━━━━━━━━━━━━━────────────────────────────  50%   5.0s
      PLAY  Deploy
-     TASK  Build                                                         2/5   5.0s
+     TASK  Build                                            ━━━━━─────── 2/5   5.0s
      ✗ 1 failed  ↻ 1 retrying  ⇅ 1 transferring  ● 1 changed  ○ 1 waiting
     ─ [Hosts] Tasks  Warnings  ─────────────────────────────────────────────────────
-    ›✗ h4      failed        1.2s  It broke (rc=2)
-     ⇅ h3      transferring  4.0s  ━━━───────── 25% ↑ 5.0 MB of 20.0 MB
-     ● h1      changed       1.2s
-     ↻ h2      retrying      1.0s  attempt 2 in 3s · not ready (4 left)
-     ○ h5      waiting
+     › ✗ h4      failed        1.2s  rc=2 compiling
+       ⇅ h3      transferring  4.0s  ━━━───────── 25% ↑ 5.0 MB of 20.0 MB
+       ● h1      changed       1.2s
+       ↻ h2      retrying      1.0s  attempt 2 in 3s · not ready (4 left)
+       ○ h5      waiting
+
     ─ h4 failed 1.2s · Build ───────────────────────────────────────────────────────
      compiling
-     It broke (rc=2)
-     at site.yml:10:5"
+     It broke (rc=2)"
   `);
 });
 
@@ -64,12 +64,19 @@ test('of 1,000 hosts, the failed and the slowest are in sight', () => {
     ended('h999', task, 'unreachable'),
   ];
 
-  expect(screen(events)).toMatch(/1–\d+ of 1000.*\n›⊘ h999 .*\n . h900 .*4\.9s\n . h7 .*\n ✓ h1 /);
+  expect(screen(events)).toMatch(/1–\d+ of 1000.*\n › ⊘ h999 .*\n +. h900 .*4\.9s\n +. h7 .*\n +✓ h1 /);
+});
+
+test('long names lose the domain that they share', () => {
+  const hosts = ['web01', 'web02'].map((name) => `${name}.eu-west.internal.example.com`);
+
+  expect(screen(started(hosts, task))).toMatch(/○ web01… +waiting\n +○ web02… /);
+  expect(screen(started(hosts, task), { columns: 130 })).toContain(`○ ${hosts[1]} `);
 });
 
 test('keys open a diff, filter by state or name, and reach the hosts of a task', () => {
   expect(screen(MIXED, { keys: ['down', 'down', 'enter'] })).toMatch(/h1 changed 1.2s · Build.*\n --- before/);
-  expect(screen(MIXED, { keys: [...'/retr', 'enter'] }).match(/^.. h\d/gm)).toEqual(['›↻ h2']);
+  expect(screen(MIXED, { keys: [...'/retr', 'enter'] }).match(/^ . . h\d/gm)).toEqual([' › ↻ h2']);
   expect(screen(MIXED, { keys: [...'/zz'] })).toContain('Nothing matches');
   expect(screen(MIXED, { keys: ['tab', 'enter', 'enter'] })).toContain(' at site.yml:10:5');
   expect(screen(MIXED, { keys: ['?', 'escape'] })).toBe(screen(MIXED));

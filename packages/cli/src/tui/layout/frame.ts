@@ -110,13 +110,14 @@ function textPage(
 /** Below a list of hosts: the selected one's output and, where few hosts leave room, the last tasks. */
 function panes(run: RunState, selected: Entry | undefined, hasTasks: boolean, canvas: Canvas, room: number): Row[] {
   if (room < 3) return [];
-  const taskRoom = hasTasks && room >= 11 ? Math.floor(room * 0.4) : 0;
+  const gap: Row[] = room >= 8 ? [[]] : [];
+  const taskRoom = hasTasks && room >= 13 ? Math.floor(room * 0.4) : 0;
   const step = selected && previewed(selected);
-  const lines = room - taskRoom - 1;
+  const lines = room - taskRoom - 2 * gap.length - 1;
   const output =
     step === undefined
       ? []
-      : [rule(stepTitle(step, canvas), canvas.columns), ...stepRows(step, canvas, lines).slice(-lines)];
+      : [...gap, rule(stepTitle(step, canvas), canvas.columns), ...stepRows(step, canvas, lines).slice(-lines)];
   if (taskRoom === 0) return output;
   const tasks = entryRows(run.tasks.slice(1 - taskRoom), undefined, run, canvas);
   return [...padded(output, room - taskRoom), rule([dim('Last tasks')], canvas.columns), ...tasks];

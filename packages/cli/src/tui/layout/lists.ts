@@ -1,4 +1,4 @@
-import { duration, printable, widthOf } from '../../terminal/text.js';
+import { cut, duration, printable, widthOf } from '../../terminal/text.js';
 import {
   type Host,
   isActive,
@@ -17,6 +17,8 @@ import type { Canvas } from './texts.js';
 export type Entry = Host | Step | TaskRecord;
 
 const STRAGGLER_MS = 2000;
+/** What a host's row takes besides its name and its note. */
+const HOST_COLUMNS = 27;
 
 export const stepOf = (entry: Host | Step): Step | undefined => (entry.kind === 'host' ? shownStep(entry) : entry);
 
@@ -59,37 +61,46 @@ export function entryRows(
   run: RunState,
   canvas: Canvas,
 ): Row[] {
-  const longest = Math.max(0, ...entries.map((entry) => widthOf(printable(nameOf(entry)))));
-  const nameWidth = Math.min(Math.max(longest, 6), Math.floor(canvas.columns * 0.3));
-  return entries.map((entry) => {
+  const most = Math.floor(canvas.columns * 0.3);
+  const names = shortened(entries, most);
+  const nameWidth = Math.min(most, Math.max(6, ...names.map((name) => widthOf(name))));
+  return entries.map((entry, index) => {
     const state = stateOf(entry, canvas.now);
     const isSelected = entry === selected;
     const tone = isIdle(entry, run) ? 'dim' : LOOKS[state].tone;
     const start = [
-      { text: isSelected ? '›' : ' ', isBold: true },
+      { text: isSelected ? ' › ' : '   ', tone: 'cyan' as const, isBold: true },
       { text: `${markOf(state, canvas.now)} `, tone },
     ];
-    const name = { text: nameOf(entry), isBold: isSelected, tone: tone === 'dim' && !isSelected ? tone : undefined };
+    const name = {
+      text: names[index] ?? '',
+      isBold: isSelected,
+      tone: tone === 'dim' && !isSelected ? tone : undefined,
+    };
     if (entry.kind === 'task') return [...start, { ...name, width: 'rest' }, ...taskCells(entry, canvas)];
-    const step = stepOf(entry);
-    const ms = step && timeOf(step, canvas.now);
-    const time = (ms === undefined ? '' : duration(ms)).padStart(6);
-    return [
+    const named = [
       ...start,
       { ...name, width: nameWidth, isCutInMiddle: true },
       { text: `  ${state.padEnd(12)}`, tone },
-      ...(canvas.columns < nameWidth + 24 ? [] : [dim(`${time}  `)]),
-      ...(step === undefined || canvas.columns < nameWidth + 32
-        ? []
-        : noteCells(
-            step,
-            state,
-            entry.kind === 'host' && step.record !== run.tasks.at(-1),
-            canvas,
-            canvas.columns - nameWidth - 26,
-          )),
     ];
+    const step = stepOf(entry);
+    const room = canvas.columns - nameWidth - HOST_COLUMNS;
+    if (step === undefined || room < -2) return named;
+    const ms = timeOf(step, canvas.now);
+    const isElsewhere = entry.kind === 'host' && step.record !== run.tasks.at(-1);
+    const note = room < 6 ? [] : (progressCells(step, state, canvas, room) ?? noteCells(step, isElsewhere, room));
+    return [...named, dim(`${(ms === undefined ? '' : duration(ms)).padStart(6)}  `), ...note];
   });
+}
+
+/** Hosts' names that are too long lose the domain, if they all have the same one. */
+function shortened(entries: readonly Entry[], columns: number): string[] {
+  const names = entries.map((entry) => printable(nameOf(entry)));
+  const domain = entries[0]?.kind === 'task' ? undefined : /\..*[a-z]$/.exec(names[0] ?? '')?.[0];
+  if (domain === undefined || names.every((name) => widthOf(name) <= columns)) return names;
+  return names.every((name) => name.endsWith(domain))
+    ? names.map((name) => `${name.slice(0, -domain.length)}…`)
+    : names;
 }
 
 function taskCells(record: TaskRecord, { columns, now }: Canvas): Row {
@@ -106,31 +117,33 @@ export function taskTime(record: TaskRecord, now: number): string {
   return duration((unfinishedOf(record) > 0 ? now : record.endedAt) - record.startedAt);
 }
 
-/** The last word from a step. It names its task where that is not the one in the header. */
-function noteCells(step: Step, state: State, isElsewhere: boolean, { now }: Canvas, room: number): Row {
-  const rest = (text: string, tone?: Cell['tone']): Cell => ({ text, tone, width: 'rest' });
-  const { retry, transfer, fault } = step;
+const rest = (text: string, tone?: Cell['tone']): Cell => ({ text, tone, width: 'rest' });
+
+function progressCells({ retry, transfer }: Step, state: State, { now }: Canvas, room: number): Row | undefined {
   if (state === 'retrying' && retry !== undefined)
     return [rest(`attempt ${retry.attempt + 1} in ${Math.ceil((retry.at - now) / 1000)}s · ${retry.reason}`)];
-  if (state === 'transferring' && transfer !== undefined) {
-    const { direction, bytes, totalBytes } = transfer;
-    const arrow = direction === 'upload' ? '↑' : '↓';
-    if (!totalBytes) return [rest(`${arrow} ${size(bytes)}`)];
-    const figures = `${Math.floor((100 * bytes) / totalBytes)}% ${arrow} ${size(bytes)} of ${size(totalBytes)}`;
-    return room < 40 ? [rest(figures)] : [...bar(bytes / totalBytes, 12, 'cyan'), rest(` ${figures}`)];
-  }
-  const said = fault?.message ?? (step.message || linesOf(step.output.slice(-2000)).at(-1) || '');
-  const line = said.slice(0, 1000).replace(/\s+/g, ' ').trim();
-  const task = isElsewhere
-    ? [
-        {
-          ...dim(step.task.name),
-          width: Math.min(widthOf(printable(step.task.name)), line === '' ? room : Math.floor(room * 0.4)),
-        },
-        dim(line === '' ? '' : ' · '),
-      ]
-    : [];
-  return [...task, rest(line, isFailure(state) ? 'red' : isActive(state) ? undefined : 'dim')];
+  if (state !== 'transferring' || transfer === undefined) return undefined;
+  const { direction, bytes, totalBytes } = transfer;
+  const arrow = direction === 'upload' ? '↑' : '↓';
+  if (!totalBytes) return [rest(`${arrow} ${size(bytes)}`)];
+  const figures = `${Math.floor((100 * bytes) / totalBytes)}% ${arrow} ${size(bytes)} of ${size(totalBytes)}`;
+  return room < 40 ? [rest(figures)] : [...bar(bytes / totalBytes, 12, 'cyan'), rest(` ${figures}`)];
+}
+
+/** The last word from a step. It names its task where that is not the one in the header. */
+function noteCells(step: Step, isElsewhere: boolean, room: number): Row {
+  const line = lastWordOf(step).slice(0, 1000).replace(/\s+/g, ' ').trim();
+  const note = rest(line, isFailure(step.state) ? 'red' : isActive(step.state) ? undefined : 'dim');
+  if (!isElsewhere) return [note];
+  if (line === '') return [rest(step.task.name, 'dim')];
+  return [dim(`${cut(printable(step.task.name), Math.floor(room * 0.4))} · `), note];
+}
+
+/** A program that failed has usually said why, which is worth more than the fact that its code was not 0. */
+function lastWordOf({ output, fault, message, rc }: Step): string {
+  const lastLine = linesOf(output.slice(-2000)).at(-1);
+  if (rc !== undefined && lastLine !== undefined) return `rc=${rc} ${lastLine}`;
+  return fault?.message ?? (message || (lastLine ?? ''));
 }
 
 function size(bytes: number): string {

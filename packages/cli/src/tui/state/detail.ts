@@ -54,6 +54,8 @@ export function addResult(step: Step, outcome: Outcome): void {
   }
   addDiff(step, outcome);
   const fault = faultOf(outcome);
+  const { rc } = outcome.result;
+  if (fault !== undefined && typeof rc === 'number' && rc !== 0) step.rc = rc;
   // The first item that failed says more than the loop's own "One or more items failed".
   step.fault = fault && (step.fault ?? fault);
   if (fault === undefined && !Array.isArray(outcome.result.results)) step.message = messageOf(outcome);
@@ -67,12 +69,14 @@ function addDiff(step: Step, { diff }: Outcome): void {
 function faultOf({ status, fault, result, task }: Outcome): Fault | undefined {
   if (status !== 'failed' && status !== 'unreachable') return undefined;
   const cause = fault?.message ?? (textOf(result.msg) || 'The task failed.');
+  const position = fault?.position ?? task.position;
   const code = typeof result.rc === 'number' && result.rc !== 0 ? ` (rc=${result.rc})` : '';
   return {
     code: status,
     ...fault,
     message: head(cause, KEPT_CAUSE) + code,
-    position: fault?.position ?? task.position,
+    // The task's own line would only repeat its name.
+    position: position?.line === task.position?.line && position ? { ...position, sourceLine: undefined } : position,
   };
 }
 

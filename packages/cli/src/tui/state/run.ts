@@ -18,6 +18,8 @@ export interface Step {
   /** What its result says, such as the text of `debug`. */
   message: string;
   fault?: Fault | undefined;
+  /** The exit code of the program that made it fail. */
+  rc?: number;
   /** Its output, diff and message have made room for those of later steps. */
   isForgotten?: boolean;
   retry?: { readonly attempt: number; readonly at: number; readonly reason: string };
