@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { makeKey, startEmbeddedHost } from '../support/embedded-host.js';
+import { startEmbeddedHost } from '../support/embedded-host.js';
 import { play, project } from '../support/project.js';
 import { openTerminal } from '../support/tmux.js';
 
@@ -84,8 +84,8 @@ test('questions are answered inside the view, by typing or pasting, and a secret
 });
 
 test('an unknown host key is shown, and stored once it is accepted', async () => {
-  const host = await startEmbeddedHost({ hostKeys: [makeKey()], password: 'secret' });
-  onTestFinished(host.stop);
+  const host = await startEmbeddedHost({ directory: project({}).folder, password: 'secret' });
+  onTestFinished(host.close);
   const ssh = `--ssh-common-args '-F /dev/null -o UserKnownHostsFile=known -o PubkeyAuthentication=no'`;
   const run = start(
     play('- ping:', 'all'),
