@@ -1,5 +1,5 @@
 // Bundles the library and each command into dist/. One file starts several times faster than a tree of modules.
-import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { inkOptions } from './ink.js';
@@ -31,3 +31,4 @@ const { metafile } = await build({
   logLevel: 'warning',
 });
 writeFileSync(`${root}dist/LICENSES.txt`, licencesOf(root, Object.keys(metafile.inputs)));
+cpSync(`${root}packages/core/python`, `${root}dist/python`, { recursive: true });

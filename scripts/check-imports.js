@@ -20,7 +20,9 @@ const CORE = {
   host: ['transport'],
   module: ['host', 'files'],
   testing: ['host', 'module'],
-  engine: ['template', 'files', 'events', 'config', 'inventory', 'playbook', 'vars', 'host', 'module'],
+  bridge: ['files', 'config', 'template', 'host'],
+  galaxy: ['files', 'config'],
+  engine: ['bridge', 'template', 'files', 'events', 'config', 'inventory', 'playbook', 'vars', 'host', 'module'],
   report: ['events'],
 };
 

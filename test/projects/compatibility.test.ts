@@ -27,7 +27,7 @@ function moduleRow({ name, aliases = [], params, unimplemented = [], open }) {
 
 const page = () => `# Compatibility
 
-What tsible has of ansible-core 2.20. Anything else is an error that names it. [Differences](differences.md) lists where it
+What tsible has of ansible-core 2.20. Other modules and plugins run through [the bridge](bridge.md), and anything else is an error that names it. [Differences](differences.md) lists where it
 behaves otherwise on purpose. This page is generated from the code by \`npm run docs\`.
 
 ## Modules

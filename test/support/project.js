@@ -16,7 +16,12 @@ export function project(files) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), content, { mode: String(content).startsWith('#!') ? 0o755 : 0o644 });
   }
-  const env = { PATH: `${BIN}:${dirname(process.execPath)}:/usr/bin:/bin`, HOME: folder, ANSIBLE_INVENTORY: 'hosts' };
+  const env = {
+    PATH: `${BIN}:${dirname(process.execPath)}:/usr/bin:/bin`,
+    HOME: folder,
+    ANSIBLE_INVENTORY: 'hosts',
+    TSIBLE_BRIDGE: 'off',
+  };
 
   /** Runs shell text there. The folder's path is taken out of what it prints. */
   function run(command = 'tsible-playbook play.yml') {

@@ -26,6 +26,7 @@ export function renderTemplate(
     const own = engineVariables(variables, 'variables');
     const given = await projectOptions(session, options);
     const project = new Project({ ...given, extraVars: [...(given.extraVars ?? []), own] }, await openKeyring(given));
+    await project.addConfiguredPlugins();
     if (options.host !== undefined || options.inventory !== undefined) await project.readInventory();
     const host = options.host === undefined ? undefined : hostNamed(project, options.host);
     const scope = scopeAt({ world: project.variables, directory: given.settings.playbookDirectory ?? given.cwd, host });

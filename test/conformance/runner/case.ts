@@ -29,6 +29,7 @@ export function readCase(path) {
     files,
     expected: text.slice(end + EXPECT.length),
     needsSandbox: field('needs') === 'wrap',
+    needsAnsible: field('needs') === 'bridge',
     reference: field('recorded') ?? REFERENCE,
     timeoutSeconds: Number(field('timeout') ?? 120),
   };

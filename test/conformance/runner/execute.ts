@@ -3,6 +3,7 @@ import { chmodSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync 
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { ANSIBLE_BIN } from '../../support/ansible.js';
 import { normalise } from './normalise.js';
 
 export const TSIBLE = fileURLToPath(new URL('../../../node_modules/.bin/tsible', import.meta.url));
@@ -16,7 +17,9 @@ export async function executeCase(testCase, tool = TSIBLE) {
     chmodSync(root, 0o755);
     mkdirSync(home);
     writeFiles(testCase.files, work);
-    const variables = Object.entries(environment(tool, home)).map((pair) => pair.join('='));
+    // Any other case proves tsible's own code, also where Ansible is installed.
+    const bridge = { TSIBLE_BRIDGE: testCase.needsAnsible ? ANSIBLE_BIN : 'off' };
+    const variables = Object.entries({ ...environment(tool, home), ...bridge }).map((pair) => pair.join('='));
     const argv = ['env', '-i', ...variables, 'sh', '-c', `umask 022; cd "$0" || exit 99\n${testCase.cmd}`, work];
     const { stdout, stderr, status } = await run(
       testCase.needsSandbox ? [...SANDBOX, ...argv] : argv,

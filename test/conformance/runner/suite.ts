@@ -11,7 +11,7 @@ const ROOT = fileURLToPath(new URL('..', import.meta.url));
 export function declareCases({ integration }) {
   for (const testCase of findCases(ROOT).map(readCase)) {
     const name = relative(ROOT, testCase.path).replace(/\.case$/, '');
-    if ((testCase.needsSandbox || NEED_PROGRAMS.includes(name)) !== integration) continue;
+    if ((testCase.needsSandbox || testCase.needsAnsible || NEED_PROGRAMS.includes(name)) !== integration) continue;
     test.concurrent(name, async ({ expect }) => {
       const { actual, stderr } = await executeCase(testCase);
       expect(actual, stderr).toBe(testCase.expected);

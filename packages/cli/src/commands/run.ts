@@ -20,8 +20,6 @@ export async function showRun<Name extends string>(
       '[WARNING]: --scp-extra-args and --sftp-extra-args have no effect: tsible uses neither program.',
       'warning',
     );
-  if (args.has('modulePath'))
-    output.alert('[WARNING]: --module-path has no effect: running modules from files is not implemented.', 'warning');
   const [printed, junit] = [printedReport(session), junitReports(session)];
   const display = await openDisplay(session, printed);
   try {

@@ -1,4 +1,4 @@
-import type { SettingsOptions } from '@tsible/library';
+import { readSettings, type SettingsOptions } from '@tsible/library';
 import { CommandLineError } from './errors.js';
 import type { Arguments } from './parse.js';
 
@@ -33,6 +33,9 @@ export function chosenSettings(args: Arguments<string>): Choices {
     ask_vault_pass: flag('askVaultPass'),
     vault_encrypt_identity: args.last('encryptVaultId'),
     force_handlers: flag('forceHandlers'),
+    library: args.has('modulePath')
+      ? [...args.all('modulePath'), ...[readSettings().get('library')].flat()].join(':')
+      : undefined,
     playbook_dir: args.last('playbookDirectory'),
   };
 }

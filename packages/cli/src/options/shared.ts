@@ -51,7 +51,7 @@ export const RUN_OPTIONS = {
   listHosts: option('--list-hosts', 'List the hosts that match, and run nothing.'),
   modulePath: option(
     '-M --module-path FOLDERS',
-    "Folders of the project's own modules. Running those is not implemented.",
+    "Folders of the project's own modules, separated by colons. May be repeated.",
   ),
 
   connection: option('-c --connection TYPE', 'ssh, the default, or local.'),

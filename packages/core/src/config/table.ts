@@ -1,4 +1,4 @@
-import { boolean, choice, integer, list, path, paths, type SettingType, text } from './types.js';
+import { boolean, choice, integer, list, path, paths, type SettingType, text, wordOrPath } from './types.js';
 
 export interface Setting<T> {
   /** Ansible's name for it, as the `config` lookup takes it. */
@@ -29,6 +29,15 @@ function setting<T>(name: string, env: string, ini: string, type: SettingType<T>
 const colour = (name: string, fallback: string): Setting<string> =>
   setting(`COLOR_${name.toUpperCase()}`, `COLOR_${name.toUpperCase()}`, `colors.${name}`, text, fallback);
 
+const pluginPath = (name: string, key: string, folder: string): Setting<readonly string[]> =>
+  setting(
+    name,
+    key.toUpperCase(),
+    key,
+    paths(':'),
+    `~/.ansible/plugins/${folder}:/usr/share/ansible/plugins/${folder}`,
+  );
+
 // biome-ignore format: a table reads best with one row to a line.
 export const SETTINGS = {
   inventory: setting('DEFAULT_HOST_LIST', 'INVENTORY', 'inventory hostfile', paths(','), '/etc/ansible/hosts'),
@@ -46,6 +55,17 @@ export const SETTINGS = {
   rolesPath: setting('DEFAULT_ROLES_PATH', 'ROLES_PATH', 'roles_path', paths(':'), '~/.ansible/roles:/usr/share/ansible/roles:/etc/ansible/roles'),
   collectionsPath: setting('COLLECTIONS_PATHS', 'COLLECTIONS_PATH COLLECTIONS_PATHS', 'collections_path collections_paths', paths(':'), '~/.ansible/collections:/usr/share/ansible/collections'),
   modulePath: setting('DEFAULT_MODULE_PATH', 'LIBRARY', 'library', paths(':'), '~/.ansible/plugins/modules:/usr/share/ansible/plugins/modules'),
+  moduleUtilsPath: pluginPath('DEFAULT_MODULE_UTILS_PATH', 'module_utils', 'module_utils'),
+  actionPluginPath: pluginPath('DEFAULT_ACTION_PLUGIN_PATH', 'action_plugins', 'action'),
+  filterPluginPath: pluginPath('DEFAULT_FILTER_PLUGIN_PATH', 'filter_plugins', 'filter'),
+  testPluginPath: pluginPath('DEFAULT_TEST_PLUGIN_PATH', 'test_plugins', 'test'),
+  lookupPluginPath: pluginPath('DEFAULT_LOOKUP_PLUGIN_PATH', 'lookup_plugins', 'lookup'),
+  inventoryPluginPath: pluginPath('DEFAULT_INVENTORY_PLUGIN_PATH', 'inventory_plugins', 'inventory'),
+  bridge: setting('BRIDGE', 'TSIBLE_BRIDGE', 'tsible.bridge', wordOrPath('auto', 'off'), 'auto'),
+  bridgeModules: setting('BRIDGE_MODULES', 'TSIBLE_BRIDGE_MODULES', 'tsible.bridge_modules', list, ''),
+  interpreterPython: setting('INTERPRETER_PYTHON', 'PYTHON_INTERPRETER', 'interpreter_python', text, 'auto_silent'),
+  galaxyServer: setting('GALAXY_SERVER', 'GALAXY_SERVER', 'galaxy.server', text),
+  galaxyServerList: setting('GALAXY_SERVER_LIST', 'GALAXY_SERVER_LIST', 'galaxy.server_list', list, ''),
   playbookDirectory: setting('PLAYBOOK_DIR', 'PLAYBOOK_DIR', 'playbook_dir', path),
   duplicateKeys: setting('DUPLICATE_YAML_DICT_KEY', 'DUPLICATE_YAML_DICT_KEY', 'duplicate_dict_key', choice('warn', 'error', 'ignore'), 'warn'),
   invalidKeywordFails: setting('INVALID_TASK_ATTRIBUTE_FAILED', 'INVALID_TASK_ATTRIBUTE_FAILED', 'invalid_task_attribute_failed', boolean, 'true'),
@@ -157,7 +177,7 @@ export type Settings = {
 /** Keys that tune parts of Ansible which tsible does not have. Any other unknown key gets a warning. */
 export const SETTINGS_WITHOUT_EFFECT: readonly string[] = `
   action_warnings allow_broken_conditionals allow_embedded_templates allow_world_readable_tmpfiles command_warnings
-  control_path control_path_dir cow_selection devel_warning internal_poll_interval interpreter_python keep_remote_files
+  control_path control_path_dir cow_selection devel_warning internal_poll_interval keep_remote_files
   local_tmp module_compression no_target_syslog nocows pipelining remote_tmp scp_extra_args scp_if_ssh sftp_batch_mode
   sftp_extra_args strategy_plugins syslog_facility system_warnings transfer_method usetty`
   .trim()

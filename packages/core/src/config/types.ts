@@ -44,6 +44,10 @@ export function paths(separator: ':' | ','): SettingType<readonly string[]> {
       .map((item) => path(item.trim(), origin));
 }
 
+export function wordOrPath(...words: readonly string[]): SettingType<string> {
+  return (value, origin) => (words.includes(text(value, origin)) ? text(value, origin) : path(value, origin));
+}
+
 export function choice<const C extends string>(...choices: readonly C[]): SettingType<C> {
   return (value, origin) => {
     const chosen = choices.find((candidate) => candidate === text(value, origin));

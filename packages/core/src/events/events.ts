@@ -97,6 +97,8 @@ export type RunEvent =
       readonly durationMs: number;
       readonly attempts: number;
       readonly roundTrips: number;
+      /** Whether Ansible ran its module, through the bridge. */
+      readonly isBridged: boolean;
     } & ResultEvent)
   | ({
       readonly type: 'task-retry';

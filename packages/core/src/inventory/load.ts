@@ -15,6 +15,7 @@ import { Dict, type Raw, regex, withoutBuiltin } from '../values/index.js';
 import { Inventory } from './inventory.js';
 import { readConstructed } from './sources/constructed.js';
 import { readIniInventory } from './sources/ini.js';
+import { readPluginInventory } from './sources/plugin.js';
 import { readInventoryScript } from './sources/script.js';
 import { addHosts, type SourceContext } from './sources/source.js';
 import { readYamlInventory } from './sources/yaml.js';
@@ -112,7 +113,7 @@ async function readFileSource(path: string, context: SourceContext): Promise<voi
   const isProgram = /^(?:#!|.ELF)/.test(bytes.toString('latin1', 0, 4));
   if (isProgram && isExecutable(path)) return readInventoryScript(path, context);
   const extension = extname(path).toLowerCase();
-  if (extension === '.toml') throw unimplemented('toml');
+  if (extension === '.toml') return readPluginInventory(path, 'toml', context);
   const source = context.loader.source(path, bytes);
   const looksLikeYaml = /^(?:\s*#.*\n|\s*\n)*(?:---|%YAML|\{|[^\s=[]+:\s*(?:[#{].*)?$)/m.exec(source.text)?.index === 0;
   if (!YAML_EXTENSIONS.includes(extension) && !(extension === '' && looksLikeYaml))
@@ -125,14 +126,7 @@ async function readFileSource(path: string, context: SourceContext): Promise<voi
   }
   const plugin = content.get('plugin');
   if (typeof plugin !== 'string') return readYamlInventory(content, context);
-  if (withoutBuiltin(plugin) !== 'constructed') throw unimplemented(plugin, content);
+  if (withoutBuiltin(plugin) !== 'constructed') return readPluginInventory(path, plugin, context, content);
   context.inventory.reconcile();
   return readConstructed(content, context);
-}
-
-function unimplemented(plugin: string, config?: Dict<Raw>): TsibleError {
-  return new TsibleError('plugin-unimplemented', `The inventory plugin '${plugin}' is not implemented.`, {
-    position: config && positionOf(config, 'plugin'),
-    hint: 'Save its hosts with `ansible-inventory --list --yaml`, and use that file.',
-  });
 }

@@ -28,7 +28,7 @@ test.each([
   [{ name: 'a', cuont: 1 }, 'option-unknown', "Did you mean 'count'?"],
   [{ name: 'a', upgrade: 'ful' }, 'option-invalid', "Did you mean 'full'?"],
   [{ name: 'a', count: 1.5 }, 'option-invalid', undefined],
-  [{ name: 'a', selevel: 's0' }, 'option-unimplemented', undefined],
+  [{ name: 'a', selevel: 's0' }, 'option-unimplemented', expect.stringContaining('bridge')],
   [{ name: 'a', count: 1, force: true }, 'option-conflict', undefined],
 ])('%j fails as %s', async (params, code, hint) => {
   await expect(runModule(echo, { params })).rejects.toMatchObject({ code, hint });

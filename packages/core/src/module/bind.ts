@@ -82,7 +82,14 @@ function unknownArgument({ name, params, unimplemented = [] }: Signature, writte
     return new ArgumentError('option-unknown', written, `${name} takes no free-form text.`, hint);
   }
   if (unimplemented.includes(written)) {
-    return new ArgumentError('option-unimplemented', written, `The option '${written}' of ${name} is not implemented.`);
+    const hint =
+      "Where Ansible and the module's collection are installed, the bridge runs such a task: docs/bridge.md.";
+    return new ArgumentError(
+      'option-unimplemented',
+      written,
+      `The option '${written}' of ${name} is not implemented.`,
+      hint,
+    );
   }
   const names = Object.entries(params).flatMap(([key, { aliases }]) => [key, ...aliases]);
   const hint = didYouMean(written, names) ?? `Its options are: ${Object.keys(params).sort().join(', ')}.`;

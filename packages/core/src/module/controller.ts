@@ -15,6 +15,7 @@ export interface Controller {
   /** Relative paths on the controller, such as the `dest` of `fetch`, start here. */
   readonly playbookDirectory: string;
   readonly verbosity: number;
+  readonly noLog: boolean;
   /** A variable of the task's host, rendered; `undefined` if there is none. */
   variable(name: string): Promise<Value | undefined>;
   /** A gathered fact of the host that the task acts on, such as `pkg_mgr`. */

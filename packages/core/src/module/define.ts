@@ -51,7 +51,7 @@ export interface Signature<P extends Params = Params> {
   readonly freeForm?: keyof P & string;
   /** Whether undeclared arguments are accepted, as `others`. */
   readonly open?: boolean;
-  /** Options that Ansible documents and this module lacks. Giving one fails the task, and says so. */
+  /** Options that Ansible documents and this module lacks. A task that gives one goes to the bridge, or fails and says so. */
   readonly unimplemented?: readonly string[];
   /** Options that only older Ansible had. They are dropped, with a warning. */
   readonly obsolete?: readonly string[];

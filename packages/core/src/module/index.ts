@@ -8,4 +8,5 @@ export type * from './controller.js';
 export * from './convert.js';
 export * from './define.js';
 export * from './param.js';
+export * from './program-module.js';
 export * from './registry.js';

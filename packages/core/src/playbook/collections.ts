@@ -26,6 +26,11 @@ export class Collections {
     return this.#member(name.replace(/\.ya?ml$/, ''), 'playbooks', ['.yml', '.yaml'], isFile);
   }
 
+  /** Whether an installed collection has a module or an action plugin of this full name. */
+  hasModule(full: string): boolean {
+    return ['modules', 'action'].some((kind) => this.#member(full, `plugins/${kind}`, ['.py', '', '.sh'], isFile));
+  }
+
   /** The modules that `group/NAME` stands for in `module_defaults`; `undefined` if no collection defines it. */
   actionGroup(full: string, seen: readonly string[] = []): string[] | undefined {
     const [, collection = '', name = ''] = /^(\w+\.\w+)\.(.+)$/.exec(full) ?? [];

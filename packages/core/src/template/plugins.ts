@@ -10,6 +10,8 @@ export interface Plugins {
 
 /** Plugins of one kind, by short and by full name. Of two with one name, the later wins. */
 export class PluginTable<P extends Named> {
+  /** Stands in for a name that the table lacks. */
+  fallback: ((name: string) => P) | undefined;
   readonly #byName = new Map<string, P>();
 
   constructor(
@@ -37,10 +39,14 @@ export class PluginTable<P extends Named> {
   }
 
   require(name: string): P {
-    const plugin = this.find(name);
-    if (plugin !== undefined) return plugin;
-    const hint = didYouMean(name, this.names());
-    throw new TemplateError(`unknown-${this.kind}`, `No ${this.kind} named '${name}'.`, { hint });
+    const plugin = this.find(name) ?? this.fallback?.(name);
+    if (plugin === undefined) throw this.unknown(name);
+    return plugin;
+  }
+
+  unknown(name: string, advice = ''): TemplateError {
+    const hint = `${didYouMean(name, this.names()) ?? ''} ${advice}`.trim() || undefined;
+    return new TemplateError(`unknown-${this.kind}`, `No ${this.kind} named '${name}'.`, { hint });
   }
 }
 

@@ -33,6 +33,7 @@ function bareController(): Controller {
     inventoryHostname: 'localhost',
     playbookDirectory: process.cwd(),
     verbosity: 0,
+    noLog: false,
     variable: async () => undefined,
     fact: () => undefined,
     decryptFile: () => undefined,

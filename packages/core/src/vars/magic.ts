@@ -31,8 +31,7 @@ export const MAGIC_VARIABLES: ReadonlyMap<string, (place: Place) => Raw | undefi
     ansible_verbosity: ({ world }) => world.settings.verbosity,
     ansible_config_file: ({ world }) => world.settings.configFile ?? null,
     ansible_version: ({ world }) => version(world.settings.ansibleVersion),
-    // Playbooks pass it on as `ansible_python_interpreter`, which tsible does not need.
-    ansible_playbook_python: () => '/usr/bin/python3',
+    ansible_playbook_python: ({ world }) => world.controllerPython() ?? '/usr/bin/python3',
 
     ansible_play_name: ({ play, progress }) => progress?.name ?? (play && writtenText(play.keywords.get('name') ?? '')),
     ansible_play_hosts_all: ({ progress }) => progress?.allHosts(),

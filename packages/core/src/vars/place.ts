@@ -22,6 +22,8 @@ export interface World {
   readonly inventorySources: readonly string[];
   readonly inventoryDirectories: readonly string[];
   readonly variableFiles: VariableFiles;
+  /** The Python that Ansible is installed in, if it is. */
+  controllerPython(): string | undefined;
   store(host: string): HostStore;
   hostvars(directory: string | undefined): Dict<Raw>;
 }

@@ -23,6 +23,7 @@ export interface VariablesOptions {
   readonly templar: Templar;
   readonly factCache: FactCache | undefined;
   readonly warn: Warn;
+  readonly controllerPython?: World['controllerPython'];
 }
 
 /** The variables of a run. */
@@ -51,6 +52,10 @@ export class Variables implements World {
   replaceInventory(inventory: Inventory): void {
     this.inventory = inventory;
     this.variableFiles = new VariableFiles(this.options.loader);
+  }
+
+  controllerPython(): string | undefined {
+    return this.options.controllerPython?.();
   }
 
   store(host: string): HostStore {

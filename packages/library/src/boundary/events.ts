@@ -66,7 +66,7 @@ function fieldsOf(event: EngineEvent, diffContext: number): Unstamped<RunEvent> 
         ...outcomeOf(event, diffContext),
         isIgnored,
         isRescued,
-        isBridged: false,
+        isBridged: event.isBridged,
         durationMs,
         attempts,
         roundTrips,

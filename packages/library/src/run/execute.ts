@@ -24,9 +24,13 @@ export async function execute(
   session.outlet.emit({ type: 'run-start', configFile: options.settings.configFile });
   missingCallbacks(options.settings).forEach(session.outlet.warn);
   const passwords = await gatherPasswords(given, options);
-  const project = await openProject(options);
-  const playbooks = await load(project);
-  stopSignal.throwIfAborted();
-  session.interruption.isGraceful = true;
-  return runPlaybooks(project, playbooks, { ...passwords, startAtTask, step, stopSignal, pace });
+  try {
+    const project = await openProject(options);
+    const playbooks = await load(project);
+    stopSignal.throwIfAborted();
+    session.interruption.isGraceful = true;
+    return await runPlaybooks(project, playbooks, { ...passwords, startAtTask, step, stopSignal, pace });
+  } finally {
+    await session.close();
+  }
 }

@@ -41,6 +41,8 @@ export async function projectOptions(
     diffMode: options.diff,
     flushCache: options.flushCache,
     modules: builtinModules,
+    playbooks: [options.playbook ?? []].flat().filter((entry) => typeof entry === 'string'),
+    atEnd: session.atEnd,
   };
   const given = {
     modules: modules.map((module, at) => engineModule(module, `options.modules[${at}]`)),

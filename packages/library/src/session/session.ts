@@ -19,6 +19,13 @@ import { enginePrompts } from './prompts.js';
 export class Session {
   readonly outlet: Outlet = new Outlet(() => this.interruption.stop());
   readonly interruption: Interruption = new Interruption((stage) => this.outlet.emit({ type: 'interrupt', stage }));
+  readonly #closers: (() => Promise<void>)[] = [];
+
+  readonly atEnd = (close: () => Promise<void>): void => void this.#closers.push(close);
+
+  async close(): Promise<void> {
+    await Promise.all(this.#closers.map((close) => close()));
+  }
 
   /** Gives all that the engine takes from outside. `adjust` has the last word on the settings. */
   async begin(options: VaultOptions, adjust = (settings: Settings): Settings => settings): Promise<KeyringOptions> {
@@ -73,6 +80,7 @@ export async function inSession<Options, T>(
   } catch (error) {
     throw publicError(session.explain(error));
   } finally {
+    await session.close();
     session.interruption.end();
   }
 }

@@ -29,6 +29,7 @@ export async function reportOutcome({ job, outcome }: Finished): Promise<void> {
     attempts: job.attempts,
     durationMs: performance.now() - job.startedAt,
     roundTrips: job.roundTrips,
+    isBridged: job.isBridged,
   });
 }
 

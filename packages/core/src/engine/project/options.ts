@@ -34,12 +34,16 @@ export interface ProjectOptions {
   readonly plugins: OwnPlugins;
   /** More of them, from the folder of a playbook or a role. */
   pluginsOf(directory: string): Promise<OwnPlugins>;
+  /** Is given what must be closed when the caller has done with the project. */
+  atEnd(close: () => Promise<void>): void;
   readonly onEvent: EventListener;
   /** Aborting it kills whatever is running. */
   readonly signal: AbortSignal;
   readonly prompts: Prompts;
   /** Folders of roles that are searched after the user's own. */
   readonly shippedRoles?: readonly string[] | undefined;
+  /** The playbooks that will be loaded. An inventory plugin may lie beside them. */
+  readonly playbooks?: readonly string[] | undefined;
   /** As `-i` takes them, or the content of a YAML inventory; the `inventory` setting by default. */
   readonly inventory?: readonly (string | Dict)[] | undefined;
   /** As `-e` takes them: `key=value`, YAML or JSON, or `@file`; or variables that are ready. */

@@ -1,4 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
+import { Bridge, readPythonInventory } from '../../bridge/index.js';
 import { type Settings, settingByName } from '../../config/index.js';
 import { type Position, TsibleError, withoutSourceLine } from '../../errors/index.js';
 import {
@@ -31,6 +32,8 @@ import {
 import { builtinPlugins, createTemplar, type Plugins, type Templar } from '../../template/index.js';
 import { Dict, Expression, type Raw, type Value } from '../../values/index.js';
 import { openFactCache, scopeAt, searchPathOf, Variables } from '../../vars/index.js';
+import { ModuleFinder } from '../plugins/modules.js';
+import { PythonTemplatePlugins } from '../plugins/template-plugins.js';
 import { loadExtraVars } from './extra-vars.js';
 import type { OwnPlugins, ProjectOptions } from './options.js';
 import { openKeyring } from './vault.js';
@@ -38,6 +41,7 @@ import { openKeyring } from './vault.js';
 /** Reads the passwords, extra variables and inventory that every command starts from. */
 export async function openProject(options: ProjectOptions): Promise<Project> {
   const project = new Project(options, await openKeyring(options));
+  await project.addConfiguredPlugins();
   await project.readInventory();
   if (options.flushCache) {
     for (const host of ['localhost', ...project.inventory.hosts.keys()]) project.variables.clearFacts(host);
@@ -51,12 +55,15 @@ export class Project {
   readonly modules: ModuleRegistry;
   /** Filters, tests and lookups. Like `modules`, each table takes more with `add`. */
   readonly plugins: Plugins = builtinPlugins();
+  readonly bridge: Bridge;
+  readonly moduleFinder: ModuleFinder;
   readonly loader: Loader;
   readonly templar: Templar;
   readonly variables: Variables;
   readonly tags: TagSelection;
   readonly #sources: readonly (string | Dict<Raw>)[];
   readonly #warned = new Set<string>();
+  readonly #pythonPlugins: PythonTemplatePlugins;
   readonly #pluginOwners = new Set<string>();
   #limit: readonly string[] | undefined;
 
@@ -78,7 +85,19 @@ export class Project {
     this.#sources = (options.inventory ?? settings.inventory).map((source) =>
       source instanceof Dict ? (this.loader.trust(source) as Dict<Raw>) : resolveSource(source, cwd, env.HOME),
     );
+    this.bridge = new Bridge({
+      cwd,
+      env,
+      settings,
+      signal: options.signal,
+      secrets: keyring.secrets,
+      warn: (message, isDeprecation) => this.warn(message, undefined, isDeprecation),
+    });
+    options.atEnd(() => this.bridge.close());
+    this.moduleFinder = new ModuleFinder(this.modules, this.bridge, settings);
+    this.#pythonPlugins = new PythonTemplatePlugins(this.plugins, this.bridge, this.templar, this.warn);
     this.variables = new Variables({
+      controllerPython: () => this.bridge.python,
       settings,
       choices: {
         checkMode,
@@ -118,6 +137,7 @@ export class Project {
       loader: this.loader,
       program: { cwd, env, signal },
       warn: this.warn,
+      readWithAnsible: (path) => readPythonInventory(this.bridge, path, this.loader),
       evaluate: (code, host, usesFiles) => {
         const scope = scopeAt({ world: variables, directory: undefined, host, withoutVariableFiles: !usesFiles });
         const context = { scope, searchPath: [cwd] };
@@ -165,27 +185,45 @@ export class Project {
     return { path: join(directory, '<playbook>'), plays };
   }
 
+  /** The plugins that are known before any playbook is read. */
+  async addConfiguredPlugins(): Promise<void> {
+    const { cwd, playbooks = [] } = this.options;
+    const folders = playbooks.map((path) => dirname(resolve(cwd, path)));
+    for (const folder of [this.settings.playbookDirectory ?? [], folders].flat())
+      await this.addPluginOwner(folder, 'playbook');
+    await this.#pythonPlugins.addConfigured(this.settings);
+  }
+
   /** The folder of a playbook or role, which may hold `library`, `filter_plugins` and their like. */
-  async addPluginOwner(directory: string): Promise<void> {
+  async addPluginOwner(directory: string, kind: 'playbook' | 'role'): Promise<void> {
     if (this.#pluginOwners.has(directory)) return;
     this.#pluginOwners.add(directory);
+    this.bridge.addOwner(directory, kind === 'playbook');
+    this.moduleFinder.addOwner(directory);
+    await this.#pythonPlugins.addOwner(directory);
     this.#addPlugins(await this.options.pluginsOf(directory));
   }
 
   /** `directory` is that of the playbook, whose `collections` folder is searched first. */
   loadEnvironment(directory: string, requireModules = true): LoadEnvironment {
+    const collections = new Collections(
+      [join(directory, 'collections'), ...this.settings.collectionsPath],
+      this.loader,
+    );
     return {
       cwd: this.options.cwd,
       settings: this.settings,
       loader: this.loader,
-      collections: new Collections([join(directory, 'collections'), ...this.settings.collectionsPath], this.loader),
+      collections,
       modules: this.modules,
       requireModules,
       shippedRoles: this.options.shippedRoles ?? [],
       warn: this.warn,
       deprecated: (message, position) => this.warn(message, position, true),
       lookupNames: () => this.templar.lookupNames(),
-      addPluginOwner: (owner) => this.addPluginOwner(owner),
+      hasLookup: (name) => this.#pythonPlugins.hasLookup(name),
+      checkModule: (name, names, position) => this.moduleFinder.require(name, { names, collections, position }),
+      addPluginOwner: (owner, kind) => this.addPluginOwner(owner, kind),
       renderStatic: async (raw, play, context) => {
         if (typeof raw === 'string') return raw;
         return this.templar.render(raw, {

@@ -1,26 +1,24 @@
 import { type Position, TsibleError } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
-import { convert, type Module, paramName } from '../../module/index.js';
-import { type Task, unknownModule } from '../../playbook/index.js';
+import { paramName } from '../../module/index.js';
+import type { Task } from '../../playbook/index.js';
 import { compareText, Dict, OMIT, type Raw, Template, toText, typeName, type Value } from '../../values/index.js';
+import type { AnyModule } from '../plugins/modules.js';
 import type { Evaluator } from './evaluator.js';
 import type { Item } from './job.js';
 
-export async function moduleOf({ job, evaluator }: Item, task: Task): Promise<Module> {
-  const { modules } = job.batch.run.project;
-  const name = convert.str(await evaluator.render(task.action));
-  const module = modules.find(name);
-  if (module === undefined) throw unknownModule(name, task.position, modules.names());
-  return module;
+export function moduleOf({ job: { batch, leaf } }: Item, name: string): Promise<AnyModule> {
+  const search = { names: leaf.context.collections, collections: batch.env.collections, position: leaf.position };
+  return batch.run.project.moduleFinder.require(name, search);
 }
 
 /**
  * A module's arguments: its `module_defaults`, overlaid by the task's own, or by those that another module passes on.
  * An argument that gives `omit` is left out, and so is its default.
  */
-export async function renderArguments(item: Item, module: Module, given: Task | Dict): Promise<Dict> {
+export async function renderArguments(item: Item, module: AnyModule, given: Task | Dict): Promise<Dict> {
   const layers: Dict[] = [];
-  for (const layer of [...defaultsFor(item, module), ...(given instanceof Dict ? [] : given.args)]) {
+  for (const layer of [...(await defaultsFor(item, module)), ...(given instanceof Dict ? [] : given.args)]) {
     layers.push(await renderLayer(layer, module, item.evaluator));
   }
   const args = new Dict();
@@ -43,7 +41,7 @@ export function positionOfArgument({ args }: Task, name: string): Position | und
   return layer instanceof Dict ? positionOfKey(layer, name) : undefined;
 }
 
-async function renderLayer(layer: Raw, module: Module, evaluator: Evaluator): Promise<Dict> {
+async function renderLayer(layer: Raw, module: AnyModule, evaluator: Evaluator): Promise<Dict> {
   if (!(layer instanceof Dict)) {
     const value = await evaluator.render(layer);
     if (value instanceof Dict || value === null || value === OMIT) return value instanceof Dict ? value : new Dict();
@@ -79,16 +77,29 @@ function renderKey(layer: Dict<Raw>, key: string, evaluator: Evaluator): Promise
 }
 
 /** An inner level replaces an outer one's entry for the same module or group. A module's own entry outranks its groups'. */
-function defaultsFor({ job: { leaf, batch } }: Item, module: Module): Raw[] {
+async function defaultsFor({ job: { leaf, batch } }: Item, module: AnyModule): Promise<Raw[]> {
   const { moduleDefaults } = leaf.context;
   if (moduleDefaults.length === 0) return [];
-  const isThis = (name: string): boolean => batch.run.project.modules.find(name) === module;
+  const { moduleFinder } = batch.run.project;
+  const entries = moduleDefaults.flatMap((level) => [...level]);
+  const routed =
+    'isBridged' in module
+      ? await moduleFinder.defaultsKeys(
+          module,
+          entries.map(([key]) => toText(key)),
+        )
+      : [];
+  const isThis = (name: string): boolean => routed.includes(name) || moduleFinder.known(name)?.name === module.name;
   const groups = new Map<string, Raw>();
   let own: Raw = null;
-  for (const [key, defaults] of moduleDefaults.flatMap((level) => [...level])) {
+  for (const [key, defaults] of entries) {
     const group = /^group\/(.+)/.exec(toText(key))?.[1];
     if (group === undefined) own = isThis(toText(key)) ? defaults : own;
-    else if (module.groups?.includes(group) || batch.env.collections.actionGroup(group)?.some(isThis))
+    else if (
+      routed.includes(toText(key)) ||
+      module.groups?.includes(group) ||
+      batch.env.collections.actionGroup(group)?.some(isThis)
+    )
       groups.set(group, defaults);
   }
   return [...groups.values(), own];

@@ -129,7 +129,7 @@ function bound(host: Host, key: string | symbol): unknown {
 }
 
 function isDetachable({ module }: Call): boolean {
-  return /^ansible\.builtin\.(?:command|shell)$/.test(module.name);
+  return !('isBridged' in module) && /^ansible\.builtin\.(?:command|shell)$/.test(module.name);
 }
 
 function tooSlow({ seconds }: AsyncJob): ModuleError {

@@ -13,7 +13,7 @@ export async function prepareCall(item: Item, task: Task): Promise<Call> {
   const { job, evaluator } = item;
   const { run, play } = job.batch;
   const { choices } = run.project.variables;
-  const module = await moduleOf(item, task);
+  const module = await moduleOf(item, convert.str(await evaluator.render(task.action)));
   const args = await renderArguments(item, module, task);
   const unused: Target = { connection: { kind: 'local', directory: play.directory }, become: undefined };
   const [target, environment] = module.controllerOnly
@@ -24,6 +24,7 @@ export async function prepareCall(item: Item, task: Task): Promise<Call> {
     task,
     module,
     args,
+    target,
     checkMode: (await evaluator.keyword('check_mode', convert.bool)) ?? choices.checkMode,
     diffMode: (await evaluator.keyword('diff', convert.bool)) ?? choices.diffMode,
     hostFor: (signal, watcher) =>

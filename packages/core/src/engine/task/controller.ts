@@ -23,6 +23,7 @@ export function createController(item: Item, requests: Requests, runModule: Cont
     inventoryHostname: job.host.name,
     playbookDirectory: play.directory,
     verbosity: project.settings.verbosity,
+    noLog: item.noLog,
     runModule,
     definition: (name) => evaluator.scope.get(name),
     variable: async (name) => {

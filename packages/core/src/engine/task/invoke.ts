@@ -1,15 +1,8 @@
 import { TemplateError, TsibleError, withoutSourceLine } from '../../errors/index.js';
 import { maskSecrets, maskText } from '../../events/index.js';
-import type { Host, Watcher } from '../../host/index.js';
-import {
-  ArgumentError,
-  bindArguments,
-  type Module,
-  ModuleError,
-  type ModuleResult,
-  paramName,
-} from '../../module/index.js';
-import { type Task, unknownModule } from '../../playbook/index.js';
+import type { Host, Target, Watcher } from '../../host/index.js';
+import { ArgumentError, bindArguments, ModuleError, type ModuleResult, paramName } from '../../module/index.js';
+import type { Task } from '../../playbook/index.js';
 import {
   Dict,
   dictFromPlain,
@@ -20,7 +13,9 @@ import {
   writtenText,
 } from '../../values/index.js';
 import { cleanFacts, GATHERED } from '../../vars/index.js';
-import { positionOfArgument, renderArguments } from './arguments.js';
+import type { AnyModule } from '../plugins/modules.js';
+import { moduleOf, positionOfArgument, renderArguments } from './arguments.js';
+import { runBridged } from './bridged.js';
 import { createController, type Requests } from './controller.js';
 import type { Item } from './job.js';
 import { LiveReport } from './live.js';
@@ -30,8 +25,9 @@ import { failure, type Outcome, outcomeOf, type PendingEffect } from './outcome.
 export interface Call {
   readonly item: Item;
   readonly task: Task;
-  readonly module: Module;
+  readonly module: AnyModule;
   readonly args: Dict;
+  readonly target: Target;
   readonly checkMode: boolean;
   readonly diffMode: boolean;
   hostFor(signal: AbortSignal, watcher?: Watcher): Host;
@@ -45,21 +41,31 @@ export async function invoke(call: Call, signal: AbortSignal, standIn?: Host): P
   const warnings: string[] = [];
   const live = new LiveReport(item, secrets);
   const host = standIn ?? call.hostFor(signal, live);
+  const { project } = item.job.batch.run;
+  const warn = (message: string): void => void warnings.push(message);
+  const controller = createController(item, requests, async (name, inner) => {
+    const next = await moduleOf(item, name);
+    return run(next, await renderArguments(item, next, inner));
+  });
   let moduleArgs = new Dict();
 
-  async function run(module: Module, args: Dict): Promise<ModuleResult> {
-    secrets.push(...secretsIn(module, args));
-    const warn = (message: string): void => void warnings.push(message);
+  function tell(text: string, isDeprecation: boolean): void {
+    if (item.noLog) return;
+    if (isDeprecation) project.warn(maskText(text, secrets), task.position, true);
+    else controller.notice(maskText(text, secrets));
+  }
+
+  async function run(named: AnyModule, args: Dict): Promise<ModuleResult> {
+    secrets.push(...secretsIn(named, args));
+    const module = await project.moduleFinder.forArguments(named, args);
+    if ('isBridged' in module) {
+      item.job.isBridged = true;
+      return runBridged(call, module.name, args, { host, signal, controller, warn, tell });
+    }
     const bound = await bindArguments(module, args, { host, warn });
     if (task.loop !== undefined && !module.controllerOnly) moduleArgs = describeArguments(bound.params, args);
     if (call.checkMode && !module.checkMode)
       return { changed: false, skipped: true, msg: `check mode is not supported by ${module.name}` };
-    const { project } = item.job.batch.run;
-    const controller = createController(item, requests, async (name, inner) => {
-      const next = project.modules.find(name);
-      if (next === undefined) throw unknownModule(name, task.position, project.modules.names());
-      return run(next, await renderArguments(item, next, inner));
-    });
     return module.run({
       ...bound,
       host,
@@ -81,9 +87,8 @@ export async function invoke(call: Call, signal: AbortSignal, standIn?: Host): P
     },
   );
   if (moduleArgs.size > 0) outcome.result.set('invocation', Dict.of(['module_args', moduleArgs]));
-  if (warnings.length > 0) outcome.result.set('warnings', warnings);
-  if (!item.noLog)
-    for (const warning of warnings) item.job.batch.run.project.warn(maskText(warning, secrets), task.position);
+  if (warnings.length > 0) outcome.result.set('warnings', [...new Set(warnings)]);
+  if (!item.noLog) for (const warning of warnings) project.warn(maskText(warning, secrets), task.position);
   const result = maskSecrets(complete(outcome.result), secrets);
   const fault = outcome.fault && { ...outcome.fault, message: maskText(outcome.fault.message, secrets) };
   return {
@@ -115,7 +120,7 @@ function withPlace(error: unknown, task: Task): unknown {
   return error;
 }
 
-function secretsIn(module: Module, args: Dict): string[] {
+function secretsIn(module: AnyModule, args: Dict): string[] {
   const isSecret = (name: string): boolean => module.params[paramName(module, name) ?? '']?.secret ?? false;
   return [...args]
     .filter(([name, value]) => isSecret(toText(name)) && value !== null && value !== '')

@@ -15,6 +15,8 @@ export interface Job {
   roundTrips: number;
   /** The most that any of its items took. */
   attempts: number;
+  /** Whether Ansible ran its module, for any item. */
+  isBridged: boolean;
 }
 
 /** One pass of a job: a loop item, or the whole of a task without a loop. */
@@ -42,5 +44,5 @@ export interface Delegate {
 }
 
 export function startJob(batch: Batch, leaf: Leaf, host: InventoryHost, info: TaskInfo): Job {
-  return { batch, leaf, host, info, startedAt: performance.now(), roundTrips: 0, attempts: 0 };
+  return { batch, leaf, host, info, startedAt: performance.now(), roundTrips: 0, attempts: 0, isBridged: false };
 }

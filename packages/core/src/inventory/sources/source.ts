@@ -3,12 +3,21 @@ import { Dict, type Expression, parseAddress, type Raw, type Template, type Valu
 import type { Group, Inventory, InventoryHost } from '../inventory.js';
 import { expandRanges } from '../ranges.js';
 
+interface Owner {
+  readonly name: string;
+  readonly vars: Dict<Raw>;
+}
+
 /** What a reader of one inventory source works with. */
 export interface SourceContext {
   readonly inventory: Inventory;
   readonly loader: Loader;
   readonly program: ProgramOptions;
   readonly warn: Warn;
+  readWithAnsible(path: string): Promise<{
+    readonly hosts: readonly Owner[];
+    readonly groups: readonly (Owner & { readonly hosts: readonly string[]; readonly children: readonly string[] })[];
+  }>;
   /** Evaluates an expression of the `constructed` plugin over a host's variables. */
   evaluate(code: Expression | Template, host: InventoryHost, useVarsFiles: boolean): Promise<Value>;
 }

@@ -42,21 +42,16 @@ const COMMAND_OPTIONS = [
 ];
 
 /** Finds the one key of a task that names what it does, and reads that action's arguments. */
-export function parseAction(task: Dict<Raw>, outer: Context, env: LoadEnvironment): Action {
+export async function parseAction(task: Dict<Raw>, outer: Context, env: LoadEnvironment): Promise<Action> {
   const key = actionKey(task, env);
   const position = positionOf(task, key);
   const [written, value]: [string | Template, Raw] =
     key === 'action' || key === 'local_action' ? splitActionKeyword(task, key) : [key, task.get(key) ?? null];
   const statement = statementNamed(written);
-  const action = statement === undefined ? redirected(written, task, outer, env) : written;
-  if (
-    typeof action === 'string' &&
-    statement === undefined &&
-    env.requireModules &&
-    env.modules.find(action) === undefined
-  ) {
-    throw unknownModule(action, positionOfKey(task, key), env.modules.names());
-  }
+  const search = [...listAt(task, 'collections').map(writtenText), ...outer.collections];
+  const action = statement === undefined ? redirected(written, search, env) : written;
+  if (typeof action === 'string' && statement === undefined && env.requireModules)
+    await env.checkModule(action, search, positionOfKey(task, key));
   const extra = task.get('args') ?? null;
   if (extra !== null && !(extra instanceof Dict) && !(extra instanceof Template)) {
     throw invalid(task, 'args', `'args' must be a mapping, not ${kindOf(extra)}.`);
@@ -69,24 +64,23 @@ export function parseAction(task: Dict<Raw>, outer: Context, env: LoadEnvironmen
   };
 }
 
-/** A collection may pass the name of a module on to another. */
-function redirected(
-  action: string | Template,
-  task: Dict<Raw>,
-  outer: Context,
-  env: LoadEnvironment,
-): string | Template {
+/** A collection may pass the name of a module on to one that tsible has. */
+function redirected(action: string | Template, search: readonly string[], env: LoadEnvironment): string | Template {
   if (typeof action !== 'string' || !env.requireModules || env.modules.find(action) !== undefined) return action;
-  const search = [...listAt(task, 'collections').map(writtenText), ...outer.collections];
-  return env.collections.redirect(action, search) ?? action;
+  const target = env.collections.redirect(action, search);
+  return target !== undefined && env.modules.find(target) !== undefined ? target : action;
 }
 
-export function unknownModule(name: string, position: Position | undefined, names: Iterable<string>): ParseError {
+export function unknownModule(
+  name: string,
+  position: Position | undefined,
+  names: Iterable<string>,
+  advice: string,
+): ParseError {
+  const suggestion = didYouMean(withoutBuiltin(name), [...names, ...STATEMENTS]);
   return new ParseError('module-unknown', `couldn't resolve module/action '${name}': tsible has no such module.`, {
     position,
-    hint:
-      didYouMean(withoutBuiltin(name), [...names, ...STATEMENTS]) ??
-      'docs/compatibility.md lists the modules that it has.',
+    hint: `${suggestion ?? '`tsible-doc -l` lists its own, and the rest run through Ansible.'} ${advice}`.trim(),
   });
 }
 

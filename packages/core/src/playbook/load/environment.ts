@@ -1,4 +1,5 @@
 import type { Settings } from '../../config/index.js';
+import type { Position } from '../../errors/index.js';
 import type { Loader, Warn } from '../../files/index.js';
 import type { Raw, Value } from '../../values/index.js';
 import type { Collections } from '../collections.js';
@@ -24,8 +25,11 @@ export interface LoadEnvironment {
   /** Reports a form that only older Ansible ran. */
   readonly deprecated: Warn;
   lookupNames(): Iterable<string>;
+  hasLookup(name: string): Promise<boolean>;
+  /** Fails unless the module is native, the project's own, or within reach of the bridge. */
+  checkModule(name: string, collections: readonly string[], position: Position | undefined): Promise<unknown>;
   /** Called with the folder of each playbook and role, before its tasks are read: it may hold plugins. */
-  addPluginOwner(directory: string): Promise<void>;
+  addPluginOwner(directory: string, kind: 'playbook' | 'role'): Promise<void>;
   /** Renders with the variables that need no host, as the names in imports are. */
   renderStatic(raw: Raw, play: PlayHead, context: Context): Promise<Value>;
 }

@@ -7,7 +7,7 @@ import { conditionsAt, invalid, mappingAt } from './fields.js';
 
 const CONTROLS = ['loop_var', 'index_var', 'label', 'pause', 'extended', 'extended_allitems', 'break_when'];
 
-export function parseLoop(task: Dict<Raw>, env: LoadEnvironment): Loop | undefined {
+export function parseLoop(task: Dict<Raw>): Loop | undefined {
   const [key, second] = task
     .keys()
     .map(toText)
@@ -22,7 +22,6 @@ export function parseLoop(task: Dict<Raw>, env: LoadEnvironment): Loop | undefin
   if (terms === null && key === 'loop') return undefined;
   if (terms === null) throw invalid(task, key, `'${key}' needs a value.`);
   const lookup = key === 'loop' ? undefined : key.slice('with_'.length);
-  if (lookup !== undefined && env.requireModules) checkLookup(task, lookup, [...env.lookupNames()]);
   const control = mappingAt(task, 'loop_control');
   const unknown = control
     .keys()
@@ -37,13 +36,15 @@ export function parseLoop(task: Dict<Raw>, env: LoadEnvironment): Loop | undefin
   return { terms, lookup, control, breakWhen: conditionsAt(control, 'break_when') };
 }
 
-function checkLookup(task: Dict<Raw>, lookup: string, names: readonly string[]): void {
-  if (names.includes(lookup)) return;
+export async function checkLookup(task: Dict<Raw>, env: LoadEnvironment): Promise<void> {
+  const lookup = parseLoop(task)?.lookup;
+  if (lookup === undefined || (await env.hasLookup(lookup))) return;
   throw new ParseError('lookup-unknown', `'with_${lookup}' needs the lookup '${lookup}', which tsible does not have.`, {
     position: positionOfKey(task, `with_${lookup}`),
-    hint: didYouMean(
-      `with_${lookup}`,
-      names.map((name) => `with_${name}`),
-    ),
+    hint:
+      didYouMean(
+        `with_${lookup}`,
+        Array.from(env.lookupNames(), (name) => `with_${name}`),
+      ) ?? 'A Python lookup needs Ansible and its collection: docs/bridge.md.',
   });
 }

@@ -18,7 +18,7 @@ export async function loadPlaybook(name: string, env: LoadEnvironment): Promise<
 
 /** Plays that have no file, such as that of an ad hoc command. */
 export async function loadPlays(entries: Raw[], directory: string, env: LoadEnvironment): Promise<Play[]> {
-  await env.addPluginOwner(directory);
+  await env.addPluginOwner(directory, 'playbook');
   return loadEntries(entries, { directory, context: ROOT_CONTEXT, importVars: [] }, env);
 }
 
@@ -38,7 +38,7 @@ async function loadFile(name: string, from: PlayPlace, env: LoadEnvironment): Pr
       hint: "Start each play with '- hosts:'.",
     });
   }
-  await env.addPluginOwner(dirname(path));
+  await env.addPluginOwner(dirname(path), 'playbook');
   const collection = collectionOf(path);
   const context = {
     ...from.context,

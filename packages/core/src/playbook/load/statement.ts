@@ -34,7 +34,7 @@ export async function loadTask(entry: Entry, loading: Loading): Promise<Task> {
   const own = await extendContext(outer, data, loading);
   const context = key === 'local_action' ? { ...own, keywords: { ...own.keywords, delegate_to: ['localhost'] } } : own;
   return {
-    ...commonFields(entry, context, loading),
+    ...commonFields(entry, context),
     kind: 'task',
     changedWhen: conditionsAt(data, 'changed_when'),
     failedWhen: conditionsAt(data, 'failed_when'),
@@ -59,7 +59,7 @@ export async function loadMeta(entry: Entry, loading: Loading): Promise<Meta> {
   const own = await extendContext(outer, data, loading);
   const ignoresWhen = UNCONDITIONAL.includes(operation) && own.when.length > 0;
   if (ignoresWhen) loading.env.warn(`'when' has no effect on the meta action ${operation}.`, positionOf(data, key));
-  return { ...commonFields(entry, ignoresWhen ? { ...own, when: [] } : own, loading), kind: 'meta', operation };
+  return { ...commonFields(entry, ignoresWhen ? { ...own, when: [] } : own), kind: 'meta', operation };
 }
 
 export async function loadInclude(entry: Entry, loading: Loading): Promise<Include> {
@@ -79,7 +79,7 @@ export async function loadInclude(entry: Entry, loading: Loading): Promise<Inclu
     'includeVars',
   );
   return {
-    ...commonFields({ ...entry, args: [args] }, context, loading),
+    ...commonFields({ ...entry, args: [args] }, context),
     kind: 'include',
     vars: entryVars(entry, loading),
     of: file === undefined ? 'role' : 'tasks',
@@ -135,7 +135,7 @@ function checkIncludeKeywords({ data, key, outer }: Entry, { env }: Loading): vo
   }
 }
 
-function commonFields({ data, action, args }: Entry, context: Context, { env }: Loading): Statement {
+function commonFields({ data, action, args }: Entry, context: Context): Statement {
   const register = data.get('register') ?? undefined;
   if (register !== undefined && !isVariableName(register)) {
     throw invalid(data, 'register', `Invalid variable name '${writtenText(register)}'.`, VARIABLE_NAME_HINT);
@@ -147,7 +147,7 @@ function commonFields({ data, action, args }: Entry, context: Context, { env }: 
     args,
     context,
     position: positionOf(data),
-    loop: parseLoop(data, env),
+    loop: parseLoop(data),
     register,
     listen: listAt(data, 'listen'),
   };

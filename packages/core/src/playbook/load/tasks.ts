@@ -17,7 +17,7 @@ import { parseAction } from './action.js';
 import { extendContext } from './context.js';
 import type { Loading } from './environment.js';
 import { checkKeywords, invalid, kindOf, strictListAt } from './fields.js';
-import { parseLoop } from './loop.js';
+import { checkLookup, parseLoop } from './loop.js';
 import {
   type Entry,
   entryVars,
@@ -43,7 +43,7 @@ export async function loadSteps(entries: readonly Raw[], outer: Context, loading
     try {
       const isBlock = data.has('block') || data.has('rescue') || data.has('always');
       if (isBlock) steps.push(await loadBlock(data, outer, loading));
-      else steps.push(...(await loadEntry({ ...parseAction(data, outer, loading.env), data, outer }, loading)));
+      else steps.push(...(await loadEntry({ ...(await parseAction(data, outer, loading.env)), data, outer }, loading)));
     } catch (error) {
       throw placed(error, positionOf(entries, index));
     }
@@ -92,6 +92,7 @@ async function loadBlock(data: Dict<Raw>, outer: Context, loading: Loading): Pro
 }
 
 async function loadEntry(entry: Entry, loading: Loading): Promise<Step[]> {
+  if (loading.env.requireModules) await checkLookup(entry.data, loading.env);
   switch (entry.statement) {
     case undefined:
       return [await loadTask(entry, loading)];
@@ -109,17 +110,15 @@ async function loadEntry(entry: Entry, loading: Loading): Promise<Step[]> {
         "'include' was removed in Ansible 2.16; use import_tasks or include_tasks.",
         positionOfKey(entry.data, entry.key),
       );
-      return isStatic(entry, loading) ? importTasks(entry, loading) : [await loadInclude(entry, loading)];
+      return isStatic(entry) ? importTasks(entry, loading) : [await loadInclude(entry, loading)];
   }
 }
 
 /** The old `include` was an import wherever it could be one. */
-function isStatic(entry: Entry, { env }: Loading): boolean {
+function isStatic(entry: Entry): boolean {
   const forced = parseBoolean(asWritten(entry.data.get('static') ?? null));
   const { file } = fileArguments(entry, literalArguments(entry));
-  return (
-    forced ?? (parseLoop(entry.data, env) === undefined && !(file instanceof Template) && entry.outer.staticFrom === 0)
-  );
+  return forced ?? (parseLoop(entry.data) === undefined && !(file instanceof Template) && entry.outer.staticFrom === 0);
 }
 
 async function importTasks(entry: Entry, loading: Loading): Promise<Step[]> {
@@ -147,7 +146,7 @@ async function importRole(entry: Entry, loading: Loading): Promise<Step[]> {
 }
 
 function importContext({ data, outer, key, statement }: Entry, loading: Loading): Promise<Context> {
-  if (parseLoop(data, loading.env) !== undefined) {
+  if (parseLoop(data) !== undefined) {
     throw invalid(
       data,
       key,

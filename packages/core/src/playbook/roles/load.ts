@@ -62,7 +62,7 @@ export async function prepareRole(
       throw new ParseError('role-cycle', `These roles depend on each other without end: ${cycle}`);
     }
     // A role of a collection has no plugins of its own.
-    if (place.collection === undefined) await loading.env.addPluginOwner(place.path);
+    if (place.collection === undefined) await loading.env.addPluginOwner(place.path, 'role');
     const metaFile = roleFile(place, 'meta', undefined);
     const meta = metaFile === undefined ? new Dict<Raw>() : loading.env.loader.loadVariables(metaFile);
     const roles: Role[] = [];

@@ -36,6 +36,10 @@ export class Evaluation implements CallContext {
     return this.render.compiler.plugins;
   }
 
+  get scope(): RenderContext['scope'] {
+    return this.variables.scope;
+  }
+
   get searchPath(): readonly string[] {
     return this.render.context.searchPath;
   }

@@ -1,0 +1,28 @@
+"""An inventory source that needs one of Ansible's plugins."""
+from ansible.inventory.manager import InventoryManager
+
+from .channel import Refusal
+from .wire import encode
+
+
+def read(request, loader, path):
+    try:
+        inventory = InventoryManager(loader, sources=[path], parse=False)
+        inventory.parse_sources(cache=True)
+    except Exception as error:
+        # The error says only that no plugin could parse it. Why not is in the warnings.
+        reasons = [message['text'] for message in request.messages if "'auto'" in message['text']]
+        request.messages.clear()
+        raise Refusal('failed', ' '.join(reasons) or str(error)) from error
+    return {
+        'hosts': [{'name': name, 'vars': encode(host.vars, True)} for name, host in inventory.hosts.items()],
+        'groups': [
+            {
+                'name': name,
+                'hosts': [host.name for host in group.hosts],
+                'children': [child.name for child in group.child_groups],
+                'vars': encode(group.vars, True),
+            }
+            for name, group in inventory.groups.items()
+        ],
+    }

@@ -1,0 +1,44 @@
+"""What a name stands for, as Ansible's loaders and the collections' routing tables see it."""
+from ansible.errors import AnsibleError
+from ansible.playbook.play import Play
+from ansible.plugins.loader import action_loader, filter_loader, lookup_loader, module_loader, test_loader
+
+from .templates import exists
+
+
+def find_module(_request, _loader, name, collections):
+    """Its full name if it is found; otherwise the last name that routing led to."""
+    search = [*collections, 'ansible.legacy'] if collections else None
+    contexts = [loader.find_plugin_with_context(name, collection_list=search) for loader in (module_loader, action_loader)]
+    for context in contexts:
+        if context.resolved:
+            return {'isFound': True, 'name': context.resolved_fqcn or name}
+    routed = [step for step in contexts[0].redirect_list if not step.startswith('ansible.builtin.')]
+    return {'isFound': False, 'name': routed[-1] if routed else name}
+
+
+def matching_defaults(request, loader, name, keys):
+    """The keys of `module_defaults` that apply to a module."""
+
+    def applies(key):
+        if not key.startswith('group/'):
+            return find_module(request, loader, key, []) == {'isFound': True, 'name': name}
+        group = key.removeprefix('group/')
+        try:
+            return name in Play()._resolve_group(group if group.count('.') > 1 else f'ansible.builtin.{group}')[1]
+        except AnsibleError:
+            # It may be a group of tsible's own modules, whose collection need not be installed.
+            return False
+
+    return [key for key in keys if applies(key)]
+
+
+def has_lookup(_request, _loader, name):
+    return exists(lookup_loader, name)
+
+
+def own_plugins(_request, _loader, kind, names):
+    """Those of the names that one of the project's own folders defines."""
+    loader = filter_loader if kind == 'filter' else test_loader
+    found = {name: loader.get(name) for name in names if exists(loader, name)}
+    return [name for name, plugin in found.items() if not plugin.ansible_name.startswith('ansible.builtin.')]

@@ -1,0 +1,72 @@
+"""What a worker keeps between requests, and how a request becomes an answer."""
+import warnings
+
+from ansible.errors import AnsibleError, AnsibleUndefinedVariable
+from ansible.parsing.dataloader import DataLoader
+from ansible.parsing.vault import VaultSecret, VaultSecretsContext
+from ansible.plugins.loader import add_all_plugin_dirs, init_plugin_loader
+from ansible.utils.collection_loader import AnsibleCollectionConfig
+from ansible.utils.display import Display
+
+from . import actions, inventory, routing, templates, variables
+from .channel import Refusal
+
+OPERATIONS = {
+    'action': actions.run,
+    'defaults': routing.matching_defaults,
+    'inventory': inventory.read,
+    'module': routing.find_module,
+    'plugin': templates.call,
+    'has-lookup': routing.has_lookup,
+    'own-plugins': routing.own_plugins,
+}
+
+
+class Session:
+    def __init__(self):
+        self.loader = DataLoader()
+        self._is_ready = False
+        self._requests = []
+        # Ansible prints a warning once. Here each task must report its own.
+        Display._warning = lambda _, summary: self._note('warning', summary.event.msg)
+        Display._deprecated = lambda _, summary: self._note('deprecation', summary.event.msg)
+        Display.display = lambda _, msg, *args, **kwargs: self._note('notice', str(msg))
+        variables.admit_to_templates()
+        warnings.simplefilter('ignore')
+
+    def answer(self, request):
+        self._requests.append(request)
+        try:
+            self._set_up(request.setup)
+            outcome = {'value': OPERATIONS[request.operation](request, self.loader, **request.arguments)}
+        except Exception as error:
+            outcome = {'error': describe(error)}
+        finally:
+            self._requests.pop()
+        request.channel.send(id=request.id, messages=request.messages, **outcome)
+
+    def _set_up(self, setup):
+        if setup is None:
+            return
+        if not self._is_ready:
+            secrets = [(secret['id'], VaultSecret(secret['password'].encode())) for secret in setup['secrets']]
+            self.loader.set_vault_secrets(secrets)
+            VaultSecretsContext.initialize(VaultSecretsContext(secrets))
+            init_plugin_loader([])
+            self._is_ready = True
+        AnsibleCollectionConfig.playbook_paths = setup['playbookFolders']
+        for owner in setup['owners']:
+            add_all_plugin_dirs(owner)
+
+    def _note(self, kind, text):
+        if self._requests:
+            self._requests[-1].messages.append({'kind': kind, 'text': text})
+
+
+def describe(error):
+    if isinstance(error, Refusal):
+        return {'kind': error.kind, 'message': str(error)}
+    if isinstance(error, AnsibleUndefinedVariable):
+        return {'kind': 'undefined', 'message': str(error)}
+    message = str(error) if isinstance(error, AnsibleError) else f'{type(error).__name__}: {error}'
+    return {'kind': 'failed', 'message': message}

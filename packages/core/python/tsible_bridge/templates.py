@@ -1,0 +1,44 @@
+"""Filters, tests and lookups. Their arguments are passed as variables, so nothing in them is ever rendered."""
+import re
+
+from ansible.plugins.loader import filter_loader, lookup_loader, test_loader
+from ansible.template import Templar, trust_as_template
+
+from .channel import Refusal
+from .variables import variables_of
+from .wire import decode, encode
+
+ARGUMENTS = '*tsible_positional, **tsible_keywords'
+KINDS = {
+    'filter': (filter_loader, 'tsible_input | {name}({arguments})'),
+    'test': (test_loader, 'tsible_input is {name}({arguments})'),
+    'lookup': (lookup_loader, 'query("{name}", {arguments})'),
+}
+FOUND = set()
+
+
+def call(request, loader, kind, name, subject, positional, keywords, searchPath):
+    plugins, expression = KINDS[kind]
+    if (kind, name) not in FOUND and not exists(plugins, name):
+        raise Refusal('missing', name)
+    FOUND.add((kind, name))
+    variables = variables_of(request)
+    variables.update(
+        tsible_input=decode(subject),
+        tsible_positional=decode(positional),
+        tsible_keywords=decode(keywords),
+        ansible_search_path=searchPath,
+    )
+    loader.set_basedir(searchPath[-1])
+    code = trust_as_template(expression.format(name=name, arguments=ARGUMENTS))
+    return encode(Templar(loader, variables).evaluate_expression(code))
+
+
+def exists(plugins, name):
+    """`map` and `lookup` take the name from data, which must not become code."""
+    if not re.fullmatch(r'[\w.-]+' if plugins is lookup_loader else r'[\w.]+', name):
+        return False
+    try:
+        return plugins.get(name, class_only=True) is not None
+    except KeyError:
+        return False

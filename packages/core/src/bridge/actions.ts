@@ -1,0 +1,99 @@
+import { createReadStream, createWriteStream, statSync } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import { UnreachableError } from '../errors/index.js';
+import { type Host, ModuleError, type Target } from '../host/index.js';
+import { Dict, toText } from '../values/index.js';
+import type { Bridge } from './bridge.js';
+import { type VariableSource, variableCallbacks } from './variables.js';
+import { decode, encode, type Wire } from './wire.js';
+import { BridgeError, type Callbacks, type Message } from './worker.js';
+
+const STORE = 'umask 077; cat >"$1" && [ $(wc -c <"$1") -eq "$2" ]';
+
+/** One task on one host, with its arguments rendered. */
+export interface PythonTask {
+  readonly module: string;
+  readonly name: string;
+  readonly args: Dict;
+  readonly checkMode: boolean;
+  readonly diffMode: boolean;
+  readonly noLog: boolean;
+  readonly searchPath: readonly string[];
+  readonly role: { readonly name: string; readonly path: string } | null;
+  readonly delegate: string | null;
+  readonly delegatesFacts: boolean;
+}
+
+export interface TaskSurroundings {
+  readonly host: Host;
+  readonly target: Target;
+  /** Whether the host is the localhost that no inventory names, whose Python is Ansible's own. */
+  readonly isImplicit: boolean;
+  readonly variables: { readonly task: VariableSource; readonly delegate: VariableSource | undefined };
+  readonly signal: AbortSignal;
+  resetConnection(): Promise<void>;
+  onMessage(message: Message): void;
+}
+
+interface Transfer {
+  readonly local: string;
+  readonly remote: string;
+}
+
+/** Runs a module or action plugin of Ansible's, over tsible's connection. */
+export async function runPythonTask(bridge: Bridge, task: PythonTask, surroundings: TaskSurroundings): Promise<Dict> {
+  const { variables, signal, onMessage } = surroundings;
+  const request = {
+    operation: 'action',
+    arguments: { task: { ...task, args: encode(task.args) }, target: describeTarget(surroundings) },
+    callbacks: { ...variableCallbacks(variables), ...connectionCallbacks(surroundings) },
+    onMessage,
+  };
+  const answer = await bridge.perform<Wire>(request, signal).catch((error: unknown) => {
+    if (!(error instanceof BridgeError)) throw error;
+    throw new (error.kind === 'unreachable' ? UnreachableError : ModuleError)(error.code, error.message);
+  });
+  const decoded = decode(answer);
+  const result = decoded instanceof Dict ? decoded : new Dict();
+  const interpreter = /^The module interpreter '(.*)' was not found/.exec(toText(result.get('msg') ?? ''))?.[1];
+  if (interpreter === undefined || result.get('rc') !== 127) return result;
+  throw new ModuleError(
+    'python-missing',
+    `${task.module} runs through Ansible and needs Python on the host, which has no ${interpreter}.`,
+    {
+      hint: 'Install python3 there in an earlier task, or set ansible_python_interpreter.',
+      result: { rc: 127 },
+    },
+  );
+}
+
+/** Passwords stay on this side. */
+function describeTarget({ target: { connection, become }, isImplicit }: TaskSurroundings): object {
+  const ssh = connection.kind === 'ssh' ? connection : undefined;
+  return {
+    kind: connection.kind,
+    address: ssh?.address ?? 'localhost',
+    port: ssh?.port ?? null,
+    privateKeyFile: ssh?.privateKeyFile ?? null,
+    becomeUser: become?.user ?? null,
+    isImplicit,
+  };
+}
+
+function connectionCallbacks({ host, signal, resetConnection }: TaskSurroundings): Callbacks {
+  return {
+    async run({ command, stdin }: { readonly command: string; readonly stdin: string }) {
+      const input = stdin === '' ? undefined : Buffer.from(stdin, 'base64');
+      const { rc, stdoutBytes, stderr } = await host.run(['/bin/sh', '-c', command], { stdin: input, exactPath: true });
+      return { rc, stdout: stdoutBytes.toString('base64'), stderr };
+    },
+    async put({ local, remote }: Transfer) {
+      const { size } = statSync(local);
+      const stdin = { length: size, open: () => createReadStream(local) };
+      const { rc, stderr } = await host.script(STORE, [remote, String(size)], { stdin });
+      if (rc !== 0) throw new ModuleError('transfer-failed', `Could not send a file to ${remote}. ${stderr}`.trim());
+    },
+    fetch: ({ local, remote }: Transfer) => pipeline(host.files.read(remote), createWriteStream(local), { signal }),
+    reset: resetConnection,
+  };
+}

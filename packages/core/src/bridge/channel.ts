@@ -1,0 +1,57 @@
+import { readSync } from 'node:fs';
+import type { Socket } from 'node:net';
+
+const NEWLINE = 10;
+const NAP_MS = 0.05;
+
+/** JSON lines over a worker's private socket. */
+export class Channel<Message> {
+  #unfinished: Buffer[] = [];
+  readonly #scratch = Buffer.alloc(65_536);
+  readonly #sleeper = new Int32Array(new SharedArrayBuffer(4));
+
+  constructor(
+    private readonly socket: Socket,
+    private readonly receive: (message: Message) => void,
+  ) {
+    // A worker that has gone is noticed by its exit.
+    socket.on('data', (bytes: Buffer) => this.#take(bytes)).on('error', () => {});
+  }
+
+  send(message: object): void {
+    this.socket.write(`${JSON.stringify(message)}\n`);
+  }
+
+  /** Receives without returning to the event loop, until `isDone` or for at most `limitMs`. */
+  receiveNow(isDone: () => boolean, limitMs: number): void {
+    // Node has no public way to a socket's descriptor.
+    const descriptor = (this.socket as { _handle?: { fd?: number } | null })._handle?.fd;
+    const giveUpAt = performance.now() + limitMs;
+    // What the stream holds in either direction moves only with the event loop.
+    if (descriptor === undefined || this.socket.readableLength + this.socket.writableLength > 0) return;
+    while (!isDone() && performance.now() < giveUpAt) {
+      const length = this.#read(descriptor);
+      if (length === 0) Atomics.wait(this.#sleeper, 0, 0, NAP_MS);
+      else this.#take(Buffer.from(this.#scratch.subarray(0, length)));
+    }
+  }
+
+  #read(descriptor: number): number {
+    try {
+      return readSync(descriptor, this.#scratch);
+    } catch {
+      // EAGAIN: nothing has come yet.
+      return 0;
+    }
+  }
+
+  #take(bytes: Buffer): void {
+    let rest = bytes;
+    for (let end = rest.indexOf(NEWLINE); end >= 0; end = rest.indexOf(NEWLINE)) {
+      const line = Buffer.concat([...this.#unfinished, rest.subarray(0, end)]);
+      [this.#unfinished, rest] = [[], rest.subarray(end + 1)];
+      this.receive(JSON.parse(line.toString()) as Message);
+    }
+    if (rest.length > 0) this.#unfinished.push(rest);
+  }
+}

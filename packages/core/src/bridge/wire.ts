@@ -1,0 +1,72 @@
+// Values as JSON. What JSON would lose is an object with one key, which names its type. The other side is wire.py.
+import { DateValue, Dict, Float, OMIT, TemplateObject, Tuple, toInt, Undefined, type Value } from '../values/index.js';
+
+export type Wire =
+  | null
+  | boolean
+  | string
+  | number
+  | readonly Wire[]
+  | { readonly dict: readonly (readonly [Wire, Wire])[] }
+  | { readonly tuple: readonly Wire[] }
+  | { readonly float: string }
+  | { readonly int: string }
+  | { readonly bytes: string }
+  | { readonly date: readonly number[] }
+  | { readonly omit: true }
+  | { readonly undefined: string }
+  /** Text from one of the user's own files. Only an inventory has it. */
+  | { readonly template: string };
+
+export function encode(value: Value): Wire {
+  if (value === OMIT) return { omit: true };
+  if (typeof value === 'bigint') return { int: String(value) };
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map(encode);
+  if (value instanceof Dict) return { dict: Array.from(value, ([key, item]) => [encode(key), encode(item)] as const) };
+  if (value instanceof Tuple) return { tuple: value.items.map(encode) };
+  if (value instanceof Float) return { float: Object.is(value.value, -0) ? '-0' : String(value.value) };
+  if (value instanceof DateValue) return { date: dateParts(value) };
+  if (value instanceof Undefined) return { undefined: value.reason };
+  if (value instanceof TemplateObject) return encode(value.toData() ?? value.text());
+  return { bytes: Buffer.from(value).toString('base64') };
+}
+
+/** Without `trust`, all text is plain, and so is never rendered. */
+export function decode<T = never>(wire: Wire, trust?: (text: string) => T): Value | T {
+  const inner = (item: Wire): Value => decode(item, trust) as Value;
+  if (typeof wire !== 'object' || wire === null) return wire;
+  if ('length' in wire) return wire.map(inner);
+  if ('dict' in wire) return new Dict(wire.dict.map(([key, item]) => [inner(key), inner(item)]));
+  if ('tuple' in wire) return new Tuple(wire.tuple.map(inner));
+  if ('float' in wire) return new Float(Number(wire.float.replace(/inf$/, 'Infinity')));
+  if ('int' in wire) return toInt(BigInt(wire.int));
+  if ('bytes' in wire) return Buffer.from(wire.bytes, 'base64');
+  if ('date' in wire) return dateOf(wire.date);
+  if ('template' in wire) return trust === undefined ? wire.template : trust(wire.template);
+  return 'omit' in wire ? OMIT : new Undefined(wire.undefined);
+}
+
+function dateParts({ year, month, day, time }: DateValue): number[] {
+  if (time === undefined) return [year, month, day];
+  const { hour, minute, second, microsecond, offset } = time;
+  return [year, month, day, hour, minute, second, microsecond, ...(offset === undefined ? [] : [offset])];
+}
+
+function dateOf([
+  year = 1,
+  month = 1,
+  day = 1,
+  hour,
+  minute = 0,
+  second = 0,
+  microsecond = 0,
+  offset,
+]: readonly number[]): DateValue {
+  return new DateValue(
+    year,
+    month,
+    day,
+    hour === undefined ? undefined : { hour, minute, second, microsecond, offset },
+  );
+}

@@ -1,0 +1,143 @@
+import { join } from 'node:path';
+import { type Bridge, BridgeError, collectionAdvice } from '../../bridge/index.js';
+import type { Settings } from '../../config/index.js';
+import { ParseError, type Position } from '../../errors/index.js';
+import { readBytes } from '../../files/index.js';
+import { type Module, type ModuleRegistry, needsAnsible, programModule, type Signature } from '../../module/index.js';
+import { type Collections, unknownModule } from '../../playbook/index.js';
+import { type Dict, toText } from '../../values/index.js';
+import { pluginFiles, withSubfolders } from './folders.js';
+
+/** A module or action plugin that Ansible runs. Its arguments are Ansible's to check. */
+export interface BridgedModule extends Signature {
+  readonly isBridged: true;
+}
+
+export type AnyModule = Module | BridgedModule;
+
+/** Where a task's module is sought. */
+export interface Search {
+  /** Its `collections` keyword. */
+  readonly names: readonly string[];
+  readonly collections: Collections;
+  readonly position: Position | undefined;
+}
+
+/** Finds what a task names: in the project's own folders, among the native modules, or through the bridge. */
+export class ModuleFinder {
+  readonly #files = new Map<string, string>();
+  readonly #actions = new Set<string>();
+  readonly #own = new Map<string, AnyModule>();
+  readonly #answers = new Map<string, Promise<unknown>>();
+  #configured: ReadonlyMap<string, string> | undefined;
+
+  constructor(
+    private readonly native: ModuleRegistry,
+    private readonly bridge: Bridge,
+    private readonly settings: Settings,
+  ) {
+    for (const folder of withSubfolders(settings.actionPluginPath)) this.#addActions(folder);
+  }
+
+  /** Of two folders with a module of one name, the first wins, and any wins over the `library` setting. */
+  addOwner(directory: string): void {
+    for (const [name, path] of pluginFiles(join(directory, 'library'), 'modules'))
+      if (!this.#files.has(name)) this.#files.set(name, path);
+    this.#addActions(join(directory, 'action_plugins'));
+  }
+
+  /** Fails, with what to install, if the module cannot be reached. */
+  async require(written: string, search: Search): Promise<AnyModule> {
+    const name = this.#qualified(written, search);
+    const known = this.known(name);
+    if (known !== undefined && !('isBridged' in known) && !this.#isForced(known)) return known;
+    try {
+      const found = await this.#route(known?.name ?? name, known === undefined ? search.names : []);
+      if (!found.isFound) throw this.#unknown(written, search, collectionAdvice(found.name));
+      const module = known ?? this.#exactly(found.name);
+      if (module === undefined) return bridged(found.name);
+      return this.#isForced(module) ? { ...module, isBridged: true } : module;
+    } catch (error) {
+      if (!(error instanceof BridgeError)) throw error;
+      const advice = `${error.message} ${collectionAdvice(known?.name ?? name)}`.trim();
+      if (known === undefined) throw this.#unknown(written, search, advice);
+      const message = `The module '${written}' has to run through Ansible, which is not available.`;
+      throw new ParseError('module-unknown', message, { position: search.position, hint: advice });
+    }
+  }
+
+  /** What a name stands for, as far as is known without Python. */
+  known(name: string): AnyModule | undefined {
+    return this.#ownModule(name.replace(/^ansible\.legacy\./, '')) ?? this.native.find(name);
+  }
+
+  /** A task that gives a native module an option which only Ansible's has goes to Ansible, if that has the module. */
+  async forArguments(module: AnyModule, args: Dict): Promise<AnyModule> {
+    const { unimplemented } = module;
+    if (module.controllerOnly || !args.keys().some((key) => unimplemented?.includes(toText(key)))) return module;
+    const found = await this.#route(module.name, []).catch((error: unknown) =>
+      error instanceof BridgeError ? undefined : Promise.reject(error),
+    );
+    return found?.isFound ? { ...module, isBridged: true } : module;
+  }
+
+  /** The keys of `module_defaults` that Ansible would apply to a module of its own. */
+  defaultsKeys({ name }: BridgedModule, keys: readonly string[]): Promise<readonly string[]> {
+    return this.#ask('defaults', { name, keys });
+  }
+
+  /** A short name is first sought in the collections that the task lists. */
+  #qualified(name: string, { names, collections }: Search): string {
+    if (name.includes('.')) return name;
+    const candidates = names.map((collection) => `${collection}.${name}`);
+    return candidates.find((full) => this.#exactly(full) !== undefined || collections.hasModule(full)) ?? name;
+  }
+
+  #exactly(full: string): Module | undefined {
+    const module = this.native.find(full);
+    return module?.name === full || module?.aliases?.includes(full) ? module : undefined;
+  }
+
+  #ownModule(name: string): AnyModule | undefined {
+    if (this.#actions.has(name)) return bridged(name);
+    this.#configured ??= new Map(
+      withSubfolders(this.settings.modulePath)
+        .flatMap((folder) => pluginFiles(folder, 'modules'))
+        .reverse(),
+    );
+    const path = this.#files.get(name) ?? this.#configured.get(name);
+    if (path === undefined) return undefined;
+    if (!this.#own.has(path)) {
+      const content = readBytes(path);
+      this.#own.set(path, needsAnsible(content) ? bridged(name) : programModule(name, content));
+    }
+    return this.#own.get(path);
+  }
+
+  /** What acts on the play itself, as `set_fact` does, cannot be left to another process. */
+  #isForced({ name, controllerOnly }: AnyModule): boolean {
+    return !controllerOnly && this.settings.bridgeModules.some((forced) => this.known(forced)?.name === name);
+  }
+
+  #addActions(folder: string): void {
+    for (const [name] of pluginFiles(folder, 'python')) this.#actions.add(name);
+  }
+
+  #route(name: string, collections: readonly string[]): Promise<{ readonly isFound: boolean; readonly name: string }> {
+    return this.#ask('module', { name, collections });
+  }
+
+  #ask<T>(operation: string, given: object): Promise<T> {
+    const key = JSON.stringify([operation, given, this.#files.size + this.#actions.size]);
+    if (!this.#answers.has(key)) this.#answers.set(key, this.bridge.ask({ operation, arguments: given }));
+    return this.#answers.get(key) as Promise<T>;
+  }
+
+  #unknown(name: string, { position }: Search, advice: string): ParseError {
+    return unknownModule(name, position, [...this.native.names(), ...this.#files.keys(), ...this.#actions], advice);
+  }
+}
+
+function bridged(name: string): BridgedModule {
+  return { name, checkMode: true, params: {}, isBridged: true };
+}

@@ -1,0 +1,88 @@
+import { join } from 'node:path';
+import { type Bridge, type PythonPlugin, pythonFilter, pythonLookup } from '../../bridge/index.js';
+import type { Settings } from '../../config/index.js';
+import { readBytes, type Warn } from '../../files/index.js';
+import type { Filter, Lookup, Plugins, PluginTable, Templar } from '../../template/index.js';
+import { pluginFiles, withSubfolders } from './folders.js';
+
+type Folders = Readonly<Record<keyof Plugins, readonly string[]>>;
+
+/** Sends to the bridge the filters, tests and lookups that tsible lacks, and those that the project redefines. */
+export class PythonTemplatePlugins {
+  constructor(
+    private readonly tables: Plugins,
+    private readonly bridge: Bridge,
+    private readonly templar: Templar,
+    private readonly warn: Warn,
+  ) {
+    for (const table of [tables.filters, tables.tests])
+      table.fallback = (name) => pythonFilter(this.#plugin(table, name));
+    tables.lookups.fallback = (name) => pythonLookup(this.#plugin(tables.lookups, name));
+  }
+
+  addConfigured({ filterPluginPath, testPluginPath, lookupPluginPath }: Settings): Promise<void> {
+    return this.#add({
+      filters: withSubfolders(filterPluginPath),
+      tests: withSubfolders(testPluginPath),
+      lookups: withSubfolders(lookupPluginPath),
+    });
+  }
+
+  addOwner(directory: string): Promise<void> {
+    return this.#add({
+      filters: [join(directory, 'filter_plugins')],
+      tests: [join(directory, 'test_plugins')],
+      lookups: [join(directory, 'lookup_plugins')],
+    });
+  }
+
+  async hasLookup(name: string): Promise<boolean> {
+    if (this.tables.lookups.find(name) !== undefined) return true;
+    return this.bridge.obstacle === undefined && this.bridge.ask({ operation: 'has-lookup', arguments: { name } });
+  }
+
+  async #add(folders: Folders): Promise<void> {
+    const filesOf = (kind: keyof Plugins) => folders[kind].flatMap((folder) => pluginFiles(folder, 'python'));
+    const { lookups } = this.tables;
+    for (const name of this.#contested(
+      lookups,
+      filesOf('lookups').map(([name]) => name),
+    ))
+      lookups.add(pythonLookup(this.#plugin(lookups, name)));
+    for (const kind of ['filters', 'tests'] as const) {
+      const table = this.tables[kind];
+      const names = this.#contested(
+        table,
+        filesOf(kind).flatMap(([, path]) => namesListedIn(path)),
+      );
+      if (names.length === 0) continue;
+      const own = await this.bridge
+        .ask<string[]>({ operation: 'own-plugins', arguments: { kind: table.kind, names } })
+        .catch((error: unknown) =>
+          this.bridge.obstacle === undefined ? Promise.reject(error) : this.#contested(table, names),
+        );
+      for (const name of own) table.add(pythonFilter(this.#plugin(table, name)));
+    }
+  }
+
+  /** Those of the names that tsible has too. Without Ansible, tsible's are used. */
+  #contested(table: PluginTable<Filter> | PluginTable<Lookup>, names: readonly string[]): string[] {
+    const contested = [...new Set(names)].filter((name) => table.find(name) !== undefined);
+    if (contested.length === 0 || this.bridge.obstacle === undefined) return contested;
+    for (const name of contested)
+      this.warn(`tsible's ${table.kind} '${name}' is used in place of the project's own. ${this.bridge.obstacle}`);
+    return [];
+  }
+
+  #plugin(table: PluginTable<Filter> | PluginTable<Lookup>, name: string): PythonPlugin {
+    const { bridge, templar } = this;
+    return { bridge, templar, kind: table.kind, name, unknown: (advice) => table.unknown(name, advice) };
+  }
+}
+
+/** The names that a file may define. It is read as text, so that Python starts only if one of them is tsible's too. */
+function namesListedIn(path: string): string[] {
+  const listing =
+    /\bdef (?:filters|tests)\(.*\n(?:(?:[ \t].*)?\r?(?:\n|$))*/.exec(readBytes(path).toString())?.[0] ?? '';
+  return listing.match(/(?<=['"])\w+(?=['"]\s*[:\]])|\b\w+(?=\s*=)/g) ?? [];
+}

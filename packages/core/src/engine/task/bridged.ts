@@ -1,0 +1,57 @@
+import { runPythonTask } from '../../bridge/index.js';
+import type { Host } from '../../host/index.js';
+import type { Controller, ModuleResult } from '../../module/index.js';
+import { type Dict, isTruthy, toText } from '../../values/index.js';
+import { searchPathOf } from '../../vars/index.js';
+import type { Call } from './invoke.js';
+
+interface Means {
+  readonly host: Host;
+  readonly signal: AbortSignal;
+  readonly controller: Controller;
+  warn(message: string): void;
+  /** What a plugin prints, or says is deprecated. */
+  tell(text: string, isDeprecation: boolean): void;
+}
+
+/** Hands one run of a module to Ansible. */
+export async function runBridged(call: Call, module: string, args: Dict, means: Means): Promise<ModuleResult> {
+  const { item, task, target, checkMode, diffMode } = call;
+  const { job, delegate, noLog, evaluator } = item;
+  const { run, play } = job.batch;
+  const { role } = task.context;
+  const result = await runPythonTask(
+    run.project.bridge,
+    {
+      module,
+      name: job.info.name,
+      args,
+      checkMode,
+      diffMode,
+      noLog,
+      searchPath: [
+        ...searchPathOf(task.context, play.directory).filter((path) => path !== play.directory),
+        play.directory,
+      ],
+      role: role === undefined ? null : { name: role.shortName, path: role.path },
+      delegate: delegate?.name ?? null,
+      delegatesFacts: delegate?.takesFacts ?? false,
+    },
+    {
+      host: means.host,
+      signal: means.signal,
+      target,
+      isImplicit: (delegate?.host ?? job.host).implicit,
+      variables: { task: evaluator, delegate: delegate?.evaluator },
+      resetConnection: () => run.connections.reset(target.connection),
+      onMessage: ({ kind, text }) => (kind === 'warning' ? means.warn(text) : means.tell(text, kind === 'deprecation')),
+    },
+  );
+  if (isTruthy(result.get('_ansible_verbose_always') ?? false)) means.controller.showResult();
+  // Ansible keeps `invocation` only in the results of a loop's items.
+  const isKept = (key: string): boolean =>
+    !key.startsWith('_ansible_') && (key !== 'invocation' || task.loop !== undefined);
+  return Object.fromEntries(
+    Array.from(result, ([key, value]) => [toText(key), value] as const).filter(([key]) => isKept(key)),
+  );
+}
