@@ -120,6 +120,15 @@ test('Ctrl-C twice kills the running task', async () => {
   expect(await run.ended(99)).toMatch(/✗ Slow · failed on a\n.*killed/);
 });
 
+test('keys are heard during a row of tasks that need no host', async () => {
+  const tasks = '- {name: Count, set_fact: {n: "{{ range(2000) | sum }}"}}\n'.repeat(500);
+  const run = start(play(tasks, 'all'), 'tsible-playbook --tui -i "$(seq -s, -f h%g 1000)" -c local play.yml');
+  await run.until('TASK  Count');
+  run.press('C-c');
+
+  expect(await run.ended(99)).toContain('Interrupted');
+});
+
 test('Ctrl-C at a question ends the run', async () => {
   const run = start(play('- pause: {prompt: Sure}\n- command: touch later'));
   await run.until('Question', 'Sure');

@@ -16,9 +16,7 @@ export class Pace {
   constructor(private readonly draw: () => void) {}
 
   soon(): void {
-    // A stretch of tasks that need no host can keep timers from firing.
-    if (!this.#isStopped && performance.now() > this.#dueAt + LONGEST_GAP_MS) this.#frame();
-    else this.#drawBy(this.#freeAt);
+    this.#drawBy(this.#freeAt);
   }
 
   /** For what the user has done. */

@@ -12,6 +12,7 @@ import { Session } from '../session/session.js';
 import type { RunOptions } from '../types/options.js';
 import type { RunResult, TaskResult } from '../types/results.js';
 import type { Run } from '../types/run.js';
+import { breather } from './breath.js';
 import { EventQueue, type QueueLimits } from './queue.js';
 
 const LIMITS: QueueLimits = { weight: 32 * 1024 * 1024, patienceMs: 5000 };
@@ -27,9 +28,10 @@ export function startRun<Options extends RunOptions>(options: Options, shapes: S
   const { stopSignal, kill } = session.interruption;
   const queue = new EventQueue(LIMITS);
   session.outlet.subscribe((published, event) => queue.push(published, weightOf(event)));
+  const breathe = breather();
   const pace = (): Promise<void> | undefined => {
     const pause = queue.pace();
-    return pause && abortable(pause, stopSignal).catch(() => {});
+    return pause === undefined ? breathe() : abortable(pause, stopSignal).catch(() => {});
   };
   const checked = async (): Promise<EngineResult> => {
     checkOptions(options, shapes);

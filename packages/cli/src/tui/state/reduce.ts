@@ -150,7 +150,9 @@ function addStep(host: Host, task: Task, record: TaskRecord): Step {
 }
 
 function recordOf({ play, tasks }: RunState, task: Task, time: string): TaskRecord {
-  const place = play.isLockstep ? String(task.id) : `${task.position?.file}:${task.position?.line}:${task.name}`;
+  const place = play.isLockstep
+    ? String(task.id)
+    : `${task.position?.file}:${task.position?.line}:${task.position?.column}:${task.name}`;
   const known = play.records.get(place);
   if (known !== undefined) return known;
   if (tasks.length === 2 * KEPT_TASKS) tasks.splice(0, KEPT_TASKS);
