@@ -7,7 +7,7 @@ import { openTerminal } from '../../test/support/tmux.js';
 import { svgOf } from './svg.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const [columns, rows] = [100, 24];
+const [columns, rows] = [100, 28];
 
 const cwd = mkdtempSync(join(tmpdir(), 'tsible-picture-'));
 cpSync(here('.'), cwd, { recursive: true });

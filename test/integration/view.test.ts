@@ -101,14 +101,18 @@ test('an unknown host key is shown, and stored once it is accepted', async () =>
   expect(run.read('known')).toContain('ssh-ed25519');
 });
 
-test('Ctrl-C once lets the running task end, and starts no other', async () => {
-  const run = start(GATED);
+test('Ctrl-C once lets the running task end, starts no other, and still writes the log and the report', async () => {
+  const run = start(GATED, 'env ANSIBLE_LOG_PATH=log tsible-playbook --tui --junit report play.yml');
   await run.until('pid ');
   run.press('C-c');
   await run.until('Stopping', 'running');
   run.openGate();
 
   expect(await run.ended(99)).toMatch(/a : ok=1 changed=1.*Interrupted/s);
+  expect([run.read('log'), run.read('report')]).toEqual([
+    expect.stringContaining('TASK [Slow]'),
+    expect.stringContaining('<testcase'),
+  ]);
   expect(run.has('later')).toBe(false);
 });
 

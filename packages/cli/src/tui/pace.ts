@@ -1,15 +1,17 @@
 import { SPINNER_STEP_MS } from '../terminal/text.js';
 
-const SHORTEST_GAP_MS = 60;
+const SHORTEST_GAP_MS = 80;
+/** While the run keeps the process busy, frames may be this far apart. */
 const LONGEST_GAP_MS = 500;
-/** While the run keeps the process busy, drawing gets one part in this many of its time. */
-const BUSY_SHARE = 20;
+/** Within those bounds, drawing gets one part in this many of the time. */
+const SHARE = 25;
 
 /** Calls `draw` soon after a change, and often enough for the clocks, but never so often that it slows the run. */
 export class Pace {
   #timer: NodeJS.Timeout | undefined;
   #dueAt = Number.POSITIVE_INFINITY;
   #freeAt = 0;
+  #lastCost = 0;
   #load = performance.eventLoopUtilization();
   #isStopped = false;
 
@@ -43,7 +45,10 @@ export class Pace {
     this.draw();
     const cost = performance.now() - start;
     this.#load = performance.eventLoopUtilization();
-    this.#freeAt = start + Math.min(LONGEST_GAP_MS, Math.max(SHORTEST_GAP_MS, cost * (isBusy ? BUSY_SHARE : 4)));
+    // One slow frame, such as the first, says little about the next.
+    const gap = Math.max(SHORTEST_GAP_MS, SHARE * Math.min(cost, this.#lastCost));
+    this.#lastCost = cost;
+    this.#freeAt = start + Math.min(gap, isBusy ? LONGEST_GAP_MS : SPINNER_STEP_MS);
     this.#drawBy(Math.max(this.#freeAt, start + SPINNER_STEP_MS));
   }
 }
