@@ -1,21 +1,20 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
+import { writeProject } from './files.js';
+
+export { play } from './files.js';
 
 const BIN = fileURLToPath(new URL('../../node_modules/.bin', import.meta.url));
-const HOSTS = 'a\nb\n[all:vars]\nansible_connection=local\n';
 
-/** A folder with these files and the local hosts `a` and `b`, for the length of a test. A file that starts with `#!` is executable. */
+/** A folder with a project's files, for the length of a test. */
 export function project(files) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'project-')));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  for (const [name, content] of Object.entries({ hosts: HOSTS, ...files })) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), content, { mode: String(content).startsWith('#!') ? 0o755 : 0o644 });
-  }
+  writeProject(folder, files);
   const env = {
     PATH: `${BIN}:${dirname(process.execPath)}:/usr/bin:/bin`,
     HOME: folder,
@@ -36,9 +35,4 @@ export function project(files) {
   }
 
   return { folder, env, run, read: (name) => readFileSync(join(folder, name), 'utf8') };
-}
-
-/** A playbook of one play without facts, from the YAML of its tasks. Its first task is on line 4. */
-export function play(tasks, hosts = 'a') {
-  return `- hosts: ${hosts}\n  gather_facts: false\n  tasks:\n${tasks.replace(/^(?=.)/gm, '  ')}\n`;
 }

@@ -5,6 +5,8 @@ export {
   type EventListener,
   type Fault,
   faultOf,
+  maskEvent,
+  maskFault,
   type ResultEvent,
   type RunEvent,
   type TaskInfo,

@@ -1,3 +1,4 @@
 export * from './errors.js';
+export * from './limits.js';
 export * from './nearest.js';
 export * from './position.js';

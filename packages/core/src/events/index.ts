@@ -1,2 +1,3 @@
 export type * from './events.js';
+export * from './masking.js';
 export * from './redaction.js';

@@ -1,5 +1,5 @@
 import { type TsibleError, withoutSourceLine } from '../errors/index.js';
-import { Dict, type Value } from '../values/index.js';
+import { Dict, STARS, type Value } from '../values/index.js';
 import type { Fault } from './events.js';
 
 const CENSORED = "the output has been hidden due to the fact that 'no_log: true' was specified for this result";
@@ -31,9 +31,7 @@ export function censorFault({ code, location }: Fault): Fault {
 }
 
 export function maskText(text: string, secrets: readonly string[]): string {
-  return secrets.includes(text)
-    ? MASK
-    : secrets.reduce((masked, secret) => masked.replaceAll(secret, '********'), text);
+  return secrets.includes(text) ? MASK : secrets.reduce((masked, secret) => masked.replaceAll(secret, STARS), text);
 }
 
 /** Hides the values of secret options wherever a result repeats them. */

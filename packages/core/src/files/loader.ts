@@ -1,5 +1,6 @@
+import { isUtf8 } from 'node:buffer';
 import { ParseError, Position, placed, type Source } from '../errors/index.js';
-import { Dict, type Raw, Tuple, trust, type Value, Vaulted } from '../values/index.js';
+import { Dict, type Raw, type Secrets, Tuple, trust, type Value, Vaulted } from '../values/index.js';
 import { readBytes, toSource } from './source.js';
 import { isVault } from './vault/cipher.js';
 import type { Keyring } from './vault/keyring.js';
@@ -10,6 +11,8 @@ export type Warn = (message: string, position?: Position) => void;
 
 export interface LoaderOptions {
   readonly keyring: Keyring;
+  /** Is told of what is decrypted, and of passwords. */
+  readonly secrets: Secrets;
   readonly duplicateKeys: 'warn' | 'error' | 'ignore';
   readonly warn: Warn;
 }
@@ -17,6 +20,7 @@ export interface LoaderOptions {
 /** Reads the user's own files, each once. It is the only maker of trusted templates. */
 export class Loader {
   readonly #loaded = new Map<string, { readonly bytes: Buffer; readonly content: Raw }>();
+  readonly #vaults = new WeakSet<Source>();
   readonly #projectText = new Set<string>();
   readonly #meaning: YamlMeaning = {
     text: (text, position) => this.trustText(text, position),
@@ -36,7 +40,14 @@ export class Loader {
     return this.decrypt(path, bytes) ?? bytes;
   }
 
+  /** For a file that is used as it is, so that all of it is a secret. */
   decrypt(path: string, bytes: Buffer): Buffer | undefined {
+    const plain = this.#open(path, bytes);
+    if (plain !== undefined && isUtf8(plain)) this.options.secrets.add(plain.toString());
+    return plain;
+  }
+
+  #open(path: string, bytes: Buffer): Buffer | undefined {
     if (!isVault(bytes)) return undefined;
     const text = bytes.toString();
     try {
@@ -47,8 +58,10 @@ export class Loader {
   }
 
   source(path: string, bytes = readBytes(path)): Source {
-    const plain = this.decrypt(path, bytes);
-    return toSource(path, plain ?? bytes, plain !== undefined);
+    const plain = this.#open(path, bytes);
+    const source = toSource(path, plain ?? bytes, plain !== undefined);
+    if (plain !== undefined) this.#vaults.add(source);
+    return source;
   }
 
   /** A YAML or JSON file, as it was when first read. */
@@ -80,7 +93,16 @@ export class Loader {
 
   parse(source: Source): Raw {
     const json = parseIfJson(source.text);
-    return json === undefined ? loadYaml(source, this.#meaning) : this.trust(json, new Position(source, 0));
+    const content = json === undefined ? loadYaml(source, this.#meaning) : this.trust(json, new Position(source, 0));
+    // A list is a playbook or a file of tasks, whose text is not data.
+    if (content instanceof Dict) this.noteVariables(content, source);
+    if (/ansible_\w*pass/.test(source.text)) this.options.secrets.addPasswordsIn(content);
+    return content;
+  }
+
+  /** Variables that come from a vault are secrets. */
+  noteVariables(raw: Raw, source: Source): void {
+    if (this.#vaults.has(source)) this.options.secrets.addValuesOf(raw);
   }
 
   /** Marks data that the user wrote as trusted: the templates in its strings will be rendered. */
@@ -112,6 +134,7 @@ export class Loader {
     return new Vaulted(ciphertext, () => {
       try {
         plain ??= this.options.keyring.open(ciphertext, 'a !vault value').plain.toString();
+        this.options.secrets.add(plain);
         return plain;
       } catch (error) {
         throw placed(error, position);

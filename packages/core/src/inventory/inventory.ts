@@ -1,4 +1,4 @@
-import { TsibleError } from '../errors/index.js';
+import { checkLimit, TsibleError } from '../errors/index.js';
 import { compareText, Dict, mergeVariables, type Raw, type Value } from '../values/index.js';
 
 export interface InventoryHost {
@@ -63,6 +63,7 @@ export class Inventory {
   addHost(name: string, group?: Group): InventoryHost {
     const host = this.hosts.get(name) ?? { name, vars: new Dict<Raw>(), groups: new Set<Group>(), implicit: false };
     this.hosts.set(name, host);
+    checkLimit('inventory size', this.hosts.size, 'The inventory');
     if (group !== undefined) this.join(host, group);
     this.version++;
     return host;

@@ -63,7 +63,7 @@ export async function readSources(
       await (source instanceof Dict ? readYamlInventory(source, context) : readSource(source, context));
       parsed++;
     } catch (error) {
-      if (!(error instanceof TsibleError) || source instanceof Dict) throw error;
+      if (!(error instanceof TsibleError) || source instanceof Dict || error.code === 'limit') throw error;
       const { position, hint } = error;
       const message = `Unable to parse ${source} as an inventory source: ${error.message}`;
       if (settings.anyUnparsedIsFailed || error.code === 'plugin-unimplemented')

@@ -15,7 +15,7 @@ test.each(['w[1]', 'w[a:3]', 'w[01:100]', 'w[c:a]', 'w[1:2:0]'])('%s is refused'
 });
 
 test('ranges that multiply to too many hosts are refused before they are built', () => {
-  expect(() => expandRanges('w[1:2000]-[1:2000]')).toThrow(/more than 1000000 hosts/);
+  expect(() => expandRanges('w[1:2000]-[1:2000]')).toThrow(/limit on inventory size/);
 });
 
 test.each([

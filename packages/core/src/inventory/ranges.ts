@@ -1,10 +1,9 @@
-import { ParseError } from '../errors/index.js';
+import { LIMITS, ParseError, pastLimit } from '../errors/index.js';
 
 const LETTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
-const MAX_RANGE_HOSTS = 1_000_000;
 
 /** The names that `web[01:10]`, `db-[a:f]` or `n[0:8:2]` stand for. */
-export function expandRanges(pattern: string, room = MAX_RANGE_HOSTS): string[] {
+export function expandRanges(pattern: string, room: number = LIMITS['inventory size'].most): string[] {
   const [, head, range, tail] = /^(.*?)\[([^\]]*)\](.*)$/.exec(pattern) ?? [];
   if (head === undefined || range === undefined || tail === undefined) return [pattern];
   const items = rangeItems(range, room);
@@ -23,7 +22,7 @@ function rangeItems(range: string, room: number): string[] {
   const [from, to] = isLetters ? [LETTERS.indexOf(first), LETTERS.indexOf(last)] : [Number(first), Number(last)];
   if (isLetters && from > to) throw invalid('ends before it starts');
   const length = Math.max(0, Math.floor((to - from) / Number(step)) + 1);
-  if (length > room) throw invalid(`makes more than ${MAX_RANGE_HOSTS} hosts`);
+  if (length > room) throw pastLimit('inventory size', `The host range [${range}]`);
   return Array.from({ length }, (_, index) => from + index * Number(step)).map((item) =>
     isLetters ? LETTERS.charAt(item) : String(item).padStart(width, '0'),
   );

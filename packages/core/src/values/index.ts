@@ -18,6 +18,7 @@ export * from './regex/index.js';
 export * from './repr.js';
 export * from './scalars.js';
 export * from './scanner.js';
+export * from './secrets.js';
 export * from './shell-words.js';
 export * from './value.js';
 export * from './variable-name.js';

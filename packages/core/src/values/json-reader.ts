@@ -1,4 +1,4 @@
-import { ValueError } from '../errors/index.js';
+import { checkLimit, ValueError } from '../errors/index.js';
 import { toInt } from './number.js';
 import { Float } from './scalars.js';
 import { Scanner } from './scanner.js';
@@ -11,21 +11,22 @@ const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/y;
 /** JSON as Python's `json.loads` reads it. `JSON.parse` would lose `1.0`, large integers and key order. */
 export function parseJson(text: string): Value {
   const scanner = new Scanner(text);
-  const value = readValue(scanner);
+  const value = readValue(scanner, 0);
   if (!scanner.atEnd) throw expected(scanner, 'the end of the text');
   return value;
 }
 
-function readValue(scanner: Scanner): Value {
+function readValue(scanner: Scanner, depth: number): Value {
+  checkLimit('nesting', depth, 'The JSON');
   scanner.match(SPACE);
-  const value = readBareValue(scanner);
+  const value = readBareValue(scanner, depth + 1);
   scanner.match(SPACE);
   return value;
 }
 
-function readBareValue(scanner: Scanner): Value {
-  if (scanner.accept('{')) return new Dict(readMembers(scanner, '}', readEntry));
-  if (scanner.accept('[')) return readMembers(scanner, ']', readValue);
+function readBareValue(scanner: Scanner, depth: number): Value {
+  if (scanner.accept('{')) return new Dict(readMembers(scanner, '}', () => readEntry(scanner, depth)));
+  if (scanner.accept('[')) return readMembers(scanner, ']', () => readValue(scanner, depth));
   if (scanner.accept('true')) return true;
   if (scanner.accept('false')) return false;
   if (scanner.accept('null')) return null;
@@ -34,22 +35,22 @@ function readBareValue(scanner: Scanner): Value {
   return /^-?\d+$/.test(number) ? toInt(BigInt(number)) : new Float(Number(number));
 }
 
-function readMembers<T>(scanner: Scanner, close: string, read: (scanner: Scanner) => T): T[] {
+function readMembers<T>(scanner: Scanner, close: string, read: () => T): T[] {
   const members: T[] = [];
   scanner.match(SPACE);
   if (scanner.accept(close)) return members;
-  do members.push(read(scanner));
+  do members.push(read());
   while (scanner.accept(','));
   if (!scanner.accept(close)) throw expected(scanner, `',' or '${close}'`);
   return members;
 }
 
-function readEntry(scanner: Scanner): [string, Value] {
+function readEntry(scanner: Scanner, depth: number): [string, Value] {
   scanner.match(SPACE);
   const key = readString(scanner, 'a name in double quotes');
   scanner.match(SPACE);
   if (!scanner.accept(':')) throw expected(scanner, "':'");
-  return [key, readValue(scanner)];
+  return [key, readValue(scanner, depth)];
 }
 
 function readString(scanner: Scanner, what: string): string {

@@ -1,5 +1,5 @@
-import { type Fault as EngineFault, faultOf } from '@tsible/core';
-import { TsibleError as EngineError, ParseError, UsageError } from '@tsible/core/module';
+import { type Fault as EngineFault, faultOf, maskFault } from '@tsible/core';
+import { TsibleError as EngineError, ParseError, Secrets, UsageError } from '@tsible/core/module';
 import { TsibleError } from '../error.js';
 import type { Fault } from '../types/data.js';
 
@@ -11,12 +11,15 @@ export function publicFault({ code, message, hint, location }: EngineFault): Fau
 }
 
 /** Whatever was thrown, as the one type of error that callers see. */
-export function publicError(thrown: unknown): TsibleError {
+export function publicError(thrown: unknown, secrets = new Secrets()): TsibleError {
   if (thrown instanceof TsibleError) return thrown;
   if (thrown instanceof EngineError)
-    return new TsibleError(publicFault(faultOf(thrown)), { exitCode: exitCodeOf(thrown), cause: thrown.cause });
+    return new TsibleError(publicFault(maskFault(faultOf(thrown), secrets)), {
+      exitCode: exitCodeOf(thrown),
+      cause: thrown.cause,
+    });
   return new TsibleError(
-    { code: 'internal', message: `A bug in tsible: ${String(thrown)}` },
+    { code: 'internal', message: `A bug in tsible: ${secrets.mask(String(thrown))}` },
     { exitCode: BUG, cause: thrown },
   );
 }

@@ -61,7 +61,7 @@ async function conclude(
   const { exitCode, hosts, error } = await work().then(
     (ended) => ({ ...ended, error: outlet.failure && publicError(outlet.failure) }),
     (thrown: unknown) => {
-      const cause = publicError(session.explain(thrown));
+      const cause = session.explain(thrown);
       return { exitCode: INTERRUPTED, hosts: [], error: cause.exitCode === INTERRUPTED ? undefined : cause };
     },
   );

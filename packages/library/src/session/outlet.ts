@@ -1,5 +1,11 @@
-import { type RunEvent as EngineEvent, type EventListener, junitReporter, type Settings } from '@tsible/core';
-import { reasonOf, TsibleError } from '@tsible/core/module';
+import {
+  type RunEvent as EngineEvent,
+  type EventListener,
+  junitReporter,
+  maskEvent,
+  type Settings,
+} from '@tsible/core';
+import { reasonOf, Secrets, TsibleError } from '@tsible/core/module';
 import { isPublished, publicEvent } from '../boundary/events.js';
 import type { RunEvent } from '../types/events.js';
 import type { VaultOptions } from '../types/options.js';
@@ -8,8 +14,9 @@ import { configuredReporters } from './reports.js';
 /** `published` makes the public form when it is first asked for, since most runs have no reader for most events. */
 export type Subscriber = (published: () => RunEvent, event: EngineEvent) => void;
 
-/** Hands each of the engine's events to the reports and to the caller. */
+/** Hands each of the engine's events to the reports and to the caller, with the run's secrets masked. */
 export class Outlet {
+  readonly secrets = new Secrets();
   readonly #reporters = new Set<EventListener>();
   readonly #subscribers = new Set<Subscriber>();
   #diffContext = 0;
@@ -39,7 +46,8 @@ export class Outlet {
   readonly warn = (message: string): void =>
     this.emit({ type: 'warning', message, isDeprecation: false, location: undefined });
 
-  readonly emit: EventListener = (event) => {
+  readonly emit: EventListener = (unmasked) => {
+    const event = maskEvent(unmasked, this.secrets);
     this.#tell(this.#reporters, (reporter) => reporter(event));
     if (!isPublished(event)) return;
     const time = Date.now();

@@ -1,10 +1,10 @@
 import { abortable, type Prompts as EnginePrompts } from '@tsible/core';
-import { reasonOf, TsibleError, UsageError } from '@tsible/core/module';
+import { reasonOf, type Secrets, TsibleError, UsageError } from '@tsible/core/module';
 import pLimit from 'p-limit';
 import type { Prompts } from '../types/prompts.js';
 
 /** The caller's prompts as the engine needs them: one question at a time, and none that outlasts an interruption. */
-export function enginePrompts(prompts: Prompts | undefined, signal: AbortSignal): EnginePrompts {
+export function enginePrompts(prompts: Prompts | undefined, signal: AbortSignal, secrets: Secrets): EnginePrompts {
   const oneAtATime = pLimit(1);
 
   function put(question: () => unknown): Promise<unknown> {
@@ -21,6 +21,7 @@ export function enginePrompts(prompts: Prompts | undefined, signal: AbortSignal)
   return {
     async ask(text, { kind, echo }) {
       const answer = await put(() => prompts?.ask?.({ text, kind, isSecret: !echo, signal }));
+      if (typeof answer === 'string' && !echo) secrets.add(answer);
       if (answer === undefined || typeof answer === 'string') return answer;
       throw new UsageError('prompt-failed', 'options.prompts.ask must give text, or undefined.');
     },

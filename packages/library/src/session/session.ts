@@ -10,6 +10,7 @@ import { UsageError } from '@tsible/core/module';
 import { publicError } from '../boundary/errors.js';
 import { checkOptions } from '../boundary/options.js';
 import type { Shapes } from '../boundary/shapes.js';
+import type { TsibleError } from '../error.js';
 import type { SettingsOptions, VaultOptions } from '../types/options.js';
 import { Interruption } from './interruption.js';
 import { Outlet } from './outlet.js';
@@ -55,13 +56,14 @@ export class Session {
       vaultIds,
       vaultSecrets: Object.entries(passwords).map(([id, password]) => ({ id, password })),
       signal: interruption.killSignal,
-      prompts: enginePrompts(options.prompts, interruption.stopSignal),
+      secrets: outlet.secrets,
+      prompts: enginePrompts(options.prompts, interruption.stopSignal, outlet.secrets),
     };
   }
 
   /** What ended the work, whatever the place at which the engine noticed it. */
-  explain(thrown: unknown): unknown {
-    return this.outlet.failure ?? this.interruption.killSignal.reason ?? thrown;
+  explain(thrown: unknown): TsibleError {
+    return publicError(this.outlet.failure ?? this.interruption.killSignal.reason ?? thrown, this.outlet.secrets);
   }
 }
 
@@ -78,7 +80,7 @@ export async function inSession<Options, T>(
     if (session.outlet.failure !== undefined) throw session.outlet.failure;
     return answer;
   } catch (error) {
-    throw publicError(session.explain(error));
+    throw session.explain(error);
   } finally {
     await session.close();
     session.interruption.end();

@@ -4,7 +4,7 @@ import type { VaultSecret } from '../../files/index.js';
 import type { UnknownHostKey } from '../../host/index.js';
 import type { Module } from '../../module/index.js';
 import type { Filter, Lookup } from '../../template/index.js';
-import type { Dict, Raw } from '../../values/index.js';
+import type { Dict, Raw, Secrets } from '../../values/index.js';
 
 export interface Asking {
   readonly kind: 'password' | 'passphrase' | 'variable' | 'pause' | 'step';
@@ -36,7 +36,9 @@ export interface ProjectOptions {
   pluginsOf(directory: string): Promise<OwnPlugins>;
   /** Is given what must be closed when the caller has done with the project. */
   atEnd(close: () => Promise<void>): void;
+  /** Events are not yet masked: the run adds to `secrets` as it meets them, and the caller applies `maskEvent`. */
   readonly onEvent: EventListener;
+  readonly secrets: Secrets;
   /** Aborting it kills whatever is running. */
   readonly signal: AbortSignal;
   readonly prompts: Prompts;

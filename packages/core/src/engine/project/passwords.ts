@@ -7,7 +7,7 @@ export interface Passwords {
   readonly becomePassword?: string | undefined;
 }
 
-type Sources = Pick<ProjectOptions, 'cwd' | 'env' | 'settings' | 'signal' | 'prompts'>;
+type Sources = Pick<ProjectOptions, 'cwd' | 'env' | 'settings' | 'signal' | 'prompts' | 'secrets'>;
 
 /** Completes the passwords that were given with those that the settings say to ask for, or to read from a file. */
 export async function gatherPasswords(given: Passwords, sources: Sources): Promise<Passwords> {
@@ -20,6 +20,8 @@ export async function gatherPasswords(given: Passwords, sources: Sources): Promi
     given.connectionPassword ?? (await password(askPass, 'SSH password: ', connectionPasswordFile));
   const question = `BECOME password${askPass ? '[defaults to SSH password]' : ''}: `;
   const becomePassword = given.becomePassword ?? (await password(becomeAskPass, question, becomePasswordFile));
+  for (const secret of [connectionPassword, becomePassword, sources.settings.becomePassword])
+    sources.secrets.add(secret);
   return {
     connectionPassword,
     becomePassword: becomePassword ?? (becomeAskPass && askPass ? connectionPassword : undefined),

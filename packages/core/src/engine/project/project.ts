@@ -80,7 +80,12 @@ export class Project {
     this.settings = settings;
     this.modules = new ModuleRegistry(options.modules);
     this.#addPlugins(options.plugins);
-    this.loader = new Loader({ keyring, duplicateKeys: settings.duplicateKeys, warn: this.warn });
+    this.loader = new Loader({
+      keyring,
+      secrets: options.secrets,
+      duplicateKeys: settings.duplicateKeys,
+      warn: this.warn,
+    });
     this.templar = this.#createTemplar();
     this.#sources = (options.inventory ?? settings.inventory).map((source) =>
       source instanceof Dict ? (this.loader.trust(source) as Dict<Raw>) : resolveSource(source, cwd, env.HOME),
@@ -144,6 +149,12 @@ export class Project {
         return code instanceof Expression ? this.templar.evaluate(code, context) : this.templar.render(code, context);
       },
     });
+    for (const { vars } of [
+      ...this.inventory.hosts.values(),
+      ...this.inventory.groups.values(),
+      { vars: variables.extraVars },
+    ])
+      this.options.secrets.addPasswordsIn(vars);
   }
 
   /** The hosts of a pattern that `--limit` leaves. */
@@ -256,7 +267,7 @@ export class Project {
   }
 
   #createTemplar(): Templar {
-    const { cwd, env, signal } = this.options;
+    const { cwd, env, signal, secrets } = this.options;
     return createTemplar(
       {
         cwd,
@@ -265,7 +276,12 @@ export class Project {
         readFile: (path) => this.loader.read(path),
         parseYaml: parseYamlData,
         encrypt: encryptVault,
-        decrypt: decryptVault,
+        decrypt(ciphertext, password) {
+          const plain = decryptVault(ciphertext, password);
+          for (const secret of [password, plain.toString()]) secrets.add(secret);
+          return plain;
+        },
+        noteSecret: (text) => secrets.add(text),
         isProjectText: (text) => this.loader.isProjectText(text),
         matchHosts: (pattern) => matchHosts(this.inventory, [pattern]).map(({ name }) => name),
         setting: (name) => settingByName(this.settings, name),

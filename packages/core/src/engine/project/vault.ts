@@ -4,7 +4,7 @@ import { askPassword } from './passwords.js';
 
 export type VaultOptions = Pick<
   ProjectOptions,
-  'cwd' | 'env' | 'settings' | 'signal' | 'prompts' | 'vaultIds' | 'vaultSecrets'
+  'cwd' | 'env' | 'settings' | 'signal' | 'prompts' | 'vaultIds' | 'vaultSecrets' | 'secrets'
 >;
 
 /** The vault passwords that the options and the settings name. */
@@ -18,6 +18,7 @@ export async function openKeyring(options: VaultOptions): Promise<Keyring> {
   ];
   const secrets = [...(options.vaultSecrets ?? [])];
   for (const identity of new Set(identities)) secrets.push(await readSecret(identity, options));
+  for (const { password } of secrets) options.secrets.add(password);
   return new Keyring(secrets, settings.vaultIdMatch);
 }
 

@@ -19,6 +19,10 @@ export async function prepareCall(item: Item, task: Task): Promise<Call> {
   const [target, environment] = module.controllerOnly
     ? [unused, {}]
     : [await targetOf(item), await environmentOf(item, task)];
+  const { secrets } = run.project.options;
+  secrets.addPasswordsIn(args);
+  secrets.add(target.become?.password);
+  if ('password' in target.connection) secrets.add(target.connection.password);
   return {
     item,
     task,

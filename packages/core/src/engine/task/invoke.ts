@@ -57,6 +57,7 @@ export async function invoke(call: Call, signal: AbortSignal, standIn?: Host): P
 
   async function run(named: AnyModule, args: Dict): Promise<ModuleResult> {
     secrets.push(...secretsIn(named, args));
+    for (const secret of secrets) project.options.secrets.add(secret);
     const module = await project.moduleFinder.forArguments(named, args);
     if ('isBridged' in module) {
       item.job.isBridged = true;

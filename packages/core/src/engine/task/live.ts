@@ -27,15 +27,16 @@ export class LiveReport implements Watcher {
     const stream = this.#streams.get(name) ?? { decoder: new StringDecoder(), held: '' };
     this.#streams.set(name, stream);
     const text = stream.held + stream.decoder.write(bytes);
-    const end = text.length > LONGEST_HELD_LINE ? text.length : text.lastIndexOf('\n') + 1;
+    const end = text.length > LONGEST_HELD_LINE ? this.#settledLength(text) : text.lastIndexOf('\n') + 1;
     stream.held = text.slice(end);
     this.#emitText(name, text.slice(0, end));
-    if (stream.held !== '') this.#flush ??= setTimeout(() => this.#emitHeld(), INTERVAL_MS);
+    if (stream.held !== '')
+      this.#flush ??= setTimeout(() => this.#emitHeld((held) => this.#settledLength(held)), INTERVAL_MS);
   };
 
   outputEnd(): void {
     for (const stream of this.#streams.values()) stream.held += stream.decoder.end();
-    this.#emitHeld();
+    this.#emitHeld(({ length }) => length);
   }
 
   upload(bytes: number, totalBytes: number): void {
@@ -53,12 +54,18 @@ export class LiveReport implements Watcher {
     job.batch.run.emit({ type: 'module-retry', task: job.info, host: job.host.name, attempt, reason, delayMs });
   }
 
-  #emitHeld(): void {
+  /** Half a secret would not be known for one. */
+  #settledLength(text: string): number {
+    return this.item.job.batch.run.project.options.secrets.settledLength(text);
+  }
+
+  #emitHeld(lengthOf: (held: string) => number): void {
     clearTimeout(this.#flush);
     this.#flush = undefined;
     for (const [name, stream] of this.#streams) {
-      this.#emitText(name, stream.held);
-      stream.held = '';
+      const length = lengthOf(stream.held);
+      this.#emitText(name, stream.held.slice(0, length));
+      stream.held = stream.held.slice(length);
     }
   }
 

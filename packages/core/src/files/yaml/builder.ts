@@ -1,5 +1,5 @@
-import { isAlias, isMap, isScalar, type ParsedNode, Scalar, type YAMLMap, type YAMLSeq } from 'yaml';
-import { ParseError, Position, type Source, ValueError } from '../../errors/index.js';
+import { type Alias, isAlias, isMap, isScalar, type ParsedNode, Scalar, type YAMLMap, type YAMLSeq } from 'yaml';
+import { checkLimit, ParseError, Position, type Source, ValueError } from '../../errors/index.js';
 import { Dict, type Raw, repr, type Value } from '../../values/index.js';
 import { NO_BREAK_SPACE_HINT, QUOTE_TEMPLATE_HINT } from './documents.js';
 import { type Placement, place, placementOf } from './positions.js';
@@ -14,11 +14,14 @@ export interface YamlMeaning {
   suspect(message: string, position: Position): void;
 }
 
+const SIZE_OF_A_VALUE = 16;
 const COLLECTION_TAGS = /^(?:!unsafe|tag:yaml\.org,2002:(?:map|seq|set|omap|pairs|python\/dict))$/;
 
 /** Turns one document's syntax tree into values. */
 export class Builder {
-  readonly #anchors = new Map<string, Raw>();
+  readonly #anchors = new Map<string, { readonly value: Raw; readonly size: number }>();
+  /** What the document has come to so far, in about characters, with each alias written out. */
+  #size = 0;
 
   constructor(
     private readonly source: Source,
@@ -28,14 +31,23 @@ export class Builder {
   /** Under `literal`, strings are data: so are keys, and all beneath `!unsafe`. */
   build(node: ParsedNode | null, literal = false): Raw {
     if (node === null) return null;
-    if (isAlias(node)) {
-      const value = this.#anchors.get(node.source);
-      if (value === undefined) throw this.#error(node, `No complete anchor &${node.source} comes before this alias.`);
-      return value;
-    }
+    if (isAlias(node)) return this.#aliased(node);
+    const before = this.#size;
+    this.#size += isScalar(node) ? Math.max(SIZE_OF_A_VALUE, node.source.length) : SIZE_OF_A_VALUE;
     const value = this.#node(node, literal || node.tag === '!unsafe');
-    if (node.anchor !== undefined) this.#anchors.set(node.anchor, value);
+    if (node.anchor !== undefined) this.#anchors.set(node.anchor, { value, size: this.#size - before });
     return value;
+  }
+
+  /** An alias costs nothing here, but whatever walks the value later meets each copy. */
+  #aliased(node: Alias.Parsed): Raw {
+    const anchor = this.#anchors.get(node.source);
+    if (anchor === undefined) throw this.#error(node, `No complete anchor &${node.source} comes before this alias.`);
+    this.#size += anchor.size;
+    checkLimit('alias expansion', this.#size, 'With its aliases written out, the YAML', {
+      position: new Position(this.source, node.range[0]),
+    });
+    return anchor.value;
   }
 
   #node(node: Scalar.Parsed | YAMLMap.Parsed | YAMLSeq.Parsed, literal: boolean): Raw {

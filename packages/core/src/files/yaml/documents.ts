@@ -1,5 +1,5 @@
 import { Composer, type Document, Lexer, Parser, type YAMLError } from 'yaml';
-import { ParseError, Position, type Source } from '../../errors/index.js';
+import { checkLimit, LIMITS, ParseError, Position, pastLimit, type Source } from '../../errors/index.js';
 
 type Lexing = Generator<string, unknown>;
 
@@ -32,9 +32,15 @@ class LaxLexer extends (Lexer as unknown as new () => LexerInternals) {
 
 /** The syntax trees of a YAML text, with every scalar left as text. */
 export function parseDocuments(source: Source): Document.Parsed[] {
+  checkLimit('YAML size', source.text.length, `'${source.path}'`);
   const parser = new Parser();
   function* tokens() {
-    for (const lexeme of new LaxLexer().lex(source.text)) yield* parser.next(lexeme);
+    for (const lexeme of new LaxLexer().lex(source.text)) {
+      yield* parser.next(lexeme);
+      // Besides the collections, the stack holds the document and a scalar.
+      if (parser.stack.length > LIMITS.nesting.most + 2)
+        throw pastLimit('nesting', 'The YAML', { position: new Position(source, parser.offset) });
+    }
     yield* parser.end();
   }
   const composer = new Composer({ schema: 'failsafe', resolveKnownTags: false, uniqueKeys: false, strict: false });

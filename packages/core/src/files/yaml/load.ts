@@ -1,4 +1,4 @@
-import { ParseError, Position, type Source, ValueError } from '../../errors/index.js';
+import { ParseError, Position, type Source, TsibleError, ValueError } from '../../errors/index.js';
 import { parseJson, type Raw, type Value } from '../../values/index.js';
 import { Builder, type YamlMeaning } from './builder.js';
 import { parseDocuments } from './documents.js';
@@ -43,7 +43,8 @@ export function parseIfJson(text: string): Value | undefined {
   try {
     return parseJson(text);
   } catch (error) {
-    if (error instanceof ValueError) return undefined;
+    // What is nested too deeply is so as YAML too, whose parser says where.
+    if (error instanceof TsibleError) return undefined;
     throw error;
   }
 }

@@ -1,3 +1,4 @@
+import { LIMITS, type Limit } from '../../errors/index.js';
 import type { CommandResult } from '../host.js';
 import { MarkedStream } from './marked-stream.js';
 
@@ -16,7 +17,10 @@ export type OutputListener = (stream: 'stdout' | 'stderr', bytes: Buffer) => voi
 
 interface ReplyListener {
   readonly output: OutputListener | undefined;
+  readonly limit: Limit;
   sendPayload(): void;
+  /** More has come than the limit allows. The rest is dropped, and the reply is never done. */
+  overflow(): void;
   done(reply: Reply): void;
 }
 
@@ -35,6 +39,7 @@ export class ReplyReader {
   /** For each stream, how many jobs have ended on it. */
   readonly #ended = { stdout: 0, stderr: 0 };
   #stale = false;
+  #bytes = 0;
   #quiet: NodeJS.Timeout | undefined;
 
   constructor(
@@ -54,6 +59,8 @@ export class ReplyReader {
   #stream(marker: string, name: 'stdout' | 'stderr'): MarkedStream {
     return new MarkedStream(marker, {
       data: (bytes) => {
+        this.#bytes += bytes.length;
+        if (this.#isOverLimit) return this.#overflow();
         this.#outcomes[this.#ended[name]]?.[name].push(bytes);
         this.listener.output?.(name, bytes);
         this.#quiet?.refresh();
@@ -64,7 +71,7 @@ export class ReplyReader {
 
   #signal(stream: 'stdout' | 'stderr', [kind, first, second]: readonly string[]): void {
     const outcome = this.#outcomes[this.#ended[stream]];
-    if (outcome === undefined) return;
+    if (outcome === undefined || this.#isOverLimit) return;
     if (kind === 'send') this.listener.sendPayload();
     if (kind === 'stale') this.#stale = true;
     if (kind === 'refused') outcome.refusal = { notStarted: first === 'cwd' ? 'cwd' : 'program', rc: Number(second) };
@@ -77,6 +84,16 @@ export class ReplyReader {
     if (stream === 'stdout') outcome.rc ??= Number(first);
     this.#ended[stream]++;
     if (Math.min(this.#ended.stdout, this.#ended.stderr) === this.#outcomes.length) this.#finish(false);
+  }
+
+  get #isOverLimit(): boolean {
+    return this.#bytes > LIMITS[this.listener.limit].most;
+  }
+
+  #overflow(): void {
+    this.cancel();
+    this.#outcomes.length = 0;
+    this.listener.overflow();
   }
 
   #finishBlocked(): void {

@@ -1,4 +1,4 @@
-import { TsibleError } from '../../errors/index.js';
+import { pastLimit, TsibleError } from '../../errors/index.js';
 import type { Identity } from '../host.js';
 import type { Greeting } from './greeting.js';
 import { newMarker } from './marked-stream.js';
@@ -6,6 +6,8 @@ import { PRELUDE } from './prelude.js';
 import { type OutputListener, type Reply, ReplyReader } from './reply.js';
 import { type Job, type Payload, RequestWriter } from './request.js';
 import type { Wire } from './wire.js';
+
+const OVERFLOW_HINT = 'The command was killed. Have it write to a file, and get that with fetch.';
 
 export interface ExchangeOptions {
   /** Whether to look for changes to the account files after each job. */
@@ -53,9 +55,13 @@ export class Shell {
             wire.close();
           });
       };
+      const limit = jobs.some(({ ownPipes }) => ownPipes) ? 'command output' : 'reply size';
       let sent = 0;
       const reader = new ReplyReader(marker, jobs.length, {
         output: onOutput,
+        limit,
+        // The request is left unfinished, so the pool kills the command.
+        overflow: () => reject(pastLimit(limit, 'What the host sent', { hint: OVERFLOW_HINT })),
         sendPayload: () => send(payloads[sent++] ?? ''),
         done(reply) {
           if (!reply.blocked) wire.listener = undefined;

@@ -27,7 +27,7 @@ export function readIniInventory(source: Source, context: SourceContext): void {
       if (!(error instanceof TsibleError)) throw error;
       // An inventory line may hold a password, which must not be quoted back.
       const quoted = { ...source, secret: source.secret === true || /pass|secret|token/i.test(line.text) };
-      throw new ParseError('inventory-syntax', error.message, {
+      throw new ParseError(error.code === 'limit' ? error.code : 'inventory-syntax', error.message, {
         position: new Position(quoted, line.position.offset),
         hint: error.hint,
       });
@@ -111,7 +111,9 @@ class IniReader {
       throw invalid('Expected a variable as key=value.', 'Put quotes around a value that has spaces.');
     }
     const literal = parseLiteral(value);
-    return [name, this.context.loader.trust(literal === undefined ? value : literal, position)];
+    const raw = this.context.loader.trust(literal === undefined ? value : literal, position);
+    this.context.loader.noteVariables(raw, position.source);
+    return [name, raw];
   }
 }
 

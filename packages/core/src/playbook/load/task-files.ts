@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
-import { ParseError, Position } from '../../errors/index.js';
+import { checkLimit, ParseError, Position } from '../../errors/index.js';
 import { firstExisting, isFile } from '../../files/index.js';
 import type { Raw } from '../../values/index.js';
 import type { Context } from '../model.js';
@@ -7,7 +7,6 @@ import type { Loading } from './environment.js';
 import { kindOf } from './fields.js';
 
 /** A dynamic include may call itself, as a way to loop; one that goes deeper than this never stops. */
-const MAX_INCLUDE_DEPTH = 1000;
 
 /**
  * Finds the file of an import or include: beside the files that led here, in the role, beside the playbook.
@@ -48,15 +47,9 @@ export function openTaskFile(
     const cycle = [...chain.slice(chain.indexOf(path)), path].join(' -> ');
     throw new ParseError('import-cycle', `These files import each other without end: ${cycle}`);
   }
-  if (outer.files.length > MAX_INCLUDE_DEPTH) {
-    throw new ParseError(
-      'include-depth',
-      `Includes are nested more than ${MAX_INCLUDE_DEPTH} deep: '${path}' includes itself without end.`,
-      {
-        hint: "Give the include a 'when' that becomes false.",
-      },
-    );
-  }
+  checkLimit('include depth', outer.files.length, `Including '${path}'`, {
+    hint: "If it includes itself, give the include a 'when' that becomes false.",
+  });
   // An earlier task may have written the file of a dynamic include.
   const entries = (outer.staticFrom > 0 ? env.loader.reload(path) : env.loader.load(path)) ?? [];
   if (Array.isArray(entries)) return { entries, context: { ...outer, files: [...outer.files, path] } };

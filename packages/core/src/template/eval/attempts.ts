@@ -1,4 +1,4 @@
-import { type Position, placed, reasonOf, TemplateError, TsibleError } from '../../errors/index.js';
+import { type Position, pastLimit, placed, reasonOf, TemplateError, TsibleError } from '../../errors/index.js';
 import { Interruption } from './journal.js';
 import type { Render } from './render.js';
 
@@ -20,10 +20,10 @@ export async function complete<T>(render: Render, position: Position | undefined
 
 function asTemplateError(error: unknown): TsibleError {
   if (error instanceof TsibleError) return error;
-  if (error instanceof RangeError && error.message.includes('call stack')) {
-    return new TemplateError('too-deep', 'Recursive loop detected in template: it nests or calls itself without end.', {
-      hint: 'Look for a variable, macro or included template that contains itself.',
-    });
-  }
+  // Node's own limits lie beyond ours, where nothing measures first.
+  if (error instanceof RangeError && error.message.includes('call stack'))
+    return pastLimit('template recursion', 'The template');
+  if (error instanceof RangeError && error.message === 'Invalid string length')
+    return pastLimit('text length', 'The result');
   return new TemplateError('template-failed', `The template failed: ${reasonOf(error)}.`, { cause: error });
 }

@@ -58,7 +58,7 @@ export class Evaluation implements CallContext {
   /** Gives any fault of `run` its place in this source, unless it has a closer one. */
   guard<T>(run: () => T): T {
     try {
-      return run();
+      return this.render.effort.call(run);
     } catch (error) {
       if (!(error instanceof TsibleError) || error.position !== undefined) throw error;
       const position = this.origin.locate(error instanceof TemplateSyntaxError ? error.offset : this.offset);

@@ -1,3 +1,4 @@
+import { checkLimit } from '../../errors/index.js';
 import { OMIT, toText, Undefined, type Value } from '../../values/index.js';
 import { finish } from './finish.js';
 
@@ -13,19 +14,25 @@ export class Output {
   /** Set after `extends`, from where on a template only defines things. */
   muted = false;
   readonly #pieces: Value[] = [];
+  #length = 0;
 
   constructor(readonly inspect?: Inspector | undefined) {}
 
   /** Text of the template itself. */
   write(text: string): void {
-    if (!this.muted) this.#pieces.push(text);
+    if (!this.muted) this.#add(text);
   }
 
   print(computed: Value): void {
     if (this.muted) return;
     const value = this.inspect === undefined ? computed : this.inspect.value(computed);
     if (value instanceof Undefined) throw value.toError();
-    if (value !== null) this.#pieces.push(value);
+    if (value !== null) this.#add(value);
+  }
+
+  #add(piece: Value): void {
+    this.#length += typeof piece === 'string' ? piece.length : 1;
+    if (this.#pieces.push(piece) > 1) checkLimit('text length', this.#length, 'What the template prints');
   }
 
   result(): Value {

@@ -1,6 +1,7 @@
 import { type Position, TemplateError } from '../../errors/index.js';
 import {
   Dict,
+  isPasswordVariable,
   LazyDict,
   type Raw,
   type Scope,
@@ -12,6 +13,7 @@ import {
 } from '../../values/index.js';
 import type { FileOptions, RenderContext, TemplateEnvironment } from '../templar.js';
 import type { Compiler } from './compiler.js';
+import { Effort } from './effort.js';
 import { Evaluation } from './evaluation.js';
 import { renderTemplateFile } from './files.js';
 import { Journal } from './journal.js';
@@ -26,6 +28,7 @@ const IN_PROGRESS = Symbol('in progress');
 /** One call of the templar. It lasts through every attempt that the call takes. */
 export class Render {
   readonly journal = new Journal();
+  effort = new Effort();
   /** The text of each inline vault that has been read. */
   readonly decrypted: string[] = [];
   /** Set once a template changes a list or dict: from then on, each template reads copies of the variables. */
@@ -44,6 +47,7 @@ export class Render {
 
   rewind(): void {
     this.journal.rewind();
+    this.effort = new Effort();
     this.#results = new Map();
   }
 
@@ -60,7 +64,9 @@ export class Render {
   variable(name: string, scope: Scope, usedAt?: () => Position | undefined): Value | undefined {
     const raw = scope.get(name);
     if (typeof raw === 'string') return looksLikeData(raw) ? this.#asLegacyData(raw, usedAt?.()) : raw;
-    return raw === undefined ? undefined : this.resolve(raw, scope);
+    const value = raw === undefined ? undefined : this.resolve(raw, scope);
+    if (typeof value === 'string' && isPasswordVariable(name)) this.environment.noteSecret(value);
+    return value;
   }
 
   /** Renders a string of a playbook. Unless that is a lone expression, an undefined value in it is thrown. */

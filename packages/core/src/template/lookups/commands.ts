@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { buffer } from 'node:stream/consumers';
-import { ValueError } from '../../errors/index.js';
+import { checkLimit, ValueError } from '../../errors/index.js';
 import { decodeLossless, splitLines } from '../../values/index.js';
 import type { CallContext } from '../call.js';
 import { playbookFolder } from '../controller-files.js';
@@ -36,8 +36,8 @@ async function outputOf(command: string, context: CallContext): Promise<string> 
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   const [stdout, stderr, [status, killedBy]] = await Promise.all([
-    buffer(child.stdout),
-    buffer(child.stderr),
+    buffer(limited(child.stdout)),
+    buffer(limited(child.stderr)),
     once(child, 'close'),
   ]);
   const complaint = stderr.toString().trim();
@@ -48,4 +48,14 @@ async function outputOf(command: string, context: CallContext): Promise<string> 
     );
   if (complaint !== '') context.warn(`A command run by a lookup wrote to stderr: ${complaint}`);
   return decodeLossless(stdout);
+}
+
+/** Giving up closes the pipe, which ends a program that goes on writing. */
+async function* limited(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let bytes = 0;
+  for await (const chunk of chunks) {
+    bytes += chunk.length;
+    checkLimit('command output', bytes, "What the lookup's command printed");
+    yield chunk;
+  }
 }

@@ -1,4 +1,4 @@
-import { ValueError } from '../../errors/index.js';
+import { checkLimit, ValueError } from '../../errors/index.js';
 import {
   compare,
   equals,
@@ -18,8 +18,6 @@ import { formatPercent } from './format.js';
 import { checkLength, contains, listItems, wrongType } from './sequences.js';
 
 type NumericOperator = Exclude<ArithmeticOperator, '~'>;
-
-const MAX_INT_BITS = 1_000_000;
 
 export const COMPARISONS: Readonly<Record<ComparisonOperator, (a: Value, b: Value) => boolean>> = {
   '==': equals,
@@ -52,6 +50,12 @@ const ON_INTS: Readonly<Record<Exclude<NumericOperator, '/'>, (x: bigint, y: big
 };
 
 export function calculate(operator: ArithmeticOperator, a: Value, b: Value): Value {
+  const result = resultOf(operator, a, b);
+  if (typeof result === 'string') checkLimit('text length', result.length, 'The result');
+  return result;
+}
+
+function resultOf(operator: ArithmeticOperator, a: Value, b: Value): Value {
   if (operator === '~') return toText(a) + toText(b);
   const [x, y] = [magnitude(a), magnitude(b)];
   if (x !== undefined && y !== undefined) return onNumbers(operator, x, y, a instanceof Float || b instanceof Float);
@@ -92,9 +96,7 @@ function floatPower(x: number, y: number): number {
 }
 
 function intPower(x: bigint, y: bigint): bigint {
-  if (Math.log2(Math.abs(Number(x))) * Number(y) > MAX_INT_BITS) {
-    throw new ValueError('too-large', `the power would have more than ${MAX_INT_BITS} bits`);
-  }
+  checkLimit('integer size', Math.log2(Math.abs(Number(x))) * Number(y), 'The power');
   return x ** y;
 }
 
@@ -112,7 +114,10 @@ function onSequences(operator: NumericOperator, a: Value, b: Value): Value | und
 function repeat(sequence: Value, times: Value): Value | undefined {
   if (times instanceof Float || magnitude(times) === undefined) return undefined;
   const count = Math.max(0, Number(magnitude(times)));
-  if (typeof sequence === 'string') return sequence.repeat(count);
+  if (typeof sequence === 'string') {
+    checkLimit('text length', sequence.length * count, 'The result');
+    return sequence.repeat(count);
+  }
   const items = listItems(sequence);
   if (items === undefined) return undefined;
   const repeated = Array.from(

@@ -1,9 +1,7 @@
-import { ValueError } from '../../errors/index.js';
+import { checkLimit, ValueError } from '../../errors/index.js';
 import { Dict, equals, TemplateObject, Tuple, typeName, Undefined, type Value } from '../../values/index.js';
 import { NOTHING } from './objects.js';
 import { codePoints, textLength } from './text.js';
-
-const MAX_LENGTH = 10_000_000;
 
 /** Python's TypeError; but for an undefined value, the error that says what is missing. */
 export function wrongType(value: Value, message: string): Error {
@@ -12,8 +10,8 @@ export function wrongType(value: Value, message: string): Error {
 
 /** Running out of memory would end the process, so a list is measured before it is made. */
 export function checkLength(length: number): number {
-  if (length <= MAX_LENGTH) return length;
-  throw new ValueError('too-large', `the result would have more than ${MAX_LENGTH} items`);
+  checkLimit('list length', length, 'The result');
+  return length;
 }
 
 /** The items of a list or a tuple. */

@@ -1,0 +1,96 @@
+import { type Location, withoutSourceLine } from '../errors/index.js';
+import { Dict, type Secrets, STARS, Tuple, toText, type Value } from '../values/index.js';
+import type { Fault, ResultEvent, RunEvent, TaskInfo } from './events.js';
+
+/** An event with the run's secrets masked. Names of hosts and files stay, so that readers can still tell events apart. */
+export function maskEvent(event: RunEvent, secrets: Secrets): RunEvent {
+  if (secrets.isEmpty && !('fault' in event && event.fault !== undefined)) return event;
+  const masked = maskFields(event, secrets);
+  return 'task' in masked ? { ...masked, task: maskTask(masked.task, secrets) } : masked;
+}
+
+function maskFields(event: RunEvent, secrets: Secrets): RunEvent {
+  switch (event.type) {
+    case 'item-result':
+      return isPrintedOnPurpose(event) ? event : { ...maskResult(event, secrets), label: secrets.mask(event.label) };
+    case 'task-result':
+    case 'task-retry':
+      return isPrintedOnPurpose(event) ? event : maskResult(event, secrets);
+    case 'output':
+    case 'notice':
+      return { ...event, text: secrets.mask(event.text) };
+    case 'module-retry':
+      return { ...event, reason: secrets.mask(event.reason) };
+    case 'included':
+      return { ...event, label: event.label && secrets.mask(event.label) };
+    case 'play-start':
+      return { ...event, name: secrets.mask(event.name) };
+    case 'warning':
+      return { ...event, message: secrets.mask(event.message), location: maskLocation(event.location, secrets) };
+    case 'recap':
+      return {
+        ...event,
+        customStats: new Map(Array.from(event.customStats, ([owner, stats]) => [owner, maskDict(stats, secrets)])),
+      };
+    case 'run-end':
+      return { ...event, fault: event.fault && maskFault(event.fault, secrets) };
+    default:
+      return event;
+  }
+}
+
+function isPrintedOnPurpose({ task, status }: ResultEvent): boolean {
+  return task.action === 'ansible.builtin.debug' && (status === 'ok' || status === 'changed');
+}
+
+function maskResult<Event extends ResultEvent>(event: Event, secrets: Secrets): Event {
+  const result = maskDict(event.result, secrets);
+  const diff = event.diff === undefined ? undefined : result.get('diff');
+  return { ...event, result, diff, fault: event.fault && maskFault(event.fault, secrets) };
+}
+
+export function maskFault({ code, message, hint, location }: Fault, secrets: Secrets): Fault {
+  return {
+    code,
+    message: secrets.mask(message),
+    hint: hint && secrets.mask(hint),
+    location: maskLocation(location, secrets),
+  };
+}
+
+/** A file with a mistake in it has not been read far enough for its passwords to be known. */
+function maskLocation(location: Location | undefined, secrets: Secrets): Location | undefined {
+  const line = location?.sourceLine ?? '';
+  return /ansible_\w*pass/.test(line) || secrets.mask(line) !== line ? withoutSourceLine(location) : location;
+}
+
+function maskTask(task: TaskInfo, secrets: Secrets): TaskInfo {
+  return {
+    ...task,
+    title: secrets.mask(task.title),
+    name: secrets.mask(task.name),
+    args: task.args && maskDict(task.args, secrets),
+  };
+}
+
+function maskDict(dict: Dict, secrets: Secrets): Dict {
+  return new Dict(Array.from(dict, ([key, item]) => [maskKey(key, secrets), maskValue(item, secrets)]));
+}
+
+/** The keys that readers look for stay, even where a vault happens to hold the same word. */
+function maskKey(key: Value, secrets: Secrets): Value {
+  return typeof key === 'string' && /^[a-z_]+$/.test(key) ? key : maskValue(key, secrets);
+}
+
+function maskValue(value: Value, secrets: Secrets): Value {
+  if (typeof value === 'string') return secrets.mask(value);
+  if (value instanceof Dict) return maskDict(value, secrets);
+  if (value instanceof Tuple) return new Tuple(value.items.map((item) => maskValue(item, secrets)));
+  if (Array.isArray(value))
+    return value.every((item) => typeof item === 'string')
+      ? secrets.maskWords(value)
+      : value.map((item) => maskValue(item, secrets));
+  if (typeof value !== 'number' && typeof value !== 'bigint' && !(value instanceof Uint8Array)) return value;
+  const text = value instanceof Uint8Array ? Buffer.from(value).toString() : toText(value);
+  return secrets.mask(text) === text ? value : STARS;
+}
