@@ -21,7 +21,7 @@ const CORE = {
   module: ['host', 'files'],
   testing: ['host', 'module'],
   bridge: ['files', 'config', 'template', 'host'],
-  galaxy: ['files', 'config'],
+  galaxy: ['files', 'config', 'template'],
   engine: ['bridge', 'template', 'files', 'events', 'config', 'inventory', 'playbook', 'vars', 'host', 'module'],
   report: ['events'],
 };

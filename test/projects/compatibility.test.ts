@@ -11,7 +11,6 @@ import {
   SETTINGS_WITHOUT_EFFECT,
 } from '../../packages/core/src/index.js';
 import { builtinPlugins } from '../../packages/core/src/template/index.js';
-import { builtinModules } from '../../packages/modules/src/index.js';
 
 const code = (names) => [...names].map((name) => `\`${name}\``).join(', ');
 const short = (name) => name.replace('ansible.builtin.', '');
@@ -20,22 +19,11 @@ const table = (heads, rows) =>
 const plugins = ({ all }) => code(all.flatMap(({ name, aliases = [] }) => [name, ...aliases].map(short)).sort());
 const numbered = (slots) => slots.map(({ name }, index) => `${index + 1}. ${name}`).join('\n');
 
-function moduleRow({ name, aliases = [], params, unimplemented = [], open }) {
-  const options = [code(Object.keys(params).sort()), ...(open ? ['any other'] : [])].filter(Boolean).join(', ');
-  return [code([name, ...aliases].map(short)), options, code(unimplemented)];
-}
-
 const page = () => `# Compatibility
 
-What tsible has of ansible-core 2.20. Other modules and plugins run through [the bridge](bridge.md), and anything else is an error that names it. [Differences](differences.md) lists where it
+What tsible has of ansible-core 2.20, besides its [modules](modules.md). Other plugins run through [the bridge](bridge.md), and anything else is an error
+that names it. [Differences](differences.md) lists where it
 behaves otherwise on purpose. This page is generated from the code by \`npm run docs\`.
-
-## Modules
-
-Each answers to its short and full names, and its options to Ansible's aliases. \`include_tasks\`, \`import_tasks\`, \`include_role\`,
-\`import_role\`, \`import_playbook\`, \`meta\` and the old \`include\` are part of the engine.
-
-${table(['Module', 'Options', 'Not implemented'], builtinModules.toSorted((a, b) => (short(a.name) < short(b.name) ? -1 : 1)).map(moduleRow))}
 
 ## Keywords
 

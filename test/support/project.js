@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -21,18 +21,26 @@ export function project(files) {
     ANSIBLE_INVENTORY: 'hosts',
     TSIBLE_BRIDGE: 'off',
   };
+  const options = { cwd: folder, env, encoding: 'utf8', timeout: 50_000 };
 
   /** Runs shell text there. The folder's path is taken out of what it prints. */
   function run(command = 'tsible-playbook play.yml') {
-    const { status, stdout, stderr } = spawnSync('/bin/sh', ['-c', command], {
-      cwd: folder,
-      env,
-      encoding: 'utf8',
-      timeout: 50_000,
+    return described(spawnSync('/bin/sh', ['-c', command], options));
+  }
+
+  /** For a command that talks to a server in the test's own process. */
+  function runAsync(command) {
+    return new Promise((resolve) => {
+      execFile('/bin/sh', ['-c', command], options, (error, stdout, stderr) =>
+        resolve(described({ status: error?.code ?? 0, stdout, stderr })),
+      );
     });
+  }
+
+  function described({ status, stdout, stderr }) {
     const [out, err] = [stdout, stderr].map((text) => text.replaceAll(`${folder}/`, ''));
     return { status, stdout: out, stderr: err, output: out + err };
   }
 
-  return { folder, env, run, read: (name) => readFileSync(join(folder, name), 'utf8') };
+  return { folder, env, run, runAsync, read: (name) => readFileSync(join(folder, name), 'utf8') };
 }

@@ -1,6 +1,8 @@
 // The public interface of the package `tsible`. All of it is released: add to it deliberately, and never take away.
 export { defineFilter, defineLookup, defineModule } from './define.js';
 export { formatFault, TsibleError } from './error.js';
+export { type Installed, type InstallOptions, installRequirements } from './install-requirements.js';
+export { listModules, type ModuleDescription, type OptionDescription } from './list-modules.js';
 export { checkSyntax, type Listing, type ListOptions, listPlaybook, type PlayListing } from './list-playbook.js';
 export { type Inventory, type InventoryFormat, loadInventory } from './load-inventory.js';
 export { readSettings, type Settings } from './read-settings.js';

@@ -66,6 +66,7 @@ export const SETTINGS = {
   interpreterPython: setting('INTERPRETER_PYTHON', 'PYTHON_INTERPRETER', 'interpreter_python', text, 'auto_silent'),
   galaxyServer: setting('GALAXY_SERVER', 'GALAXY_SERVER', 'galaxy.server', text),
   galaxyServerList: setting('GALAXY_SERVER_LIST', 'GALAXY_SERVER_LIST', 'galaxy.server_list', list, ''),
+  galaxyIgnoreCerts: setting('GALAXY_IGNORE_CERTS', 'GALAXY_IGNORE', 'galaxy.ignore_certs', boolean, 'false'),
   playbookDirectory: setting('PLAYBOOK_DIR', 'PLAYBOOK_DIR', 'playbook_dir', path),
   duplicateKeys: setting('DUPLICATE_YAML_DICT_KEY', 'DUPLICATE_YAML_DICT_KEY', 'duplicate_dict_key', choice('warn', 'error', 'ignore'), 'warn'),
   invalidKeywordFails: setting('INVALID_TASK_ATTRIBUTE_FAILED', 'INVALID_TASK_ATTRIBUTE_FAILED', 'invalid_task_attribute_failed', boolean, 'true'),

@@ -64,7 +64,8 @@ export const param = {
     options?: O,
   ): Declared<readonly Exclude<E, undefined>[], O> {
     const read = (value: Value) => convert.list(value).map((item) => element.convert(item) as Exclude<E, undefined>);
-    return declare<readonly Exclude<E, undefined>[], O>(`list of ${element.type}`, read, options);
+    const declared = declare<readonly Exclude<E, undefined>[], O>(`list of ${element.type}`, read, options);
+    return element.choices === undefined ? declared : { ...declared, choices: element.choices };
   },
 };
 

@@ -13,4 +13,8 @@ export {
   withFinishedData,
 } from './define.js';
 export type { Plugins, PluginTable } from './plugins.js';
+export { semanticVersion } from './python/versions.js';
 export type * from './templar.js';
+
+/** Node's TLS is slow to load, and few runs need it. */
+export const importHttp = (): Promise<typeof import('./lookups/http.js')> => import('./lookups/http.js');

@@ -1,0 +1,47 @@
+import { didYouMean } from '@tsible/core/text';
+import { listModules, type ModuleDescription, TsibleError } from '@tsible/library';
+import { CommandLineError } from '../options/errors.js';
+import { option } from '../options/option.js';
+import { BASIC_OPTIONS } from '../options/shared.js';
+import { defineCommand } from './command.js';
+import { moduleText } from './module-text.js';
+
+export const docCommand = defineCommand({
+  name: 'tsible-doc',
+  usage: '[options] [module ...]',
+  summary: "Shows the options of tsible's native modules.",
+  examples: ['copy', '-l', '-l ansible.posix', '--json apt'],
+  options: {
+    list: option('-l --list', 'List the modules, or those of the collections that are named.'),
+    json: option('-j --json', 'Print JSON.'),
+    ...BASIC_OPTIONS,
+  },
+  async run({ args, output }) {
+    const [names, isList, all] = [args.positionals, args.has('list'), listModules()];
+    if (!isList && names.length === 0) throw new CommandLineError('Name a module, or give -l.');
+    const isListed = ({ name }: ModuleDescription): boolean =>
+      names.length === 0 || names.some((collection) => name.startsWith(`${collection}.`));
+    const modules = isList ? all.filter(isListed) : names.map((name) => moduleNamed(name, all));
+    if (args.has('json')) output.line(JSON.stringify(modules, undefined, 2));
+    else
+      output.line(
+        isList
+          ? modules
+              .map(({ name }) => name)
+              .sort()
+              .join('\n')
+          : modules.map(moduleText).join('\n\n'),
+      );
+    return 0;
+  },
+});
+
+function moduleNamed(written: string, modules: readonly ModuleDescription[]): ModuleDescription {
+  const namesOf = ({ name, aliases }: ModuleDescription): string[] =>
+    [name, ...aliases].flatMap((full) => [full, full.slice(full.lastIndexOf('.') + 1)]);
+  const name = written.replace(/^ansible\.(?:builtin|legacy)\./, '');
+  const found = modules.find((module) => namesOf(module).includes(name));
+  if (found !== undefined) return found;
+  const hint = didYouMean(name, modules.flatMap(namesOf)) ?? 'For one that runs through the bridge, use ansible-doc.';
+  throw new TsibleError({ code: 'module-unknown', message: `tsible has no native module '${written}'.`, hint });
+}

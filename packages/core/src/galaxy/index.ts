@@ -1,0 +1,1 @@
+export { type InstallRequest, install } from './install.js';

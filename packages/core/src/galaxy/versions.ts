@@ -1,0 +1,49 @@
+import { TsibleError } from '../errors/index.js';
+import { semanticVersion } from '../template/index.js';
+import { compare } from '../values/index.js';
+
+const HOLDS: Readonly<Record<string, (order: number) => boolean>> = {
+  '': (order) => order === 0,
+  '=': (order) => order === 0,
+  '==': (order) => order === 0,
+  '!=': (order) => order !== 0,
+  '<': (order) => order < 0,
+  '<=': (order) => order <= 0,
+  '>': (order) => order > 0,
+  '>=': (order) => order >= 0,
+};
+const CONDITION = /^(==?|!=|[<>]=?|)\s*(\*|\d+(?:\.\d+){0,2}(?:[-+][\w.+-]+)?)$/;
+
+/** `range` is `*`, or conditions with commas between them, as in `>=1.2,<2.0.0,!=1.4.1`. */
+export function satisfies(version: string, range: string): boolean {
+  return conditionsOf(range).every(
+    ([operator, bound]) => bound === '*' || HOLDS[operator]?.(compareVersions(version, bound)),
+  );
+}
+
+export function conditionsOf(range: string): [operator: string, bound: string][] {
+  return range.split(',').map((condition) => {
+    const [, operator, bound] = CONDITION.exec(condition.trim()) ?? [];
+    if (operator !== undefined && bound !== undefined) return [operator, bound];
+    throw new TsibleError('version-invalid', `'${range}' is not a version or a range of versions.`, {
+      hint: "Write it as '1.2.3', or as '>=1.2.0,<2.0.0'.",
+    });
+  });
+}
+
+export function compareVersions(a: string, b: string): number {
+  return compare(semanticVersion(completed(a)), semanticVersion(completed(b)));
+}
+
+export function isVersion(text: string): boolean {
+  return /^\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$/.test(text);
+}
+
+export function isPrerelease(version: string): boolean {
+  return /^[\d.]+-/.test(version);
+}
+
+/** A bound may be written as `2` or `2.1`. */
+function completed(version: string): string {
+  return version.replace(/^[\d.]+/, (numbers) => [...numbers.split('.'), '0', '0'].slice(0, 3).join('.'));
+}
