@@ -32,8 +32,8 @@ export async function benchmarkView(labs, { forks, runs, signal }) {
 async function measureCost(kind, run, runs) {
   const words = (rounds) => [here('view.yml'), '-t', kind, '-e', `rounds=${rounds}`];
   let rounds = 2;
-  for (let seconds = await run(words(rounds)); seconds < 1.1 * SHORTEST_RUN_S; seconds = await run(words(rounds)))
-    rounds = Math.ceil((rounds * 1.3 * SHORTEST_RUN_S) / seconds);
+  for (let seconds = await run(words(rounds)); seconds < 1.3 * SHORTEST_RUN_S; seconds = await run(words(rounds)))
+    rounds = Math.ceil((rounds * 1.6 * SHORTEST_RUN_S) / seconds);
   const times = { text: [], '--tui': [] };
   while (times.text.length < runs) {
     times.text.push(await run(words(rounds)));
@@ -45,6 +45,7 @@ async function measureCost(kind, run, runs) {
     );
   const added = quantile(times['--tui'], 0.5) / quantile(times.text, 0.5) - 1;
   console.log(`--tui adds ${(100 * added).toFixed(1)}%.`);
+  if (quantile(times.text, 0.5) < SHORTEST_RUN_S) return [`On ${kind} hosts, the runs became too short to count.`];
   return added < MOST_ADDED ? [] : [`On ${kind} hosts, --tui adds more than ${100 * MOST_ADDED}%.`];
 }
 
