@@ -22,7 +22,22 @@ const CORE = {
   testing: ['host', 'module'],
   bridge: ['files', 'config', 'template', 'host'],
   galaxy: ['files', 'config', 'template'],
-  engine: ['bridge', 'template', 'files', 'events', 'config', 'inventory', 'playbook', 'vars', 'host', 'module'],
+  journal: [],
+  diagnosis: ['host'],
+  engine: [
+    'journal',
+    'diagnosis',
+    'bridge',
+    'template',
+    'files',
+    'events',
+    'config',
+    'inventory',
+    'playbook',
+    'vars',
+    'host',
+    'module',
+  ],
   report: ['events'],
 };
 

@@ -17,9 +17,6 @@ const CANNOT_BE_RECORDED = [
   'k8s_info',
 ];
 
-/** Ansible has no such options. test/projects and test/integration try them. */
-const OWN_OPTIONS = ['--completion', '--junit', '--output', '--stream', '--tui'];
-
 const cases = findCases(fileURLToPath(new URL('.', import.meta.url))).map(readCase);
 const content = cases.flatMap(({ files }) => [...files.values()]).join('\n');
 const commands = cases.map(({ cmd }) => cmd).join('\n');
@@ -54,8 +51,8 @@ test.each([playbookCommand, adHocCommand, inventoryCommand, vaultCommand])(
   'every option of $name is used in a recorded case',
   ({ options }) => {
     const spellings = Object.values(options)
-      .map(({ flags }) => flags.join('|'))
-      .filter((flags) => !OWN_OPTIONS.includes(flags));
+      .filter(({ isOwn }) => !isOwn)
+      .map(({ flags }) => flags.join('|'));
 
     expect(absent(spellings, commands, (flags) => `[\\s'](?:${flags})(?![\\w-])`)).toEqual([]);
   },

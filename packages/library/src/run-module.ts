@@ -13,18 +13,23 @@ export function runModule(options: RunModuleOptions): Run {
     const { hosts: pattern, module, async, poll, timeout } = options;
     const args = typeof options.args === 'object' ? engineVariables(options.args, 'options.args') : options.args;
     const choices = { ...options, ...controls };
-    return execute(session, await projectOptions(session, options, withAdHocOutput), choices, async (project) => {
-      const { moduleName, moduleArgs } = project.settings;
-      project.checkLimit();
-      if (project.hosts([pattern]).length === 0) project.warn('No hosts matched, nothing to do');
-      const task = {
-        pattern,
-        module: module ?? moduleName,
-        args: args ?? moduleArgs,
-        keywords: { async, poll, timeout },
-      };
-      return [await adHocPlaybook(project, task)];
-    });
+    return execute(
+      session,
+      await projectOptions(session, options, (settings) => ({ ...withAdHocOutput(settings), journal: undefined })),
+      choices,
+      async (project) => {
+        const { moduleName, moduleArgs } = project.settings;
+        project.checkLimit();
+        if (project.hosts([pattern]).length === 0) project.warn('No hosts matched, nothing to do');
+        const task = {
+          pattern,
+          module: module ?? moduleName,
+          args: args ?? moduleArgs,
+          keywords: { async, poll, timeout },
+        };
+        return [await adHocPlaybook(project, task)];
+      },
+    );
   });
 }
 

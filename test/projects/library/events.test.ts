@@ -69,7 +69,7 @@ test('every type of event is as the schema says, and is plain data', async () =>
   const written = JSON.parse(JSON.stringify(events));
   expect(written).toEqual(events);
   expect(written.filter((event) => !validate(event))).toEqual([]);
-  expect(types.filter((type) => ofType(events, type).length === 0)).toEqual(['dropped']);
+  expect(types.filter((type) => ofType(events, type).length === 0)).toEqual(['resume', 'dropped']);
   expect(ofType(events, 'transfer').at(-1)).toMatchObject({ direction: 'download', bytes: 1000, totalBytes: 1000 });
 });
 

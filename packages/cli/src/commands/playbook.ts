@@ -1,6 +1,6 @@
 import { checkSyntax, listPlaybook, runPlaybook } from '@tsible/library';
 import { CommandLineError } from '../options/errors.js';
-import { option } from '../options/option.js';
+import { option, ownOption } from '../options/option.js';
 import { BASIC_OPTIONS, OUTPUT_OPTIONS, PROJECT_OPTIONS, RUN_OPTIONS } from '../options/shared.js';
 import { defineCommand } from './command.js';
 import { projectOptionsOf } from './project.js';
@@ -27,7 +27,17 @@ export const playbookCommand = defineCommand({
     listTasks: option('--list-tasks', 'List the tasks, and run nothing.'),
     listTags: option('--list-tags', 'List the tags, and run nothing.'),
     syntaxCheck: option('--syntax-check', 'Load the playbooks and their roles, and run nothing.'),
-    tui: option('--tui', 'Show the run live, on the whole terminal. Without a terminal, print the text.'),
+    journal: ownOption('--journal FOLDER', "Record the run's progress there, so that it can be resumed."),
+    journalKeyFile: ownOption(
+      '--journal-key-file FILE',
+      'Encrypt the journal with the password in this file, and not with the vault password.',
+    ),
+    resume: ownOption('--resume', 'Carry each host on from its first unfinished task in the journal.'),
+    resumeUnknown: ownOption(
+      '--resume-unknown repeat|skip',
+      'What to do with a task that had begun, and whose outcome is unknown.',
+    ),
+    tui: ownOption('--tui', 'Show the run live, on the whole terminal. Without a terminal, print the text.'),
     ...OUTPUT_OPTIONS,
     ...RUN_OPTIONS,
     ...BASIC_OPTIONS,
@@ -38,7 +48,14 @@ export const playbookCommand = defineCommand({
     const chosen = { playbook: args.positionals, tags: args.all('tags'), skipTags: args.all('skipTags') };
     const parts = (['hosts', 'tasks', 'tags'] as const).filter((part) => args.has(LISTS[part]));
     if (parts.length === 0 && !args.has('syntaxCheck')) {
-      const start = { startAtTask: args.last('startAtTask'), step: args.has('step') };
+      const start = {
+        startAtTask: args.last('startAtTask'),
+        step: args.has('step'),
+        journal: args.last('journal'),
+        journalKeyFile: args.last('journalKeyFile'),
+        resume: args.has('resume'),
+        resumeUnknown: args.choice('resumeUnknown', ['repeat', 'skip']),
+      };
       return showRun(session, (options) => runPlaybook({ ...options, ...chosen, ...start }));
     }
     refuseOutputOptions(args, ['syntaxCheck', ...Object.values(LISTS)]);

@@ -7,8 +7,6 @@ import type { Session } from './command.js';
 import { openDisplay } from './display.js';
 import { projectOptionsOf } from './project.js';
 
-const FORMATS = ['text', 'json', 'jsonl'] as const;
-
 /** Starts a run with what the command line says, shows it, and gives its exit code. */
 export async function showRun<Name extends string>(
   session: Session<Name | ProjectOption | RunOption>,
@@ -41,9 +39,7 @@ export async function showRun<Name extends string>(
 }
 
 function printedReport({ args, output }: Session<string>): Report {
-  const written = args.last('output') ?? 'text';
-  const format = FORMATS.find((candidate) => candidate === written);
-  if (format === undefined) throw new CommandLineError(`--output takes text, json or jsonl, not '${written}'.`);
+  const format = args.choice('output', ['text', 'json', 'jsonl']) ?? 'text';
   const textual = ['stream', 'tui'].find((name) => args.has(name));
   if (format !== 'text' && textual !== undefined)
     throw new CommandLineError(`--${textual} is for the text output, and cannot be used with --output ${format}.`);
@@ -59,7 +55,7 @@ function junitReports({ args }: Session<string>): Report[] {
 
 /** `others` are the options under which nothing runs, so that there is nothing to report. */
 export function refuseOutputOptions(args: Session<string>['args'], others: readonly string[]): void {
-  for (const name of [...Object.keys(OUTPUT_OPTIONS), 'tui']) {
+  for (const name of [...Object.keys(OUTPUT_OPTIONS), 'tui', 'resume']) {
     for (const other of others) args.refuseTogether(name, other);
   }
 }

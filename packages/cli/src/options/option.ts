@@ -5,6 +5,8 @@ export interface Option {
   /** The placeholder of its value in the help; absent if it takes none. */
   readonly value?: string;
   readonly help: string;
+  /** Ansible does not have it. It cannot be abbreviated, so that it makes no abbreviation of Ansible's ambiguous. */
+  readonly isOwn?: boolean;
 }
 
 export type Options = Readonly<Record<string, Option>>;
@@ -24,6 +26,10 @@ export function option(spec: string, help: string): Option {
   const words = spec.split(' ');
   const value = words.find((word) => !word.startsWith('-'));
   return { flags: words.filter((word) => word !== value), help, ...(value === undefined ? {} : { value }) };
+}
+
+export function ownOption(spec: string, help: string): Option {
+  return { ...option(spec, help), isOwn: true };
 }
 
 const WIDTH = 100;

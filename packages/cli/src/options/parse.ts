@@ -25,6 +25,13 @@ export class Arguments<Name extends string> {
     throw new CommandLineError(`${entry.flag} takes a whole number, not '${entry.value}'.`);
   }
 
+  choice<const Choice extends string>(name: Name, choices: readonly Choice[]): Choice | undefined {
+    const entry = this.given.findLast((candidate) => candidate.name === name);
+    const chosen = choices.find((choice) => choice === entry?.value);
+    if (entry === undefined || chosen !== undefined) return chosen;
+    throw new CommandLineError(`${entry.flag} takes one of ${choices.join(', ')}, not '${entry.value}'.`);
+  }
+
   refuseTogether(...names: readonly Name[]): void {
     const [first, second] = names.flatMap((name) => this.given.find((entry) => entry.name === name)?.flag ?? []);
     if (second !== undefined) throw new CommandLineError(`${first} and ${second} cannot be used together.`);
@@ -61,7 +68,9 @@ function findOption(flag: string, options: Options): string {
     Object.keys(options).filter((name) => options[name]?.flags.some(matches));
   const exact = named((spelling) => spelling === flag);
   const [name, other] =
-    exact.length > 0 ? exact : named((spelling) => flag.startsWith('--') && spelling.startsWith(flag));
+    exact.length > 0
+      ? exact
+      : named((spelling) => flag.startsWith('--') && spelling.startsWith(flag)).filter((key) => !options[key]?.isOwn);
   if (name !== undefined && other === undefined) return name;
   const spellings = Object.values(options).flatMap(({ flags }) => flags);
   if (name === undefined)

@@ -1,9 +1,9 @@
-import { option } from './option.js';
+import { option, ownOption } from './option.js';
 
 export const BASIC_OPTIONS = {
   help: option('-h --help', 'Show this help.'),
   version: option('--version', 'Show the version, and which ansible.cfg is in use.'),
-  completion: option('--completion bash|zsh', 'Print the script that completes this command in a shell.'),
+  completion: ownOption('--completion bash|zsh', 'Print the script that completes this command in a shell.'),
   verbose: option('-v --verbose', 'Say more. Repeat it for more still: -v shows each result, -vv where each task is.'),
 };
 
@@ -36,12 +36,12 @@ export const PLAYBOOK_DIRECTORY = option(
 );
 
 export const OUTPUT_OPTIONS = {
-  output: option(
+  output: ownOption(
     '--output text|json|jsonl',
     "What to print: Ansible's text, one document like that of its json callback, or a line for each event.",
   ),
-  junit: option('--junit FILE', 'Also write the results to this file, as JUnit XML.'),
-  stream: option('--stream', 'Print what commands and package managers print, as it arrives.'),
+  junit: ownOption('--junit FILE', 'Also write the results to this file, as JUnit XML.'),
+  stream: ownOption('--stream', 'Print what commands and package managers print, as it arrives.'),
 };
 
 export const RUN_OPTIONS = {

@@ -2,10 +2,9 @@ import { createReadStream, createWriteStream, statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { UnreachableError } from '../errors/index.js';
 import { type Host, ModuleError, type Target } from '../host/index.js';
-import { Dict, toText } from '../values/index.js';
+import { Dict, decode, encode, toText, type Wire } from '../values/index.js';
 import type { Bridge } from './bridge.js';
 import { type VariableSource, variableCallbacks } from './variables.js';
-import { decode, encode, type Wire } from './wire.js';
 import { BridgeError, type Callbacks, type Message } from './worker.js';
 
 const STORE = 'umask 077; cat >"$1" && [ $(wc -c <"$1") -eq "$2" ]';

@@ -1,7 +1,6 @@
 import type { Loader } from '../files/index.js';
-import { Dict, type Raw } from '../values/index.js';
+import { Dict, decode, type Raw, type Wire } from '../values/index.js';
 import type { Bridge } from './bridge.js';
-import { decode, type Wire } from './wire.js';
 
 interface Listing<Variables> {
   readonly hosts: readonly { readonly name: string; readonly vars: Variables }[];
@@ -17,7 +16,7 @@ interface Listing<Variables> {
 export async function readPythonInventory(bridge: Bridge, path: string, loader: Loader): Promise<Listing<Dict<Raw>>> {
   const { hosts, groups } = await bridge.ask<Listing<Wire>>({ operation: 'inventory', arguments: { path } });
   const decoded = <T extends { readonly vars: Wire }>(owner: T): Omit<T, 'vars'> & { vars: Dict<Raw> } => {
-    const vars = decode(owner.vars, (text) => loader.trustText(text));
+    const vars = decode(owner.vars, { trust: (data) => loader.trust(data) });
     return { ...owner, vars: vars instanceof Dict ? vars : new Dict() };
   };
   return { hosts: hosts.map(decoded), groups: groups.map(decoded) };

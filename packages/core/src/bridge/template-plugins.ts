@@ -1,9 +1,8 @@
 import { TemplateError } from '../errors/index.js';
 import type { Arguments, CallContext, Filter, Lookup, Templar } from '../template/index.js';
-import { Dict, Undefined, UndefinedError, type Value } from '../values/index.js';
+import { Dict, decode, encode, Undefined, UndefinedError, type Value, type Wire } from '../values/index.js';
 import type { Bridge } from './bridge.js';
 import { variableCallbacks } from './variables.js';
-import { decode, encode, type Wire } from './wire.js';
 import { BridgeError } from './worker.js';
 
 /** A filter, test or lookup that Python may have. Whether it does is learnt at its first call. */

@@ -1,7 +1,6 @@
 import { TsibleError } from '../errors/index.js';
 import type { RenderContext, Templar } from '../template/index.js';
-import { Dict, type Raw, type Scope, ScopeView, toText } from '../values/index.js';
-import { encode } from './wire.js';
+import { Dict, encode, type Raw, type Scope, ScopeView, toText } from '../values/index.js';
 import type { Callbacks } from './worker.js';
 
 export interface VariableSource {

@@ -92,6 +92,9 @@ export const SETTINGS = {
   moduleName: setting('DEFAULT_MODULE_NAME', '', 'module_name', text, 'command'),
   moduleArgs: setting('DEFAULT_MODULE_ARGS', 'MODULE_ARGS', 'module_args', text),
 
+  journal: setting('JOURNAL', 'TSIBLE_JOURNAL', 'tsible.journal', path),
+  journalKeyFile: setting('JOURNAL_KEY_FILE', 'TSIBLE_JOURNAL_KEY_FILE', 'tsible.journal_key_file', path),
+
   gathering: setting('DEFAULT_GATHERING', 'GATHERING', 'gathering', choice('implicit', 'explicit', 'smart'), 'implicit'),
   gatherSubset: setting('DEFAULT_GATHER_SUBSET', 'GATHER_SUBSET', 'gather_subset', list),
   gatherTimeout: setting('DEFAULT_GATHER_TIMEOUT', 'GATHER_TIMEOUT', 'gather_timeout', integer),

@@ -6,6 +6,8 @@ import type { Effect } from '../module/index.js';
 import type { Progress } from './progress.js';
 import type { Passwords } from './project/passwords.js';
 import type { Project } from './project/project.js';
+import type { Recorder } from './resume/recorder.js';
+import type { Replay } from './resume/replay.js';
 import { Stats } from './stats.js';
 
 export interface RunOptions extends Passwords {
@@ -17,6 +19,10 @@ export interface RunOptions extends Passwords {
   readonly stopSignal: AbortSignal;
   /** Awaited before each task on each host, so that a reader of events can catch up. */
   pace(): Promise<void> | undefined;
+  readonly replay?: Replay | undefined;
+  readonly recorder?: Recorder | undefined;
+  /** For `order: shuffle`, which a resumed run must repeat. */
+  readonly seed?: string | undefined;
 }
 
 /** What lasts from the first play of a run to its last. */

@@ -55,6 +55,7 @@ async function runPlaybook(run: RunState, playbook: Playbook): Promise<void> {
   });
   const env = project.loadEnvironment(dirname(resolve(project.options.cwd, playbook.path)));
   for (const play of playbook.plays) {
+    if (run.options.replay?.isOver) break;
     const next = await runPlay(run, play, env).catch((error: unknown) => unlessInterrupted(run, error));
     if (next !== 'continue' || run.isHalted) break;
   }

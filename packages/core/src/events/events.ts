@@ -134,6 +134,11 @@ export type RunEvent =
       /** From `set_stats`: by host, and under `_run` for the whole run. */
       readonly customStats: ReadonlyMap<string, Dict>;
     }
+  | {
+      readonly type: 'resume';
+      readonly finished: number /** Each host's first unfinished task. */;
+      readonly next: ReadonlyMap<string, string>;
+    }
   | { readonly type: 'interrupt'; readonly stage: 'stop' | 'kill' }
   | {
       readonly type: 'run-end';

@@ -23,6 +23,8 @@ function maskFields(event: RunEvent, secrets: Secrets): RunEvent {
       return { ...event, reason: secrets.mask(event.reason) };
     case 'included':
       return { ...event, label: event.label && secrets.mask(event.label) };
+    case 'resume':
+      return { ...event, next: new Map(Array.from(event.next, ([host, task]) => [host, secrets.mask(task)])) };
     case 'play-start':
       return { ...event, name: secrets.mask(event.name) };
     case 'warning':

@@ -60,6 +60,8 @@ export interface Loop {
 }
 
 export interface Statement {
+  /** Its own mapping in the file; empty for a task that tsible adds. */
+  readonly written: Dict<Raw>;
   readonly name: Raw | undefined;
   /** As written, such as `ansible.builtin.copy`. */
   readonly action: string | Template;

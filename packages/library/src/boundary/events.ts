@@ -76,6 +76,8 @@ function fieldsOf(event: EngineEvent, diffContext: number): Unstamped<RunEvent> 
       return { type, task: taskOf(event.task), target: event.target, hosts: [...event.hosts] };
     case 'warning':
       return { type, message: event.message, isDeprecation: event.isDeprecation, position: event.location };
+    case 'resume':
+      return { type, finished: event.finished, next: Object.fromEntries(event.next) };
     case 'interrupt':
       return { type, stage: event.stage };
     case 'recap': {

@@ -78,6 +78,10 @@ export const RUN_PLAYBOOK_OPTIONS: Shapes<RunPlaybookOptions> = {
   ...PLAYBOOK_OPTIONS,
   startAtTask: text,
   step: flag,
+  journal: text,
+  journalKeyFile: text,
+  resume: flag,
+  resumeUnknown: shape.choice('repeat', 'skip'),
 };
 
 export const RUN_MODULE_OPTIONS: Shapes<RunModuleOptions> = {

@@ -1,36 +1,75 @@
 import {
   type ProjectOptions as EngineOptions,
   gatherPasswords,
+  type Loaded,
   missingCallbacks,
   openProject,
   type Playbook,
   type Project,
+  type Prompts,
   type RunResult,
-  runPlaybooks,
+  runWithJournal,
 } from '@tsible/core';
+import { UsageError } from '@tsible/core/module';
 import type { Session } from '../session/session.js';
 import type { RunPlaybookOptions } from '../types/options.js';
 import type { Controls } from './start.js';
 
-type Choices = Pick<RunPlaybookOptions, 'connectionPassword' | 'becomePassword' | 'startAtTask' | 'step'>;
+type Choices = Pick<
+  RunPlaybookOptions,
+  'connectionPassword' | 'becomePassword' | 'startAtTask' | 'step' | 'resume' | 'resumeUnknown'
+>;
 
 /** What `runPlaybook` and `runModule` share: passwords, the project, and the run of what `load` gives. */
 export async function execute(
   session: Session,
   options: EngineOptions,
-  { startAtTask, step, stopSignal, pace, ...given }: Choices & Controls,
+  { startAtTask, step, resume, resumeUnknown: unknown, stopSignal, pace, ...given }: Choices & Controls,
   load: (project: Project) => Promise<Playbook[]>,
 ): Promise<RunResult> {
+  if (unknown !== undefined && !resume)
+    throw new UsageError(
+      'option-conflict',
+      'What to do with an unknown outcome can be said only for a run that is resumed.',
+    );
   session.outlet.emit({ type: 'run-start', configFile: options.settings.configFile });
   missingCallbacks(options.settings).forEach(session.outlet.warn);
   const passwords = await gatherPasswords(given, options);
+  const open = async (given: EngineOptions): Promise<Loaded> => {
+    const project = await openProject(given);
+    return { project, playbooks: await load(project) };
+  };
   try {
-    const project = await openProject(options);
-    const playbooks = await load(project);
+    const [first, again] = resume ? askedOnce(options.prompts) : [options.prompts, options.prompts];
+    const loaded = await open({ ...options, prompts: first });
+    const loadAgain = (): Promise<Loaded> => open({ ...options, prompts: again, onEvent: () => {} });
     stopSignal.throwIfAborted();
     session.interruption.isGraceful = true;
-    return await runPlaybooks(project, playbooks, { ...passwords, startAtTask, step, stopSignal, pace });
+    return await runWithJournal(
+      loaded,
+      { ...passwords, startAtTask, step, stopSignal, pace },
+      resume ? { unknown, loadAgain } : undefined,
+    );
   } finally {
     await session.close();
   }
+}
+
+/** Two sets of prompts for a project that is loaded twice. Whichever puts a question second gets the answer of the first. */
+function askedOnce(prompts: Prompts): [Prompts, Prompts] {
+  const answers = new Map<string, Promise<string | undefined>>();
+  const make = (): Prompts => {
+    const asked: string[] = [];
+    return {
+      ...prompts,
+      ask(question, asking) {
+        const key = `${asked.filter((earlier) => earlier === question).length} ${question}`;
+        asked.push(question);
+        const answer = answers.get(key) ?? prompts.ask(question, asking);
+        answers.set(key, answer);
+        return answer;
+      },
+    };
+  };
+  return [make(), make()];
 }

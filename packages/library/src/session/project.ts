@@ -7,13 +7,13 @@ import { engineFilter } from '../plugins/filter.js';
 import { loadPlugins, pluginFolders } from '../plugins/folders.js';
 import { engineLookup } from '../plugins/lookup.js';
 import { engineModule } from '../plugins/module.js';
-import type { PlaybookOptions, ProjectOptions, RunOptions } from '../types/options.js';
+import type { PlaybookOptions, RunPlaybookOptions } from '../types/options.js';
 import type { Session } from './session.js';
 
 /** The library is bundled into `dist`, beside `roles`. */
 const SHIPPED_ROLES = fileURLToPath(new URL('../roles', import.meta.url));
 
-type AnyOptions = ProjectOptions & Partial<PlaybookOptions> & RunOptions;
+type AnyOptions = Partial<RunPlaybookOptions>;
 
 /** The caller's options as the engine takes them. Their data is copied before this first waits. */
 export async function projectOptions(
@@ -22,7 +22,8 @@ export async function projectOptions(
   adjust?: (settings: Settings) => Settings,
 ): Promise<EngineOptions> {
   const { inventory, extraVars = [], limit, forks, modules = [], filters = [], lookups = [] } = options;
-  const settings = forks === undefined ? options.settings : { ...options.settings, forks };
+  const short = Object.entries({ forks, journal: options.journal, journal_key_file: options.journalKeyFile });
+  const settings = { ...options.settings, ...Object.fromEntries(short.filter(([, value]) => value !== undefined)) };
   const own = {
     inventory:
       inventory === undefined

@@ -48,6 +48,8 @@ interface Fields {
   /** `target` is a file's path, or a role's name. An include that succeeds has this in place of a `task-result`. */
   included: { readonly task: Task; readonly target: string; readonly hosts: readonly string[] };
   warning: { readonly message: string; readonly isDeprecation: boolean; readonly position?: Position | undefined };
+  /** A run goes on from its journal. `finished` steps are not run or told of again; `next` has each host's first unfinished task. */
+  resume: { readonly finished: number; readonly next: Readonly<Record<string, string>> };
   /** `stop`: nothing new starts, and running tasks may end. `kill`: their commands are being killed. */
   interrupt: { readonly stage: 'stop' | 'kill' };
   /** The end of one playbook. The counts are those of the whole run so far. */

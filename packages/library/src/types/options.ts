@@ -89,6 +89,14 @@ export interface RunPlaybookOptions extends PlaybookOptions, RunOptions {
   readonly startAtTask?: string | undefined;
   /** Ask `prompts` before each task. */
   readonly step?: boolean | undefined;
+  /** A folder in which the run records its progress. It is short for the setting. */
+  readonly journal?: string | undefined;
+  /** A file with a password that encrypts the journal, in place of the vault password. It is short for the setting. */
+  readonly journalKeyFile?: string | undefined;
+  /** Carry each host on from its first unfinished task in the journal. */
+  readonly resume?: boolean | undefined;
+  /** What becomes of a task that had begun, and whose outcome is unknown. Without it, such a run is not resumed. */
+  readonly resumeUnknown?: 'repeat' | 'skip' | undefined;
 }
 
 export interface RunModuleOptions extends RunOptions {

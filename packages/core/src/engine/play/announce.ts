@@ -5,23 +5,30 @@ import { convert } from '../../module/index.js';
 import { type Leaf, type NearestKeyword, titleOf } from '../../playbook/index.js';
 import { asWritten, Dict, mergeVariables, type Raw, Template, type Value, writtenText } from '../../values/index.js';
 import { Evaluator } from '../task/evaluator.js';
+import { type Job, startJob } from '../task/job.js';
+import type { Outcome } from '../task/outcome.js';
 import type { Batch } from './batch.js';
 
 /** What is decided once for all the hosts of a step, from the variables of the first. */
 export interface StepPlan {
   readonly info: TaskInfo;
   readonly hosts: readonly InventoryHost[];
+  /** The outcomes of those that finished the step before the run was resumed. */
+  readonly recorded: ReadonlyMap<InventoryHost, Outcome>;
   readonly isOnce: boolean;
   /** A failure on one host fails them all. */
   readonly isFatal: boolean;
   readonly throttle: number;
 }
 
+const NOTHING_RECORDED: StepPlan['recorded'] = new Map();
+
 /** Plans a step and emits its start. There is no plan for one that the operator declines under `--step`. */
 export async function announce(
   batch: Batch,
   leaf: Leaf,
   hosts: readonly InventoryHost[],
+  { actsForAll = false } = {},
 ): Promise<StepPlan | undefined> {
   const [first] = hosts;
   if (first === undefined) return undefined;
@@ -59,20 +66,33 @@ export async function announce(
   if (!isLockstep)
     checkFreeStrategy(batch, leaf, { wantsOnce, wantsFatal, firstHostOnly: module?.firstHostOnly ?? false });
   const isSingle = isLockstep && leaf.kind !== 'meta' && (wantsOnce || module?.firstHostOnly === true);
-  const chosen = isSingle ? [first] : hosts;
-  run.emit({
-    type: 'task-start',
-    task: info,
-    hosts: chosen.map((host) => host.name),
-    progress: run.progress.at(leaf, batch.play, batch.place),
-  });
+  const isAlone = isSingle || actsForAll;
+  const cast = run.options.replay?.cast(batch, leaf, hosts, isAlone) ?? {
+    hosts: isAlone ? [first] : hosts,
+    recorded: NOTHING_RECORDED,
+  };
+  const live = cast.hosts.filter((host) => !cast.recorded.has(host)).map((host) => host.name);
+  const progress = run.progress.at(leaf, batch.play, batch.place);
+  if (live.length > 0) run.emit({ type: 'task-start', task: info, hosts: live, progress });
   return {
     info,
-    hosts: chosen,
+    ...cast,
     isOnce: isSingle && wantsOnce,
     isFatal: isSingle || wantsFatal,
     throttle: (await keyword('throttle', convert.int)) ?? 0,
   };
+}
+
+/** One host's part of a step: `work`, or what the journal has of it. */
+export async function takeStep(
+  batch: Batch,
+  leaf: Leaf,
+  host: InventoryHost,
+  { info, recorded }: StepPlan,
+  work: (job: Job) => Promise<Outcome>,
+): Promise<{ job: Job; outcome: Outcome }> {
+  const job = startJob(batch, leaf, host, info, recorded.has(host));
+  return { job, outcome: recorded.get(host) ?? (await work(job)) };
 }
 
 async function renderLeniently(name: Raw, evaluator: Evaluator): Promise<string> {

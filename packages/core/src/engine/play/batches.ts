@@ -1,9 +1,13 @@
-import { randomInt } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import type { InventoryHost } from '../../inventory/index.js';
 import { compareText } from '../../values/index.js';
 import type { PlaySettings } from './play-settings.js';
 
-export function orderHosts(hosts: readonly InventoryHost[], order: PlaySettings['order']): readonly InventoryHost[] {
+export function orderHosts(
+  hosts: readonly InventoryHost[],
+  order: PlaySettings['order'],
+  seed: string = randomUUID(),
+): readonly InventoryHost[] {
   switch (order) {
     case 'inventory':
       return hosts;
@@ -15,7 +19,7 @@ export function orderHosts(hosts: readonly InventoryHost[], order: PlaySettings[
       return orderHosts(hosts, 'sorted').toReversed();
     case 'shuffle':
       return hosts
-        .map((host) => ({ host, rank: randomInt(2 ** 47) }))
+        .map((host) => ({ host, rank: createHash('sha1').update(`${seed} ${host.name}`).digest().readUIntBE(0, 6) }))
         .sort((a, b) => a.rank - b.rank)
         .map(({ host }) => host);
   }

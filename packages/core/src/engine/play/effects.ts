@@ -1,26 +1,28 @@
-import type { Group, Inventory, InventoryHost } from '../../inventory/index.js';
+import type { Group, Inventory } from '../../inventory/index.js';
 import type { Effect } from '../../module/index.js';
 import { asWritten, Dict, equals } from '../../values/index.js';
+import type { Job } from '../task/job.js';
 import type { Outcome } from '../task/outcome.js';
-import type { Batch } from './batch.js';
 
 /** Applies what a task did on one host. Under `run_once`, `owners` are all the hosts of the batch. */
 export function commitEffects(
-  { run, roster }: Batch,
+  { batch: { run, roster }, host, isReplayed }: Job,
   outcome: Outcome,
-  host: InventoryHost,
   owners: readonly string[],
 ): void {
   const { variables, inventory } = run.project;
+  // Old facts must not pass for new ones in the cache.
+  const addFacts = (name: string, facts: Dict): void =>
+    isReplayed ? variables.store(name).addFacts(facts) : variables.addFacts(name, facts);
   for (const { effect, delegate } of outcome.effects) {
     const receivers = delegate === undefined ? owners : [delegate];
     switch (effect.kind) {
       case 'gathered-facts':
-        for (const name of receivers) variables.addFacts(name, effect.facts);
+        for (const name of receivers) addFacts(name, effect.facts);
         break;
       case 'set-facts':
         for (const name of receivers) {
-          if (effect.cacheable) variables.addFacts(name, effect.facts);
+          if (effect.cacheable) addFacts(name, effect.facts);
           for (const [fact, value] of effect.facts) variables.store(name).runtime.set(fact, value);
         }
         break;

@@ -3,21 +3,18 @@ import { CENSORED_LABEL } from '../../events/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import { convert } from '../../module/index.js';
 import { type Include, includeTarget, loadIncluded, type Step } from '../../playbook/index.js';
-import { Dict, isTruthy, repr, toText } from '../../values/index.js';
+import { asWritten, Dict, isTruthy, repr, toText } from '../../values/index.js';
 import { sortedByName } from '../task/arguments.js';
 import { executeJob } from '../task/execute.js';
-import { type Item, type Job, startJob } from '../task/job.js';
+import type { Item, Job } from '../task/job.js';
 import { labelOf } from '../task/loop.js';
-import { failure, type Outcome, outcomeOf, statusOf } from '../task/outcome.js';
-import { announce } from './announce.js';
+import { failure, type Inclusion, type Outcome, outcomeOf, statusOf } from '../task/outcome.js';
+import { announce, takeStep } from './announce.js';
 import type { Batch, RunSteps } from './batch.js';
 import { type Finished, reportOutcome, settle } from './settle.js';
 
 /** The hosts that include one file or role with the same arguments, loop item and label. */
-interface Group {
-  readonly args: Dict;
-  readonly loopVars: Dict;
-  readonly label: string | undefined;
+interface Group extends Inclusion {
   readonly jobs: Job[];
 }
 
@@ -33,39 +30,44 @@ export async function runInclude(
   const groups = new Map<string, Group>();
   const finished: Finished[] = [];
   for (const host of plan.hosts) {
-    const job = startJob(batch, include, host, plan.info);
-    const wanted: Omit<Group, 'jobs'>[] = [];
-    const outcome = await executeJob(job, (item) => evaluate(item, include, wanted));
+    const { job, outcome } = await takeStep(batch, include, host, plan, (live) =>
+      executeJob(live, (item) => evaluate(item, include)),
+    );
     finished.push({ job, outcome });
-    if (statusOf(outcome) === 'ok' || outcome.isIgnored) join(groups, job, wanted);
+    if (statusOf(outcome) === 'ok' || outcome.isIgnored) join(groups, job, outcome.inclusions);
     await reportOutcome({ job, outcome });
   }
   settle(batch, finished, plan);
 
   const loaded: { steps: Step[]; hosts: InventoryHost[] }[] = [];
+  const outcomes = new Map(finished.map(({ job, outcome }) => [job, outcome]));
   for (const group of groups.values()) {
-    loaded.push({ steps: await load(batch, include, group, plan), hosts: group.jobs.map(({ host }) => host) });
+    const { steps, failed } = await load(batch, include, group, plan);
+    for (const { job, outcome } of failed) outcomes.set(job, outcome);
+    loaded.push({ steps, hosts: group.jobs.map(({ host }) => host) });
   }
+  // An include is finished only once its file is found.
+  for (const [job, outcome] of outcomes) batch.run.options.recorder?.finish(job, outcome);
   for (const group of loaded) await runSteps(batch, group.steps, group.hosts);
 }
 
-async function evaluate(item: Item, include: Include, wanted: Omit<Group, 'jobs'>[]): Promise<Outcome> {
+async function evaluate(item: Item, include: Include): Promise<Outcome> {
   const { evaluator, loopVars, noLog } = item;
   const args = convert.dict(await evaluator.render(include.args[0] ?? null));
   const shown = noLog ? CENSORED_LABEL : await labelOf(item);
-  wanted.push({ args, loopVars, label: isTruthy(shown) ? toText(shown) : undefined });
+  const inclusions = [{ args, loopVars, label: isTruthy(shown) ? toText(shown) : undefined }];
   const result =
     include.of === 'tasks'
       ? Dict.from({ include: args.get('file') ?? null, include_args: new Dict() })
       : Dict.from({ include_args: sortedByName(args) });
-  return outcomeOf(include.loop === undefined ? result.set('changed', false) : result);
+  return { ...outcomeOf(include.loop === undefined ? result.set('changed', false) : result), inclusions };
 }
 
 /** A host that names the same item twice includes it twice, so each repeat is a group of its own. */
-function join(groups: Map<string, Group>, job: Job, wanted: readonly Omit<Group, 'jobs'>[]): void {
+function join(groups: Map<string, Group>, job: Job, wanted: readonly Inclusion[]): void {
   const repeats = new Map<string, number>();
   for (const inclusion of wanted) {
-    const identity = repr([inclusion.args, inclusion.loopVars, inclusion.label ?? null]);
+    const identity = repr(asWritten([inclusion.args, inclusion.loopVars, inclusion.label ?? null]));
     const repeat = repeats.get(identity) ?? 0;
     repeats.set(identity, repeat + 1);
     const group = groups.get(`${repeat} ${identity}`) ?? { ...inclusion, jobs: [] };
@@ -80,23 +82,28 @@ async function load(
   include: Include,
   { args, loopVars, label, jobs }: Group,
   plan: Parameters<typeof settle>[2],
-): Promise<Step[]> {
+): Promise<{ steps: Step[]; failed: Finished[] }> {
   const { run, env, play, ledger } = batch;
   try {
     const target = includeTarget(include, args, { env, play });
     const steps = await loadIncluded(include, args, loopVars, { env, play });
     for (const { host } of jobs) run.stats.count(host.name, 'ok');
-    if (jobs[0] !== undefined)
-      run.emit({ type: 'included', task: jobs[0].info, target, hosts: jobs.map(({ host }) => host.name), label });
-    return steps;
+    const live = jobs.filter(({ isReplayed }) => !isReplayed);
+    if (live[0] !== undefined)
+      run.emit({ type: 'included', task: live[0].info, target, hosts: live.map(({ host }) => host.name), label });
+    return { steps, failed: [] };
   } catch (error) {
-    if (!(error instanceof TsibleError) || (error instanceof ParseError && error.code !== 'tasks-not-list'))
+    if (
+      !(error instanceof TsibleError) ||
+      jobs.some(({ isReplayed }) => isReplayed) ||
+      (error instanceof ParseError && error.code !== 'tasks-not-list')
+    )
       throw placed(error, include.position);
     const outcome = failure(error, include.position);
     outcome.result.set('reason', error.message);
     const failed = jobs.filter(({ host }) => ledger.due([host]).length > 0).map((job) => ({ job, outcome }));
     for (const finished of failed) await reportOutcome(finished);
     settle(batch, failed, plan);
-    return [];
+    return { steps: [], failed };
   }
 }

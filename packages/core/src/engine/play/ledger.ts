@@ -73,8 +73,8 @@ export class Ledger {
   }
 
   /** For `any_errors_fatal` and `run_once`: also reaches the hosts that wait outside the current step. */
-  failAll(): void {
-    for (const host of this.hosts) {
+  failAll(hosts: readonly InventoryHost[]): void {
+    for (const host of hosts) {
       if (this.#of(host).presence === 'active' && !this.#of(host).isFailing) this.fail(host);
     }
   }

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import type { InventoryHost } from '../../inventory/index.js';
 import { type Leaf, type LoadEnvironment, leavesOf, type Play, type Step, titleOf } from '../../playbook/index.js';
-import { globToRegExp, writtenText } from '../../values/index.js';
+import { globToRegExp, someOf, writtenText } from '../../values/index.js';
 import type { RunState } from '../run-state.js';
 import type { Batch } from './batch.js';
 import { orderHosts, splitIntoBatches } from './batches.js';
@@ -40,7 +40,12 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
   }
   const start = findStart(run, play);
   const roster = new Roster(settings.name, namesOf(hosts), (host) => run.isOut(host));
-  const batches = [...splitIntoBatches(orderHosts(hosts, settings.order), settings.serial)];
+  const batches = [
+    ...splitIntoBatches(
+      orderHosts(hosts, settings.order, run.options.seed && run.options.seed + settings.name),
+      settings.serial,
+    ),
+  ];
   for (const [index, members] of batches.entries()) {
     const active = members.filter(({ name }) => !run.isOut(name));
     announce(active);
@@ -48,7 +53,9 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
     roster.startBatch(namesOf(members));
     const ledger = new Ledger(active, (host, reason) => {
       roster.remove(host.name);
-      if (reason !== 'ended') run[reason].add(host.name);
+      if (reason === 'ended') return;
+      run[reason].add(host.name);
+      run.options.recorder?.mark('stopped', host.name);
     });
     const handlers = new Handlers(project, play);
     const batch: Batch = {
@@ -82,7 +89,8 @@ async function runBatch(batch: Batch, start: Leaf | undefined): Promise<void> {
     await runSteps(
       batch,
       [gather],
-      hosts.filter((host) => needsFacts(batch, host)),
+      // The fact cache may have changed since a resumed run gathered them.
+      hosts.filter((host) => run.options.replay?.tookNext(batch, gather, host) ?? needsFacts(batch, host)),
     );
     if (start !== undefined) for (const host of hosts) ledger.skipUntil(host, start);
     await runSteps(batch, steps, hosts);
@@ -98,9 +106,8 @@ async function runBatch(batch: Batch, start: Leaf | undefined): Promise<void> {
 function warnOfLostHandlers({ run, ledger }: Batch): void {
   if (!run.stopSignal.aborted) return;
   const hosts = namesOf(ledger.hosts.filter((host) => ledger.hasNotifications(host)));
-  const named = hosts.length > 5 ? `${hosts.length} hosts` : hosts.join(', ');
   if (hosts.length > 0)
-    run.project.warn(`The run was interrupted before the handlers that were notified on ${named} could run.`);
+    run.project.warn(`The run was interrupted before the handlers that were notified on ${someOf(hosts)} could run.`);
 }
 
 /** The first task of the play that `--start-at-task` names. Once it is found, later plays run whole. */

@@ -19,6 +19,7 @@ export async function reportOutcome({ job, outcome }: Finished): Promise<void> {
       batch.ledger.notify(host, name);
     }
   }
+  if (job.isReplayed) return;
   batch.run.emit({
     type: 'task-result',
     ...resultEvent(job, outcome),
@@ -44,15 +45,17 @@ export function settle(batch: Batch, finished: readonly Finished[], { isOnce = f
     const owners = (isOnce ? ledger.hosts : [job.host]).map(({ name }) => name);
     const { register } = job.leaf;
     const status = statusOf(outcome);
-    if (status === 'ok' || status === 'changed') commitEffects(batch, outcome, job.host, owners);
+    if (status === 'ok' || status === 'changed') commitEffects(job, outcome, owners);
     if (register !== undefined) {
-      const stored = registered(outcome);
+      const stored = outcome.registered ?? registered(outcome);
       for (const name of owners) run.project.variables.store(name).runtime.set(register, stored);
     }
     hasFailure = count(job, outcome) || hasFailure;
   }
   if (!hasFailure || settings.strategy !== 'linear') return;
-  if (isFatal) ledger.failAll();
+  // A failure of today cannot take back what other hosts had finished before the run was resumed.
+  const isNew = finished.some(({ job }) => !job.isReplayed);
+  if (isFatal) ledger.failAll(ledger.hosts.filter((host) => !(isNew && run.options.replay?.isAhead(host))));
   if ((ledger.doomedCount / batch.size) * 100 > (settings.maxFailPercentage ?? 100)) {
     ledger.abort();
     batch.ending = 'playbook';

@@ -3,11 +3,11 @@ import { TsibleError } from '../../errors/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import type { Task } from '../../playbook/index.js';
 import { attemptUntilDone } from '../task/attempt.js';
-import { executeJob } from '../task/execute.js';
-import { startJob } from '../task/job.js';
-import { failure } from '../task/outcome.js';
+import { executeJob, type Perform } from '../task/execute.js';
+import type { Job } from '../task/job.js';
+import { failure, type Outcome } from '../task/outcome.js';
 import { warmConnections } from '../task/warm.js';
-import { announce } from './announce.js';
+import { announce, takeStep } from './announce.js';
 import type { Batch } from './batch.js';
 import { type Finished, reportOutcome, settle } from './settle.js';
 
@@ -18,18 +18,18 @@ export async function runTask(batch: Batch, task: Task, hosts: readonly Inventor
   const { run } = batch;
   const plan = await announce(batch, task, hosts);
   if (plan === undefined) return;
-  if (plan.throttle === 0) await warmConnections(batch, task, plan.hosts);
+  if (plan.throttle === 0)
+    await warmConnections(
+      batch,
+      task,
+      plan.hosts.filter((host) => !plan.recorded.has(host)),
+    );
 
   const runOn = async (host: InventoryHost): Promise<Finished[]> => {
     await run.options.pace();
     if (run.isHalted) return [];
-    const job = startJob(batch, task, host, plan.info);
-    run.emit({ type: 'host-start', task: plan.info, host: host.name });
-    const outcome = await executeJob(job, (item) => attemptUntilDone(item, task)).catch((error: unknown) => {
-      if (run.signal.aborted) return failure(new TsibleError('killed', KILLED), task.position);
-      throw error;
-    });
-    const finished = { job, outcome };
+    const finished = await takeStep(batch, task, host, plan, (job) => execute(job, task));
+    run.options.recorder?.finish(finished.job, finished.outcome);
     await reportOutcome(finished);
     return [finished];
   };
@@ -40,6 +40,18 @@ export async function runTask(batch: Batch, task: Task, hosts: readonly Inventor
     return throttle === undefined ? inFork() : throttle(inFork);
   });
   settle(batch, finished.flat(), plan);
+}
+
+function execute(job: Job, task: Task): Promise<Outcome> {
+  const { run } = job.batch;
+  const { recorder } = run.options;
+  const perform: Perform = (item) =>
+    recorder?.perform(item, task, () => attemptUntilDone(item, task)) ?? attemptUntilDone(item, task);
+  run.emit({ type: 'host-start', task: job.info, host: job.host.name });
+  return executeJob(job, perform).catch((error: unknown) => {
+    if (run.signal.aborted) return failure(new TsibleError('killed', KILLED), task.position);
+    throw error;
+  });
 }
 
 function throttleOf({ throttles }: Batch, task: Task, limit: number): LimitFunction | undefined {

@@ -69,7 +69,7 @@ export class Project {
 
   constructor(
     readonly options: ProjectOptions,
-    keyring: Keyring,
+    readonly keyring: Keyring,
   ) {
     const { cwd, env, settings, checkMode = false, diffMode = false, limit } = options;
     const only = [...new Set([...settings.runTags, ...(options.tags ?? [])])];

@@ -92,7 +92,7 @@ async function judge(item: Item, task: Task, outcome: Outcome): Promise<Outcome>
 }
 
 /** Makes the result and its facts visible to the conditions, and to the next item, before they are committed. */
-function reveal({ fresh, evaluator, job }: Item, { register }: Task, outcome: Outcome): void {
+export function reveal({ fresh, evaluator, job }: Item, { register }: Task, outcome: Outcome): void {
   if (register !== undefined) fresh.set(register, registered(outcome));
   for (const { effect } of outcome.effects) {
     if (effect.kind === 'include-vars') for (const [name, value] of effect.vars) fresh.set(name, value);
@@ -122,9 +122,13 @@ function gaveUp(outcome: Outcome, retries: number, { position }: Task): Outcome 
 }
 
 /** If one item of a loop changes, the unchanged ones notify too. */
-async function withNotifications({ evaluator, job }: Item, outcome: Outcome): Promise<Outcome> {
+async function withNotifications(item: Item, outcome: Outcome): Promise<Outcome> {
   const status = statusOf(outcome);
-  if (status !== 'changed' && !(status === 'ok' && job.leaf.loop !== undefined)) return outcome;
+  if (status !== 'changed' && !(status === 'ok' && item.job.leaf.loop !== undefined)) return outcome;
+  return { ...outcome, notify: await notificationsOf(item) };
+}
+
+export async function notificationsOf({ evaluator }: Item): Promise<string[]> {
   const names = (value: Value): string[] => (Array.isArray(value) ? value.flatMap(names) : [toText(value)]);
-  return { ...outcome, notify: (await evaluator.keyword('notify', names)) ?? [] };
+  return (await evaluator.keyword('notify', names)) ?? [];
 }

@@ -12,6 +12,8 @@ export interface Job {
   readonly host: InventoryHost;
   readonly info: TaskInfo;
   readonly startedAt: number;
+  /** Its outcome is from a journal, and is not told of again. */
+  readonly isReplayed: boolean;
   roundTrips: number;
   /** The most that any of its items took. */
   attempts: number;
@@ -43,6 +45,16 @@ export interface Delegate {
   readonly takesFacts: boolean;
 }
 
-export function startJob(batch: Batch, leaf: Leaf, host: InventoryHost, info: TaskInfo): Job {
-  return { batch, leaf, host, info, startedAt: performance.now(), roundTrips: 0, attempts: 0, isBridged: false };
+export function startJob(batch: Batch, leaf: Leaf, host: InventoryHost, info: TaskInfo, isReplayed = false): Job {
+  return {
+    batch,
+    leaf,
+    host,
+    info,
+    isReplayed,
+    startedAt: performance.now(),
+    roundTrips: 0,
+    attempts: 0,
+    isBridged: false,
+  };
 }

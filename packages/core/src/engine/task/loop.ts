@@ -90,6 +90,7 @@ export function loopSummary(items: readonly Outcome[]): Outcome {
   return {
     ...outcomeOf(result),
     effects: items.flatMap(({ effects }) => effects),
+    inclusions: items.flatMap(({ inclusions }) => inclusions),
     notify: [...new Set(items.flatMap(({ notify }) => notify))],
     noLog: items.some(({ noLog }) => noLog),
     isIgnored: broken.length > 0 && broken.every(({ isIgnored }) => isIgnored),

@@ -27,6 +27,16 @@ export interface Outcome {
   readonly isIgnored: boolean;
   /** The outcomes that it sums up, if it is that of a loop. */
   readonly items: readonly Outcome[];
+  /** What an include has asked for. */
+  readonly inclusions: readonly Inclusion[];
+  /** What `register` stores, if it comes from a journal. */
+  readonly registered?: Raw | undefined;
+}
+
+export interface Inclusion {
+  readonly args: Dict;
+  readonly loopVars: Dict;
+  readonly label?: string | undefined;
 }
 
 /** What Ansible puts under `exception` in a failed result. */
@@ -46,6 +56,7 @@ export function outcomeOf(result: Dict): Outcome {
     showsDiff: false,
     isIgnored: false,
     items: [],
+    inclusions: [],
   };
 }
 

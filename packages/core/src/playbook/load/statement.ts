@@ -142,6 +142,7 @@ function commonFields({ data, action, args }: Entry, context: Context): Statemen
   }
   const name: Raw | undefined = data.get('name') ?? undefined;
   return {
+    written: data,
     name,
     action,
     args,

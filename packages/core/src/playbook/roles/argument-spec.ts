@@ -10,6 +10,7 @@ export function implicitTask(task: Pick<Task, 'name' | 'action' | 'args' | 'cont
   return {
     ...task,
     kind: 'task',
+    written: new Dict(),
     loop: undefined,
     register: undefined,
     listen: [],

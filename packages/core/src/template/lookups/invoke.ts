@@ -36,7 +36,8 @@ function runLookup(
   try {
     return lookup.run(args.positional, args.keywords, context);
   } catch (error) {
-    if (errors === 'strict' || !(error instanceof TsibleError)) throw error;
+    // Whether Ansible has a lookup is known only once it is called.
+    if (errors === 'strict' || !(error instanceof TsibleError) || error.code === 'unknown-lookup') throw error;
     if (errors === 'warn') context.warn(error.message);
     return undefined;
   }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { DateValue, Dict, Float, repr, Tuple } from '../values/index.js';
+import { DateValue, Dict, Float, repr, Tuple } from './index.js';
 import { decode, encode } from './wire.js';
 
 test('what JSON would lose comes back as it was', () => {

@@ -1,5 +1,9 @@
-// Values as JSON. What JSON would lose is an object with one key, which names its type. The other side is wire.py.
-import { DateValue, Dict, Float, OMIT, TemplateObject, Tuple, toInt, Undefined, type Value } from '../values/index.js';
+// Values as JSON. What JSON would lose is an object with one key, which names its type.
+// The bridge's wire.py reads and writes this too, and journals store it, so a form may be added and never changed.
+import { toInt } from './number.js';
+import { type Raw, ScopeView, Template, Vaulted } from './raw.js';
+import { DateValue, Float, OMIT, Undefined } from './scalars.js';
+import { Dict, TemplateObject, Tuple, type Value } from './value.js';
 
 export type Wire =
   | null
@@ -15,10 +19,20 @@ export type Wire =
   | { readonly date: readonly number[] }
   | { readonly omit: true }
   | { readonly undefined: string }
-  /** Text from one of the user's own files. Only an inventory has it. */
-  | { readonly template: string };
+  /** Text from one of the user's own files. */
+  | { readonly template: string }
+  | { readonly vault: string };
 
-export function encode(value: Value): Wire {
+/** What the forms that are not plain data become. Without `trust`, all text is plain, and so is never rendered. */
+interface Meanings<T> {
+  trust?(data: Value): T;
+  missing?(): T;
+}
+
+export function encode(value: Raw): Wire {
+  if (value instanceof Template) return { template: value.text };
+  if (value instanceof Vaulted) return { vault: value.ciphertext };
+  if (value instanceof ScopeView) throw new TypeError('A scope is not data.');
   if (value === OMIT) return { omit: true };
   if (typeof value === 'bigint') return { int: String(value) };
   if (typeof value !== 'object' || value === null) return value;
@@ -32,9 +46,8 @@ export function encode(value: Value): Wire {
   return { bytes: Buffer.from(value).toString('base64') };
 }
 
-/** Without `trust`, all text is plain, and so is never rendered. */
-export function decode<T = never>(wire: Wire, trust?: (text: string) => T): Value | T {
-  const inner = (item: Wire): Value => decode(item, trust) as Value;
+export function decode<T = never>(wire: Wire, meanings: Meanings<T> = {}): Value | T {
+  const inner = (item: Wire): Value => decode(item, meanings) as Value;
   if (typeof wire !== 'object' || wire === null) return wire;
   if ('length' in wire) return wire.map(inner);
   if ('dict' in wire) return new Dict(wire.dict.map(([key, item]) => [inner(key), inner(item)]));
@@ -43,8 +56,9 @@ export function decode<T = never>(wire: Wire, trust?: (text: string) => T): Valu
   if ('int' in wire) return toInt(BigInt(wire.int));
   if ('bytes' in wire) return Buffer.from(wire.bytes, 'base64');
   if ('date' in wire) return dateOf(wire.date);
-  if ('template' in wire) return trust === undefined ? wire.template : trust(wire.template);
-  return 'omit' in wire ? OMIT : new Undefined(wire.undefined);
+  if ('template' in wire) return meanings.trust?.(wire.template) ?? wire.template;
+  if ('vault' in wire) return meanings.trust?.(Dict.of(['__ansible_vault', wire.vault])) ?? wire.vault;
+  return 'omit' in wire ? OMIT : (meanings.missing?.() ?? new Undefined(wire.undefined));
 }
 
 function dateParts({ year, month, day, time }: DateValue): number[] {

@@ -1,0 +1,110 @@
+import { TsibleError } from '../../errors/index.js';
+import type { InventoryHost } from '../../inventory/index.js';
+import type { Leaf } from '../../playbook/index.js';
+import type { Batch } from '../play/batch.js';
+import type { Outcome } from '../task/outcome.js';
+import type { Ended, ItemDone, StepName } from './entries.js';
+import type { History } from './history.js';
+import { restoreOutcome } from './outcomes.js';
+import type { StepNames } from './steps.js';
+
+/** The hosts that take a step, with the outcome of each that has taken it before. */
+export interface Cast {
+  readonly hosts: readonly InventoryHost[];
+  readonly recorded: ReadonlyMap<InventoryHost, Outcome>;
+}
+
+/**
+ * A run is resumed by going through it again from its start, with recorded outcomes in place of finished tasks.
+ * So the engine's own rules rebuild its facts, blocks, roles and handlers, and nothing else has to know them.
+ */
+export class Replay {
+  /** For each host, what is still to be replayed, the next one last. */
+  readonly #pending = new Map<string, History['finished'][number][]>();
+  readonly #items = new Map<string, ItemDone[]>();
+
+  constructor(
+    histories: ReadonlyMap<string, History>,
+    protected readonly names: StepNames,
+  ) {
+    for (const [host, { finished, items }] of histories) {
+      this.#pending.set(host, finished.filter(({ kind }) => kind !== 'cleared').reverse());
+      this.#items.set(host, [...items]);
+    }
+  }
+
+  /** Of a step that one host takes for all, that is whichever took it before. */
+  cast(batch: Batch, leaf: Leaf, hosts: readonly InventoryHost[], isSingle: boolean): Cast {
+    const step = this.names.of(leaf, batch.play);
+    const recorded = new Map<InventoryHost, Outcome>();
+    for (const host of hosts) {
+      const pending = this.#pending.get(host.name) ?? [];
+      for (let last = pending.at(-1); last?.kind === 'owed'; last = pending.at(-1)) {
+        for (const name of last.notify) batch.ledger.notify(host, name);
+        pending.pop();
+      }
+      const next = this.nextOf(host.name);
+      if (next?.step.id !== step.id || (isSingle && recorded.size > 0)) continue;
+      pending.pop();
+      recorded.set(host, restoreOutcome(next.outcome, next.step, batch.run.project.loader));
+    }
+    if (isSingle && recorded.size > 0) return { hosts: [...recorded.keys()], recorded };
+    for (const host of hosts) {
+      const next = recorded.has(host) ? undefined : this.nextOf(host.name);
+      if (next !== undefined) throw changed(host.name, next.step, step, leaf);
+    }
+    return { hosts: isSingle ? hosts.slice(0, 1) : hosts, recorded };
+  }
+
+  /** Whether the host took this step next; `undefined` if it has caught up. */
+  tookNext(batch: Batch, leaf: Leaf, host: InventoryHost): boolean | undefined {
+    const next = this.nextOf(host.name);
+    return next && next.step.id === this.names.of(leaf, batch.play).id;
+  }
+
+  isAhead(host: InventoryHost): boolean {
+    return this.nextOf(host.name) !== undefined;
+  }
+
+  /** Whether the plays that are left need not be started. */
+  get isOver(): boolean {
+    return false;
+  }
+
+  protected get isUsedUp(): boolean {
+    return [...this.#pending.keys()].every((host) => this.nextOf(host) === undefined);
+  }
+
+  /** An item that is done need not run again, unless its task was edited. */
+  takeItem(host: string, step: StepName, item: string): ItemDone | undefined {
+    const items = this.#items.get(host) ?? [];
+    const at = items.findIndex((done) => done.step.id === step.id && done.item === item);
+    return at === -1 ? undefined : items.splice(at, 1)[0];
+  }
+
+  forgetItems(host: string): void {
+    this.#items.delete(host);
+  }
+
+  protected nextOf(host: string): Ended | undefined {
+    return this.#pending.get(host)?.findLast((entry) => entry.kind === 'ended');
+  }
+}
+
+export function changed(host: string, was: StepName, now?: StepName, leaf?: Leaf): TsibleError {
+  const titleOf = (step: StepName): string => step.label.replace(/ \(.*\)$/s, '');
+  const what =
+    now === undefined
+      ? 'is no longer reached'
+      : titleOf(now) === titleOf(was)
+        ? 'has been edited'
+        : `no longer comes next: ${now.label} does`;
+  return new TsibleError(
+    'journal-changed',
+    `Cannot resume: the task ${was.label}, which ${host} has finished, ${what}.`,
+    {
+      position: leaf?.position,
+      hint: 'Undo that change, or run from the beginning. Tasks that a host has not finished may be edited freely.',
+    },
+  );
+}

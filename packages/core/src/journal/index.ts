@@ -1,0 +1,2 @@
+export type { Subject } from './format.js';
+export * from './journal-file.js';
