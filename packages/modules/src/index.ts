@@ -4,6 +4,8 @@ import { commandModules } from './commands/index.js';
 import { controlModules } from './control/index.js';
 import { factModules } from './facts/index.js';
 import { fileModules } from './files/index.js';
+import { firewallModules } from './firewall/index.js';
+import { gitModules } from './git/index.js';
 import { kubernetesModules } from './kubernetes/index.js';
 import { netModules } from './net/index.js';
 import { packageModules } from './packages/index.js';
@@ -16,6 +18,8 @@ export const builtinModules: readonly Module[] = [
   ...controlModules,
   ...factModules,
   ...fileModules,
+  ...firewallModules,
+  ...gitModules,
   ...kubernetesModules,
   ...netModules,
   ...packageModules,

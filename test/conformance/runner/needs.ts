@@ -1,5 +1,9 @@
 /** Cases that change nothing outside their folder, but need root or a program that a bare machine lacks. */
 export const NEED_PROGRAMS = [
+  'modules/archive', // zip, unzip, bzip2 and xz
+  'modules/git-clone', // git
+  'modules/git-options', // git
+  'modules/synchronize', // rsync
   'modules/setup-facts', // ip
   'modules/unarchive-zip', // zip and unzip
 ];

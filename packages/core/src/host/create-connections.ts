@@ -14,6 +14,13 @@ export function createConnections(options: ConnectionsOptions): Connections {
     return pool;
   }
 
+  async function reset(connection: ConnectionSettings): Promise<void> {
+    const key = keyOf(connection);
+    const pool = pools.get(key);
+    pools.delete(key);
+    await pool?.closeWhenIdle();
+  }
+
   return {
     warm: ({ connection, become }) => poolFor(connection, keyOf(connection)).warm(become),
     host({ connection, become }, access) {
@@ -22,14 +29,9 @@ export function createConnections(options: ConnectionsOptions): Connections {
         key ??= keyOf(connection);
         return poolFor(connection, key);
       };
-      return new ShellHost(pool, become, access);
+      return new ShellHost(pool, become, access, () => reset(connection));
     },
-    async reset(connection) {
-      const key = keyOf(connection);
-      const pool = pools.get(key);
-      pools.delete(key);
-      await pool?.closeWhenIdle();
-    },
+    reset,
     async close() {
       const open = [...pools.values()];
       pools.clear();

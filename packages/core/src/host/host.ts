@@ -63,6 +63,8 @@ export interface Host {
   expandPath(path: string): Promise<string>;
   /** Ends the idle shells that run as `user` through become, since `usermod` and `userdel` refuse a user with processes. */
   closeShellsOf(user: string): Promise<void>;
+  /** Lets go of the connection, which closes once no task is using it. The next call logs in again. */
+  disconnect(): Promise<void>;
   /** Runs `work` when no other task on this connection is running work of the same name, such as an edit of one file. */
   inTurn<T>(name: string, work: () => Promise<T>): Promise<T>;
   /** Opens a TCP connection from the target's network. The code `forwarding-prohibited` means that sshd forbids it. */

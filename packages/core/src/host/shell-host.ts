@@ -22,6 +22,7 @@ export class ShellHost extends BaseHost {
     private readonly pool: () => ShellPool,
     private readonly become: Become | undefined,
     private readonly access: TaskAccess,
+    readonly disconnect: () => Promise<void>,
   ) {
     super();
   }

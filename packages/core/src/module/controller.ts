@@ -1,3 +1,4 @@
+import type { Host, Target } from '../host/index.js';
 import type { Dict, Raw, TemplateFileOptions, Value } from '../values/index.js';
 import type { ModuleResult } from './define.js';
 
@@ -8,6 +9,15 @@ export type Effect =
   | { readonly kind: 'add-host'; readonly name: string; readonly groups: readonly string[]; readonly vars: Dict }
   | { readonly kind: 'group-by'; readonly group: string; readonly parents: readonly string[] }
   | { readonly kind: 'set-stats'; readonly data: Dict; readonly perHost: boolean; readonly aggregate: boolean };
+
+/** For an action that joins two machines, or that must know how its host is reached. */
+export interface Route {
+  /** The task's own host, whatever `delegate_to` says. */
+  readonly own: Target;
+  readonly delegate: Target | undefined;
+  /** The controller as a host, without become. */
+  local(signal: AbortSignal): Host;
+}
 
 /** What an action may ask of the machine that runs the play. */
 export interface Controller {
@@ -38,6 +48,7 @@ export interface Controller {
   loadVariables(path: string): Dict<Raw>;
   /** A variable as it was defined, unrendered. */
   definition(name: string): Raw | undefined;
+  route(): Promise<Route>;
   /** The folder on the target that holds `async` jobs. */
   asyncDirectory(): Promise<string>;
   /** Prints the task's result even without `-v`. */

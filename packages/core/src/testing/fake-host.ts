@@ -53,6 +53,10 @@ export class FakeHost extends BaseHost {
     this.closedUsers.push(user);
   }
 
+  async disconnect(): Promise<void> {
+    this.commands.push('disconnect');
+  }
+
   inTurn<T>(_name: string, work: () => Promise<T>): Promise<T> {
     return work();
   }

@@ -40,6 +40,7 @@ function bareController(): Controller {
     findFile: absent('findFile'),
     renderFile: absent('renderFile'),
     runModule: absent('runModule'),
+    route: absent('route'),
     apply: absent('apply'),
     asyncDirectory: absent('asyncDirectory'),
     render: absent('render'),

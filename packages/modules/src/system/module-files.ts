@@ -1,4 +1,5 @@
-import { type Edit, linesOf } from './settings-file.js';
+import { linesOf } from '../shared/text-file.js';
+import type { Edit } from './settings-file.js';
 
 export const LOAD_FOLDER = '/etc/modules-load.d';
 export const OPTIONS_FOLDER = '/etc/modprobe.d';

@@ -1,6 +1,7 @@
 import { defineModule, type Host, ModuleError, param, parseBoolean } from '@tsible/core/module';
 import { requireProgram } from '../shared/program.js';
-import { linesOf, rewrite } from './settings-file.js';
+import { linesOf } from '../shared/text-file.js';
+import { rewrite } from './settings-file.js';
 
 const ENV = { LC_ALL: 'C' };
 // sysctl can complain of a value and still exit 0.

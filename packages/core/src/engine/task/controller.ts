@@ -1,12 +1,13 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { type Position, reasonOf, TsibleError } from '../../errors/index.js';
 import { expandHome, firstExisting, isVault, positionOf, readBytes, searchCandidates } from '../../files/index.js';
-import { type Controller, convert, type Effect } from '../../module/index.js';
+import { type Controller, convert, type Effect, type Route } from '../../module/index.js';
 import type { Condition } from '../../playbook/index.js';
 import { Dict, Expression, type Raw, Template, type Value, writtenText } from '../../values/index.js';
 import { searchPathOf } from '../../vars/index.js';
 import { changesInventory } from '../play/effects.js';
 import type { Item } from './job.js';
+import { targetOf } from './target.js';
 
 /** What an action has asked for while it ran. */
 export interface Requests {
@@ -49,6 +50,7 @@ export function createController(item: Item, requests: Requests, runModule: Cont
       const unmet = await evaluator.firstFalse(await conditionsOf(item, raw));
       return unmet instanceof Expression ? unmet.text : unmet;
     },
+    route: () => routeOf(item),
     asyncDirectory: () => asyncDirectoryOf(item),
     showResult: () => {
       requests.isShown = true;
@@ -57,6 +59,17 @@ export function createController(item: Item, requests: Requests, runModule: Cont
     ask: (question, { echo }) => project.options.prompts.ask(question, { kind: 'pause', echo }),
     changesInventory: (effect) => changesInventory(project.inventory, effect, job.host.name),
     apply: (effect) => void requests.effects.push(effect),
+  };
+}
+
+async function routeOf(item: Item): Promise<Route> {
+  const { run, play } = item.job.batch;
+  const connection = { kind: 'local', directory: play.directory } as const;
+  return {
+    own: await targetOf({ ...item, delegate: undefined }),
+    delegate: item.delegate && (await targetOf(item)),
+    local: (signal) =>
+      run.connections.host({ connection, become: undefined }, { environment: {}, signal, onRoundTrip() {} }),
   };
 }
 

@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { ModuleError } from '@tsible/core/module';
 import { waitingForLock } from '../lock.js';
 import { APT_ENV } from './apt-get.js';
-import type { AptContext } from './params.js';
+import type { AptContext, AptParams } from './params.js';
 import { readStatus, type Status } from './status.js';
 
 /** apt's own timeout covers only dpkg's lock, and not that of the lists. */
@@ -20,7 +20,11 @@ export async function refreshCache(context: AptContext, { cacheTime, now }: Stat
   return { cache_updated: after.cacheTime !== cacheTime, cache_update_time: Math.floor(after.cacheTime) };
 }
 
-async function updateLists({ host, params, report, signal }: AptContext): Promise<void> {
+type UpdateContext = Pick<AptContext, 'host' | 'report' | 'signal'> & {
+  readonly params: Pick<AptParams, 'lock_timeout' | 'update_cache_retries' | 'update_cache_retry_max_delay'>;
+};
+
+export async function updateLists({ host, params, report, signal }: UpdateContext): Promise<void> {
   for (let attempt = 1; ; attempt++) {
     const { rc, stdout, stderr, notStarted } = await waitingForLock(
       () => host.run(['apt-get', 'update'], { env: APT_ENV, live: true }),

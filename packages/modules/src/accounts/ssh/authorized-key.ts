@@ -1,0 +1,116 @@
+import { posix } from 'node:path';
+import {
+  type Change,
+  defineModule,
+  type ModuleContext,
+  ModuleError,
+  type ModuleResult,
+  param,
+} from '@tsible/core/module';
+import { WantedAttributes } from '../../shared/attributes.js';
+import { describeFile } from '../../shared/describe.js';
+import { downloadKey } from '../../shared/http/small-download.js';
+import { invalidOption, requireOneLine } from '../../shared/options.js';
+import { linesOf, TextFile, textOf, wholeFile } from '../../shared/text-file.js';
+import { type AuthorizedKey, parseKey, splitOptions, withKeys, withoutKeys } from './key-lines.js';
+
+const keyParams = {
+  user: param.str({ required: true }),
+  key: param.str({ required: true }),
+  path: param.path(),
+  manage_dir: param.bool({ default: true }),
+  state: param.choice(['absent', 'present'], { default: 'present' }),
+  key_options: param.str(),
+  exclusive: param.bool({ default: false }),
+  comment: param.str(),
+  validate_certs: param.bool({ default: true }),
+  follow: param.bool({ default: false }),
+};
+
+type Context = ModuleContext<typeof keyParams>;
+
+interface Account {
+  readonly uid: number;
+  readonly gid: number;
+  readonly home: string;
+}
+
+const READ_ACCOUNT = `getent passwd -- "$1" 2>/dev/null || while IFS= read -r line; do
+  case $line in "$1":*) printf '%s\\n' "$line"; break ;; esac
+done </etc/passwd`;
+
+export const authorizedKey = defineModule({
+  name: 'ansible.posix.authorized_key',
+  checkMode: true,
+  params: keyParams,
+  async run(context) {
+    const { params, host } = context;
+    const keys = await readKeys(context);
+    const account = await readAccount(context);
+    const keyfile = params.path ?? posix.join(account?.home ?? '', '.ssh/authorized_keys');
+    const outcome = await host.inTurn(keyfile, () => converge(context, keyfile, keys, account));
+    return { path: null, key_options: null, comment: null, ...definedOf(params), keyfile, ...outcome };
+  },
+});
+
+function definedOf(params: Context['params']): ModuleResult {
+  return Object.fromEntries(Object.entries(params).filter(([, value]) => value !== undefined));
+}
+
+async function readKeys(context: Context): Promise<AuthorizedKey[]> {
+  const { key, key_options, comment, validate_certs } = context.params;
+  requireOneLine({ key_options, comment });
+  const text = /^(?:https?|file):\/\//.test(key) ? (await downloadKey(context, key, validate_certs)).toString() : key;
+  const lines = text.split(/\r?\n/).filter((line) => !/^\s*(?:#|$)/.test(line));
+  return lines.map((line, at) => {
+    const parsed = parseKey(line);
+    // The text is left out, since it may be a private key that was given by mistake.
+    if (parsed === undefined)
+      throw invalidOption(`invalid key specified: entry ${at + 1} is not an OpenSSH public key.`);
+    return {
+      ...parsed,
+      options: key_options === undefined ? parsed.options : splitOptions(key_options),
+      comment: comment ?? parsed.comment,
+    };
+  });
+}
+
+/** In check mode, the account may be one that an earlier task would have made. */
+async function readAccount({ host, params, checkMode }: Context): Promise<Account | undefined> {
+  const [, , uid, gid, , home] = (await host.script(READ_ACCOUNT, [params.user])).stdout.split(':');
+  if (home !== undefined) return { uid: Number(uid), gid: Number(gid), home };
+  if (checkMode && params.path) return undefined;
+  const message = checkMode
+    ? 'Either user must exist or you must provide full path to key file in check mode'
+    : `Failed to lookup user ${params.user}`;
+  throw new ModuleError('account-unknown', message);
+}
+
+async function converge(
+  context: Context,
+  keyfile: string,
+  keys: readonly AuthorizedKey[],
+  account: Account | undefined,
+): Promise<ModuleResult> {
+  const { host, params } = context;
+  const found = await host.files.inspect([wholeFile(keyfile), { path: posix.dirname(keyfile) }]);
+  const [state, folder] = found.files;
+  const owner = account && { owner: String(account.uid), group: String(account.gid) };
+  const file = new TextFile(state, new WantedAttributes({ ...owner, mode: 0o600 }, found, await host.identity()));
+  const before = linesOf(file.text);
+  const lines = params.state === 'present' ? withKeys(before, keys, params.exclusive) : withoutKeys(before, keys);
+  const described = params.path ? describeFile(state.stat) : {};
+  if (textOf(lines) === textOf(before)) return { ...described, changed: false };
+  if (!folder.stat && !params.manage_dir && !context.checkMode)
+    throw new ModuleError('file-missing', `The folder ${folder.path} does not exist.`, {
+      hint: 'Set manage_dir, or create it first.',
+    });
+  // The user may have made the folder a link, and must not be given what that leads to.
+  const isManaged = params.manage_dir && folder.stat?.kind !== 'link';
+  const own: Change[] = isManaged
+    ? [{ kind: 'set', paths: [folder.path], attributes: { uid: account?.uid, gid: account?.gid, mode: 0o700 } }]
+    : [];
+  const changes = [...file.changesFor(textOf(lines), { follow: params.follow }), ...own];
+  const after = context.checkMode ? described : describeFile((await host.files.change(changes, params.path)).stat);
+  return { ...after, changed: true, diff: file.diff(textOf(lines)) };
+}

@@ -1,0 +1,41 @@
+import { posix } from 'node:path';
+import { type FileState, globToRegExp, type Host, ModuleError } from '@tsible/core/module';
+import { joinPath } from '../../shared/folders.js';
+
+// Unquoted, a word is matched against names; with no separators, it is not split. A pattern that matches nothing gives nothing.
+const EXPAND = `IFS=; for pattern; do for path in $pattern; do
+  if [ -e "$path" ] || [ -L "$path" ]; then printf '%s\\0' "$path"; fi
+done; done`;
+
+export function isGlob(path: string): boolean {
+  return /[*?]/.test(path);
+}
+
+export async function expandGlobs(host: Host, paths: readonly string[]): Promise<string[]> {
+  const expand = async (path: string): Promise<string[]> =>
+    isGlob(path)
+      ? (await host.script(EXPAND, [path.replaceAll('\\', '\\\\')])).stdout.split('\0').slice(0, -1)
+      : [path];
+  return (await Promise.all(paths.map(expand))).flat();
+}
+
+/** The folder that names in the archive start from, with its last slash. A path that ends in a slash is its own root. */
+export function commonRoot(paths: readonly string[]): string {
+  const folders = paths.map((path) => path.slice(0, path.lastIndexOf('/') + 1));
+  let [root = ''] = folders;
+  while (!folders.every((folder) => folder.startsWith(root))) root = root.replace(/[^/]*\/$/, '');
+  return root;
+}
+
+/** Each file, and all that is under each folder. The folders that the task names are not members themselves. */
+export function membersOf(sources: readonly FileState[], exclusions: readonly string[], dest: string): string[] {
+  const patterns = exclusions.map(globToRegExp);
+  const paths = sources.flatMap(({ path, isDirectory, tree, treeFault }) => {
+    if (treeFault !== undefined)
+      throw new ModuleError('file-unreadable', `Could not read all of ${path}: ${treeFault}`);
+    return isDirectory ? [...tree.keys()].sort().map((name) => joinPath(path, name)) : path;
+  });
+  return [...new Set(paths)].filter(
+    (path) => posix.normalize(path) !== posix.normalize(dest) && !patterns.some((pattern) => pattern.test(path)),
+  );
+}

@@ -1,0 +1,81 @@
+import { type CommandResult, defineModule, type ModuleContext, param } from '@tsible/core/module';
+import { flagsOn, requireNoDash, requireOptions } from '../shared/options.js';
+import { requireProgram } from '../shared/program.js';
+import { ruleArguments, ruleParams } from './iptables-rule.js';
+
+const iptablesParams = {
+  ...ruleParams,
+  table: param.choice(['filter', 'nat', 'mangle', 'raw', 'security'], { default: 'filter' }),
+  chain: param.str(),
+  state: param.choice(['absent', 'present'], { default: 'present' }),
+  action: param.choice(['append', 'insert'], { default: 'append' }),
+  rule_num: param.str(),
+  ip_version: param.choice(['ipv4', 'ipv6', 'both'], { default: 'ipv4' }),
+  flush: param.bool({ default: false }),
+  policy: param.choice(['ACCEPT', 'DROP', 'QUEUE', 'RETURN']),
+  chain_management: param.bool({ default: false }),
+  numeric: param.bool({ default: false }),
+  wait: param.str(),
+};
+
+type Context = ModuleContext<typeof iptablesParams>;
+type Ask = (verb: string, ...args: string[]) => Promise<CommandResult>;
+/** A verb, and what follows the chain. */
+type Step = readonly [string, ...string[]];
+
+const PROGRAMS = { ipv4: 'iptables', ipv6: 'ip6tables' };
+
+export const iptables = defineModule({
+  name: 'ansible.builtin.iptables',
+  checkMode: true,
+  params: iptablesParams,
+  mutuallyExclusive: [['set_dscp_mark', 'set_dscp_mark_class']],
+  requiredTogether: [['match_set', 'match_set_flags']],
+  async run(context) {
+    const { chain, table, state, flush, ip_version, chain_management, jump, gateway } = context.params;
+    if (!flush) requireOptions('flush is False', { chain });
+    if (jump?.toUpperCase() === 'TEE') requireOptions('jump is TEE', { gateway });
+    requireNoDash({ chain });
+    const families = ip_version === 'both' ? (['ipv4', 'ipv6'] as const) : [ip_version];
+    let changed = false;
+    for (const family of families) changed = (await converge(context, family)) || changed;
+    const rule = ruleArguments(context.params, families[0] ?? 'ipv4').join(' ');
+    return { changed, chain: chain ?? null, table, state, flush, ip_version, chain_management, rule };
+  },
+});
+
+async function converge({ host, params, checkMode }: Context, family: 'ipv4' | 'ipv6'): Promise<boolean> {
+  const { table, chain, wait } = params;
+  const waiting = wait === undefined ? [] : ['-w', ...(wait ? [wait] : [])];
+  const argvOf = ([verb, ...args]: Step): string[] => {
+    // A rule's number and a policy must follow the chain at once.
+    const operands = /^\w/.test(args[0] ?? '') ? 1 : 0;
+    return [PROGRAMS[family], '-t', table, verb, ...(chain ? [chain] : []), ...args.toSpliced(operands, 0, ...waiting)];
+  };
+  const ask: Ask = async (...step) =>
+    requireProgram(PROGRAMS[family], await host.run(argvOf(step), { ownPipes: false }));
+  // Hosts that delegate one rule to one machine would each find it missing.
+  return host.inTurn('iptables', async () => {
+    const steps = await plan(params, ruleArguments(params, family), ask);
+    for (const step of checkMode ? [] : steps) await host.runOrFail(argvOf(step), { ownPipes: false });
+    return steps.length > 0;
+  });
+}
+
+async function plan(params: Context['params'], rule: readonly string[], ask: Ask): Promise<Step[]> {
+  const { policy, chain_management, rule_num } = params;
+  const isWanted = params.state === 'present';
+  const list = (): Promise<CommandResult> => ask('-L', ...flagsOn({ '--numeric': params.numeric }));
+  if (params.flush) return [['-F']];
+  if (policy) return (await list()).stdout.includes(`(policy ${policy})`) ? [] : [['-P', policy]];
+  if (rule.length === 0) {
+    const differs = chain_management && ((await list()).rc === 0) !== isWanted;
+    return differs ? [[isWanted ? '-N' : '-X']] : [];
+  }
+  const check = await ask('-C', ...rule);
+  // 1 and 2 mean that no such rule is there. With any other code the question was not answered, and deleting gives the reason.
+  if (isWanted ? check.rc === 0 : check.rc === 1 || check.rc === 2) return [];
+  if (!isWanted) return [['-D', ...rule]];
+  const add: Step = params.action === 'insert' ? ['-I', ...(rule_num ? [rule_num] : []), ...rule] : ['-A', ...rule];
+  return chain_management && (await list()).rc !== 0 ? [['-N'], add] : [add];
+}

@@ -1,0 +1,116 @@
+import { defineModule, ModuleError, type ModuleResult, type PlainObject } from '@tsible/core/module';
+
+import { invalidOption, requireNoDash, requireOptions } from '../shared/options.js';
+import { archiveFormat, writeArchive } from './archive.js';
+import { gitParams } from './params.js';
+import { Repository } from './repository.js';
+import { type CloneState, hasClone, readState } from './state.js';
+import { checkOut, cloneRepository, fetchVersion, updateSubmodules } from './transfer.js';
+import { resolveVersion, type Version, verifySignature } from './version.js';
+
+interface Outcome extends ModuleResult {
+  readonly changed: boolean;
+  readonly before: string | null;
+  readonly after: string;
+}
+
+export const git = defineModule({
+  name: 'ansible.builtin.git',
+  checkMode: true,
+  params: gitParams,
+  mutuallyExclusive: [['accept_hostkey', 'accept_newhostkey']],
+  async run(context) {
+    const { params, checkMode, diffMode } = context;
+    const { dest, version, remote, archive } = params;
+    requireNoDash({ version, remote });
+    if (dest === undefined && params.clone)
+      throw invalidOption('the destination directory must be specified unless clone=no');
+    if (params.bare && params.separate_git_dir)
+      throw invalidOption('parameters are mutually exclusive: separate_git_dir|bare');
+    if (params.archive_prefix !== undefined) requireOptions('archive_prefix is given', { archive });
+    if (archive) archiveFormat(archive);
+    const repository = await Repository.open(context);
+    const isThere = dest !== undefined && (await hasClone(repository));
+    const outcome = await (isThere ? update(repository) : create(repository));
+    const archived =
+      archive && (isThere || params.clone) ? checkMode || (await writeArchive(repository, archive)) : false;
+    const diff = diffMode && outcome.changed ? await diffOf(repository, outcome) : undefined;
+    return { ...outcome, changed: outcome.changed || archived, diff };
+  },
+});
+
+async function create(repository: Repository): Promise<Outcome> {
+  const { params, checkMode } = repository.context;
+  const version = await resolveVersion(repository, params.version, true);
+  if (checkMode || !params.clone) return { changed: true, before: null, after: version.commit ?? version.name };
+  await cloneRepository(repository, version);
+  return { ...(await settle(repository, version)), changed: true, before: null };
+}
+
+async function update(repository: Repository): Promise<Outcome> {
+  const { params, checkMode } = repository.context;
+  const state = await readState(repository);
+  const { head: before, isModified } = state;
+  const moved = await moveGitFolder(repository, state);
+  if (!params.update) return { changed: moved !== undefined, ...moved, before, after: before };
+  const modified = `Local modifications exist in the destination: ${repository.dest}`;
+  if (isModified && !params.force)
+    throw new ModuleError('git-modified', `${modified} (force=no).`, { result: { before } });
+  const isElsewhere = plainUrl(state.url) !== plainUrl(repository.url);
+  const keys = { ...moved, before, remote_url_changed: isElsewhere, msg: isModified ? modified : undefined };
+  const differs = isModified || isElsewhere || moved !== undefined;
+  const version = await resolveVersion(
+    repository,
+    params.version === 'HEAD' ? (state.branch ?? 'HEAD') : params.version,
+    false,
+  );
+  if (checkMode) {
+    const after = version.commit ?? (before.startsWith(version.name) ? before : version.name);
+    return { ...keys, after, changed: differs || after !== before };
+  }
+  const verb = state.url === params.remote ? 'add' : 'set-url';
+  if (isElsewhere)
+    await repository.git(['remote', verb, '--', params.remote, repository.url], 'Failed to set a new url');
+  await fetchVersion(repository, version);
+  const settled = await settle(repository, version);
+  return { ...keys, ...settled, changed: differs || settled.after !== before || settled.submodules_changed === true };
+}
+
+/** Brings the working tree to what has been fetched. */
+async function settle(
+  repository: Repository,
+  version: Version,
+): Promise<{ after: string; submodules_changed: true | undefined }> {
+  const { bare, recursive, verify_commit } = repository.context.params;
+  if (!bare) await checkOut(repository, version);
+  if (verify_commit) await verifySignature(repository, version);
+  const moved = !bare && recursive && (await updateSubmodules(repository));
+  return { after: await repository.head(), submodules_changed: moved || undefined };
+}
+
+async function moveGitFolder(repository: Repository, { gitFolder }: CloneState): Promise<PlainObject | undefined> {
+  const { params, checkMode, host } = repository.context;
+  if (!params.separate_git_dir) return undefined;
+  const path = repository.absolute(params.separate_git_dir);
+  const [wanted] = (await host.files.inspect([{ path, resolve: 'any' }])).files;
+  if (wanted.realPath === gitFolder) return undefined;
+  if (wanted.stat) throw new ModuleError('file-exists', `Separate-git-dir path ${path} already exists.`);
+  if (!checkMode) await repository.git(['init', '--separate-git-dir', path], 'Failed to move the git folder');
+  return { git_dir_before: gitFolder, git_dir_now: path };
+}
+
+function plainUrl(url: string): string {
+  return url.replace(/^file:\/\//, '').replace(/\/+$/, '');
+}
+
+async function diffOf(repository: Repository, { before, after }: Outcome): Promise<PlainObject | undefined> {
+  if (before === null) return { prepared: `>> Newly checked out ${after}` };
+  if (before === after) return undefined;
+  const { checkMode, params } = repository.context;
+  // This fetch brings objects only: no ref moves.
+  const fetch = ['fetch', '--no-tags', '--refmap=', '--', repository.url, after];
+  const shown = (
+    await repository.query([...(checkMode && !params.depth ? [fetch] : []), ['diff', before, after, '--']])
+  ).at(-1);
+  return { prepared: shown?.rc === 0 ? shown.stdout : `>> Failed to get proper diff between ${before} and ${after}` };
+}

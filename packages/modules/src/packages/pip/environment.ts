@@ -1,0 +1,65 @@
+import { posix } from 'node:path';
+import { type CommandResult, ModuleError, splitShellWords } from '@tsible/core/module';
+import { flagsOn, invalidOption } from '../../shared/options.js';
+import { requireProgram } from '../../shared/program.js';
+import { umaskPrefix } from '../../shared/umask.js';
+import { PARSABLE_LOCALE } from '../converge.js';
+import type { PipContext } from './params.js';
+
+// Prints the first of the arguments that is a program, or else the first Python that has pip.
+const FIND_PROGRAM = 'for program; do command -v "$program" && exit; done';
+const FIND_PYTHON = `for python; do "$python" -c 'import pip' 2>/dev/null && command -v "$python" && exit; done`;
+
+export async function runTool({ host, params }: PipContext, argv: readonly string[]): Promise<CommandResult> {
+  const env = { ...PARSABLE_LOCALE, ...(params.break_system_packages && { PIP_BREAK_SYSTEM_PACKAGES: '1' }) };
+  const result = await host.run([...umaskPrefix(params.umask), ...argv], { cwd: params.chdir, env });
+  if (result.notStarted === 'cwd')
+    throw new ModuleError('file-missing', `Unable to change directory to '${params.chdir}'.`);
+  return requireProgram(argv[0] ?? '', result);
+}
+
+export function toolFailure(cmd: readonly string[], { stdout, stderr }: CommandResult): ModuleError {
+  const message = `${stdout && `stdout: ${stdout}`}${stderr && `\n:stderr: ${stderr}`}`;
+  return new ModuleError('pip-failed', message, { result: { cmd } });
+}
+
+export async function virtualenvPath({
+  host,
+  params: { virtualenv, chdir = '.' },
+}: PipContext): Promise<string | undefined> {
+  return virtualenv ? posix.resolve((await host.identity()).cwd, chdir, virtualenv) : undefined;
+}
+
+/** The words that start pip. Nothing, if the virtual environment has yet to be made. */
+export async function findPip(context: PipContext, virtualenv: string | undefined): Promise<string[] | undefined> {
+  const { host, params, controller } = context;
+  if (params.executable) return [params.executable];
+  if (virtualenv) {
+    const { stdout } = await host.script(FIND_PROGRAM, [`${virtualenv}/bin/pip3`, `${virtualenv}/bin/pip`]);
+    return stdout === '' ? undefined : [stdout.slice(0, -1)];
+  }
+  const chosen = await controller.variable('ansible_python_interpreter');
+  const { stdout } = await host.script(FIND_PYTHON, [
+    ...(typeof chosen === 'string' ? [chosen] : []),
+    '/usr/bin/python3',
+    'python3',
+  ]);
+  return stdout === '' ? ['pip3'] : [stdout.slice(0, -1), '-m', 'pip.__main__'];
+}
+
+export async function createVirtualenv(context: PipContext, path: string): Promise<CommandResult> {
+  const { virtualenv_command, virtualenv_python: python, virtualenv_site_packages } = context.params;
+  const isVenv = /pyvenv|-m\s*venv\b/.test(virtualenv_command);
+  if (isVenv && python)
+    throw invalidOption(
+      'virtualenv_python should not be used when using the venv module or pyvenv as virtualenv_command',
+    );
+  const options = [
+    ...flagsOn({ '--system-site-packages': virtualenv_site_packages }),
+    ...(python ? [`-p${python}`] : []),
+  ];
+  const argv = [...splitShellWords(virtualenv_command), ...options, path];
+  const result = await runTool(context, argv);
+  if (result.rc !== 0) throw toolFailure(argv, result);
+  return result;
+}

@@ -1,0 +1,62 @@
+import { defineModule, ModuleError, param } from '@tsible/core/module';
+
+import { linesOf, textOf } from '../shared/text-file.js';
+import { rewrite } from './settings-file.js';
+
+const SETTINGS = '/etc/locale.gen';
+const LISTS = ['/usr/share/i18n/SUPPORTED', '/usr/local/share/i18n/SUPPORTED'];
+const ENTRY = /^\s*(#?)\s*(\S+) +([A-Z][\w-]*)\s*$/;
+
+export const localeGen = defineModule({
+  name: 'community.general.locale_gen',
+  checkMode: true,
+  params: {
+    name: param.list(param.str(), { required: true }),
+    state: param.choice(['absent', 'present'], { default: 'present' }),
+  },
+  async run({ params: { name: names, state }, host, checkMode }) {
+    const { files, probes } = await host.files.survey({
+      read: [SETTINGS, ...LISTS],
+      probes: { made: { argv: ['locale', '-a'] } },
+    });
+    if (!files.has(SETTINGS) && !LISTS.some((list) => files.has(list)))
+      throw new ModuleError('file-missing', `${SETTINGS} is missing. Is the package "locales" installed?`);
+    const made = new Set(linesOf(probes.get('made') ?? '').map(plainName));
+    const charsets = new Map(
+      [...files.values()]
+        .flatMap(linesOf)
+        .map((line) => ENTRY.exec(line))
+        .map((entry) => [entry?.[2], entry?.[3]]),
+    );
+    const unknown = names.filter((name) => !charsets.has(name) && !made.has(plainName(name)));
+    if (unknown.length > 0)
+      throw new ModuleError(
+        'option-invalid',
+        `The following locales you have entered are not available on your system: ${unknown.join(', ')}`,
+        { result: { mechanism: 'glibc' } },
+      );
+    const isWanted = state === 'present';
+    const changed = names.some((name) => made.has(plainName(name)) !== isWanted);
+    if (changed && !checkMode) {
+      const entries = new Map(
+        names.flatMap((name) => (charsets.has(name) ? [[name, `${name} ${charsets.get(name)}`]] : [])),
+      );
+      await rewrite(host, { path: SETTINGS, apply: (text) => withEntries(text, entries, isWanted) }, false);
+      await host.runOrFail(['locale-gen']);
+    }
+    return { changed, name: names, mechanism: 'glibc', ubuntu_mode: false };
+  },
+});
+
+/** `locale -a` spells a character set its own way: `utf8` for `UTF-8`. */
+function plainName(name: string): string {
+  return name.replace(/\.[^@]*/, (charset) => charset.toLowerCase().replace(/[-_]/g, ''));
+}
+
+function withEntries(text: string, entries: ReadonlyMap<string, string>, isWanted: boolean): string {
+  const lines = linesOf(text).map((line) => {
+    const entry = entries.get(ENTRY.exec(line)?.[2] ?? '');
+    return entry === undefined ? line : `${isWanted ? '' : '# '}${entry}`;
+  });
+  return textOf([...lines, ...[...entries.values()].filter((entry) => isWanted && !lines.includes(entry))]);
+}

@@ -1,0 +1,130 @@
+import { type Change, defineModule, ModuleError } from '@tsible/core/module';
+import { flagWith, requireOptions } from '../../shared/options.js';
+import { TextFile } from '../../shared/text-file.js';
+import { type MountContext, mountParams, readScene, runOnPath, type Scene } from './scene.js';
+import { type MountEntry, withEntry, withoutEntry } from './table.js';
+
+interface Outcome {
+  readonly changed: boolean;
+  readonly backup?: string | undefined;
+}
+
+export const mount = defineModule({
+  name: 'ansible.posix.mount',
+  checkMode: true,
+  params: mountParams,
+  async run(context) {
+    const { params, host } = context;
+    const { state, src, fstype, fstab } = params;
+    if (['mounted', 'present', 'ephemeral'].includes(state)) requireOptions(`state is ${state}`, { src, fstype });
+    const entry = entryOf(params);
+    const { changed, backup = '' } = await host.inTurn(fstab, async () =>
+      converge(context, await readScene(context), entry),
+    );
+    const opts = params.opts_no_log ? 'VALUE_SPECIFIED_IN_NO_LOG_PARAMETER' : entry.opts;
+    return { changed, ...entry, src, fstype, opts, fstab, boot: params.boot ? 'yes' : 'no', backup_file: backup };
+  },
+});
+
+function entryOf({ path, src = '', fstype = '', opts, dump, passno, boot }: MountContext['params']): MountEntry {
+  const options = (opts || 'defaults').split(',');
+  const added = boot || options.includes('noauto') ? [] : ['noauto'];
+  return { name: path, src, fstype, opts: [...options, ...added].join(','), dump, passno };
+}
+
+async function converge(context: MountContext, scene: Scene, entry: MountEntry): Promise<Outcome> {
+  const { params, checkMode } = context;
+  switch (params.state) {
+    case 'present':
+      return saveTable(context, scene, withEntry(scene.fstab.text, entry));
+    case 'absent_from_fstab':
+      return saveTable(context, scene, withoutEntry(scene.fstab.text, params.path, params.src));
+    case 'absent':
+      return remove(context, scene);
+    case 'mounted':
+      return mountFromTable(context, scene, entry);
+    case 'unmounted':
+      if (scene.mounted && !checkMode) await runOnPath(context, ['umount'], 'unmounting');
+      return { changed: scene.mounted !== undefined };
+    case 'remounted':
+      if (!checkMode) await remount(context);
+      return { changed: true };
+    case 'ephemeral':
+      await mountOnce(context, scene, entry);
+      return { changed: true };
+  }
+}
+
+async function saveTable({ host, params, checkMode }: MountContext, { fstab }: Scene, text: string): Promise<Outcome> {
+  const changed = text !== fstab.text;
+  if (!changed || checkMode) return { changed };
+  const { backup } = await host.files.change(fstab.changesFor(text, { backup: params.backup && fstab.exists }));
+  return { changed, backup };
+}
+
+/** The entry goes only once the file system is unmounted, so that a task which failed does its work when run again. */
+async function remove(context: MountContext, scene: Scene): Promise<Outcome> {
+  const { host, params, checkMode } = context;
+  const text = withoutEntry(scene.fstab.text, params.path, params.src);
+  const acts = text !== scene.fstab.text && !checkMode;
+  if (acts && scene.mounted) await runOnPath(context, ['umount'], 'unmounting');
+  const outcome = await saveTable(context, scene, text);
+  if (acts && scene.point.stat?.kind === 'directory')
+    await host.files.change([{ kind: 'remove-empty-folder', path: params.path }]);
+  return outcome;
+}
+
+/** An entry that cannot be mounted would stop the next boot, so it is taken back. */
+async function mountFromTable(context: MountContext, scene: Scene, entry: MountEntry): Promise<Outcome> {
+  const { host, params, checkMode } = context;
+  const saved = await saveTable(context, scene, withEntry(scene.fstab.text, entry));
+  if (scene.mounted && !saved.changed) return saved;
+  try {
+    if (!checkMode) await (scene.mounted ? remount(context) : mountInNewFolder(context, scene, tableOption(context)));
+  } catch (error) {
+    await host.files.change((await TextFile.read(host, params.fstab)).changesFor(scene.fstab.text));
+    throw error;
+  }
+  return { ...saved, changed: true };
+}
+
+async function mountOnce(context: MountContext, scene: Scene, { src, fstype, opts }: MountEntry): Promise<void> {
+  if (scene.mounted && scene.mounted.src !== src && !scene.isBound) {
+    const message = 'Ephemeral mount point is already mounted with a different source than the specified one.';
+    throw new ModuleError('mount-occupied', message, { hint: 'Unmount it first.' });
+  }
+  if (context.checkMode) return;
+  const options = ['-t', fstype, '-o', scene.mounted ? `remount,${opts}` : opts, src.replace(/^-/, './-')];
+  await (scene.mounted
+    ? runOnPath(context, ['mount', ...options], 'mounting')
+    : mountInNewFolder(context, scene, options));
+}
+
+async function mountInNewFolder(context: MountContext, { point }: Scene, options: readonly string[]): Promise<void> {
+  const { files } = context.host;
+  const folders = point.stat ? [] : [...point.missingParents, point.path];
+  if (folders.length > 0) await files.change(folders.map((path): Change => ({ kind: 'make-folder', path })));
+  try {
+    await runOnPath(context, ['mount', ...options], 'mounting');
+  } catch (error) {
+    await files.change(folders.toReversed().map((path): Change => ({ kind: 'remove-empty-folder', path })));
+    throw error;
+  }
+}
+
+/** Where the kernel refuses a remount, the file system is mounted afresh, unless that would drop the task's own options. */
+async function remount(context: MountContext): Promise<void> {
+  const { state, opts } = context.params;
+  const own = state === 'remounted' && opts && opts !== 'defaults' ? `,${opts}` : '';
+  try {
+    await runOnPath(context, ['mount', '-o', `remount${own}`, ...tableOption(context)], 'remounting');
+  } catch (error) {
+    if (own !== '' || !(error instanceof ModuleError)) throw error;
+    await runOnPath(context, ['umount'], 'remounting');
+    await runOnPath(context, ['mount', ...tableOption(context)], 'remounting');
+  }
+}
+
+function tableOption({ params: { fstab } }: MountContext): string[] {
+  return flagWith('-T', fstab === '/etc/fstab' ? undefined : fstab);
+}

@@ -1,0 +1,65 @@
+import { posix } from 'node:path';
+import { type FileState, type ModuleContext, ModuleError, param } from '@tsible/core/module';
+import { WantedAttributes } from '../../shared/attributes.js';
+import { requireProgram } from '../../shared/program.js';
+import { linesOf, TextFile, wholeFile } from '../../shared/text-file.js';
+import { type MountEntry, parseEntry } from './table.js';
+
+export const mountParams = {
+  path: param.path({ required: true, aliases: ['name'] }),
+  state: param.choice(['absent', 'absent_from_fstab', 'mounted', 'present', 'unmounted', 'remounted', 'ephemeral'], {
+    required: true,
+  }),
+  src: param.path(),
+  fstype: param.str(),
+  opts: param.str(),
+  opts_no_log: param.bool({ default: false }),
+  dump: param.str({ default: '0' }),
+  passno: param.str({ default: '0' }),
+  fstab: param.str({ default: '/etc/fstab' }),
+  boot: param.bool({ default: true }),
+  backup: param.bool({ default: false }),
+};
+
+export type MountContext = ModuleContext<typeof mountParams>;
+
+export interface Scene {
+  readonly fstab: TextFile;
+  readonly point: FileState;
+  /** What is mounted there now. */
+  readonly mounted: MountEntry | undefined;
+  /** The mount point shows the very file or folder that `src` names. */
+  readonly isBound: boolean;
+}
+
+export async function readScene({ host, params }: MountContext): Promise<Scene> {
+  const found = await host.files.inspect([
+    wholeFile(params.fstab),
+    { path: params.path, follow: true, resolve: 'any' },
+    wholeFile('/proc/mounts'),
+    // A remote source is no path, and describing it finds nothing.
+    { path: params.src ?? params.path, follow: true },
+  ]);
+  const [fstab, point, mounts, { followed: source }] = found.files;
+  const wanted = new WantedAttributes({}, found, await host.identity());
+  const entries = linesOf(new TextFile(mounts, wanted).text).map(parseEntry);
+  return {
+    fstab: new TextFile(fstab, wanted),
+    point,
+    mounted: entries.findLast((entry) => entry?.name === posix.resolve('/', point.realPath)),
+    isBound: source !== undefined && source.device === point.followed?.device && source.inode === point.followed.inode,
+  };
+}
+
+/** Runs mount or umount on the task's path. `action` names it in a failure. */
+export async function runOnPath(
+  { host, params }: MountContext,
+  argv: readonly string[],
+  action: string,
+): Promise<void> {
+  const { rc, stdout, stderr } = requireProgram(argv[0] ?? '', await host.run([...argv, '--', params.path]));
+  if (rc === 0) return;
+  const said =
+    params.opts_no_log && params.opts ? (stdout + stderr).replaceAll(params.opts, '********') : stdout + stderr;
+  throw new ModuleError('mount-failed', `Error ${action} ${params.path}: ${said}`);
+}
