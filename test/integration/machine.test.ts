@@ -59,3 +59,18 @@ test("the real iptables keeps one copy of a rule, in the host's own network", as
   expect(recap, output).toMatchObject({ ok: 2, changed: 1 });
   expect(await host.sh('iptables -S MINE')).toBe('-N MINE\n-A MINE -s 192.0.2.1/32 -j DROP\n');
 });
+
+test("archive packs awkward names with busybox's tar and with GNU's", async () => {
+  const [host] = lab.hosts;
+  await host.sh(`mkdir /srv/busybox /srv/plain /srv/slashed; busybox --install -s /srv/busybox
+touch /srv/plain/{-dash,$'new\\nline'} '/srv/slashed/back\\t'`);
+  const tasks = `- archive: {path: /srv/plain/, dest: /srv/plain.tgz}
+  environment: {PATH: /srv/busybox}
+  loop: [first, second]
+- archive: {path: /srv/slashed/, dest: /srv/slashed.tgz}`;
+
+  const { output } = await run(tasks);
+
+  expect(output).toMatch(/changed: .*item=first.*\nok: .*item=second/);
+  expect(await host.sh('tar -tf /srv/plain.tgz; tar -tf /srv/slashed.tgz')).toBe('-dash\nnew\\nline\nback\\\\t\n');
+});

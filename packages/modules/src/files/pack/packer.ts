@@ -5,10 +5,13 @@ export type Format = 'bz2' | 'gz' | 'tar' | 'xz' | 'zip';
 /** They read standard input, so that the same content gives the same bytes. */
 const COMPRESSORS = { bz2: 'bzip2', gz: 'gzip -n', xz: 'xz' };
 
+/** Well below what any kernel allows for a program's arguments. */
+const ARGUMENT_BYTES = 100_000;
+
 const COMPRESS = 'exec $1 <"$2" >"$3"';
 // A pipe would hide a failure of tar, which therefore leaves a file behind.
 const TAR = `out=$1 filter=$2; shift 2
-{ tar -cf - --no-recursion "$@" -T - || : >"$out.failed"; } | $filter >"$out" && [ ! -e "$out.failed" ]`;
+{ tar -cf - --no-recursion "$@" || : >"$out.failed"; } | $filter >"$out" && [ ! -e "$out.failed" ]`;
 
 export async function compress(
   host: Host,
@@ -40,13 +43,11 @@ export async function pack(
     });
     return;
   }
-  // Only GNU tar has --null, so it is kept for the names that need it.
-  const isAwkward = names.some((name) => /^[-\s]|[\n\\]|\s$/.test(name));
-  const args = [
-    output,
-    format === 'tar' ? 'cat' : COMPRESSORS[format],
-    ...(isAwkward ? ['--null', '--no-unquote'] : []),
-  ];
-  const result = await host.script(TAR, args, { cwd, stdin: listed(isAwkward ? '\0' : '\n') });
+  // busybox may lack -T. GNU tar needs it for very many names, for none, and for one with a backslash.
+  const list = listed('\0');
+  const needsList = list.length === 0 || list.length > ARGUMENT_BYTES || list.includes('\\');
+  const members = needsList ? ['--null', '--no-unquote', '-T', '-'] : ['--', ...names];
+  const args = [output, format === 'tar' ? 'cat' : COMPRESSORS[format], ...members];
+  const result = await host.script(TAR, args, { cwd, stdin: needsList ? list : undefined });
   if (result.rc !== 0) throw commandFailure({ argv: ['tar'] }, result);
 }
