@@ -28,7 +28,7 @@ class Session:
         self._is_ready = False
         self._requests = []
         # Ansible prints a warning once. Here each task must report its own.
-        Display._warning = lambda _, summary: self._note('warning', summary.event.msg)
+        Display._warning = lambda _, summary: self._note('warning', with_causes(summary.event))
         Display._deprecated = lambda _, summary: self._note('deprecation', summary.event.msg)
         Display.display = lambda _, msg, *args, **kwargs: self._note('notice', str(msg))
         variables.admit_to_templates()
@@ -61,6 +61,10 @@ class Session:
     def _note(self, kind, text):
         if self._requests:
             self._requests[-1].messages.append({'kind': kind, 'text': text})
+
+
+def with_causes(event):
+    return event.msg if event.chain is None else f'{event.msg} {with_causes(event.chain.event)}'
 
 
 def describe(error):

@@ -59,7 +59,8 @@ export class ModuleFinder {
       return this.#isForced(module) ? { ...module, isBridged: true } : module;
     } catch (error) {
       if (!(error instanceof BridgeError)) throw error;
-      const advice = `${error.message} ${collectionAdvice(known?.name ?? name)}`.trim();
+      const advice =
+        `${error.message} ${error.kind === 'unsupported' ? collectionAdvice(known?.name ?? name) : ''}`.trim();
       if (known === undefined) throw this.#unknown(written, search, advice);
       const message = `The module '${written}' has to run through Ansible, which is not available.`;
       throw new ParseError('module-unknown', message, { position: search.position, hint: advice });

@@ -1,7 +1,7 @@
 import { runPythonTask } from '../../bridge/index.js';
 import type { Host } from '../../host/index.js';
-import type { Controller, ModuleResult } from '../../module/index.js';
-import { type Dict, isTruthy, toText } from '../../values/index.js';
+import { type Controller, convert, type Effect, type ModuleResult } from '../../module/index.js';
+import { Dict, isTruthy, toText, type Value } from '../../values/index.js';
 import { searchPathOf } from '../../vars/index.js';
 import type { Call } from './invoke.js';
 
@@ -47,6 +47,7 @@ export async function runBridged(call: Call, module: string, args: Dict, means: 
       onMessage: ({ kind, text }) => (kind === 'warning' ? means.warn(text) : means.tell(text, kind === 'deprecation')),
     },
   );
+  for (const effect of effectsIn(result)) means.controller.apply(effect);
   if (isTruthy(result.get('_ansible_verbose_always') ?? false)) means.controller.showResult();
   // Ansible keeps `invocation` only in the results of a loop's items.
   const isKept = (key: string): boolean =>
@@ -54,4 +55,16 @@ export async function runBridged(call: Call, module: string, args: Dict, means: 
   return Object.fromEntries(
     Array.from(result, ([key, value]) => [toText(key), value] as const).filter(([key]) => isKept(key)),
   );
+}
+
+/** An action changes the inventory through keys of its result. A module's result cannot: Ansible removes these from it. */
+function* effectsIn(result: Dict): Generator<Effect> {
+  const names = (value: Value | undefined): string[] => convert.list(value ?? []).map(toText);
+  const [host, group] = [result.get('add_host'), result.get('add_group')];
+  if (host instanceof Dict) {
+    const vars = convert.dict(host.get('host_vars') ?? new Dict());
+    yield { kind: 'add-host', name: toText(host.get('host_name') ?? ''), groups: names(host.get('groups')), vars };
+  }
+  if (typeof group === 'string')
+    yield { kind: 'group-by', group, parents: names(result.get('parent_groups') ?? ['all']) };
 }

@@ -77,7 +77,8 @@ export function unknownModule(
   names: Iterable<string>,
   advice: string,
 ): ParseError {
-  const suggestion = didYouMean(withoutBuiltin(name), [...names, ...STATEMENTS]);
+  // A collection's name is long enough to make any two of its modules look alike.
+  const suggestion = didYouMean(name.slice(name.lastIndexOf('.') + 1), [...names, ...STATEMENTS]);
   return new ParseError('module-unknown', `couldn't resolve module/action '${name}': tsible has no such module.`, {
     position,
     hint: `${suggestion ?? '`tsible-doc -l` lists its own, and the rest run through Ansible.'} ${advice}`.trim(),
