@@ -50,6 +50,9 @@ test('the old way breaks DNS and cannot install packages; the role then needs up
   const old = await node.play(fixture('old-way.yml'));
   expect(old.status).toBe(2);
   expect(old.output).toContain("Failed to download metadata for repo 'r': Cannot download repomd.xml");
+  expect(old.output).toContain(
+    `Hint: repo.corp.test does not resolve on this host. It asked the nameserver ${node.address}, from /etc/resolv.conf, which is this host itself. Its dnsmasq has no-resolv, and no upstream server.`,
+  );
   expect(await node.resolve('repo.corp.test')).toBe('');
 
   const broken = await node.snapshot();

@@ -7,6 +7,7 @@ export {
   faultOf,
   maskEvent,
   maskFault,
+  maskValue,
   type ResultEvent,
   type RunEvent,
   type TaskInfo,
@@ -17,7 +18,7 @@ export { KEYWORDS, META_ACTIONS, type Playbook } from './playbook/index.js';
 export * from './report/index.js';
 export { arg, defineAsyncLookup, defineFilter, type Filter, type Lookup, withFinishedData } from './template/index.js';
 export { abortable } from './transport/index.js';
-export { INVENTORY_PRECEDENCE, MAGIC_VARIABLES, PRECEDENCE, scopeAt } from './vars/index.js';
+export { INVENTORY_PRECEDENCE, MAGIC_VARIABLES, PRECEDENCE, type RankedDefinition, scopeAt } from './vars/index.js';
 
 /** No run needs it, so it is not loaded with the rest. */
 export const importGalaxy = (): Promise<typeof import('./galaxy/index.js')> => import('./galaxy/index.js');

@@ -1,10 +1,18 @@
 // The public interface of the package `tsible`. All of it is released: add to it deliberately, and never take away.
 export { defineFilter, defineLookup, defineModule } from './define.js';
 export { formatFault, TsibleError } from './error.js';
+export {
+  type ExplainOptions,
+  type Explanation,
+  explainVariable,
+  type VariableDefinition,
+  type VariableOnHosts,
+} from './explain-variable.js';
 export { type Installed, type InstallOptions, installRequirements } from './install-requirements.js';
 export { listModules, type ModuleDescription, type OptionDescription } from './list-modules.js';
 export { checkSyntax, type Listing, type ListOptions, listPlaybook, type PlayListing } from './list-playbook.js';
 export { type Inventory, type InventoryFormat, loadInventory } from './load-inventory.js';
+export { type Finding, type Preflight, preflight } from './preflight.js';
 export { readSettings, type Settings } from './read-settings.js';
 export { type RenderOptions, renderTemplate } from './render-template.js';
 export { runModule } from './run-module.js';
@@ -34,6 +42,6 @@ export type {
   ParamSpec,
 } from './types/plugins.js';
 export type { HostKey, Prompts, Question } from './types/prompts.js';
-export type { Counts, HostResult, Outcome, RunResult, Status, Task, TaskResult } from './types/results.js';
+export type { Counts, HostResult, Outcome, RunResult, Status, Task, TaskFault, TaskResult } from './types/results.js';
 export type { Run } from './types/run.js';
 export { isVault, type OpenVaultOptions, openVault, type Vault } from './vault.js';

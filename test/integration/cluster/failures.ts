@@ -8,6 +8,8 @@ import { startBalancer } from '../../support/balancer.js';
 import { argoLike, configMap, crd, deployment, namespace, service, yaml } from './manifests.js';
 import { playbook, results, rolesPlay, serve } from './playbooks.js';
 
+const FATAL = { isFatal: true };
+
 export function testFailures(cluster) {
   const kubectlTask = (words, objects, kubeconfig = cluster.kubeconfig) => ({
     command: { cmd: `${cluster.program} --kubeconfig=${kubeconfig} ${words} -f -`, stdin: yaml(objects) },
@@ -26,10 +28,16 @@ export function testFailures(cluster) {
     onTestFinished(() => void cluster.kubectl('delete node control worker'));
     const bundled = { apiVersion: 'extensions/v1beta1', kind: 'DaemonSet', metadata: { name: 'fluentd-es' } };
 
-    const old = await results(cluster, {
-      download: { get_url: { url: `${await serve({})}/fluentd-es.yaml`, dest: '.', force: true } },
-      copy: kubectlTask('apply', [bundled]),
-    });
+    const old = await results(
+      cluster,
+      {
+        download: { get_url: { url: `${await serve({})}/fluentd-es.yaml`, dest: '.', force: true } },
+        copy: kubectlTask('apply', [bundled]),
+      },
+      FATAL,
+    );
+    expect(old.summary).toContain('answered 404: there is nothing at /fluentd-es.yaml');
+    expect(old.summary).toContain('no DaemonSet in extensions/v1beta1: this release of Kubernetes does not serve');
     expect(old.download).toMatchObject({ failed: true, msg: 'Request failed', status_code: 404 });
     expect(old.copy.stderr).toContain('no matches for kind "DaemonSet" in version "extensions/v1beta1"');
 
@@ -76,10 +84,13 @@ export function testFailures(cluster) {
 
     // A new kubectl repeats a read by itself.
     const cut = [cluster.isOld ? read : write, 'before'];
-    const { old } = await results(
+    const { old, summary } = await results(
       cluster,
       { old: kubectlTask('apply --validate=false', pair, 'balanced') },
-      await through([cut]),
+      { ...(await through([cut])), ...FATAL },
+    );
+    expect(summary).toMatch(
+      /dropped the connection without an answer. It accepts connections now. This task is safe to retry/,
     );
     expect(old).toMatchObject({
       rc: 1,
@@ -114,12 +125,22 @@ export function testFailures(cluster) {
 
     // Each server has one half of the failure.
     if (cluster.isOld) {
-      const { old } = await results(cluster, {
-        old: kubectlTask('apply --server-side', [service('default', 'zipkin')]),
-      });
+      const { old, summary } = await results(
+        cluster,
+        {
+          old: kubectlTask('apply --server-side', [service('default', 'zipkin')]),
+        },
+        FATAL,
+      );
+      expect(summary).toContain('Hint: A port has no protocol');
       expect(old.stderr).toContain('associative list with keys has an element that omits key field "protocol"');
     } else {
-      const { old } = await results(cluster, { old: kubectlTask('apply --server-side', [foundations[1], jaeger]) });
+      const { old, summary } = await results(
+        cluster,
+        { old: kubectlTask('apply --server-side', [foundations[1], jaeger]) },
+        FATAL,
+      );
+      expect(summary).toContain('its CustomResourceDefinition came in the same apply');
       expect(old.stderr).toContain('no matches for kind "Jaeger" in version "jaegertracing.io/v1"');
       cluster.kubectl('delete crd jaegers.jaegertracing.io');
     }
@@ -169,10 +190,15 @@ export function testFailures(cluster) {
     cluster.kubectl('apply -f -', yaml([deployment('gitops', 'argocd-server', { image: 'older' })]));
     const stored = () => cluster.get('-n gitops secret argocd-secret').data;
 
-    const { old, inShell, output } = await results(cluster, {
-      old: { command: `${folder}/yq` },
-      inShell: { shell: `${folder}/yq` },
-    });
+    const { old, inShell, output, summary } = await results(
+      cluster,
+      {
+        old: { command: `${folder}/yq` },
+        inShell: { shell: `${folder}/yq` },
+      },
+      FATAL,
+    );
+    expect(summary.match(/yq is built for \w+, and this host is \w+/g)).toHaveLength(2);
     expect(inShell.rc).toBe(126);
     expect(old).toMatchObject({ failed: true, rc: 8 });
     expect(output).toContain('[Errno 8] Exec format error');

@@ -36,24 +36,29 @@ export function rolesPlay(cluster, roles, vars = {}, files = {}) {
   );
 }
 
-/** Runs named tasks, whether or not they fail, and gives each one's result. */
-export async function results(cluster, tasks, { files = {}, args = [] } = {}) {
+/** Runs named tasks, whether or not they fail, and gives each one's result. With `isFatal`, the failures are not ignored. */
+export async function results(cluster, tasks, { files = {}, args = [], isFatal = false } = {}) {
   const names = Object.keys(tasks);
   const save = {
     copy: { dest: 'results.json', content: `{{ [${names}] | to_json }}` },
     check_mode: false,
     diff: false,
   };
+  const named = names.map((name) => ({ name, ...tasks[name], register: name, ignore_errors: !isFatal }));
   const { run, read } = playbook(
     {
       module_defaults: { 'group/kubernetes.core.k8s': { kubeconfig: cluster.kubeconfig } },
-      tasks: [...names.map((name) => ({ name, ...tasks[name], register: name, ignore_errors: true })), save],
+      tasks: isFatal ? named.reduceRight((always, task) => [{ block: [task], always }], [save]) : [...named, save],
     },
     files,
   );
   const { failure, output } = await run(...args);
-  if (failure) throw new Error(output);
-  return { output, ...Object.fromEntries(JSON.parse(read('results.json')).map((result, at) => [names[at], result])) };
+  if (failure && !isFatal) throw new Error(output);
+  return {
+    output,
+    summary: output.slice(output.indexOf('PLAY RECAP')),
+    ...Object.fromEntries(JSON.parse(read('results.json')).map((result, at) => [names[at], result])),
+  };
 }
 
 /** Serves files by path, for the length of a test. */

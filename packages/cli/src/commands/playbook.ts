@@ -3,6 +3,7 @@ import { CommandLineError } from '../options/errors.js';
 import { option, ownOption } from '../options/option.js';
 import { BASIC_OPTIONS, OUTPUT_OPTIONS, PROJECT_OPTIONS, RUN_OPTIONS } from '../options/shared.js';
 import { defineCommand } from './command.js';
+import { printInspection } from './inspection.js';
 import { projectOptionsOf } from './project.js';
 import { refuseOutputOptions, showRun } from './run.js';
 
@@ -27,6 +28,11 @@ export const playbookCommand = defineCommand({
     listTasks: option('--list-tasks', 'List the tasks, and run nothing.'),
     listTags: option('--list-tags', 'List the tags, and run nothing.'),
     syntaxCheck: option('--syntax-check', 'Load the playbooks and their roles, and run nothing.'),
+    preflight: ownOption('--preflight', 'Report all that the files show would fail, and connect to nothing.'),
+    explainVar: ownOption(
+      '--explain-var NAME',
+      "Show each host's value of a variable, and where it comes from. Run nothing.",
+    ),
     journal: ownOption('--journal FOLDER', "Record the run's progress there, so that it can be resumed."),
     journalKeyFile: ownOption(
       '--journal-key-file FILE',
@@ -46,6 +52,8 @@ export const playbookCommand = defineCommand({
     const { args, output } = session;
     if (args.positionals.length === 0) throw new CommandLineError('A playbook is required.');
     const chosen = { playbook: args.positionals, tags: args.all('tags'), skipTags: args.all('skipTags') };
+    if (args.has('preflight') || args.has('explainVar'))
+      return printInspection(session, { ...projectOptionsOf(session), ...chosen });
     const parts = (['hosts', 'tasks', 'tags'] as const).filter((part) => args.has(LISTS[part]));
     if (parts.length === 0 && !args.has('syntaxCheck')) {
       const start = {

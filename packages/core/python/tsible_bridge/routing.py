@@ -33,8 +33,8 @@ def matching_defaults(request, loader, name, keys):
     return [key for key in keys if applies(key)]
 
 
-def has_lookup(_request, _loader, name):
-    return exists(lookup_loader, name)
+def has_plugin(_request, _loader, kind, name):
+    return exists({'filter': filter_loader, 'test': test_loader, 'lookup': lookup_loader}[kind], name)
 
 
 def own_plugins(_request, _loader, kind, names):

@@ -17,7 +17,7 @@ OPERATIONS = {
     'inventory': inventory.read,
     'module': routing.find_module,
     'plugin': templates.call,
-    'has-lookup': routing.has_lookup,
+    'has-plugin': routing.has_plugin,
     'own-plugins': routing.own_plugins,
 }
 

@@ -1,7 +1,10 @@
 export * from './ad-hoc.js';
+export * from './inspect/explain.js';
 export * from './inventory/formats.js';
 export * from './inventory/view.js';
 export * from './listing.js';
+export * from './preflight/findings.js';
+export * from './preflight/preflight.js';
 export type * from './project/options.js';
 export * from './project/passwords.js';
 export * from './project/project.js';

@@ -15,6 +15,8 @@ export interface Location {
 }
 
 /** The place alone, for where the line itself could hold a secret. */
+export function withoutSourceLine(location: Location): Location;
+export function withoutSourceLine(location: Location | undefined): Location | undefined;
 export function withoutSourceLine(location: Location | undefined): Location | undefined {
   return location && { file: location.file, line: location.line, column: location.column };
 }
@@ -50,4 +52,9 @@ function startsOf(source: Source): number[] {
     lineStarts.set(source, starts);
   }
   return starts;
+}
+
+/** `file:line`, with a file below `cwd` named from there. */
+export function placeOf({ file, line }: Pick<Location, 'file' | 'line'>, cwd: string): string {
+  return `${file.startsWith(`${cwd}/`) ? file.slice(cwd.length + 1) : file}:${line}`;
 }

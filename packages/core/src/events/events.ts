@@ -25,6 +25,10 @@ export interface Fault {
   readonly message: string;
   readonly hint: string | undefined;
   readonly location: Location | undefined;
+  /** The name of the known cause that `hint` tells of. */
+  readonly cause?: string | undefined;
+  /** Of a task: the includes, imports and role entries that led to it, nearest first. */
+  readonly includedFrom?: readonly Location[] | undefined;
 }
 
 export type Status = 'ok' | 'changed' | 'skipped' | 'failed' | 'unreachable';

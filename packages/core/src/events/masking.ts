@@ -51,9 +51,9 @@ function maskResult<Event extends ResultEvent>(event: Event, secrets: Secrets): 
   return { ...event, result, diff, fault: event.fault && maskFault(event.fault, secrets) };
 }
 
-export function maskFault({ code, message, hint, location }: Fault, secrets: Secrets): Fault {
+export function maskFault({ message, hint, location, ...rest }: Fault, secrets: Secrets): Fault {
   return {
-    code,
+    ...rest,
     message: secrets.mask(message),
     hint: hint && secrets.mask(hint),
     location: maskLocation(location, secrets),
@@ -84,7 +84,7 @@ function maskKey(key: Value, secrets: Secrets): Value {
   return typeof key === 'string' && /^[a-z_]+$/.test(key) ? key : maskValue(key, secrets);
 }
 
-function maskValue(value: Value, secrets: Secrets): Value {
+export function maskValue(value: Value, secrets: Secrets): Value {
   if (typeof value === 'string') return secrets.mask(value);
   if (value instanceof Dict) return maskDict(value, secrets);
   if (value instanceof Tuple) return new Tuple(value.items.map((item) => maskValue(item, secrets)));

@@ -21,9 +21,10 @@ export function censorResult(result: Dict): Dict {
 }
 
 /** Under `no_log` a failure still says where it happened and what kind it is. */
-export function censorFault({ code, location }: Fault): Fault {
+export function censorFault({ code, location, includedFrom }: Fault): Fault {
   return {
     code,
+    includedFrom,
     message: `The details (${code}) are hidden by no_log.`,
     hint: undefined,
     location: withoutSourceLine(location),

@@ -1,3 +1,4 @@
+export * from './definitions.js';
 export * from './ini.js';
 export * from './loader.js';
 export * from './program.js';
@@ -7,4 +8,4 @@ export * from './vault/cipher.js';
 export * from './vault/keyring.js';
 export * from './vault/passwords.js';
 export { parseYamlData } from './yaml/load.js';
-export { positionOf, positionOfKey } from './yaml/positions.js';
+export { placeAt, positionOf, positionOfKey } from './yaml/positions.js';

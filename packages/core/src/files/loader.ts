@@ -6,6 +6,7 @@ import { isVault } from './vault/cipher.js';
 import type { Keyring } from './vault/keyring.js';
 import type { YamlMeaning } from './yaml/builder.js';
 import { loadYaml, parseIfJson } from './yaml/load.js';
+import { placeAt } from './yaml/positions.js';
 
 export type Warn = (message: string, position?: Position) => void;
 
@@ -94,15 +95,20 @@ export class Loader {
   parse(source: Source): Raw {
     const json = parseIfJson(source.text);
     const content = json === undefined ? loadYaml(source, this.#meaning) : this.trust(json, new Position(source, 0));
+    if (json !== undefined && content instanceof Dict) placeAt(content, new Position(source, 0));
     // A list is a playbook or a file of tasks, whose text is not data.
     if (content instanceof Dict) this.noteVariables(content, source);
     if (/ansible_\w*pass/.test(source.text)) this.options.secrets.addPasswordsIn(content);
     return content;
   }
 
+  isFromVault(source: Source): boolean {
+    return this.#vaults.has(source);
+  }
+
   /** Variables that come from a vault are secrets. */
   noteVariables(raw: Raw, source: Source): void {
-    if (this.#vaults.has(source)) this.options.secrets.addValuesOf(raw);
+    if (this.isFromVault(source)) this.options.secrets.addValuesOf(raw);
   }
 
   /** Marks data that the user wrote as trusted: the templates in its strings will be rendered. */

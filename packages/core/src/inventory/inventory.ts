@@ -1,5 +1,6 @@
 import { checkLimit, TsibleError } from '../errors/index.js';
-import { compareText, Dict, mergeVariables, type Raw, type Value } from '../values/index.js';
+import { mergeDefinitions } from '../files/index.js';
+import { compareText, Dict, type Raw, type Value } from '../values/index.js';
 
 export interface InventoryHost {
   readonly name: string;
@@ -89,13 +90,12 @@ export class Inventory {
 
   /** Replaces the owner's dict rather than changing it, since templates may hold the old one. */
   setVariables(owner: InventoryHost | Group, vars: Iterable<readonly [Value, Raw]>): void {
-    const added = new Dict<Raw>(vars);
-    const priority = added.get('ansible_group_priority');
-    if ('priority' in owner && priority !== undefined) {
-      owner.priority = Number(priority);
-      added.delete('ansible_group_priority');
+    const added = vars instanceof Dict ? vars : new Dict<Raw>(vars);
+    owner.vars = mergeDefinitions([owner.vars, added], this.options.mergeHashes);
+    if ('priority' in owner && added.has('ansible_group_priority')) {
+      owner.priority = Number(added.get('ansible_group_priority'));
+      owner.vars.delete('ansible_group_priority');
     }
-    owner.vars = mergeVariables([owner.vars, added], this.options.mergeHashes);
     this.version++;
   }
 

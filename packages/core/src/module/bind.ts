@@ -1,6 +1,6 @@
 import { didYouMean, ValueError } from '../errors/index.js';
 import { type Host, ModuleError } from '../host/index.js';
-import { Dict, FREE_FORM, toText, type Value } from '../values/index.js';
+import { Dict, FREE_FORM, type Raw, Template, toText, type Value } from '../values/index.js';
 import type { Signature } from './define.js';
 import type { Param } from './param.js';
 
@@ -39,8 +39,8 @@ export async function bindArguments(
         throw new ArgumentError('option-repeated', written, `'${name}' is given twice, under two names.`);
       given.set(name, await expandPaths(declared, convertArgument(written, declared, value), host));
     } else if (signature.obsolete?.includes(written)) {
-      warn(`The option '${written}' of ${signature.name} no longer exists, and has no effect.`);
-    } else if (signature.open && written !== FREE_FORM && !signature.unimplemented?.includes(written)) {
+      warn(obsoleteText(signature, written));
+    } else if (takesAny(signature, written)) {
       others.set(key, value);
     } else {
       throw unknownArgument(signature, written);
@@ -52,6 +52,46 @@ export async function bindArguments(
     given.has(name) ? given.get(name) : fallback,
   ]);
   return { params: Object.fromEntries(params), others };
+}
+
+/** What is wrong with arguments as they are written, whatever their templates give. `isWhole` if no others can be added. */
+export function argumentFaults(signature: Signature, args: Dict<Raw>, isWhole: boolean): ModuleError[] {
+  const faults: ModuleError[] = [];
+  const attempt = (check: () => unknown): void => {
+    try {
+      check();
+    } catch (error) {
+      if (!(error instanceof ModuleError)) throw error;
+      faults.push(error);
+    }
+  };
+  const given = new Map<string, Raw>();
+  for (const [key, raw] of args) {
+    const written = toText(key);
+    const name = paramName(signature, written) ?? '';
+    const declared = signature.params[name];
+    if (declared === undefined && signature.obsolete?.includes(written))
+      faults.push(new ArgumentError('legacy-form', written, obsoleteText(signature, written)));
+    else if (declared === undefined && !takesAny(signature, written)) faults.push(unknownArgument(signature, written));
+    else if (declared !== undefined && (raw !== null || declared.type === 'raw')) given.set(name, raw);
+    if (declared !== undefined && raw !== null && typeof raw !== 'object')
+      attempt(() => convertArgument(written, declared, raw));
+  }
+  // A template may give `omit`, so it neither is missing nor clashes with another.
+  const isFixed = [...given.values()].every((raw) => !(raw instanceof Template));
+  if (isWhole && faults.length === 0)
+    attempt(() =>
+      checkCombinations(isFixed ? signature : { ...signature, mutuallyExclusive: [], requiredTogether: [] }, given),
+    );
+  return faults;
+}
+
+function obsoleteText({ name }: Signature, written: string): string {
+  return `The option '${written}' of ${name} no longer exists, and has no effect.`;
+}
+
+function takesAny({ open, unimplemented }: Signature, written: string): boolean {
+  return open === true && written !== FREE_FORM && !unimplemented?.includes(written);
 }
 
 /** The declared name of an argument that may be written under an alias. */

@@ -20,6 +20,8 @@ export interface Context {
   readonly role: Role | undefined;
   /** The files that led here, through imports and includes. */
   readonly files: readonly string[];
+  /** Where those imports, includes and role entries stand. */
+  readonly origins: readonly Position[];
   /** How many of `files` came before the nearest dynamic include. Only after those is a repeat a cycle. */
   readonly staticFrom: number;
   /** How many of `files` came before the role's first. */

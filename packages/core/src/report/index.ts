@@ -6,4 +6,5 @@ export { formatDiffs } from './text/diff.js';
 export * from './text/fault.js';
 export { formatJson } from './text/result.js';
 export * from './text/screen.js';
+export * from './text/summary.js';
 export * from './tree.js';

@@ -13,6 +13,7 @@ import { conditionHolds } from './eval/legacy.js';
 import { type Marks, withMarkers } from './eval/markers.js';
 import { type Inspector, printed } from './eval/output.js';
 import { Render } from './eval/render.js';
+import { lookupNamed } from './lookups/invoke.js';
 import type { Plugins } from './plugins.js';
 import { listItems } from './python/sequences.js';
 import type { RenderContext, Templar, TemplateEnvironment } from './templar.js';
@@ -112,6 +113,6 @@ function loopItems(render: Render, raw: Raw, lookup: string | undefined): Value[
 function runLookup(render: Render, name: string, terms: Value, position: Position | undefined): Value {
   const evaluation = render.evaluation(render.context.scope, () => position);
   evaluation.drivesLoop = true;
-  const lookup = render.compiler.plugins.lookups.require(name);
+  const lookup = lookupNamed(name, evaluation);
   return evaluation.guard(() => lookup.run(listItems(terms) ?? [terms], NO_KEYWORDS, evaluation));
 }

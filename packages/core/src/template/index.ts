@@ -1,6 +1,5 @@
 export { builtinPlugins } from './builtins.js';
 export type { Arguments, CallContext } from './call.js';
-export { checkFileSyntax, checkSyntax } from './check.js';
 export { createTemplar } from './create.js';
 export {
   arg,
@@ -12,8 +11,10 @@ export {
   type Lookup,
   withFinishedData,
 } from './define.js';
+export { legacyFilterWarning } from './eval/legacy.js';
 export type { Plugins, PluginTable } from './plugins.js';
 export { semanticVersion } from './python/versions.js';
+export * from './survey.js';
 export type * from './templar.js';
 
 /** Node's TLS is slow to load, and few runs need it. */

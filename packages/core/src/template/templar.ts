@@ -12,6 +12,8 @@ export interface TemplateEnvironment {
   parseYaml(text: string): Value[];
   encrypt(plain: Uint8Array, password: string, options: { readonly id?: string; readonly salt?: Uint8Array }): string;
   decrypt(ciphertext: string, password: string): Buffer;
+  /** Only the lookups that read the project and the environment may run. */
+  readonly isInert?: boolean;
   /** Tells the run of text that it must mask. */
   noteSecret(text: string): void;
   /** Whether exactly this text was loaded from the user's own files, so that it may be evaluated as an expression. */

@@ -5,11 +5,18 @@ export class Float {
   constructor(readonly value: number) {}
 }
 
+interface UndefinedDetails {
+  readonly position?: Position | undefined;
+  hint?(): string | undefined;
+  /** The variables whose templates led to it, the outermost first. */
+  readonly through?: readonly { readonly name: string; readonly position: Position | undefined }[];
+}
+
 /** A missing value. It may be passed around and tested; any other use raises its reason. */
 export class Undefined {
   constructor(
     readonly reason: string,
-    readonly details: { readonly position?: Position | undefined; readonly hint?: () => string | undefined } = {},
+    readonly details: UndefinedDetails = {},
   ) {}
 
   toError(): TemplateError {
@@ -21,8 +28,17 @@ export class Undefined {
 export class UndefinedError extends TemplateError {
   constructor(readonly missing: Undefined) {
     super('undefined', missing.reason, { position: missing.details.position });
-    Object.defineProperty(this, 'hint', { get: () => missing.details.hint?.() });
+    Object.defineProperty(this, 'hint', { get: () => hintOf(missing.details) });
   }
+}
+
+function hintOf({ hint, through = [] }: UndefinedDetails): string | undefined {
+  const links = through.map(({ name, position }) => (position === undefined ? name : `${name} (${position})`));
+  return (
+    [...(links.length === 0 ? [] : [`It is needed through ${links.join(' -> ')}.`]), hint?.() ?? []]
+      .flat()
+      .join('\n') || undefined
+  );
 }
 
 /** The value of `omit`: the argument, key or element that holds it is left out. */

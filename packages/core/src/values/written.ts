@@ -3,11 +3,11 @@ import { toText } from './repr.js';
 import { Dict, type Value } from './value.js';
 
 /** A value as the playbook wrote it, with its templates left as text. */
-export function asWritten(raw: Raw): Value {
+export function asWritten(raw: Raw, ofVault = (ciphertext: string): string => ciphertext): Value {
   if (raw instanceof Template) return raw.text;
-  if (Array.isArray(raw)) return raw.map(asWritten);
-  if (raw instanceof Dict) return new Dict(Array.from(raw, ([key, item]) => [key, asWritten(item)]));
-  return raw instanceof Vaulted ? raw.ciphertext : (raw as Value);
+  if (Array.isArray(raw)) return raw.map((item) => asWritten(item, ofVault));
+  if (raw instanceof Dict) return new Dict(Array.from(raw, ([key, item]) => [key, asWritten(item, ofVault)]));
+  return raw instanceof Vaulted ? ofVault(raw.ciphertext) : (raw as Value);
 }
 
 export function writtenText(raw: Raw): string {

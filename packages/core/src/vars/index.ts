@@ -1,3 +1,4 @@
+export * from './explain.js';
 export * from './fact-cache.js';
 export * from './facts.js';
 export * from './magic.js';

@@ -49,6 +49,8 @@ export const INVENTORY_PRECEDENCE: readonly InventorySlot[] = [
   { name: '`host_vars` beside the playbook', layers: hostFiles('playbook') },
 ];
 
+export const THE_INVENTORY = 'the inventory';
+
 /** Where variables come from, weakest first. */
 export const PRECEDENCE: readonly Slot[] = [
   { name: "defaults of the play's roles", layers: ({ play }) => play && layersFromRoles(play).defaults },
@@ -56,7 +58,7 @@ export const PRECEDENCE: readonly Slot[] = [
     name: "defaults of the task's role",
     layers: ({ context }) => context?.role && layersInRole(context.role).defaults,
   },
-  { name: 'the inventory', layers: (place) => place.host && inventoryLayers(place, place.host) },
+  { name: THE_INVENTORY, layers: (place) => place.host && inventoryLayers(place, place.host) },
   {
     name: '`inventory_hostname`, `inventory_hostname_short`, `group_names` and `ansible_facts`',
     layers: (place) => [magicLayer(place, 'host')],

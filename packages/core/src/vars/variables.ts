@@ -26,6 +26,8 @@ export interface VariablesOptions {
   readonly controllerPython?: World['controllerPython'];
 }
 
+type Where = Omit<Place, 'world' | 'directory' | 'varsFiles'> & { readonly play: PlayHead };
+
 /** The variables of a run. */
 export class Variables implements World {
   readonly settings: Settings;
@@ -92,16 +94,18 @@ export class Variables implements World {
     });
   }
 
-  async scope(
-    where: Omit<Place, 'world' | 'directory' | 'varsFiles'> & { readonly play: PlayHead },
-  ): Promise<LayeredScope> {
+  async scope(where: Where): Promise<LayeredScope> {
+    return scopeAt(await this.place(where));
+  }
+
+  async place(where: Where): Promise<Place> {
     const varsFiles: Dict<Raw>[] = [];
     const place = { ...where, world: this, directory: where.play.directory, varsFiles };
     for (const index of where.play.varsFiles.keys()) {
       const vars = await this.#varsFile(index, place);
       if (vars !== undefined) varsFiles.push(vars);
     }
-    return scopeAt(place);
+    return place;
   }
 
   /** An entry is a name or a list of alternatives. It is passed over while a variable in it is undefined, as facts are at first. */

@@ -111,7 +111,7 @@ function outcomeOf(event: ResultEvent, diffContext: number): Outcome {
     status,
     result: publicObject(result),
     diff: (status === 'changed' && formatDiffs(diff, diffContext)) || undefined,
-    fault: fault && publicFault(fault),
+    fault: fault && { ...publicFault(fault), cause: fault.cause, includedFrom: fault.includedFrom ?? [] },
     delegate: delegate?.name,
   };
 }

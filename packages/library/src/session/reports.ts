@@ -7,6 +7,7 @@ import {
   type Output,
   Screen,
   type Settings,
+  summaryReporter,
   textReporters,
   treeReporter,
   warningReporter,
@@ -30,7 +31,7 @@ function reportersOf(report: Report, settings: Settings): EventListener[] {
   const screen = new Screen(outputOf(report), settings);
   if (report.format === 'text') return textReporters(screen, { ...settings, isStreaming: report.isStreaming ?? false });
   return [
-    ...(report.writeError === undefined ? [] : [warningReporter(screen)]),
+    ...(report.writeError === undefined ? [] : [warningReporter(screen), summaryReporter(screen)]),
     ...(report.format === 'json' ? [jsonReporter((text) => report.write(text), settings)] : []),
   ];
 }

@@ -20,7 +20,7 @@ export interface Report {
   /** `text` is Ansible's. `json` and `junit` are written once, at the run's end; `jsonl` is a line for each event. */
   readonly format: 'text' | 'json' | 'jsonl' | 'junit';
   write(text: string): void;
-  /** Gets the warnings, as text. Without it, `text` writes them with the rest. */
+  /** Gets the warnings and the summary of failures, as text. Without it, `text` writes them with the rest. */
   writeError?(text: string): void;
   /** For `text`: also print what programs on the hosts print, as it arrives. */
   readonly isStreaming?: boolean | undefined;

@@ -14,6 +14,13 @@ export interface Task {
 
 export type Status = 'ok' | 'changed' | 'skipped' | 'failed' | 'unreachable';
 
+export interface TaskFault extends Fault {
+  /** The known cause that a look at the host has found, and that `hint` tells of, such as `full-disk`. */
+  readonly cause?: string | undefined;
+  /** The includes, imports and role entries that led to the task, nearest first. */
+  readonly includedFrom: readonly Position[];
+}
+
 /** What a task, or one item of its loop, came to on one host. `no_log` has already been applied. */
 export interface Outcome {
   readonly task: Task;
@@ -23,7 +30,7 @@ export interface Outcome {
   readonly result: JsonObject;
   /** As a unified diff, where the run or the task asks for diffs and something changed. */
   readonly diff?: string | undefined;
-  readonly fault?: Fault | undefined;
+  readonly fault?: TaskFault | undefined;
   /** The host that `delegate_to` named. */
   readonly delegate?: string | undefined;
 }

@@ -1,5 +1,5 @@
-import { isAbsolute, relative } from 'node:path';
-import type { Fault, Position } from '@tsible/library';
+import { placeOf as lineOf } from '@tsible/core/text';
+import type { Fault, Position, TaskFault } from '@tsible/library';
 import { counted } from '../../terminal/text.js';
 import { isActive, type RunState, type Step } from '../state/run.js';
 import { dim, linesOf, paragraph, type Row, type Tone } from './row.js';
@@ -14,16 +14,19 @@ export interface Canvas {
   readonly cwd: string;
 }
 
-export function placeOf({ file, line, column }: Position, cwd: string): string {
-  const short = isAbsolute(file) ? relative(cwd, file) : file;
-  return `${short.startsWith('..') ? file : short}:${line}:${column}`;
+export function placeOf(position: Position, cwd: string): string {
+  return `${lineOf(position, cwd)}:${position.column}`;
 }
 
-export function faultRows({ message, position, hint }: Fault, { columns, cwd }: Canvas): Row[] {
+export function faultRows(
+  { message, position, hint, includedFrom = [] }: Fault & Partial<TaskFault>,
+  { columns, cwd }: Canvas,
+): Row[] {
   const source = position?.sourceLine === undefined ? '' : `\n${position.line} | ${position.sourceLine.slice(0, 200)}`;
   return [
     ...paragraph(message, columns, 'red'),
     ...paragraph(position === undefined ? '' : `at ${placeOf(position, cwd)}${source}`, columns, 'dim'),
+    ...includedFrom.flatMap((origin) => paragraph(`from ${placeOf(origin, cwd)}`, columns, 'dim')),
     ...paragraph(hint ?? '', columns),
   ];
 }

@@ -110,7 +110,9 @@ function describe({ leaf: { action, args, context, loop, register }, info }: Job
   return Dict.from({
     name: info.name,
     action: writtenText(action),
-    args: outcome.args ?? new Dict(args.map(asWritten).flatMap((layer) => (layer instanceof Dict ? [...layer] : []))),
+    args:
+      outcome.args ??
+      new Dict(args.map((raw) => asWritten(raw)).flatMap((layer) => (layer instanceof Dict ? [...layer] : []))),
     tags: [...context.tags],
     when: context.when.map((condition) => (condition instanceof Expression ? condition.text : condition)),
     register: register ?? null,

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import { type Bridge, type PythonPlugin, pythonFilter, pythonLookup } from '../../bridge/index.js';
+import { type Bridge, collectionAdvice, type PythonPlugin, pythonFilter, pythonLookup } from '../../bridge/index.js';
 import type { Settings } from '../../config/index.js';
+import type { TemplateError } from '../../errors/index.js';
 import { readBytes, type Warn } from '../../files/index.js';
 import type { Filter, Lookup, Plugins, PluginTable, Templar } from '../../template/index.js';
 import { pluginFiles, withSubfolders } from './folders.js';
@@ -9,6 +10,8 @@ type Folders = Readonly<Record<keyof Plugins, readonly string[]>>;
 
 /** Sends to the bridge the filters, tests and lookups that tsible lacks, and those that the project redefines. */
 export class PythonTemplatePlugins {
+  readonly #listed = new Set<string>();
+
   constructor(
     private readonly tables: Plugins,
     private readonly bridge: Bridge,
@@ -36,14 +39,31 @@ export class PythonTemplatePlugins {
     });
   }
 
-  async hasLookup(name: string): Promise<boolean> {
-    if (this.tables.lookups.find(name) !== undefined) return true;
-    return this.bridge.obstacle === undefined && this.bridge.ask({ operation: 'has-lookup', arguments: { name } });
+  /** Why a name cannot be used; `undefined` if tsible or Ansible has it. */
+  async faultOf(kind: keyof Plugins, name: string): Promise<TemplateError | undefined> {
+    const [table, { obstacle }] = [this.tables[kind], this.bridge];
+    if (table.find(name) !== undefined) return undefined;
+    const isThere =
+      obstacle === undefined &&
+      (await this.bridge.ask({ operation: 'has-plugin', arguments: { kind: table.kind, name } }));
+    const isPython = name.includes('.') || this.isListed(kind, name);
+    return isThere
+      ? undefined
+      : table.unknown(name, `${isPython ? (obstacle ?? '') : ''} ${collectionAdvice(name)}`.trim());
+  }
+
+  /** Whether one of the project's own Python files seems to define it. */
+  isListed(kind: keyof Plugins, name: string): boolean {
+    return this.#listed.has(`${kind} ${name}`);
   }
 
   async #add(folders: Folders): Promise<void> {
     const filesOf = (kind: keyof Plugins) => folders[kind].flatMap((folder) => pluginFiles(folder, 'python'));
     const { lookups } = this.tables;
+    for (const kind of ['filters', 'tests', 'lookups'] as const) {
+      for (const name of filesOf(kind).flatMap(([stem, path]) => (kind === 'lookups' ? stem : namesListedIn(path))))
+        this.#listed.add(`${kind} ${name}`);
+    }
     for (const name of this.#contested(
       lookups,
       filesOf('lookups').map(([name]) => name),

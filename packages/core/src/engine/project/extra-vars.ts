@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { UsageError } from '../../errors/index.js';
-import { expandHome, firstExisting, isFile, type Loader } from '../../files/index.js';
-import { Dict, mergeVariables, parseKeyValues, type Raw } from '../../values/index.js';
+import { expandHome, firstExisting, isFile, type Loader, mergeDefinitions } from '../../files/index.js';
+import { Dict, parseKeyValues, type Raw } from '../../values/index.js';
 import type { ProjectOptions } from './options.js';
 
 export function loadExtraVars({ extraVars = [], cwd, env, settings }: ProjectOptions, loader: Loader): Dict<Raw> {
@@ -14,7 +14,7 @@ export function loadExtraVars({ extraVars = [], cwd, env, settings }: ProjectOpt
     if (/^[./]/.test(text)) throw new UsageError('extra-vars', `To read extra variables from a file, write @${text}.`);
     return /^[[{]/.test(text) ? fromYaml(text, loader) : fromWords(text, loader);
   }
-  return mergeVariables(extraVars.map(load), settings.hashBehaviour === 'merge');
+  return mergeDefinitions(extraVars.map(load), settings.hashBehaviour === 'merge');
 }
 
 function fromYaml(text: string, loader: Loader): Dict<Raw> {

@@ -58,6 +58,8 @@ export interface ProjectOptions {
   readonly skipTags?: readonly string[] | undefined;
   /** Forget the cached facts of the inventory's hosts. */
   readonly flushCache?: boolean | undefined;
+  /** Lookups that run a program, write a file or use the network fail, rather than act. */
+  readonly isInert?: boolean | undefined;
   readonly checkMode?: boolean | undefined;
   readonly diffMode?: boolean | undefined;
 }

@@ -63,7 +63,7 @@ export class Project {
   readonly tags: TagSelection;
   readonly #sources: readonly (string | Dict<Raw>)[];
   readonly #warned = new Set<string>();
-  readonly #pythonPlugins: PythonTemplatePlugins;
+  readonly pythonPlugins: PythonTemplatePlugins;
   readonly #pluginOwners = new Set<string>();
   #limit: readonly string[] | undefined;
 
@@ -100,7 +100,7 @@ export class Project {
     });
     options.atEnd(() => this.bridge.close());
     this.moduleFinder = new ModuleFinder(this.modules, this.bridge, settings);
-    this.#pythonPlugins = new PythonTemplatePlugins(this.plugins, this.bridge, this.templar, this.warn);
+    this.pythonPlugins = new PythonTemplatePlugins(this.plugins, this.bridge, this.templar, this.warn);
     this.variables = new Variables({
       controllerPython: () => this.bridge.python,
       settings,
@@ -157,9 +157,9 @@ export class Project {
       this.options.secrets.addPasswordsIn(vars);
   }
 
-  /** The hosts of a pattern that `--limit` leaves. */
-  hosts(patterns: readonly string[]): InventoryHost[] {
-    const hosts = matchHosts(this.inventory, patterns, this.#mismatch);
+  /** The hosts of a pattern that `--limit` leaves. With `isQuiet`, a term may match nothing. */
+  hosts(patterns: readonly string[], { isQuiet = false } = {}): InventoryHost[] {
+    const hosts = matchHosts(this.inventory, patterns, isQuiet ? undefined : this.#mismatch);
     if (this.options.limit === undefined || this.options.limit === '') return hosts;
     this.#limit ??= splitPattern(this.options.limit).flatMap((term) =>
       term.startsWith('@') ? this.#limitFile(term.slice(1)) : [term],
@@ -186,13 +186,13 @@ export class Project {
   }
 
   /** `playbook` is a path, or the plays themselves. */
-  async loadPlaybook(playbook: string | Value[], { requireModules = true } = {}): Promise<Playbook> {
+  async loadPlaybook(playbook: string | Value[], own: Partial<LoadEnvironment> = {}): Promise<Playbook> {
     const { cwd } = this.options;
-    if (typeof playbook === 'string')
-      return loadPlaybook(playbook, this.loadEnvironment(dirname(resolve(cwd, playbook)), requireModules));
+    const environment = (directory: string): LoadEnvironment => ({ ...this.loadEnvironment(directory), ...own });
+    if (typeof playbook === 'string') return loadPlaybook(playbook, environment(dirname(resolve(cwd, playbook))));
     const directory = this.settings.playbookDirectory ?? cwd;
     const entries = playbook.map((play) => this.loader.trust(play));
-    const plays = await loadPlays(entries, directory, this.loadEnvironment(directory, requireModules));
+    const plays = await loadPlays(entries, directory, environment(directory));
     return { path: join(directory, '<playbook>'), plays };
   }
 
@@ -202,7 +202,7 @@ export class Project {
     const folders = playbooks.map((path) => dirname(resolve(cwd, path)));
     for (const folder of [this.settings.playbookDirectory ?? [], folders].flat())
       await this.addPluginOwner(folder, 'playbook');
-    await this.#pythonPlugins.addConfigured(this.settings);
+    await this.pythonPlugins.addConfigured(this.settings);
   }
 
   /** The folder of a playbook or role, which may hold `library`, `filter_plugins` and their like. */
@@ -211,7 +211,7 @@ export class Project {
     this.#pluginOwners.add(directory);
     this.bridge.addOwner(directory, kind === 'playbook');
     this.moduleFinder.addOwner(directory);
-    await this.#pythonPlugins.addOwner(directory);
+    await this.pythonPlugins.addOwner(directory);
     this.#addPlugins(await this.options.pluginsOf(directory));
   }
 
@@ -232,7 +232,7 @@ export class Project {
       warn: this.warn,
       deprecated: (message, position) => this.warn(message, position, true),
       lookupNames: () => this.templar.lookupNames(),
-      hasLookup: (name) => this.#pythonPlugins.hasLookup(name),
+      hasLookup: async (name) => (await this.pythonPlugins.faultOf('lookups', name)) === undefined,
       checkModule: (name, names, position) => this.moduleFinder.require(name, { names, collections, position }),
       addPluginOwner: (owner, kind) => this.addPluginOwner(owner, kind),
       renderStatic: async (raw, play, context) => {
@@ -281,6 +281,7 @@ export class Project {
           for (const secret of [password, plain.toString()]) secrets.add(secret);
           return plain;
         },
+        isInert: this.options.isInert ?? false,
         noteSecret: (text) => secrets.add(text),
         isProjectText: (text) => this.loader.isProjectText(text),
         matchHosts: (pattern) => matchHosts(this.inventory, [pattern]).map(({ name }) => name),

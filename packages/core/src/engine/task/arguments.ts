@@ -1,7 +1,7 @@
 import { type Position, TsibleError } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
 import { paramName } from '../../module/index.js';
-import type { Task } from '../../playbook/index.js';
+import type { Leaf, Task } from '../../playbook/index.js';
 import { compareText, Dict, OMIT, type Raw, Template, toText, typeName, type Value } from '../../values/index.js';
 import type { AnyModule } from '../plugins/modules.js';
 import type { Evaluator } from './evaluator.js';
@@ -36,7 +36,7 @@ export async function renderArguments(item: Item, module: AnyModule, given: Task
 }
 
 /** Where the task wrote an argument. */
-export function positionOfArgument({ args }: Task, name: string): Position | undefined {
+export function positionOfArgument({ args }: Leaf, name: string): Position | undefined {
   const layer = args.findLast((candidate) => candidate instanceof Dict && candidate.has(name));
   return layer instanceof Dict ? positionOfKey(layer, name) : undefined;
 }

@@ -88,7 +88,7 @@ export function readAs<T>(name: string, value: Value, read: (value: Value) => T,
   }
 }
 
-function folderOf({ action }: Leaf): 'files' | 'templates' | 'vars' {
+export function folderOf({ action }: Leaf): 'files' | 'templates' | 'vars' {
   const name = writtenText(action);
   if (name.includes('template')) return 'templates';
   return name.includes('var') ? 'vars' : 'files';

@@ -4,6 +4,7 @@ import { convert } from '../../module/index.js';
 import type { Condition, Loop } from '../../playbook/index.js';
 import { Dict, type Raw, toText } from '../../values/index.js';
 import { connectionFallbacks, delegateOf, shownDelegate } from './delegate.js';
+import { withDiagnosis } from './diagnose.js';
 import { Evaluator } from './evaluator.js';
 import type { Item, Job } from './job.js';
 import { labelOf, loopControl, loopSummary, loopVariables } from './loop.js';
@@ -98,7 +99,7 @@ async function runPass(pass: Pass, perform: Perform, heldError?: unknown): Promi
     batch.run.signal.throwIfAborted();
     outcome = failure(error, leaf.position);
   }
-  return { ...outcome, ...(await ignoring(item, outcome)), noLog, delegate: shownDelegate(item) };
+  return withDiagnosis(item, { ...outcome, ...(await ignoring(item, outcome)), noLog, delegate: shownDelegate(item) });
 }
 
 function skipped(condition: Condition): Dict {

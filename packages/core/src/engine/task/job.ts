@@ -17,6 +17,8 @@ export interface Job {
   roundTrips: number;
   /** The most that any of its items took. */
   attempts: number;
+  /** Only one item's failure is looked into. */
+  isDiagnosed?: boolean;
   /** Whether Ansible ran its module, for any item. */
   isBridged: boolean;
 }

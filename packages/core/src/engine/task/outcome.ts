@@ -1,4 +1,4 @@
-import { type Position, TsibleError, UnreachableError } from '../../errors/index.js';
+import { type Location, type Position, TsibleError, UnreachableError, withoutSourceLine } from '../../errors/index.js';
 import { censorFault, censorResult, type Fault, faultOf, type ResultEvent, type Status } from '../../events/index.js';
 import { type Effect, ModuleError } from '../../module/index.js';
 import { Dict, dictFromPlain, isTruthy, type Raw, toText } from '../../values/index.js';
@@ -98,17 +98,21 @@ export function registered({ result, items, effects: [first] }: Outcome): Dict<R
   return first?.effect.kind === 'include-vars' ? stored.set('ansible_facts', first.effect.vars) : stored;
 }
 
+/** A module may fail by its result alone. */
+export function faultIn({ fault, result }: Outcome, position: Position | undefined): Fault {
+  return (
+    fault ?? faultOf(new TsibleError('task-failed', toText(result.get('msg') || 'The task failed.'), { position }))
+  );
+}
+
 export function resultEvent({ info, host, leaf }: Job, outcome: Outcome): ResultEvent {
   const { result, noLog, delegate, isShown, items } = outcome;
   const status = statusOf(outcome);
-  const reported = (): Fault =>
-    faultOf(
-      new TsibleError('task-failed', toText(result.get('msg') || 'The task failed.'), { position: leaf.position }),
-    );
-  const fault =
-    status === 'failed' || status === 'unreachable'
-      ? (outcome.fault ?? (items.length > 0 ? undefined : reported()))
-      : undefined;
+  const hasFault =
+    (status === 'failed' || status === 'unreachable') && (outcome.fault !== undefined || items.length === 0);
+  const includedFrom = (): Location[] =>
+    leaf.context.origins.toReversed().map((position) => withoutSourceLine(position.locate()));
+  const fault = hasFault ? { ...faultIn(outcome, leaf.position), includedFrom: includedFrom() } : undefined;
   const event = { task: info, host: host.name, status, delegate };
   if (!noLog) return { ...event, result, fault, isShown, diff: outcome.showsDiff ? result.get('diff') : undefined };
   return {

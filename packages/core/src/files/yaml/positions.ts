@@ -1,5 +1,5 @@
 import { Position, type Source } from '../../errors/index.js';
-import type { Dict, Raw, Value } from '../../values/index.js';
+import { Dict, type Raw, type Value } from '../../values/index.js';
 
 type Container = Dict<Raw> | readonly Raw[];
 
@@ -15,6 +15,12 @@ const placements = new WeakMap<Container, Placement>();
 
 export function place(container: Container, placement: Placement): void {
   placements.set(container, placement);
+}
+
+/** For a set of variables that is not YAML. */
+export function placeAt(set: Dict<Raw>, { source, offset }: Position): Dict<Raw> {
+  place(set, { source, offset, members: new Dict() });
+  return set;
 }
 
 export function placementOf(container: Container): Placement | undefined {

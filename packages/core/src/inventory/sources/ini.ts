@@ -1,5 +1,5 @@
 import { didYouMean, ParseError, Position, type Source, TsibleError } from '../../errors/index.js';
-import { contentLines, type Line } from '../../files/index.js';
+import { contentLines, type Line, placeAt } from '../../files/index.js';
 import { Dict, parseLiteral, type Raw, splitShellWords } from '../../values/index.js';
 import type { Group } from '../inventory.js';
 import { addHosts, type SourceContext } from './source.js';
@@ -92,7 +92,10 @@ class IniReader {
   }
 
   #variable({ text, position }: Line): void {
-    this.context.inventory.setVariables(this.#section.group, [this.#assignment(text, position)]);
+    this.context.inventory.setVariables(
+      this.#section.group,
+      placeAt(new Dict([this.#assignment(text, position)]), position),
+    );
   }
 
   #hosts({ text, position }: Line): void {
@@ -101,7 +104,7 @@ class IniReader {
       throw invalid('This is not a host name.', 'If the file is YAML, give it the extension .yml.');
     }
     const vars = new Dict(assignments.map((assignment) => this.#assignment(assignment, position)));
-    addHosts(this.context.inventory, entry, this.#section.group, vars);
+    addHosts(this.context.inventory, entry, this.#section.group, placeAt(vars, position));
   }
 
   /** A value is a Python literal where it is a valid one, and otherwise text. */

@@ -1,3 +1,4 @@
+import type { Position } from '../../errors/index.js';
 import { Dict, type Raw, Template, toText, writtenText } from '../../values/index.js';
 import { NEAREST_KEYWORDS } from '../keywords.js';
 import type { Context } from '../model.js';
@@ -15,6 +16,7 @@ export const ROOT_CONTEXT: Context = {
   includeVars: [],
   role: undefined,
   files: [],
+  origins: [],
   staticFrom: 0,
   roleFrom: 0,
   isHandler: false,
@@ -43,6 +45,10 @@ export async function extendContext(
   return data.has('tags')
     ? { ...context, tags: [...new Set([...outer.tags, ...(await tagsAt(data, context, loading))])] }
     : context;
+}
+
+export function enteredAt(context: Context, position: Position | undefined): Context {
+  return position === undefined ? context : { ...context, origins: [...context.origins, position] };
 }
 
 /** Shares the list where nothing is added, as is usual. */

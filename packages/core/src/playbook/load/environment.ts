@@ -24,6 +24,8 @@ export interface LoadEnvironment {
   readonly warn: Warn;
   /** Reports a form that only older Ansible ran. */
   readonly deprecated: Warn;
+  /** With it, loading goes on past a faulty part, which is left out. `entry` is the task, if it is one. */
+  recover?(error: unknown, play?: PlayHead, entry?: Raw): void;
   lookupNames(): Iterable<string>;
   hasLookup(name: string): Promise<boolean>;
   /** Fails unless the module is native, the project's own, or within reach of the bridge. */

@@ -1,11 +1,10 @@
 import { didYouMean, ParseError, TsibleError } from '../../errors/index.js';
-import { positionOf, positionOfKey, type Warn } from '../../files/index.js';
+import { mergeDefinitions, positionOf, positionOfKey, type Warn } from '../../files/index.js';
 import {
   asWritten,
   Dict,
   Expression,
   isVariableName,
-  mergeVariables,
   type Raw,
   Template,
   toText,
@@ -102,7 +101,7 @@ export function varsAt(data: Dict<Raw>, deprecated: Warn): Dict<Raw> {
   const written = data.get('vars');
   if (!Array.isArray(written)) return checkNames(mappingAt(data, 'vars'));
   deprecated("'vars' is given as a list; Ansible 2.18 and later want a mapping.", positionOf(data, 'vars'));
-  return mergeVariables(
+  return mergeDefinitions(
     written.map((item, index) => {
       if (item instanceof Dict) return checkNames(item);
       throw invalid(written, index, `Each entry of 'vars' must be a mapping, not ${kindOf(item)}.`);

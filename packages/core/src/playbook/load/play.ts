@@ -9,6 +9,7 @@ import { leavesOf } from '../steps.js';
 import { extendContext } from './context.js';
 import type { LoadEnvironment, Loading } from './environment.js';
 import { checkKeywords, invalid, kindOf, listAt, mappingAt, strictListAt, varsAt } from './fields.js';
+import { checkOrRecover, partsOrNone } from './recover.js';
 import { loadSteps, loadTaskFile } from './tasks.js';
 
 /** Where a play stands: its file's folder, and what the imports that led to it pass down. */
@@ -21,7 +22,7 @@ export interface PlayPlace {
 const PROMPT_KEYS = ['name', 'prompt', 'default', 'private', 'confirm', 'encrypt', 'salt_size', 'salt', 'unsafe'];
 
 export async function loadPlay(data: Dict<Raw>, place: PlayPlace, env: LoadEnvironment): Promise<Play> {
-  checkKeywords(data, 'play');
+  checkOrRecover(env, () => checkKeywords(data, 'play'));
   checkHosts(data);
   const head: PlayHead = {
     keywords: data,
@@ -48,12 +49,17 @@ export async function loadPlay(data: Dict<Raw>, place: PlayPlace, env: LoadEnvir
 async function loadRoles(entries: readonly Raw[], context: Context, loading: Loading): Promise<Step[]> {
   const prepared: PreparedRole[] = [];
   for (const index of entries.keys()) {
-    const entry = await prepareRole(await requestFromEntry(entries, index, context, loading), loading);
-    prepared.push(entry);
-    loading.play.roles.push(entry.role);
+    const preparing = requestFromEntry(entries, index, context, loading).then(async (request) => [
+      await prepareRole(request, loading),
+    ]);
+    for (const entry of await partsOrNone(preparing, loading.env, loading.play)) {
+      prepared.push(entry);
+      loading.play.roles.push(entry.role);
+    }
   }
   const steps: Step[] = [];
-  for (const role of prepared) steps.push(...(await roleSteps(role, loading, loadTaskFile)));
+  for (const role of prepared)
+    steps.push(...(await partsOrNone(roleSteps(role, loading, loadTaskFile), loading.env, loading.play)));
   return steps;
 }
 

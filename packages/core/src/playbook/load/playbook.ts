@@ -5,10 +5,11 @@ import { Dict, parseKeyValues, type Raw, toText, withoutBuiltin } from '../../va
 import { collectionOf } from '../collections.js';
 import { KEYWORDS_AT } from '../keywords.js';
 import type { Play, Playbook, PlayHead } from '../model.js';
-import { extendContext, ROOT_CONTEXT } from './context.js';
+import { enteredAt, extendContext, ROOT_CONTEXT } from './context.js';
 import type { LoadEnvironment } from './environment.js';
 import { checkKeywords, invalid, kindOf, varsAt } from './fields.js';
 import { loadPlay, type PlayPlace } from './play.js';
+import { recover } from './recover.js';
 
 /** A playbook by its path, or by its full name in a collection, with all that it imports. */
 export async function loadPlaybook(name: string, env: LoadEnvironment): Promise<Playbook> {
@@ -61,7 +62,7 @@ async function loadEntries(entries: Raw[], place: PlayPlace, env: LoadEnvironmen
         ...(key === undefined ? [await loadPlay(data, place, env)] : await importPlaybook(data, key, place, env)),
       );
     } catch (error) {
-      throw placed(error, positionOf(entries, index));
+      recover(placed(error, positionOf(entries, index)), env);
     }
   }
   return plays;
@@ -88,7 +89,7 @@ async function importPlaybook(data: Dict<Raw>, key: string, place: PlayPlace, en
     handlers: [],
   };
   const passed = new Dict<Raw>(['when', 'tags'].map((name) => [name, data.get(name) ?? null]));
-  const context = await extendContext(place.context, passed, { env, play }, 'none');
+  const context = await extendContext(enteredAt(place.context, positionOf(data)), passed, { env, play }, 'none');
   const { pairs, rest } = parseKeyValues(toText(await env.renderStatic(data.get(key) ?? '', play, context)));
   if (rest.trim() === '') throw invalid(data, key, `'${key}' needs the name of a playbook.`);
   if (pairs.size > 0)

@@ -14,10 +14,11 @@ import type { Block, Context, Include, Step } from '../model.js';
 import { loadNamedRole } from '../roles/load.js';
 import { requestFromArguments, roleArguments } from '../roles/request.js';
 import { parseAction } from './action.js';
-import { extendContext } from './context.js';
+import { enteredAt, extendContext } from './context.js';
 import type { Loading } from './environment.js';
 import { checkKeywords, invalid, kindOf, strictListAt } from './fields.js';
 import { checkLookup, parseLoop } from './loop.js';
+import { checkOrRecover, recover } from './recover.js';
 import {
   type Entry,
   entryVars,
@@ -45,7 +46,7 @@ export async function loadSteps(entries: readonly Raw[], outer: Context, loading
       if (isBlock) steps.push(await loadBlock(data, outer, loading));
       else steps.push(...(await loadEntry({ ...(await parseAction(data, outer, loading.env)), data, outer }, loading)));
     } catch (error) {
-      throw placed(error, positionOf(entries, index));
+      recover(placed(error, positionOf(entries, index)), loading.env, loading.play, data);
     }
   }
   return steps;
@@ -66,7 +67,7 @@ export function includeTarget(include: Include, args: Dict, loading: Loading): s
 /** The steps of a dynamic include, for its rendered arguments and the variables of one loop item. */
 export async function loadIncluded(include: Include, args: Dict, loopVars: Dict, loading: Loading): Promise<Step[]> {
   const inner = { ...include.inner, includeVars: [...include.inner.includeVars, loopVars] };
-  const context = await extendContext(inner, include.apply, loading);
+  const context = await extendContext(enteredAt(inner, include.position), include.apply, loading);
   if (include.of === 'tasks') return loadTaskFile(includeTarget(include, args, loading), context, loading);
   const request = requestFromArguments(args, {
     context,
@@ -78,7 +79,7 @@ export async function loadIncluded(include: Include, args: Dict, loopVars: Dict,
 }
 
 async function loadBlock(data: Dict<Raw>, outer: Context, loading: Loading): Promise<Block> {
-  checkKeywords(data, 'block');
+  checkOrRecover(loading.env, () => checkKeywords(data, 'block'));
   if (!data.has('block'))
     throw invalid(data, undefined, "'rescue' and 'always' cannot be used without 'block'.", 'Check the indentation.');
   const context = await extendContext(outer, data, loading);
@@ -154,7 +155,12 @@ function importContext({ data, outer, key, statement }: Entry, loading: Loading)
       `Use ${statement === 'import_role' ? 'include_role' : 'include_tasks'} instead.`,
     );
   }
-  return extendContext(outer, data, loading, statement === 'include' ? 'includeVars' : 'vars');
+  return extendContext(
+    enteredAt(outer, positionOf(data)),
+    data,
+    loading,
+    statement === 'include' ? 'includeVars' : 'vars',
+  );
 }
 
 async function renderImport(raw: Raw, context: Context, { env, play }: Loading): Promise<Value> {

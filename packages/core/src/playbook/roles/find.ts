@@ -1,7 +1,15 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { didYouMean, ParseError, TsibleError } from '../../errors/index.js';
-import { exists, isDirectory, isFile, listDirectory, variableFiles, YAML_EXTENSIONS } from '../../files/index.js';
-import { type Dict, mergeVariables, type Raw } from '../../values/index.js';
+import {
+  exists,
+  isDirectory,
+  isFile,
+  listDirectory,
+  mergeDefinitions,
+  variableFiles,
+  YAML_EXTENSIONS,
+} from '../../files/index.js';
+import type { Dict, Raw } from '../../values/index.js';
 import type { Loading } from '../load/environment.js';
 import type { Context, Role } from '../model.js';
 
@@ -48,7 +56,7 @@ export function roleVariables(
   const sets = files.map((file) => env.loader.loadVariables(file));
   return sets.length === 1 && sets[0] !== undefined
     ? sets[0]
-    : mergeVariables(sets, env.settings.hashBehaviour === 'merge');
+    : mergeDefinitions(sets, env.settings.hashBehaviour === 'merge');
 }
 
 function extensionsFor(wanted: string | undefined): string[] {

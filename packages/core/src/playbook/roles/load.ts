@@ -2,6 +2,7 @@ import { ParseError, placed } from '../../errors/index.js';
 import { asWritten, Dict, parseBoolean, type Raw, repr, writtenText } from '../../values/index.js';
 import type { Loading } from '../load/environment.js';
 import { listAt, strictListAt } from '../load/fields.js';
+import { partsOrNone } from '../load/recover.js';
 import type { Context, Role, Step } from '../model.js';
 import { leavesOf } from '../steps.js';
 import { roleValidation } from './argument-spec.js';
@@ -81,12 +82,13 @@ export async function prepareRole(
     const dependencies: PreparedRole[] = [];
     const entries = strictListAt(meta, 'dependencies');
     for (const index of entries.keys()) {
-      const dependency = await prepareRole(await requestFromEntry(entries, index, context, loading), loading, [
-        ...dependents,
-        place,
+      const preparing = requestFromEntry(entries, index, context, loading).then(async (needed) => [
+        await prepareRole(needed, loading, [...dependents, place]),
       ]);
-      dependencies.push(dependency);
-      roles.push(dependency.role);
+      for (const dependency of await partsOrNone(preparing, loading.env, loading.play)) {
+        dependencies.push(dependency);
+        roles.push(dependency.role);
+      }
     }
     return { role, request, meta, context, dependencies };
   } catch (error) {

@@ -2,7 +2,7 @@ import { didYouMean, ParseError, type Position } from '../../errors/index.js';
 import { positionOf } from '../../files/index.js';
 import { asWritten, Dict, parseBoolean, type Raw, repr, toText } from '../../values/index.js';
 import { KEYWORDS_AT } from '../keywords.js';
-import { extendContext } from '../load/context.js';
+import { enteredAt, extendContext } from '../load/context.js';
 import type { Loading } from '../load/environment.js';
 import { invalid, listAt, varsAt } from '../load/fields.js';
 import type { Context } from '../model.js';
@@ -46,7 +46,7 @@ export async function requestFromEntry(
   const entry = written instanceof Dict ? written : Dict.of<Raw>(['role', written]);
   const name = entry.get('role') ?? entry.get('name') ?? entry.get('src') ?? null;
   if (name === null) throw invalid(entries, index, 'A role entry must name its role.', "Write '- role: NAME'.");
-  const context = await extendContext(outer, entry, loading, 'none');
+  const context = await extendContext(enteredAt(outer, positionOf(entries, index)), entry, loading, 'none');
   return {
     name: toText(await env.renderStatic(name, play, outer)),
     position: positionOf(entries, index),

@@ -6,6 +6,7 @@ import type { TextOptions } from './options.js';
 import { playbookReporter } from './playbook.js';
 import { profileReporter } from './profile.js';
 import type { Screen } from './screen.js';
+import { summaryReporter } from './summary.js';
 
 /** The settings that name Ansible's callback plugins. */
 export interface Callbacks {
@@ -41,6 +42,11 @@ export function textReporters(screen: Screen, options: TextOptions & Callbacks):
     ...(hasCallback(options, 'profile_tasks') ? [profileReporter(screen, options)] : []),
   ];
   const style = shortName(options.stdoutCallback);
+  const playbook = (own: Partial<TextOptions>): EventListener[] => [
+    playbookReporter(screen, { ...options, ...own }),
+    ...extras,
+    summaryReporter(screen),
+  ];
   switch (style) {
     case 'json':
       return [warningReporter(screen), jsonReporter((text) => screen.painted(text), options)];
@@ -48,11 +54,11 @@ export function textReporters(screen: Screen, options: TextOptions & Callbacks):
     case 'oneline':
       return [briefReporter(screen, options, style), ...extras];
     case 'yaml':
-      return [playbookReporter(screen, { ...options, resultFormat: 'yaml' }), ...extras];
+      return playbook({ resultFormat: 'yaml' });
     case 'skippy':
-      return [playbookReporter(screen, { ...options, displaySkippedHosts: false }), ...extras];
+      return playbook({ displaySkippedHosts: false });
     default:
-      return [playbookReporter(screen, options), ...extras];
+      return playbook({});
   }
 }
 

@@ -1,7 +1,7 @@
 // Forms that Ansible 2.20 refuses and earlier releases ran. Each runs, with a warning.
 import { ValueError } from '../../errors/index.js';
 import { isTruthy, parseJson, parseLiteral, typeName, type Value } from '../../values/index.js';
-import { type Filter, shortName } from '../define.js';
+import type { Filter } from '../define.js';
 import type { Plugins } from '../plugins.js';
 
 type Warn = (message: string) => void;
@@ -40,15 +40,18 @@ export function conditionHolds(value: Value, warn: Warn): boolean {
 }
 
 /** `result | failed` for `result is failed`. */
+export function legacyFilterWarning(name: string): string | undefined {
+  if (!TESTS_THAT_WERE_FILTERS.has(name)) return undefined;
+  return `The test '${name}' is used as a filter, which Ansible refuses. Write 'is ${name}'.`;
+}
+
 export function testAsFilter(name: string, { tests }: Plugins): Filter | undefined {
-  const test = TESTS_THAT_WERE_FILTERS.has(name) ? tests.find(name) : undefined;
-  if (test === undefined) return undefined;
+  const [warning, test] = [legacyFilterWarning(name), tests.find(name)];
+  if (warning === undefined || test === undefined) return undefined;
   return {
     name: test.name,
     apply(input, args, context) {
-      context.warn(
-        `The test '${name}' is used as a filter, which Ansible refuses. Write 'is ${shortName(test.name)}'.`,
-      );
+      context.warn(warning);
       return test.apply(input, args, context);
     },
   };

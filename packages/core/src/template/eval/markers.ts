@@ -1,4 +1,4 @@
-import { TemplateError } from '../../errors/index.js';
+import { type Position, TemplateError } from '../../errors/index.js';
 import { Undefined, type Value } from '../../values/index.js';
 import { finish, refuse, type Substitute } from './finish.js';
 import type { Inspector } from './output.js';
@@ -13,6 +13,13 @@ export class UndefinedVariable extends Undefined {
   ) {
     super(reason, details);
   }
+}
+
+/** The same missing value, as that of one more variable. */
+export function reachedThrough(missing: Undefined, name: string, position: Position | undefined): Undefined {
+  const details = { ...missing.details, through: [{ name, position }, ...(missing.details.through ?? [])] };
+  const plain = new Undefined(missing.reason, details);
+  return missing instanceof UndefinedVariable ? new UndefinedVariable(plain, missing.render) : plain;
 }
 
 /** A result with Ansible's `<< error 1 - ... >>` in place of what could not be rendered. */

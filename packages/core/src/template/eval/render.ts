@@ -7,6 +7,7 @@ import {
   type Scope,
   ScopeView,
   Template,
+  Undefined,
   UndefinedError,
   type Value,
   Vaulted,
@@ -19,7 +20,7 @@ import { renderTemplateFile } from './files.js';
 import { Journal } from './journal.js';
 import { isPlain, lazyDict, lazyList } from './lazy.js';
 import { looksLikeData, readAsData } from './legacy.js';
-import { UndefinedVariable } from './markers.js';
+import { reachedThrough, UndefinedVariable } from './markers.js';
 import type { Inspector } from './output.js';
 import { Variables } from './variables.js';
 
@@ -66,7 +67,7 @@ export class Render {
     if (typeof raw === 'string') return looksLikeData(raw) ? this.#asLegacyData(raw, usedAt?.()) : raw;
     const value = raw === undefined ? undefined : this.resolve(raw, scope);
     if (typeof value === 'string' && isPasswordVariable(name)) this.environment.noteSecret(value);
-    return value;
+    return value instanceof Undefined && raw instanceof Template ? reachedThrough(value, name, raw.position) : value;
   }
 
   /** Renders a string of a playbook. Unless that is a lone expression, an undefined value in it is thrown. */

@@ -1,6 +1,7 @@
 import { TsibleError } from '../../errors/index.js';
 import { Undefined, type Value } from '../../values/index.js';
 import type { Arguments, CallContext } from '../call.js';
+import type { Lookup } from '../define.js';
 import { privateCopy } from '../eval/lazy.js';
 import { Callable } from '../python/objects.js';
 import { arg, convert } from '../signature.js';
@@ -32,7 +33,7 @@ function runLookup(
   errors: string,
   context: CallContext,
 ): Value[] | Undefined | undefined {
-  const lookup = context.plugins.lookups.require(name);
+  const lookup = lookupNamed(name, context);
   try {
     return lookup.run(args.positional, args.keywords, context);
   } catch (error) {
@@ -46,4 +47,13 @@ function runLookup(
 function joined(results: Value[]): Value {
   if (results.length === 1) return results[0] ?? null;
   return results.length > 0 && results.every((result) => typeof result === 'string') ? results.join(',') : results;
+}
+
+const WITHOUT_EFFECT =
+  /^ansible\.builtin\.(?:dict|env|file|fileglob|first_found|indexed_items|items|list|nested|sequence|subelements|together|vars)$/;
+
+export function lookupNamed(name: string, { plugins, environment }: CallContext): Lookup {
+  const lookup = plugins.lookups.require(name);
+  if (!environment.isInert || WITHOUT_EFFECT.test(lookup.name)) return lookup;
+  throw new TsibleError('not-yet-known', `What the lookup '${name}' gives is known only in a run.`);
 }

@@ -1,0 +1,44 @@
+import { type Cause, field, linesOf } from './failure.js';
+
+/** The file system of the nearest folder that exists above `$1`; all of them if there is no `$1`. */
+const USAGE = `while [ -n "$1" ] && [ ! -e "$1" ]; do set -- "$(dirname -- "$1")"; done
+df -Pk \${1:+-- "$1"}; echo; df -Pi \${1:+-- "$1"}`;
+
+/** Read-only images and the kernel's own are always full. */
+const NEVER_WRITTEN = /^(?:\/dev\/loop|\/dev\/sr|snapfuse|squashfuse|udev|devtmpfs)/;
+
+interface Usage {
+  readonly mount: string;
+  readonly total: number;
+  readonly free: number;
+}
+
+export const fullDisk: Cause = {
+  name: 'full-disk',
+  signs: /No space left on device|enough free space|more space needed on the|No space left$/m,
+  async examine({ host, args, text }) {
+    const path = field(args, 'dest', 'path') ?? /(\/[^\s'’:]+)['’]?: No space left/.exec(text)?.[1];
+    const [blocks = [], inodes = []] = (await host.script(USAGE, [path ?? ''])).stdout.split('\n\n').map(usagesIn);
+    const exhausted = inodes.find(({ free }) => free === 0);
+    if (exhausted !== undefined)
+      return `The file system at ${exhausted.mount} has used all of its ${exhausted.total} inodes.`;
+    const [fullest] = blocks.toSorted((a, b) => a.free / a.total - b.free / b.total);
+    // What could not be written whole has been removed again, so the file system of a known path need not be full now.
+    if (fullest === undefined || (path === undefined && fullest.free > fullest.total / 20)) return undefined;
+    return `The file system at ${fullest.mount} has ${size(fullest.free)} free, of ${size(fullest.total)}.`;
+  },
+};
+
+function usagesIn(table: string): Usage[] {
+  return linesOf(table).flatMap((line) => {
+    const [, total, free, mount] = /\s(\d+)\s+\d+\s+(\d+)\s+\d+%\s+(\/.*)$/.exec(line) ?? [];
+    return mount === undefined || total === '0' || NEVER_WRITTEN.test(line)
+      ? []
+      : [{ mount, total: Number(total), free: Number(free) }];
+  });
+}
+
+function size(kilobytes: number): string {
+  if (kilobytes < 1024) return `${kilobytes} kB`;
+  return kilobytes < 1024 ** 2 ? `${Math.round(kilobytes / 1024)} MB` : `${(kilobytes / 1024 ** 2).toFixed(1)} GB`;
+}

@@ -1,0 +1,46 @@
+import type { Host } from '../host/index.js';
+import { type Dict, toText } from '../values/index.js';
+
+/** A task that has failed on a host, and the ways to look at that host. */
+export interface Failure {
+  /** The module's short name. */
+  readonly module: string;
+  readonly args: Dict;
+  readonly result: Dict;
+  /** The error's message, and the end of all that the task printed. */
+  readonly text: string;
+  /** As the task had it, under `become`. */
+  readonly host: Host;
+  /** The same host without `become`. */
+  readonly login: Host;
+  readonly becomeUser: string | undefined;
+}
+
+/** One known cause of failures. */
+export interface Cause {
+  /** Stable, for programs. */
+  readonly name: string;
+  /** Whether a failure's text suggests it. */
+  readonly signs: RegExp;
+  /** Looks, changing nothing, and states what it found; `undefined` if that does not bear the suspicion out. */
+  examine(failure: Failure): Promise<string | undefined>;
+}
+
+export function field(dict: Dict, ...names: readonly string[]): string | undefined {
+  const value = names.map((name) => dict.get(name) ?? null).find((candidate) => candidate !== null);
+  return value === undefined ? undefined : toText(value);
+}
+
+export function linesOf(text: string): string[] {
+  return text.split('\n').filter((line) => line !== '');
+}
+
+/** The address that the task was given, or else the last that its output names; without any password or query. */
+export function addressOf({ result, args, text }: Failure): URL | undefined {
+  const command = field(result, 'cmd') ?? '';
+  const written =
+    field(args, 'url') ?? `${command}\n${text}`.match(/\bhttps?:\/\/[^\s"'<>\])]*[^\s"'<>\]):.,]/g)?.at(-1);
+  if (written === undefined || !URL.canParse(written)) return undefined;
+  const { origin, pathname } = new URL(written);
+  return origin === 'null' ? undefined : new URL(origin + pathname);
+}

@@ -1,0 +1,60 @@
+import { addressOf, type Cause, type Failure, field } from './failure.js';
+
+export const goneUrl: Cause = {
+  name: 'gone-url',
+  signs:
+    /(?:HTTP Error|returned error:|ERROR|[Ss]tatus code(?::| was)) (4(?:04|10))\b|\b(4(?:04|10)) +(?:Not Found|Gone)/,
+  async examine(failure) {
+    const url = addressOf(failure);
+    const [, first, second] = this.signs.exec(failure.text) ?? [];
+    if (url === undefined) return undefined;
+    const branch = /\/(master|main|latest|HEAD)\//.exec(url.pathname)?.[1];
+    const advice =
+      branch === undefined ? '' : ` The address follows '${branch}', which moves: name a release, or ship the file.`;
+    return `This host reached ${url.host}, which answered ${first ?? second}: there is nothing at ${url.pathname}. Trying again will not help.${advice}`;
+  },
+};
+
+/** Those that look before they act, so that running one twice does no more than running it once. */
+const REPEATABLE_MODULES = [
+  'get_url',
+  'apt',
+  'dnf',
+  'dnf5',
+  'yum',
+  'package',
+  'pip',
+  'git',
+  'k8s',
+  'k8s_info',
+  'unarchive',
+];
+
+export const droppedConnection: Cause = {
+  name: 'dropped-connection',
+  signs:
+    /(?::|unexpected) EOF$|onnection reset by peer|socket hang up|ECONNRESET|transport is closing|Empty reply from server|closed early|closed connection without/m,
+  async examine(failure) {
+    const url = addressOf(failure);
+    if (url === undefined) return undefined;
+    const port = Number(url.port || (url.protocol === 'https:' ? 443 : 80));
+    const now = await failure.host.dial(url.hostname.replace(/^\[|]$/g, ''), port).then(
+      (socket) => socket.destroy() && ' It accepts connections now.',
+      (error: { readonly code?: string }) =>
+        error.code === 'forwarding-prohibited' ? '' : ' It accepts no connection now.',
+    );
+    const advice = isRepeatable(failure)
+      ? "This task is safe to retry: give it 'retries'."
+      : 'The request may have been carried out, so look before you repeat it.';
+    return `${url.host}, or a balancer before it, dropped the connection without an answer.${now} ${advice}`;
+  },
+};
+
+function isRepeatable({ module, args, result }: Failure): boolean {
+  if (module === 'uri') return /^(?:GET|HEAD|PUT|DELETE)$/i.test(field(args, 'method') ?? 'GET');
+  // One kubectl command, with nothing before or after it that might not bear repeating.
+  return (
+    REPEATABLE_MODULES.includes(module) ||
+    /^[^;&|\n]*\bkubectl\b[^;&|\n]*\b(?:apply|get)\b[^;&|\n]*$/.test(field(result, 'cmd')?.trim() ?? '')
+  );
+}

@@ -1,0 +1,53 @@
+import { TsibleError } from '../../errors/index.js';
+import { type Fault, faultOf } from '../../events/index.js';
+import type { InventoryHost } from '../../inventory/index.js';
+import { leavesOf, type Play } from '../../playbook/index.js';
+import { Expression, type Value } from '../../values/index.js';
+import { definitionsAt, type RankedDefinition, scopeAt, searchPathOf } from '../../vars/index.js';
+import { playHeading } from '../play/play-settings.js';
+import type { Project } from '../project/project.js';
+import { definitionsBy } from './setters.js';
+
+export interface HostExplanation {
+  readonly host: string;
+  /** Rendered; or why it cannot be. */
+  readonly outcome: { readonly value: Value } | { readonly fault: Fault };
+  readonly definitions: readonly RankedDefinition[];
+}
+
+export interface PlayExplanation {
+  readonly name: string;
+  readonly hosts: readonly HostExplanation[];
+  /** Those that hold for some of its tasks only. */
+  readonly later: readonly RankedDefinition[];
+}
+
+/** A variable as each host of a play has it when the play starts. */
+export async function explainInPlay(project: Project, play: Play, name: string): Promise<PlayExplanation> {
+  const heading = await playHeading(project, play);
+  const hosts: HostExplanation[] = [];
+  for (const host of project.hosts(heading.patterns)) hosts.push(await explainOnHost(project, play, host, name));
+  const later = [...leavesOf([...play.sections.flat(), ...play.handlers.flat()])].flatMap((leaf) =>
+    definitionsBy(leaf, name),
+  );
+  return {
+    name: heading.name,
+    hosts,
+    later: [...new Map(later.map((found) => [`${found.level} ${found.position}`, found])).values()],
+  };
+}
+
+async function explainOnHost(
+  { variables, templar }: Project,
+  play: Play,
+  host: InventoryHost,
+  name: string,
+): Promise<HostExplanation> {
+  const place = await variables.place({ play, context: play.context, host });
+  const context = { scope: scopeAt(place), searchPath: searchPathOf(play.context, play.directory) };
+  const outcome = await templar.evaluate(new Expression(name), context).then(
+    (value): HostExplanation['outcome'] => ({ value }),
+    (error: unknown) => (error instanceof TsibleError ? { fault: faultOf(error) } : Promise.reject(error)),
+  );
+  return { host: host.name, outcome, definitions: definitionsAt(place, name) };
+}

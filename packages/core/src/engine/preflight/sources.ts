@@ -1,0 +1,91 @@
+import { basename } from 'node:path';
+import { type Position, placed, TsibleError } from '../../errors/index.js';
+import { expandHome, firstExisting, searchCandidates } from '../../files/index.js';
+import type { Leaf } from '../../playbook/index.js';
+import { type Dict, FREE_FORM, parseBoolean, type Raw, splitShellWords, writtenText } from '../../values/index.js';
+import { searchPathOf } from '../../vars/index.js';
+import { actionOf, argumentOf } from '../inspect/setters.js';
+import type { Project } from '../project/project.js';
+import { positionOfArgument } from '../task/arguments.js';
+import type { Foresight, Visit } from './visit.js';
+
+/** The modules that read a file of the controller: its folder in a role, and the options that name it. */
+const READERS: ReadonlyMap<string, readonly [folder: string, ...options: string[]]> = new Map([
+  ['template', ['templates', 'src']],
+  ['copy', ['files', 'src']],
+  ['unarchive', ['files', 'src']],
+  ['script', ['files', 'cmd', FREE_FORM]],
+  ['include_vars', ['vars', 'file', FREE_FORM]],
+]);
+
+export type SourceFile = { readonly path: string } | { readonly name: string; readonly error: TsibleError };
+
+/** The files that a task reads on the controller, as far as their names can be known. */
+export async function sourcesOf(
+  project: Project,
+  { leaf, play }: Visit,
+  sight: Foresight,
+  passes: readonly Dict[],
+): Promise<SourceFile[]> {
+  const [folder, ...options] = READERS.get(actionOf(leaf)) ?? [];
+  const written = argumentOf(leaf, ...options);
+  if (folder === undefined || written === undefined || mayBeRemote(leaf)) return [];
+  const names = new Set(await Promise.all(passes.map((loopVars) => sight.render(written, loopVars))));
+  return [...names].flatMap((value): SourceFile[] => {
+    if (typeof value !== 'string' || value.includes('://')) return [];
+    try {
+      const name = actionOf(leaf) === 'script' ? (splitShellWords(value)[0] ?? '') : value.trim();
+      const candidates = searchCandidates(
+        searchPathOf(leaf.context, play.directory),
+        folder,
+        expandHome(name, project.options.env.HOME),
+      );
+      return [{ path: firstExisting(candidates, name) }];
+    } catch (error) {
+      if (!(error instanceof TsibleError)) throw error;
+      return [{ name: value, error: placed(error, positionOfOption(leaf, options)) as TsibleError }];
+    }
+  });
+}
+
+function mayBeRemote(leaf: Leaf): boolean {
+  const isNot = (raw: Raw | undefined, local: boolean): boolean =>
+    raw !== undefined && parseBoolean(writtenText(raw)) !== local;
+  return (
+    isNot(argumentOf(leaf, 'remote_src'), false) ||
+    isNot(argumentOf(leaf, 'copy'), true) ||
+    leaf.context.moduleDefaults.length > 0
+  );
+}
+
+function positionOfOption(leaf: Leaf, options: readonly string[]): Position | undefined {
+  return options.map((option) => positionOfArgument(leaf, option)).find(Boolean) ?? leaf.position;
+}
+
+/** Whether an earlier task may write a file that is not there yet: one that acts on the controller, and names the file or has no fixed target. */
+export function mayBeMade(name: string, earlier: readonly Visit[]): boolean {
+  const stem = basename(name.split(' ')[0] ?? '').replace(/\..*/, '');
+  return earlier.some(({ leaf, kinds }) => {
+    const { delegate_to, connection } = leaf.context.keywords;
+    const isSentHere =
+      actionOf(leaf) === 'fetch' ||
+      delegate_to !== undefined ||
+      connection !== undefined ||
+      leaf.written.has('local_action');
+    const isHere =
+      isSentHere ||
+      kinds.some(
+        ({ host }) =>
+          host.implicit ||
+          /^(?:localhost|127\.0\.0\.1)$/.test(host.name) ||
+          host.vars.get('ansible_connection') === 'local',
+      );
+    const target = writtenText(argumentOf(leaf, 'dest', 'path', 'cmd', FREE_FORM) ?? '');
+    return (
+      leaf.kind === 'task' &&
+      target !== '' &&
+      isHere &&
+      (target.includes(stem) || (name.startsWith('/') && target.includes('{{')) || isSentHere)
+    );
+  });
+}

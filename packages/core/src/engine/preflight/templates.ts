@@ -1,0 +1,64 @@
+import { placed, TemplateError, TsibleError } from '../../errors/index.js';
+import { legacyFilterWarning, type Survey, surveyOf } from '../../template/index.js';
+import { Dict, type Expression, type Raw, Template } from '../../values/index.js';
+import type { Project } from '../project/project.js';
+
+export type Code = Template | Expression;
+
+/** What is wrong with a template whatever its variables are, and what it needs. */
+export interface Verdict {
+  readonly survey: Survey;
+  readonly faults: readonly TsibleError[];
+  readonly legacy: readonly TsibleError[];
+  /** The filters, tests and lookups that are not tsible's own, whether or not Ansible has them. */
+  readonly foreign: readonly string[];
+}
+
+export function templatesIn(raw: Raw): Template[] {
+  if (raw instanceof Dict || Array.isArray(raw)) return [...raw.values()].flatMap(templatesIn);
+  return raw instanceof Template ? [raw] : [];
+}
+
+/** Judges each template once. */
+export class TemplateJudge {
+  readonly #verdicts = new Map<object | string, Promise<Verdict>>();
+
+  constructor(private readonly project: Project) {}
+
+  code(code: Code): Promise<Verdict> {
+    return this.of(code, () => surveyOf(code));
+  }
+
+  of(key: object | string, read: () => Survey): Promise<Verdict> {
+    const verdict = this.#verdicts.get(key) ?? this.#judge(read);
+    this.#verdicts.set(key, verdict);
+    return verdict;
+  }
+
+  async #judge(read: () => Survey): Promise<Verdict> {
+    try {
+      return await this.plugins(read());
+    } catch (error) {
+      if (!(error instanceof TsibleError)) throw error;
+      return { survey: { plugins: [], needs: [] }, faults: [error], legacy: [], foreign: [] };
+    }
+  }
+
+  async plugins(survey: Survey): Promise<Verdict> {
+    const { plugins, pythonPlugins } = this.project;
+    const verdict = { survey, faults: [] as TsibleError[], legacy: [] as TsibleError[], foreign: [] as string[] };
+    for (const { kind, name, position } of survey.plugins.filter(
+      (use) => plugins[use.kind].find(use.name) === undefined,
+    )) {
+      const warning = kind === 'filters' ? legacyFilterWarning(name) : undefined;
+      if (warning !== undefined) {
+        verdict.legacy.push(new TemplateError('legacy-form', warning, { position }));
+        continue;
+      }
+      const fault = await pythonPlugins.faultOf(kind, name);
+      if (fault !== undefined) verdict.faults.push(placed(fault, position) as TsibleError);
+      if (fault === undefined || name.includes('.') || pythonPlugins.isListed(kind, name)) verdict.foreign.push(name);
+    }
+    return verdict;
+  }
+}

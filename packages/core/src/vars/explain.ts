@@ -1,0 +1,33 @@
+import { type Definition, definitionsIn } from '../files/index.js';
+import { Dict } from '../values/index.js';
+import type { Place } from './place.js';
+import { INVENTORY_PRECEDENCE, PRECEDENCE, THE_INVENTORY } from './precedence.js';
+import type { Layer } from './scope.js';
+
+export interface RankedDefinition extends Definition {
+  /** Its row in the table of precedence. */
+  readonly level: string;
+}
+
+/** Every definition of a variable at a place, the one that wins first. */
+export function definitionsAt(place: Place, name: string): RankedDefinition[] {
+  const { host } = place;
+  const levels = PRECEDENCE.flatMap((slot): { level: string; layers: readonly Layer[] }[] =>
+    slot.name === THE_INVENTORY && host !== undefined
+      ? INVENTORY_PRECEDENCE.map((inner) => ({ level: inner.name, layers: inner.layers(place, host) }))
+      : [{ level: slot.name, layers: slot.layers(place) ?? [] }],
+  );
+  const ranked = levels.flatMap(({ level, layers }) =>
+    layers.flatMap((layer) => definitionsOf(layer, name)).map((definition) => ({ ...definition, level })),
+  );
+  // The files beside a playbook may be those beside its inventory, and then count twice.
+  const isRepeat = ({ position }: Definition, at: number, all: readonly Definition[]): boolean =>
+    position !== undefined && all.slice(0, at).some((stronger) => String(stronger.position) === String(position));
+  return ranked.reverse().filter((definition, at, all) => !isRepeat(definition, at, all));
+}
+
+function definitionsOf(layer: Layer, name: string): Definition[] {
+  if (layer instanceof Dict) return definitionsIn(layer, name);
+  const value = layer.get(name);
+  return value === undefined ? [] : [{ value, position: undefined }];
+}
