@@ -9,6 +9,7 @@ import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual, parseArgs } from 'node:util';
 import { startNamespaces } from '../test/support/real-hosts.js';
 import { parseRecap } from '../test/support/recap.js';
+import { benchmarkTrees } from './trees.js';
 import { benchmarkView } from './view.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
@@ -21,6 +22,7 @@ const BENCHMARKS = {
   controller: { hosts: 1000, start: startLocal },
   single: { hosts: 1, start: startLocal },
   view: { hosts: 1000 },
+  trees: { hosts: 1 },
 };
 
 const USAGE = `Usage: npm run bench -- [${Object.keys(BENCHMARKS).join('|')}] [options]
@@ -65,6 +67,7 @@ async function benchmark(name, options) {
     options.runs,
     options['ansible-runs'],
   ].map(count);
+  if (name === 'trees') return benchmarkTrees(() => startNamespaces(1), { runs, run });
   if (name === 'view') {
     const labs = { lab: () => startNamespaces(3), local: () => startLocal(hosts) };
     return benchmarkView(labs, { forks, runs, signal: interrupt.signal });
