@@ -208,3 +208,28 @@ test('the text names the hosts that a slow task waits for, on a terminal only, a
     Array(3).fill([true, false]),
   );
 });
+
+test('a resumed run says so in the header, and leaves where it went on from in the scrollback', async () => {
+  const tasks = `- {name: First, debug: }\n- {name: Second, shell: "test -e mended && ${GATE}"}`;
+  const again = 'touch mended; exec tsible-playbook --tui --journal j --resume play.yml';
+  const run = start(play(tasks), `sh -c 'tsible-playbook --journal j play.yml > first 2>&1; ${again}'`);
+
+  await run.until('resumed after 1 step', 'TASK  Second');
+  run.openGate();
+
+  expect(await run.ended(0)).toMatch(/^Resuming after 1 finished step\.\n {2}a: from 'Second'/m);
+});
+
+test('a long preflight report is scrolled and filtered, and stays in the scrollback', async () => {
+  const tasks = Array.from({ length: 30 }, (_, at) => `- debug: {msg: "{{ 1 | wrong${at} }}"}`);
+  const run = start(play(tasks.join('\n')), 'tsible-playbook --tui --preflight play.yml');
+
+  await run.until('─ Preflight', "'wrong0'", '1–22 of');
+  run.press('Tab', 'End');
+  await run.until('30 errors');
+  run.enter('/wrong17');
+  expect(await run.until('filter: wrong17')).not.toContain('wrong29');
+  run.press('q', 'q');
+
+  expect(await run.ended(4)).toMatch(/'wrong0'.*30 errors/s);
+});

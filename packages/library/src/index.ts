@@ -12,6 +12,7 @@ export { type Installed, type InstallOptions, installRequirements } from './inst
 export { listModules, type ModuleDescription, type OptionDescription } from './list-modules.js';
 export { checkSyntax, type Listing, type ListOptions, listPlaybook, type PlayListing } from './list-playbook.js';
 export { type Inventory, type InventoryFormat, loadInventory } from './load-inventory.js';
+export { type MergedSlices, type MergeOptions, mergeSlices } from './merge-slices.js';
 export { type Finding, type Preflight, preflight } from './preflight.js';
 export { readSettings, type Settings } from './read-settings.js';
 export { type RenderOptions, renderTemplate } from './render-template.js';

@@ -1,5 +1,5 @@
 import { type EventListener, Findings, preflight as inspect, maskFault, openProject } from '@tsible/core';
-import { placeOf, someOf, withoutSourceLine } from '@tsible/core/module';
+import { counted, placeOf, someOf, withoutSourceLine } from '@tsible/core/module';
 import { publicFault } from './boundary/errors.js';
 import { PLAYBOOK_OPTIONS } from './boundary/options.js';
 import { playbooksOf, projectOptions } from './session/project.js';
@@ -91,7 +91,6 @@ function conclusionOf(
   { findings, tasks, needsBridge, install, unfollowed }: Omit<Preflight, 'text'>,
   cwd: string,
 ): string {
-  const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   const lines = [
     `${findings.length === 0 ? '' : '\n'}${counted(errors, 'error')}, ${counted(findings.length - errors, 'warning')}.`,

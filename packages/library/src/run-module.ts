@@ -20,7 +20,7 @@ export function runModule(options: RunModuleOptions): Run {
       async (project) => {
         const { moduleName, moduleArgs } = project.settings;
         project.checkLimit();
-        if (project.hosts([pattern]).length === 0) project.warn('No hosts matched, nothing to do');
+        if (project.hostsOfAllSlices([pattern]).length === 0) project.warn('No hosts matched, nothing to do');
         const task = {
           pattern,
           module: module ?? moduleName,

@@ -4,6 +4,7 @@ import { testAccess } from './access.js';
 import { testFailures } from './failures.js';
 import { testModules } from './modules.js';
 import { testRoles } from './roles.js';
+import { testSlices } from './slices.js';
 
 /** All tests share one server, and keep to namespaces of their own. The first ones need it empty. */
 export function testCluster({ version, isOld, flags }) {
@@ -15,4 +16,5 @@ export function testCluster({ version, isOld, flags }) {
   describe(`the failures on ${version}`, () => testFailures(cluster));
   describe(`the modules on ${version}`, () => testModules(cluster));
   describe(`access to ${version}`, () => testAccess(cluster));
+  if (!isOld) describe(`slices on ${version}`, () => testSlices(cluster));
 }

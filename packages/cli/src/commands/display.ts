@@ -18,16 +18,24 @@ export interface Display {
 }
 
 export async function openDisplay(session: Session<string>, printed: Report): Promise<Display> {
-  const { args, output } = session;
-  const canRedraw = output.isTerminal && process.env.TERM !== 'dumb' && printed.format === 'text';
-  if (canRedraw && process.stdin.isTTY && args.has('tui')) return openView(session);
+  const { output } = session;
+  if (hasView(session)) return openView(session);
   const plain: Display = {
     options: {},
     reports: [printed],
     tell: (stage) => output.alert(`[WARNING]: ${NOTICES[stage]}`, 'warning'),
     close: () => {},
   };
-  return canRedraw ? { ...plain, ...waitingLine(session) } : plain;
+  return canRedraw(session) && printed.format === 'text' ? { ...plain, ...waitingLine(session) } : plain;
+}
+
+/** Whether `--tui` was asked for, and there is a terminal to show it on. */
+export function hasView(session: Session<string>): boolean {
+  return session.args.has('tui') && process.stdin.isTTY && canRedraw(session);
+}
+
+function canRedraw({ output }: Session<string>): boolean {
+  return output.isTerminal && process.env.TERM !== 'dumb';
 }
 
 async function openView({ output, interrupts }: Session<string>): Promise<Display> {

@@ -27,6 +27,7 @@ export function projectOptionsOf<Name extends string>(session: Session<Name | Pr
     inventory: args.has('inventory') ? args.all('inventory') : undefined,
     extraVars: args.all('extraVars'),
     limit: args.last('limit'),
+    slice: args.last('slice'),
     flushCache: args.has('flushCache'),
   };
 }

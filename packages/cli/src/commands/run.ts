@@ -18,7 +18,8 @@ export async function showRun<Name extends string>(
       '[WARNING]: --scp-extra-args and --sftp-extra-args have no effect: tsible uses neither program.',
       'warning',
     );
-  const [printed, junit] = [printedReport(session), junitReports(session)];
+  const printed = output.report(chosenFormat(session, ['json', 'jsonl']), { isStreaming: args.has('stream') });
+  const junit = junitReports(session);
   const display = await openDisplay(session, printed);
   try {
     const run = start({
@@ -38,12 +39,15 @@ export async function showRun<Name extends string>(
   }
 }
 
-function printedReport({ args, output }: Session<string>): Report {
-  const format = args.choice('output', ['text', 'json', 'jsonl']) ?? 'text';
+export function chosenFormat<Format extends string>(
+  { args }: Session<string>,
+  others: readonly Format[],
+): Format | 'text' {
+  const format = args.choice('output', ['text', ...others]) ?? 'text';
   const textual = ['stream', 'tui'].find((name) => args.has(name));
   if (format !== 'text' && textual !== undefined)
     throw new CommandLineError(`--${textual} is for the text output, and cannot be used with --output ${format}.`);
-  return output.report(format, { isStreaming: args.has('stream') });
+  return format;
 }
 
 function junitReports({ args }: Session<string>): Report[] {

@@ -22,6 +22,7 @@ export const PROJECT_OPTIONS = {
     "An inventory file, folder or script, or hosts as in 'a,b,'. May be repeated.",
   ),
   limit: option('-l --limit PATTERN', 'Use only the hosts that also match this pattern, or those listed in @FILE.'),
+  slice: ownOption('--slice I/N', 'Use only share I of N disjoint shares of the hosts. I is from 1 to N.'),
   extraVars: option(
     '-e --extra-vars VARS',
     'Variables that outrank all others: key=value, YAML, JSON or @FILE. May be repeated.',

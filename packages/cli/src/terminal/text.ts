@@ -67,7 +67,3 @@ export function duration(ms: number): string {
 export function spinner(now: number): string {
   return SPINNER.charAt(Math.floor(now / SPINNER_STEP_MS) % SPINNER.length);
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}

@@ -1,6 +1,7 @@
 import { createInterface, emitKeypressEvents, type Key } from 'node:readline';
 import { PassThrough } from 'node:stream';
 import { nameOfKey } from './controls.js';
+import type { Canvas } from './layout/texts.js';
 
 // The alternate screen, no cursor, no wrapping, and marks around pasted text.
 const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h';
@@ -15,6 +16,16 @@ export interface ScreenListener {
   paste(text: string): void;
   /** The screen must be drawn anew. */
   lost(): void;
+}
+
+/** A terminal that does not know its size reports 0. */
+export function currentCanvas(): Canvas {
+  return {
+    columns: process.stdout.columns || 80,
+    rows: process.stdout.rows || 24,
+    now: Date.now(),
+    cwd: process.cwd(),
+  };
 }
 
 /** The process's terminal, taken over until `close`. It is given back however the process ends or is suspended. */

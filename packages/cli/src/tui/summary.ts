@@ -1,5 +1,6 @@
+import { counted, resumeText, someOf } from '@tsible/core/text';
 import type { Counts } from '@tsible/library';
-import { counted, duration, printable, widthOf } from '../terminal/text.js';
+import { duration, printable, widthOf } from '../terminal/text.js';
 import { dim, linesOf, paragraph, type Row, type Tone } from './layout/row.js';
 import { LOOKS } from './layout/states.js';
 import { type Canvas, faultRows, warningRows } from './layout/texts.js';
@@ -22,7 +23,13 @@ const CODES: Readonly<Record<Tone, number>> = {
 /** What stays in the scrollback. Its lines are left for the terminal to wrap, so that they can be copied whole. */
 export function summaryOf(run: RunState, { now, cwd }: Pick<Canvas, 'now' | 'cwd'>, hasColor: boolean): string {
   const canvas = { now, cwd, columns: Number.POSITIVE_INFINITY, rows: 0 };
-  const sections = [warningRows(run, canvas), ...failureSections(run, canvas), recapRows(run), verdictRows(run, now)];
+  const sections = [
+    resumeRows(run),
+    warningRows(run, canvas),
+    ...failureSections(run, canvas),
+    recapRows(run),
+    verdictRows(run, now),
+  ];
   const lineOf = (row: Row): string =>
     row
       .map(({ text, tone, isBold }) => {
@@ -34,6 +41,11 @@ export function summaryOf(run: RunState, { now, cwd }: Pick<Canvas, 'now' | 'cwd
     .filter((rows) => rows.length > 0)
     .map((rows) => `${rows.map(lineOf).join('\n')}\n`)
     .join('\n');
+}
+
+function resumeRows({ resume }: RunState): Row[] {
+  if (resume === undefined) return [];
+  return linesOf(resumeText(resume.finished, Object.entries(resume.next))).map((line) => [dim(line)]);
 }
 
 /** Hosts that failed in the same task for the same cause share a section. */
@@ -50,7 +62,7 @@ function failureSections({ hosts, archives }: RunState, canvas: Canvas): Row[][]
     return [
       [
         { text: `${LOOKS[step.state].mark} ${step.task.name}`, tone: 'red', isBold: true },
-        { text: ` · ${step.state} on ${listed(names, 10)}` },
+        { text: ` · ${step.state} on ${someOf(names)}` },
       ],
       ...[
         ...(step.fault === undefined ? [] : faultRows(step.fault, canvas)),
@@ -71,12 +83,7 @@ function recapRows({ recap }: RunState): Row[] {
   const isAlone = (counts: Counts): boolean => hosts.length <= LONGEST_RECAP || counts.failed + counts.unreachable > 0;
   const lines = grouped(hosts, ([name, counts]) => (isAlone(counts) ? `host ${name}` : JSON.stringify(counts))).map(
     (group) => ({
-      label: printable(
-        listed(
-          group.map(([name]) => name),
-          1,
-        ),
-      ),
+      label: `${printable(group[0][0])}${group.length > 1 ? ` +${group.length - 1} more` : ''}`,
       counts: group[0][1],
     }),
   );
@@ -106,10 +113,6 @@ function verdictRows({ end, interrupt, hosts, startedAt }: RunState, now: number
   if (end.exitCode === 0) return [[{ text: `✓ Finished on ${all}`, tone: 'green', isBold: true }, time]];
   const failed = [...hosts.values()].filter(({ failure }) => failure !== undefined).length;
   return [[{ text: `✗ Failed on ${failed} of ${all}`, tone: 'red', isBold: true }, time]];
-}
-
-function listed(names: readonly string[], most: number): string {
-  return `${names.slice(0, most).join(', ')}${names.length > most ? ` +${names.length - most} more` : ''}`;
 }
 
 function grouped<T>(items: Iterable<T>, keyOf: (item: T) => string): [T, ...T[]][] {

@@ -3,9 +3,8 @@ import type { Reader } from '../prompts/prompts.js';
 import { type Controls, paste, press, START } from './controls.js';
 import { rowDrawer } from './draw.js';
 import { layOut } from './layout/frame.js';
-import type { Canvas } from './layout/texts.js';
 import { Pace } from './pace.js';
-import { FullScreen } from './screen.js';
+import { currentCanvas, FullScreen } from './screen.js';
 import { reduce } from './state/reduce.js';
 import { emptyRun } from './state/run.js';
 import { summaryOf } from './summary.js';
@@ -63,7 +62,7 @@ export class View {
   close(): void {
     this.#pace.stop();
     this.#screen?.close();
-    process.stdout.write(summaryOf(this.#run, this.#canvas(), this.options.hasColor));
+    process.stdout.write(summaryOf(this.#run, currentCanvas(), this.options.hasColor));
   }
 
   #open(): void {
@@ -78,7 +77,7 @@ export class View {
     const { question } = this.#controls;
     if (name === 'ctrl-c') this.options.interrupt();
     else if (name === 'enter' && question !== undefined) this.#answer?.(question.answer);
-    else this.#set(press(this.#controls, name, layOut(this.#run, this.#controls, this.#canvas()).sight));
+    else this.#set(press(this.#controls, name, layOut(this.#run, this.#controls, currentCanvas()).sight));
   }
 
   #set(controls: Controls): void {
@@ -87,16 +86,6 @@ export class View {
   }
 
   #draw(): void {
-    this.#screen?.show(this.#linesOf(layOut(this.#run, this.#controls, this.#canvas()).rows));
-  }
-
-  /** A terminal that does not know its size reports 0. */
-  #canvas(): Canvas {
-    return {
-      columns: process.stdout.columns || 80,
-      rows: process.stdout.rows || 24,
-      now: Date.now(),
-      cwd: process.cwd(),
-    };
+    this.#screen?.show(this.#linesOf(layOut(this.#run, this.#controls, currentCanvas()).rows));
   }
 }

@@ -62,7 +62,11 @@ export interface HostCounts {
 
 /** All that a run tells the outside. The engine prints nothing. */
 export type RunEvent =
-  | { readonly type: 'run-start'; readonly configFile: string | undefined }
+  | {
+      readonly type: 'run-start';
+      readonly configFile: string | undefined;
+      readonly slice?: { readonly index: number; readonly count: number } | undefined;
+    }
   | { readonly type: 'playbook-start'; readonly path: string; readonly plays: number; readonly checkMode: boolean }
   | {
       readonly type: 'play-start';

@@ -1,8 +1,8 @@
 export * from './base-host.js';
 export type * from './connections.js';
-export * from './counted.js';
 export * from './create-connections.js';
 export * from './files/index.js';
 export type * from './host.js';
 export * from './jobs.js';
 export * from './module-error.js';
+export * from './with-progress.js';

@@ -2,12 +2,12 @@ import type { Duplex } from 'node:stream';
 import { abortable } from '../transport/index.js';
 import { BaseHost } from './base-host.js';
 import type { Become, TaskAccess, Watcher } from './connections.js';
-import { counted } from './counted.js';
 import type { Command, CommandResult, Identity, RunOptions } from './host.js';
 import { withFormatFailure } from './shell/foreign-program.js';
 import type { ShellPool } from './shell/pool.js';
 import type { Job } from './shell/request.js';
 import type { Shell } from './shell/shell.js';
+import { withProgress } from './with-progress.js';
 
 const SYSTEM_FOLDERS = ['/usr/bin', '/bin', '/usr/sbin', '/sbin', '/usr/local/sbin'];
 
@@ -113,5 +113,8 @@ export class ShellHost extends BaseHost {
 
 function watched(stdin: RunOptions['stdin'], watcher: Watcher | undefined): RunOptions['stdin'] {
   if (watcher === undefined || typeof stdin !== 'object' || stdin instanceof Uint8Array) return stdin;
-  return { length: stdin.length, open: () => counted(stdin.open(), (bytes) => watcher.upload(bytes, stdin.length)) };
+  return {
+    length: stdin.length,
+    open: () => withProgress(stdin.open(), (bytes) => watcher.upload(bytes, stdin.length)),
+  };
 }

@@ -12,6 +12,8 @@ export interface Subject {
   readonly limit: string;
   readonly tags: readonly string[];
   readonly skipTags: readonly string[];
+  /** Absent without `--slice`. */
+  readonly slice?: string | undefined;
 }
 
 export interface Header {

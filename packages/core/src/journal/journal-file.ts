@@ -13,6 +13,7 @@ const PARTS: Readonly<Record<keyof Subject, string>> = {
   limit: '--limit',
   tags: '--tags',
   skipTags: '--skip-tags',
+  slice: '--slice',
 };
 
 /** Where a run records its progress. */
@@ -129,7 +130,7 @@ export class JournalFile<Entry> {
       (key) => String(other[key]) !== String(this.subject[key]),
     );
     return differing
-      .map((key) => (String(other[key]) === '' ? `no ${PARTS[key]}` : `the ${PARTS[key]} '${other[key]}'`))
+      .map((key) => (String(other[key] ?? '') === '' ? `no ${PARTS[key]}` : `the ${PARTS[key]} '${other[key]}'`))
       .join(' and ');
   }
 

@@ -1,10 +1,13 @@
 export * from './json.js';
 export * from './junit.js';
 export * from './log.js';
+export * from './merge.js';
 export * from './text/callbacks.js';
 export { formatDiffs } from './text/diff.js';
 export * from './text/fault.js';
+export * from './text/recap.js';
 export { formatJson } from './text/result.js';
+export * from './text/resume.js';
 export * from './text/screen.js';
 export * from './text/summary.js';
 export * from './tree.js';

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { basename } from 'node:path';
 import type { Location } from '../errors/index.js';
 import type { EventListener, EventOf, HostCounts, TaskInfo } from '../events/index.js';
 import { Dict, toJson, type Value } from '../values/index.js';
+import { sliceMark } from './slice-mark.js';
 import { withTextKeys } from './text/result.js';
 
 /** A play or a task, as the document describes it. */
@@ -19,6 +21,8 @@ export function jsonReporter(
   const tasks = new Map<number, Section & { readonly hosts: Dict }>();
   let play: (Section & { readonly tasks: Value[] }) | undefined;
   let recap: EventOf<'recap'> | undefined;
+  let slice: EventOf<'run-start'>['slice'];
+  let playbook: string | undefined;
 
   function startPlay({ name, location }: EventOf<'play-start'>): void {
     play = { ...section(name, location), tasks: [] };
@@ -38,12 +42,21 @@ export function jsonReporter(
     for (const ended of [task, play]) ended?.duration.set('end', timestamp());
   }
 
+  function end({ exitCode }: EventOf<'run-end'>): void {
+    if (plays.length === 0 && slice === undefined) return;
+    const document = documentOf(plays, recap, showCustomStats);
+    if (slice !== undefined) document.set('_tsible', sliceMark({ ...slice, playbook, exitCode }));
+    write(documentText(document));
+  }
+
   return (event) => {
+    if (event.type === 'run-start') slice = event.slice;
+    if (event.type === 'playbook-start') playbook ??= basename(event.path);
     if (event.type === 'play-start') startPlay(event);
     if (event.type === 'task-start') startTask(event.task);
     if (event.type === 'task-result') addResult(event);
     if (event.type === 'recap') recap = event;
-    if (event.type === 'run-end' && plays.length > 0) write(documentOf(plays, recap, showCustomStats));
+    if (event.type === 'run-end') end(event);
   };
 }
 
@@ -66,12 +79,15 @@ function resultOf({ result, status, task, durationMs, attempts }: EventOf<'task-
   return shown.set('_tsible', Dict.from({ duration_ms: Math.round(durationMs), attempts }));
 }
 
-function documentOf(plays: Value[], recap: EventOf<'recap'> | undefined, showCustomStats: boolean): string {
+function documentOf(plays: Value[], recap: EventOf<'recap'> | undefined, showCustomStats: boolean): Dict {
   const counts = ({ failed, ...others }: HostCounts): Dict => Dict.from({ ...others, failures: failed });
   const custom = new Dict(showCustomStats ? recap?.customStats : []);
   const global = custom.get('_run') ?? new Dict();
   custom.delete('_run');
   const stats = new Dict(Array.from(recap?.hosts ?? [], ([host, own]) => [host, counts(own)]));
-  const document = Dict.from({ plays, stats, custom_stats: custom, global_custom_stats: global });
+  return Dict.from({ plays, stats, custom_stats: custom, global_custom_stats: global });
+}
+
+export function documentText(document: Dict): string {
   return `${toJson(withTextKeys(document), { indent: '    ', sortKeys: true })}\n`;
 }

@@ -9,6 +9,10 @@ const STEERING =
 const MAGIC =
   /^(?:hostvars|groups|group_names|omit|vars|environment|playbook_dir|play_hosts|role_(?:names?|path|uuid)|inventory_(?:hostname(?:_short)?|dir|file))$/;
 
+export function isSteering(name: string): boolean {
+  return STEERING.test(name);
+}
+
 /** A module's facts, without those that would let a host redirect the connection or a later `become`. */
 export function cleanFacts(facts: Dict, warn: (message: string) => void): Dict {
   const isSafe = (name: string): boolean =>

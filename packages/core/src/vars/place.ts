@@ -13,6 +13,14 @@ export interface RunChoices {
   readonly skipTags: readonly string[];
 }
 
+/** What variables need to know of `--slice`. */
+export interface OtherSlices {
+  /** Whether a host is of this run's own slice. */
+  has(host: InventoryHost, inventory: Inventory): boolean;
+  /** A host of another slice was asked for a variable that it lacks here. */
+  noteMissing(name: string): void;
+}
+
 /** The sources of variables that last for a whole run. */
 export interface World {
   readonly settings: Settings;
@@ -34,6 +42,8 @@ export interface PlayProgress {
   allHosts(): string[];
   liveHosts(): string[];
   liveBatch(): string[];
+  /** Present if the lists lack the hosts of other slices. */
+  readonly warnOfSplit?: ((what: string) => void) | undefined;
 }
 
 /** Where a variable is looked up. `hostvars` has no play, and an import has no host. */

@@ -2,14 +2,23 @@ import { resolve } from 'node:path';
 import type { Settings } from '../config/index.js';
 import { placed, TsibleError } from '../errors/index.js';
 import { firstExisting, isFile, type Loader, positionOf, type Warn } from '../files/index.js';
-import { type Inventory, sourceDirectories, VariableFiles } from '../inventory/index.js';
+import { type Inventory, type InventoryHost, sourceDirectories, VariableFiles } from '../inventory/index.js';
 import type { PlayHead } from '../playbook/index.js';
 import type { Templar } from '../template/index.js';
-import { type Dict, LazyDict, type Raw, ScopeView, Template, toText, writtenText } from '../values/index.js';
+import {
+  type Dict,
+  LazyDict,
+  type Raw,
+  type Scope,
+  ScopeView,
+  Template,
+  toText,
+  writtenText,
+} from '../values/index.js';
 import type { FactCache } from './fact-cache.js';
 import { GATHERED } from './facts.js';
 import { HostStore } from './host-store.js';
-import type { Place, RunChoices, World } from './place.js';
+import type { OtherSlices, Place, RunChoices, World } from './place.js';
 import { scopeAt } from './precedence.js';
 import type { LayeredScope } from './scope.js';
 
@@ -23,6 +32,7 @@ export interface VariablesOptions {
   readonly templar: Templar;
   readonly factCache: FactCache | undefined;
   readonly warn: Warn;
+  readonly otherSlices?: OtherSlices | undefined;
   readonly controllerPython?: World['controllerPython'];
 }
 
@@ -89,7 +99,7 @@ export class Variables implements World {
       keys: () => this.inventory.hosts.keys(),
       get: (name) => {
         const host = find(name);
-        return host && new ScopeView(scopeAt({ world: this, directory, host }));
+        return host && new ScopeView(this.#watched(scopeAt({ world: this, directory, host }), host));
       },
     });
   }
@@ -106,6 +116,20 @@ export class Variables implements World {
       if (vars !== undefined) varsFiles.push(vars);
     }
     return place;
+  }
+
+  #watched(scope: Scope, host: InventoryHost): Scope {
+    const { otherSlices } = this.options;
+    if (otherSlices === undefined || otherSlices.has(host, this.inventory)) return scope;
+    return {
+      names: () => scope.names(),
+      get: (name) => {
+        const value = scope.get(name);
+        if (name === 'ansible_facts' ? this.store(host.name).facts.size === 0 : value === undefined)
+          otherSlices.noteMissing(name);
+        return value;
+      },
+    };
   }
 
   /** An entry is a name or a list of alternatives. It is passed over while a variable in it is undefined, as facts are at first. */

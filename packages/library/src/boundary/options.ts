@@ -46,6 +46,7 @@ export const PROJECT_OPTIONS: Shapes<ProjectOptions> = {
   ...VAULT_OPTIONS,
   inventory: oneOrMore(either(text, object)),
   limit: oneOrMore(text),
+  slice: text,
   extraVars: oneOrMore(either(object, text)),
   flushCache: flag,
   modules: list(shape.any),

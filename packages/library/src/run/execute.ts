@@ -32,7 +32,7 @@ export async function execute(
       'option-conflict',
       'What to do with an unknown outcome can be said only for a run that is resumed.',
     );
-  session.outlet.emit({ type: 'run-start', configFile: options.settings.configFile });
+  session.outlet.emit({ type: 'run-start', configFile: options.settings.configFile, slice: options.slice });
   missingCallbacks(options.settings).forEach(session.outlet.warn);
   const passwords = await gatherPasswords(given, options);
   const open = async (given: EngineOptions): Promise<Loaded> => {

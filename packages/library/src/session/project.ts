@@ -1,5 +1,12 @@
 import { fileURLToPath } from 'node:url';
-import type { ProjectOptions as EngineOptions, OwnPlugins, Playbook, Project, Settings } from '@tsible/core';
+import {
+  type ProjectOptions as EngineOptions,
+  type OwnPlugins,
+  type Playbook,
+  type Project,
+  parseSlice,
+  type Settings,
+} from '@tsible/core';
 import type { Dict, Value } from '@tsible/core/module';
 import { builtinModules } from '@tsible/modules';
 import { engineData, engineVariables } from '../boundary/data.js';
@@ -36,6 +43,7 @@ export async function projectOptions(
       .map((vars) => (typeof vars === 'string' ? vars : engineVariables(vars, 'options.extraVars'))),
     // An empty list is no host, where an empty pattern would be every host.
     limit: typeof limit === 'object' ? limit.join(',') || '!all' : limit,
+    slice: options.slice === undefined ? undefined : parseSlice(options.slice),
     tags: tagsOf(options.tags),
     skipTags: tagsOf(options.skipTags),
     checkMode: options.check,

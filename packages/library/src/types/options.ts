@@ -57,6 +57,8 @@ export interface ProjectOptions extends VaultOptions {
   /** As `-i` takes it, or an inventory itself; or several. The `inventory` setting by default. */
   readonly inventory?: string | Document | readonly (string | Document)[] | undefined;
   readonly limit?: string | readonly string[] | undefined;
+  /** As in `2/4`: only the second of four disjoint shares of the hosts. `groups` and `hostvars` still have them all. */
+  readonly slice?: string | undefined;
   /** Variables, or text as `-e` takes it; or several, of which the last wins. */
   readonly extraVars?: Variables | string | readonly (Variables | string)[] | undefined;
   /** Forget the cached facts of the inventory's hosts. */

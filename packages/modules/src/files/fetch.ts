@@ -5,13 +5,13 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, posix, resolve } from 'node:path';
 import {
   type ActionContext,
-  counted,
   defineAction,
   type FileState,
   ModuleError,
   param,
   reasonOf,
   TsibleError,
+  withProgress,
 } from '@tsible/core/module';
 import { digest, openLocalFile } from '../shared/source.js';
 
@@ -55,7 +55,7 @@ export const fetch = defineAction({
       return { changed: false, file: src, dest, checksum, md5sum: await sum('md5') };
     }
     const tell = (bytes: number): void => context.report({ kind: 'download', bytes, totalBytes: file.followed?.size });
-    const chunks = file.content ? [file.content] : counted(host.files.read(src), tell);
+    const chunks = file.content ? [file.content] : withProgress(host.files.read(src), tell);
     const received = await save(existing ? await realpath(dest) : dest, chunks, {
       mode: existing?.mode,
       expected: params.validate_checksum ? checksum : undefined,

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
-import { counted, cut, duration, printable, widthOf } from '../../terminal/text.js';
+import { counted } from '@tsible/core/text';
+import { cut, duration, printable, widthOf } from '../../terminal/text.js';
 import type { Controls, Page, Question } from '../controls.js';
 import { noCounts, type RunState, unfinishedOf } from '../state/run.js';
 import { isIdle, stateOf, taskTime } from './lists.js';
@@ -20,6 +21,7 @@ export function headerRows(run: RunState, canvas: Canvas): Row[] {
     [
       dim(' PLAY  '),
       { text: run.play.name, width: 'rest' },
+      { text: run.resume ? ` resumed after ${counted(run.resume.finished, 'step')} ` : '', tone: 'cyan' },
       { text: run.checkMode ? ' check mode ' : '', tone: 'yellow' },
     ],
     taskRow(run, canvas),
@@ -81,15 +83,26 @@ export function footerRows(run: RunState, controls: Controls, canvas: Canvas): R
     ['↑↓', isList ? 'select' : 'scroll'],
     ...(isList ? [['enter', 'open']] : page.kind === 'host' || page.kind === 'step' ? [['←→', 'task']] : []),
     controls.behind.length > 0 ? ['esc', 'back'] : ['tab', 'switch'],
-    ['/', filter === '' ? 'filter' : `filter: ${filter}`],
+    filterKey(filter),
     ['^C', 'stop'],
   ];
-  return [
-    fitting(
-      keys.map(([key, action]) => [{ text: ` ${key} `, tone: 'cyan' }, dim(`${action}  `)]),
-      columns + 2,
-    ),
-  ];
+  return [keysRow(keys, columns)];
+}
+
+export function reportFooter({ place: { filter }, isFiltering }: Controls, { columns }: Canvas): Row {
+  if (isFiltering) return fieldRow(' / ', filter, columns);
+  return keysRow([['↑↓', 'scroll'], filterKey(filter), ['q', filter === '' ? 'leave' : 'clear']], columns);
+}
+
+function filterKey(filter: string): string[] {
+  return ['/', filter === '' ? 'filter' : `filter: ${filter}`];
+}
+
+function keysRow(keys: readonly (readonly string[])[], columns: number): Row {
+  return fitting(
+    keys.map(([key, action]) => [{ text: ` ${key} `, tone: 'cyan' }, dim(`${action}  `)]),
+    columns + 2,
+  );
 }
 
 function questionRows({ text, isSecret, answer }: Question, { columns, rows }: Canvas): Row[] {

@@ -1,7 +1,7 @@
 import { cut, duration, printable } from '../../terminal/text.js';
 import type { Controls, Place } from '../controls.js';
 import { hasDetail, type RunState, type Step, shownStep } from '../state/run.js';
-import { footerRows, headerRows, tabCells } from './chrome.js';
+import { footerRows, headerRows, reportFooter, tabCells } from './chrome.js';
 import { byUrgency, type Entry, entryRows, nameOf, stateOf, stepOf } from './lists.js';
 import { dim, type FittedRow, fitted, type Row, rule } from './row.js';
 import { LOOKS, stateAt, timeOf } from './states.js';
@@ -30,6 +30,14 @@ export function layOut(run: RunState, controls: Controls, canvas: Canvas): Frame
   const { rows, sight } = pageOf(run, controls.place, canvas, room);
   const all = [...padded([...header, ...rows], canvas.rows - footer.length), ...footer];
   return { rows: all.map((row) => fitted(row, canvas.columns)), sight };
+}
+
+/** The whole screen for a text that is read at leisure, such as the report of `--preflight`. */
+export function layOutReport(title: string, all: readonly Row[], controls: Controls, canvas: Canvas): Frame<FittedRow> {
+  const room = Math.max(1, canvas.rows - 2);
+  const { rows, sight } = textPage([{ text: title, isBold: true }], all, controls.place, canvas, room);
+  const shown = [...padded(rows, canvas.rows - 1), reportFooter(controls, canvas)];
+  return { rows: shown.map((row) => fitted(row, canvas.columns)), sight };
 }
 
 function pageOf(run: RunState, place: Place, canvas: Canvas, room: number): Frame {

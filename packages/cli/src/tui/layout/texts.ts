@@ -1,6 +1,5 @@
-import { placeOf as lineOf } from '@tsible/core/text';
+import { counted, placeOf as lineOf } from '@tsible/core/text';
 import type { Fault, Position, TaskFault } from '@tsible/library';
-import { counted } from '../../terminal/text.js';
 import { isActive, type RunState, type Step } from '../state/run.js';
 import { dim, linesOf, paragraph, type Row, type Tone } from './row.js';
 import { LOOKS, STATES } from './states.js';

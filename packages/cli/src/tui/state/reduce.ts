@@ -40,6 +40,9 @@ export function reduce(run: RunState, event: RunEvent): void {
     case 'warning':
       addWarning(run, event);
       break;
+    case 'resume':
+      run.resume = event;
+      break;
     case 'interrupt':
       run.interrupt = event.stage;
       break;

@@ -76,6 +76,7 @@ export interface RunState {
   readonly archives: Readonly<Record<'failures' | 'others', Archive>>;
   readonly warnings: Map<string, RunEvent<'warning'>>;
   warningsLeftOut: number;
+  resume?: RunEvent<'resume'>;
   interrupt?: 'stop' | 'kill';
   recap?: RunEvent<'recap'>;
   end?: RunEvent<'run-end'>;

@@ -74,12 +74,17 @@ export async function announce(
   const live = cast.hosts.filter((host) => !cast.recorded.has(host)).map((host) => host.name);
   const progress = run.progress.at(leaf, batch.play, batch.place);
   if (live.length > 0) run.emit({ type: 'task-start', task: info, hosts: live, progress });
+  const throttle = (await keyword('throttle', convert.int)) ?? 0;
+  const { warnOfSplit } = batch.roster;
+  if (isSingle) warnOfSplit?.(`'${info.title}' runs once in each slice, and not once in all.`, leaf.position);
+  if (wantsFatal) warnOfSplit?.('any_errors_fatal stops only the hosts of this slice.');
+  if (throttle > 0) warnOfSplit?.('throttle counts only the hosts of this slice.', leaf.position);
   return {
     info,
     ...cast,
     isOnce: isSingle && wantsOnce,
     isFatal: isSingle || wantsFatal,
-    throttle: (await keyword('throttle', convert.int)) ?? 0,
+    throttle,
   };
 }
 

@@ -11,6 +11,7 @@ import { Ledger } from './ledger.js';
 import { playSettings } from './play-settings.js';
 import { askPlayPrompts } from './prompts.js';
 import { Roster } from './roster.js';
+import { splitWarning } from './split.js';
 import { runSteps } from './steps.js';
 
 const FLUSH: Step = { kind: 'flush' };
@@ -39,7 +40,8 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
     return 'continue';
   }
   const start = findStart(run, play);
-  const roster = new Roster(settings.name, namesOf(hosts), (host) => run.isOut(host));
+  const warnOfSplit = splitWarning(project, play, settings, hosts.length);
+  const roster = new Roster(settings.name, namesOf(hosts), (host) => run.isOut(host), warnOfSplit);
   const batches = [
     ...splitIntoBatches(
       orderHosts(hosts, settings.order, run.options.seed && run.options.seed + settings.name),

@@ -1,4 +1,5 @@
 import type { PlayProgress } from '../../vars/index.js';
+import type { SplitWarning } from './split.js';
 
 /** The hosts of a running play, as its magic variables show them. Each list is built once for each change. */
 export class Roster implements PlayProgress {
@@ -11,6 +12,7 @@ export class Roster implements PlayProgress {
     readonly name: string,
     hosts: readonly string[],
     isOut: (host: string) => boolean,
+    readonly warnOfSplit: SplitWarning | undefined,
   ) {
     this.#all = [...hosts];
     this.#gone = new Set(hosts.filter(isOut));

@@ -2,6 +2,7 @@ import type { Settings } from '../../config/index.js';
 import type { EventListener } from '../../events/index.js';
 import type { VaultSecret } from '../../files/index.js';
 import type { UnknownHostKey } from '../../host/index.js';
+import type { Slice } from '../../inventory/index.js';
 import type { Module } from '../../module/index.js';
 import type { Filter, Lookup } from '../../template/index.js';
 import type { Dict, Raw, Secrets } from '../../values/index.js';
@@ -54,6 +55,7 @@ export interface ProjectOptions {
   readonly vaultIds?: readonly string[] | undefined;
   readonly vaultSecrets?: readonly VaultSecret[] | undefined;
   readonly limit?: string | undefined;
+  readonly slice?: Slice | undefined;
   readonly tags?: readonly string[] | undefined;
   readonly skipTags?: readonly string[] | undefined;
   /** Forget the cached facts of the inventory's hosts. */

@@ -36,6 +36,7 @@ import { ModuleFinder } from '../plugins/modules.js';
 import { PythonTemplatePlugins } from '../plugins/template-plugins.js';
 import { loadExtraVars } from './extra-vars.js';
 import type { OwnPlugins, ProjectOptions } from './options.js';
+import { Share } from './share.js';
 import { openKeyring } from './vault.js';
 
 /** Reads the passwords, extra variables and inventory that every command starts from. */
@@ -61,6 +62,8 @@ export class Project {
   readonly templar: Templar;
   readonly variables: Variables;
   readonly tags: TagSelection;
+  /** Under `--slice`. */
+  readonly share: Share | undefined;
   readonly #sources: readonly (string | Dict<Raw>)[];
   readonly #warned = new Set<string>();
   readonly pythonPlugins: PythonTemplatePlugins;
@@ -78,6 +81,7 @@ export class Project {
       skip: [...new Set([...settings.skipTags, ...(options.skipTags ?? [])])],
     };
     this.settings = settings;
+    this.share = options.slice && new Share(options.slice, this.warn);
     this.modules = new ModuleRegistry(options.modules);
     this.#addPlugins(options.plugins);
     this.loader = new Loader({
@@ -118,6 +122,7 @@ export class Project {
       templar: this.templar,
       warn: this.warn,
       factCache: openFactCache(settings, this.warn),
+      otherSlices: this.share,
     });
   }
 
@@ -155,10 +160,17 @@ export class Project {
       { vars: variables.extraVars },
     ])
       this.options.secrets.addPasswordsIn(vars);
+    this.share?.deal(this.inventory);
   }
 
-  /** The hosts of a pattern that `--limit` leaves. With `isQuiet`, a term may match nothing. */
+  /** The hosts of a pattern that `--limit` and `--slice` leave. With `isQuiet`, a term may match nothing. */
   hosts(patterns: readonly string[], { isQuiet = false } = {}): InventoryHost[] {
+    const { share, inventory } = this;
+    const hosts = this.hostsOfAllSlices(patterns, isQuiet);
+    return share === undefined ? hosts : hosts.filter((host) => share.has(host, inventory));
+  }
+
+  hostsOfAllSlices(patterns: readonly string[], isQuiet = false): InventoryHost[] {
     const hosts = matchHosts(this.inventory, patterns, isQuiet ? undefined : this.#mismatch);
     if (this.options.limit === undefined || this.options.limit === '') return hosts;
     this.#limit ??= splitPattern(this.options.limit).flatMap((term) =>
@@ -177,7 +189,7 @@ export class Project {
     if (this.inventory.hosts.size === 0) {
       if (this.settings.localhostWarning)
         this.warn("The inventory has no hosts, so only localhost is available. It does not match 'all'.");
-    } else if (this.hosts(['all']).length === 0 && this.hosts(['localhost']).length === 0) {
+    } else if (['all', 'localhost'].every((pattern) => this.hostsOfAllSlices([pattern]).length === 0)) {
       throw new TsibleError(
         'limit-empty',
         'Specified inventory, host pattern and/or --limit leaves us with no hosts to target.',

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { TsibleError, UsageError } from '../../errors/index.js';
 import { readPasswordFile } from '../../files/index.js';
+import { sliceText } from '../../inventory/index.js';
 import { JournalFile, type Subject } from '../../journal/index.js';
 import type { Playbook } from '../../playbook/index.js';
 import { Dict, encode } from '../../values/index.js';
@@ -71,6 +72,7 @@ function subjectOf({ options, variables, tags }: Project, playbooks: readonly Pl
     limit: options.limit ?? '',
     tags: tags.only.toSorted(),
     skipTags: tags.skip.toSorted(),
+    slice: options.slice && sliceText(options.slice),
   };
 }
 

@@ -1,11 +1,12 @@
 import { basename } from 'node:path';
 import type { EventListener, EventOf, ResultEvent, RunEvent, TaskInfo } from '../../events/index.js';
-import { someOf, toText } from '../../values/index.js';
+import { toText } from '../../values/index.js';
 import { printDiff } from './diff.js';
 import { formatFault, printWarning } from './fault.js';
 import type { TextOptions } from './options.js';
 import { printRecap } from './recap.js';
 import { DEBUG, formatJson, formatResult, hostLabel, visibleResult } from './result.js';
+import { resumeText } from './resume.js';
 import type { Screen, Tone } from './screen.js';
 import { printOutput } from './stream.js';
 
@@ -34,7 +35,7 @@ class PlaybookReporter {
 
   readonly printers: Printers = {
     'playbook-start': (event) => this.#playbookStart(event),
-    resume: (event) => this.screen.errorLine(resumeText(event)),
+    resume: ({ finished, next }) => this.screen.errorLine(resumeText(finished, next)),
     'play-start': (event) => this.#playStart(event),
     'no-hosts-matched': () => this.screen.line('skipping: no hosts matched', 'skip'),
     'no-hosts-remaining': () => this.screen.banner('NO MORE HOSTS LEFT'),
@@ -163,10 +164,4 @@ function retryLine(event: EventOf<'task-retry'>, { verbosity }: TextOptions): st
 
 function asyncLine({ state, host, jobId }: EventOf<'async-status'>): string {
   return `ASYNC ${ASYNC_WORDS[state]} on ${host}: jid=${jobId}${state === 'running' ? ' started=True finished=False' : ''}`;
-}
-
-function resumeText({ finished, next }: EventOf<'resume'>): string {
-  const hostsAt = (task: string): string[] => [...next.keys()].filter((host) => next.get(host) === task);
-  const lines = [...new Set(next.values())].map((task) => `\n  ${someOf(hostsAt(task))}: from ${task}`);
-  return `Resuming after ${finished} finished step${finished === 1 ? '' : 's'}.${lines.join('') || ' Nothing is left to do.'}`;
 }

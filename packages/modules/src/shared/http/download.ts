@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { setTimeout as wait } from 'node:timers/promises';
-import { counted, type Host, type Progress } from '@tsible/core/module';
+import { type Host, type Progress, withProgress } from '@tsible/core/module';
 import { unreadable } from '../describe.js';
 import { IN_MEMORY_BYTES } from '../source.js';
 import { type Spool, spool } from '../spool.js';
@@ -55,7 +55,7 @@ async function tryOnce({ report }: DownloadContext, client: HttpClient, request:
     const { status, url } = response;
     const succeeded = status === 200;
     const totalBytes = Number(headerOf(response, 'content-length')) || undefined;
-    const chunks = counted(response.body, (bytes) => report({ kind: 'download', bytes, totalBytes }));
+    const chunks = withProgress(response.body, (bytes) => report({ kind: 'download', bytes, totalBytes }));
     const body = succeeded ? await spool(chunks) : inMemory(Buffer.alloc(0));
     const fileName = fileNameOf(url, headerOf(response, 'content-disposition'));
     return { ...body, succeeded, status, summary: summaryOf(response), fileName };

@@ -1,5 +1,5 @@
 /** Passes chunks on, and tells after each how many bytes have gone by. */
-export async function* counted<Chunk extends Uint8Array>(
+export async function* withProgress<Chunk extends Uint8Array>(
   chunks: AsyncIterable<Chunk>,
   tell: (bytes: number) => void,
 ): AsyncGenerator<Chunk> {

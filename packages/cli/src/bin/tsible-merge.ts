@@ -1,0 +1,4 @@
+import { main } from '../commands/command.js';
+import { mergeCommand } from '../commands/merge.js';
+
+await main(mergeCommand);

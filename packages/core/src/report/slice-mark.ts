@@ -1,0 +1,34 @@
+import { TsibleError } from '../errors/index.js';
+import { Dict, toText, type Value } from '../values/index.js';
+
+const VERSION = 1;
+
+/** What the JSON result of a slice says of itself, under `_tsible`. */
+export interface SliceMark {
+  readonly index: number;
+  readonly count: number;
+  /** The file name of the first playbook. A run that an error ended early has none. */
+  readonly playbook: string | undefined;
+  readonly exitCode: number;
+}
+
+export function sliceMark({ index, count, playbook, exitCode }: SliceMark): Dict {
+  return Dict.from({ version: VERSION, slice: index, slices: count, playbook: playbook ?? null, exit_code: exitCode });
+}
+
+export function readSliceMark(mark: Value | undefined, path: string): SliceMark {
+  const [version, index, count, playbook, exitCode] = ['version', 'slice', 'slices', 'playbook', 'exit_code'].map(
+    (key) => (mark instanceof Dict ? mark.get(key) : undefined),
+  );
+  if (typeof version === 'number' && version > VERSION)
+    throw new TsibleError('slice-newer', `'${path}' was written by a newer tsible, in format ${version}.`);
+  if (typeof index !== 'number' || typeof count !== 'number' || typeof exitCode !== 'number')
+    throw notASlice(path, 'It does not say which slice it is.');
+  return { index, count, playbook: playbook ? toText(playbook) : undefined, exitCode };
+}
+
+export function notASlice(path: string, reason: string): TsibleError {
+  return new TsibleError('slice-unreadable', `'${path}' is not the result of a slice. ${reason}`, {
+    hint: 'That is what --slice I/N --output json prints, once its run has ended.',
+  });
+}

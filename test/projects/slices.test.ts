@@ -1,0 +1,138 @@
+import { expect, test } from 'vitest';
+import { play, project } from '../support/project.js';
+
+const HOSTS = '[web]\nw[01:20] port=80\n[db]\nd[1:4] port=5432\n[all:vars]\nansible_connection=local\n';
+const runSlices = (count, flags = '') =>
+  `for i in $(seq ${count}); do tsible-playbook play.yml --slice $i/${count} --output json ${flags} > $i.json; done`;
+const recapOf = (text) => text.slice(text.indexOf('PLAY RECAP'));
+const listed = (text) => text.match(/\b[wd]\d+\b/g) ?? [];
+
+test('each host is in one slice, which stays the same when the inventory changes', () => {
+  const { run } = project({ hosts: HOSTS, fewer: 'd2\nw07\nw01\n', 'play.yml': play('- ping:', 'all') });
+  const slices = (inventory) =>
+    [1, 2, 3].map((index) =>
+      listed(run(`tsible-playbook -i ${inventory} play.yml --list-hosts --slice ${index}/3`).stdout),
+    );
+
+  const all = slices('hosts');
+
+  expect(new Set(all.flat()).size).toBe(24);
+  expect(all.flat()).toHaveLength(24);
+  expect(all[0].toSorted()).toMatchInlineSnapshot(`
+    [
+      "d2",
+      "w03",
+      "w06",
+      "w10",
+      "w11",
+      "w14",
+      "w15",
+      "w19",
+    ]
+  `);
+  expect(slices('fewer').map((hosts) => hosts.toSorted())).toEqual(
+    all.map((hosts) => hosts.filter((host) => ['d2', 'w07', 'w01'].includes(host)).toSorted()),
+  );
+});
+
+test('merged slices give the recap, the results and the exit code of the whole run', () => {
+  const tasks = `- {name: See all, debug: {msg: "{{ groups.all | map('extract', hostvars, 'port') | sum }}"}}
+- {name: Only one, include_tasks: own.yml, when: inventory_hostname == 'd3'}
+- {name: Break, fail: , when: inventory_hostname == 'w05'}
+- {name: Last, debug: {msg: 1.0}, changed_when: true}`;
+  const { run } = project({ hosts: HOSTS, 'play.yml': play(tasks, 'all'), 'own.yml': '- {name: Own, debug: }' });
+  const outline = (text) =>
+    JSON.parse(text).plays[0].tasks.map(({ task, hosts }) => [
+      task.name,
+      Object.entries(hosts).map(([host, { msg }]) => `${host} ${msg}`),
+    ]);
+
+  expect(run(runSlices(3)).stderr).not.toContain('WARNING');
+  const [whole, merged] = [run(), run('tsible-merge 3.json 1.json 2.json')];
+  const document = run('tsible-merge --output json ?.json').stdout;
+
+  expect([merged.status, recapOf(merged.stdout)]).toEqual([2, recapOf(whole.stdout)]);
+  expect(outline(document)).toEqual(outline(run('tsible-playbook play.yml --output json').stdout));
+  expect(document).toContain('"msg": 1.0');
+});
+
+test('a slice with no host succeeds, and the implicit localhost and the hosts that it adds run once', () => {
+  const adding = play(
+    '- {add_host: {name: "new{{ item }}", ansible_connection: local}, loop: [1, 2, 3, 4]}',
+    'localhost',
+  );
+  const { run } = project({
+    hosts: 'w01 ansible_connection=local\n',
+    'play.yml': `${adding}\n${play('- ping:', 'all')}`,
+  });
+
+  const { status, stdout } = run(`set -e; ${runSlices(4)}; tsible-merge ?.json`);
+
+  expect(status).toBe(0);
+  expect(stdout.match(/^\w+ +: ok=\d/gm).map((line) => line.replace(/ +/, ' '))).toEqual(
+    ['localhost', 'new1', 'new2', 'new3', 'new4', 'w01'].map((host) => `${host} : ok=1`),
+  );
+});
+
+test('what depends on the hosts of another slice is warned of, once, and only in a slice', () => {
+  const tasks = `- {name: Migrate, debug: , run_once: true}
+- {debug: {msg: "{{ ansible_play_hosts }}"}, throttle: 2, any_errors_fatal: true}
+- debug: {msg: "{% for h in groups.all %}{{ hostvars[h].leader | default('') }}{{ hostvars[h].ansible_host | default(h) }}{% endfor %}"}
+serial: 5
+max_fail_percentage: 10`;
+  const { run } = project({ hosts: HOSTS, 'play.yml': play(tasks, 'all') });
+  const warnings = (flags) => run(`tsible-playbook play.yml ${flags}`).stderr.match(/(?<=\[WARNING\]: )\S+/g) ?? [];
+
+  expect(warnings('--slice 1/2')).toEqual([
+    'serial',
+    'max_fail_percentage',
+    "'Migrate'",
+    'any_errors_fatal',
+    'throttle',
+    'ansible_play_hosts',
+    "'leader'",
+  ]);
+  expect(warnings('--slice 1/1')).toEqual([]);
+});
+
+test('each slice has a journal of its own', () => {
+  const tasks = '- shell: echo {{ inventory_hostname }} >> ran\n- command: test -e mended';
+  const { run, read } = project({ hosts: HOSTS, 'play.yml': play(tasks, 'db') });
+
+  const { status } = run(
+    `${runSlices(2, '--journal j')}; touch mended; ${runSlices(2, '--journal j --resume')}; tsible-merge ?.json`,
+  );
+
+  expect([status, listed(read('ran')).toSorted()]).toEqual([0, ['d1', 'd2', 'd3', 'd4']]);
+});
+
+test('a set of results that is not one whole run is refused, and an error in a slice is not lost', () => {
+  const { run } = project({ hosts: HOSTS, 'play.yml': play('- debug:', 'db') });
+  run(`${runSlices(3)}; : > empty.json; head -c 200 3.json > cut.json; tsible-playbook play.yml --output json > whole.json
+    sed 's/"version": 1/"version": 2/' 3.json > newer.json; cp play.yml other.yml
+    tsible-playbook other.yml --slice 3/3 --output json > other.json
+    tsible-playbook gone.yml --slice 3/3 --output json > error.json`);
+  const merge = (last) => run(`tsible-merge 1.json 2.json ${last}`);
+
+  for (const [last, cause] of [
+    ['', 'Of 3 slices, there is no result for 3.'],
+    ['2.json', "'2.json' and '2.json' are both slice 2."],
+    ['empty.json', "'empty.json' is not the result of a slice. It is empty."],
+    ['cut.json', "'cut.json' is not the result of a slice. It is not JSON"],
+    ['whole.json', 'It does not say which slice it is.'],
+    ['newer.json', 'written by a newer tsible, in format 2'],
+    ['other.json', "'other.json' is one of 3 slices of other.yml"],
+    ['absent.json', "Could not read 'absent.json'"],
+  ])
+    expect(merge(last)).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining(cause) });
+  expect(merge('error.json')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('Slice 3 ended with exit code 1'),
+  });
+});
+
+test.each(['0/4', '5/4', '2', 'a/b', '1/0'])('the slice %s is refused', (slice) => {
+  const { status, stderr } = project({ 'play.yml': play('- ping:') }).run(`tsible-playbook play.yml --slice ${slice}`);
+
+  expect([status, stderr]).toEqual([5, expect.stringContaining(`The slice '${slice}' is not I/N with I from 1 to N.`)]);
+});
