@@ -76,7 +76,9 @@ export function distributionFacts(survey: Files): PlainObject {
     distribution_minor_version: minor,
     distribution_file_path: file,
     distribution_file_variety: variety,
-    distribution_file_parsed: true,
+    // These two follow how Ansible recognises each system (modules/setup-distributions).
+    distribution_file_parsed: variety === 'Archlinux' ? undefined : true,
+    distribution_file_search_string: name === 'RedHat' ? 'Red Hat' : undefined,
     os_family: family,
   };
 }
@@ -93,7 +95,7 @@ export function identifyDistribution(survey: Files): Distribution {
   const debianVersion = name === 'Debian' ? contentOf(survey, '/etc/debian_version') : undefined;
   const version = fullerVersion(os.ID, debianVersion, redHatRelease) ?? os.VERSION_ID ?? debianVersion ?? UNKNOWN;
   const [major = UNKNOWN, minorPart] = version.split('.');
-  const minor = name === 'Amazon' ? minorPart : /^\d+\.(\d+)/.exec(debianVersion ?? '')?.[1];
+  const minor = name === 'Amazon' ? (minorPart ?? UNKNOWN) : /^\d+\.(\d+)/.exec(debianVersion ?? '')?.[1];
   const found = { name, family, version, major, minor, variety, file };
   if (os.NAME === 'CentOS Stream')
     return { ...found, release: 'Stream', variety: 'CentOS', file: '/etc/centos-release' };

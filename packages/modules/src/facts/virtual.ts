@@ -3,14 +3,18 @@ import { type Collector, contentOf } from './collector.js';
 
 const DMI = '/sys/devices/virtual/dmi/id';
 
-/** By file and by what it holds. The first that fits names the type, so containers come before machines. */
-const SIGNS: readonly (readonly [path: string, sign: RegExp, type: string])[] = [
+type Signs = readonly (readonly [path: string, sign: RegExp, type: string])[];
+
+/** By file and by what it holds. The first that fits names the type: one of these, then what systemd says, then `SIGNS`. */
+const INIT_SIGNS: Signs = [
   ['/proc/1/cgroup', /\/docker(?:\/|-[0-9a-f]+\.scope)/, 'docker'],
   ['/proc/1/cgroup', /\/lxc\/|\/machine\.slice\/machine-lxc/, 'lxc'],
   ['/proc/1/cgroup', /\/system\.slice\/containerd\.service/, 'containerd'],
   ['/proc/1/environ', /container=lxc/, 'lxc'],
   ['/proc/1/environ', /container=podman/, 'podman'],
   ['/proc/1/environ', /(?:^|\0)container=(?!lxc|podman)./, 'container'],
+];
+const SIGNS: Signs = [
   ['/.dockerenv', /^/, 'docker'],
   ['/proc/xen/capabilities', /^(?!.*control_d)/s, 'xen'],
   [`${DMI}/sys_vendor`, /^oVirt$/m, 'oVirt'],
@@ -28,7 +32,7 @@ const SIGNS: readonly (readonly [path: string, sign: RegExp, type: string])[] = 
   [`${DMI}/sys_vendor`, /^OpenStack Foundation$/m, 'openstack'],
   ['/proc/cpuinfo', /^model name.*(?:QEMU Virtual CPU|KVM processor)/m, 'kvm'],
 ];
-const HOST_SIGNS: typeof SIGNS = [
+const HOST_SIGNS: Signs = [
   ['/proc/xen/capabilities', /control_d/, 'xen'],
   ['/proc/modules', /^kvm /m, 'kvm'],
   ['/proc/modules', /^vboxdrv /m, 'virtualbox'],
@@ -40,12 +44,12 @@ export const virtual: Collector = {
   provides: ['virtualization_type', 'virtualization_role', 'virtualization_tech_guest', 'virtualization_tech_host'],
   minimal: false,
   needs: () => ({
-    read: [...SIGNS, ...HOST_SIGNS].map(([path]) => path).concat('/run/systemd/container'),
+    read: [...INIT_SIGNS, ...SIGNS, ...HOST_SIGNS].map(([path]) => path).concat('/run/systemd/container'),
     list: ['/dev/kvm'],
   }),
   collect(survey) {
     const container = contentOf(survey, '/run/systemd/container');
-    const guest = [...(container ? [container] : []), ...typesBy(SIGNS, survey)];
+    const guest = [...typesBy(INIT_SIGNS, survey), ...(container ? [container] : []), ...typesBy(SIGNS, survey)];
     const host = [...typesBy(HOST_SIGNS, survey), ...(survey.paths.has('/dev/kvm') ? ['kvm'] : [])];
     if (container || guest.some((type) => CONTAINERS.includes(type))) guest.push('container');
     if (guest.length === 0 && /^virtio /m.test(survey.files.get('/proc/modules') ?? '') && host.length === 0)
@@ -59,6 +63,6 @@ export const virtual: Collector = {
   },
 };
 
-function typesBy(signs: typeof SIGNS, { files }: Survey): string[] {
+function typesBy(signs: Signs, { files }: Survey): string[] {
   return signs.filter(([path, sign]) => files.has(path) && sign.test(files.get(path) ?? '')).map(([, , type]) => type);
 }
