@@ -48,6 +48,9 @@ export function loginDefs(settings: Readonly<Record<string, string | number | un
   return Object.entries(settings).flatMap(([key, value]) => (value === undefined ? [] : ['-K', `${key}=${value}`]));
 }
 
+/** Nothing has changed before one of these runs, so Ansible, which can also use Alpine's `adduser`, may take over. */
+const OPENING_TOOLS = /^(?:user|group)(?:add|mod|del)$/;
+
 /** Runs a tool of the shadow suite. Its complaint is the task's message, beside `failureKeys`. */
 export async function runTool(
   host: Host,
@@ -57,7 +60,8 @@ export async function runTool(
 ): Promise<{ readonly stdout: string; readonly stderr: string }> {
   const { rc, notStarted, stdout, stderr } = await host.run(argv, options);
   if (notStarted !== undefined) {
-    throw new ModuleError('account-tool-missing', `Failed to find required executable "${argv[0]}".`, {
+    const code = OPENING_TOOLS.test(argv[0] ?? '') ? 'option-unimplemented' : 'account-tool-missing';
+    throw new ModuleError(code, `Failed to find required executable "${argv[0]}".`, {
       hint: "Install the shadow tools ('passwd' on Debian, 'shadow-utils' on Red Hat, 'shadow' on Alpine), and use become.",
     });
   }

@@ -31,7 +31,7 @@ export function codecFor(name: string): Codec {
     const decoder = new TextDecoder(key.replace(/^windows|^cp(?!866)/, 'windows-').replace(/^(iso8859|koi8)/, '$1-'));
     return singleByte(name, (byte) => decoder.decode(Buffer.of(byte), { stream: true }));
   }
-  throw new ModuleError('encoding-unimplemented', `The encoding '${name}' is not implemented.`, {
+  throw new ModuleError('option-unimplemented', `The encoding '${name}' is not implemented.`, {
     hint: 'Use UTF-8, UTF-16, ASCII, or a single-byte encoding such as latin-1 or cp1252.',
   });
 }

@@ -75,11 +75,17 @@ export class ModuleFinder {
   /** A task that gives a native module an option which only Ansible's has goes to Ansible, if that has the module. */
   async forArguments(module: AnyModule, args: Dict): Promise<AnyModule> {
     const { unimplemented } = module;
-    if (module.controllerOnly || !args.keys().some((key) => unimplemented?.includes(toText(key)))) return module;
+    const lacksOption = args.keys().some((key) => unimplemented?.includes(toText(key)));
+    return (lacksOption && (await this.counterpartOf(module))) || module;
+  }
+
+  /** Ansible's module of the same name, if the bridge is installed and has one. */
+  async counterpartOf(module: AnyModule): Promise<BridgedModule | undefined> {
+    if (module.controllerOnly) return undefined;
     const found = await this.#route(module.name, []).catch((error: unknown) =>
       error instanceof BridgeError ? undefined : Promise.reject(error),
     );
-    return found?.isFound ? { ...module, isBridged: true } : module;
+    return found?.isFound ? { ...module, isBridged: true } : undefined;
   }
 
   /** The keys of `module_defaults` that Ansible would apply to a module of its own. */

@@ -1,7 +1,14 @@
 import { TemplateError, TsibleError, withoutSourceLine } from '../../errors/index.js';
 import { maskSecrets, maskText } from '../../events/index.js';
 import type { Host, Target, Watcher } from '../../host/index.js';
-import { ArgumentError, bindArguments, ModuleError, type ModuleResult, paramName } from '../../module/index.js';
+import {
+  ArgumentError,
+  bindArguments,
+  type Module,
+  ModuleError,
+  type ModuleResult,
+  paramName,
+} from '../../module/index.js';
 import type { Task } from '../../playbook/index.js';
 import {
   Dict,
@@ -59,10 +66,30 @@ export async function invoke(call: Call, signal: AbortSignal, standIn?: Host): P
     secrets.push(...secretsIn(named, args));
     for (const secret of secrets) project.options.secrets.add(secret);
     const module = await project.moduleFinder.forArguments(named, args);
-    if ('isBridged' in module) {
-      item.job.isBridged = true;
-      return runBridged(call, module.name, args, { host, signal, controller, warn, tell });
+    if ('isBridged' in module) return handOver(module, args);
+    try {
+      return await runNative(module, args);
+    } catch (error) {
+      // A module raises this only while it has changed nothing, so the task can start again.
+      if (!(error instanceof ModuleError && error.code === 'option-unimplemented')) throw error;
+      const counterpart = await project.moduleFinder.counterpartOf(module);
+      if (counterpart === undefined) throw error;
+      const explain = (): void => warn(`${error.message} The task was handed to Ansible's module, which failed.`);
+      const result = await handOver(counterpart, args).catch((fault: unknown) => {
+        explain();
+        throw fault;
+      });
+      if (result.failed === true) explain();
+      return result;
     }
+  }
+
+  function handOver({ name }: AnyModule, args: Dict): Promise<ModuleResult> {
+    item.job.isBridged = true;
+    return runBridged(call, name, args, { host, signal, controller, warn, tell });
+  }
+
+  async function runNative(module: Module, args: Dict): Promise<ModuleResult> {
     const bound = await bindArguments(module, args, { host, warn });
     if (task.loop !== undefined && !module.controllerOnly) moduleArgs = describeArguments(bound.params, args);
     if (call.checkMode && !module.checkMode)

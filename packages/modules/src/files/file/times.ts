@@ -41,7 +41,8 @@ function parseTime(text: string, format: string): string {
   const pattern = format.replace(/%(.)|\s+|[^\w]/g, (found, letter?: string) => {
     if (letter === undefined) return found.trim() === '' ? '\\s+' : `\\${found}`;
     const field = FIELDS[letter];
-    if (field === undefined) throw new ModuleError('time-format', `%${letter} in a time format is not implemented.`);
+    if (field === undefined)
+      throw new ModuleError('option-unimplemented', `%${letter} in a time format is not implemented.`);
     return field;
   });
   const match = new RegExp(`^${pattern}$`, 'i').exec(text);

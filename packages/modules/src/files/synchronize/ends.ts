@@ -59,8 +59,9 @@ function remotePath({ params }: SynchronizeContext, { address, user }: SshSettin
 export function remoteOptions({ params }: SynchronizeContext, { ssh, become }: Ends): string[] {
   if (become && (become.method !== 'sudo' || become.password !== undefined) && !params.rsync_path)
     throw new ModuleError(
-      'option-unimplemented',
+      'become-unsupported',
       'synchronize can become another user only through sudo without a password.',
+      { hint: "Ansible's has the same limit. Allow rsync in sudoers, and set rsync_path to 'sudo rsync'." },
     );
   const program = params.rsync_path ?? (become && `sudo -u ${quoteShellWord(become.user)} rsync`);
   const path = program ? [`--rsync-path=${program}`] : [];

@@ -52,7 +52,7 @@ export class HttpClient {
         credentials &&
         !credentials.unasked &&
         mayShareSecrets(first.url, request.url) &&
-        (await asksForPassword(response))
+        (await asksForPassword(response, hops > 0 && first.method !== 'GET'))
       ) {
         response = await this.#send(authorized(request), cookies);
       }
@@ -103,13 +103,14 @@ export function cookieHeader(cookies: ReadonlyMap<string, string>): string {
   return Array.from(cookies, ([name, value]) => `${name}=${value}`).join('; ');
 }
 
-/** If so, the response is closed. */
-async function asksForPassword(response: HttpResponse): Promise<boolean> {
+/** If so, the response is closed. A request that `mayHaveActed` before a redirect must not be sent again by the bridge. */
+async function asksForPassword(response: HttpResponse, mayHaveActed: boolean): Promise<boolean> {
   const challenge = response.status === 401 ? (headerOf(response, 'www-authenticate') ?? '') : '';
   if (!/(?:^|,)\s*(?:basic|digest)\b/i.test(challenge)) return false;
   await response.close();
   if (/(?:^|,)\s*basic\b/i.test(challenge)) return true;
-  throw new ModuleError('option-unimplemented', 'The server asks for Digest authentication, which is not implemented.');
+  const code = mayHaveActed ? 'request-failed' : 'option-unimplemented';
+  throw new ModuleError(code, 'The server asks for Digest authentication, which is not implemented.');
 }
 
 function checkHeaders(headers: HttpRequest['headers']): void {
