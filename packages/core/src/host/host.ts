@@ -14,7 +14,7 @@ export interface RunOptions {
   /** Added to the task's `environment`. */
   readonly env?: Readonly<Record<string, string>> | undefined;
   /**
-   * Gives the program pipes of its own, for six more forks. It may then leave a daemon behind or open `/dev/stderr`,
+   * Gives the program pipes of its own, which can cost six more forks. It may then leave a daemon behind or open `/dev/stderr`,
    * and a signal is told from an exit code. On by default for `run` and `runOrFail`, off for `script` and `runAll`.
    */
   readonly ownPipes?: boolean | undefined;

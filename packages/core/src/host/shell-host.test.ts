@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir, userInfo } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { localHost } from '../testing/index.js';
@@ -21,6 +21,7 @@ afterAll(() => rmSync(root, { recursive: true }));
 /** Each shell that this machine has, under the name `sh`, which is how a host starts it. */
 const shells = ['sh', 'dash', 'bash', 'busybox']
   .filter((name) => existsSync(`/bin/${name}`))
+  .filter((name, _at, names) => name !== 'sh' || !names.includes(basename(realpathSync('/bin/sh'))))
   .map((name) => {
     mkdirSync(join(root, name));
     symlinkSync(`/bin/${name}`, join(root, name, 'sh'));
@@ -137,6 +138,51 @@ describe.each(shells)('on %s', (_name, shellExecutable) => {
     expect((await host.run(['kill', '-0', stdout.trim()])).rc).toBe(0);
   });
 
+  test('what a child prints after its parent has ended belongs to that command', async () => {
+    const { host } = open();
+    const late = 'p=$$; (while kill -0 $p 2>/dev/null; do :; done; echo late; echo later >&2) & echo early';
+    expect(await host.run(['/bin/sh', '-c', late])).toMatchObject({ stdout: 'early\nlate\n', stderr: 'later\n' });
+    expect(await host.run(['echo', 'next'])).toMatchObject({ stdout: 'next\n', stderr: '' });
+  });
+
+  test.each(['>/dev/null', '2>/dev/null'])("a daemon's output stays out of later commands, with %s", async (quiet) => {
+    const { host } = open();
+    await host.run(['mkfifo', 'go', 'done']);
+    const daemon = `(trap '' PIPE; read _ <go; echo late; echo late >&2; echo >done) ${quiet} &`;
+    await host.run(['/bin/sh', '-c', daemon]);
+    const next = await host.run(['/bin/sh', '-c', 'echo >go; read _ <done; echo next']);
+    expect(next).toMatchObject({ stdout: 'next\n', stderr: '' });
+  });
+
+  test('one shell keeps the outputs of hundreds of commands apart, and gives each only three descriptors', async () => {
+    const { host } = open();
+    const shells = new Set();
+    for (let count = 0; count < 140; count++) {
+      const script = `echo ${count}; echo $PPID >&2; for n in 3 4 5 6 7 8 9; do [ ! -e /proc/$$/fd/$n ] || exit $n; done`;
+      const { rc, stdout, stderr } = await host.run(['/bin/sh', '-c', script]);
+      expect([rc, stdout]).toEqual([0, `${count}\n`]);
+      shells.add(stderr);
+    }
+    // The command is the shell's own child: nothing else was forked for it.
+    expect([...shells]).toEqual([(await host.script('echo $$')).stdout]);
+  });
+
+  test.each(['_t_out', '_t_err'])('output is not lost after the relay %s was killed', async (relay) => {
+    const { host } = open();
+    await host.run(['true']);
+    const kill = `pid=\${${relay}%/fd}; kill -9 \${pid#/proc/} || exit; while [ -e $${relay}/7 ]; do :; done`;
+    for (const ownPipes of [false, true]) {
+      expect((await host.script(kill, [], { ownPipes })).rc).toBe(0);
+      expect(await host.run(['/bin/sh', '-c', 'echo a; echo b >&2'])).toMatchObject({ stdout: 'a\n', stderr: 'b\n' });
+    }
+  });
+
+  test('a command with input also tells a signal from an exit code', async () => {
+    const { host } = open();
+    expect((await host.run(['/bin/sh', '-c', 'kill $$'], { stdin: 'x' })).rc).toBe(-15);
+    expect((await host.run(['/bin/sh', '-c', 'exit 143'], { stdin: 'x' })).rc).toBe(143);
+  });
+
   test('an abort kills the command and its descendants, also those that ignore TERM', async () => {
     const abort = new AbortController();
     const { host, directory } = open({ signal: abort.signal });
@@ -179,4 +225,17 @@ describe.each(shells)('on %s', (_name, shellExecutable) => {
     await expect(host.run(['true'], { env: { 'a-b': '' } })).rejects.toMatchObject({ code: 'environment-name' });
     expect(host.roundTrips).toBe(0);
   });
+});
+
+test('a shell whose here-documents are files runs commands without the relays', async () => {
+  const shellExecutable = join(root, 'old-bash');
+  writeFileSync(shellExecutable, '#!/bin/sh\nBASH_COMPAT=44 exec bash --posix\n', { mode: 0o755 });
+  const host = localHost({ shellExecutable, directory: root });
+  onTestFinished(() => host.close());
+  const shell = (await host.script('echo $$')).stdout;
+  for (const _ of ['first', 'second']) {
+    const { rc, stdout, stderr } = await host.run(['/bin/sh', '-c', 'echo $PPID; echo b >/dev/stderr; kill $$']);
+    expect([rc, stderr]).toEqual([-15, 'b\n']);
+    expect(stdout).not.toBe(shell);
+  }
 });

@@ -1,3 +1,5 @@
+import { RELAYS } from './relays.js';
+
 /** What a new login would read afresh. */
 const ACCOUNT_FILES = [
   '/etc/passwd',
@@ -42,9 +44,9 @@ _t_format() {
 _t_check() { _t_errno=2; _t_find "$1" || _t_refuse program $_t_errno; _t_format; }
 _t_exec() { _t_check "$1"; exec "$@"; }`;
 
-// Runs `_t_job` with a pipe for each output. A shell writes a notice only for a child that a signal ended, which is
-// what tells a signal from an exit code above 128. The status goes out at once: a daemon may keep the pipes open.
-// The 255 stands only if no status came, because the watcher was killed.
+// Runs `_t_job` with a new pipe for each output, for seven forks. A shell writes a notice only for a child that a signal
+// ended, which is what tells a signal from an exit code above 128. The status goes out at once: a daemon may keep the
+// pipes open. The 255 stands only if no status came, because the watcher was killed.
 const OWN_PIPES = `_t_report() {
   _t_how=
   while read -r _t_line; do
@@ -52,7 +54,7 @@ const OWN_PIPES = `_t_report() {
     _t_how=signal
   done
 }
-_t_watch() { { (_t_job) >&5 2>&6 5>&- 6>&-; echo "$_t_marker $?"; } 2>&1 | _t_report; }
+_t_watch() { { (_t_job) >&5 2>&6 3>&- 5>&- 6>&-; echo "$_t_marker $?"; } 2>&1 | _t_report; }
 _t_piped() { { _t_watch 6>&1 4>&- | cat >&4 5>&-; } 5>&1 | cat; return 255; }`;
 
 // Whatever part of the payload is left unread would be run as commands, so it is drained, or else the shell dies.
@@ -68,4 +70,4 @@ const STALENESS = `_t_stale() {
 }`;
 
 /** The functions that requests call. It is sent with a shell's first request. */
-export const PRELUDE = `${[STREAMS, EXEC, OWN_PIPES, BULK_INPUT, STALENESS].join('\n')}\n`;
+export const PRELUDE = `${[STREAMS, EXEC, OWN_PIPES, RELAYS, BULK_INPUT, STALENESS].join('\n')}\n`;

@@ -35,8 +35,12 @@ export class RequestWriter {
     for (const { job, setup, words } of parts) {
       const body = job.script === undefined ? `_t_exec ${words}` : this.#scriptText(job.script, words, lines);
       if (job.ownPipes) lines.push(`_t_job() { ${setup}${body}; }`);
-      lines.push(withInput(job.ownPipes ? '_t_piped' : `(${setup}${body}) 2>&4 4>&-`, job.stdin, payloads));
-      lines.push(watchAccounts ? '_t_status=$?; _t_stale; _t_end $_t_status' : '_t_end $?');
+      // Input makes a job part of a pipeline, from which it could not turn the shell's relays.
+      const isRelayed = job.ownPipes && !job.stdin?.length;
+      const command = job.ownPipes ? '_t_piped' : `(${setup}${body}) 2>&4 3>&- 4>&- 5>&- 6>&-`;
+      const end = isRelayed ? '_t_end_relayed' : '_t_end';
+      lines.push(isRelayed ? '_t_relayed' : withInput(command, job.stdin, payloads));
+      lines.push(watchAccounts ? `_t_status=$?; _t_stale; ${end} $_t_status` : `${end} $?`);
     }
     return { text: `${lines.join('\n')}; }\n`, payloads };
   }

@@ -1,0 +1,61 @@
+// Pipes of its own for each command, with no fork but the command's.
+//
+// For each output, one long-lived `cat` reads two pipes in turn: `cat 7 8 7 8 ...`. A command writes to the pipe that
+// is being read, which the shell holds as descriptor 5 or 6. The shell then writes the reply's end to the other pipe,
+// and `cat` gets there only when the command and all that it left behind have let go of the first.
+//
+// A here-document is the only pipe that a shell can make without a fork, and /proc gives its other end. Where either
+// fails, as in bash before 5.1 or outside Linux, `_t_piped` runs the command.
+
+/** How many commands a pair of relays serves. */
+const TURNS = 127;
+
+const START = `_t_pipes() {
+  command exec 7<<E 8<<E
+.
+E
+.
+E
+  [ -p /proc/self/fd/7 ] && read -r _t_line <&7 && read -r _t_line <&8 &&
+    echo ok >/proc/self/fd/7 && read -r _t_line <&7 && [ "$_t_line" = ok ]
+}
+_t_start() {
+  [ -z "$_t_unfit" ] && [ /proc/$$ -ef /proc/self ] || return
+  exec 3>&- 5>&- 6>&-
+  _t_unfit=yes _t_fd=7 _t_left=${TURNS}
+  set -- /proc/self/fd/7 /proc/self/fd/8
+  while [ $# -le $_t_left ]; do set -- "$@" "$@"; done
+  trap 'exec 5>&- 6>&-; wait' EXIT
+  _t_pipes && command exec 3<>/proc/self/fd/7 &&
+    _t_pipes && command exec 5>/proc/self/fd/7 && { cat "$@" 3>&- 4>&- 5>&- & _t_out=/proc/$!/fd; } &&
+    _t_pipes && command exec 6>/proc/self/fd/7 && { cat "$@" >&4 3>&- 4>&- 5>&- 6>&- & _t_err=/proc/$!/fd; } &&
+    _t_alive && _t_unfit=
+  exec 7<&- 8<&-
+  [ -z "$_t_unfit" ]
+}`;
+
+// It compares the pipes, since the id of a relay that was killed may be another process's by now.
+const ALIVE = `_t_alive() { [ "$_t_out/$_t_fd" -ef /proc/self/fd/5 ] && [ "$_t_err/$_t_fd" -ef /proc/self/fd/6 ]; }`;
+
+// Descriptor 3 catches the notice that the shell writes for a child that a signal ended. (With the subshell alone in the
+// braces, dash would drop its redirections.) If a relay dies during the command,
+// no end is sent: the controller then gives the shell up, as it does one that a daemon holds.
+const RUN = `_t_left=0 _t_unfit=
+_t_relayed() {
+  { [ $_t_left -gt 0 ] && [ -z "$_t_unfit" ] && _t_alive; } || _t_start || { _t_unfit=yes; _t_piped </dev/null; return; }
+  { (_t_job) </dev/null >&5 2>&6 3>&- 4>&- 5>&- 6>&-; _t_status=$?; } 2>&3
+  _t_how=
+  echo . >&3
+  while read -r _t_line <&3 && [ "$_t_line" != . ]; do _t_how=signal; done
+  _t_say "exit $_t_status $_t_how"
+}
+_t_end_relayed() {
+  [ -z "$_t_unfit" ] || { _t_end "$1"; return; }
+  _t_alive || return
+  _t_fd=$((15 - _t_fd)) _t_left=$((_t_left - 1))
+  command exec 5>"$_t_out/$_t_fd" 6>"$_t_err/$_t_fd" || return
+  _t_say "end $1" >&5
+  _t_say end >&6
+}`;
+
+export const RELAYS = [START, ALIVE, RUN].join('\n');
