@@ -1,139 +1,126 @@
-// Times tsible beside Ansible, on the same hosts and the same playbook. `npm run bench -- --help` lists the options.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
-import { fileURLToPath } from 'node:url';
-import { isDeepStrictEqual, parseArgs } from 'node:util';
+// Times tsible beside Ansible, Mitogen and a bare shell, on the same hosts. `npm run bench -- --help` lists the options.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { availableParallelism, cpus, loadavg } from 'node:os';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import { startNamespaces } from '../test/support/real-hosts.js';
-import { parseRecap } from '../test/support/recap.js';
+import { chartOf } from './chart.js';
+import { measure, summary } from './measure.js';
+import { printRow, verdictOf } from './report.js';
+import { ROWS } from './rows.js';
+import { here, rivalsAt, tsible } from './runners.js';
+import { Stage } from './stage.js';
 import { benchmarkTrees } from './trees.js';
 import { benchmarkView } from './view.js';
 
-const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const TSIBLE = here('../packages/cli/bin/tsible-playbook.js');
+const USAGE = `Usage: npm run bench -- [all | ${Object.keys(ROWS).join(' | ')}]... [options]
+       npm run bench -- preflight PLAYBOOK [--inventory PATH]
+       npm run bench -- view | trees
 
-/** `least` is the ratio that must be reached on the default number of hosts. */
-const BENCHMARKS = {
-  converge: { hosts: 10, start: startNamespaces, least: 20 },
-  commands: { hosts: 10, start: startNamespaces },
-  controller: { hosts: 1000, start: startLocal },
-  single: { hosts: 1, start: startLocal },
-  view: { hosts: 1000 },
-  trees: { hosts: 1 },
-};
-
-const USAGE = `Usage: npm run bench -- [${Object.keys(BENCHMARKS).join('|')}] [options]
-
-  --hosts COUNT         how many hosts (10; 1000 for controller and for the local hosts of view, 1 for single)
-  --forks COUNT         hosts at once, for both (10)
-  --runs COUNT          timed runs of tsible, of which the median counts (5)
-  --ansible-runs COUNT  timed runs of Ansible (1)
-  --ansible PATH        the ansible-playbook to compare with ($ANSIBLE_PLAYBOOK, or the one on PATH)
-  --alone               time tsible only`;
+  --ansible PATH        the ansible-playbook to compare with ($ANSIBLE_PLAYBOOK)
+  --mitogen PATH        a checkout of Mitogen, to run that Ansible with ($MITOGEN)
+  --runs COUNT          timed runs of tsible and the floor, of which the median counts (5)
+  --ansible-runs COUNT  timed runs of Ansible and Mitogen (1)
+  --out FOLDER          where to write performance.json and performance.svg (for all: docs)
+  --inventory PATH      for preflight
+  --hosts COUNT         how many local hosts, for view (1000)
+  --forks COUNT         hosts at once, for view (10)`;
 
 const OPTIONS = {
-  hosts: { type: 'string' },
-  forks: { type: 'string', default: '10' },
+  ansible: { type: 'string' },
+  mitogen: { type: 'string' },
   runs: { type: 'string', default: '5' },
   'ansible-runs': { type: 'string', default: '1' },
-  ansible: { type: 'string', default: process.env.ANSIBLE_PLAYBOOK ?? 'ansible-playbook' },
-  alone: { type: 'boolean' },
+  out: { type: 'string' },
+  inventory: { type: 'string' },
+  hosts: { type: 'string', default: '1000' },
+  forks: { type: 'string', default: '10' },
   help: { type: 'boolean' },
+};
+
+/** These have a method and a report of their own. */
+const OTHERS = {
+  preflight: benchmarkPreflight,
+  trees: (bench) =>
+    benchmarkTrees(() => startNamespaces(1), {
+      runs: bench.runs,
+      run: async (program, args) => (await measure({ argv: [program, ...args] }, bench)).stdout,
+    }),
+  view({ stage, runs, signal }, { hosts, forks }) {
+    const local = () => ({ inventory: stage.local(count(hosts)), stop() {} });
+    return benchmarkView({ lab: () => startNamespaces(3), local }, { forks: count(forks), runs, signal });
+  },
 };
 
 // Ctrl-C ends the run that is under way, and the hosts are still taken down.
 const interrupt = new AbortController();
 process.on('SIGINT', () => interrupt.abort());
 
+const stage = new Stage();
 try {
   const { values, positionals } = parseArgs({ options: OPTIONS, allowPositionals: true });
-  const name = positionals.join(' ') || 'converge';
-  if (!Object.hasOwn(BENCHMARKS, name)) throw new Error(`there is no benchmark '${name}'.\n${USAGE}`);
+  const [first = 'converge', ...rest] = positionals;
+  const bench = { stage, signal: interrupt.signal, runs: count(values.runs), rivalRuns: count(values['ansible-runs']) };
   if (values.help) console.log(USAGE);
-  else await benchmark(name, values);
+  else if (Object.hasOwn(OTHERS, first)) await OTHERS[first](bench, values, rest);
+  else await benchmarkRows(bench, values, [first, ...rest]);
 } catch (error) {
   console.error(`bench: ${error.message}`);
   process.exitCode = 1;
+} finally {
+  await stage.stop();
 }
 
-async function benchmark(name, options) {
-  const { start, least, hosts: usual } = BENCHMARKS[name];
-  const [hosts, forks, runs, ansibleRuns] = [
-    options.hosts ?? usual,
-    options.forks,
-    options.runs,
-    options['ansible-runs'],
-  ].map(count);
-  if (name === 'trees') return benchmarkTrees(() => startNamespaces(1), { runs, run });
-  if (name === 'view') {
-    const labs = { lab: () => startNamespaces(3), local: () => startLocal(hosts) };
-    return benchmarkView(labs, { forks, runs, signal: interrupt.signal });
+async function benchmarkRows(bench, options, asked) {
+  const names = asked.includes('all') ? Object.keys(ROWS) : asked;
+  const unknown = names.find((name) => !Object.hasOwn(ROWS, name));
+  if (unknown !== undefined) throw new Error(`there is no benchmark '${unknown}'.\n${USAGE}`);
+  const { ansible = process.env.ANSIBLE_PLAYBOOK, mitogen = process.env.MITOGEN } = options;
+  const { rivals, versions } = rivalsAt({ ansible, mitogen }, stage);
+  const results = {
+    version: 1,
+    machine: `${availableParallelism()} cores (${cpus()[0].model})`,
+    loadBefore: loadavg()[0],
+    versions: { node: process.versions.node, ...versions },
+    rows: {},
+  };
+  for (const name of names) {
+    const { title, run } = ROWS[name];
+    console.log(title);
+    const row = await run({ ...bench, rivals }).catch((error) => ({ error: error.message }));
+    bench.signal.throwIfAborted();
+    results.rows[name] = { title, ...row };
+    printRow(row);
   }
-  const ansible = options.alone ? undefined : options.ansible;
-  const version = ansible && (await run(ansible, ['--version'])).split('\n')[0];
-  const lab = await start(hosts);
-  try {
-    const args = ['-i', lab.inventory, '-f', String(forks), here(`${name}.yml`)];
-    console.log(`${name}.yml on ${hosts} hosts, -f ${forks}`);
-    // This run sets the hosts up, so that every timed run finds them in the same state.
-    await run(TSIBLE, args);
-    const ours = await measure('tsible', TSIBLE, args, runs);
-    if (!ansible) return;
-    const theirs = await measure(`${version} with pipelining`, ansible, args, ansibleRuns);
-    compare(ours, theirs, hosts === usual ? least : undefined);
-  } finally {
-    await lab.stop();
-  }
-}
-
-function compare(ours, theirs, least = 0) {
-  const [expected] = theirs.recaps;
-  const odd = [...ours.recaps, ...theirs.recaps].find((recap) => !isDeepStrictEqual(recap, expected));
-  if (odd) throw new Error(`the recaps differ:\n${JSON.stringify(odd)}\n${JSON.stringify(expected)}`);
-  const ratio = theirs.seconds / ours.seconds;
-  console.log(
-    `The recaps of ${Object.keys(expected).length} hosts agree. tsible is ${ratio.toFixed(1)} times as fast.`,
+  const out = options.out === undefined ? asked.includes('all') && here('../docs') : given(options.out);
+  if (out) write(out, results);
+  const short = Object.values(results.rows).filter(
+    ({ error, checks }) => error !== undefined || checks.some((check) => verdictOf(check) === 'MISSED'),
   );
-  if (ratio < least) throw new Error(`that is short of ${least} times.`);
+  if (short.length > 0) throw new Error(`these fell short: ${short.map(({ title }) => title).join('; ')}.`);
 }
 
-async function measure(label, command, args, runs) {
-  const times = [];
-  const recaps = [];
-  while (times.length < runs) {
-    const started = performance.now();
-    const output = await run(command, args);
-    times.push((performance.now() - started) / 1000);
-    recaps.push(parseRecap(output));
-  }
-  const seconds = times.toSorted((a, b) => a - b)[Math.floor(runs / 2)];
-  console.log(`${label}: ${seconds.toFixed(2)} s (of ${times.map((time) => time.toFixed(2)).join(', ')})`);
-  return { seconds, recaps };
+function write(folder, results) {
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, 'performance.json'), `${JSON.stringify(results, null, 2)}\n`);
+  writeFileSync(join(folder, 'performance.svg'), chartOf(results));
+  console.log(`Wrote performance.json and performance.svg to ${folder}.`);
 }
 
-async function run(command, args) {
-  const settings = { ANSIBLE_PIPELINING: '1', ANSIBLE_NOCOLOR: '1', ANSIBLE_PYTHON_INTERPRETER: '/usr/bin/python3' };
-  const child = spawn(command, args, { env: { ...process.env, ...settings }, signal: interrupt.signal });
-  child.stdin.end();
-  const [stdout, stderr, [code]] = await Promise.all([
-    text(child.stdout),
-    text(child.stderr),
-    once(child, 'close'),
-  ]).catch((error) => {
-    throw error.code === 'ENOENT' ? new Error(`${command} is not found. Give --ansible PATH, or --alone.`) : error;
-  });
-  if (code !== 0) throw new Error(`${command} ended with the code ${code}:\n${stdout.slice(-2000)}${stderr}`);
-  return stdout;
+/** A playbook with findings is timed like any other. */
+async function benchmarkPreflight(bench, { inventory }, [playbook]) {
+  if (playbook === undefined) throw new Error(`preflight needs the path of a playbook.\n${USAGE}`);
+  const command = tsible(['--preflight', ...(inventory ? ['-i', given(inventory)] : []), given(playbook)]);
+  const runs = [];
+  while (runs.length < bench.runs)
+    runs.push(await measure({ ...command, cwd: given('.') }, { ...bench, codes: [0, 4] }));
+  console.log(`--preflight on ${playbook}: ${runs[0].stdout.trim().split('\n').at(-1)}`);
+  printRow({ times: { tsible: summary(runs) } });
 }
 
-function startLocal(hosts) {
-  const folder = mkdtempSync(join(tmpdir(), 'tsible-bench-'));
-  const inventory = join(folder, 'inventory.ini');
-  writeFileSync(inventory, `[lab]\nh[1:${hosts}] ansible_connection=local\n`);
-  return { inventory, stop: () => rmSync(folder, { recursive: true }) };
+/** npm runs a script in the package's folder, wherever it was called. */
+function given(path) {
+  return resolve(process.env.INIT_CWD ?? '.', path);
 }
 
 function count(value) {

@@ -1,0 +1,164 @@
+// The benchmarks that have targets. Each resolves to its times by runner, its checks, and what each task costs.
+import { isDeepStrictEqual } from 'node:util';
+import { startRelay } from './delay.js';
+import { measure, summary } from './measure.js';
+import { floor, here, tsible } from './runners.js';
+import { taskCosts } from './task-costs.js';
+
+const DELAY_MS = 50;
+const CONNECTIONS = 1000;
+
+export const ROWS = {
+  converge: { title: 'converge.yml, second run, 10 hosts', run: converge },
+  first: { title: 'converge.yml, first run, 10 hosts', run: first },
+  commands: { title: 'commands.yml, 10 hosts', run: commands },
+  delay: { title: `converge.yml, second run, 1 host, ${DELAY_MS} ms delay`, run: delay },
+  controller: { title: 'controller.yml, 1,000 hosts', run: controller },
+  scale: { title: 'controller.yml, 10,000 hosts', run: scale },
+  connections: { title: '10 commands, 1,000 SSH connections, -f 200', run: connections },
+  single: { title: 'One local command with no facts', run: single },
+};
+
+async function converge(bench) {
+  const lab = await bench.stage.lab();
+  const args = play('converge', lab.inventory);
+  await measure(tsible(args), bench);
+  const times = await race({ ...bench, lab }, { tsible: () => tsible(args), floor: () => floor('converge', lab) }, [
+    ['mitogen', () => args],
+    ['ansible', () => args],
+  ]);
+  return {
+    times,
+    checks: [faster(times, 'mitogen', 15), faster(times, 'ansible', 35), within(times, 'floor', 2.5)],
+    tasks: await taskCosts(lab, { playbook: here('converge.yml') }),
+  };
+}
+
+/** Each run sets up an application of another name, so that all find the same work to do on the same hosts. */
+async function first(bench) {
+  const lab = await bench.stage.lab();
+  const args = () => [...play('converge', lab.inventory), '-e', `app_name=${bench.stage.fresh('app')}`];
+  const times = await race({ ...bench, lab }, { tsible: () => tsible(args()) }, [['mitogen', args]]);
+  const extraVars = { app_name: bench.stage.fresh('app') };
+  return {
+    times,
+    checks: [faster(times, 'mitogen', 10)],
+    tasks: await taskCosts(lab, { playbook: here('converge.yml'), extraVars }),
+  };
+}
+
+async function commands(bench) {
+  const lab = await bench.stage.lab();
+  const args = play('commands', lab.inventory);
+  const ours = { tsible: () => tsible(args), floor: () => floor('commands', lab) };
+  const times = await race({ ...bench, lab }, ours, [['mitogen', () => args]]);
+  return {
+    times,
+    checks: [faster(times, 'mitogen', 10), within(times, 'floor', 1.7)],
+    tasks: await taskCosts(lab, { playbook: here('commands.yml') }),
+  };
+}
+
+/** Both runs go through a relay, so the difference is the delay alone. */
+async function delay(bench) {
+  const { stage } = bench;
+  const [host] = (await stage.lab()).hosts;
+  const relays = await Promise.all([DELAY_MS, 0].map((ms) => startRelay(host, ms)));
+  try {
+    const name = `app_name=${stage.fresh('app')}`;
+    const line = ({ port }) =>
+      `h1 ansible_host=127.0.0.1 ansible_port=${port} ansible_ssh_extra_args='-o HostKeyAlias=${host.address}'`;
+    const [far, near] = await Promise.all(
+      relays.map(async (relay) => tsible([...play('converge', await stage.remote([line(relay)])), '-e', name])),
+    );
+    await measure(near, bench);
+    const times = await race(bench, { tsible: () => far, 'no delay': () => near });
+    const added = ((times.tsible.seconds - times['no delay'].seconds) * 1000) / DELAY_MS;
+    return { times, checks: [{ name: "round trips' time added", value: added, most: 30 }] };
+  } finally {
+    for (const relay of relays) relay.stop();
+  }
+}
+
+async function controller(bench) {
+  const args = play('controller', bench.stage.local(1000));
+  const times = await race(bench, { tsible: () => tsible(args) }, [['ansible', () => args]]);
+  return { times, checks: [faster(times, 'ansible', 100)] };
+}
+
+async function scale(bench) {
+  const on = async (hosts) => {
+    const command = tsible(play('controller', bench.stage.local(hosts)));
+    return (await race(bench, { tsible: () => command })).tsible;
+  };
+  const times = { tsible: await on(10_000), '1,000 hosts': await on(1000) };
+  return { times, checks: [within(times, '1,000 hosts', 12), memory(times)] };
+}
+
+/** Hosts with equal settings would share a connection, so each gets an option of its own. The servers' logs confirm it. */
+async function connections(bench) {
+  const lab = await bench.stage.lab();
+  const lines = Array.from({ length: CONNECTIONS }, (_, at) => {
+    const { address } = lab.hosts[at % lab.hosts.length];
+    return `h${at + 1} ansible_host=${address} ansible_ssh_extra_args='-o SetEnv=NUMBER=${at + 1}'`;
+  });
+  const args = [...play('commands', await bench.stage.remote(lines), 200), '-e', 'count=10'];
+  const before = lab.logins();
+  const run = await measure(tsible(args), { ...bench, lab, codes: [0, 2, 4] });
+  const finished = Object.values(run.recap).filter(({ changed }) => changed === 1).length;
+  const times = { tsible: summary([run]) };
+  return {
+    times,
+    checks: [
+      { name: 'hosts lost', value: CONNECTIONS - finished, most: 0 },
+      { name: 'logins', value: lab.logins() - before, least: CONNECTIONS },
+      memory(times),
+    ],
+  };
+}
+
+async function single(bench) {
+  const args = [...play('single', bench.stage.local(1)), '-e', 'ansible_python_interpreter=/usr/bin/python3'];
+  return { times: await race(bench, { tsible: () => tsible(args) }, [['ansible', () => args]]), checks: [] };
+}
+
+function play(name, inventory, forks = 10) {
+  return ['-i', inventory, '-f', String(forks), here(`${name}.yml`)];
+}
+
+/** Our commands take turns, so that all meet the same load. The rivals that were given follow. Every recap must be the same. */
+async function race(bench, ours, theirs = []) {
+  const runs = {};
+  const add = async (name, command) => {
+    runs[name] = [...(runs[name] ?? []), await measure(command, bench)];
+  };
+  for (let count = 0; count < bench.runs; count++)
+    for (const [name, command] of Object.entries(ours)) await add(name, command());
+  for (const [name, args] of theirs.filter(([name]) => name in bench.rivals))
+    for (let count = 0; count < bench.rivalRuns; count++) await add(name, bench.rivals[name](args()));
+  const { floor: _hasNoRecap, ...withRecaps } = runs;
+  const expected = runs.tsible[0].recap;
+  if (Object.keys(expected).length === 0) throw new Error('tsible printed no recap.');
+  for (const [name, all] of Object.entries(withRecaps)) {
+    const odd = all.find(({ recap }) => !isDeepStrictEqual(recap, expected));
+    if (odd)
+      throw new Error(`the recap of ${name} differs:\n${JSON.stringify(odd.recap)}\n${JSON.stringify(expected)}`);
+  }
+  return Object.fromEntries(Object.entries(runs).map(([name, all]) => [name, summary(all)]));
+}
+
+function faster(times, rival, least) {
+  return {
+    name: `times as fast as ${rival}`,
+    value: times[rival] && times[rival].seconds / times.tsible.seconds,
+    least,
+  };
+}
+
+function within(times, base, most) {
+  return { name: `times the time of ${base}`, value: times.tsible.seconds / times[base].seconds, most };
+}
+
+function memory(times) {
+  return { name: 'MB at the peak', value: times.tsible.megabytes, most: 499 };
+}
