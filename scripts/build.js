@@ -31,4 +31,5 @@ const { metafile } = await build({
   logLevel: 'warning',
 });
 writeFileSync(`${root}dist/LICENSES.txt`, licencesOf(root, Object.keys(metafile.inputs)));
-cpSync(`${root}packages/core/python`, `${root}dist/python`, { recursive: true });
+for (const folder of ['askpass', 'python'])
+  cpSync(`${root}packages/core/${folder}`, `${root}dist/${folder}`, { recursive: true });

@@ -111,6 +111,7 @@ export const SETTINGS = {
   timeout: setting('DEFAULT_TIMEOUT', 'SSH_TIMEOUT TIMEOUT', 'ssh_connection.timeout timeout', integer, '10'),
   hostKeyChecking: setting('HOST_KEY_CHECKING', 'SSH_HOST_KEY_CHECKING HOST_KEY_CHECKING', 'ssh_connection.host_key_checking host_key_checking', boolean, 'true'),
   sshExecutable: setting('ssh_executable', 'SSH_EXECUTABLE', 'ssh_connection.ssh_executable', text, 'ssh'),
+  sshRetries: setting('reconnection_retries', 'SSH_RETRIES', 'ssh_connection.retries connection.retries', integer, '0'),
   sshArgs: setting('ssh_args', 'SSH_ARGS', 'ssh_connection.ssh_args', text, ''),
   sshCommonArgs: setting('ssh_common_args', 'SSH_COMMON_ARGS', 'ssh_connection.ssh_common_args', text, ''),
   sshExtraArgs: setting('ssh_extra_args', 'SSH_EXTRA_ARGS', 'ssh_connection.ssh_extra_args', text, ''),

@@ -24,6 +24,8 @@ export interface SshSettings extends CommonSettings {
   readonly sshExecutable: string;
   readonly hostKeyChecking: boolean;
   readonly timeoutSeconds: number;
+  /** How often to try again when no server answers. */
+  readonly retries?: number | undefined;
 }
 
 export interface UnknownHostKey {

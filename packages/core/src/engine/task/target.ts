@@ -25,6 +25,7 @@ export const CONNECTION_VARIABLES = {
   shellExecutable: ['ansible_shell_executable'],
   hostKeyChecking: ['ansible_ssh_host_key_checking', 'ansible_host_key_checking'],
   timeout: ['ansible_ssh_timeout'],
+  retries: ['ansible_ssh_retries'],
   become: ['ansible_become'],
   becomeMethod: ['ansible_become_method'],
   becomeUser: ['ansible_sudo_user', 'ansible_become_user'],
@@ -99,6 +100,7 @@ export async function resolveConnection(sources: Sources): Promise<ConnectionSet
     sshExecutable: (await variables.variable(NAMES.sshExecutable, str)) ?? settings.sshExecutable,
     hostKeyChecking: (await variables.variable(NAMES.hostKeyChecking, bool)) ?? settings.hostKeyChecking,
     timeoutSeconds: (await variables.variable(NAMES.timeout, int)) ?? settings.timeout,
+    retries: (await variables.variable(NAMES.retries, int)) ?? settings.sshRetries,
   };
 }
 

@@ -2,7 +2,7 @@ import { homedir, hostname, userInfo } from 'node:os';
 import { resolve } from 'node:path';
 import { globToRegExp } from '../../values/index.js';
 import type { ConnectionsOptions, SshSettings } from '../settings.js';
-import { cannotConnect, unsupportedOption } from './errors.js';
+import { cannotConnect } from './errors.js';
 import type { Keywords } from './keywords.js';
 
 export type HostKeyPolicy = 'yes' | 'no' | 'ask' | 'accept-new';
@@ -20,31 +20,14 @@ export interface SshConfig {
   readonly userKnownHosts: readonly string[];
   readonly globalKnownHosts: readonly string[];
   readonly proxyCommand: string | undefined;
+  /** A path or the ProxyCommand holds a `%` token that only ssh can expand. */
+  readonly hasUnknownToken: boolean;
   /** Variables to ask the server for. */
   readonly environment: Readonly<Record<string, string>>;
   /** Any other keyword's value, unless that is `none`. */
   option(name: string): string | undefined;
   enabled(name: string, byDefault?: boolean): boolean;
 }
-
-const FORWARDING = 'Add -o ClearAllForwardings=yes to ansible_ssh_common_args.';
-const REMOVE = 'Turn it off for this host, in ~/.ssh/config or ansible_ssh_common_args.';
-
-/** Options that change who is trusted, who logs in or what runs, and that ssh2 cannot honour. */
-const UNSUPPORTED: Readonly<Record<string, string>> = {
-  BindInterface: REMOVE,
-  CertificateFile: REMOVE,
-  DynamicForward: FORWARDING,
-  HostbasedAuthentication: REMOVE,
-  KnownHostsCommand: REMOVE,
-  LocalForward: FORWARDING,
-  PKCS11Provider: REMOVE,
-  ProxyUseFdpass: REMOVE,
-  RemoteCommand: REMOVE,
-  RemoteForward: FORWARDING,
-  RevokedHostKeys: 'Mark the keys with @revoked in known_hosts instead.',
-  Tunnel: REMOVE,
-};
 
 const POLICIES: Readonly<Record<string, HostKeyPolicy>> = {
   yes: 'yes',
@@ -62,13 +45,13 @@ const DEFAULT_PATHS: Readonly<Record<string, readonly string[]>> = {
   globalknownhostsfile: ['/etc/ssh/ssh_known_hosts', '/etc/ssh/ssh_known_hosts2'],
 };
 
+const WITH_TOKENS = ['identityfile', 'identityagent', 'userknownhostsfile', 'proxycommand'];
+const UNKNOWN_TOKEN = /^(?:[^%]|%[%hprndul])*%[^%hprndul]/;
+
 export function sshConfig(keywords: Keywords, settings: SshSettings, { cwd, env }: ConnectionsOptions): SshConfig {
   const option = (name: string): string | undefined => keywords.get(name)?.[0]?.replace(/^none$/, '') || undefined;
   const enabled = (name: string, byDefault = false): boolean =>
     !/^(no|false)$/i.test(option(name) ?? String(byDefault));
-  for (const [name, hint] of Object.entries(UNSUPPORTED)) {
-    if (enabled(name.toLowerCase())) throw unsupportedOption(name, hint);
-  }
   const host = option('hostname') ?? settings.address;
   const port = portNumber(option('port') ?? '22');
   const user = option('user') ?? userInfo().username;
@@ -94,6 +77,7 @@ export function sshConfig(keywords: Keywords, settings: SshSettings, { cwd, env 
     userKnownHosts: paths('userknownhostsfile'),
     globalKnownHosts: paths('globalknownhostsfile'),
     proxyCommand: proxy === undefined ? undefined : expandTokens(proxy, tokens, refuseShellSyntax),
+    hasUnknownToken: WITH_TOKENS.some((name) => keywords.get(name)?.some((text) => UNKNOWN_TOKEN.test(text))),
     environment: sentEnvironment(keywords, env),
     option,
     enabled,
@@ -107,8 +91,7 @@ function expandTokens(
 ): string {
   return text.replace(/%(.)/g, (written, letter: string) => {
     const value = tokens[letter] ?? (letter === 'u' ? userInfo().username : letter === 'l' ? hostname() : undefined);
-    if (value === undefined) throw unsupportedOption(`token ${written}`, `Write its value out in '${text}'.`);
-    return check(value);
+    return value === undefined ? written : check(value);
   });
 }
 

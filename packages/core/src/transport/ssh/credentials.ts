@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import ssh2, { type AnyAuthMethod, type BaseAgent, type ParsedKey } from 'ssh2';
 import type { SshConfig } from './config.js';
-import { cannotConnect } from './errors.js';
+import { BeyondSsh2Error, cannotConnect, loginHint } from './errors.js';
 import { type KeyFile, type Keyring, publicKeyOf } from './keyring.js';
 
 const DEFAULT_ORDER = 'publickey,keyboard-interactive,password';
@@ -16,6 +16,7 @@ interface Attempt {
 export class Credentials {
   #left: Attempt[];
   #offered: readonly string[] | undefined;
+  #passwordSpent = false;
   readonly #notes: string[] = [];
 
   constructor(
@@ -59,16 +60,18 @@ export class Credentials {
     const notes = [
       ...files.flatMap(({ path, file }) => describeKey(path, file, files.length === 1)),
       ...this.#notes,
-      password === undefined
-        ? 'Check ansible_user and the key, or give a password with --ask-pass.'
-        : 'Check the password.',
+      loginHint(password),
     ];
     const reason = `${user}@${hostname}: Permission denied (${this.#offered?.join(',') ?? ''}).`;
-    return cannotConnect('ssh-login-refused', reason, { hint: notes.join(' ') });
+    const details = { hint: notes.join(' ') };
+    return this.config.enabled('gssapiauthentication') && this.#offered?.includes('gssapi-with-mic')
+      ? new BeyondSsh2Error('ssh-login-refused', reason, this.#passwordSpent, details)
+      : cannotConnect('ssh-login-refused', reason, details);
   }
 
   /** A password is sent once. A wrong one that went by both methods would count twice towards a lockout. */
   #dropPasswords(): void {
+    this.#passwordSpent = true;
     this.#left = this.#left.filter(({ method }) => method === 'publickey' || method === 'none');
   }
 
@@ -114,7 +117,7 @@ export class Credentials {
 function describeKey(path: string, file: KeyFile, named: boolean): string[] {
   if (file.state === 'unusable') return [`The key ${path} was not used: ${file.reason}.`];
   if (file.state === 'absent') return named ? [`The key ${path} does not exist.`] : [];
-  return existsSync(`${path}-cert.pub`) ? [`Certificates, such as ${path}-cert.pub, are not implemented.`] : [];
+  return existsSync(`${path}-cert.pub`) ? [`The certificate ${path}-cert.pub needs OpenSSH's client.`] : [];
 }
 
 function agentLimitedTo(identityFiles: readonly string[], socket: string): BaseAgent {

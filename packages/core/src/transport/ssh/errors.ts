@@ -1,10 +1,40 @@
-import { type ErrorDetails, UnreachableError } from '../../errors/index.js';
+import { type ErrorDetails, TsibleError, UnreachableError } from '../../errors/index.js';
+
+const PREFIX = 'Failed to connect to the host via ssh: ';
 
 /** It starts with Ansible's words, which playbooks match against. */
 export function cannotConnect(code: string, reason: string, details?: ErrorDetails): UnreachableError {
-  return new UnreachableError(code, `Failed to connect to the host via ssh: ${reason}`, details);
+  return new UnreachableError(code, PREFIX + reason, details);
 }
 
-export function unsupportedOption(name: string, hint: string): UnreachableError {
-  return cannotConnect('ssh-option-unsupported', `the ssh option ${name} is not implemented.`, { hint });
+/** A failure of ssh2 that the system's ssh may get past. */
+export class BeyondSsh2Error extends UnreachableError {
+  constructor(
+    code: string,
+    reason: string,
+    readonly passwordSpent: boolean,
+    details?: ErrorDetails,
+  ) {
+    super(code, PREFIX + reason, details);
+  }
+}
+
+export function connectionLost(reason: string): UnreachableError {
+  return new UnreachableError('connection-lost', `The connection to the host was lost: ${reason}.`, {
+    hint: 'A command that was under way may or may not have finished. It is not sent again.',
+  });
+}
+
+export function forwardingProhibited(destination: string): TsibleError {
+  return new TsibleError('forwarding-prohibited', `The SSH server does not forward to ${destination}.`);
+}
+
+export function dialFailed(destination: string, reason: string): TsibleError {
+  return new TsibleError('dial-failed', `Cannot connect to ${destination}: ${reason}`);
+}
+
+export function loginHint(password: string | undefined): string {
+  return password === undefined
+    ? 'Check ansible_user and the key, or give a password with --ask-pass.'
+    : 'Check the password.';
 }

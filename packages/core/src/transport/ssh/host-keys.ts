@@ -29,6 +29,11 @@ export class HostKeys {
     return this.#find(config, hostName(config)).flatMap(({ marker, type }) => (marker === undefined ? [type] : []));
   }
 
+  hasAuthority(config: SshConfig): boolean {
+    const names = new Set([hostName(config), config.hostname]);
+    return [...names].some((name) => this.#find(config, name).some(({ marker }) => marker === '@cert-authority'));
+  }
+
   async verify(config: SshConfig, blob: Buffer): Promise<Trust> {
     const offer = describeOffer(hostName(config), blob);
     // While this host waited for its turn to ask, another may have added the same key.
@@ -70,7 +75,7 @@ export class HostKeys {
     const { name, type: keyType, fingerprint } = offer;
     if (hostKeyPolicy === 'yes' || hostKeyPolicy === 'ask') {
       if (hostKeyPolicy === 'yes' || confirmHostKey === undefined || config.enabled('batchmode')) {
-        throw refusal('unknown', offer, 'is not known', this.#howToTrust(config, offer));
+        throw refusal('unknown', offer, 'is not known', this.#howToTrust(config));
       }
       if (!(await confirmHostKey({ host: name, keyType, fingerprint })))
         throw refusal('declined', offer, 'was declined');
@@ -84,10 +89,9 @@ export class HostKeys {
     return 'trusted';
   }
 
-  #howToTrust(config: SshConfig, { name }: Offer): string {
-    const certified = this.#find(config, name).some(({ marker }) => marker === '@cert-authority');
+  #howToTrust(config: SshConfig): string {
     return [
-      ...(certified ? ['Host certificates (@cert-authority) are not implemented.'] : []),
+      ...(this.hasAuthority(config) ? ["Host certificates (@cert-authority) need OpenSSH's client."] : []),
       `Check the fingerprint, then add the key to ${config.userKnownHosts[0] ?? 'known_hosts'}.`,
       'Or run on a terminal to be asked, or put -o StrictHostKeyChecking=accept-new in ansible_ssh_common_args.',
     ].join(' ');

@@ -21,5 +21,6 @@ export function jumpSettings(list: string, target: SshSettings): SshSettings {
     sshExecutable: target.sshExecutable,
     hostKeyChecking: target.hostKeyChecking,
     timeoutSeconds: target.timeoutSeconds,
+    retries: target.retries,
   };
 }

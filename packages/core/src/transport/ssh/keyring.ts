@@ -8,7 +8,7 @@ import type { ConnectionsOptions } from '../settings.js';
 export type KeyFile =
   | { readonly state: 'ready'; readonly key: ParsedKey }
   | { readonly state: 'locked'; readonly text: string }
-  | { readonly state: 'unusable'; readonly reason: string }
+  | { readonly state: 'unusable'; readonly reason: string; readonly unknownFormat?: true }
   | { readonly state: 'absent' };
 
 const PASSPHRASE_ATTEMPTS = 3;
@@ -63,7 +63,7 @@ function readKeyFile(path: string): KeyFile {
       return key.isPrivateKey() ? { state: 'ready', key } : { state: 'unusable', reason: 'it is a public key' };
     }
     const locked = /passphrase/.test(key.message) || text.includes('ENCRYPTED');
-    return locked ? { state: 'locked', text } : { state: 'unusable', reason: key.message };
+    return locked ? { state: 'locked', text } : { state: 'unusable', reason: key.message, unknownFormat: true };
   } catch (error) {
     return { state: 'unusable', reason: reasonOf(error) };
   }

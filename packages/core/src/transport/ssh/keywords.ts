@@ -10,22 +10,34 @@ import { cannotConnect } from './errors.js';
 /** The values of each ssh_config keyword, by its name in lower case. The first value is the one that counts. */
 export type Keywords = ReadonlyMap<string, readonly string[]>;
 
+export interface Resolved {
+  readonly keywords: Keywords;
+  readonly hasSsh: boolean;
+}
+
 /** Asks `ssh -G` what it would do, since only ssh knows all of its configuration language. */
-export async function resolveKeywords(settings: SshSettings, options: ConnectionsOptions): Promise<Keywords> {
+export async function resolveKeywords(settings: SshSettings, options: ConnectionsOptions): Promise<Resolved> {
   const { sshExecutable, address } = settings;
   const { cwd, env } = options;
   const args = sshArguments(settings);
   try {
     const { stdout } = await promisify(execFile)(sshExecutable, ['-G', '-T', ...args, '--', address], { cwd, env });
-    return parseDump(stdout);
+    return { keywords: parseDump(stdout), hasSsh: true };
   } catch (cause) {
     const { code, stderr } = cause as { code?: unknown; stderr?: string };
-    if (code === 'ENOENT' && sshExecutable === 'ssh') return withoutSsh(args, address, options);
+    if (code === 'ENOENT' && sshExecutable === 'ssh')
+      return { keywords: withoutSsh(args, address, options), hasSsh: false };
     throw cannotConnect('ssh-config', `${sshExecutable}: ${stderr?.trim() || reasonOf(cause)}`, { cause });
   }
 }
 
-function sshArguments({ port, user, privateKeyFile, hostKeyChecking, sshArguments: given }: SshSettings): string[] {
+export function sshArguments({
+  port,
+  user,
+  privateKeyFile,
+  hostKeyChecking,
+  sshArguments: given,
+}: SshSettings): string[] {
   return [
     ...(port === undefined ? [] : ['-p', String(port)]),
     ...(user === undefined ? [] : ['-l', user]),

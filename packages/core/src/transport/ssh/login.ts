@@ -6,15 +6,12 @@ import type { ConnectionsOptions } from '../settings.js';
 import { chooseAlgorithms } from './algorithms.js';
 import type { SshConfig } from './config.js';
 import { Credentials } from './credentials.js';
-import { cannotConnect } from './errors.js';
+import { BeyondSsh2Error, cannotConnect } from './errors.js';
 import { HostKeys } from './host-keys.js';
 import { Keyring } from './keyring.js';
-import { Link } from './link.js';
+import { KEEPALIVE_SECONDS, type Link, LOGIN_MS } from './link.js';
 import type { Route } from './route.js';
-
-const KEEPALIVE_SECONDS = 15;
-/** As in OpenSSH, the connection's timeout covers only the way to the server; a login may take this long. */
-const LOGIN_MS = 120_000;
+import { Ssh2Link } from './ssh2-link.js';
 
 const SOCKET_FAILURES: Readonly<Record<string, string>> = {
   ECONNREFUSED: 'Connection refused',
@@ -76,7 +73,7 @@ class Login {
       this.#client.on('ready', () => {
         const agentForward = this.#trusted && config.agent !== undefined && config.enabled('forwardagent');
         const execOptions = { env: config.environment, agentForward };
-        resolve(new Link(this.#client, route, execOptions));
+        resolve(new Ssh2Link(this.#client, route, execOptions));
       });
       this.#startClock(config.timeoutMs);
       this.#client.connect(this.#settings());
@@ -133,6 +130,8 @@ class Login {
   #onError(error: Error & { level?: string; code?: unknown }): void {
     // ssh2 goes on to the next way to log in.
     if (error.level === 'agent') this.#credentials.note(`ssh-agent: ${error.message}.`);
+    else if (/no matching/.test(error.message))
+      this.#fail(new BeyondSsh2Error('ssh-algorithms', `${error.message}.`, false));
     else if (error.code === 'ECONNRESET' || /before handshake/.test(error.message)) this.#fail(this.#dropped());
     else this.#fail(this.#failure('ssh-connect', SOCKET_FAILURES[String(error.code)] ?? error.message));
   }

@@ -1,57 +1,112 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { reasonOf, TsibleError } from '../../errors/index.js';
+import { TsibleError } from '../../errors/index.js';
 import { abortable } from '../abortable.js';
 import type { ConnectionsOptions, SshSettings } from '../settings.js';
 import type { Transport } from '../transport.js';
+import { needsSystemSsh } from './choice.js';
 import { type SshConfig, sshConfig } from './config.js';
-import { cannotConnect } from './errors.js';
-import { jumpSettings } from './jump.js';
-import { type Keywords, resolveKeywords } from './keywords.js';
+import { BeyondSsh2Error } from './errors.js';
+import { type Hop, JumpHosts } from './jump-hosts.js';
+import { type Resolved, resolveKeywords } from './keywords.js';
 import type { Link } from './link.js';
 import type { Logins } from './login.js';
 import { commandRoute, directRoute, type Route } from './route.js';
 import { SshTransport } from './ssh-transport.js';
+import { Operator } from './system/interview.js';
+import { startMaster } from './system/master.js';
+import type { MasterLink } from './system/master-link.js';
 
 /** sshd starts to drop connections when 10 are still logging in (MaxStartups). */
 const LOGINS_AT_ONCE = 8;
 const DROP_ATTEMPTS = 3;
-const MOST_JUMPS = 8;
 
 /** What the SSH connections of a run share: settings, keys, jump hosts, and the turns to log in. */
 export class SshNetwork {
-  readonly #keywords = new Map<string, Promise<Keywords>>();
+  readonly #keywords = new Map<string, Promise<Resolved>>();
   readonly #resolving = pLimit(8);
   readonly #turns = new Map<string, LimitFunction>();
-  readonly #jumps = new Map<string, { readonly transport: Transport; users: number }>();
+  readonly #jumps = new JumpHosts((hop, signal) => this.#connect(hop, signal));
+  /** ssh can go only through another ssh, so the hosts that need it have jump connections of their own. */
+  readonly #systemJumps = new JumpHosts(async (hop, signal): Promise<MasterLink> => {
+    const { keywords } = await abortable(this.#resolve(hop.settings), signal);
+    return this.#throughSystem(hop, sshConfig(keywords, hop.settings, this.options), signal);
+  });
+  readonly #operator: Operator;
   #logins: Promise<Logins> | undefined;
 
-  constructor(private readonly options: ConnectionsOptions) {}
-
-  transport(settings: SshSettings, depth = 0): Transport {
-    return new SshTransport((signal) => this.#connect(settings, depth, signal));
+  constructor(private readonly options: ConnectionsOptions) {
+    this.#operator = new Operator(options);
   }
 
-  async #connect(settings: SshSettings, depth: number, signal: AbortSignal): Promise<Link> {
+  transport(settings: SshSettings): Transport {
+    return new SshTransport((signal) => this.#connect({ settings, depth: 0 }, signal));
+  }
+
+  async #connect(hop: Hop, signal: AbortSignal): Promise<Link> {
+    const { settings } = hop;
     const resolving = this.#resolve(settings);
     this.#logins ??= import('./login.js').then(({ Logins }) => new Logins(this.options));
-    const [keywords, logins] = await abortable(Promise.all([resolving, this.#logins]), signal);
+    const [{ keywords, hasSsh }, logins] = await abortable(Promise.all([resolving, this.#logins]), signal);
     const config = sshConfig(keywords, settings, this.options);
-    const logIn = async (): Promise<Link> => {
-      signal.throwIfAborted();
-      return logins.logIn(config, await this.#route(config, settings, depth, signal), signal);
-    };
+    if (hasSsh && (settings.sshExecutable !== 'ssh' || (await needsSystemSsh(config, logins))))
+      return this.#throughSystem(hop, config, signal);
+    try {
+      return await this.#persist(hop, config, signal, async () =>
+        logins.logIn(config, await this.#route(hop, config, signal), signal),
+      );
+    } catch (error) {
+      if (!(hasSsh && error instanceof BeyondSsh2Error)) throw error;
+      const password = error.passwordSpent ? undefined : config.password;
+      return this.#throughSystem(hop, { ...config, password }, signal).catch((second: unknown) => {
+        // Of two refusals, the first says more about the keys.
+        throw second instanceof TsibleError && second.code === 'ssh-login-refused' && error.code === second.code
+          ? error
+          : second;
+      });
+    }
+  }
+
+  #throughSystem(hop: Hop, config: SshConfig, signal: AbortSignal): Promise<MasterLink> {
+    const { settings } = hop;
+    return this.#persist(hop, config, signal, async () => {
+      const through = (link: MasterLink): string => link.proxyCommand(config.hostname, config.port);
+      const jump = await this.#systemJumps.join(config, hop, through, signal);
+      const starting = startMaster({ settings, config, proxyCommand: jump?.way }, this.#operator, signal);
+      void starting.then((link) => link.closed).then(jump?.leave, () => jump?.leave());
+      return starting;
+    });
+  }
+
+  async #route(hop: Hop, config: SshConfig, signal: AbortSignal): Promise<Route> {
+    if (config.proxyCommand !== undefined) return commandRoute(config.proxyCommand, this.options);
+    const jump = await this.#jumps.join(config, hop, (link) => link.dial(config.hostname, config.port), signal);
+    if (jump === undefined) return directRoute(config);
+    return { socket: jump.way.once('close', jump.leave), close: () => jump.way.destroy() };
+  }
+
+  /** Logs in when it is this host's turn, and again after a failure that allows it. */
+  async #persist<L>(
+    { depth, settings }: Hop,
+    config: SshConfig,
+    signal: AbortSignal,
+    logIn: () => Promise<L>,
+  ): Promise<L> {
+    const turn = this.#turn(config, depth);
     for (let attempt = 1; ; attempt++) {
       try {
-        return await this.#turn(config, depth)(logIn);
+        return await turn(() => {
+          signal.throwIfAborted();
+          return logIn();
+        });
       } catch (error) {
-        if (attempt >= attemptsAllowed(error, config)) throw error;
+        if (attempt >= attemptsAllowed(error, config, settings)) throw error;
         await delay(100 * 2 ** Math.min(attempt, 4), undefined, { signal });
       }
     }
   }
 
-  #resolve(settings: SshSettings): Promise<Keywords> {
+  #resolve(settings: SshSettings): Promise<Resolved> {
     const key = JSON.stringify(settings);
     const keywords = this.#keywords.get(key) ?? this.#resolving(() => resolveKeywords(settings, this.options));
     this.#keywords.set(key, keywords);
@@ -65,43 +120,12 @@ export class SshNetwork {
     this.#turns.set(key, turn);
     return turn;
   }
-
-  async #route(config: SshConfig, settings: SshSettings, depth: number, signal: AbortSignal): Promise<Route> {
-    if (config.proxyCommand !== undefined) return commandRoute(config.proxyCommand, this.options);
-    const jumps = config.option('proxyjump');
-    if (jumps === undefined) return directRoute(config);
-    if (depth >= MOST_JUMPS) throw cannotConnect('ssh-config', `ProxyJump goes round in a loop through ${jumps}.`);
-    const { transport, leave } = this.#joinJump(jumpSettings(jumps, settings), depth + 1);
-    try {
-      const socket = await abortable(transport.dial(config.hostname, config.port), signal);
-      return { socket: socket.once('close', leave), close: () => socket.destroy() };
-    } catch (cause) {
-      leave();
-      const reason = reasonOf(cause).replace(/^Failed to connect to the host via ssh: /, '');
-      const hint = cause instanceof TsibleError ? cause.hint : undefined;
-      throw cannotConnect('ssh-jump', `through the jump host ${jumps}: ${reason}`, { cause, hint });
-    }
-  }
-
-  /** The hosts behind one jump host share a connection to it, which closes when the last has left. */
-  #joinJump(settings: SshSettings, depth: number): { transport: Transport; leave(): void } {
-    const key = JSON.stringify([depth, settings]);
-    const jump = this.#jumps.get(key) ?? { transport: this.transport(settings, depth), users: 0 };
-    this.#jumps.set(key, jump);
-    jump.users++;
-    const leave = (): void => {
-      if (--jump.users > 0) return;
-      this.#jumps.delete(key);
-      void jump.transport.close();
-    };
-    return { transport: jump.transport, leave };
-  }
 }
 
 /** Only a failure before the login is tried again: repeating a refused one can lock the account. */
-function attemptsAllowed(error: unknown, { option }: SshConfig): number {
+function attemptsAllowed(error: unknown, { option }: SshConfig, { retries = 0 }: SshSettings): number {
   const code = error instanceof TsibleError ? error.code : undefined;
-  const configured = Number(option('connectionattempts') ?? 1);
+  const configured = Math.max(retries + 1, Number(option('connectionattempts') ?? 1));
   if (code === 'ssh-dropped') return Math.max(DROP_ATTEMPTS, configured);
   return code === 'ssh-connect' || code === 'ssh-timeout' ? configured : 1;
 }

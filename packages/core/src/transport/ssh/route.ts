@@ -3,6 +3,7 @@ import { connect } from 'node:net';
 import { Duplex, type Readable, type Writable } from 'node:stream';
 import type { ConnectionsOptions } from '../settings.js';
 import type { SshConfig } from './config.js';
+import { tailOf } from './tail.js';
 
 /** The bytes to and from an SSH server. */
 export interface Route {
@@ -21,10 +22,7 @@ export function directRoute({ hostname, port, option }: SshConfig): Route {
 
 export function commandRoute(command: string, { cwd, env }: ConnectionsOptions): Route {
   const child = spawn('/bin/sh', ['-c', `exec ${command}`], { cwd, env });
-  let complaints = '';
-  child.stderr.setEncoding('utf8').on('data', (text: string) => {
-    complaints = (complaints + text).slice(-2000);
-  });
+  const complaints = tailOf(child.stderr);
   const socket = socketOver(child.stdout, child.stdin, () => {
     for (const stream of child.stdio) stream?.destroy();
     child.kill('SIGHUP');
@@ -33,7 +31,7 @@ export function commandRoute(command: string, { cwd, env }: ConnectionsOptions):
   child.stdin.on('error', () => {});
   // It ends with the process, not with its output, so that all complaints are in by then.
   child.on('error', (error) => socket.destroy(error)).on('close', () => socket.destroy());
-  return { socket, complaints: () => complaints.trim(), close: () => socket.destroy() };
+  return { socket, complaints, close: () => socket.destroy() };
 }
 
 /** A pair of streams as one that is destroyed the way a socket is. The caller says when its input has ended. */

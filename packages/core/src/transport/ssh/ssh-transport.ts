@@ -4,29 +4,29 @@ import type { Channel, Transport } from '../transport.js';
 import type { Link } from './link.js';
 
 /** Keeps one link to a host, made when it is needed and made again when it was lost. */
-export class SshTransport implements Transport {
+export class SshTransport<L extends Link> implements Transport {
   /** sshd allows 10 by default. The rest are for the shells that kill a command. */
   readonly channelLimit = 8;
   readonly #closed = new AbortController();
-  #connecting: Promise<Link> | undefined;
-  #link: Link | undefined;
+  #connecting: Promise<L> | undefined;
+  #link: L | undefined;
 
-  constructor(private readonly connect: (signal: AbortSignal) => Promise<Link>) {}
+  constructor(private readonly connect: (signal: AbortSignal) => Promise<L>) {}
 
   async open(program: string): Promise<Channel> {
-    return (await this.#current()).open(program);
+    return (await this.link()).open(program);
   }
 
   async dial(address: string, port: number): Promise<Duplex> {
-    return (await this.#current()).dial(address, port);
+    return (await this.link()).dial(address, port);
   }
 
   async close(): Promise<void> {
-    this.#link?.close();
     this.#closed.abort(new TsibleError('connection-closed', 'The connection was closed.'));
+    await this.#link?.close();
   }
 
-  async #current(): Promise<Link> {
+  async link(): Promise<L> {
     this.#closed.signal.throwIfAborted();
     if (this.#link?.alive) return this.#link;
     this.#connecting ??= this.#reconnect().finally(() => {
@@ -35,9 +35,9 @@ export class SshTransport implements Transport {
     return this.#connecting;
   }
 
-  async #reconnect(): Promise<Link> {
+  async #reconnect(): Promise<L> {
     this.#link = await this.connect(this.#closed.signal);
-    if (this.#closed.signal.aborted) this.#link.close();
+    if (this.#closed.signal.aborted) await this.#link.close();
     return this.#link;
   }
 }

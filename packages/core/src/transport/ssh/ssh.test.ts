@@ -1,7 +1,7 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
+import { connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -29,12 +29,14 @@ async function setUp({ server: serverOptions = {}, known = true, ...options } = 
   return { ...hosts, home, server, knownHosts, settings, host, ping };
 }
 
-async function listen(onSocket) {
+async function listen(onSocket, address = '127.0.0.1') {
   const server = createServer((socket) => onSocket(socket.on('error', () => {})));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(0, address), 'listening');
   onTestFinished(() => void server.close());
   return server.address().port;
 }
+
+const relayTo = ({ port }) => connect(port, '127.0.0.1').on('error', () => {});
 
 const option = (...options) => ({ sshArguments: options.flatMap((setting) => ['-o', setting]) });
 
@@ -203,6 +205,33 @@ describe('the way to the host', () => {
 });
 
 describe('the link', () => {
+  test('may be over IPv6', async () => {
+    const { ping, server } = await setUp();
+    const port = await listen((socket) => socket.pipe(relayTo(server)).pipe(socket), '::1');
+    expect(await ping({ address: '::1', port, ...option('StrictHostKeyChecking=accept-new') })).toBe('pong\n');
+  });
+
+  test('is tried three times if the server drops it, and more often with retries', async () => {
+    const { ping, server } = await setUp();
+    let attempts = 0;
+    const port = await listen((socket) =>
+      ++attempts < 7 ? socket.destroy() : socket.pipe(relayTo(server)).pipe(socket),
+    );
+    const settings = { port, ...option('StrictHostKeyChecking=accept-new') };
+    await expect(ping(settings)).rejects.toMatchObject({ code: 'ssh-dropped' });
+    expect(attempts).toBe(3);
+    expect(await ping({ ...settings, retries: 3 })).toBe('pong\n');
+  });
+
+  test('is not tried again after a refused login', async () => {
+    const { ping, server } = await setUp({ server: { authorizedKey: makeKey().public } });
+    let attempts = 0;
+    const port = await listen((socket) => ++attempts && socket.pipe(relayTo(server)).pipe(socket));
+    const settings = { port, retries: 3, ...option('StrictHostKeyChecking=accept-new') };
+    await expect(ping(settings)).rejects.toMatchObject({ code: 'ssh-login-refused' });
+    expect(attempts).toBe(1);
+  });
+
   test('many tasks share one login, within the sessions that the server allows', async () => {
     const { ping, server, connections, settings } = await setUp({ server: { maxSessions: 2 } });
     connections.warm({ connection: settings(), become: undefined });

@@ -1,0 +1,40 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { reasonOf, TsibleError } from '../errors/index.js';
+import type { ConnectionsOptions } from './settings.js';
+import type { Channel } from './transport.js';
+
+export interface ProcessChannel extends Channel {
+  /** Resolves after the last output; with `null` if a signal ended the process. */
+  readonly exitCode: Promise<number | null>;
+  kill(): void;
+}
+
+/** A program on the controller, as a channel. */
+export async function startProcess(
+  program: string,
+  args: readonly string[],
+  { cwd, env }: Pick<ConnectionsOptions, 'cwd' | 'env'>,
+): Promise<ProcessChannel> {
+  // In a session of its own, so that Ctrl-C reaches only the controller, which decides what to kill.
+  const child = spawn(program, args, { cwd, env, detached: true });
+  await once(child, 'spawn').catch((cause: unknown) => {
+    throw new TsibleError('shell-start', `Cannot start ${program} in ${cwd}: ${reasonOf(cause)}.`, { cause });
+  });
+  const { stdin, stdout, stderr } = child;
+  // A write to a program that has ended fails; `ended` already reports that.
+  stdin.on('error', () => {});
+  const exitCode = new Promise<number | null>((resolve) => child.on('close', resolve));
+  return {
+    stdin,
+    stdout,
+    stderr,
+    exitCode,
+    ended: exitCode.then(() => undefined),
+    kill: () => child.kill(),
+    close() {
+      for (const stream of [stdin, stdout, stderr]) stream.destroy();
+      child.unref();
+    },
+  };
+}

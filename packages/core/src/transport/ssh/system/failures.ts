@@ -1,0 +1,21 @@
+import type { UnreachableError } from '../../../errors/index.js';
+import type { SshConfig } from '../config.js';
+import { cannotConnect, loginHint } from '../errors.js';
+
+/** ssh exits with 255 whatever went wrong, so its words decide. The first match counts. */
+const CODES: readonly (readonly [RegExp, string])[] = [
+  [/REVOKED HOST KEY|revoked by file/, 'host-key-revoked'],
+  [/: Permission denied \(|Too many authentication failures/, 'ssh-login-refused'],
+  [/HOST IDENTIFICATION HAS CHANGED/, 'host-key-changed'],
+  [/Host key verification failed/, 'host-key-unknown'],
+  [/Unable to negotiate/, 'ssh-algorithms'],
+  [/timed out/, 'ssh-timeout'],
+  [/_exchange_identification/, 'ssh-dropped'],
+  [/^ssh: (?:connect to host|Could not resolve)/m, 'ssh-connect'],
+];
+
+export function loginFailure(complaints: string, { password }: SshConfig, cause: string | undefined): UnreachableError {
+  const code = CODES.find(([words]) => words.test(complaints))?.[1] ?? 'ssh-failed';
+  const hint = code === 'ssh-login-refused' ? (cause ?? loginHint(password)) : undefined;
+  return cannotConnect(code, complaints || 'ssh ended, and gave no reason.', { hint });
+}

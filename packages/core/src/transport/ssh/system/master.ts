@@ -1,0 +1,84 @@
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { abortable } from '../../abortable.js';
+import { type ProcessChannel, startProcess } from '../../process-channel.js';
+import type { SshSettings } from '../../settings.js';
+import type { SshConfig } from '../config.js';
+import { cannotConnect } from '../errors.js';
+import { LOGIN_MS } from '../link.js';
+import { tailOf } from '../tail.js';
+import { type Askpass, serveAskpass } from './askpass.js';
+import { masterArguments, READY } from './command-line.js';
+import { loginFailure } from './failures.js';
+import { Interview, type Operator } from './interview.js';
+import { MasterLink } from './master-link.js';
+
+/**
+ * Runs ssh until it ends or this shell's input does, which also happens when the controller is killed. Then it removes
+ * the folder `$1`, and ends its own process group, which holds any ProxyCommand.
+ */
+const SUPERVISOR = `folder=$1; shift
+finish() { rm -rf "$folder"; kill 0; }
+exec 3<&0
+{ read -r _ <&3; finish; } &
+"$@" </dev/null 3<&-
+finish`;
+
+/** A socket's path holds 104 bytes on some systems, and ssh needs 40 of them below the temporary folder. */
+const LONGEST_TEMPORARY_FOLDER = 60;
+
+export interface MasterLogin {
+  readonly settings: SshSettings;
+  readonly config: SshConfig;
+  readonly proxyCommand: string | undefined;
+}
+
+/** Logs in through the system's ssh, which stays as a control master. */
+export async function startMaster(login: MasterLogin, operator: Operator, signal: AbortSignal): Promise<MasterLink> {
+  const { settings, config, proxyCommand } = login;
+  const { cwd, env } = operator.options;
+  const folder = mkdtempSync(join(tmpdir().length > LONGEST_TEMPORARY_FOLDER ? '/tmp' : tmpdir(), 'tsible-'));
+  const controlPath = join(folder, 'control');
+  const interview = new Interview(config, operator);
+  const failed = new AbortController();
+  const timeout = cannotConnect('ssh-failed', `The login to ${config.hostname} did not finish in time.`);
+  const clock = setTimeout(() => failed.abort(timeout), config.timeoutMs + LOGIN_MS);
+  let askpass: Askpass | undefined;
+  let master: ProcessChannel | undefined;
+  try {
+    askpass = await serveAskpass(join(folder, 'askpass'), (question) =>
+      interview.answer(question).catch(async (error: unknown) => {
+        failed.abort(error);
+        // ssh would take a refusal for an empty password, and send that.
+        return master?.ended.then(() => undefined);
+      }),
+    );
+    const args = masterArguments(settings, config, { controlPath, proxyCommand });
+    // Before 8.4, ssh uses SSH_ASKPASS only if there is a display.
+    const place = { cwd, env: { DISPLAY: 'none', ...env, ...askpass.env, SHELL: '/bin/sh' } };
+    master = await startProcess('/bin/sh', ['-c', SUPERVISOR, 'ssh', folder, settings.sshExecutable, ...args], place);
+    const complaints = tailOf(master.stderr);
+    void master.ended.then(() => failed.abort(loginFailure(complaints(), config, interview.hint)));
+    await abortable(abortable(ready(master), failed.signal), signal);
+    interview.end(true);
+    if (/HOST IDENTIFICATION HAS CHANGED/.test(complaints()))
+      operator.options.warn(`The host key of ${config.hostname} has changed. Checking is off.`);
+    return new MasterLink({ master, complaints, controlPath, settings, options: operator.options });
+  } catch (error) {
+    interview.end(false);
+    master?.stdin.destroy();
+    await master?.ended;
+    rmSync(folder, { recursive: true, force: true });
+    throw error;
+  } finally {
+    clearTimeout(clock);
+    askpass?.close();
+  }
+}
+
+async function ready({ stdout }: ProcessChannel): Promise<void> {
+  const printed = tailOf(stdout);
+  while (!printed().includes(READY)) await once(stdout, 'data');
+}
