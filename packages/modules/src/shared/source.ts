@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, hash } from 'node:crypto';
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { type Controller, ModuleError, reasonOf, type Upload } from '@tsible/core/module';
 
@@ -30,8 +30,8 @@ export function readLocal<T>(path: string, read: () => T): T {
 }
 
 export async function digest(content: Upload, algorithm: string): Promise<string> {
-  const hash = createHash(algorithm);
-  if (content instanceof Uint8Array) hash.update(content);
-  else for await (const chunk of content.open()) hash.update(chunk);
-  return hash.digest('hex');
+  if (content instanceof Uint8Array) return hash(algorithm, content);
+  const sum = createHash(algorithm);
+  for await (const chunk of content.open()) sum.update(chunk);
+  return sum.digest('hex');
 }

@@ -58,6 +58,8 @@ if [ -n "$_l" ]; then ${begin('sums')}; ${checksum}sum $_l; fi
 exit 0`;
 }
 
+const NO_DETAILS = parseDetails(new Map());
+
 /** The entries by the name that the script was given or found. */
 export function parseEntries(sections: readonly Section[]): Map<string, Entry> {
   const stats = new Map<string, FileStat>();
@@ -77,7 +79,8 @@ export function parseEntries(sections: readonly Section[]): Map<string, Entry> {
   }
   const entries = new Map<string, Entry>();
   for (const [path, stat] of stats) {
-    entries.set(path, { stat, checksum: checksums.get(path), ...parseDetails(details.get(path) ?? new Map()) });
+    const printed = details.get(path);
+    entries.set(path, { stat, checksum: checksums.get(path), ...(printed ? parseDetails(printed) : NO_DETAILS) });
   }
   return entries;
 }

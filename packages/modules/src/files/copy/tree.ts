@@ -3,6 +3,7 @@ import { accountsOf, attributeChanges, detailsOf, WantedAttributes } from '../..
 import { foldersAbove, joinPath, planFolders } from '../../shared/folders.js';
 import { planInstall, type WriteOptions, writeOptionsOf } from '../../shared/write.js';
 import { folderAttributes, modeFor, type PlaceContext, type Source } from './place.js';
+import { type Summed, sumOf, sumWhile } from './sums.js';
 
 /** One thing to copy, by its path below the source folder. A folder has a `mode` if it is to keep the source's. */
 export type TreeItem =
@@ -43,12 +44,13 @@ export async function planTree(
 ): Promise<TreePlan> {
   const paths = items.map(({ name }) => joinPath(root, name));
   const folders = paths.filter((_, at) => items[at]?.kind === 'directory');
-  const fileCount = items.filter(({ kind }) => kind === 'file').length;
-  const found = await host.files.inspect([{ path: root, follow: true, ancestor: true }], {
+  const files = items.filter((item) => item.kind === 'file');
+  const looking = host.files.inspect([{ path: root, follow: true, ancestor: true }], {
     ...accountsOf(params),
-    bulk: { ...detailsOf(params), paths, checksum: params.force ? 'sha1' : undefined, names: fileCount === 1 },
+    bulk: { ...detailsOf(params), paths, checksum: params.force ? 'sha1' : undefined, names: files.length === 1 },
     exists: folders.map((folder) => `${folder}/.`),
   });
+  const [found, sums] = await Promise.all([looking, sumWhile(looking, params.force ? files : [])]);
   const [top] = found.files;
   if (top.stat && !top.isDirectory) throw inTheWay(root, 'directory');
   const wanted = new WantedAttributes({ ...params, mode: undefined }, found, await host.identity());
@@ -56,11 +58,11 @@ export async function planTree(
   const scene = { ...rules, params, wanted, forNew, write: await writeOptionsOf(params, host) };
   const missing = top.stat ? [] : [...top.missingParents, root];
   const { changes } = planFolders(missing, folderAttributes(forNew, params.directory_mode), top.ancestor);
-  const filled = new Set(items.flatMap(({ kind, name }) => (kind === 'file' ? foldersAbove(name) : [])));
+  const filled = new Set(files.flatMap(({ name }) => foldersAbove(name)));
   for (const item of items) {
     const path = joinPath(root, item.name);
     const entry = found.bulk.get(path);
-    if (item.kind === 'file') changes.push(...(await planFile(scene, path, entry, item.open)));
+    if (item.kind === 'file') changes.push(...(await planFile(scene, path, entry, item.open, sums.get(item))));
     else if (item.kind === 'link') changes.push(...planLink(scene, path, entry, item.target));
     else if (entry === undefined) changes.push(...planNewFolder(scene, path, item.mode));
     else if (!found.existing.has(`${path}/.`)) throw inTheWay(path, 'directory');
@@ -91,6 +93,7 @@ async function planFile(
   path: string,
   entry: Entry | undefined,
   open: () => Source,
+  summed: Summed | undefined,
 ): Promise<Change[]> {
   const { params, wanted, forNew, keepModes, write } = scene;
   if (entry !== undefined && !params.force) return [];
@@ -98,11 +101,15 @@ async function planFile(
   if (entry?.stat.kind === 'link' && params.follow) {
     throw new ModuleError('option-unimplemented', `'follow' is not implemented for a link in a copied folder: ${path}`);
   }
-  const source = open();
-  const mode = keepModes ? undefined : modeFor(params.mode, source.mode);
-  if (entry !== undefined && entry.checksum === (await source.checksum('sha1'))) {
-    return attributeChanges(path, wanted.with({ mode }).plan({ ...entry, ...entry.stat }));
+  const modeOf = (source: Pick<Source, 'mode'>) => (keepModes ? undefined : modeFor(params.mode, source.mode));
+  const known = entry && (summed ?? (await sumOf(open())));
+  if (known && entry.checksum === known.checksum) {
+    const { kind, mode, uid, gid, label } = entry.stat;
+    const subject = { kind, mode, uid, gid, label, flags: entry.flags, defaultLabel: entry.defaultLabel };
+    return attributeChanges(path, wanted.with({ mode: modeOf(known) }).plan(subject));
   }
+  const source = open();
+  const mode = modeOf(source);
   const destination = { path, stat: entry?.stat, details: entry };
   return [
     planInstall(destination, unheld(source.content, open), forNew.with({ mode: keepModes ? source.mode : mode }), write)

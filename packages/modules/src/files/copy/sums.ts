@@ -1,0 +1,38 @@
+import { setImmediate as giveWay } from 'node:timers/promises';
+import type { Source } from './place.js';
+
+/** What a comparison needs of a source, without its content. */
+export interface Summed {
+  readonly mode: number;
+  readonly checksum: string | undefined;
+}
+
+interface SourceFile {
+  open(): Source;
+}
+
+const FILES_IN_A_TURN = 32;
+
+export async function sumOf(source: Source): Promise<Summed> {
+  return { mode: source.mode, checksum: await source.checksum('sha1') };
+}
+
+/** Uses the wait for the host to sum small files. A large one is left until it is known to be on the host. */
+export async function sumWhile(
+  waiting: Promise<unknown>,
+  files: readonly SourceFile[],
+): Promise<Map<SourceFile, Summed>> {
+  const sums = new Map<SourceFile, Summed>();
+  let isOver = false;
+  const stop = (): void => {
+    isOver = true;
+  };
+  waiting.then(stop, stop);
+  for (const [at, file] of files.entries()) {
+    if (at % FILES_IN_A_TURN === 0) await giveWay();
+    if (isOver) break;
+    const source = file.open();
+    if (Buffer.isBuffer(source.content)) sums.set(file, await sumOf(source));
+  }
+  return sums;
+}
