@@ -20,14 +20,14 @@ test('equal failures go together on standard error, each with its place, its inc
 
   expect(stderr).toBe(`FAILED: r : Odd (item=x)
   on web2
-  at roles/r/tasks/more.yml:1
+  in roles/r/tasks/more.yml:1
   from roles/r/tasks/main.yml:1
   from play.yml:6
   No.
 
 FAILED: r : Build
   on web1, web3
-  at roles/r/tasks/more.yml:2
+  in roles/r/tasks/more.yml:2
   from roles/r/tasks/main.yml:1
   from play.yml:6
   non-zero return code (rc 3)
@@ -48,7 +48,7 @@ test('a run that fails on no host has no summary, and no_log leaves only the pla
 
   expect(run('tsible-playbook play.yml -e lenient=true').stderr).toBe('');
   expect(run('tsible-playbook play.yml -e lenient=false').stderr).toBe(
-    'FAILED: command\n  on a\n  at play.yml:4\n  The details (task-failed) are hidden by no_log.\n\n',
+    'FAILED: command\n  on a\n  in play.yml:4\n  The details (task-failed) are hidden by no_log.\n\n',
   );
 });
 

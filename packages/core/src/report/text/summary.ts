@@ -51,7 +51,7 @@ function detailsOf({ task, fault, result }: ResultEvent): string[] {
   const printed = [text('stderr'), text('module_stderr'), text('stdout')].find((output) => output !== '') ?? '';
   const cause = placeOf(fault?.location);
   return [
-    ...(task.location === undefined ? [] : [`at ${placeOf(task.location)}`]),
+    ...(task.location === undefined ? [] : [`in ${placeOf(task.location)}`]),
     ...(fault?.includedFrom ?? []).map((location) => `from ${placeOf(location)}`),
     `${shortened(message)}${rc === 0 ? '' : ` (rc ${toText(rc)})`}`,
     ...(fault?.location === undefined || fault.location.file === task.location?.file ? [] : [`in ${cause}`]),

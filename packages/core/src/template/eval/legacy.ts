@@ -42,7 +42,7 @@ export function conditionHolds(value: Value, warn: Warn): boolean {
 /** `result | failed` for `result is failed`. */
 export function legacyFilterWarning(name: string): string | undefined {
   if (!TESTS_THAT_WERE_FILTERS.has(name)) return undefined;
-  return `The test '${name}' is used as a filter, which Ansible refuses. Write 'is ${name}'.`;
+  return `The test '${name}' is used as a filter, which Ansible refuses. Write 'is ${name === 'version_compare' ? 'version' : name}'.`;
 }
 
 export function testAsFilter(name: string, { tests }: Plugins): Filter | undefined {
