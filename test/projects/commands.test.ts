@@ -1,7 +1,15 @@
 import { expect, test } from 'vitest';
 import { play, project } from '../support/project.js';
 
-const COMMANDS = ['tsible', 'tsible-playbook', 'tsible-inventory', 'tsible-vault', 'tsible-galaxy', 'tsible-doc', 'tsible-merge'];
+const COMMANDS = [
+  'tsible',
+  'tsible-playbook',
+  'tsible-inventory',
+  'tsible-vault',
+  'tsible-galaxy',
+  'tsible-doc',
+  'tsible-merge',
+];
 
 test.each(COMMANDS)('%s --help shows its usage, options and examples within 100 columns', (command) => {
   const { status, stdout } = project({}).run(`${command} --help`);

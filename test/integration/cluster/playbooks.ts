@@ -54,11 +54,12 @@ export async function results(cluster, tasks, { files = {}, args = [], isFatal =
   );
   const { failure, output } = await run(...args);
   if (failure && !isFatal) throw new Error(output);
-  return {
+  const results = {
     output,
-    summary: output.slice(output.indexOf('PLAY RECAP')),
     ...Object.fromEntries(JSON.parse(read('results.json')).map((result, at) => [names[at], result])),
   };
+  // Not among the keys, which tests go through.
+  return Object.defineProperty(results, 'summary', { value: output.slice(output.indexOf('PLAY RECAP')) });
 }
 
 /** Serves files by path, for the length of a test. */

@@ -32,7 +32,10 @@ export const list: SettingType<readonly string[]> = (value, origin) =>
     .filter((item) => item !== '');
 
 export const path: SettingType<string> = (value, origin) => {
-  const expanded = text(value, origin).replace(/\$(\w+)|\$\{(\w+)\}/g, (whole, a, b) => origin.env[a ?? b] ?? whole);
+  const expanded = text(value.trim(), origin).replace(
+    /\$(\w+)|\$\{(\w+)\}/g,
+    (whole, a, b) => origin.env[a ?? b] ?? whole,
+  );
   return resolve(origin.directory, expandHome(expanded, origin.env.HOME));
 };
 

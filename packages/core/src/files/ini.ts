@@ -28,12 +28,14 @@ export function parseIni(source: Source): IniEntry[] {
   const entries: IniEntry[] = [];
   let section: string | undefined;
   let open: IniEntry | undefined;
+  let end = 0;
   for (const { text: whole, position } of contentLines(source)) {
     const text = whole.replace(/\s;.*/, '').trimEnd();
     const header = /^\[(.+)\]/.exec(text)?.[1];
     const [, key, value] = /^([^=:]+?)\s*[=:]\s*(.*)$/.exec(text) ?? [];
     if (open !== undefined && position.locate().column > open.position.locate().column) {
-      open = { ...open, value: `${open.value}\n${text}`.trim() };
+      const blanks = source.text.slice(end, position.offset).match(/\n[^\S\n]*(?=\n)/g) ?? [];
+      open = { ...open, value: `${open.value}${'\n'.repeat(blanks.length)}\n${text}` };
       entries.splice(-1, 1, open);
     } else if (header !== undefined) {
       [section, open] = [header, undefined];
@@ -48,6 +50,7 @@ export function parseIni(source: Source): IniEntry[] {
       open = { section, key: key.toLowerCase(), value, position };
       entries.push(open);
     }
+    end = position.offset + whole.length;
   }
   return entries;
 }

@@ -53,6 +53,14 @@ test('split keeps groups, and count limits it', () => {
   expect(regex('(,)|;').split('a,b;c,d', 2)).toEqual(['a', ',', 'b', undefined, 'c,d']);
 });
 
+test('nothing matches inside a character of two code units', () => {
+  expect(regex('$', { multiline: true }).sub(';', 'a😀\n😀b')).toBe('a😀;\n😀b;');
+});
+
+test('an optional group that matches nothing is empty, and not unset', () => {
+  expect(regex('a(.*)?(b)?').search('a')?.groups()).toEqual(['', undefined]);
+});
+
 test('escaped text matches exactly itself', () => {
   const matchesItself = (text) => regex(escapeRegex(text), { verbose: true }).fullMatch(text)?.text === text;
   fc.assert(fc.property(fc.string({ unit: 'binary-ascii' }), matchesItself), { seed: 1 });

@@ -102,8 +102,12 @@ export class Regex {
 
   #exec(expression: RegExp, text: string, offset: number): RegexMatch | undefined {
     expression.lastIndex = offset;
-    const found = expression.exec(text);
-    return found === null ? undefined : new RegexMatch(found, this.#translation);
+    for (let found = expression.exec(text); found !== null; found = expression.exec(text)) {
+      // V8 lets a negative lookaround succeed between the two halves of a character.
+      if ((text.codePointAt(found.index - 1) ?? 0) <= 0xffff) return new RegexMatch(found, this.#translation);
+      expression.lastIndex = found.index + 1;
+    }
+    return undefined;
   }
 
   #build(before: string, after: string, mode: 'g' | 'y'): RegExp {

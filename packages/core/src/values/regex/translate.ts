@@ -92,8 +92,11 @@ class Translator {
     this.#skipIgnored(flags);
     const quantifier = scanner.match(QUANTIFIER)?.replace('{,', '{0,');
     if (quantifier === undefined) return atom;
-    const repeated = `(?:${atom})${quantifier}`;
-    return scanner.accept('+') ? this.#atomic(repeated) : repeated + (scanner.match(/\?/y) ?? '');
+    const manner = scanner.match(/[+?]/y);
+    // RegExp's `?` refuses an empty match, and so would leave the group of `(.*)?` unset.
+    const optional = manner === '?' ? `(?:|${atom})` : `(?:${atom}|)`;
+    const repeated = quantifier === '?' ? optional : `(?:${atom})${quantifier}${manner === '?' ? '?' : ''}`;
+    return manner === '+' ? this.#atomic(repeated) : repeated;
   }
 
   #readAtom(flags: RegexFlags): string {
