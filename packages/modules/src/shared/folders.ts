@@ -21,7 +21,12 @@ export function planFolders(
     const fresh = wanted.fresh('directory', parent);
     const plan = wanted.plan(fresh);
     attributes ??= plan;
-    changes.push({ kind: 'make-folder', path }, { kind: 'set', paths: [path], attributes: plan.all });
+    // No rerun looks at a parent again, so a shell that dies must not leave one without its attributes.
+    const atOnce = path === paths.at(-1) ? undefined : plan.all;
+    changes.push(
+      { kind: 'make-folder', path, attributes: atOnce },
+      { kind: 'set', paths: [path], attributes: plan.all },
+    );
     parent = { mode: plan.all.mode ?? fresh.mode, gid: plan.all.gid ?? fresh.gid };
   }
   return { changes, attributes };

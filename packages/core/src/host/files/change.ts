@@ -1,6 +1,6 @@
 import { ModuleError } from '../module-error.js';
 import { type Attributes, attributeCommands } from './attributes.js';
-import { type Install, installCommands, renameCommand, stagingPath, type Upload } from './install.js';
+import { type Install, installCommands, renameCommand, type Upload } from './install.js';
 import {
   type Answers,
   begin,
@@ -13,12 +13,13 @@ import {
   type Shell,
   word,
 } from './script.js';
+import { STAGING, stageBeside, stageName, sweepCommands } from './staging.js';
 import { type FileStat, parseStat, setStatFormat } from './stat.js';
 
 export type Change =
   | Install
-  /** A folder that is already there is no fault. */
-  | { readonly kind: 'make-folder'; readonly path: string }
+  /** A folder that is already there is no fault. With a mode, the process that makes it also gives it that, and its owner. */
+  | { readonly kind: 'make-folder'; readonly path: string; readonly attributes?: Attributes | undefined }
   /** Makes an empty file or folder that only its owner can use. It fails if the name is taken. */
   | { readonly kind: 'reserve'; readonly path: string; readonly folder: boolean }
   | { readonly kind: 'make-file'; readonly path: string }
@@ -46,8 +47,6 @@ export class RejectedError extends ModuleError {
 /** Uploads share a round trip up to this many bytes. */
 const BATCH_BYTES = 4 * 1024 * 1024;
 const BATCH_CHANGES = 200;
-
-const CLEAN_UP = `_t=; trap '[ -z "$_t" ] || rm -f "$_t"' EXIT; trap 'exit 1' HUP INT PIPE TERM`;
 
 /** Makes the changes in order, and stops at the first that fails. All but very many or large ones take one round trip. */
 export async function change(shell: Shell, changes: readonly Change[], describe?: string): Promise<ChangeOutcome> {
@@ -87,11 +86,14 @@ async function runBatch(shell: Shell, batch: readonly Change[], describe: string
     const commands = commandsOf(one, one === lastUpload);
     return `${[':', ...commands].join(' &&\n')} || { ${print('failed', String(at))}; exit 1; }`;
   });
+  steps.unshift(
+    ...sweepCommands(batch.flatMap((one) => (one.kind === 'install' || one.kind === 'link' ? one.path : []))),
+  );
   if (describe !== undefined) {
     steps.push(setStatFormat(), begin('stat'), `LC_ALL=C stat -c "$_f" ${pathWord(describe)} 2>/dev/null`);
   }
   const stdin = joinUploads(batch.flatMap((one) => uploadOf(one) ?? []));
-  const { rc, sections, stderr } = await script.run(shell, `${CLEAN_UP}\n${script.once(steps.join('\n'))}`, stdin);
+  const { rc, sections, stderr } = await script.run(shell, `${STAGING}\n${script.once(steps.join('\n'))}`, stdin);
   const answers = byName(sections);
   if (rc !== 0) throw failure(answers, batch[Number(lineOf(answers, 'failed'))], stderr);
   return answers;
@@ -114,20 +116,27 @@ function commandsOf(one: Change, isLastUpload: boolean): string[] {
     case 'install':
       return installCommands(one, isLastUpload);
     case 'make-folder':
-      return [`{ mkdir ${path} || [ -d ${path} ]; }`];
+      return [`{ ${folderWith(one.attributes, path)}mkdir ${path} || [ -d ${path} ]; }`];
     case 'reserve':
       return [`(umask 077; ${one.folder ? `exec mkdir ${path}` : `set -C; true >${path}`})`];
     case 'make-file':
       return [`true >>${path}`];
     case 'link': {
       const link = `ln ${one.hard ? '' : '-s '}-- ${word(one.target)} "$_t"`;
-      return [`_t=${pathWord(stagingPath(one.path))}`, link, renameCommand(path), '_t='];
+      return [`_t=${stageBeside(one.path, stageName())}`, link, renameCommand(path), '_t='];
     }
     case 'remove':
       return [`rm -rf ${path}`];
     case 'remove-empty-folder':
       return [`rmdir ${path}`];
   }
+}
+
+/** Where this is refused, `mkdir` and the changes that follow it tell why. */
+function folderWith({ uid, gid, mode }: Attributes = {}, path: string): string {
+  if (mode === undefined) return '';
+  const owner = `${uid === undefined ? '' : ` -o ${uid}`}${gid === undefined ? '' : ` -g ${gid}`}`;
+  return `install -d -m ${mode.toString(8)}${owner} ${path} 2>/dev/null || `;
 }
 
 const VERBS: Record<Exclude<Change['kind'], 'set'>, string> = {

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { createHash, randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
-import { tmpdir, userInfo } from 'node:os';
+import { hostname, tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
@@ -142,6 +142,17 @@ describe.each(dialects)('with %s', (_name, dialect) => {
     expect(stat).toMatchObject({ mode: 0o640, size: 3 });
     expect(stat.inode).not.toBe(replaces.inode);
     expect([fs.readFileSync(at(backup), 'utf8'), fs.readdirSync(at()).length]).toEqual(['old', 2]);
+  });
+
+  test("a write removes what a dead shell of this machine staged in its folder, and no one else's", async () => {
+    const { files, at } = open();
+    const [machine] = hostname().split('.');
+    const kept = [`.tsible-${machine}_${process.pid}-alive`, '.tsible-elsewhere_99999999-shared'];
+    for (const name of [...kept, `.tsible-${machine}_99999999-dead.conf`]) fs.writeFileSync(at(name), '');
+
+    await files.change([install('file', 'text')]);
+
+    expect(fs.readdirSync(at()).sort()).toEqual([...kept, 'file'].sort());
   });
 
   test('a link to a folder is replaced, not entered', async () => {

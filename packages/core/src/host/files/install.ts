@@ -1,8 +1,9 @@
-import { randomInt, randomUUID } from 'node:crypto';
+import { randomInt } from 'node:crypto';
 import { posix } from 'node:path';
 import type { Stream } from '../host.js';
 import { type Attributes, attributeCommands } from './attributes.js';
 import { begin, pathWord, print, word } from './script.js';
+import { stageBeside, stageName } from './staging.js';
 import { type FileStat, SELINUX_IS_ON } from './stat.js';
 
 export type Upload = Buffer | Stream;
@@ -29,11 +30,6 @@ export function renameCommand(path: string): string {
   return `if [ -d ${path} ]; then ${overLink}; else mv -f "$_t" ${path}; fi`;
 }
 
-/** A free name beside `path`. Its dot keeps it out of the globs that read folders of settings. */
-export function stagingPath(path: string, suffix = ''): string {
-  return `${posix.dirname(path)}/.tsible-${randomUUID().slice(0, 13)}${suffix}`;
-}
-
 /** The commands of an install, each of which must succeed. The staged file is `$_t`, which the caller removes on failure. */
 export function installCommands(install: Install, isLastUpload: boolean): string[] {
   const { content, attributes, validate, backup } = install;
@@ -55,10 +51,10 @@ export function installCommands(install: Install, isLastUpload: boolean): string
 
 /** Some validators go by a file's extension. */
 function chooseStage({ path, validate, unsafeWrites }: Install): string {
-  const staged = stagingPath(path, validate ? posix.extname(path) : '');
-  const beside = `_t=${staged.startsWith('/') ? '' : '$PWD/'}${word(staged)}`;
+  const name = stageName(validate ? posix.extname(path) : '');
+  const beside = `_t=${stageBeside(path, name)}`;
   if (!unsafeWrites) return beside;
-  const elsewhere = `_t=\${TMPDIR:-/tmp}/${word(posix.basename(staged))}; _beside=false`;
+  const elsewhere = `_t=\${TMPDIR:-/tmp}/${name}; _beside=false`;
   return `{ ${beside}; _beside=true; (set -C; true >"$_t") 2>/dev/null && rm "$_t" || { ${elsewhere}; }; }`;
 }
 
