@@ -25,9 +25,9 @@ const OLD_VARIABLES = {
   app_settings: { log_level: 'debug', max_connections: 1 },
 };
 
-let lab;
-let host;
-let relay;
+let lab: Awaited<ReturnType<typeof startNamespaces>>;
+let host: ReturnType<typeof openHost>;
+let relay: Awaited<ReturnType<typeof startRelay>>;
 const fileOf = (name) => join(dirname(lab.inventory), name);
 
 const FAULTS = {
@@ -114,7 +114,7 @@ describe.each([
   async function trial(strike, { start, percent, delayMs }) {
     const { before, after, length } = starts[start];
     host.restore(start);
-    let timer;
+    let timer: NodeJS.Timeout | undefined;
     const broken = await run(playbook, variablesOf(newChoices), (traffic, controller) => {
       if (traffic[measure] >= (length * percent) / 100) timer ??= setTimeout(strike, delayMs, controller);
     });
