@@ -186,6 +186,10 @@ describe('an archive', () => {
     ['with .. in a tar', 'cd src/sub; tar -Pcf ../../archive.x b ../a'],
     ['with .. in a zip', 'cd src/sub; zip -q ../../archive.x b ../a'],
     ['through a link that is there', 'ln -s ../outside dest/sub; tar -C src -cf archive.x a sub/b'],
+    [
+      'through a link of its own to one that is there',
+      'ln -s ../outside dest/there; mkdir first; ln -s there first/sub; tar -C first -cf archive.x sub; tar -C src -rf archive.x sub/b',
+    ],
     ['that is cut short', 'seq 99999 >src/z; tar -C src -czf whole a z; head -c 9999 whole >archive.x'],
   ])('%s writes nothing', async (_name, script) => {
     const { shell, extract } = open(script);
@@ -200,6 +204,21 @@ describe('an archive', () => {
     );
     await extract().catch(() => {});
     expect(shell('ls outside')).toBe('');
+  });
+
+  test('does not give a second name to a file outside', async () => {
+    const { shell, extract } = open(
+      'touch outside/b; ln -s ../outside dest/sub; ln src/sub/b src/c; tar -C src -cf archive.x sub/b c; tar --delete -f archive.x sub/b',
+    );
+    await expect(extract()).rejects.toMatchObject({ code: 'archive-escapes' });
+    expect(shell('stat -c %h outside/b')).toBe('1\n');
+  });
+
+  test('in zip format keeps the control characters of a name, which would otherwise be that of a link', async () => {
+    const { shell, extract } = open(`ln -s ../outside dest/sub; cd src; mv sub 's\nub'; zip -qrD ../archive.x .`);
+
+    expect([(await extract()).changed, (await extract()).changed]).toEqual([true, false]);
+    expect(shell(`ls outside; cat 'dest/s\nub/b'`)).toBe('b\n');
   });
 
   test('in zip format undoes an edit that kept the size and the time', async () => {

@@ -27,6 +27,8 @@ export interface Archive {
   readonly handler: string;
   /** The names that it would write, as the archive spells them. */
   readonly members: readonly string[];
+  /** The members that are links, where the tool itself would go through them. A hard one names its `original`. */
+  readonly links: readonly { readonly name: string; readonly original: string | undefined }[];
   /** A line for each way in which the destination differs. `present` holds the members that are there, by name. */
   differences(present: ReadonlyMap<string, Entry>): Promise<string[]>;
   readonly extraction: Command;

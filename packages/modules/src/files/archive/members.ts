@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { type Entry, type Host, ModuleError } from '@tsible/core/module';
 import { foldersAbove, joinPath } from '../../shared/folders.js';
+import type { Archive } from './archive.js';
 
 /** A member's path below the destination. Tools drop a leading slash, and the destination itself is the empty name. */
 export function memberPath(name: string): string {
@@ -14,19 +15,30 @@ export function writtenPaths(members: readonly string[]): string[] {
   return [...destination, ...new Set(paths.flatMap((path) => [...foldersAbove(path), path]))];
 }
 
-/** Refuses members that would land outside `root`, which is a real path: by `..`, or through a link that is there. */
+/**
+ * Refuses members that would land outside `root`, which is a real path: by `..`, through a link that is there or
+ * that the archive brings, or as a second name of a file outside.
+ */
 export async function checkContained(
   host: Host,
   root: string,
-  members: readonly string[],
+  { members, links: ownLinks }: Pick<Archive, 'members' | 'links'>,
   existing: ReadonlyMap<string, Entry>,
 ): Promise<void> {
   const climbing = members.find((name) => name.split('/').includes('..'));
   if (climbing !== undefined) throw escapes(climbing, root);
   const entered = new Set(members.map(memberPath).flatMap(foldersAbove));
-  const links = [...entered]
-    .map((path) => joinPath(root, path))
-    .filter((path) => existing.get(path)?.stat.kind === 'link');
+  const searched = new Set(ownLinks.flatMap(({ original = '' }) => foldersAbove(memberPath(original))));
+  const own = ownLinks.find(({ name }) => entered.has(memberPath(name)) || searched.has(memberPath(name)));
+  if (own)
+    throw new ModuleError(
+      'archive-escapes',
+      `The archive was not extracted: it goes through its own link ${own.name}.`,
+    );
+  // `existing` covers only what the members enter.
+  const links = [...new Set([...entered, ...searched])]
+    .filter((path) => !entered.has(path) || existing.get(joinPath(root, path))?.stat.kind === 'link')
+    .map((path) => joinPath(root, path));
   if (links.length === 0) return;
   const { files } = await host.files.inspect(links.map((path) => ({ path, resolve: 'link' as const })));
   const outward = files.find(({ realPath }) => !joinPath(realPath, '').startsWith(joinPath(root, '')));

@@ -7,6 +7,8 @@ const HANDLERS: readonly (readonly [magic: string, handler: string])[] = [
   ['\xfd7zXZ', 'TarXzArchive'],
   ['(\xb5/\xfd', 'TarZstdArchive'],
 ];
+/** A line of the long list: the kind, the quoted name, a folder's slash, and the file that a hard link shares. */
+const ROW = /^(.)[^"\n]*"((?:[^"\\]|\\.)*)"(\/?)(?: link to "((?:[^"\\]|\\.)*)")?/gm;
 const ESCAPES: Readonly<Record<string, string>> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
 
 /** It needs GNU tar, as Ansible does: no other can compare an archive with a folder. */
@@ -24,11 +26,19 @@ export const openTar: Opener = async (context, path, dest) => {
     argv: ['tar', ...options, '-C', dest, ...selection],
     env: TOOL_ENVIRONMENT,
   });
-  const list = tar('--list', '--show-transformed-names', '--quoting-style=escape');
+  const list = tar('--list', '--verbose', '--numeric-owner', '--show-transformed-names', '--quoting-style=c');
   const [listed, head] = await host.runAll([list, { argv: ['head', '-c', '6', path] }]);
   if (listed === undefined) return 'tar gave no answer';
   if (listed.rc !== 0) return startFailure(list, listed) ?? listed.stderr.trim();
-  const members = listed.stdoutBytes.toString('latin1').split('\n').filter(Boolean).map(unescaped);
+  const rows = Array.from(
+    listed.stdoutBytes.toString('latin1').matchAll(ROW),
+    ([, kind, name = '', slash, original]) => ({
+      isLink: kind === 'l' || kind === 'h',
+      name: unescaped(name + slash),
+      original: original && unescaped(original),
+    }),
+  ).filter(({ name }) => name !== '');
+  const members = rows.map(({ name }) => name);
   // Tar takes any short file for an empty archive.
   if (members.length === 0 && params.exclude.length + params.extra_opts.length === 0) return 'tar found no files in it';
   // The list shows no name with `..`: tar only warns of it, and would go on to extract the rest.
@@ -39,6 +49,7 @@ export const openTar: Opener = async (context, path, dest) => {
   return {
     handler: HANDLERS.find(([start]) => magic.startsWith(start))?.[1] ?? 'TarArchive',
     members,
+    links: rows.filter(({ isLink }) => isLink),
     async differences() {
       const { argv, env } = tar('--diff');
       const { stdout, stderr } = await host.run(argv, { env, ownPipes: false });

@@ -123,7 +123,7 @@ async function unpack(context: UnarchiveContext, path: string, { root, wanted }:
     };
   const bulk = { ...detailsOf(params), paths: writtenPaths(members).map((name) => joinPath(root, name)) };
   const before = (await host.files.inspect([], { bulk })).bulk;
-  await checkContained(host, root, members, before);
+  await checkContained(host, root, archive, before);
   const present = members.flatMap((name) => {
     const entry = before.get(joinPath(root, memberPath(name)));
     return entry ? [[name, entry] as const] : [];

@@ -1,13 +1,20 @@
-import { type Command, type Entry, globToRegExp, startFailure } from '@tsible/core/module';
+import { type Command, type Entry, globToRegExp, type Host, startFailure } from '@tsible/core/module';
 import { joinPath } from '../../shared/folders.js';
 import { makeScratch } from '../../shared/scratch.js';
 import { type Opener, TOOL_ENVIRONMENT, type UnarchiveContext } from './archive.js';
+import { memberPath, writtenPaths } from './members.js';
+
+type Extractor = (folder: string) => Command;
+
+/** Unzip lists a control character as `^J` or `?`, and may write a backslash as a slash, or drop a last `;1`. */
+const MAY_BE_RESPELT = /[\^?\\;\ufffd]/;
+const KEEP_CONTROL_CHARACTERS = '-^';
 
 export const openZip: Opener = async (context, path, dest) => {
   const { host, params } = context;
   const { include, exclude } = params;
   // Unzip takes the archive's name for a pattern.
-  const file = path.replace(/[[*?]/g, '[$&]');
+  const file = path.replace(/[[*?\\]/g, (sign) => `[${sign === '\\' ? '\\\\' : sign}]`);
   const list = { argv: ['unzip', '-Z1', file], env: TOOL_ENVIRONMENT };
   const [listed, tested] = await host.runAll([
     list,
@@ -17,15 +24,17 @@ export const openZip: Opener = async (context, path, dest) => {
   const failed = [listed, tested].find(({ rc }) => rc !== 0);
   if (failed) return startFailure(list, failed) ?? `${failed.stderr}${failed.stdout}`.trim().replace(/\s+/g, ' ');
   const [wanted, unwanted] = [include.map(globToRegExp), exclude.map(globToRegExp)];
-  const members = listed.stdout
+  const names = listed.stdout
     .split('\n')
     .filter((name) => name !== '' && (wanted.length === 0 || wanted.some((glob) => glob.test(name))))
     .filter((name) => !unwanted.some((glob) => glob.test(name)))
     .flatMap((name) => (params.extra_opts.includes('-j') ? name.replace(/.*\//s, '') || [] : name));
+  const isDoubtful = names.some((name) => MAY_BE_RESPELT.test(name));
   const extractTo = (folder: string, ...options: string[]): Command => ({
     argv: [
       'unzip',
       '-o',
+      ...(isDoubtful ? [KEEP_CONTROL_CHARACTERS] : []),
       ...options,
       ...params.extra_opts,
       file,
@@ -36,9 +45,12 @@ export const openZip: Opener = async (context, path, dest) => {
     ],
     env: TOOL_ENVIRONMENT,
   });
+  const members = isDoubtful ? await namesInCopy(host, names, extractTo) : names;
   return {
     handler: 'ZipArchive',
     members,
+    // Unzip makes links last.
+    links: [],
     async differences(present) {
       const missing = members.filter((name) => !present.has(name));
       if (missing.length > 0) return missing.map((name) => `>${name.endsWith('/') ? 'd' : 'f'}++++++.?? ${name}`);
@@ -54,29 +66,46 @@ function passwordIn(options: readonly string[]): string {
   return at < 0 ? '' : options[at]?.slice('-P'.length) || (options[at + 1] ?? '');
 }
 
-/** Unzip cannot compare, and no usual tool computes its kind of checksum, so it extracts a copy to compare with. */
-async function compareWithCopy(
-  { host, params }: UnarchiveContext,
-  members: readonly string[],
-  dest: string,
-  extractTo: (folder: string) => Command,
-): Promise<string[]> {
+async function withCopy<T>(host: Host, extractTo: Extractor, look: (folder: string) => Promise<T>): Promise<T> {
   const scratch = await makeScratch(host);
   try {
     const { argv, env } = extractTo(scratch.path);
     await host.runOrFail(argv, { env });
-    const paths = [scratch.path, dest].flatMap((folder) => members.map((name) => joinPath(folder, name)));
+    return await look(scratch.path);
+  } finally {
+    await scratch.remove();
+  }
+}
+
+/** The names that unzip really writes. */
+function namesInCopy(host: Host, listed: readonly string[], extractTo: Extractor): Promise<readonly string[]> {
+  return withCopy(host, extractTo, async (path) => {
+    const [{ tree }] = (await host.files.inspect([{ path, tree: {} }])).files;
+    const expected = new Set(writtenPaths(listed));
+    if (listed.every((name) => tree.has(memberPath(name))) && [...tree.keys()].every((name) => expected.has(name)))
+      return listed;
+    return Array.from(tree, ([name, { stat }]) => (stat.kind === 'directory' ? `${name}/` : name)).sort();
+  });
+}
+
+/** Unzip cannot compare, and no usual tool computes its kind of checksum, so it extracts a copy to compare with. */
+function compareWithCopy(
+  { host, params }: UnarchiveContext,
+  members: readonly string[],
+  dest: string,
+  extractTo: Extractor,
+): Promise<string[]> {
+  return withCopy(host, extractTo, async (copy) => {
+    const paths = [copy, dest].flatMap((folder) => members.map((name) => joinPath(folder, name)));
     const { bulk } = await host.files.inspect([], { bulk: { paths, checksum: 'sha1' } });
     return members.flatMap((name) => {
-      const [wanted, found] = [scratch.path, dest].map((folder) => bulk.get(joinPath(folder, name)));
+      const [wanted, found] = [copy, dest].map((folder) => bulk.get(joinPath(folder, name)));
       if (wanted === undefined || found === undefined) return [];
       if (params.keep_newer && found.stat.kind === 'file' && found.stat.mtime >= wanted.stat.mtime) return [];
       const marks = itemize(wanted, found, (params.mode ?? null) === null);
       return /\w/.test(marks) ? `>${name.endsWith('/') ? 'd' : 'f'}${marks}...?? ${name}` : [];
     });
-  } finally {
-    await scratch.remove();
-  }
+  });
 }
 
 /** As rsync marks content, size, time and permissions. Unzip does not touch a folder that is already there. */
