@@ -40,9 +40,7 @@ function findSection(
   lines: readonly string[],
   { section, conditions }: IniEdit,
 ): { start: number; end: number } | undefined {
-  const starts = section
-    ? lines.flatMap((line, at) => (/^\[\s*(.*?)\s*\]/.exec(line)?.[1] === section.trim() ? at + 1 : []))
-    : [0];
+  const starts = section ? lines.flatMap((line, at) => (isHeader(line, section.trim()) ? at + 1 : [])) : [0];
   const ranges = starts.map((start) => {
     const next = lines.findIndex((line, at) => at >= start && line.startsWith('['));
     return { start, end: next < 0 ? lines.length : next };
@@ -55,6 +53,12 @@ function findSection(
       }),
     ),
   );
+}
+
+/** The name may itself hold a bracket (modules/awkward-names-elsewhere). */
+function isHeader(line: string, section: string): boolean {
+  const inside = line.slice(1).trimStart();
+  return line.startsWith('[') && inside.startsWith(section) && /^\s*\]/.test(inside.slice(section.length));
 }
 
 /** `null` for the option without a value, and `undefined` for any other line. */

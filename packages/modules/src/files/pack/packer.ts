@@ -1,4 +1,4 @@
-import { commandFailure, encodeLossless, type Host, ModuleError } from '@tsible/core/module';
+import { commandFailure, encodeLossless, type Host } from '@tsible/core/module';
 
 export type Format = 'bz2' | 'gz' | 'tar' | 'xz' | 'zip';
 
@@ -32,19 +32,24 @@ export async function pack(
   output: string,
 ): Promise<void> {
   const cwd = root || '.';
-  const listed = (end: string): Buffer => encodeLossless(names.map((name) => name + end).join(''));
+  const listed = (some: readonly string[], end: string): Buffer =>
+    encodeLossless(some.map((name) => name + end).join(''));
   if (format === 'zip') {
-    if (names.some((name) => name.includes('\n')))
-      throw new ModuleError('name-unsupported', 'zip cannot be given a name with a line break.');
-    await host.runOrFail(['zip', '-q', '-X', '-nw', '-MM', output, '-@'], {
+    // Its list cannot hold a line break, and a lone dash means standard input.
+    const isAwkward = (name: string): boolean => /[\r\n]|^-$/.test(name);
+    const awkward = names.filter(isAwkward).map((name) => `./${name}`);
+    await host.runOrFail(['zip', '-q', '-X', '-nw', '-MM', output, '-@', ...awkward], {
       cwd,
-      stdin: listed('\n'),
+      stdin: listed(
+        names.filter((name) => !isAwkward(name)),
+        '\n',
+      ),
       ownPipes: false,
     });
     return;
   }
   // busybox may lack -T. GNU tar needs it for very many names, for none, and for one with a backslash.
-  const list = listed('\0');
+  const list = listed(names, '\0');
   const needsList = list.length === 0 || list.length > ARGUMENT_BYTES || list.includes('\\');
   const members = needsList ? ['--null', '--no-unquote', '-T', '-'] : ['--', ...names];
   const args = [output, format === 'tar' ? 'cat' : COMPRESSORS[format], ...members];
