@@ -42,10 +42,12 @@ chmod +x /srv/bin/shutdown`);
   const options = 'search_paths: [/srv/bin], boot_time_command: cat /srv/boot';
 
   const rebooted = await run(`- reboot: {${options}, msg: now}\n- wait_for_connection:\n- ping:`);
-  const stuck = await run(`- reboot: {${options}, msg: now, reboot_timeout: 1}`);
+  const bySystemSsh = await run(`- reboot: {${options}, msg: again}\n  vars: {ansible_ssh_executable: /usr/bin/ssh}`);
+  const stuck = await run(`- reboot: {${options}, msg: again, reboot_timeout: 1}`);
 
   expect(rebooted.recap, rebooted.output).toMatchObject({ ok: 3, changed: 1 });
-  expect(await host.sh('cat /srv/boot')).toBe('-r 0 now\n');
+  expect(bySystemSsh.recap, bySystemSsh.output).toMatchObject({ ok: 1, changed: 1 });
+  expect(await host.sh('cat /srv/boot')).toBe('-r 0 again\n');
   expect(stuck.output).toContain('boot time has not changed');
 });
 

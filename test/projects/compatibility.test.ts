@@ -64,7 +64,7 @@ ${numbered(INVENTORY_PRECEDENCE)}
 
 The magic variables are ${code([...MAGIC_VARIABLES.keys(), 'vars', 'omit'])}.
 
-The connection variables are ${code(Object.values(CONNECTION_VARIABLES).flat())}.
+The connection variables are ${code(CONNECTION_VARIABLES)}.
 
 ## Settings
 

@@ -3,7 +3,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll } from 'vitest';
-import { openHosts, sshSettings } from './open-hosts.js';
+import { createConnections } from '../../packages/core/src/host/index.js';
+import { sshSettings } from './open-hosts.js';
 
 /** The `sshExecutable` that selects each transport: a program of the user's choice is always the one that connects. */
 export const TRANSPORTS = [
@@ -21,9 +22,12 @@ export const whoami = async (host) => (await host.runOrFail(['id', '-un'])).stdo
 export function useSshLab(start) {
   const folder = mkdtempSync(join(tmpdir(), 'tsible-openssh-'));
   const lab = {};
+  const own = createConnections({ cwd: folder, env: process.env, warn() {} });
+  const access = { environment: {}, signal: new AbortController().signal, onRoundTrip() {} };
   let lastPort = 2200;
   beforeAll(async () => void Object.assign(lab, await start(1)));
   afterAll(async () => {
+    await own.close();
     await lab.stop?.();
     rmSync(folder, { recursive: true });
   });
@@ -42,7 +46,7 @@ export function useSshLab(start) {
   }
 
   async function asRoot(script, args = [], options = {}) {
-    const root = openHosts().host(login({ user: 'root' }));
+    const root = own.host({ connection: login({ user: 'root' }), become: undefined }, access);
     const { rc, stdout, stderr } = await root.script(`set -e; ${script}`, args, options);
     if (rc !== 0) throw new Error(`${script}\nexited ${rc}: ${stderr}`);
     return stdout;

@@ -12,4 +12,4 @@ export * from './project/vault.js';
 export * from './resume/resume.js';
 export type { RunResult } from './run.js';
 export type { RunOptions } from './run-state.js';
-export { CONNECTION_VARIABLES } from './task/target.js';
+export { CONNECTION_VARIABLES } from './task/connection-variables.js';

@@ -4,6 +4,7 @@ import type { Host } from './host.js';
 export type {
   ConnectionSettings,
   ConnectionsOptions,
+  ContainerSettings,
   LocalSettings,
   SshSettings,
   UnknownHostKey,

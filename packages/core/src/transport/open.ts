@@ -1,3 +1,4 @@
+import { containerTransport } from './container.js';
 import { localTransport } from './local.js';
 import type { ConnectionSettings, ConnectionsOptions } from './settings.js';
 import { SshNetwork } from './ssh/network.js';
@@ -6,5 +7,8 @@ import type { Transport } from './transport.js';
 /** Makes the transports of one run. */
 export function transportFactory(options: ConnectionsOptions): (settings: ConnectionSettings) => Transport {
   const network = new SshNetwork(options);
-  return (settings) => (settings.kind === 'local' ? localTransport(settings, options) : network.transport(settings));
+  return (settings) => {
+    if (settings.kind === 'local') return localTransport(settings, options);
+    return settings.kind === 'ssh' ? network.transport(settings) : containerTransport(settings, options);
+  };
 }

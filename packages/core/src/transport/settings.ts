@@ -1,5 +1,5 @@
 /** How to reach a host, as the inventory, the play, the command line and the settings say together. */
-export type ConnectionSettings = LocalSettings | SshSettings;
+export type ConnectionSettings = LocalSettings | SshSettings | ContainerSettings;
 
 interface CommonSettings {
   /** `ansible_shell_executable`: the target's POSIX shell, if it is not `/bin/sh`. */
@@ -26,6 +26,19 @@ export interface SshSettings extends CommonSettings {
   readonly timeoutSeconds: number;
   /** How often to try again when no server answers. */
   readonly retries?: number | undefined;
+}
+
+export interface ContainerSettings extends CommonSettings {
+  readonly kind: 'docker' | 'podman';
+  readonly container: string;
+  readonly user: string | undefined;
+  readonly executable: string;
+  /** They go before `exec`, such as `--context`. */
+  readonly clientArguments: readonly string[];
+  readonly directory: string | undefined;
+  /** Each as `NAME=value`. */
+  readonly environment: readonly string[];
+  readonly privileged: boolean;
 }
 
 export interface UnknownHostKey {

@@ -6,7 +6,7 @@ import { cleanFacts, MAGIC_VARIABLES } from './index.js';
 const survivors = (names) => cleanFacts(new Dict(names.map((name) => [name, 'x'])), () => {}).keys();
 
 test('a host cannot return a fact that steers a connection or stands for a magic variable', () => {
-  const names = [...Object.values(CONNECTION_VARIABLES).flat(), ...MAGIC_VARIABLES.keys()];
+  const names = [...CONNECTION_VARIABLES, ...MAGIC_VARIABLES.keys()];
 
   expect(survivors(names)).toEqual([]);
 });

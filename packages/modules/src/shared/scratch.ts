@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
-import type { Change, Host, Install } from '@tsible/core/module';
+import { type Change, type Host, type Install, ModuleError } from '@tsible/core/module';
 
 /** A private folder on the target, for the length of a task. */
 export interface Scratch {
@@ -16,12 +16,21 @@ export async function temporaryFolder(host: Host): Promise<string> {
   return posix.resolve(cwd, candidates.find(({ isDirectory, writable }) => isDirectory && writable)?.path ?? '/tmp');
 }
 
-/** Makes the folder with the given files in it. */
-export async function makeScratch(
-  host: Host,
-  files: Readonly<Record<string, Install['content'] | undefined>> = {},
-): Promise<Scratch> {
-  const path = posix.join(await temporaryFolder(host), `tsible-${randomUUID()}`);
+type Files = Readonly<Record<string, Install['content'] | undefined>>;
+
+/** Makes the folder with the given files in it: in the user's home, if the temporary folder is read-only or full. */
+export async function makeScratch(host: Host, files: Files = {}): Promise<Scratch> {
+  try {
+    return await makeAt(host, posix.join(await temporaryFolder(host), `tsible-${randomUUID()}`), files);
+  } catch (error) {
+    if (!(error instanceof ModuleError)) throw error;
+    return makeAt(host, await host.expandPath(`~/.tsible-${randomUUID()}`), files).catch((second: unknown) => {
+      throw second instanceof ModuleError ? error : second;
+    });
+  }
+}
+
+async function makeAt(host: Host, path: string, files: Files): Promise<Scratch> {
   const remove = async (): Promise<void> => {
     await host.files.change([{ kind: 'remove', path }]);
   };

@@ -7,38 +7,22 @@ import type { InventoryHost } from '../../inventory/index.js';
 import { convert } from '../../module/index.js';
 import { splitShellWords, withoutBuiltin } from '../../values/index.js';
 import type { Batch } from '../play/batch.js';
+import { becomeNames, NAMES } from './connection-variables.js';
+import { resolveContainer } from './container-settings.js';
 import type { Evaluator } from './evaluator.js';
 import type { Item } from './job.js';
 
-/** The variables that steer a connection, each under its names from the strongest down. They outrank keywords and options. */
-export const CONNECTION_VARIABLES = {
-  connection: ['ansible_connection'],
-  address: ['ansible_ssh_host', 'ansible_host'],
-  port: ['ansible_ssh_port', 'ansible_port'],
-  user: ['ansible_ssh_user', 'ansible_user'],
-  password: ['ansible_ssh_password', 'ansible_ssh_pass', 'ansible_password'],
-  privateKeyFile: ['ansible_ssh_private_key_file', 'ansible_private_key_file'],
-  sshArgs: ['ansible_ssh_args'],
-  sshCommonArgs: ['ansible_ssh_common_args'],
-  sshExtraArgs: ['ansible_ssh_extra_args'],
-  sshExecutable: ['ansible_ssh_executable'],
-  shellExecutable: ['ansible_shell_executable'],
-  hostKeyChecking: ['ansible_ssh_host_key_checking', 'ansible_host_key_checking'],
-  timeout: ['ansible_ssh_timeout'],
-  retries: ['ansible_ssh_retries'],
-  become: ['ansible_become'],
-  becomeMethod: ['ansible_become_method'],
-  becomeUser: ['ansible_sudo_user', 'ansible_become_user'],
-  becomePassword: ['ansible_sudo_pass', 'ansible_become_pass', 'ansible_become_password'],
-  becomeExe: ['ansible_sudo_exe', 'ansible_become_exe'],
-  becomeFlags: ['ansible_sudo_flags', 'ansible_become_flags'],
-} as const;
-
-const NAMES = CONNECTION_VARIABLES;
 const { str, int, bool } = convert;
 
+const COLLECTION_NAMES = new Map([
+  ['community.docker.docker', 'docker'],
+  ['community.general.docker', 'docker'],
+  ['containers.podman.podman', 'podman'],
+  ['community.general.doas', 'doas'],
+]);
+
 /** Variables are those of the host that is connected to; keywords are rendered for the task's own host. */
-interface Sources {
+export interface Sources {
   readonly batch: Batch;
   readonly host: InventoryHost;
   readonly variables: Evaluator;
@@ -71,12 +55,13 @@ export async function resolveConnection(sources: Sources): Promise<ConnectionSet
     (await variables.variable(NAMES.connection, str)) ??
     (await keywords.keyword('connection', str)) ??
     settings.transport;
-  const kind = withoutBuiltin(written);
+  const kind = COLLECTION_NAMES.get(written) ?? withoutBuiltin(written);
   const shellExecutable = await variables.variable(NAMES.shellExecutable, str);
   if (kind === 'local') return { kind, directory: play.directory, shellExecutable };
+  if (kind === 'docker' || kind === 'podman') return { ...(await resolveContainer(kind, sources)), shellExecutable };
   if (!['ssh', 'smart', 'paramiko', 'paramiko_ssh'].includes(kind)) {
     throw new TsibleError('connection-unimplemented', `The connection '${written}' is not implemented.`, {
-      hint: "tsible has 'ssh' and 'local'.",
+      hint: 'tsible has ssh, local, docker and podman.',
     });
   }
   const keyFile = (await variables.variable(NAMES.privateKeyFile, str)) || settings.privateKeyFile;
@@ -111,29 +96,26 @@ async function resolveBecome(
   const { settings } = run.project;
   if (!((await variables.variable(NAMES.become, bool)) ?? (await keywords.keyword('become', bool)) ?? settings.become))
     return undefined;
+  const written =
+    (await variables.variable(NAMES.becomeMethod, str)) ??
+    (await keywords.keyword('become_method', str)) ??
+    settings.becomeMethod;
+  const method = COLLECTION_NAMES.get(written) ?? withoutBuiltin(written);
+  const names = becomeNames(method);
   const user =
-    (await variables.variable(NAMES.becomeUser, str)) ||
-    (await keywords.keyword('become_user', str)) ||
-    settings.becomeUser;
+    (await variables.variable(names.user, str)) || (await keywords.keyword('become_user', str)) || settings.becomeUser;
   const login = connection.kind === 'local' ? userInfo().username : connection.user;
   if (user === login && !settings.becomeAllowSameUser) return undefined;
   const flags =
-    (await variables.variable(NAMES.becomeFlags, str)) ??
+    (await variables.variable(names.flags, str)) ??
     (await keywords.keyword('become_flags', str)) ??
     settings.becomeFlags;
   return {
-    method: withoutBuiltin(
-      (await variables.variable(NAMES.becomeMethod, str)) ??
-        (await keywords.keyword('become_method', str)) ??
-        settings.becomeMethod,
-    ),
+    method,
     user,
-    password:
-      (await variables.variable(NAMES.becomePassword, str)) ?? run.options.becomePassword ?? settings.becomePassword,
+    password: (await variables.variable(names.password, str)) ?? run.options.becomePassword ?? settings.becomePassword,
     executable:
-      (await variables.variable(NAMES.becomeExe, str)) ??
-      (await keywords.keyword('become_exe', str)) ??
-      settings.becomeExe,
+      (await variables.variable(names.exe, str)) ?? (await keywords.keyword('become_exe', str)) ?? settings.becomeExe,
     flags: flags === undefined ? undefined : splitShellWords(flags),
   };
 }

@@ -1,22 +1,36 @@
 import { TsibleError, UnreachableError } from '../../errors/index.js';
 import type { Become } from '../connections.js';
+import { doasLauncher } from './doas.js';
+import { suLauncher } from './su.js';
 import { sudoLauncher } from './sudo.js';
 
 /** How one new shell comes to run as its user. */
 export interface Launcher {
   /** The line for the login's shell, after which `greeting` has run and a shell reads standard input. */
-  command(greeting: string, prompt: string): string;
-  /** What to send now that `prompt` has appeared; or the failure that this means. */
+  command(greeting: string, marker: string): string;
+  /** For a program whose prompt cannot be chosen: whether this, all of its output since the last prompt, ends in one. */
+  isPrompt?(output: string): boolean;
+  /** What to send at a prompt; or the failure that this means. */
   answer?(): string | TsibleError;
+  /** Sent after the greeting. */
+  readonly release?: string;
   /** Why no shell came up, given all that was printed. */
   failure(output: string, how: 'ended' | 'timed-out'): TsibleError;
 }
 
-export function launcherFor(become: Become | undefined, shell: string): Launcher {
+const METHODS = new Map([
+  ['sudo', sudoLauncher],
+  ['su', suLauncher],
+  ['doas', doasLauncher],
+]);
+
+/** `onTerminal` is for a second try, after a `TerminalNeededError`. */
+export function launcherFor(become: Become | undefined, shell: string, onTerminal: boolean): Launcher {
   if (become === undefined) return loginLauncher(shell);
-  if (/^(ansible\.(builtin|legacy)\.)?sudo$/.test(become.method)) return sudoLauncher(become, shell);
+  const launcher = METHODS.get(become.method);
+  if (launcher !== undefined) return launcher(become, shell, onTerminal);
   throw new TsibleError('become-unimplemented', `The become method '${become.method}' is not implemented.`, {
-    hint: 'Use become_method: sudo.',
+    hint: `tsible has ${[...METHODS.keys()].join(', ')}.`,
   });
 }
 
@@ -24,8 +38,8 @@ function loginLauncher(shell: string): Launcher {
   return {
     command: (greeting) => greeting,
     failure(output, how) {
-      const what = how === 'ended' ? `${shell} did not start` : `${shell} did not answer in time`;
-      return new UnreachableError('shell-start', `Logged in, but ${what}${output === '' ? '.' : `: ${output}`}`);
+      const what = how === 'ended' ? 'did not start' : 'did not answer in time';
+      return new UnreachableError('shell-start', `${shell} ${what} on the host${output === '' ? '.' : `: ${output}`}`);
     },
   };
 }

@@ -1,37 +1,31 @@
-import { TsibleError } from '../../errors/index.js';
 import { quoteShellWord } from '../../values/index.js';
 import type { Become } from '../connections.js';
+import { signalText } from '../shell/marked-stream.js';
+import { cannotBecome, missingPassword, TerminalNeededError, wrongPassword } from './failures.js';
 import type { Launcher } from './launcher.js';
+import { answerOnce } from './password.js';
+import { withTerminal } from './terminal.js';
 
 const DEFAULT_FLAGS = ['-H', '-S', '-n'];
 
-export function sudoLauncher(become: Become, shell: string): Launcher {
-  const password = become.password || undefined;
-  let answered = false;
+export function sudoLauncher(become: Become, shell: string, onTerminal: boolean): Launcher {
   return {
-    command(greeting, prompt) {
+    command(greeting, marker) {
       const flags = become.flags ?? DEFAULT_FLAGS;
-      const asking = password === undefined ? flags : flags.flatMap(withoutNonInteractive);
+      const asking = become.password ? flags.flatMap(withoutNonInteractive) : flags;
       const inner = [shell, '-c', `${greeting}; exec ${quoteShellWord(shell)}`];
+      const prompt = signalText(marker, 'prompt');
       const argv = [become.executable ?? 'sudo', ...asking, '-S', '-p', prompt, '-u', become.user, ...inner];
-      return `exec ${argv.map(quoteShellWord).join(' ')}`;
+      const command = argv.map(quoteShellWord).join(' ');
+      return onTerminal ? withTerminal(command, shell) : `exec ${command}`;
     },
-    answer() {
-      if (password === undefined) return missingPassword();
-      // What follows a line break would be left for the shell to run.
-      if (/[\r\n]/.test(password)) return new TsibleError('become-password', 'The sudo password holds a line break.');
-      if (answered) return wrongPassword();
-      answered = true;
-      return `${password}\n`;
-    },
+    answer: answerOnce(become),
     failure(output, how) {
-      if (/password is required|authentication is required/.test(output)) return missingPassword();
-      if (/incorrect password/.test(output)) return wrongPassword();
-      const what = how === 'ended' ? 'Cannot become' : 'Timed out waiting to become';
-      const hint = /have a tty/.test(output) ? "Turn 'requiretty' off for this user in sudoers." : undefined;
-      return new TsibleError('become-failed', `${what} ${become.user} through sudo: ${output || 'no output'}`, {
-        hint,
-      });
+      if (/password is required|authentication is required/.test(output)) return missingPassword(become);
+      if (/incorrect password/.test(output)) return wrongPassword(become);
+      // sudo's translations keep the word.
+      if (!onTerminal && how === 'ended' && /^sudo: .*\btty\b/m.test(output)) return new TerminalNeededError(become);
+      return cannotBecome(become, output, how);
     },
   };
 }
@@ -39,14 +33,4 @@ export function sudoLauncher(become: Become, shell: string): Launcher {
 function withoutNonInteractive(flag: string): string[] {
   if (flag === '-n' || flag === '--non-interactive') return [];
   return [flag.replace(/^(-[AbEHiKkPSs]*)n/, '$1')];
-}
-
-function missingPassword(): TsibleError {
-  return new TsibleError('become-password-missing', 'Missing sudo password', {
-    hint: 'Give it with --ask-become-pass, or in the variable ansible_become_password.',
-  });
-}
-
-function wrongPassword(): TsibleError {
-  return new TsibleError('become-password-wrong', 'Incorrect sudo password');
 }

@@ -1,6 +1,6 @@
 import { TsibleError } from '../../errors/index.js';
-import { quoteShellWord } from '../../values/index.js';
 import type { Identity } from '../host.js';
+import { sayCommand } from './marked-stream.js';
 
 export interface Greeting {
   readonly pid: number;
@@ -9,10 +9,10 @@ export interface Greeting {
 
 /**
  * One line that makes a shell say who it is, between the signals `begin` and `ready`.
- * It passes through sudo, whose `-i` expands a bare `$`, and whose errors quote it: so no signal stands whole in it.
+ * It passes through sudo, whose `-i` leaves `$` unquoted, and through csh and fish: so it has no `$`, `!` or `\\`.
  */
 export function greetingCommand(marker: string): string {
-  const say = (name: string): string => `printf '%s%s;' ${quoteShellWord(marker)} ${name}`;
+  const say = (name: string): string => sayCommand(marker, name);
   return [
     // Another user may be shut out of the login's home, and programs such as `find` fail in a folder they cannot read.
     '{ cd . && [ -r . ] || { cd && [ -r . ]; } || cd /; } 2>/dev/null',
@@ -20,7 +20,8 @@ export function greetingCommand(marker: string): string {
     say('begin'),
     // The first look at a process in /proc sets the date that `_t_stale` compares with.
     '[ -e /proc/self/. ]',
-    `eval echo '$''$'`,
+    // That is `echo $$`.
+    'eval echo "`printf \'\\44\\44\'`"',
     'umask',
     'LC_ALL=C id',
     'pwd',

@@ -1,6 +1,6 @@
 import type { Launcher } from '../become/launcher.js';
 import { type Greeting, greetingCommand, parseGreeting } from './greeting.js';
-import { MarkedStream, newMarker, signalText } from './marked-stream.js';
+import { MarkedStream, newMarker } from './marked-stream.js';
 import type { Wire } from './wire.js';
 
 /** Brings a new shell to its user, and learns who that is. Banners are skipped, and kept for the error. */
@@ -14,23 +14,39 @@ export async function handshake(wire: Wire, launcher: Launcher, timeoutMs: numbe
   const ready = new Promise<void>((resolve, reject) => {
     let sink = skipped;
     let streamsReady = 0;
+    let sincePrompt = '';
+    const answer = (): void => {
+      const text = launcher.answer?.();
+      if (typeof text === 'string') wire.write(text);
+      else if (text !== undefined) reject(text);
+    };
+    const skip = (bytes: Buffer): void => {
+      skipped.push(bytes);
+      sincePrompt = (sincePrompt + bytes.toString()).slice(-200);
+      if (sink === greeting || !launcher.isPrompt?.(sincePrompt)) return;
+      sincePrompt = '';
+      answer();
+    };
     const signal = ([name]: readonly string[]): void => {
       if (name === 'begin') sink = greeting;
       if (name === 'ready' && ++streamsReady === 2) resolve();
-      const answer = name === 'prompt' ? launcher.answer?.() : undefined;
-      if (typeof answer === 'string') wire.write(answer);
-      else if (answer !== undefined) reject(answer);
+      if (name === 'prompt') answer();
+      if (name === 'gone') reject(launcher.failure(output(), 'ended'));
     };
     wire.listener = {
-      stdout: new MarkedStream(marker, { data: (bytes) => sink.push(bytes), signal }),
-      stderr: new MarkedStream(marker, { data: (bytes) => skipped.push(bytes), signal }),
+      stdout: new MarkedStream(marker, {
+        data: (bytes) => (sink === greeting ? sink.push(bytes) : skip(bytes)),
+        signal,
+      }),
+      stderr: new MarkedStream(marker, { data: skip, signal }),
       ended: (lost) => reject(lost ?? launcher.failure(output(), 'ended')),
     };
     deadline = setTimeout(() => reject(launcher.failure(output(), 'timed-out')), timeoutMs);
-    wire.write(`${launcher.command(command, signalText(marker, 'prompt'))}\n`);
+    wire.write(`${launcher.command(command, marker)}\n`);
   });
   try {
     await ready;
+    if (launcher.release !== undefined) wire.write(launcher.release);
     return parseGreeting(Buffer.concat(greeting).toString());
   } finally {
     clearTimeout(deadline);

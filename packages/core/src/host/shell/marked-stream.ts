@@ -16,6 +16,11 @@ export function signalText(marker: string, name: string): string {
   return `${marker}${name}${SIGNAL_END}`;
 }
 
+/** A command that prints a signal. The signal does not stand whole in it, so an error that quotes it is not taken for one. */
+export function sayCommand(marker: string, name: string): string {
+  return `printf '%s%s${SIGNAL_END}' ${marker} ${name}`;
+}
+
 /** Splits a byte stream into data and the signals in it, each written as the marker, some words and a semicolon. */
 export class MarkedStream {
   readonly #marker: Buffer;

@@ -1,5 +1,6 @@
 import { TsibleError } from '../../errors/index.js';
 import type { ConnectionSettings, Transport } from '../../transport/index.js';
+import { TerminalNeededError } from '../become/failures.js';
 import { launcherFor } from '../become/launcher.js';
 import type { Become } from '../connections.js';
 import { handshake } from './handshake.js';
@@ -13,6 +14,8 @@ const START_GRACE_SECONDS = 20;
 export class ShellStarter {
   readonly #wires = new Set<Wire>();
   #closed = false;
+  /** Remembered, since sudo reports each try without one as an incident. */
+  #sudoNeedsTerminal = false;
 
   constructor(
     readonly transport: Transport,
@@ -20,9 +23,19 @@ export class ShellStarter {
   ) {}
 
   async start(become: Become | undefined): Promise<Shell> {
+    try {
+      return await this.#start(become, become?.method === 'sudo' && this.#sudoNeedsTerminal);
+    } catch (error) {
+      if (!(error instanceof TerminalNeededError)) throw error;
+      this.#sudoNeedsTerminal ||= become?.method === 'sudo';
+      return this.#start(become, true);
+    }
+  }
+
+  async #start(become: Become | undefined, onTerminal: boolean): Promise<Shell> {
     const { settings } = this;
     const program = settings.shellExecutable ?? '/bin/sh';
-    const launcher = launcherFor(become, program);
+    const launcher = launcherFor(become, program, onTerminal);
     const seconds = START_GRACE_SECONDS + (settings.kind === 'ssh' ? settings.timeoutSeconds : 0);
     this.#refuseIfClosed();
     const channel = await this.transport.open(program);

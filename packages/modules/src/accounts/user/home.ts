@@ -25,7 +25,7 @@ shift 3
 [ ! -L "$file" ] && [ ! -L "$file.pub" ] || { echo "$file or its .pub is a symbolic link." >&2; exit 1; }
 folder=\${file%/*}
 [ -d "$folder" ] || { mkdir -m 700 -- "$folder"; chown -h -- "$owner" "$folder"; }
-stage=$(mktemp -d)
+stage=$(mktemp -d 2>/dev/null || mktemp -d "$HOME/.tsible.XXXXXX")
 trap 'rm -rf "$stage"' EXIT
 DISPLAY= SSH_ASKPASS_REQUIRE=never ssh-keygen -q "$@" -C "$comment" -f "$stage/key"
 chown -- "$owner" "$stage/key" "$stage/key.pub"

@@ -21,10 +21,14 @@ export async function findEnds(context: SynchronizeContext): Promise<Ends> {
   const isOneMachine =
     connection.kind === 'local' || JSON.stringify(delegate?.connection) === JSON.stringify(connection);
   const runner = delegate || isOneMachine ? host : local(signal);
-  const ssh = isOneMachine ? undefined : connection;
+  if (!isOneMachine && connection.kind !== 'ssh')
+    throw new ModuleError('option-unimplemented', `synchronize cannot reach a host through ${connection.kind}.`);
+  const ssh = !isOneMachine && connection.kind === 'ssh' ? connection : undefined;
   const near = async (path: string): Promise<string> => {
     const expanded = await runner.expandPath(path);
-    return delegate?.connection.kind === 'ssh' ? expanded.replace(/^-/, './-') : onController(context, expanded);
+    return delegate && delegate.connection.kind !== 'local'
+      ? expanded.replace(/^-/, './-')
+      : onController(context, expanded);
   };
   const far = (path: string): Promise<string> | string =>
     ssh && !isUrl(path) ? remotePath(context, ssh, path) : near(path);

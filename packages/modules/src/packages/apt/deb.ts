@@ -1,4 +1,5 @@
 import { type Host, ModuleError, type ModuleResult } from '@tsible/core/module';
+import { makeScratch } from '../../shared/scratch.js';
 import { aptGet } from './apt-get.js';
 import type { AptContext } from './params.js';
 import { parseSpec } from './spec.js';
@@ -11,12 +12,12 @@ export async function installFiles(context: AptContext, deb: string): Promise<Mo
   const sources = deb.includes('://') ? [deb] : deb.split(',');
   // apt-get knows a file only by a path that ends in .deb.
   if (sources.every((source) => /^\/.*\.deb$/.test(source))) return installPaths(context, sources);
-  const folder = (await host.runOrFail(['mktemp', '-d'], { ownPipes: false })).stdout.trim();
+  const { path: folder, remove } = await makeScratch(host);
   try {
     const paths = await Promise.all(sources.map((source, index) => stage(host, source, `${folder}/${index}.deb`)));
     return await installPaths(context, paths);
   } finally {
-    await host.run(['rm', '-rf', '--', folder], { ownPipes: false });
+    await remove();
   }
 }
 

@@ -1,0 +1,56 @@
+/** The variables that steer a connection, each under its names from the strongest down. They outrank keywords and options. */
+export const NAMES = {
+  connection: ['ansible_connection'],
+  address: ['ansible_ssh_host', 'ansible_host'],
+  port: ['ansible_ssh_port', 'ansible_port'],
+  user: ['ansible_ssh_user', 'ansible_user'],
+  password: ['ansible_ssh_password', 'ansible_ssh_pass', 'ansible_password'],
+  privateKeyFile: ['ansible_ssh_private_key_file', 'ansible_private_key_file'],
+  sshArgs: ['ansible_ssh_args'],
+  sshCommonArgs: ['ansible_ssh_common_args'],
+  sshExtraArgs: ['ansible_ssh_extra_args'],
+  sshExecutable: ['ansible_ssh_executable'],
+  shellExecutable: ['ansible_shell_executable'],
+  hostKeyChecking: ['ansible_ssh_host_key_checking', 'ansible_host_key_checking'],
+  timeout: ['ansible_ssh_timeout'],
+  retries: ['ansible_ssh_retries'],
+  become: ['ansible_become'],
+  becomeMethod: ['ansible_become_method'],
+} as const;
+
+export const CONTAINER_NAMES = {
+  docker: {
+    container: ['ansible_docker_host', 'ansible_host'],
+    user: ['ansible_docker_user', 'ansible_user'],
+    executable: [],
+    clientArguments: ['ansible_docker_extra_args'],
+    directory: ['ansible_docker_working_dir'],
+    environment: ['ansible_docker_extra_env'],
+    privileged: ['ansible_docker_privileged'],
+  },
+  podman: {
+    container: ['ansible_podman_host', 'ansible_host'],
+    user: ['ansible_user'],
+    executable: ['ansible_podman_executable'],
+    clientArguments: ['ansible_podman_extra_args'],
+    directory: ['ansible_podman_working_directory'],
+    environment: ['ansible_podman_extra_env'],
+    privileged: [],
+  },
+} as const;
+
+/** A method's own names outrank the general ones, and mean nothing to another method. */
+export function becomeNames(method: string): Readonly<Record<'user' | 'password' | 'exe' | 'flags', string[]>> {
+  return {
+    user: [`ansible_${method}_user`, 'ansible_become_user'],
+    password: [`ansible_${method}_pass`, 'ansible_become_pass', 'ansible_become_password'],
+    exe: [`ansible_${method}_exe`, 'ansible_become_exe'],
+    flags: [`ansible_${method}_flags`, 'ansible_become_flags'],
+  };
+}
+
+const TABLES = [NAMES, ...['sudo', 'su', 'doas'].map(becomeNames), ...Object.values(CONTAINER_NAMES)];
+
+export const CONNECTION_VARIABLES: readonly string[] = [
+  ...new Set(TABLES.flatMap((table): string[] => Object.values(table).flat())),
+];
