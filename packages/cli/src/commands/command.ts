@@ -8,6 +8,7 @@ import { type Choices, chosenSettings } from '../options/settings.js';
 import { answerReader, type Reader } from '../prompts/prompts.js';
 import { INTERRUPTION, Interrupts } from '../terminal/interrupts.js';
 import { ProcessOutput } from '../terminal/output.js';
+import { optimiseLater } from './compiler.js';
 
 /** What a command works with. */
 export interface Session<Name extends string> {
@@ -33,6 +34,7 @@ const BUG = 250;
 
 /** Runs a command as the whole of this process. No error leaves it with a stack trace, unless -vvv asks for one. */
 export async function main<O extends Options>(command: Command<O>): Promise<void> {
+  optimiseLater();
   const output = new ProcessOutput();
   const interrupts = new Interrupts();
   // A reader that has gone, such as `head`, must not stop a run halfway through changing hosts.
