@@ -29,7 +29,7 @@ async function converge() {
   return { counts: [...hosts.values()], events };
 }
 
-test('the role converges on hosts with no Python, and then each unchanged step costs one round trip', async () => {
+test('the role converges on hosts with no Python, and then each unchanged task costs one round trip', async () => {
   const first = await converge();
   expect(first.counts).toMatchObject(Array(2).fill({ ok: 20, changed: 11, skipped: 1, failed: 0, unreachable: 0 }));
 
@@ -43,17 +43,17 @@ test('the role converges on hosts with no Python, and then each unchanged step c
     'Install packages': 1,
     'Create the group': 1,
     'Create the account': 1,
-    'Create directories': 5,
+    'Create directories': 1,
     'Install the control script': 1,
     'Link the control script': 1,
     'Write the site list': 1,
-    'Configure sites': 4,
-    'Apply settings': 4,
+    'Configure sites': 1,
+    'Apply settings': 1,
     'Raise the file limit': 1,
     'Look for the database': 1,
     'Create the database': 0,
     'Read the database': 1,
-    'Remove files of older releases': 3,
+    'Remove files of older releases': 1,
     'Configure the Red Hat family': 0,
     'Ask for the status': 1,
     'Confirm the result': 0,

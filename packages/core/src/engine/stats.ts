@@ -22,6 +22,10 @@ export class Stats {
     this.#hosts.set(host, counts);
   }
 
+  hasChanged(host: string): boolean {
+    return (this.#hosts.get(host)?.changed ?? 0) > 0;
+  }
+
   /** A snapshot, sorted by host. */
   hosts(): Map<string, HostCounts> {
     return new Map(

@@ -41,7 +41,9 @@ export abstract class BaseHost implements Host {
     });
     const [tilde, owner] = /^~([\w.@-]*)(?=\/|$)/.exec(expanded) ?? [];
     if (tilde === undefined || owner === '-') return expanded;
-    const home = (owner === '' ? env.HOME : undefined) ?? (await this.script(HOME_OF, [owner || user])).stdout;
+    const home =
+      (owner === '' ? env.HOME : undefined) ??
+      (await this.script(HOME_OF, [owner || user], { onlyReads: true })).stdout;
     return home.replace(/\/+$/, '') + expanded.slice(tilde.length) || '/';
   }
 }

@@ -1,5 +1,6 @@
 import type { ConnectionSettings } from '../transport/index.js';
 import type { Host } from './host.js';
+import type { Reader } from './joint-reads.js';
 
 export type {
   ConnectionSettings,
@@ -48,6 +49,8 @@ export interface Connections {
   warm(target: Target): void;
   /** Costs nothing until the host is first used. A host that cannot be reached throws `UnreachableError` then. */
   host(target: Target, access: TaskAccess): Host;
+  /** Runs readers that share their round trips. */
+  readJointly(target: Target, access: TaskAccess, readers: readonly Reader[]): Promise<void>;
   /** Closes the connection and every shell on it; the next use logs in again. */
   reset(connection: ConnectionSettings): Promise<void>;
   close(): Promise<void>;

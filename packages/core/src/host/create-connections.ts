@@ -1,5 +1,6 @@
 import { transportFactory } from '../transport/index.js';
-import type { ConnectionSettings, Connections, ConnectionsOptions } from './connections.js';
+import type { ConnectionSettings, Connections, ConnectionsOptions, Target, TaskAccess } from './connections.js';
+import { readJointly } from './joint-reads.js';
 import { ShellPool } from './shell/pool.js';
 import { ShellStarter } from './shell/starter.js';
 import { ShellHost } from './shell-host.js';
@@ -21,16 +22,19 @@ export function createConnections(options: ConnectionsOptions): Connections {
     await pool?.closeWhenIdle();
   }
 
+  function host({ connection, become }: Target, access: TaskAccess): ShellHost {
+    let key: string | undefined;
+    const pool = (): ShellPool => {
+      key ??= keyOf(connection);
+      return poolFor(connection, key);
+    };
+    return new ShellHost(pool, become, access, () => reset(connection));
+  }
+
   return {
     warm: ({ connection, become }) => poolFor(connection, keyOf(connection)).warm(become),
-    host({ connection, become }, access) {
-      let key: string | undefined;
-      const pool = (): ShellPool => {
-        key ??= keyOf(connection);
-        return poolFor(connection, key);
-      };
-      return new ShellHost(pool, become, access, () => reset(connection));
-    },
+    host,
+    readJointly: (target, access, readers) => readJointly(host(target, access), readers),
     reset,
     async close() {
       const open = [...pools.values()];

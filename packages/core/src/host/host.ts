@@ -20,6 +20,8 @@ export interface RunOptions {
   readonly ownPipes?: boolean | undefined;
   /** What the program prints is meant for the operator, who is shown it as it arrives. */
   readonly live?: boolean | undefined;
+  /** The script changes nothing, so it may be run ahead of its turn, or in vain. */
+  readonly onlyReads?: boolean | undefined;
   /** Leaves `PATH` as it is. Otherwise the system's `bin` and `sbin` folders are added at its end. */
   readonly exactPath?: boolean | undefined;
 }

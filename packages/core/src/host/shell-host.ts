@@ -3,6 +3,7 @@ import { abortable } from '../transport/index.js';
 import { BaseHost } from './base-host.js';
 import type { Become, TaskAccess, Watcher } from './connections.js';
 import type { Command, CommandResult, Identity, RunOptions } from './host.js';
+import type { ScriptCall } from './joint-reads.js';
 import { withFormatFailure } from './shell/foreign-program.js';
 import type { ShellPool } from './shell/pool.js';
 import type { Job } from './shell/request.js';
@@ -33,6 +34,10 @@ export class ShellHost extends BaseHost {
 
   script(text: string, args: readonly string[] = [], options: RunOptions = {}): Promise<CommandResult> {
     return this.#one({ ...options, script: text, words: args });
+  }
+
+  scripts(calls: readonly ScriptCall[]): Promise<CommandResult[]> {
+    return this.#exchange(calls.map(({ text, args, options }) => ({ ...options, script: text, words: args })));
   }
 
   async runAll(commands: readonly Command[]): Promise<CommandResult[]> {

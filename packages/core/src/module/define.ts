@@ -60,6 +60,8 @@ export interface Signature<P extends Params = Params> {
   readonly requiredTogether?: readonly (readonly (keyof P & string)[])[];
   /** It never touches `host`, so no connection is opened ahead for it. */
   readonly controllerOnly?: boolean;
+  /** It acts only through `host`, and marks its reads `onlyReads`. A loop's items are then tried ahead of their turn. */
+  readonly readsAhead?: boolean;
   /** It runs for the first host alone, as `add_host` and `pause` do. */
   readonly firstHostOnly?: boolean;
 }

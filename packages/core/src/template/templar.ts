@@ -32,6 +32,8 @@ export interface RenderContext {
   readonly searchPath: readonly string[];
   /** The folder of a role in which `first_found` looks: it follows the task's module. */
   readonly folder?: 'files' | 'templates' | 'vars';
+  /** Is called before whatever has an effect, or could answer differently another time. It may refuse, by throwing. */
+  readonly beforeEffect?: () => void;
 }
 
 export type FileOptions = TemplateFileOptions;

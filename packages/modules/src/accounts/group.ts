@@ -4,6 +4,7 @@ import { flags, type GroupEntry, LOOKUP, loginDefs, parseGroups, refuseLocal, ru
 export const group = defineModule({
   name: 'ansible.builtin.group',
   checkMode: true,
+  readsAhead: true,
   params: {
     name: param.str({ required: true }),
     state: param.choice(['absent', 'present'], { default: 'present' }),
@@ -42,6 +43,6 @@ export const group = defineModule({
 
 /** getent takes digits for a gid, so the name is compared again. */
 async function readGroup(host: Host, name: string): Promise<GroupEntry | undefined> {
-  const { stdout } = await host.script(`${LOOKUP}\nlookup group "$1"`, [name]);
+  const { stdout } = await host.script(`${LOOKUP}\nlookup group "$1"`, [name], { onlyReads: true });
   return parseGroups(stdout).find((entry) => entry.name === name);
 }

@@ -14,6 +14,7 @@ import { statFields } from '../shared/stat-fields.js';
 export const stat = defineModule({
   name: 'ansible.builtin.stat',
   checkMode: true,
+  readsAhead: true,
   params: {
     path: param.path({ required: true, aliases: ['dest', 'name'] }),
     follow: param.bool({ default: false }),

@@ -10,6 +10,7 @@ done`;
 export const genericPackage = defineAction({
   name: 'ansible.builtin.package',
   checkMode: true,
+  readsAhead: true,
   open: true,
   params: {
     use: param.str({ default: 'auto' }),
@@ -22,7 +23,7 @@ export const genericPackage = defineAction({
 async function findManager(host: Host, controller: Controller): Promise<string> {
   const known = (await controller.variable('ansible_package_use')) ?? controller.fact('pkg_mgr');
   if (typeof known === 'string' && known !== 'auto' && known !== 'unknown') return known;
-  const { stdout } = await host.script(DETECT);
+  const { stdout } = await host.script(DETECT, [], { onlyReads: true });
   if (stdout !== '') return stdout;
   throw new ModuleError('package-manager-unknown', 'Could not detect a package manager.', {
     hint: "Name one with the option 'use'.",

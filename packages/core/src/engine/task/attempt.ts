@@ -19,6 +19,11 @@ const DEFAULT_DELAY_SECONDS = 5;
 export async function attemptUntilDone(item: Item, task: Task): Promise<Outcome> {
   const { evaluator, job } = item;
   const { run } = job.batch;
+  const early = await item.readAhead?.();
+  if (early !== undefined) {
+    job.attempts ||= 1;
+    return isFinal(early) ? early : withNotifications(item, await judge(item, task, early));
+  }
   const call = await prepareCall(item, task);
   const retries = Math.max(
     0,
@@ -27,7 +32,7 @@ export async function attemptUntilDone(item: Item, task: Task): Promise<Outcome>
   for (let attempt = 1; ; attempt++) {
     job.attempts = Math.max(job.attempts, attempt);
     let outcome = await runOnce(call);
-    if (statusOf(outcome) === 'unreachable' || outcome.isMistake) return outcome;
+    if (isFinal(outcome)) return outcome;
     if (retries > 0) outcome.result.set('attempts', attempt);
     outcome = await judge(item, task, outcome);
     if (retries === 0 || (await isDone(item, task, outcome))) return withNotifications(item, outcome);
@@ -44,6 +49,10 @@ export async function attemptUntilDone(item: Item, task: Task): Promise<Outcome>
     });
     await run.pause(delayMs);
   }
+}
+
+function isFinal(outcome: Outcome): boolean {
+  return statusOf(outcome) === 'unreachable' || outcome.isMistake;
 }
 
 async function runOnce(call: Call): Promise<Outcome> {

@@ -23,16 +23,19 @@ export async function prepareCall(item: Item, task: Task): Promise<Call> {
   secrets.addPasswordsIn(args);
   secrets.add(target.become?.password);
   if ('password' in target.connection) secrets.add(target.connection.password);
+  const onRoundTrip = (): void => void job.roundTrips++;
   return {
     item,
     task,
     module,
     args,
     target,
+    environment,
     checkMode: (await evaluator.keyword('check_mode', convert.bool)) ?? choices.checkMode,
     diffMode: (await evaluator.keyword('diff', convert.bool)) ?? choices.diffMode,
-    hostFor: (signal, watcher) =>
-      run.connections.host(target, { environment, signal, watcher, onRoundTrip: () => void job.roundTrips++ }),
+    hostFor: (signal, watcher) => run.connections.host(target, { environment, signal, watcher, onRoundTrip }),
+    readJointly: (readers) =>
+      run.connections.readJointly(target, { environment, signal: run.signal, onRoundTrip }, readers),
   };
 }
 

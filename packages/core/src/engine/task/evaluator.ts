@@ -37,6 +37,10 @@ export class Evaluator {
     return new Evaluator(this.templar, this.leaf, { ...this.context, scope: withFallbacks(this.scope, layer) });
   }
 
+  watched(beforeEffect: () => void): Evaluator {
+    return new Evaluator(this.templar, this.leaf, { ...this.context, beforeEffect });
+  }
+
   render(raw: Raw, options?: RenderOptions): Promise<Value> {
     return typeof raw === 'object' && raw !== null
       ? this.templar.render(raw, this.context, options)

@@ -9,11 +9,12 @@ import { Evaluator } from './evaluator.js';
 import type { Item, Job } from './job.js';
 import { labelOf, loopControl, loopSummary, loopVariables } from './loop.js';
 import { failure, NO_TRACEBACK, type Outcome, outcomeOf, registered, resultEvent, statusOf } from './outcome.js';
+import { ReadAhead } from './read-ahead.js';
 
 /** What is done for each item that its conditions let through. */
 export type Perform = (item: Item) => Promise<Outcome>;
 
-type Pass = Pick<Item, 'job' | 'evaluator' | 'fresh' | 'loopVars'>;
+type Pass = Pick<Item, 'job' | 'evaluator' | 'fresh' | 'loopVars' | 'readAhead'>;
 
 /** One task on one host: its loop, and for each item the delegate, the conditions and the work itself. */
 export async function executeJob(job: Job, perform: Perform): Promise<Outcome> {
@@ -36,15 +37,23 @@ async function runLoop(whole: Pass, loop: Loop, perform: Perform): Promise<Outco
   const { run } = job.batch;
   const items = await evaluator.templar.loopItems(loop.terms, loop.lookup, evaluator.context);
   const control = await loopControl(loop, evaluator);
+  function passAt(index: number, base: Evaluator): Pass {
+    const loopVars = loopVariables(control, items, index);
+    return { ...whole, loopVars, evaluator: base.over(loopVars) };
+  }
+  const at = (index: number, base: Evaluator): Promise<Item> => itemOf(passAt(index, base));
+  const ahead = ReadAhead.for(job, loop, control, { count: items.length, evaluator, at });
+  // A lookup in `changed_when` or in a label may change what was read.
+  const inTurn = ahead === undefined ? evaluator : evaluator.watched(ahead.forget);
   const outcomes: Outcome[] = [];
   for (const index of items.keys()) {
     if (index > 0 && control.pauseSeconds > 0) await run.pause(control.pauseSeconds * 1000).catch(() => {});
     if (run.stopSignal.aborted && index > 0) return cutShort(outcomes, items.length, job);
-    const loopVars = loopVariables(control, items, index);
-    const pass = { ...whole, loopVars, evaluator: evaluator.over(loopVars) };
+    const pass = { ...passAt(index, inTurn), readAhead: ahead && (() => ahead.take(index)) };
     const { label, ...outcome } = await labelled(pass, await runPass(pass, perform));
-    for (const [name, variable] of loopVars) outcome.result.set(name, variable);
+    for (const [name, variable] of pass.loopVars) outcome.result.set(name, variable);
     outcomes.push(outcome);
+    ahead?.note(outcome);
     if (job.leaf.register !== undefined) whole.fresh.set(job.leaf.register, registered(outcome));
     const status = statusOf(outcome);
     if (job.leaf.kind === 'task' || status !== 'ok') {
@@ -75,18 +84,24 @@ async function labelled(pass: Pass, outcome: Outcome): Promise<Outcome & { reado
   }
 }
 
-async function runPass(pass: Pass, perform: Perform, heldError?: unknown): Promise<Outcome> {
-  const { batch, leaf } = pass.job;
+async function itemOf(pass: Pass): Promise<Item> {
+  const { batch } = pass.job;
   // Where `no_log` cannot be rendered, hiding is the safe side.
   const noLog =
     (await pass.evaluator.keyword('no_log', convert.bool).catch(() => true)) ?? batch.run.project.settings.noLog;
-  let item: Item = {
+  return {
     ...pass,
     own: pass.evaluator,
     noLog,
     delegate: undefined,
     evaluator: pass.evaluator.under(connectionFallbacks(pass.job, pass.evaluator)),
   };
+}
+
+async function runPass(pass: Pass, perform: Perform, heldError?: unknown): Promise<Outcome> {
+  const { batch, leaf } = pass.job;
+  let item = await itemOf(pass);
+  const { noLog } = item;
   let outcome: Outcome;
   try {
     const unmet = await item.evaluator

@@ -1,6 +1,6 @@
 import { TemplateError, TsibleError, withoutSourceLine } from '../../errors/index.js';
 import { maskSecrets, maskText } from '../../events/index.js';
-import type { Host, Target, Watcher } from '../../host/index.js';
+import type { Host, Reader, Target, Watcher } from '../../host/index.js';
 import {
   ArgumentError,
   bindArguments,
@@ -35,9 +35,11 @@ export interface Call {
   readonly module: AnyModule;
   readonly args: Dict;
   readonly target: Target;
+  readonly environment: Readonly<Record<string, string>>;
   readonly checkMode: boolean;
   readonly diffMode: boolean;
   hostFor(signal: AbortSignal, watcher?: Watcher): Host;
+  readJointly(readers: readonly Reader[]): Promise<void>;
 }
 
 /** Runs the module once. Whatever it throws becomes a failed result. */
@@ -49,6 +51,7 @@ export async function invoke(call: Call, signal: AbortSignal, standIn?: Host): P
   const live = new LiveReport(item, secrets);
   const host = standIn ?? call.hostFor(signal, live);
   const { project } = item.job.batch.run;
+  const { beforeEffect } = item.evaluator.context;
   const warn = (message: string): void => void warnings.push(message);
   const controller = createController(item, requests, async (name, inner) => {
     const next = await moduleOf(item, name);
@@ -85,11 +88,13 @@ export async function invoke(call: Call, signal: AbortSignal, standIn?: Host): P
   }
 
   function handOver({ name }: AnyModule, args: Dict): Promise<ModuleResult> {
+    beforeEffect?.();
     item.job.isBridged = true;
     return runBridged(call, name, args, { host, signal, controller, warn, tell });
   }
 
   async function runNative(module: Module, args: Dict): Promise<ModuleResult> {
+    if (!module.readsAhead) beforeEffect?.();
     const bound = await bindArguments(module, args, { host, warn });
     if (task.loop !== undefined && !module.controllerOnly) moduleArgs = describeArguments(bound.params, args);
     if (call.checkMode && !module.checkMode)
@@ -115,7 +120,10 @@ export async function invoke(call: Call, signal: AbortSignal, standIn?: Host): P
     },
   );
   if (moduleArgs.size > 0) outcome.result.set('invocation', Dict.of(['module_args', moduleArgs]));
-  if (warnings.length > 0) outcome.result.set('warnings', [...new Set(warnings)]);
+  if (warnings.length > 0) {
+    beforeEffect?.();
+    outcome.result.set('warnings', [...new Set(warnings)]);
+  }
   if (!item.noLog) for (const warning of warnings) project.warn(maskText(warning, secrets), task.position);
   const result = maskSecrets(complete(outcome.result), secrets);
   const fault = outcome.fault && { ...outcome.fault, message: maskText(outcome.fault.message, secrets) };

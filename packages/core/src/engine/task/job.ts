@@ -4,6 +4,7 @@ import type { Leaf } from '../../playbook/index.js';
 import type { Dict, Raw } from '../../values/index.js';
 import type { Batch } from '../play/batch.js';
 import type { Evaluator } from './evaluator.js';
+import type { Outcome } from './outcome.js';
 
 /** One task on one host. */
 export interface Job {
@@ -32,6 +33,8 @@ export interface Item {
   /** Results and facts from the job so far. Later items and conditions see them before they are committed. */
   readonly fresh: Dict<Raw>;
   readonly loopVars: Dict;
+  /** The module's outcome for this item, if that could be had together with others. */
+  readonly readAhead?: (() => Promise<Outcome | undefined>) | undefined;
   readonly noLog: boolean;
   readonly delegate: Delegate | undefined;
 }

@@ -93,7 +93,7 @@ async function runBatch(shell: Shell, batch: readonly Change[], describe: string
     steps.push(setStatFormat(), begin('stat'), `LC_ALL=C stat -c "$_f" ${pathWord(describe)} 2>/dev/null`);
   }
   const stdin = joinUploads(batch.flatMap((one) => uploadOf(one) ?? []));
-  const { rc, sections, stderr } = await script.run(shell, `${STAGING}\n${script.once(steps.join('\n'))}`, stdin);
+  const { rc, sections, stderr } = await script.run(shell, `${STAGING}\n${script.once(steps.join('\n'))}`, { stdin });
   const answers = byName(sections);
   if (rc !== 0) throw failure(answers, batch[Number(lineOf(answers, 'failed'))], stderr);
   return answers;

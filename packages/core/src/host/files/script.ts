@@ -74,14 +74,14 @@ export class Script {
     return `eval ${this.argument(text)}`;
   }
 
-  async run(shell: Shell, text: string, stdin?: RunOptions['stdin']): Promise<Output> {
-    const { rc, stdoutBytes, stderr } = await shell.script(`_m=$1\n${text}\nexit 0`, this.#arguments, { stdin });
+  async run(shell: Shell, text: string, options: RunOptions = {}): Promise<Output> {
+    const { rc, stdoutBytes, stderr } = await shell.script(`_m=$1\n${text}\nexit 0`, this.#arguments, options);
     return { rc, stderr, sections: this.#split(stdoutBytes) };
   }
 
   /** Runs a script that only reads, and fails if that does. */
   async read(shell: Shell, text: string): Promise<Output> {
-    const output = await this.run(shell, `export LC_ALL=C\n${text}`);
+    const output = await this.run(shell, `export LC_ALL=C\n${text}`, { onlyReads: true });
     if (output.rc === 0) return output;
     throw new ModuleError('file-unreadable', output.stderr.trim() || `Reading files ended with code ${output.rc}.`);
   }

@@ -11,6 +11,8 @@ export class Journal {
   uses = 0;
   readonly #entries = new Map<string, { readonly outcomes: Outcome[]; next: number }>();
 
+  constructor(private readonly beforeEffect?: () => void) {}
+
   rewind(): void {
     for (const entry of this.#entries.values()) entry.next = 0;
   }
@@ -36,6 +38,7 @@ export class Journal {
   }
 
   #replay<T>(key: string, record: (outcomes: Outcome[]) => void): T {
+    this.beforeEffect?.();
     const entry = this.#entries.get(key) ?? { outcomes: [], next: 0 };
     this.#entries.set(key, entry);
     if (entry.next === entry.outcomes.length) record(entry.outcomes);

@@ -28,7 +28,7 @@ const IN_PROGRESS = Symbol('in progress');
 
 /** One call of the templar. It lasts through every attempt that the call takes. */
 export class Render {
-  readonly journal = new Journal();
+  readonly journal: Journal;
   effort = new Effort();
   /** The text of each inline vault that has been read. */
   readonly decrypted: string[] = [];
@@ -44,7 +44,9 @@ export class Render {
     readonly environment: TemplateEnvironment,
     readonly compiler: Compiler,
     readonly context: RenderContext,
-  ) {}
+  ) {
+    this.journal = new Journal(context.beforeEffect);
+  }
 
   rewind(): void {
     this.journal.rewind();

@@ -57,7 +57,9 @@ export async function readUser(host: Host, params: UserParams): Promise<UserStat
   const groups = supplementaryGroups(params);
   const needsShadow = params.state === 'present' && concernsShadow(params);
   const wanted = [needsShadow ? 'yes' : '', groups ? 'yes' : '', params.generate_ssh_key ? sshKeyFile(params) : ''];
-  const { stdout } = await host.script(READ_USER, [name, ...wanted, group ?? name, ...(groups ?? [])]);
+  const { stdout } = await host.script(READ_USER, [name, ...wanted, group ?? name, ...(groups ?? [])], {
+    onlyReads: true,
+  });
   const [passwd = '', shadow = '', known = '', home, key, publicKey = '', fingerprint = ''] = stdout.split('\0');
   const fieldsIn = (text: string): string[] | undefined => records(text).find(([first]) => first === name);
   const [account, secret] = [fieldsIn(passwd), fieldsIn(shadow)];

@@ -9,6 +9,7 @@ import { type Account, readUser, type UserState } from './read.js';
 export const user = defineModule({
   name: 'ansible.builtin.user',
   checkMode: true,
+  readsAhead: true,
   params: userParams,
   unimplemented: ['authorization', 'hidden', 'login_class', 'profile', 'role'],
   async run({ params, host, checkMode, warn }) {

@@ -38,6 +38,7 @@ const CONTENT_MODE = 0o600;
 export const copy = defineAction({
   name: 'ansible.builtin.copy',
   checkMode: true,
+  readsAhead: true,
   params: copyParams,
   async run(context) {
     const { params, host, controller } = context;

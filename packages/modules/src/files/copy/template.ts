@@ -10,6 +10,7 @@ const NEWLINES = ['\n', '\r', '\r\n'];
 export const template = defineAction({
   name: 'ansible.builtin.template',
   checkMode: true,
+  readsAhead: true,
   params: {
     ...placeParams,
     src: param.str({ required: true }),

@@ -5,6 +5,7 @@ import { editParams, editTextFile, missingFile } from './edit-file.js';
 export const blockinfile = defineModule({
   name: 'ansible.builtin.blockinfile',
   checkMode: true,
+  readsAhead: true,
   params: {
     ...editParams,
     state: param.choice(['absent', 'present'], { default: 'present' }),

@@ -37,6 +37,7 @@ const iniParams = {
 export const iniFile = defineModule({
   name: 'community.general.ini_file',
   checkMode: true,
+  readsAhead: true,
   params: iniParams,
   mutuallyExclusive: [['value', 'values']],
   async run(context) {

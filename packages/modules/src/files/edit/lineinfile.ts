@@ -20,6 +20,7 @@ type LineContext = ModuleContext<typeof lineParams>;
 export const lineinfile = defineModule({
   name: 'ansible.builtin.lineinfile',
   checkMode: true,
+  readsAhead: true,
   params: lineParams,
   obsolete: ['follow'],
   mutuallyExclusive: [

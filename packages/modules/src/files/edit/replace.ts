@@ -5,6 +5,7 @@ import { replaceText, sectionPattern } from './replace-edit.js';
 export const replace = defineModule({
   name: 'ansible.builtin.replace',
   checkMode: true,
+  readsAhead: true,
   params: {
     ...editParams,
     regexp: param.str({ required: true }),

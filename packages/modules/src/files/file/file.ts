@@ -19,6 +19,7 @@ const PLANNERS = {
 export const file = defineModule({
   name: 'ansible.builtin.file',
   checkMode: true,
+  readsAhead: true,
   params: fileParams,
   async run(context) {
     const { params } = context;

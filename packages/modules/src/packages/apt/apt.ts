@@ -11,6 +11,7 @@ import { readStatus, type Status } from './status.js';
 export const apt = defineModule({
   name: 'ansible.builtin.apt',
   checkMode: true,
+  readsAhead: true,
   params: aptParams,
   mutuallyExclusive: [['deb', 'name']],
   async run(context) {

@@ -36,7 +36,7 @@ shift 2
 
 export async function readStatus(host: Host, names: readonly string[], { clock = false } = {}): Promise<Status> {
   const headers = names.map((name) => `Package: ${name}`).join('\n');
-  const result = await host.script(READ_STATUS, [clock ? 'yes' : '', headers, ...names]);
+  const result = await host.script(READ_STATUS, [clock ? 'yes' : '', headers, ...names], { onlyReads: true });
   if (result.rc > 1) throw commandFailure({ argv: ['dpkg-query', '-W', ...names] }, result);
   const [cacheTime = '', now, marks = '', list = ''] = result.stdout.split('\0');
   const packages = list.split('\n').flatMap(parseInstalled);

@@ -14,6 +14,7 @@ function defineDnf(name: string): Module {
   return defineModule({
     name,
     checkMode: true,
+    readsAhead: true,
     params: dnfParams,
     obsolete: ['install_repoquery'],
     mutuallyExclusive: [

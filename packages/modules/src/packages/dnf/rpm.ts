@@ -43,7 +43,9 @@ export async function queryInstalled(
   { installroot, use_backend }: DnfParams,
 ): Promise<{ readonly program: string; readonly installed: readonly string[] }> {
   const plain = specs.filter((spec) => !isOpaque(spec));
-  const result = await host.script(QUERY, [installroot, PROGRAMS[use_backend] ?? 'dnf yum', ...plain]);
+  const result = await host.script(QUERY, [installroot, PROGRAMS[use_backend] ?? 'dnf yum', ...plain], {
+    onlyReads: true,
+  });
   if (result.rc !== 0) throw commandFailure({ argv: ['rpm', '-q', ...plain] }, result);
   const [program = '', answers = ''] = result.stdout.split('\n');
   return { program, installed: plain.filter((_, index) => answers[index] === '1') };
