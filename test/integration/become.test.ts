@@ -1,5 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { readJob, startJob, writeJob } from '../../packages/core/src/host/index.js';
 import { openHosts } from '../support/open-hosts.js';
 import { play, project } from '../support/project.js';
@@ -148,6 +148,24 @@ test.each([
 ])('%s that needs no password is not sent one', async (_name, user, become) => {
   const task = openHosts().host(login({ user }), { become: { ...become, user: 'other', password: 'touch ~/ran' } });
   expect((await task.script('id -un; ls ~')).stdout).toBe('other\n');
+});
+
+test.each([
+  ['deploy', undefined],
+  ['guarded', 'secret'],
+  ['console', 'secret'],
+])("`sudo su -` serves %s as su's program", async (user, password) => {
+  const become = { method: 'su', executable: 'sudo su -', user: 'other', password };
+  const identity = await openHosts().host(login({ user }), { become }).identity();
+  expect(identity).toMatchObject({ user: 'other', cwd: '/home/other' });
+});
+
+test('a host with no program to make a terminal is told so', async () => {
+  const become = { method: 'doas', user: 'root', password: 'secret' };
+  const task = openHosts().host(login({ user: 'guarded' }), { become });
+  await asRoot('mv /usr/bin/script /usr/bin/script.away');
+  onTestFinished(() => asRoot('mv /usr/bin/script.away /usr/bin/script'));
+  await expect(whoami(task)).rejects.toMatchObject({ hint: expect.stringContaining("takes the program 'script'") });
 });
 
 test('su does not run a password that it sent to what only looked like a prompt', async () => {

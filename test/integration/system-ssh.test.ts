@@ -139,6 +139,17 @@ test("the ssh of a ProxyCommand is not given the host's password", async () => {
   expect(questions).toEqual([expect.stringContaining(`guarded@${address}`)]);
 });
 
+test('a daemon that a ProxyCommand leaves does not hold up the end of the run', async () => {
+  const { address, sshArguments } = login();
+  const way = `ssh ${sshArguments.join(' ')} -i ${lab.keyFile} -W 127.0.0.1:22 root@${address}`;
+  const proxy = file('proxy', `setsid sleep 600 </dev/null >/dev/null & echo $! >"$0.pid"; exec ${way}`);
+  onTestFinished(() => process.kill(Number(readFileSync(`${proxy}.pid`, 'utf8'))));
+  const { host, connections } = openHosts();
+  const settings = login({ sshExecutable: '/usr/bin/ssh', options: [`ProxyCommand=sh ${proxy}`] });
+  expect(await whoami(host(settings))).toBe('deploy');
+  await connections.close();
+});
+
 test.each(TRANSPORTS)('%s reaches an IPv6 address, and dials one', async (_name, sshExecutable) => {
   const known = file('any_host', `* ${lab.hostKey}\n`);
   const config = `Host bastion\nHostName ${lab.hosts[0].address}\nHost *\nUser deploy\nIdentityAgent none

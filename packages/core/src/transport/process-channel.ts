@@ -7,6 +7,8 @@ import type { Channel } from './transport.js';
 export interface ProcessChannel extends Channel {
   /** Resolves after the last output; with `null` if a signal ended the process. */
   readonly exitCode: Promise<number | null>;
+  /** Resolves when the process itself has gone, whoever still holds its outputs. */
+  readonly exited: Promise<unknown>;
   kill(): void;
 }
 
@@ -30,6 +32,7 @@ export async function startProcess(
     stdout,
     stderr,
     exitCode,
+    exited: new Promise((resolve) => child.on('exit', resolve)),
     ended: exitCode.then(() => undefined),
     kill: () => child.kill(),
     close() {

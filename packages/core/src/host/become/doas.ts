@@ -3,6 +3,7 @@ import type { Become } from '../connections.js';
 import { cannotBecome, missingPassword, TerminalNeededError, wrongPassword } from './failures.js';
 import type { Launcher } from './launcher.js';
 import { answerOnce } from './password.js';
+import { programOf } from './program.js';
 import { withPasswordOnTerminal } from './terminal.js';
 
 /** doas reads a password only from a terminal. The first try has none, and learns whether one is wanted. */
@@ -11,9 +12,7 @@ export function doasLauncher(become: Become, shell: string, onTerminal: boolean)
     command(greeting, marker) {
       const flags = [...(become.flags ?? []).filter((flag) => flag !== '-n'), ...(onTerminal ? [] : ['-n'])];
       const inner = [shell, '-c', `${greeting}; exec ${quoteShellWord(shell)}`];
-      const command = [become.executable ?? 'doas', ...flags, '-u', become.user, ...inner]
-        .map(quoteShellWord)
-        .join(' ');
+      const command = [...programOf(become), ...flags, '-u', become.user, ...inner].map(quoteShellWord).join(' ');
       return onTerminal ? withPasswordOnTerminal(command, shell, marker) : `exec ${command}`;
     },
     // A terminal would take a control character for a key such as Ctrl-C.

@@ -21,7 +21,7 @@ export function wrongPassword({ method }: Become): TsibleError {
 export function cannotBecome({ user, method }: Become, output: string, how: 'ended' | 'timed-out'): TsibleError {
   const what = how === 'ended' ? 'Cannot become' : 'Timed out waiting to become';
   const hint = /script: (?:command )?not found/.test(output)
-    ? `${method} needs a terminal on this host, which takes the program 'script', of util-linux or busybox.`
+    ? `${method} needs a terminal on this host, which takes the program 'script', of util-linux.`
     : undefined;
   return new TsibleError('become-failed', `${what} ${user} through ${method}: ${output || 'no output'}`, { hint });
 }

@@ -1,8 +1,11 @@
 import { quoteShellWord } from '../../values/index.js';
 import type { Become } from '../connections.js';
-import { cannotBecome, wrongPassword } from './failures.js';
+import { cannotBecome, TerminalNeededError, wrongPassword } from './failures.js';
 import type { Launcher } from './launcher.js';
 import { answerOnce } from './password.js';
+import { programOf } from './program.js';
+import { wantsTerminal } from './sudo.js';
+import { withTerminal } from './terminal.js';
 
 /** su's prompt cannot be chosen, so it is kept from being translated. The new shell gets the old value back. */
 const UNTRANSLATED = 'LANGUAGE=C:$LANGUAGE; export LANGUAGE';
@@ -11,21 +14,25 @@ const TRANSLATED = 'case $LANGUAGE in C:) unset LANGUAGE ;; C:*) LANGUAGE=$(prin
 /** If a profile's output was taken for the prompt, the password is still in the input, and must not be run. */
 const SKIP_TO_RELEASE = 'while read -r _t_line && [ -n "$_t_line" ]; do :; done';
 
-export function suLauncher(become: Become, shell: string): Launcher {
+export function suLauncher(become: Become, shell: string, onTerminal: boolean): Launcher {
   return {
     command(greeting) {
       const inner = [TRANSLATED, greeting, SKIP_TO_RELEASE, `exec ${quoteShellWord(shell)}`].join('; ');
       // The user's own shell reads this, and may be fish or csh.
       const start = `exec ${[shell, '-c', inner].map(quoteShellWord).join(' ')}`;
-      const argv = [become.executable ?? 'su', ...(become.flags ?? []), become.user, '-c', start];
-      return `${UNTRANSLATED}; exec ${argv.map(quoteShellWord).join(' ')}`;
+      const [program = '', ...words] = programOf(become);
+      // In `sudo su -` it is sudo that asks.
+      const asking = /(?:^|\/)sudo$/.test(program) ? ['-S', '-p', 'Password: '] : [];
+      const argv = [program, ...asking, ...words, ...(become.flags ?? []), become.user, '-c', start];
+      const command = argv.map(quoteShellWord).join(' ');
+      return `${UNTRANSLATED}; ${onTerminal ? withTerminal(command, shell) : `exec ${command}`}`;
     },
     isPrompt: (output) => /password[^\n]*: ?$/i.test(output),
     answer: answerOnce(become),
     release: '\n',
-    failure: (output, how) =>
-      /Authentication failure|incorrect password/.test(output)
-        ? wrongPassword(become)
-        : cannotBecome(become, output, how),
+    failure(output, how) {
+      if (/Authentication failure|incorrect password/.test(output)) return wrongPassword(become);
+      return !onTerminal && wantsTerminal(output) ? new TerminalNeededError(become) : cannotBecome(become, output, how);
+    },
   };
 }

@@ -4,6 +4,7 @@ import { signalText } from '../shell/marked-stream.js';
 import { cannotBecome, missingPassword, TerminalNeededError, wrongPassword } from './failures.js';
 import type { Launcher } from './launcher.js';
 import { answerOnce } from './password.js';
+import { programOf } from './program.js';
 import { withTerminal } from './terminal.js';
 
 const DEFAULT_FLAGS = ['-H', '-S', '-n'];
@@ -15,7 +16,7 @@ export function sudoLauncher(become: Become, shell: string, onTerminal: boolean)
       const asking = become.password ? flags.flatMap(withoutNonInteractive) : flags;
       const inner = [shell, '-c', `${greeting}; exec ${quoteShellWord(shell)}`];
       const prompt = signalText(marker, 'prompt');
-      const argv = [become.executable ?? 'sudo', ...asking, '-S', '-p', prompt, '-u', become.user, ...inner];
+      const argv = [...programOf(become), ...asking, '-S', '-p', prompt, '-u', become.user, ...inner];
       const command = argv.map(quoteShellWord).join(' ');
       return onTerminal ? withTerminal(command, shell) : `exec ${command}`;
     },
@@ -23,11 +24,15 @@ export function sudoLauncher(become: Become, shell: string, onTerminal: boolean)
     failure(output, how) {
       if (/password is required|authentication is required/.test(output)) return missingPassword(become);
       if (/incorrect password/.test(output)) return wrongPassword(become);
-      // sudo's translations keep the word.
-      if (!onTerminal && how === 'ended' && /^sudo: .*\btty\b/m.test(output)) return new TerminalNeededError(become);
+      if (!onTerminal && wantsTerminal(output)) return new TerminalNeededError(become);
       return cannotBecome(become, output, how);
     },
   };
+}
+
+/** `requiretty`. Translations of the message keep the word. */
+export function wantsTerminal(output: string): boolean {
+  return /^sudo: .*\btty\b/m.test(output);
 }
 
 function withoutNonInteractive(flag: string): string[] {

@@ -10,6 +10,7 @@ const ACCOUNT_FILES = [
   '/etc/security/limits.d /etc/security/limits.d/*',
   '/etc/sudoers',
   '/etc/sudoers.d',
+  '/etc/doas.conf',
 ].join(' ');
 
 // The shell's own messages are dropped, since bash quotes the command in them. Descriptor 4 is the channel's stderr.

@@ -4,7 +4,7 @@ import type { SshConfig } from '../config.js';
 import { cannotConnect, loginHint } from '../errors.js';
 import type { Question } from './askpass.js';
 
-/** ssh's own questions about a key or a token. Since 8.5 it marks the server's, so that none can pass for one. */
+/** ssh's own questions about a key or a token. */
 const KEY_SECRET = /^Enter (?:passphrase for|PIN for)/;
 const NEW_HOST = /^The authenticity of host '(\S+) .*?^(\S+) key fingerprint is:? (\S+?)\.?$/ms;
 const ASKER = /^\(\S+@(\S+)\) |^\S+@(\S+)'s password/;
@@ -93,12 +93,17 @@ export class Interview {
   async #keySecret(question: string): Promise<string | undefined> {
     const { secrets } = this.operator;
     if (!secrets.has(question)) await this.#waitForTurn();
-    const known = this.#given.has(question) ? undefined : secrets.get(question);
+    const known = this.#given.has(question) || this.#mayBeForged ? undefined : secrets.get(question);
     const secret = known ?? (await this.#ask(question));
     if (secret === undefined)
       this.hint = 'A key needs its passphrase or PIN, and nobody can be asked. Add it to ssh-agent.';
     else this.#given.set(question, secret);
     return secret;
+  }
+
+  /** A server can put questions only where there is a password. The option's name tells ssh 8.5, which marks them. */
+  get #mayBeForged(): boolean {
+    return this.config.password !== undefined && this.config.option('pubkeyacceptedalgorithms') === undefined;
   }
 
   async #ask(question: string): Promise<string | undefined> {

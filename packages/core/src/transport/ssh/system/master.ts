@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { abortable } from '../../abortable.js';
 import { type ProcessChannel, startProcess } from '../../process-channel.js';
 import type { SshSettings } from '../../settings.js';
@@ -28,6 +29,8 @@ finish`;
 
 /** A socket's path holds 104 bytes on some systems, and ssh needs 40 of them below the temporary folder. */
 const LONGEST_TEMPORARY_FOLDER = 60;
+
+const LAST_WORDS_MS = 500;
 
 export interface MasterLogin {
   readonly settings: SshSettings;
@@ -59,6 +62,7 @@ export async function startMaster(login: MasterLogin, operator: Operator, signal
     // Before 8.4, ssh uses SSH_ASKPASS only if there is a display.
     const place = { cwd, env: { DISPLAY: 'none', ...env, ...askpass.env, SHELL: '/bin/sh' } };
     master = await startProcess('/bin/sh', ['-c', SUPERVISOR, 'ssh', folder, settings.sshExecutable, ...args], place);
+    void letGoAfterExit(master);
     const complaints = tailOf(master.stderr);
     void master.ended.then(() => failed.abort(loginFailure(complaints(), config, interview.hint)));
     await abortable(abortable(ready(master), failed.signal), signal);
@@ -76,6 +80,13 @@ export async function startMaster(login: MasterLogin, operator: Operator, signal
     clearTimeout(clock);
     askpass?.close();
   }
+}
+
+/** A daemon that a ProxyCommand has started may hold the master's outputs for ever. */
+async function letGoAfterExit(master: ProcessChannel): Promise<void> {
+  await master.exited;
+  await Promise.race([master.ended, delay(LAST_WORDS_MS, undefined, { ref: false })]);
+  master.close();
 }
 
 async function ready({ stdout }: ProcessChannel): Promise<void> {

@@ -1,0 +1,7 @@
+import { splitShellWords } from '../../values/index.js';
+import type { Become } from '../connections.js';
+
+/** `become_exe` may hold arguments, as in `sudo su -`. */
+export function programOf({ executable, method }: Become): string[] {
+  return splitShellWords(executable || method);
+}
