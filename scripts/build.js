@@ -15,6 +15,7 @@ const { metafile } = await build({
   entryPoints: [
     ...readdirSync(commands).map((name) => ({ in: `${commands}/${name}`, out: name.replace(/\.ts$/, '') })),
     { in: 'packages/library/src/index.ts', out: 'index' },
+    { in: 'packages/core/src/template/crypt-worker.js', out: 'crypt-worker' },
   ],
   outdir: 'dist',
   bundle: true,

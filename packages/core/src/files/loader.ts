@@ -137,7 +137,15 @@ export class Loader {
 
   #vaulted(ciphertext: string, position: Position | undefined): Vaulted {
     let plain: string | undefined;
-    return new Vaulted(ciphertext, () => {
+    let preparing: Promise<void> | undefined;
+    let isPrepared = false;
+    const preparation = (): Promise<void> | undefined => {
+      preparing ??= this.options.keyring.prepare(ciphertext).then(() => {
+        isPrepared = true;
+      });
+      return isPrepared ? undefined : preparing;
+    };
+    const decrypt = (): string => {
       try {
         plain ??= this.options.keyring.open(ciphertext, 'a !vault value').plain.toString();
         this.options.secrets.add(plain);
@@ -145,6 +153,7 @@ export class Loader {
       } catch (error) {
         throw placed(error, position);
       }
-    });
+    };
+    return new Vaulted(ciphertext, decrypt, preparation);
   }
 }

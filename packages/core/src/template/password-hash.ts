@@ -2,9 +2,8 @@
 import { createHash } from 'node:crypto';
 import { ValueError } from '../errors/index.js';
 import type { CallContext } from './call.js';
-import { lazyLibrary } from './define.js';
 import { randomFor } from './python/random.js';
-import type { TemplateEnvironment } from './templar.js';
+import { crypt } from './slow-hashes.js';
 
 export interface HashOptions {
   readonly salt?: string | undefined;
@@ -19,8 +18,6 @@ interface Scheme {
 }
 
 const ALPHABET = './0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz';
-const unixcrypt = lazyLibrary('unixcrypt', () => import('unixcrypt'));
-const bcryptjs = lazyLibrary('bcryptjs', () => import('bcryptjs'));
 
 const MD5: Scheme = { saltSize: 8, hash: md5Crypt };
 const BCRYPT: Scheme = { saltSize: 22, hash: bcrypt };
@@ -38,20 +35,13 @@ const SCHEMES = new Map(
   }),
 );
 
-/** A hash takes a second or two by design, and every host of a play tends to ask for the same one. */
-const hashesOfRun = new WeakMap<TemplateEnvironment, Map<string, string>>();
-
 export function hashPassword(password: string, type: string, options: HashOptions, context: CallContext): string {
   const { saltSize, hash } = schemeFor(type);
   const salt = options.salt || makeSalt(type, context);
   if (salt.length > saltSize || [...salt].some((character) => !ALPHABET.includes(character))) {
     throw new ValueError('bad-salt', `the salt must be at most ${saltSize} letters, digits, dots and slashes`);
   }
-  const known = hashesOfRun.get(context.environment) ?? new Map<string, string>();
-  const key = JSON.stringify([type, salt, options.rounds, options.ident, password]);
-  const result = known.get(key) ?? hash(password, salt, options, context);
-  hashesOfRun.set(context.environment, known.set(key, result));
-  return result;
+  return hash(password, salt, options, context);
 }
 
 export function makeSalt(type: string, context: CallContext, size = schemeFor(type).saltSize): string {
@@ -77,7 +67,7 @@ function shaScheme(id: number, standardRounds: number): Scheme {
     saltSize: 16,
     hash(password, salt, options, context) {
       const rounds = checkRounds(options.rounds || standardRounds, 1000, 999_999_999);
-      return unixcrypt(context).encrypt(password, `$${id}$${rounds === 5000 ? '' : `rounds=${rounds}$`}${salt}`);
+      return crypt(password, `$${id}$${rounds === 5000 ? '' : `rounds=${rounds}$`}${salt}`, context);
     },
   };
 }
@@ -86,7 +76,7 @@ function bcrypt(password: string, salt: string, { rounds, ident }: HashOptions, 
   if (salt.length !== BCRYPT.saltSize) throw new ValueError('bad-salt', 'the salt of bcrypt must have 22 characters');
   if (ident && !/^2[aby]?$/.test(ident)) throw new ValueError('bad-argument', "'ident' must be 2, 2a, 2y or 2b");
   const cost = String(checkRounds(rounds || 12, 4, 31)).padStart(2, '0');
-  return bcryptjs(context).hashSync(password, `$${ident || '2b'}$${cost}$${salt}`);
+  return crypt(password, `$${ident || '2b'}$${cost}$${salt}`, context);
 }
 
 function md5Crypt(password: string, salt: string): string {

@@ -28,6 +28,8 @@ export class Vaulted {
   constructor(
     readonly ciphertext: string,
     readonly decrypt: () => string,
+    /** Work that keeps `decrypt` from holding up the event loop; nothing, once that is done. */
+    readonly preparation?: () => Promise<void> | undefined,
   ) {}
 }
 

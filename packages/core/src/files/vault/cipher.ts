@@ -1,8 +1,11 @@
-import { createCipheriv, createHmac, pbkdf2Sync, randomBytes, timingSafeEqual } from 'node:crypto';
+import { createCipheriv, createHmac, pbkdf2, pbkdf2Sync, randomBytes, timingSafeEqual } from 'node:crypto';
+import { promisify } from 'node:util';
 import { TsibleError } from '../../errors/index.js';
 
 const MAGIC = '$ANSIBLE_VAULT';
 const LINE_LENGTH = 80;
+/** Rounds, bytes and digest. It takes some milliseconds. */
+const DERIVATION = [10_000, 80, 'sha256'] as const;
 
 /** The parts of a vault, formats 1.1 and 1.2. */
 export interface Envelope {
@@ -28,9 +31,17 @@ export function parseEnvelope(text: string): Envelope {
   return { id, salt, signature, ciphertext };
 }
 
-/** The plain content, or `undefined` if the password is not this vault's. */
-export function openEnvelope({ salt, signature, ciphertext }: Envelope, password: string): Buffer | undefined {
-  const keys = deriveKeys(password, salt);
+export function deriveKey(password: string, salt: Uint8Array): Buffer {
+  return pbkdf2Sync(password, salt, ...DERIVATION);
+}
+
+export function deriveKeyInThread(password: string, salt: Uint8Array): Promise<Buffer> {
+  return promisify(pbkdf2)(password, salt, ...DERIVATION);
+}
+
+/** The plain content, or `undefined` if the key is not this vault's. */
+export function openEnvelope({ signature, ciphertext }: Envelope, key: Buffer): Buffer | undefined {
+  const keys = usesOf(key);
   if (!timingSafeEqual(keys.sign(ciphertext), signature)) return undefined;
   const padded = keys.crypt(ciphertext);
   return padded.subarray(0, padded.length - (padded.at(-1) ?? 0));
@@ -42,7 +53,7 @@ export function encryptVault(
   password: string,
   { id, salt = randomBytes(32) }: { readonly id?: string | undefined; readonly salt?: Uint8Array | undefined } = {},
 ): string {
-  const keys = deriveKeys(password, salt);
+  const keys = usesOf(deriveKey(password, salt));
   const padding = 16 - (plain.length % 16);
   const ciphertext = keys.crypt(Buffer.concat([plain, Buffer.alloc(padding, padding)]));
   const parts = [salt, keys.sign(ciphertext), ciphertext].map((part) => Buffer.from(part).toString('hex'));
@@ -52,13 +63,13 @@ export function encryptVault(
 }
 
 export function decryptVault(text: string, password: string): Buffer {
-  const plain = openEnvelope(parseEnvelope(text), password);
+  const envelope = parseEnvelope(text);
+  const plain = openEnvelope(envelope, deriveKey(password, envelope.salt));
   if (plain === undefined) throw new TsibleError('vault-password', 'Decryption failed: the vault password is wrong.');
   return plain;
 }
 
-function deriveKeys(password: string, salt: Uint8Array) {
-  const material = pbkdf2Sync(password, salt, 10_000, 80, 'sha256');
+function usesOf(material: Buffer) {
   return {
     // Counter mode is its own inverse.
     crypt: (data: Buffer): Buffer =>

@@ -1,5 +1,5 @@
 import { TsibleError } from '../../errors/index.js';
-import { openEnvelope, parseEnvelope } from './cipher.js';
+import { deriveKey, deriveKeyInThread, type Envelope, openEnvelope, parseEnvelope } from './cipher.js';
 
 export interface VaultSecret {
   readonly id: string;
@@ -15,6 +15,9 @@ export interface Opened {
 
 /** The vault passwords of a run. */
 export class Keyring {
+  /** By salt and password. Every host of a play tends to ask for the same vault. */
+  readonly #keys = new Map<string, Buffer>();
+
   constructor(
     readonly secrets: readonly VaultSecret[] = [],
     private readonly onlyMatchingId = false,
@@ -28,9 +31,11 @@ export class Keyring {
         hint: 'Pass --ask-vault-pass, --vault-password-file or --vault-id.',
       });
     }
-    const matching = this.secrets.filter(({ id }) => id === (envelope.id ?? 'default'));
-    for (const secret of this.onlyMatchingId ? matching : new Set([...matching, ...this.secrets])) {
-      const plain = openEnvelope(envelope, secret.password);
+    for (const secret of this.#candidates(envelope)) {
+      const name = nameOf(envelope, secret);
+      const key = this.#keys.get(name) ?? deriveKey(secret.password, envelope.salt);
+      this.#keys.set(name, key);
+      const plain = openEnvelope(envelope, key);
       if (plain !== undefined) return { plain, secret, id: envelope.id };
     }
     throw new TsibleError(
@@ -41,4 +46,28 @@ export class Keyring {
       },
     );
   }
+
+  /** Does the slow part of `open` in a thread. Any fault is left for `open` to report. */
+  async prepare(text: string): Promise<void> {
+    try {
+      const envelope = parseEnvelope(text);
+      for (const secret of this.#candidates(envelope)) {
+        const name = nameOf(envelope, secret);
+        const key = this.#keys.get(name) ?? (await deriveKeyInThread(secret.password, envelope.salt));
+        this.#keys.set(name, key);
+        if (openEnvelope(envelope, key) !== undefined) return;
+      }
+    } catch (error) {
+      if (!(error instanceof TsibleError)) throw error;
+    }
+  }
+
+  #candidates(envelope: Envelope): Iterable<VaultSecret> {
+    const matching = this.secrets.filter(({ id }) => id === (envelope.id ?? 'default'));
+    return this.onlyMatchingId ? matching : new Set([...matching, ...this.secrets]);
+  }
+}
+
+function nameOf({ salt }: Envelope, { password }: VaultSecret): string {
+  return `${salt.toString('hex')} ${password}`;
 }

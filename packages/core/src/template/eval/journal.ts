@@ -22,6 +22,7 @@ export class Journal {
       try {
         outcomes.push({ value: compute() });
       } catch (error) {
+        if (error instanceof Interruption) throw error;
         outcomes.push({ error });
       }
     });

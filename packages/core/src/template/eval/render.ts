@@ -17,7 +17,7 @@ import type { Compiler } from './compiler.js';
 import { Effort } from './effort.js';
 import { Evaluation } from './evaluation.js';
 import { renderTemplateFile } from './files.js';
-import { Journal } from './journal.js';
+import { Interruption, Journal } from './journal.js';
 import { isPlain, lazyDict, lazyList } from './lazy.js';
 import { looksLikeData, readAsData } from './legacy.js';
 import { reachedThrough, UndefinedVariable } from './markers.js';
@@ -109,6 +109,8 @@ export class Render {
   }
 
   #decrypt(vaulted: Vaulted): string {
+    const preparing = vaulted.preparation?.();
+    if (preparing !== undefined) throw new Interruption(preparing);
     const text = vaulted.decrypt();
     this.decrypted.push(text);
     return text;
