@@ -1,6 +1,7 @@
 import { transportFactory } from '../transport/index.js';
 import type { ConnectionSettings, Connections, ConnectionsOptions, Target, TaskAccess } from './connections.js';
 import { readJointly } from './joint-reads.js';
+import { OpenFiles } from './open-files.js';
 import { ShellPool } from './shell/pool.js';
 import { ShellStarter } from './shell/starter.js';
 import { ShellHost } from './shell-host.js';
@@ -8,11 +9,33 @@ import { ShellHost } from './shell-host.js';
 export function createConnections(options: ConnectionsOptions): Connections {
   const makeTransport = transportFactory(options);
   const pools = new Map<string, ShellPool>();
+  const openFiles = new OpenFiles();
+  let isWarmingOver = false;
+
+  function hasRoom(): boolean {
+    return openFiles.haveRoom(pools.size, () => [...pools.values()].filter(({ isIdle }) => !isIdle).length);
+  }
 
   function poolFor(settings: ConnectionSettings, key: string): ShellPool {
-    const pool = pools.get(key) ?? new ShellPool(new ShellStarter(makeTransport(settings), settings), options.warn);
+    const known = pools.get(key);
+    if (known !== undefined) return known;
+    if (!hasRoom()) closeNewestIdle();
+    const pool = new ShellPool(new ShellStarter(makeTransport(settings), settings), options.warn);
     pools.set(key, pool);
     return pool;
+  }
+
+  /** Tasks go through the hosts in order, so the oldest are the next to be needed. Closing two wins room back. */
+  function closeNewestIdle(): void {
+    for (const [key, pool] of [...pools].filter(([, { isIdle }]) => isIdle).slice(-2)) {
+      pools.delete(key);
+      void pool.close();
+    }
+  }
+
+  function warm({ connection, become }: Target): void {
+    isWarmingOver ||= !hasRoom();
+    if (!isWarmingOver) poolFor(connection, keyOf(connection)).warm(become);
   }
 
   async function reset(connection: ConnectionSettings): Promise<void> {
@@ -32,7 +55,7 @@ export function createConnections(options: ConnectionsOptions): Connections {
   }
 
   return {
-    warm: ({ connection, become }) => poolFor(connection, keyOf(connection)).warm(become),
+    warm,
     host,
     readJointly: (target, access, readers) => readJointly(host(target, access), readers),
     reset,

@@ -65,7 +65,7 @@ export class ShellHost extends BaseHost {
   async dial(address: string, port: number): Promise<Duplex> {
     const { signal } = this.access;
     this.access.onRoundTrip();
-    const dialing = this.pool().starter.transport.dial(address, port);
+    const dialing = this.pool().dial(address, port);
     dialing.then(
       (socket) => signal.aborted && socket.destroy(),
       () => {},

@@ -1,3 +1,4 @@
+import type { Duplex } from 'node:stream';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { reasonOf, TsibleError } from '../../errors/index.js';
 import { abortable, ChannelRefusedError } from '../../transport/index.js';
@@ -28,6 +29,7 @@ export class ShellPool {
   #waiting: (() => void)[] = [];
   #limit: number;
   #users = 0;
+  #tunnels = 0;
   #closeWhenIdle = false;
 
   constructor(
@@ -41,6 +43,22 @@ export class ShellPool {
   /** Only a shell under become would be any different if it started afresh. */
   get hasBecomeShells(): boolean {
     return [...this.#slots].some(({ become }) => become !== undefined);
+  }
+
+  /** Whether to close it would cut nothing short. */
+  get isIdle(): boolean {
+    const isStarted = [...this.#slots].every(({ shell }) => shell !== undefined);
+    return this.#users === 0 && this.#tunnels === 0 && isStarted && this.turns.areOver;
+  }
+
+  async dial(address: string, port: number): Promise<Duplex> {
+    this.#tunnels++;
+    try {
+      return (await this.starter.transport.dial(address, port)).once('close', () => this.#tunnels--);
+    } catch (error) {
+      this.#tunnels--;
+      throw error;
+    }
   }
 
   warm(become: Become | undefined): void {

@@ -2,6 +2,10 @@
 export class Turns {
   readonly #last = new Map<string, Promise<unknown>>();
 
+  get areOver(): boolean {
+    return this.#last.size === 0;
+  }
+
   async take<T>(name: string, work: () => Promise<T>): Promise<T> {
     const turn = this.#last.get(name)?.then(work, work) ?? work();
     this.#last.set(name, turn);
