@@ -31,6 +31,8 @@ export async function showRun<Name extends string>(
       reports: [...display.reports, ...junit],
     });
     interrupts.watch(run, display.tell);
+    // A run keeps its events until a reader has left, and here the reports are all that is needed.
+    for await (const _first of run) break;
     const { exitCode, isInterrupted } = await run.result;
     if (isInterrupted) throw INTERRUPTION;
     return exitCode;

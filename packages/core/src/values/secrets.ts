@@ -9,6 +9,8 @@ export const STARS = '********';
 /** Shorter text would be found by chance in ordinary output. */
 const SHORTEST = 8;
 const LONGEST = 1024 * 1024;
+/** A list as long as this, such as a group's hosts, is gone through once, and not once for each host that has it. */
+const LONG_LIST = 64;
 
 export function isPasswordVariable(name: string): boolean {
   return /^ansible_(?:(?:ssh|become|sudo|su|doas)_)?pass(?:word)?$/.test(name);
@@ -18,6 +20,8 @@ export function isPasswordVariable(name: string): boolean {
 export class Secrets {
   readonly #added = new Set<string>();
   readonly #finder = new TextFinder(SHORTEST);
+  readonly #searched = new WeakSet<object>();
+  #masked = new WeakMap<readonly string[], string[]>();
 
   get isEmpty(): boolean {
     return this.#added.size === 0;
@@ -27,6 +31,7 @@ export class Secrets {
   add(secret: string | undefined): void {
     if (secret === undefined || secret.length < SHORTEST || secret.length > LONGEST || this.#added.has(secret)) return;
     this.#added.add(secret);
+    this.#masked = new WeakMap();
     const lines = secret.split(/[\r\n]+/).map((line) => line.trim());
     for (const text of [...spellingsOf(secret.trim()), ...lines]) this.#finder.add(text);
   }
@@ -42,7 +47,8 @@ export class Secrets {
 
   /** What is written under the name of a password variable, at any depth. */
   addPasswordsIn(raw: Raw): void {
-    if (!(raw instanceof Dict || Array.isArray(raw))) return;
+    if (!(raw instanceof Dict || Array.isArray(raw)) || this.#searched.has(raw)) return;
+    if (Array.isArray(raw) && raw.length >= LONG_LIST) this.#searched.add(raw);
     for (const [key, item] of raw instanceof Dict ? raw : raw.entries()) {
       if (typeof key === 'string' && isPasswordVariable(key)) this.addValuesOf(item);
       else this.addPasswordsIn(item);
@@ -55,6 +61,13 @@ export class Secrets {
 
   /** The arguments of a command, over several of which a secret with spaces lies. */
   maskWords(words: readonly string[]): string[] {
+    if (words.length < LONG_LIST) return this.#maskWords(words);
+    const masked = this.#masked.get(words) ?? this.#maskWords(words);
+    this.#masked.set(words, masked);
+    return masked;
+  }
+
+  #maskWords(words: readonly string[]): string[] {
     const found = this.#finder.find(words.join(' '));
     let offset = 0;
     return words.map((word) => {

@@ -31,8 +31,12 @@ export class EventQueue {
     return this.#reader !== 'absent';
   }
 
+  get isWanted(): boolean {
+    return this.#reader !== 'gone';
+  }
+
   push(published: () => RunEvent, weight: number): void {
-    if (this.#reader === 'gone') return;
+    if (!this.isWanted) return;
     const entry = { published, weight };
     if (this.#last === undefined) this.#first = entry;
     else this.#last.next = entry;

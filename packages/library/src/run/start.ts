@@ -27,7 +27,7 @@ export function startRun<Options extends RunOptions>(options: Options, shapes: S
   const session = new Session();
   const { stopSignal, kill } = session.interruption;
   const queue = new EventQueue(LIMITS);
-  session.outlet.subscribe((published, event) => queue.push(published, weightOf(event)));
+  session.outlet.subscribe((published, event) => queue.isWanted && queue.push(published, weightOf(event)));
   const breathe = breather();
   const pace = (): Promise<void> | undefined => {
     const pause = queue.pace();

@@ -2,7 +2,7 @@ import type { Group, Inventory } from '../../inventory/index.js';
 import type { Effect } from '../../module/index.js';
 import { asWritten, Dict, equals } from '../../values/index.js';
 import type { Job } from '../task/job.js';
-import type { Outcome } from '../task/outcome.js';
+import type { Outcome, PendingEffect } from '../task/outcome.js';
 
 /** Applies what a task did on one host. Under `run_once`, `owners` are all the hosts of the batch. */
 export function commitEffects(
@@ -14,7 +14,7 @@ export function commitEffects(
   // Old facts must not pass for new ones in the cache.
   const addFacts = (name: string, facts: Dict): void =>
     isReplayed ? variables.store(name).addFacts(facts) : variables.addFacts(name, facts);
-  for (const { effect, delegate } of outcome.effects) {
+  for (const { effect, delegate } of owners.length > 1 ? withFactsJoined(outcome.effects) : outcome.effects) {
     const receivers = delegate === undefined ? owners : [delegate];
     switch (effect.kind) {
       case 'gathered-facts':
@@ -39,6 +39,23 @@ export function commitEffects(
         run.inventoryEffects.push({ effect, host: host.name });
     }
   }
+}
+
+/** A loop over all hosts under `run_once` would otherwise set its fact on each host once for each item. */
+function withFactsJoined(effects: readonly PendingEffect[]): PendingEffect[] {
+  const joined: PendingEffect[] = [];
+  let facts: Dict | undefined;
+  for (const pending of effects) {
+    const { effect, delegate } = pending;
+    if (effect.kind !== 'set-facts' || effect.cacheable || delegate !== undefined) {
+      facts = undefined;
+      joined.push(pending);
+    } else if (facts === undefined) {
+      facts = new Dict(effect.facts);
+      joined.push({ effect: { ...effect, facts }, delegate });
+    } else for (const [name, value] of effect.facts) facts.set(name, value);
+  }
+  return joined;
 }
 
 export function changeInventory(inventory: Inventory, effect: Effect, hostName: string): void {

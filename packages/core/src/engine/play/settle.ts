@@ -34,6 +34,15 @@ export async function reportOutcome({ job, outcome }: Finished): Promise<void> {
   });
 }
 
+/** Only what `settle` needs, since it is kept until the last host has finished, and a result may be large. */
+export function lightened(finished: Finished): Finished {
+  const { job, outcome } = finished;
+  const status = statusOf(outcome);
+  if (job.leaf.register !== undefined || status === 'failed' || status === 'unreachable') return finished;
+  const result = Dict.of(['changed', outcome.result.get('changed') ?? false], ['skipped', status === 'skipped']);
+  return { job, outcome: { ...outcome, result, args: undefined, items: [] } };
+}
+
 /**
  * Commits the results of a step in host order, once every host has finished it, so that what one host
  * reads in `hostvars` never depends on which was faster.

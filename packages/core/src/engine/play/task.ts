@@ -9,7 +9,7 @@ import { failure, type Outcome } from '../task/outcome.js';
 import { warmConnections } from '../task/warm.js';
 import { announce, takeStep } from './announce.js';
 import type { Batch } from './batch.js';
-import { type Finished, reportOutcome, settle } from './settle.js';
+import { type Finished, lightened, reportOutcome, settle } from './settle.js';
 
 const KILLED = 'The task was killed, and may have done part of its work.';
 
@@ -31,7 +31,7 @@ export async function runTask(batch: Batch, task: Task, hosts: readonly Inventor
     const finished = await takeStep(batch, task, host, plan, (job) => execute(job, task));
     run.options.recorder?.finish(finished.job, finished.outcome);
     await reportOutcome(finished);
-    return [finished];
+    return [lightened(finished)];
   };
 
   const throttle = throttleOf(batch, task, plan.throttle);

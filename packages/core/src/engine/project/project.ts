@@ -184,6 +184,15 @@ export class Project {
     return hosts.filter((host) => allowed.has(host));
   }
 
+  /** Every host of a play tends to ask for the same pattern. Only the last is kept, since each may also ask for its own. */
+  #namesMatching(pattern: string): readonly string[] {
+    const last = this.inventory.cached('last pattern', () => new Map<string, string[]>());
+    const names = last.get(pattern) ?? matchHosts(this.inventory, [pattern]).map(({ name }) => name);
+    last.clear();
+    last.set(pattern, names);
+    return names;
+  }
+
   /** Refuses a `--limit` that leaves nothing of an inventory that has hosts. */
   checkLimit(): void {
     if (this.inventory.hosts.size === 0) {
@@ -296,7 +305,7 @@ export class Project {
         isInert: this.options.isInert ?? false,
         noteSecret: (text) => secrets.add(text),
         isProjectText: (text) => this.loader.isProjectText(text),
-        matchHosts: (pattern) => matchHosts(this.inventory, [pattern]).map(({ name }) => name),
+        matchHosts: (pattern) => this.#namesMatching(pattern),
         setting: (name) => settingByName(this.settings, name),
         warn: this.warn,
       },

@@ -1,0 +1,78 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { embedded, tasksOn } from '../support/library.js';
+import { project } from '../support/project.js';
+
+test('more connections than the limit on open files has room for are all served', () => {
+  // Hosts with equal settings would share a connection.
+  const lines = Array.from({ length: 60 }, (_, at) => `h${at} ansible_shell_executable=/bin/${'./'.repeat(at)}sh`);
+  const { run } = project({
+    hosts: `[all]\n${lines.join('\n')}\n[all:vars]\nansible_connection=local`,
+    'play.yml': '- {hosts: all, gather_facts: false, tasks: [{command: "true"}, {command: "true"}]}',
+  });
+  const { status, stdout } = run('ulimit -n 128; tsible-playbook play.yml');
+  expect([status, stdout.match(/ok=2 /g)?.length]).toEqual([0, 60]);
+});
+
+/** Whether the event loop turned while a fact was set. No task is begun or ended in between. */
+async function turnsDuring(value, files = {}, options = {}) {
+  const { start } = embedded({ hosts: 'a ansible_connection=local', ...files });
+  let [hasTurned, seen] = [false, undefined];
+  const onEvent = ({ type, result }) => {
+    if (type === 'host-start') setImmediate(() => (hasTurned = true));
+    if (type === 'task-result') seen = { hasTurned, value: result.ansible_facts.value };
+  };
+  await start({ playbook: tasksOn({ set_fact: { value } }), onEvent, ...options }).result;
+  return seen;
+}
+
+test('the event loop turns while a password is hashed', async () => {
+  expect(await turnsDuring("{{ 'x' | hash }}")).toMatchObject({ hasTurned: false });
+  for (const type of ['sha512', 'sha256'])
+    expect(await turnsDuring(`{{ 'x' | password_hash('${type}', 'salt', rounds=1000) }}`)).toEqual({
+      hasTurned: true,
+      value: expect.stringMatching(/^\$[56]\$rounds=1000\$salt\$/),
+    });
+});
+
+test('the event loop turns while the key of a vaulted value is derived, and a wrong password is still told of', async () => {
+  const { run, folder, start } = embedded({ hosts: 'a ansible_connection=local', password: 'right' });
+  const vaulted = run('tsible-vault encrypt_string --vault-id password --name word plain').stdout;
+  const files = { 'host_vars/a.yml': vaulted };
+  expect(await turnsDuring('{{ word }}', files, { vaultPassword: { one: 'wrong', two: 'right' } })).toEqual({
+    hasTurned: true,
+    value: 'plain',
+  });
+  writeFileSync(join(folder, 'word.yml'), vaulted);
+  const playbook = tasksOn({ debug: { msg: '{{ word }}' } });
+  const { hosts } = await start({ playbook, extraVars: '@word.yml', vaultPassword: 'wrong' }).result;
+  expect(hosts.a.tasks[0].result.msg).toContain('Decryption failed');
+});
+
+test('under run_once, every host ends with the last value that a loop gave to each fact', async () => {
+  const { start } = embedded({ hosts: '[all]\na\nb' });
+  const tasks = [
+    { set_fact: { last: '{{ item }}', 'own_{{ item }}': '{{ item }}' }, loop: [1, 2], run_once: true },
+    { debug: { msg: '{{ [last, own_1, own_2] }}' } },
+  ];
+  const { hosts } = await start({ playbook: [{ hosts: 'all', gather_facts: false, tasks }] }).result;
+  expect(hosts.b.tasks.at(-1).result.msg).toEqual([2, 1, 2]);
+  expect(hosts.a.tasks[0].result.results[0].ansible_facts).toEqual({ last: 1, own_1: 1 });
+});
+
+test('a pattern is matched afresh after the inventory has changed', async () => {
+  const { start } = embedded({ hosts: '[web]\na' });
+  const show = { debug: { msg: "{{ query('inventory_hostnames', 'web') }}" } };
+  const { hosts } = await start({ playbook: tasksOn(show, { add_host: { name: 'b', groups: 'web' } }, show) }).result;
+  expect(hosts.a.tasks.map(({ result }) => result.msg)).toEqual([['a'], undefined, ['a', 'b']]);
+});
+
+test('a long list is masked again once another secret is known', async () => {
+  const { start } = embedded({ hosts: 'a' });
+  const extraVars = { words: [...Array(100).fill('word'), 'second-secret'], ansible_password: 'first-secret' };
+  const store = { set_fact: { copy: '{{ words }}' } };
+  const playbook = tasksOn(store, { set_fact: { ansible_become_password: '{{ words[-1] }}' } }, store);
+  const { tasks } = (await start({ playbook, extraVars }).result).hosts.a;
+  expect([0, 2].map((at) => tasks[at].result.ansible_facts.copy.at(-1))).toEqual(['second-secret', '********']);
+});
