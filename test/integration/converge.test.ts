@@ -1,7 +1,6 @@
 import { fileURLToPath } from 'node:url';
+import { runPlaybook } from 'tsible';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { loadSettings, openProject, runPlaybooks } from '../../packages/core/src/index.js';
-import { builtinModules } from '../../packages/modules/src/index.js';
 import { startRealHosts } from '../support/real-hosts.js';
 
 const cwd = fileURLToPath(new URL('../../bench', import.meta.url));
@@ -16,17 +15,9 @@ afterAll(() => lab?.stop());
 async function converge() {
   const events = [];
   const env = { PATH: process.env.PATH, HOME: cwd };
-  const project = await openProject({
-    cwd,
-    env,
-    settings: loadSettings({ cwd, env, warn: expect.unreachable }),
-    modules: builtinModules,
-    inventory: [lab.inventory],
-    signal: new AbortController().signal,
-    onEvent: (event) => events.push(event),
-  });
-  const { hosts } = await runPlaybooks(project, [await project.loadPlaybook('converge.yml')]);
-  return { counts: [...hosts.values()], events };
+  const onEvent = (event) => events.push(event);
+  const { hosts } = await runPlaybook({ cwd, env, inventory: lab.inventory, playbook: 'converge.yml', onEvent }).result;
+  return { counts: Object.values(hosts).map(({ counts }) => counts), events };
 }
 
 test('the role converges on hosts with no Python, and then each unchanged task costs one round trip', async () => {
@@ -36,7 +27,8 @@ test('the role converges on hosts with no Python, and then each unchanged task c
   const { counts, events } = await converge();
   expect(counts).toMatchObject(Array(2).fill({ ok: 18, changed: 0, skipped: 2, failed: 0, unreachable: 0 }));
   const results = events.filter(({ type, host }) => type === 'task-result' && host === 'h1');
-  expect(Object.fromEntries(results.map(({ task, roundTrips }) => [task.name, roundTrips]))).toEqual({
+  const costs = results.map(({ task, roundTrips }) => [task.name.replace('app : ', ''), roundTrips]);
+  expect(Object.fromEntries(costs)).toEqual({
     'Gathering Facts': 1,
     'Check the platform': 0,
     'Choose the enabled sites': 0,
