@@ -28,7 +28,8 @@ function property(name, runs, arbitraries, holds) {
       fc.asyncProperty(...arbitraries, holds),
       FUZZ_MS > 0 ? fuzzing : { seed: 1, numRuns: runs },
     );
-    if (FUZZ_MS > 0) process.stdout.write(`${name}: ${outcome.numRuns} inputs\n`);
+    if (FUZZ_MS > 0)
+      process.stdout.write(`${name}: ${outcome.numRuns} inputs, ${outcome.failed ? 'FAILED' : 'passed'}\n`);
     expect(outcome.failed && `${fc.defaultReportMessage(outcome)}\n${outcome.errorInstance?.message}`).toBe(false);
   });
 }

@@ -8,14 +8,13 @@ import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { startNamespaces } from '../support/real-hosts.js';
-import { openHost } from './faults/host.js';
+import { openHost, SETTINGS } from './faults/host.js';
 import { startRelay } from './faults/relay.js';
 
 const RUNS = Number(process.env.FAULT_RUNS ?? 2);
 const SEED = Number(process.env.FAULT_SEED ?? 1);
 const HANG_MS = 120_000;
 const COMMAND = fileURLToPath(new URL('../../packages/cli/bin/tsible-playbook.js', import.meta.url));
-const SETTINGS = '/srv/ledger/conf/settings.ini';
 const DATABASE = '/srv/ledger/data/db';
 const OLD_VARIABLES = {
   app_sites: [
@@ -137,8 +136,7 @@ describe.each([
       (each) => after[each].startsWith(' f') && each !== SETTINGS && each !== DATABASE,
     ))
       expect([before[path], after[path]], `${path} is whole`).toContain(left[path]);
-    if (SETTINGS in left)
-      expect(host.sh(`cat ${SETTINGS}`)).toMatch(/^log_level = (debug|info)\n(\w+ = (1|512|30|north)\n)*$/);
+    if (SETTINGS in left) expect(host.sh(`cat ${SETTINGS}`)).toMatch(/^(\w+ = (debug|info|1|512|30|north)\n)+$/);
     host.sh(`[ -s ${DATABASE} ] || rm -f ${DATABASE}`);
 
     expect((await run(playbook, variablesOf(newChoices))).ending, 'a rerun succeeds').toBe(0);

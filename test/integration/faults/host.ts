@@ -2,6 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 
 const MANAGED = '/srv /usr/local/bin /etc/security/limits.d';
+/** A loop goes on after an item has failed, as in Ansible, so a rerun may add this file's lines in another order. */
+export const SETTINGS = '/srv/ledger/conf/settings.ini';
 const FOLDERS = `${MANAGED} /tmp /home/deploy`;
 
 /** A lab host seen from outside, with a disk of 16 MB on /srv. Every process that it signals is in that host. */
@@ -37,7 +39,8 @@ export function openHost({ address }) {
     /** By path: the kind, owner, mode and checksum of all that the playbooks manage, and of whatever lies beside it. */
     state() {
       const lines = sh(
-        `cd /; find ${FOLDERS} -mindepth 1 -printf '%p %y:%u:%m:%l\\n'; find ${FOLDERS} -type f -exec sha1sum {} + | awk '{ print $2, $1 }'`,
+        `cd /; find ${FOLDERS} -mindepth 1 -printf '%p %y:%u:%m:%l\\n'; find ${FOLDERS} -type f ! -path ${SETTINGS} -exec sha1sum {} + | awk '{ print $2, $1 }'
+        [ ! -e ${SETTINGS} ] || echo ${SETTINGS} "$(sort ${SETTINGS} | tr '\\n' ,)"`,
       );
       const state = {};
       for (const [, path, fact] of lines.matchAll(/^(\S+) (.*)$/gm)) state[path] = `${state[path] ?? ''} ${fact}`;
