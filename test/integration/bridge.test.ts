@@ -59,6 +59,15 @@ describe('on a host with sshd', () => {
     expect(stdout).toContain('"nobody 7"');
   });
 
+  test("when Ansible's module fails too, the reason for handing it the task is told", () => {
+    const { run } = bridged({ 'play.yml': play('- package_facts: {manager: portage}', 'h1') });
+
+    const { stdout, stderr } = run(`tsible-playbook -i ${lab.inventory} play.yml`);
+
+    expect(stderr).toContain("'portage' of package_facts is not implemented. The task was handed to Ansible's module");
+    expect(stdout).toMatch(/Could not detect a supported package manager.*failed=1/s);
+  });
+
   test('a host without Python says so, and still runs native modules', async () => {
     const bare = await startNamespaces(1, ['--no-python']);
     const { run } = bridged({ 'library/who.py': WHO, 'play.yml': play('- ping:\n- who:', 'h1') });

@@ -11,6 +11,7 @@ import { networkFacts } from './network.js';
 import { setup } from './setup.js';
 import { storageFacts } from './storage.js';
 import { chooseCollectors } from './subsets.js';
+import { virtual } from './virtual.js';
 
 const mapOf = (record) => new Map(Object.entries(record));
 const surveyOf = ({ files = {}, paths = [], links = {}, probes = {} }) => ({
@@ -132,4 +133,11 @@ test('a partition has its size, its holders and the UUID that its mount shows to
     devices: { sda: { partitions: { sda1: { size: '1.00 GB', uuid: '1234', holders: ['vg-root'] } } } },
     mounts: [{ mount: '/my data', uuid: '1234' }],
   });
+});
+
+test.each([
+  [{ '/proc/1/environ': 'container=other\0', '/run/systemd/container': 'other\n' }, 'container'],
+  [{ '/run/systemd/container': 'other\n' }, 'other'],
+])("the first process's environment, where it can be read, names a container before systemd does", (files, type) => {
+  expect(virtual.collect(surveyOf({ files })).virtualization_type).toBe(type);
 });
