@@ -68,5 +68,5 @@ export function createConnections(options: ConnectionsOptions): Connections {
 }
 
 function keyOf(settings: ConnectionSettings): string {
-  return JSON.stringify(settings, Object.keys(settings).sort());
+  return JSON.stringify(settings);
 }

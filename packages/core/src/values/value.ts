@@ -92,14 +92,19 @@ export class Dict<V = Value> {
   }
 
   keys(): Value[] {
-    return Array.from(this.#values.keys(), (canonical) => this.#spelling(canonical));
+    const keys = [...this.#values.keys()];
+    return this.#spellings === undefined ? (keys as Value[]) : keys.map((canonical) => this.#spelling(canonical));
   }
 
   values(): V[] {
     return Array.from(this, ([, value]) => value);
   }
 
-  *[Symbol.iterator](): IterableIterator<[Value, V]> {
+  [Symbol.iterator](): IterableIterator<[Value, V]> {
+    return this.#spellings === undefined ? (this.#values as Map<Value, V>).entries() : this.#spelledEntries();
+  }
+
+  *#spelledEntries(): IterableIterator<[Value, V]> {
     for (const [canonical, value] of this.#values) yield [this.#spelling(canonical), value];
   }
 

@@ -78,10 +78,16 @@ export function searchPathOf({ role, files }: Context, directory: string): strin
   return [...new Set([...roles.map(({ path }) => path), ...files.slice(-1).map((file) => dirname(file)), directory])];
 }
 
+const lookupPaths = new WeakMap<Context, { readonly directory: string; readonly path: readonly string[] }>();
+
 /** Lookups also try the role's `tasks` right after the role itself (`roles/files-from-a-subfolder`). */
-export function lookupPathOf(context: Context, directory: string): string[] {
+export function lookupPathOf(context: Context, directory: string): readonly string[] {
+  const known = lookupPaths.get(context);
+  if (known?.directory === directory) return known.path;
   const first = context.role === undefined ? [] : [context.role.path, join(context.role.path, 'tasks')];
-  return [...new Set([...first, ...searchPathOf(context, directory)])];
+  const path = [...new Set([...first, ...searchPathOf(context, directory)])];
+  lookupPaths.set(context, { directory, path });
+  return path;
 }
 
 function shortName(name: string): string {

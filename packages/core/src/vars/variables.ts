@@ -110,7 +110,7 @@ export class Variables implements World {
 
   async place(where: Where): Promise<Place> {
     const varsFiles: Dict<Raw>[] = [];
-    const place = { ...where, world: this, directory: where.play.directory, varsFiles };
+    const place = { world: this, directory: where.play.directory, varsFiles, ...where };
     for (const index of where.play.varsFiles.keys()) {
       const vars = await this.#varsFile(index, place);
       if (vars !== undefined) varsFiles.push(vars);

@@ -37,9 +37,9 @@ async function runLoop(whole: Pass, loop: Loop, perform: Perform): Promise<Outco
   const { run } = job.batch;
   const items = await evaluator.templar.loopItems(loop.terms, loop.lookup, evaluator.context);
   const control = await loopControl(loop, evaluator);
-  function passAt(index: number, base: Evaluator): Pass {
+  function passAt(index: number, base: Evaluator, readAhead?: Pass['readAhead']): Pass {
     const loopVars = loopVariables(control, items, index);
-    return { ...whole, loopVars, evaluator: base.over(loopVars) };
+    return { job, evaluator: base.over(loopVars), fresh: whole.fresh, loopVars, readAhead };
   }
   const at = (index: number, base: Evaluator): Promise<Item> => itemOf(passAt(index, base));
   const ahead = ReadAhead.for(job, loop, control, { count: items.length, evaluator, at });
@@ -49,8 +49,8 @@ async function runLoop(whole: Pass, loop: Loop, perform: Perform): Promise<Outco
   for (const index of items.keys()) {
     if (index > 0 && control.pauseSeconds > 0) await run.pause(control.pauseSeconds * 1000).catch(() => {});
     if (run.stopSignal.aborted && index > 0) return cutShort(outcomes, items.length, job);
-    const pass = { ...passAt(index, inTurn), readAhead: ahead && (() => ahead.take(index)) };
-    const { label, ...outcome } = await labelled(pass, await runPass(pass, perform));
+    const pass = passAt(index, inTurn, ahead && (() => ahead.take(index)));
+    const { label, outcome } = await labelled(pass, await runPass(pass, perform));
     for (const [name, variable] of pass.loopVars) outcome.result.set(name, variable);
     outcomes.push(outcome);
     ahead?.note(outcome);
@@ -75,26 +75,29 @@ function cutShort(done: readonly Outcome[], count: number, { leaf }: Job): Outco
 }
 
 /** The label is rendered after the item has run, and may show its result. One that cannot be rendered fails the item. */
-async function labelled(pass: Pass, outcome: Outcome): Promise<Outcome & { readonly label: string }> {
+async function labelled(pass: Pass, outcome: Outcome): Promise<{ outcome: Outcome; label: string }> {
   try {
-    return { ...outcome, label: toText(await labelOf(pass)) };
+    return { outcome, label: toText(await labelOf(pass)) };
   } catch (error) {
     const failed = failure(error, pass.job.leaf.position);
-    return { ...failed, ...(await ignoring(pass, failed)), noLog: outcome.noLog, label: 'None' };
+    return { outcome: { ...failed, ...(await ignoring(pass, failed)), noLog: outcome.noLog }, label: 'None' };
   }
 }
 
 async function itemOf(pass: Pass): Promise<Item> {
-  const { batch } = pass.job;
+  const { job, evaluator, fresh, loopVars, readAhead } = pass;
   // Where `no_log` cannot be rendered, hiding is the safe side.
   const noLog =
-    (await pass.evaluator.keyword('no_log', convert.bool).catch(() => true)) ?? batch.run.project.settings.noLog;
+    (await evaluator.keyword('no_log', convert.bool).catch(() => true)) ?? job.batch.run.project.settings.noLog;
   return {
-    ...pass,
-    own: pass.evaluator,
+    job,
+    fresh,
+    loopVars,
+    readAhead,
+    own: evaluator,
     noLog,
     delegate: undefined,
-    evaluator: pass.evaluator.under(connectionFallbacks(pass.job, pass.evaluator)),
+    evaluator: evaluator.under(connectionFallbacks(job, evaluator)),
   };
 }
 

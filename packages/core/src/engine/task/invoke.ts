@@ -95,12 +95,13 @@ export async function invoke(call: Call, signal: AbortSignal, standIn?: Host): P
 
   async function runNative(module: Module, args: Dict): Promise<ModuleResult> {
     if (!module.readsAhead) beforeEffect?.();
-    const bound = await bindArguments(module, args, { host, warn });
-    if (task.loop !== undefined && !module.controllerOnly) moduleArgs = describeArguments(bound.params, args);
+    const { params, others } = await bindArguments(module, args, { host, warn });
+    if (task.loop !== undefined && !module.controllerOnly) moduleArgs = describeArguments(params, args);
     if (call.checkMode && !module.checkMode)
       return { changed: false, skipped: true, msg: `check mode is not supported by ${module.name}` };
     return module.run({
-      ...bound,
+      params,
+      others,
       host,
       checkMode: call.checkMode,
       diffMode: call.diffMode,

@@ -113,8 +113,9 @@ export function resultEvent({ info, host, leaf }: Job, outcome: Outcome): Result
   const includedFrom = (): Location[] =>
     leaf.context.origins.toReversed().map((position) => withoutSourceLine(position.locate()));
   const fault = hasFault ? { ...faultIn(outcome, leaf.position), includedFrom: includedFrom() } : undefined;
-  const event = { task: info, host: host.name, status, delegate };
-  if (!noLog) return { ...event, result, fault, isShown, diff: outcome.showsDiff ? result.get('diff') : undefined };
+  const diff = outcome.showsDiff ? result.get('diff') : undefined;
+  const event: ResultEvent = { task: info, host: host.name, status, delegate, result, fault, isShown, diff };
+  if (!noLog) return event;
   return {
     ...event,
     result: censorResult(result),

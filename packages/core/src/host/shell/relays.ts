@@ -37,9 +37,10 @@ _t_start() {
 // It compares the pipes, since the id of a relay that was killed may be another process's by now.
 const ALIVE = `_t_alive() { [ "$_t_out/$_t_fd" -ef /proc/self/fd/5 ] && [ "$_t_err/$_t_fd" -ef /proc/self/fd/6 ]; }`;
 
-// Descriptor 3 catches the notice that the shell writes for a child that a signal ended. (With the subshell alone in the
-// braces, dash would drop its redirections.) If a relay dies during the command,
-// no end is sent: the controller then gives the shell up, as it does one that a daemon holds.
+// Descriptor 3 catches the notice that the shell writes for a child that a signal ended. (With the subshell alone in
+// the braces, dash would drop its redirections.) The ends are written before the status, so that all three tend to
+// leave in one packet. If a relay dies during the command, no end is sent: the controller then gives the shell up, as
+// it does one that a daemon holds.
 const RUN = `_t_left=0 _t_unfit=
 _t_relayed() {
   { [ $_t_left -gt 0 ] && [ -z "$_t_unfit" ] && _t_alive; } || _t_start || { _t_unfit=yes; _t_piped </dev/null; return; }
@@ -47,15 +48,17 @@ _t_relayed() {
   _t_how=
   echo . >&3
   while read -r _t_line <&3 && [ "$_t_line" != . ]; do _t_how=signal; done
-  _t_say "exit $_t_status $_t_how"
+  _t_exit="exit $_t_status $_t_how"
 }
 _t_end_relayed() {
   [ -z "$_t_unfit" ] || { _t_end "$1"; return; }
-  _t_alive || return
+  _t_alive || { _t_say "$_t_exit"; return; }
   _t_fd=$((15 - _t_fd)) _t_left=$((_t_left - 1))
-  command exec 5>"$_t_out/$_t_fd" 6>"$_t_err/$_t_fd" || return
+  command exec 7>&5 8>&6 5>"$_t_out/$_t_fd" 6>"$_t_err/$_t_fd" || { _t_say "$_t_exit"; return; }
   _t_say "end $1" >&5
   _t_say end >&6
+  _t_say "$_t_exit" >&7
+  exec 7>&- 8>&-
 }`;
 
 export const RELAYS = [START, ALIVE, RUN].join('\n');
