@@ -81,8 +81,11 @@ async function run(playbook, variables, onTraffic = () => {}) {
     .split('\n')
     .slice(0, -1)
     .map((line) => JSON.parse(line));
-  host.signal('SIGCONT');
-  await vi.waitFor(() => expect(host.sessions(), 'processes left on the host').toEqual([]), HANG_MS);
+  // A sudo that wakes to find its child stopped stops itself, so one SIGCONT is not enough.
+  await vi.waitFor(() => {
+    host.signal('SIGCONT');
+    expect(host.sessions(), 'processes left on the host').toEqual([]);
+  }, HANG_MS);
   const done = events.filter(
     ({ type, status }) => type.endsWith('-result') && (status === 'ok' || status === 'changed'),
   );
@@ -113,6 +116,7 @@ describe.each([
   async function trial(strike, { start, percent, delayMs }) {
     const { before, after, length } = starts[start];
     host.restore(start);
+    host.takeRan();
     let timer: NodeJS.Timeout | undefined;
     const broken = await run(playbook, variablesOf(newChoices), (traffic, controller) => {
       if (traffic[measure] >= (length * percent) / 100) timer ??= setTimeout(strike, delayMs, controller);
@@ -151,16 +155,15 @@ describe.each([
       delayMs: fc.nat(8),
     });
     const seed = SEED * 100 + Object.keys(FAULTS).indexOf(fault);
-    // The first is sure to be hit in the middle of its work, so that the fault is known to bite.
-    const points = [
-      { start: 'bare', percent: 40, delayMs: 0 },
-      ...fc.sample(point, { seed, numRuns: RUNS - 1, unbiased: true }),
-    ];
     const endings = [];
-    for (const chosen of points) {
+    const tryAt = async (chosen) => {
       const failing = (cause) => Promise.reject(new Error(`At ${JSON.stringify(chosen)}: ${cause.message}`, { cause }));
       endings.push(await trial(FAULTS[fault], chosen).catch(failing));
-    }
+    };
+    for (const chosen of fc.sample(point, { seed, numRuns: RUNS, unbiased: true })) await tryAt(chosen);
+    // A fault between two requests does no harm. Go on until this one is known to bite.
+    for (let percent = 30; percent < 60 && endings.every((ending) => ending === 0); percent += 2)
+      await tryAt({ start: 'bare', percent, delayMs: 0 });
 
     if (process.env.FAULT_RUNS) process.stdout.write(`${playbook}, ${fault}: ${endings.join(' ')}\n`);
     expect(endings.filter((ending) => ending !== 0)).not.toEqual([]);
