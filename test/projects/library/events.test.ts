@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import Ajv from 'ajv/dist/2020.js';
 import { expect, onTestFinished, test } from 'vitest';
@@ -95,6 +95,17 @@ test('a script has live output too, and no_log leaves none', async () => {
   const events = await eventsOf(embedded({ 'play.yml': play(tasks), 'say.sh': '#!/bin/sh\necho said\n' }).start());
 
   expect(ofType(events, 'output').map(({ text }) => text)).toEqual(['said\n']);
+});
+
+test('pip and apk tell what they print while they install, and not what they print when asked', async () => {
+  const tasks = '- pip: {requirements: r.txt, executable: bin/pip}\n- apk: {name: a}';
+  const tool = '#!/bin/sh\necho "$1"; [ "$1" != info ]\n';
+  const { start, folder, env } = embedded({ 'play.yml': play(tasks), 'bin/pip': tool, 'bin/apk': tool });
+  for (const name of ['pip', 'apk']) chmodSync(`${folder}/bin/${name}`, 0o755);
+
+  const events = await eventsOf(start({ env: { ...env, PATH: `${folder}/bin:${env.PATH}` } }));
+
+  expect(ofType(events, 'output').map(({ text }) => text)).toEqual(['install\n', 'add\n']);
 });
 
 test('progress rises through plays and batches', async () => {

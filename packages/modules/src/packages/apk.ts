@@ -114,7 +114,8 @@ async function runApk({ host, params }: Context, args: readonly string[], failur
     ...repositories,
     ...(repositories.length > 0 ? ['--repositories-file', '/dev/null'] : []),
   ];
-  const result = requireProgram('apk', await host.run(['apk', ...options, ...args], { env: PARSABLE_LOCALE }));
+  const live = !args.includes('--simulate');
+  const result = requireProgram('apk', await host.run(['apk', ...options, ...args], { env: PARSABLE_LOCALE, live }));
   const { rc, stdout, stderr } = result;
   // apk exits with 0 when it keeps a package that another needs.
   if (rc !== 0 || stdout.includes('are not removed due to'))

@@ -10,9 +10,13 @@ import type { PipContext } from './params.js';
 const FIND_PROGRAM = 'for program; do command -v "$program" && exit; done';
 const FIND_PYTHON = `for python; do "$python" -c 'import pip' 2>/dev/null && command -v "$python" && exit; done`;
 
-export async function runTool({ host, params }: PipContext, argv: readonly string[]): Promise<CommandResult> {
+export async function runTool(
+  { host, params }: PipContext,
+  argv: readonly string[],
+  { live = false } = {},
+): Promise<CommandResult> {
   const env = { ...PARSABLE_LOCALE, ...(params.break_system_packages && { PIP_BREAK_SYSTEM_PACKAGES: '1' }) };
-  const result = await host.run([...umaskPrefix(params.umask), ...argv], { cwd: params.chdir, env });
+  const result = await host.run([...umaskPrefix(params.umask), ...argv], { cwd: params.chdir, env, live });
   if (result.notStarted === 'cwd')
     throw new ModuleError('file-missing', `Unable to change directory to '${params.chdir}'.`);
   return requireProgram(argv[0] ?? '', result);
@@ -59,7 +63,7 @@ export async function createVirtualenv(context: PipContext, path: string): Promi
     ...(python ? [`-p${python}`] : []),
   ];
   const argv = [...splitShellWords(virtualenv_command), ...options, path];
-  const result = await runTool(context, argv);
+  const result = await runTool(context, argv, { live: true });
   if (result.rc !== 0) throw toolFailure(argv, result);
   return result;
 }

@@ -71,7 +71,7 @@ async function converge(context: PipContext, program: readonly string[], wanted:
   const isOpaque =
     state !== 'absent' && (Boolean(requirements) || wanted.some((name) => /^(?:svn|git|hg|bzr)\+/.test(name)));
   const before = isOpaque ? await listPackages(context, program) : undefined;
-  const result = await runTool(context, cmd);
+  const result = await runTool(context, cmd, { live: true });
   const { rc, stdout, stderr } = result;
   if (rc !== 0 && !(state === 'absent' && /not installed/.test(stdout + stderr))) throw toolFailure(cmd, result);
   const said = stdout.includes(state === 'absent' ? 'Successfully uninstalled' : 'Successfully installed');
