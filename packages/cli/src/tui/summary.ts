@@ -1,7 +1,7 @@
 import { counted, resumeText, someOf } from '@tsible/core/text';
 import type { Counts } from '@tsible/library';
 import { duration, printable, widthOf } from '../terminal/text.js';
-import { dim, linesOf, paragraph, type Row, type Tone } from './layout/row.js';
+import { dim, linesOf, paragraph, type Row, type Tone, widthOfRow } from './layout/row.js';
 import { LOOKS } from './layout/states.js';
 import { type Canvas, faultRows, warningRows } from './layout/texts.js';
 import type { RunState, Step } from './state/run.js';
@@ -10,6 +10,8 @@ const OUTPUT_LINES = 8;
 /** With more hosts than this, a line for each would push the failures out of sight. */
 const LONGEST_RECAP = 30;
 const COLUMNS = ['ok', 'changed', 'unreachable', 'failed', 'skipped', 'rescued', 'ignored'] as const;
+/** Where the recap would wrap, any other is left out if it is 0 for every host. */
+const ALWAYS = ['ok', 'changed', 'failed'];
 const CODES: Readonly<Record<Tone, number>> = {
   dim: 2,
   red: 31,
@@ -21,13 +23,13 @@ const CODES: Readonly<Record<Tone, number>> = {
 };
 
 /** What stays in the scrollback. Its lines are left for the terminal to wrap, so that they can be copied whole. */
-export function summaryOf(run: RunState, { now, cwd }: Pick<Canvas, 'now' | 'cwd'>, hasColor: boolean): string {
+export function summaryOf(run: RunState, { now, cwd, columns }: Omit<Canvas, 'rows'>, hasColor: boolean): string {
   const canvas = { now, cwd, columns: Number.POSITIVE_INFINITY, rows: 0 };
   const sections = [
     resumeRows(run),
     warningRows(run, canvas),
     ...failureSections(run, canvas),
-    recapRows(run),
+    recapRows(run, columns),
     verdictRows(run, now),
   ];
   const lineOf = (row: Row): string =>
@@ -77,7 +79,7 @@ function failureSections({ hosts, archives }: RunState, canvas: Canvas): Row[][]
   });
 }
 
-function recapRows({ recap }: RunState): Row[] {
+function recapRows({ recap }: RunState, columns: number): Row[] {
   if (recap === undefined) return [];
   const hosts = Object.entries(recap.hosts);
   const isAlone = (counts: Counts): boolean => hosts.length <= LONGEST_RECAP || counts.failed + counts.unreachable > 0;
@@ -91,16 +93,21 @@ function recapRows({ recap }: RunState): Row[] {
     40,
     lines.reduce((most, { label }) => Math.max(most, widthOf(label)), 0),
   );
-  const rows = lines.map(
-    ({ label, counts }): Row => [
-      { text: label, tone: counts.failed + counts.unreachable > 0 ? 'red' : counts.changed > 0 ? 'yellow' : 'green' },
-      { text: `${' '.repeat(Math.max(0, width - widthOf(label)))} :` },
-      ...COLUMNS.map((name) => ({
-        text: ` ${name}=${counts[name]}`,
-        tone: counts[name] > 0 ? LOOKS[name].tone : ('dim' as const),
-      })),
-    ],
-  );
+  const rowsWith = (shown: readonly (keyof Counts)[]): Row[] =>
+    lines.map(
+      ({ label, counts }): Row => [
+        { text: label, tone: counts.failed + counts.unreachable > 0 ? 'red' : counts.changed > 0 ? 'yellow' : 'green' },
+        { text: `${' '.repeat(Math.max(0, width - widthOf(label)))} :` },
+        ...shown.map((name) => ({
+          text: ` ${name}=${counts[name]}`,
+          tone: counts[name] > 0 ? LOOKS[name].tone : ('dim' as const),
+        })),
+      ],
+    );
+  const whole = rowsWith(COLUMNS);
+  const rows = whole.every((row) => widthOfRow(row) <= columns)
+    ? whole
+    : rowsWith(COLUMNS.filter((name) => ALWAYS.includes(name) || hosts.some(([, counts]) => counts[name] > 0)));
   return [[{ text: 'PLAY RECAP', isBold: true }], ...rows];
 }
 

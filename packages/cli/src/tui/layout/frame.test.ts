@@ -128,7 +128,7 @@ test('whatever the names, the keys and the size, the frame fits and holds no con
 
     expect(lines).toHaveLength(rows);
     expect(lines.filter((line) => widthOf(line) > columns || /[\p{Cc}\u202e]/u.test(line))).toEqual([]);
-    expect(summaryOf(after(events), { now: 0, cwd: '/' }, false)).not.toMatch(/(?!\n)\p{Cc}/u);
+    expect(summaryOf(after(events), { now: 0, cwd: '/', columns: 80 }, false)).not.toMatch(/(?!\n)\p{Cc}/u);
   };
   fc.assert(fc.property(text, text, text, keys, ...sizes, fits), { seed: 1, numRuns: 60 });
 });
@@ -145,7 +145,10 @@ test('the summary gathers like failures, and like lines of a long recap', () => 
     event('run-end', { exitCode: 2, durationMs: 5000 }),
   ]);
 
-  expect(summaryOf(run, { now: 5000, cwd: '/srv' }, false)).toMatchInlineSnapshot(`
+  expect(summaryOf(run, { now: 5000, cwd: '/srv', columns: 80 }, false)).toContain(
+    '\nh1          : ok=1 changed=0 failed=1\n',
+  );
+  expect(summaryOf(run, { now: 5000, cwd: '/srv', columns: 100 }, false)).toMatchInlineSnapshot(`
     " [WARNING]: Mind this
 
     ✗ Build · failed on h1, h2

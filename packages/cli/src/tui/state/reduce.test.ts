@@ -48,6 +48,12 @@ test('a failed host shows its always section while it runs, and then its failure
   expect(stepOn(after([...events, ended('a', next, 'ok')])).state).toBe('failed');
 });
 
+test('a failed host that joins a later play is no longer shown as failed', () => {
+  const events = [...started(['a'], task), ended('a', task, 'failed'), ...started(['a'], next), ended('a', next, 'ok')];
+
+  expect(stepOn(after(events)).state).toBe('ok');
+});
+
 test('a loop fails with the cause of its first failed item', () => {
   const item = on('item-result', { status: 'failed', label: 'x', result: { msg: 'No x', rc: 3 } });
   const run = after([...started(['a'], task), item, ended('a', task, 'failed', { result: { msg: 'One or more' } })]);

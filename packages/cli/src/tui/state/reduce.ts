@@ -29,7 +29,8 @@ export function reduce(run: RunState, event: RunEvent): void {
       break;
     case 'play-start':
       run.play = { name: event.name, isLockstep: event.isLockstep, records: new Map() };
-      for (const name of event.hosts) hostOf(run, name);
+      // One that had failed is among them only after `meta: clear_host_errors`.
+      for (const name of event.hosts) hostOf(run, name).failure = undefined;
       break;
     case 'task-start':
       startTask(run, event);

@@ -32,8 +32,8 @@ export interface Host {
   /** The last play that it took part in. */
   play: Play;
   current?: Step;
-  /** The first failure that was neither ignored nor rescued. */
-  failure?: Step;
+  /** The first failure that was neither ignored nor rescued, until the host joins a play again. */
+  failure?: Step | undefined;
   /** The last finished step that had something to show. */
   telling?: Step;
   readonly steps: Set<Step>;
