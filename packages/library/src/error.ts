@@ -10,6 +10,11 @@ export class TsibleError extends Error implements Fault {
   /** What a command exits with for it, as Ansible would. */
   readonly exitCode: number;
 
+  // Node prints the name of the class, which the bundler changes.
+  static {
+    Object.defineProperty(TsibleError, 'name', { value: 'TsibleError' });
+  }
+
   constructor(fault: Fault, { exitCode = 1, cause }: { readonly exitCode?: number; readonly cause?: unknown } = {}) {
     super(fault.message, cause === undefined ? {} : { cause });
     this.code = fault.code;

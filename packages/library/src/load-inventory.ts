@@ -50,7 +50,11 @@ export function loadInventory(options: ProjectOptions = {}): Promise<Inventory> 
     ]);
     return {
       groups: Object.fromEntries(groups),
-      hosts: (pattern = 'all') => withPublicErrors(() => names(project.hosts([pattern]))),
+      hosts: (pattern = 'all') =>
+        withPublicErrors(() => {
+          check(pattern, shape.text, 'pattern');
+          return names(project.hosts([pattern]));
+        }),
       variables: (host) =>
         withPublicErrors(() =>
           publicObject(new InventoryView(project, false, 'json').hostVariables(hostNamed(project, host))),

@@ -1,6 +1,7 @@
 import { keyOfSetting, loadSettings } from '@tsible/core';
 import { withPublicErrors } from './boundary/errors.js';
 import { checkOptions, SETTINGS_OPTIONS } from './boundary/options.js';
+import { check, shape } from './boundary/shapes.js';
 import { placeOf } from './session/session.js';
 import type { SettingsOptions } from './types/options.js';
 
@@ -16,6 +17,10 @@ export function readSettings(options: SettingsOptions = {}): Settings {
   return withPublicErrors(() => {
     checkOptions(options, SETTINGS_OPTIONS);
     const settings = loadSettings({ ...placeOf(options), chosen: options.settings, warn: () => {} });
-    return { file: settings.configFile, get: (name) => withPublicErrors(() => settings[keyOfSetting(name)]) };
+    const get: Settings['get'] = (name) => {
+      check(name, shape.required(shape.text), 'name');
+      return settings[keyOfSetting(name)];
+    };
+    return { file: settings.configFile, get: (name) => withPublicErrors(() => get(name)) };
   });
 }

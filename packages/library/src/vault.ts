@@ -10,7 +10,7 @@ import {
 import { TsibleError, UsageError } from '@tsible/core/module';
 import { withPublicErrors } from './boundary/errors.js';
 import { VAULT_OPTIONS } from './boundary/options.js';
-import { shape } from './boundary/shapes.js';
+import { check, shape } from './boundary/shapes.js';
 import { inSession } from './session/session.js';
 import type { VaultOptions } from './types/options.js';
 
@@ -30,7 +30,7 @@ export interface Vault {
 }
 
 export function isVault(content: string | Uint8Array): boolean {
-  return hasVaultHeader(Buffer.from(content));
+  return withPublicErrors(() => hasVaultHeader(bytesOf(content, 'content')));
 }
 
 /** Gathers the passwords that the options and the settings name. Where they name none, it asks `prompts` for one. */
@@ -42,7 +42,7 @@ export function openVault(options: OpenVaultOptions = {}): Promise<Vault> {
     if (options.forEncryption) choose(keyring, vaultEncryptIdentity);
     const salt = vaultEncryptSalt === undefined ? undefined : Buffer.from(vaultEncryptSalt);
     const seal = (plain: string | Uint8Array, { id, password }: VaultSecret): string =>
-      encryptVault(Buffer.from(plain), password, { id, salt });
+      encryptVault(bytesOf(plain, 'plain'), password, { id, salt });
     return {
       encrypt: (plain) => withPublicErrors(() => seal(plain, choose(keyring, vaultEncryptIdentity))),
       decrypt: (vaultText, name) => withPublicErrors(() => open(keyring, vaultText, name).plain.toString()),
@@ -56,12 +56,19 @@ export function openVault(options: OpenVaultOptions = {}): Promise<Vault> {
   });
 }
 
+/** `Buffer.from` would turn a list of texts into zeros. */
+function bytesOf(content: string | Uint8Array, where: string): Buffer {
+  check(content, shape.required(shape.either(shape.text, shape.bytes)), where);
+  return Buffer.from(content);
+}
+
 async function keyringOf(options: KeyringOptions): Promise<Keyring> {
   const keyring = await openKeyring(options);
   return keyring.secrets.length > 0 ? keyring : openKeyring({ ...options, vaultIds: ['prompt_ask_vault_pass'] });
 }
 
 function open(keyring: Keyring, vaultText: string, name?: string): ReturnType<Keyring['open']> {
+  check(vaultText, shape.required(shape.text), 'vaultText');
   const what = name === undefined ? 'the text' : `'${name}'`;
   if (isVault(vaultText)) return keyring.open(vaultText, what);
   throw new TsibleError('not-a-vault', `${name === undefined ? 'The text' : what} is not vault encrypted data.`);

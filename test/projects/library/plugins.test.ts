@@ -66,6 +66,12 @@ test.each([
     ({ runModule }) => runModule('command', { cmd: 'false' }),
     expect.stringContaining('non-zero'),
   ],
+  [
+    'gives a command an unknown option',
+    ({ host }) => host.run(['true'], { timeout: 1 }),
+    "host.run's options has no field 'timeout'.",
+  ],
+  ['gives text for a flag', () => ({ changed: 'no' }), "'changed' in the result of odd must be true or false."],
   ['never ends', () => new Promise(() => {}), 'Timed out after 1 second(s).'],
 ])('a module that %s fails its task', async (_, run, message) => {
   const task = await lastTask(
@@ -74,6 +80,44 @@ test.each([
 
   expect([task.status, task.fault.message]).toEqual(['failed', message]);
 });
+
+test('a task waits for the commands that its module has begun, and refuses those that come after it', async () => {
+  let late = () => {};
+  const hasty = defineModule({
+    name: 'hasty',
+    run({ host }) {
+      late = () => host.run(['touch', 'late']);
+      return Promise.all([host.run(['sh', '-c', 'sleep 0.2; touch begun']), Promise.reject(new Error('No.'))]);
+    },
+  });
+  const { start, folder } = embedded();
+
+  await start({ playbook: tasksOn({ hasty: null }), modules: [hasty] }).result;
+
+  await expect(late()).rejects.toMatchObject({ code: 'task-ended' });
+  expect([existsSync(`${folder}/begun`), existsSync(`${folder}/late`)]).toEqual([true, false]);
+});
+
+test('the default of a path is expanded on the host, like one that is given', async () => {
+  const where = { name: 'where', params: { file: { type: 'path', default: '~/x' } }, run: ({ params }) => params };
+  const { start, folder } = embedded();
+
+  const { result } = await lastTask(start({ playbook: tasksOn({ where: null }), modules: [where] }));
+
+  expect(result.file).toBe(`${folder}/x`);
+});
+
+test.each([{ elements: 'int' }, { type: 'int', choices: ['1'] }])(
+  'the parameter %j is refused, since a part of it would have no effect',
+  async (n) => {
+    const run = embedded().start({ playbook: tasksOn(), modules: [{ name: 'odd', params: { n }, run: () => ({}) }] });
+
+    await expect(run.result).rejects.toMatchObject({
+      code: 'option-invalid',
+      message: expect.stringContaining('params.n has'),
+    });
+  },
+);
 
 test('a filter and a lookup get finished data and typed parameters, and what they give is not rendered', async () => {
   const pick = defineFilter({
@@ -90,6 +134,16 @@ test('a filter and a lookup get finished data and typed parameters, and what the
   const { result } = await lastTask(embedded().start({ playbook, filters: [pick], lookups: [braces] }));
 
   expect(result.msg).toEqual(['aa', 'none', '{{ x1 }}']);
+});
+
+test('an async filter fails its task, and its rejection does not end the process', async () => {
+  const filters = [{ name: 'later', apply: () => Promise.reject(new Error('No.')) }];
+
+  const { fault } = await lastTask(
+    embedded().start({ playbook: tasksOn({ debug: { msg: '{{ 1 | later }}' } }), filters }),
+  );
+
+  expect(fault.message).toContain('a filter cannot be async');
 });
 
 test("one run's plugins are unknown to the next", async () => {

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { inspect } from 'node:util';
 import { runModule, runPlaybook, TsibleError, trustTemplate } from 'tsible';
 import { expect, test } from 'vitest';
 import { embedded, eventsOf, ofType, tasksOn } from '../../support/library.js';
@@ -81,6 +82,8 @@ test.each([
   [{ check: 'yes' }, 'option-invalid', undefined],
   [{ forks: 0 }, 'option-invalid', undefined],
   [{ cwd: '/no/such/folder' }, 'option-invalid', undefined],
+  [{ cwd: '/dev/null/below' }, 'option-invalid', undefined],
+  [{ vaultPassword: '' }, 'option-invalid', undefined],
   [{ reports: [{ format: 'xml', write() {} }] }, 'option-invalid', undefined],
   [{ settings: { fork: 3 } }, 'setting-unknown', "Did you mean 'forks'?"],
   [{ settings: { forks: 'many' } }, 'setting-invalid', undefined],
@@ -95,7 +98,9 @@ test.each([
 });
 
 test('no options at all reject too, and do not throw', async () => {
-  await expect(runPlaybook().result).rejects.toMatchObject({ code: 'option-missing' });
+  const error = await runPlaybook().result.catch((thrown) => thrown);
+
+  expect(inspect(error)).toMatch(/^TsibleError: options is required.*code: 'option-missing'/s);
 });
 
 test('a mistake in a file ends the events with its position, and rejects the result', async () => {
@@ -123,6 +128,28 @@ test('a listener that throws stops the run, which fails with its error', async (
   await expect(start({ onEvent }).result).rejects.toMatchObject({ code: 'listener-failed', cause });
   expect([existsSync(`${folder}/first`), existsSync(`${folder}/second`)]).toEqual([true, false]);
 });
+
+test('an async listener that rejects stops the run in the same way, and not the process', async () => {
+  const { start, folder } = embedded({ 'play.yml': play('- command: touch first\n- command: touch second') });
+  const cause = new Error('full');
+  const onEvent = async ({ type }) => type === 'host-start' && Promise.reject(cause);
+
+  await expect(start({ onEvent }).result).rejects.toMatchObject({ code: 'listener-failed', cause });
+  expect(existsSync(`${folder}/second`)).toBe(false);
+});
+
+test.each([{ slice: '3/2' }, { extraVars: { when: new Date() } }])(
+  'a listener and a report hear of a run that %o keeps from starting',
+  async (options) => {
+    const heard = [];
+    const reports = [{ format: 'junit', write: (xml) => heard.push(xml) }];
+
+    const run = embedded().start({ ...options, reports, onEvent: ({ type }) => heard.push(type) });
+
+    await expect(run.result).rejects.toMatchObject({ exitCode: 5 });
+    expect(heard).toEqual([expect.stringContaining('errors="1"'), 'run-end']);
+  },
+);
 
 test('a reader that leaves early does not end the run, and there is no second reader', async () => {
   const run = embedded({ 'play.yml': play('- ping:\n- ping:') }).start();

@@ -76,3 +76,25 @@ test('settings are read by their names in ansible.cfg, with or without the secti
   expect(settings.file).toBe(`${folder}/ansible.cfg`);
   expect(['become_user', 'diff.context', 'roles_path'].map(settings.get)).toEqual(['app', 3, [`${folder}/r`, '/s']]);
 });
+
+test('a call that is no run refuses a report that it would never write', async () => {
+  const reports = [{ format: 'junit', write() {} }];
+
+  await expect(checkSyntax({ playbook: 'play.yml', reports })).rejects.toMatchObject({ code: 'option-invalid' });
+});
+
+test('a wrong argument of a method is refused like a wrong option', async () => {
+  const { options } = embedded(FILES);
+  const [vault, inventory] = [await openVault({ vaultPassword: 'pw' }), await loadInventory(options)];
+  const methods = [
+    vault.encrypt,
+    vault.decrypt,
+    isVault,
+    inventory.hosts,
+    inventory.variables,
+    readSettings(options).get,
+  ];
+
+  for (const method of methods)
+    expect(() => method(['a'])).toThrow(expect.objectContaining({ code: 'option-invalid' }));
+});

@@ -47,11 +47,12 @@ export async function bindArguments(
     }
   }
   checkCombinations(signature, given);
-  const params = Object.entries(signature.params).map(([name, { default: fallback }]) => [
-    name,
-    given.has(name) ? given.get(name) : fallback,
-  ]);
-  return { params: Object.fromEntries(params), others };
+  const params: Record<string, unknown> = {};
+  for (const [name, declared] of Object.entries(signature.params)) {
+    const value = given.has(name) ? given.get(name) : expandPaths(declared, declared.default, host);
+    params[name] = value instanceof Promise ? await value : value;
+  }
+  return { params, others };
 }
 
 /** What is wrong with arguments as they are written, whatever their templates give. `isWhole` if no others can be added. */

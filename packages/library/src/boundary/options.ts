@@ -26,6 +26,11 @@ const PROMPTS: Shapes<Prompts> = { ask: shape.function, confirmHostKey: shape.fu
 
 const number: Shape = { expects: 'a number', holds: Number.isFinite };
 
+const password: Shape = {
+  expects: 'text that is not empty',
+  holds: (value) => typeof value === 'string' && value !== '',
+};
+
 export const SETTINGS_OPTIONS: Shapes<SettingsOptions> = {
   cwd: text,
   env: record(text),
@@ -34,12 +39,13 @@ export const SETTINGS_OPTIONS: Shapes<SettingsOptions> = {
 
 export const VAULT_OPTIONS: Shapes<VaultOptions> = {
   ...SETTINGS_OPTIONS,
-  vaultPassword: either(text, record(required(text))),
+  vaultPassword: either(password, record(required(password))),
   vaultIds: list(text),
   prompts: fields(PROMPTS),
   signal: { expects: 'an AbortSignal', holds: (value) => value instanceof AbortSignal },
   onEvent: shape.function,
-  reports: list(fields(REPORT)),
+  // The other formats tell of tasks, so only a run would ever write them.
+  reports: list(fields({ ...REPORT, format: required(shape.choice('text', 'jsonl')) })),
 };
 
 export const PROJECT_OPTIONS: Shapes<ProjectOptions> = {
@@ -66,6 +72,7 @@ export const PLAYBOOK_OPTIONS: Shapes<PlaybookOptions> = {
 
 const RUN_OPTIONS: Shapes<RunOptions> = {
   ...PROJECT_OPTIONS,
+  reports: list(fields(REPORT)),
   check: flag,
   diff: flag,
   forks: integer(1),
@@ -75,8 +82,8 @@ const RUN_OPTIONS: Shapes<RunOptions> = {
 };
 
 export const RUN_PLAYBOOK_OPTIONS: Shapes<RunPlaybookOptions> = {
-  ...RUN_OPTIONS,
   ...PLAYBOOK_OPTIONS,
+  ...RUN_OPTIONS,
   startAtTask: text,
   step: flag,
   journal: text,

@@ -17,6 +17,7 @@ const ofType = (type: string, expects: string): Shape => ({ expects, holds: (val
 export const shape = {
   any: { expects: 'anything', holds: () => true } satisfies Shape,
   text: ofType('string', 'text'),
+  bytes: { expects: 'bytes', holds: ArrayBuffer.isView } satisfies Shape,
   flag: ofType('boolean', 'true or false'),
   function: ofType('function', 'a function'),
   object: { expects: 'a plain object', holds: isPlainObject } satisfies Shape,

@@ -21,7 +21,11 @@ export function engineFilter(definition: FilterDefinition, where: string): Filte
     args: mapSpecs(definition.params, where, engineArg),
     apply(input, params) {
       try {
-        return engineData(definition.apply(publicParam(input), publicParams(params)), 'its result');
+        const result: unknown = definition.apply(publicParam(input), publicParams(params));
+        if (!(result instanceof Promise)) return engineData(result, 'its result');
+        // The task fails below, and a rejection must not end the process as well.
+        result.catch(() => {});
+        throw new Error('a filter cannot be async, but a lookup can');
       } catch (cause) {
         throw new ValueError('filter-failed', reasonOf(cause), { cause });
       }

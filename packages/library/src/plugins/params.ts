@@ -27,6 +27,10 @@ export const PLUGIN_NAME: Shape = shape.required({
 /** A declared parameter, converted by the same code as those of the shipped modules. */
 export function engineParam(spec: ParamSpec, where: string): Param<unknown> {
   const { type = 'str', elements = 'raw', choices, required = false, aliases = [], secret = false } = spec;
+  if (spec.elements !== undefined && type !== 'list')
+    throw new UsageError('option-invalid', `${where} has 'elements', which only the type 'list' can have.`);
+  if (choices !== undefined && (type === 'list' ? (spec.elements ?? 'str') : type) !== 'str')
+    throw new UsageError('option-invalid', `${where} has 'choices', which only 'str', or a list of it, can have.`);
   const scalar = (name: (typeof SCALARS)[number]): Param<unknown> =>
     choices === undefined ? (param[name] as () => Param<unknown>)() : param.choice(choices);
   const base = type === 'list' ? param.list(scalar(elements)) : scalar(type);

@@ -35,6 +35,7 @@ export function startRun<Options extends RunOptions>(options: Options, shapes: S
   };
   const checked = async (): Promise<EngineResult> => {
     checkOptions(options, shapes);
+    session.outlet.open(options);
     return work(session, { stopSignal, pace });
   };
   const result = conclude(session, options?.keepResults ?? true, checked).finally(() => queue.close());
@@ -69,6 +70,7 @@ async function conclude(
   const durationMs = Math.round(performance.now() - startedAt);
   const fault = error && { code: error.code, message: error.message, hint: error.hint, location: error.position };
   outlet.emit({ type: 'run-end', exitCode: error?.exitCode ?? exitCode, durationMs, fault });
+  outlet.isOver = true;
   if (error !== undefined || outlet.failure !== undefined) throw error ?? publicError(outlet.failure);
   const byHost = Array.from(hosts, ([host, counts]) => [host, { counts, tasks: tasks?.get(host) ?? [] }]);
   return {

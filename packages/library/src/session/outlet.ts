@@ -22,6 +22,8 @@ export class Outlet {
   #diffContext = 0;
   /** The first error that a listener of the caller threw. That listener hears no more. */
   failure: TsibleError | undefined;
+  /** The call's outcome has been decided. */
+  isOver = false;
 
   constructor(private readonly onFailure: () => void) {}
 
@@ -57,17 +59,22 @@ export class Outlet {
   };
 
   /** An error must not reach the engine, which would leave a task half done. */
-  #tell<Listener>(listeners: Set<Listener>, tell: (listener: Listener) => void): void {
+  #tell<Listener>(listeners: Set<Listener>, tell: (listener: Listener) => unknown): void {
     for (const listener of listeners) {
       try {
-        tell(listener);
+        const told = tell(listener);
+        if (told instanceof Promise) told.catch((cause: unknown) => this.#drop(listeners, listener, cause));
       } catch (cause) {
-        listeners.delete(listener);
-        this.failure ??= new TsibleError('listener-failed', `A reader of the events failed: ${reasonOf(cause)}`, {
-          cause,
-        });
-        this.onFailure();
+        this.#drop(listeners, listener, cause);
       }
     }
+  }
+
+  #drop<Listener>(listeners: Set<Listener>, listener: Listener, cause: unknown): void {
+    if (!listeners.delete(listener)) return;
+    // No result is left to carry it, so it stays the caller's own unhandled rejection.
+    if (this.isOver) throw cause;
+    this.failure ??= new TsibleError('listener-failed', `A reader of the events failed: ${reasonOf(cause)}`, { cause });
+    this.onFailure();
   }
 }

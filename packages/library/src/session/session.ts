@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import {
   type RunEvent as EngineEvent,
@@ -31,7 +31,6 @@ export class Session {
   /** Gives all that the engine takes from outside. `adjust` has the last word on the settings. */
   async begin(options: VaultOptions, adjust = (settings: Settings): Settings => settings): Promise<KeyringOptions> {
     const { outlet, interruption } = this;
-    outlet.open(options);
     const place = placeOf(options);
     // No event reaches the caller before the call has returned.
     await Promise.resolve();
@@ -68,7 +67,7 @@ export class Session {
 }
 
 /** For a call that gives one answer, and is no run. */
-export async function inSession<Options, T>(
+export async function inSession<Options extends VaultOptions, T>(
   options: Options,
   shapes: Shapes<Options>,
   work: (session: Session) => Promise<T>,
@@ -76,12 +75,14 @@ export async function inSession<Options, T>(
   const session = new Session();
   try {
     checkOptions(options, shapes);
+    session.outlet.open(options);
     const answer = await work(session);
     if (session.outlet.failure !== undefined) throw session.outlet.failure;
     return answer;
   } catch (error) {
     throw session.explain(error);
   } finally {
+    session.outlet.isOver = true;
     await session.close();
     session.interruption.end();
   }
@@ -90,6 +91,6 @@ export async function inSession<Options, T>(
 /** Copies, so that a later change of the process's own does not reach work that has begun. */
 export function placeOf(options: SettingsOptions): Pick<KeyringOptions, 'cwd' | 'env'> {
   const cwd = resolve(options.cwd ?? '.');
-  if (statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) return { cwd, env: { ...(options.env ?? process.env) } };
+  if (existsSync(`${cwd}/.`)) return { cwd, env: { ...(options.env ?? process.env) } };
   throw new UsageError('option-invalid', `options.cwd is '${cwd}', which is no folder.`);
 }

@@ -17,7 +17,7 @@ export interface Document {
 
 /** One of the outputs that the commands have, handed to a function of yours. */
 export interface Report {
-  /** `text` is Ansible's. `json` and `junit` are written once, at the run's end; `jsonl` is a line for each event. */
+  /** `text` is Ansible's, and `jsonl` a line for each event. Only a run takes `json` and `junit`, which it writes at its end. */
   readonly format: 'text' | 'json' | 'jsonl' | 'junit';
   write(text: string): void;
   /** Gets the warnings and the summary of failures, as text. Without it, `text` writes them with the rest. */
@@ -48,7 +48,7 @@ export interface VaultOptions extends SettingsOptions {
   readonly prompts?: Prompts | undefined;
   /** Aborting it starts nothing new. A run lets its running tasks end, and gives its result. */
   readonly signal?: AbortSignal | undefined;
-  /** Gets every event at once and in order. If it throws, the run stops and fails with that error. */
+  /** Gets every event at once and in order. It is not awaited. If it throws or rejects, the run stops and fails. */
   onEvent?(event: RunEvent): void;
   readonly reports?: readonly Report[] | undefined;
 }

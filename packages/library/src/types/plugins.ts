@@ -2,7 +2,7 @@ import type { Json, JsonObject } from './data.js';
 
 interface Scalars {
   str: string;
-  /** A path on the host: `~` and variables are expanded there. */
+  /** In a module, `~` and variables are expanded on the host. In a filter or a lookup it is plain text. */
   path: string;
   bool: boolean;
   int: number;
@@ -17,6 +17,7 @@ export interface ParamSpec {
   readonly type?: keyof Scalars | 'list';
   /** The type of a list's items; `raw` by default. */
   readonly elements?: keyof Scalars;
+  /** Only for `str`, or a list of it. */
   readonly choices?: readonly string[];
   readonly required?: boolean;
   readonly default?: Json;

@@ -28,7 +28,7 @@ export const knownHosts = defineModule({
     const name = params.name.toLowerCase();
     const keys = keysFor(name, params.key ?? '');
     if (params.state === 'present' && keys.length === 0) throw invalidOption('No key specified when adding a host');
-    const path = await host.expandPath(params.path);
+    const { path } = params;
     return host.inTurn(path, async () => {
       const file = await TextFile.read(host, path);
       const before = linesOf(file.text);

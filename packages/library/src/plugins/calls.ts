@@ -1,0 +1,23 @@
+import { ModuleError } from '@tsible/core/module';
+
+/**
+ * What a user's module has asked of its host. None of it may outlast the task: it would change the host after the
+ * result was told, and open a connection that nothing closes.
+ */
+export class Calls {
+  readonly #running = new Set<Promise<unknown>>();
+  #isOver = false;
+
+  async make<T>(call: () => Promise<T>): Promise<T> {
+    if (this.#isOver) throw new ModuleError('task-ended', "The module's task has ended, so it cannot use the host.");
+    const running = call();
+    this.#running.add(running);
+    return running.finally(() => this.#running.delete(running));
+  }
+
+  /** Refuses new calls, and waits for those that have begun. */
+  async end(): Promise<void> {
+    this.#isOver = true;
+    await Promise.allSettled(this.#running);
+  }
+}
