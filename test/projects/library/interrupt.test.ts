@@ -64,6 +64,17 @@ test.each([
   expect(hosts.a.tasks).toMatchObject([{ status: 'failed', fault: { code: 'interrupted' } }]);
 });
 
+test("kill does not leave the process waiting for a child of a lookup's command", async () => {
+  const command = '(touch begun; while [ -e play.yml ]; do sleep 0.05; done); true';
+  const { folder, env } = embedded({ 'play.yml': play(`- debug: {msg: "{{ lookup('pipe', '${command}') }}"}`) });
+  const child = spawn('tsible-playbook', ['play.yml'], { cwd: folder, env });
+  await expect.poll(() => existsSync(`${folder}/begun`), { timeout: 30_000 }).toBe(true);
+
+  for (const signal of ['SIGINT', 'SIGTERM']) child.kill(signal);
+
+  expect((await once(child, 'exit'))[0]).toBe(99);
+});
+
 test('a signal that is already aborted runs nothing', async () => {
   const run = embedded({ 'play.yml': play('- ping:') }).start({ signal: AbortSignal.abort() });
 

@@ -35,6 +35,10 @@ async function outputOf(command: string, context: CallContext): Promise<string> 
     signal,
     stdio: ['ignore', 'pipe', 'pipe'],
   });
+  // The shell's own children outlive it, and would hold the pipes, and so the process, open.
+  child.once('error', () => {
+    for (const stream of [child.stdout, child.stderr]) stream.destroy();
+  });
   const [stdout, stderr, [status, killedBy]] = await Promise.all([
     buffer(limited(child.stdout)),
     buffer(limited(child.stderr)),
