@@ -23,12 +23,13 @@ test('with no reader the run is never held, and only the newest events are kept'
 });
 
 test('a slow reader holds the run for as long as it goes on reading, and loses nothing', async () => {
-  const { queue } = queueOf(6);
+  const { queue } = queueOf(7);
   const reader = queue.read();
+  await reader.next();
   const resumed = vi.fn();
   queue.pace().then(resumed);
 
-  for (const expected of [1, 2, 3, 4]) {
+  for (const expected of [2, 3, 4, 5]) {
     await vi.advanceTimersByTimeAsync(900);
     expect(resumed).not.toHaveBeenCalled();
     expect((await reader.next()).value).toBe(expected);
@@ -38,8 +39,9 @@ test('a slow reader holds the run for as long as it goes on reading, and loses n
 });
 
 test('a reader that has stopped holds the run once, and again only after it has read', async () => {
-  const { queue, push } = queueOf(6);
+  const { queue, push } = queueOf(7);
   const reader = queue.read();
+  await reader.next();
   const pause = queue.pace();
 
   await vi.advanceTimersByTimeAsync(1000);
@@ -61,4 +63,12 @@ test('a reader that leaves frees the run at once, and no timer is left', async (
 
   await pause;
   expect(vi.getTimerCount()).toBe(0);
+});
+
+test('a reader that leaves before its first read never holds the run', async () => {
+  const { queue } = queueOf(8);
+
+  await queue.read().return();
+
+  expect(queue.pace()).toBeUndefined();
 });

@@ -63,7 +63,8 @@ export class EventQueue {
   }
 
   read(): AsyncGenerator<RunEvent, void, undefined> {
-    this.#reader = 'reading';
+    // Not yet waited for: one that leaves before its first read never runs the generator's `finally`.
+    this.#reader = 'stalled';
     return this.#events();
   }
 
