@@ -92,6 +92,53 @@ test('a run_once task that another host took meanwhile is not run again, and its
   expect([resume().stdout, read('once')]).toEqual([expect.stringMatching(/ok: \[a][^P]*"by b"/), 'b\n']);
 });
 
+test('a run_once handler that ran without a failed host runs for that host too, and then no more', () => {
+  const handler = 'handlers:\n- {name: reload, shell: echo reload >> log, run_once: true}';
+  const { resume, read } = stopped(`${GATE}\n- {shell: echo change >> log, notify: reload}\n${handler}`, {
+    hosts: 'a,b',
+  });
+
+  expect([resume().status, resume().status, read('log')]).toEqual([0, 0, 'change\nreload\nchange\nreload\n']);
+});
+
+const ITEMS = '- shell: test -e open -o {{ item }} != 2 && echo {{ item }} >> log';
+
+test('a run_once loop goes on with the host that began it, though an earlier host is back', () => {
+  const { resume, read } = stopped(`${GATE}\n${ITEMS}\n  loop: [1, 2]\n  run_once: true`, { hosts: 'a,b' });
+
+  expect([resume().status, read('log')]).toEqual([0, '1\n2\n']);
+});
+
+test('with a key, the finished items of a no_log loop are known by their values', () => {
+  const { resume, read } = stopped(`${ITEMS}\n  loop: "{{ list | list }}"\n  no_log: true`, {
+    files: { pw: 'pw' },
+    flags: '--journal-key-file pw -e list=123',
+  });
+
+  expect([resume('--journal-key-file pw -e list=134').status, read('log')]).toEqual([0, '1\n3\n4\n']);
+});
+
+test.each([
+  ['repeat', '1\n1\n2\n'],
+  ['skip', '1\n2\n'],
+])('finished items whose results could not be kept wait for the choice to %s them', (choice, expected) => {
+  const { resume, read } = stopped(`${ITEMS}\n  loop: [1, 2]\n  no_log: true\n  register: r`);
+
+  expect(resume()).toMatchObject({ status: 1, stderr: expect.stringContaining('a has finished items of the task') });
+  expect([resume(`--resume-unknown ${choice}`).status, read('log')]).toEqual([0, expected]);
+});
+
+test('with no key, what other tasks copy from a no_log result is left out too', () => {
+  const { resume, journal } = stopped(`- {command: echo MARKER-123, register: token, no_log: true}
+- set_fact: {join: "join --token {{ token.stdout }}"}
+- add_host: {name: holder, token: "{{ token.stdout }}"}
+${GATE}
+- debug: {var: join}`);
+
+  expect(journal()).not.toContain('MARKER');
+  expect(resume().stderr).toContain("'join' of the task 'set_fact' (play.yml:5) is needed");
+});
+
 test('gathered facts are restored, not gathered again', () => {
   const { resume } = stopped(`- setup: {gather_subset: '!all'}\n${GATE}\n- debug: {var: ansible_env.MARK}`, {
     setup: 'export MARK=first',

@@ -54,6 +54,8 @@ export interface Ended extends OfStep {
   readonly outcome: StoredOutcome;
   /** `rethrown` is a `fail` that only passes on the failure that was last `rescued`. */
   readonly failure?: 'rescued' | 'fatal' | 'rethrown' | undefined;
+  /** Of a `run_once` handler: the hosts whose notifications it answered. */
+  readonly answered?: readonly string[] | undefined;
 }
 
 /** Handlers that work which did not finish may have made necessary. */

@@ -7,7 +7,6 @@ import {
   encode,
   type PlainObject,
   type Raw,
-  type Secrets,
   Template,
   toText,
   Undefined,
@@ -16,6 +15,7 @@ import {
 } from '../../values/index.js';
 import { type Outcome, outcomeOf, type PendingEffect, registered, statusOf } from '../task/outcome.js';
 import type { StepName, StoredOutcome } from './entries.js';
+import type { Unwritten } from './unwritten.js';
 
 const WITHHELD = new Undefined('withheld');
 
@@ -24,7 +24,7 @@ const VARIABLES = ['facts', 'vars', 'data', 'loopVars'];
 
 export interface Keeping {
   /** Those of the run, if the journal is not encrypted. They and the results of `no_log` are then left out. */
-  readonly secrets: Secrets | undefined;
+  readonly secrets: Unwritten | undefined;
   readonly result: boolean;
   readonly registered: boolean;
 }
@@ -59,7 +59,7 @@ export function storeOutcome(outcome: Outcome, keeping: Keeping): StoredOutcome 
   };
 }
 
-function withoutSecrets(raw: Raw, secrets: Secrets): Raw {
+function withoutSecrets(raw: Raw, secrets: Unwritten): Raw {
   const isSecret = (item: Raw): boolean => {
     const text =
       item instanceof Template ? item.text : item instanceof Uint8Array ? Buffer.from(item).toString() : item;

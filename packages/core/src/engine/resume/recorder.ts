@@ -9,14 +9,18 @@ import type { Ended, Entry, Mark } from './entries.js';
 import { isWithheld, restoreOutcome, storeOutcome } from './outcomes.js';
 import type { Replay } from './replay.js';
 import type { StepNames } from './steps.js';
+import { Unwritten } from './unwritten.js';
 
 /** After these, nobody knows what the host has done. */
 const UNKNOWN = ['connection-lost', 'shell-ended'];
 
+const BY_PLACE =
+  'The journal had no key, so it knows the finished items of this loop only by their places. If its list has changed, others are passed over.';
+
 /** Writes a run's progress as it is made. Without a `recording`, as under `--check`, it only spares what is done. */
 export class Recorder {
   readonly #itemCounts = new WeakMap<Job, number>();
-  readonly #secrets: Secrets | undefined;
+  readonly #secrets: Unwritten | undefined;
 
   constructor(
     private readonly recording: Recording<Entry> | undefined,
@@ -24,15 +28,17 @@ export class Recorder {
     private readonly names: StepNames,
     secrets: Secrets,
   ) {
-    this.#secrets = recording?.isEncrypted ? undefined : secrets;
+    this.#secrets = recording?.isEncrypted ? undefined : new Unwritten(secrets);
   }
 
   /** One item of a task, or the whole of one without a loop. Its start is on the disk before anything reaches the host. */
   async perform(item: Item, task: Task, work: () => Promise<Outcome>): Promise<Outcome> {
     const { batch, host } = item.job;
-    const named = { host: host.name, step: this.names.of(task, batch.play), item: this.#nameOf(item) };
-    const done = this.replay.takeItem(named.host, named.step, named.item);
+    const { place, digest, isSecret } = this.#namesOf(item);
+    const named = { host: host.name, step: this.names.of(task, batch.play), item: isSecret ? place : digest };
+    const done = this.replay.takeItem(named.host, named.step, [digest, place]);
     if (done !== undefined) {
+      if (done.item === place && task.loop !== undefined) batch.run.project.warn(BY_PLACE, task.position);
       const outcome = restoreOutcome(done.outcome, done.step, batch.run.project.loader);
       reveal(item, task, outcome);
       return outcome;
@@ -54,6 +60,7 @@ export class Recorder {
       throw error;
     });
     const isSuccess = !['failed', 'unreachable'].includes(statusOf(outcome));
+    if (item.noLog) this.#secrets?.add(outcome, { isReadable: task.register !== undefined || !isSuccess });
     if (isSuccess && task.loop === undefined) return outcome;
     const stored = isSuccess
       ? storeOutcome(
@@ -61,7 +68,9 @@ export class Recorder {
           { secrets: this.#secrets, result: task.register !== undefined, registered: false },
         )
       : undefined;
-    if (stored !== undefined && !isWithheld(stored.result)) this.#append({ kind: 'item', ...named, outcome: stored });
+    // What only the controller does is repeated, if its result could not be kept.
+    if (stored !== undefined && (touchesHost(item.job) || !isWithheld(stored.result)))
+      this.#append({ kind: 'item', ...named, outcome: stored });
     else if (!UNKNOWN.includes(outcome.fault?.code ?? '')) tried(outcome.result.get('changed') === true);
     return outcome;
   }
@@ -78,6 +87,7 @@ export class Recorder {
       step: this.names.of(leaf, batch.play),
       outcome: storeOutcome(outcome, keeping),
       failure,
+      answered: this.replay.takeAnswered(host.name),
     });
   }
 
@@ -93,13 +103,13 @@ export class Recorder {
     );
   }
 
-  /** A secret could be guessed from its digest, so such an item is known by its place. */
-  #nameOf({ job, loopVars, noLog }: Item): string {
+  /** A secret could be guessed from its digest, so in a journal with no key such an item is known by its place. */
+  #namesOf({ job, loopVars, noLog }: Item): { place: string; digest: string; isSecret: boolean } {
     const place = this.#itemCounts.get(job) ?? 0;
     this.#itemCounts.set(job, place + 1);
     const text = repr(asWritten(loopVars.get(loopVars.get('ansible_loop_var') ?? null) ?? null));
-    const isSecret = noLog || job.batch.run.project.options.secrets.mask(text) !== text;
-    return isSecret ? String(place) : this.names.digest(text);
+    const isSecret = this.#secrets !== undefined && (noLog || this.#secrets.mask(text) !== text);
+    return { place: String(place), digest: this.names.digest(text), isSecret };
   }
 }
 

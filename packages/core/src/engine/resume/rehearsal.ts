@@ -21,12 +21,13 @@ export class Rehearsal extends Replay {
   readonly #withheld = new Map<string, Map<string, StepName>>();
 
   override cast(batch: Batch, leaf: Leaf, hosts: readonly InventoryHost[], isSingle: boolean): Cast {
-    const { recorded } = super.cast(batch, leaf, hosts, isSingle);
+    const { hosts: takers, recorded } = super.cast(batch, leaf, hosts, isSingle);
     for (const [host, outcome] of recorded) {
       for (const { name } of isSingle ? hosts : [host])
         this.#noteVariables(name, leaf, outcome, this.names.of(leaf, batch.play));
     }
-    for (const host of isSingle && recorded.size > 0 ? [] : hosts.filter((one) => !recorded.has(one))) {
+    const isDone = takers.every((host) => recorded.has(host));
+    for (const host of isDone ? [] : hosts.filter((one) => !recorded.has(one) && !this.isAhead(one))) {
       if (!this.stops.has(host.name)) this.stops.set(host.name, { play: batch.play, leaf });
       batch.ledger.end(host);
     }

@@ -22,6 +22,8 @@ export class Replay {
   /** For each host, what is still to be replayed, the next one last. */
   readonly #pending = new Map<string, History['finished'][number][]>();
   readonly #items = new Map<string, ItemDone[]>();
+  /** By the host that is running a `run_once` handler. */
+  readonly #answering = new Map<string, string[]>();
 
   constructor(
     histories: ReadonlyMap<string, History>,
@@ -33,27 +35,52 @@ export class Replay {
     }
   }
 
-  /** Of a step that one host takes for all, that is whichever took it before. */
+  /**
+   * Of a step that one host takes for all, that is whichever took it or began it before. Such a handler runs once more
+   * for hosts that had failed when it ran, since it could not answer their notifications.
+   */
   cast(batch: Batch, leaf: Leaf, hosts: readonly InventoryHost[], isSingle: boolean): Cast {
     const step = this.names.of(leaf, batch.play);
+    const isSharedHandler = isSingle && leaf.context.isHandler;
     const recorded = new Map<InventoryHost, Outcome>();
+    const answered = new Set<string>();
     for (const host of hosts) {
-      const pending = this.#pending.get(host.name) ?? [];
-      for (let last = pending.at(-1); last?.kind === 'owed'; last = pending.at(-1)) {
-        for (const name of last.notify) batch.ledger.notify(host, name);
-        pending.pop();
-      }
+      this.#notifyOwed(batch, host);
       const next = this.nextOf(host.name);
-      if (next?.step.id !== step.id || (isSingle && recorded.size > 0)) continue;
-      pending.pop();
+      if (next?.step.id !== step.id || (isSingle && answered.has(host.name))) continue;
+      this.#pending.get(host.name)?.pop();
       recorded.set(host, restoreOutcome(next.outcome, next.step, batch.run.project.loader));
+      if (isSingle) for (const name of next.answered ?? hosts.map((each) => each.name)) answered.add(name);
     }
-    if (isSingle && recorded.size > 0) return { hosts: [...recorded.keys()], recorded };
-    for (const host of hosts) {
-      const next = recorded.has(host) ? undefined : this.nextOf(host.name);
+    const waiting = hosts.filter((host) => !recorded.has(host) && !answered.has(host.name));
+    for (const host of waiting) {
+      const next = this.nextOf(host.name);
       if (next !== undefined) throw changed(host.name, next.step, step, leaf);
     }
-    return { hosts: isSingle ? hosts.slice(0, 1) : hosts, recorded };
+    if (!isSingle) return { hosts, recorded };
+    const taker = waiting.find(({ name }) => this.#items.get(name)?.[0]?.step.id === step.id) ?? waiting[0];
+    if (taker === undefined) return { hosts: [...recorded.keys()], recorded };
+    if (isSharedHandler)
+      this.#answering.set(
+        taker.name,
+        waiting.map(({ name }) => name),
+      );
+    return { hosts: [...recorded.keys(), taker], recorded };
+  }
+
+  /** If the step that this host has just ended is a `run_once` handler, the hosts for which it ran. */
+  takeAnswered(host: string): string[] | undefined {
+    const answered = this.#answering.get(host);
+    this.#answering.delete(host);
+    return answered;
+  }
+
+  #notifyOwed({ ledger }: Batch, host: InventoryHost): void {
+    const pending = this.#pending.get(host.name) ?? [];
+    for (let last = pending.at(-1); last?.kind === 'owed'; last = pending.at(-1)) {
+      for (const name of last.notify) ledger.notify(host, name);
+      pending.pop();
+    }
   }
 
   /** Whether the host took this step next; `undefined` if it has caught up. */
@@ -76,9 +103,9 @@ export class Replay {
   }
 
   /** An item that is done need not run again, unless its task was edited. */
-  takeItem(host: string, step: StepName, item: string): ItemDone | undefined {
+  takeItem(host: string, step: StepName, names: readonly string[]): ItemDone | undefined {
     const items = this.#items.get(host) ?? [];
-    const at = items.findIndex((done) => done.step.id === step.id && done.item === item);
+    const at = items.findIndex((done) => done.step.id === step.id && names.includes(done.item));
     return at === -1 ? undefined : items.splice(at, 1)[0];
   }
 

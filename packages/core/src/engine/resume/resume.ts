@@ -10,6 +10,7 @@ import { type RunResult, runPlaybooks } from '../run.js';
 import type { RunOptions } from '../run-state.js';
 import type { Begun, Entry, ItemDone } from './entries.js';
 import { type History, historiesOf } from './history.js';
+import { isWithheld } from './outcomes.js';
 import { Recorder } from './recorder.js';
 import { Rehearsal } from './rehearsal.js';
 import { Replay } from './replay.js';
@@ -102,6 +103,8 @@ async function rehearse(
   const present = [...histories].filter(([host]) => again.project.inventory.host(host) !== undefined);
   const open = present.flatMap(([, history]) => history.unknown);
   if (open.length > 0 && unknown === undefined) throw unknownOutcomes(open);
+  const unkept = present.flatMap(([, { items }]) => items).find(lacksResult);
+  if (unkept !== undefined && unknown === undefined) throw unkeptItems(unkept);
   if (present.some(([, { hadCleanUp }]) => hadCleanUp))
     project.warn("Tasks that ran because of the failure, such as those of 'always', run again when they are due.");
   project.options.onEvent({
@@ -109,12 +112,22 @@ async function rehearse(
     finished: present.flatMap(([, { finished }]) => finished).filter(({ kind }) => kind === 'ended').length,
     next: new Map(Array.from(rehearsal.stops, ([host, { leaf }]) => [host, labelOf(leaf)])),
   });
-  const withSkipped = (history: History): History => ({
-    ...history,
-    items: [...history.items, ...history.unknown.map(takenAsDone)],
-  });
-  return new Map(
-    Array.from(histories, ([host, history]) => [host, unknown === 'skip' ? withSkipped(history) : history]),
+  const itemsOf = (history: History): History['items'] =>
+    unknown === 'skip'
+      ? [...history.items, ...history.unknown.map(takenAsDone)]
+      : history.items.filter((item) => !lacksResult(item));
+  return new Map(Array.from(histories, ([host, history]) => [host, { ...history, items: itemsOf(history) }]));
+}
+
+function lacksResult({ outcome }: ItemDone): boolean {
+  return isWithheld(outcome.result);
+}
+
+function unkeptItems({ host, step }: ItemDone): TsibleError {
+  return new TsibleError(
+    'journal-withheld',
+    `Cannot resume: ${host} has finished items of the task ${step.label}, and the journal had no key to keep their results with.`,
+    { hint: 'Add --resume-unknown repeat to run them again, or --resume-unknown skip to go on without those results.' },
   );
 }
 
