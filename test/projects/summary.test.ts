@@ -119,3 +119,27 @@ test('a sign that the host does not bear out gives no hint', async () => {
 
   expect([fault.cause, fault.hint]).toEqual([undefined, undefined]);
 });
+
+test.each([
+  ['a 404 that may be of either address', 'echo "returned error: 404"; : http://127.0.0.1/a http://127.0.0.1/b'],
+  ["another program's lock", 'echo "Failed to lock the state file"'],
+])('%s gives no hint', async (_, command) => {
+  expect((await failureOf({ shell: `${command}; exit 1` })).fault.hint).toBeUndefined();
+});
+
+test('a kind of an added group under k8s.io is not blamed on the release', async () => {
+  const { fault } = await failureOf({
+    shell: `echo 'no matches for kind "Gateway" in version "gateway.networking.k8s.io/v1"'; exit 1`,
+  });
+
+  expect(fault.hint).toMatch(/Install its CustomResourceDefinition first\.$/);
+});
+
+test('failures go together whatever letters their hosts have, and stay apart if a version differs', () => {
+  const { run } = embedded({
+    hosts: 'a v=1.1\ne v=1.1\no v=1.2\n[all:vars]\nansible_connection=local',
+    'play.yml': play('- fail: {msg: "Release {{ v }} is too old"}', 'all'),
+  });
+
+  expect(run('tsible-playbook play.yml -f 1').stderr.match(/(?<=^ {2}on ).*/gm)).toEqual(['a, e', 'o']);
+});

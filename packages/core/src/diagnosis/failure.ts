@@ -35,12 +35,20 @@ export function linesOf(text: string): string[] {
   return text.split('\n').filter((line) => line !== '');
 }
 
-/** The address that the task was given, or else the last that its output names; without any password or query. */
-export function addressOf({ result, args, text }: Failure): URL | undefined {
-  const command = field(result, 'cmd') ?? '';
+/**
+ * The address that failed, without any password or query: the one that the task was given, the last on a line with the
+ * `signs`, or the only one that its command and output name.
+ */
+export function addressOf({ result, args, text }: Failure, signs: RegExp): URL | undefined {
+  const blamed = linesOf(text).filter((line) => signs.test(line));
+  const named = new Set(addressesIn(`${field(result, 'cmd') ?? ''}\n${text}`));
   const written =
-    field(args, 'url') ?? `${command}\n${text}`.match(/\bhttps?:\/\/[^\s"'<>\])]*[^\s"'<>\]):.,]/g)?.at(-1);
+    field(args, 'url') ?? blamed.flatMap(addressesIn).at(-1) ?? (named.size === 1 ? [...named][0] : undefined);
   if (written === undefined || !URL.canParse(written)) return undefined;
   const { origin, pathname } = new URL(written);
   return origin === 'null' ? undefined : new URL(origin + pathname);
+}
+
+function addressesIn(text: string): string[] {
+  return text.match(/\bhttps?:\/\/[^\s"'<>\])]*[^\s"'<>\]):.,;]/g) ?? [];
 }

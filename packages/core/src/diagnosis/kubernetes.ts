@@ -1,5 +1,9 @@
 import type { Cause } from './failure.js';
 
+/** Other groups are added to a cluster, even those under k8s.io, such as that of the Gateway API. */
+const BUILT_IN =
+  /^(?:\w+|(?:admissionregistration|apiextensions|apiregistration|authentication|(?:rbac\.)?authorization|certificates|coordination|discovery|events|(?:flowcontrol|internal)\.apiserver|networking|node|resource|scheduling|settings|storage|storagemigration)\.k8s\.io)$/;
+
 export const portWithoutProtocol: Cause = {
   name: 'port-without-protocol',
   signs: /associative list with keys has an element that omits key field \\?"protocol/,
@@ -15,8 +19,7 @@ export const missingKind: Cause = {
     const lead = `The API server had no ${kind} in ${group}/${version}`;
     if (text.split('\n').some((line) => line.startsWith('customresourcedefinition.') && line.includes(`.${group} `)))
       return `${lead} yet: its CustomResourceDefinition came in the same apply. Apply that first and wait until it is established, or use the k8s module, which does.`;
-    if (group.includes('.') && !group.endsWith('.k8s.io'))
-      return `${lead}. Install its CustomResourceDefinition first.`;
-    return `${lead}: this release of Kubernetes does not serve that API version. 'kubectl api-resources' lists those that it has.`;
+    if (!BUILT_IN.test(group)) return `${lead}. Install its CustomResourceDefinition first.`;
+    return `${lead}: this release of Kubernetes does not serve that API version, or the kind is misspelt. 'kubectl api-resources' lists those that it has.`;
   },
 };

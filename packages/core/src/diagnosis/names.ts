@@ -47,7 +47,8 @@ export const unresolvedName: Cause = {
 
 async function suspectOf(failure: Failure): Promise<string | undefined> {
   const repository = REPOSITORY.exec(failure.text);
-  if (repository === null) return NAMED.exec(failure.text)?.[1] ?? addressOf(failure)?.hostname.replace(/^\[|]$/g, '');
+  if (repository === null)
+    return NAMED.exec(failure.text)?.[1] ?? addressOf(failure, SIGNS)?.hostname.replace(/^\[|]$/g, '');
   const id = repository[1] ?? repository[2];
   const sections = (await failure.host.script('cat /etc/yum.repos.d/*.repo')).stdout.split(/^(?=\[)/m);
   const own = sections.find((text) =>

@@ -5,13 +5,15 @@ export const goneUrl: Cause = {
   signs:
     /(?:HTTP Error|returned error:|ERROR|[Ss]tatus code(?::| was)) (4(?:04|10))\b|\b(4(?:04|10)) +(?:Not Found|Gone)/,
   async examine(failure) {
-    const url = addressOf(failure);
+    const url = addressOf(failure, this.signs);
     const [, first, second] = this.signs.exec(failure.text) ?? [];
     if (url === undefined) return undefined;
     const branch = /\/(master|main|latest|HEAD)\//.exec(url.pathname)?.[1];
     const advice =
       branch === undefined ? '' : ` The address follows '${branch}', which moves: name a release, or ship the file.`;
-    return `This host reached ${url.host}, which answered ${first ?? second}: there is nothing at ${url.pathname}. Trying again will not help.${advice}`;
+    // A service that is starting, or an object that is being made, also answers 404.
+    const outlook = failure.module === 'uri' ? '' : ' Trying again will not help.';
+    return `This host reached ${url.host}, which answered ${first ?? second}: there is nothing at ${url.pathname}.${outlook}${advice}`;
   },
 };
 
@@ -35,7 +37,7 @@ export const droppedConnection: Cause = {
   signs:
     /(?::|unexpected) EOF$|onnection reset by peer|socket hang up|ECONNRESET|transport is closing|Empty reply from server|closed early|closed connection without/m,
   async examine(failure) {
-    const url = addressOf(failure);
+    const url = addressOf(failure, this.signs);
     if (url === undefined) return undefined;
     const port = Number(url.port || (url.protocol === 'https:' ? 443 : 80));
     const now = await failure.host.dial(url.hostname.replace(/^\[|]$/g, ''), port).then(

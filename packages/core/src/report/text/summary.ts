@@ -1,6 +1,6 @@
 import type { Location } from '../../errors/index.js';
 import type { EventListener, EventOf, ResultEvent } from '../../events/index.js';
-import { someOf, splitLines, toText } from '../../values/index.js';
+import { escapeRegex, someOf, splitLines, toText } from '../../values/index.js';
 import { type Screen, withVisibleControls } from './screen.js';
 
 const MOST_GROUPS = 10;
@@ -26,8 +26,8 @@ export function summaryReporter(screen: Screen): EventListener {
     // The same failure names each host, and its address or its own process, in its own way.
     const key = [title, placeOf(event.task.location), ...details]
       .join('\n')
-      .replaceAll(event.host, '')
-      .replace(/(?<=\d\.)\d+\b|(?<=[Pp]rocess )\d+/g, '');
+      .replace(new RegExp(`(?<![a-z\\d])${escapeRegex(event.host)}(?![a-z\\d])`, 'g'), '')
+      .replace(/\b\d+(?:\.\d+){3}\b|(?<=[Pp]rocess )\d+/g, '');
     const group = groups.get(key) ?? { title, details, hosts: new Set<string>() };
     groups.set(key, group);
     group.hosts.add(event.host);
