@@ -60,6 +60,19 @@ test('a value from a vault is masked, however short', () => {
   expect([stdout.includes('qz'), JSON.parse(stdout).plays[0].groups[0].definitions.length]).toEqual([false, 2]);
 });
 
+test.each(['in_file', 'inline.pin'])('so is a variable that is made from %s of a vault', (source) => {
+  const { run } = embedded({
+    'play.yml': play(`- ping:\nvars: {url: "db://u:{{ ${source} }}@x"}`),
+    'group_vars/all.yml': 'in_file: qz1',
+    pw: 'pw',
+  });
+  run(
+    "tsible-vault encrypt --vault-id pw group_vars/all.yml; mkdir host_vars; (echo inline:; tsible-vault encrypt_string --vault-id pw -n pin qz2 | sed 's/^/  /') > host_vars/a.yml",
+  );
+
+  expect(run('tsible-playbook play.yml --vault-id pw --explain-var url').stdout).toContain('a: url = "********"');
+});
+
 test('an undefined variable is reported with the variables that led to it, and a near name', () => {
   const files = {
     'play.yml': play('- debug: {msg: "{{ url }}"}'),

@@ -9,12 +9,15 @@ import {
 } from '@tsible/core';
 import {
   asWritten,
+  Dict,
   isPasswordVariable,
   isVariableName,
   placeOf,
+  type Raw,
   STARS,
   someOf,
   type Value,
+  Vaulted,
   withoutSourceLine,
 } from '@tsible/core/module';
 import { publicData } from './boundary/data.js';
@@ -83,11 +86,10 @@ function publicPlay(
   name: string,
   { loader, options: { secrets } }: Project,
 ): Explanation['plays'][number] {
-  const shown = (value: Value, from: RankedDefinition | undefined): Json => {
-    const isSecret =
-      isPasswordVariable(name) || (from?.position !== undefined && loader.isFromVault(from.position.source));
-    return isSecret ? STARS : publicData(maskValue(value, secrets));
-  };
+  const isSecret = (variable: string, from: RankedDefinition | undefined): boolean =>
+    isPasswordVariable(variable) || (from?.position !== undefined && loader.isFromVault(from.position.source));
+  const shown = (value: Value, from: RankedDefinition | undefined): Json =>
+    isSecret(name, from) ? STARS : publicData(maskValue(value, secrets));
   const definitionOf = (found: RankedDefinition): VariableDefinition => ({
     level: found.level,
     value: shown(
@@ -97,9 +99,11 @@ function publicPlay(
     position: withoutSourceLine(found.position?.locate()),
   });
   const groups = new Map<string, VariableOnHosts & { hosts: string[] }>();
-  for (const { host, outcome, definitions } of play.hosts) {
+  for (const { host, outcome, definitions, sources } of play.hosts) {
     const own = definitions.map(definitionOf);
-    const value = (rendered: Value): Json => (own[0]?.value === STARS ? STARS : shown(rendered, undefined));
+    // A secret that is short, or that a filter has changed, would not be found in the value.
+    const holdsSecret = sources.some(([used, found]) => isSecret(used, found) || holdsVault(found.value));
+    const value = (rendered: Value): Json => (holdsSecret ? STARS : shown(rendered, undefined));
     const entry = {
       ...('value' in outcome
         ? { value: value(outcome.value) }
@@ -110,6 +114,10 @@ function publicPlay(
     if (groups.get(key)?.hosts.push(host) === undefined) groups.set(key, { hosts: [host], ...entry });
   }
   return { name: play.name, groups: [...groups.values()], later: play.later.map(definitionOf) };
+}
+
+function holdsVault(raw: Raw): boolean {
+  return raw instanceof Dict || Array.isArray(raw) ? [...raw.values()].some(holdsVault) : raw instanceof Vaulted;
 }
 
 function playText(

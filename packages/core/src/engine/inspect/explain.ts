@@ -2,7 +2,7 @@ import { TsibleError } from '../../errors/index.js';
 import { type Fault, faultOf } from '../../events/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import { leavesOf, type Play } from '../../playbook/index.js';
-import { Expression, type Value } from '../../values/index.js';
+import { Expression, type Scope, type Value } from '../../values/index.js';
 import { definitionsAt, type RankedDefinition, scopeAt, searchPathOf } from '../../vars/index.js';
 import { playHeading } from '../play/play-settings.js';
 import type { Project } from '../project/project.js';
@@ -13,6 +13,8 @@ export interface HostExplanation {
   /** Rendered; or why it cannot be. */
   readonly outcome: { readonly value: Value } | { readonly fault: Fault };
   readonly definitions: readonly RankedDefinition[];
+  /** The variables that the value is made of, each with the definition that wins. */
+  readonly sources: readonly (readonly [name: string, definition: RankedDefinition])[];
 }
 
 export interface PlayExplanation {
@@ -44,10 +46,24 @@ async function explainOnHost(
   name: string,
 ): Promise<HostExplanation> {
   const place = await variables.place({ play, context: play.context, host });
-  const context = { scope: scopeAt(place), searchPath: searchPathOf(play.context, play.directory) };
+  const whole = scopeAt(place);
+  const read = new Set<string>();
+  const scope: Scope = {
+    get(wanted) {
+      read.add(wanted);
+      return whole.get(wanted);
+    },
+    names: () => whole.names(),
+  };
+  const context = { scope, searchPath: searchPathOf(play.context, play.directory) };
   const outcome = await templar.evaluate(new Expression(name), context).then(
     (value): HostExplanation['outcome'] => ({ value }),
     (error: unknown) => (error instanceof TsibleError ? { fault: faultOf(error) } : Promise.reject(error)),
   );
-  return { host: host.name, outcome, definitions: definitionsAt(place, name) };
+  const sources = [...read].flatMap((used) =>
+    definitionsAt(place, used)
+      .slice(0, 1)
+      .map((found) => [used, found] as const),
+  );
+  return { host: host.name, outcome, definitions: definitionsAt(place, name), sources };
 }
