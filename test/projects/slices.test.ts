@@ -136,3 +136,9 @@ test.each(['0/4', '5/4', '2', 'a/b', '1/0'])('the slice %s is refused', (slice) 
 
   expect([status, stderr]).toEqual([5, expect.stringContaining(`The slice '${slice}' is not I/N with I from 1 to N.`)]);
 });
+
+test('a slice whose own hosts of a play have all failed says that it alone ends', () => {
+  const { run } = project({ hosts: HOSTS, 'play.yml': play("- {fail: , when: inventory_hostname == 'd2'}", 'db') });
+
+  expect(run('tsible-playbook play.yml --slice 1/3').stderr).toContain('ends the playbook for this slice');
+});

@@ -75,6 +75,8 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
     };
     await runBatch(batch, start).finally(() => warnOfLostHandlers(batch));
     const isWhollyFailed = active.length === members.length && active.every(({ name }) => run.isOut(name));
+    if (isWhollyFailed && !run.isHalted)
+      warnOfSplit?.('All hosts of a batch have failed, which ends the playbook for this slice, and for no other.');
     if (batch.ending === 'playbook' || isWhollyFailed || run.isHalted) return 'stop';
     if (batch.ending === 'play') break;
   }
