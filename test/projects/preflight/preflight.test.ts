@@ -93,8 +93,56 @@ test.each([
   ['that is ignored', '- debug: {msg: "{{ a }}"}\n  ignore_errors: true'],
   ['that is rescued', '- block: [{copy: {src: absent, dest: /x}}]\n  rescue: [{ping: }]'],
   ['after a set_fact of any name', '- set_fact: {"{{ inventory_hostname }}_x": 1}\n- debug: {msg: "{{ a_x }}"}'],
+  [
+    'after a build on the controller',
+    '- {command: {argv: [make]}, delegate_to: localhost}\n- copy: {src: out/app, dest: /x}',
+  ],
+  ['that the tags leave out', '- {ping: {dta: x}, tags: never}'],
+  ['that failed_when overrules', '- {include_vars: optional.yml, failed_when: false}'],
+  ['that creates may spare', '- script: {cmd: absent.sh, creates: /x}'],
+  ['in a branch of a template', '- debug: {msg: "{% if ansible_x %}{{ 1 | newer }}{% endif %}"}'],
+  ['after variables from a folder elsewhere', '- include_vars: {dir: ../config}\n- debug: {msg: "{{ a }}"}'],
+  ['after tasks from elsewhere', '- include_tasks: "../{{ ansible_system }}.yml"\n- debug: {msg: "{{ a }}"}'],
+  ['after vars_files from elsewhere', '- debug: {msg: "{{ a }}"}\nvars_files: ["../{{ ansible_system }}.yml"]'],
+  ['after tasks that may bring a role', '- include_tasks: "{{ ansible_system }}.yml"\n- {command: x, notify: h}'],
 ])('a fault %s is only a warning', async (_, tasks) => {
-  expect(await inspect({ 'play.yml': play(tasks) })).toMatchObject({ ok: true, findings: [{ severity: 'warning' }] });
+  expect(await inspect({ 'play.yml': play(tasks), 'Linux.yml': '- include_role: {name: r}' })).toMatchObject({
+    ok: true,
+    findings: [{ severity: 'warning' }],
+  });
+});
+
+test('a missing collection that only some systems load is a warning, and is still to be installed', async () => {
+  const { ok, tasks, install } = await inspect({
+    'play.yml': play('- {include_tasks: selinux.yml, when: ansible_selinux.status == "enabled"}'),
+    'selinux.yml': '- community.general.seport: {ports: 80}',
+  });
+
+  expect([ok, tasks.cannotRun, install.collections]).toEqual([true, 1, ['community.general']]);
+});
+
+test('a pattern of hosts that nothing defines is one error, unless a prompt asks for it', async () => {
+  const text = '- hosts: "{{ target }}"\n';
+
+  expect((await inspect({ 'play.yml': text })).findings).toMatchObject([
+    { severity: 'error', message: expect.stringContaining("'target' is undefined") },
+  ]);
+  expect((await inspect({ 'play.yml': `${text}  vars_prompt: [{name: target}]` })).findings).toEqual([]);
+});
+
+test('a broken task in a play that --limit leaves out is a warning', async () => {
+  const { options } = embedded({ 'play.yml': play('- ping: {dta: x}') });
+
+  expect((await preflight({ ...options, playbook: 'play.yml', limit: 'b' })).findings).toMatchObject([
+    { severity: 'warning' },
+  ]);
+});
+
+test('only the first host is sure to need the variables of a run_once task', async () => {
+  const files = { 'play.yml': play('- {debug: {msg: "{{ seed }}"}, run_once: true}', 'a,b') };
+
+  expect((await inspect({ ...files, 'host_vars/a.yml': 'seed: 1' })).ok).toBe(true);
+  expect((await inspect({ ...files, 'host_vars/b.yml': 'seed: 1' })).ok).toBe(false);
 });
 
 test('no lookup that acts is run, and an include that needs one is named as not followed', async () => {

@@ -9,6 +9,8 @@ import type { Body, Expr, Node, Statement, Target } from './syntax/tree.js';
 export interface PluginUse {
   readonly kind: 'filters' | 'tests' | 'lookups';
   readonly name: string;
+  /** If not, it is in a branch, and is looked for only when that is taken. */
+  readonly isCertain: boolean;
   readonly position: Position | undefined;
 }
 
@@ -68,7 +70,10 @@ const CALLERS: ReadonlyMap<string, readonly ['filters' | 'tests', number]> = new
 
 function survey(body: Body, locate: (offset: number) => Position | undefined): Survey {
   const nodes = [...nodesIn(body)];
-  const plugins = nodes.flatMap((node) => pluginsOf(node).map((use) => ({ ...use, position: locate(node.offset) })));
+  const branched = new Set(nodes.flatMap(nodesInBranches));
+  const plugins = nodes.flatMap((node) =>
+    pluginsOf(node).map((use) => ({ ...use, isCertain: !branched.has(node), position: locate(node.offset) })),
+  );
   if (nodes.some(({ kind }) => kind === 'extends')) return { plugins, needs: [] };
   const locals = new Set([...IMPLICIT, ...GLOBALS.keys(), ...nodes.flatMap(namesSetBy)]);
   const needs = [...neededBy(body, true)].filter(({ node }) => !locals.has(node.name));
@@ -84,7 +89,12 @@ function* nodesIn(tree: unknown): Generator<AnyNode> {
   if (!('kind' in tree && tree.kind === 'literal')) for (const branch of Object.values(tree)) yield* nodesIn(branch);
 }
 
-function pluginsOf(node: AnyNode): Omit<PluginUse, 'position'>[] {
+function nodesInBranches(node: AnyNode): AnyNode[] {
+  if (node.kind !== 'if' && node.kind !== 'conditional') return [];
+  return [...nodesIn(Object.values(node).filter((part) => part !== node.condition))];
+}
+
+function pluginsOf(node: AnyNode): Pick<PluginUse, 'kind' | 'name'>[] {
   const named = (kind: PluginUse['kind'], name: Expr | undefined) =>
     name?.kind === 'literal' && typeof name.value === 'string' && !name.value.includes('{')
       ? [{ kind, name: name.value }]

@@ -1,11 +1,11 @@
 import type { TsibleError } from '../../errors/index.js';
 import { toSource } from '../../files/index.js';
 import { type Survey, surveyOfFile } from '../../template/index.js';
-import { Dict, parseBoolean, toText, writtenText } from '../../values/index.js';
+import { Dict, parseBoolean, type Raw, toText, writtenText } from '../../values/index.js';
 import { actionOf, argumentOf, writtenArguments } from '../inspect/setters.js';
 import type { Project } from '../project/project.js';
 import type { Findings, Severity } from './findings.js';
-import { mayBeMade, sourcesOf } from './sources.js';
+import { buildsHere, mayBeMade, sourcesOf } from './sources.js';
 import { argumentCodes } from './task-check.js';
 import { type Code, type TemplateJudge, templatesIn, type Verdict } from './templates.js';
 import type { Unknowns } from './unknowns.js';
@@ -51,8 +51,9 @@ export class HostCheck {
 
   /** `outer` is the reach of the include that led here. It gives the task's own. */
   async run(outer: Reach): Promise<Reach> {
-    const { leaf, isOptional } = this.visit;
-    let reach = weakest(outer, isOptional || this.kind === undefined ? 'perhaps' : 'sure');
+    const { leaf, isOptional, kinds } = this.visit;
+    const isLeftToFirst = isSwitchedOn(leaf.context.keywords.run_once) && this.kind !== kinds[0];
+    let reach = weakest(outer, isOptional || isLeftToFirst || this.kind === undefined ? 'perhaps' : 'sure');
     const passes = await this.sight.passes(leaf);
     for (const condition of leaf.context.when) {
       if (typeof condition !== 'boolean' && passes?.length !== 0)
@@ -75,8 +76,9 @@ export class HostCheck {
     const { project, judge, visits } = this.inquiry;
     for (const source of await sourcesOf(project, this.visit, this.sight, passes)) {
       if ('error' in source) {
-        const isExpected = mayBeMade(source.name, visits.slice(0, visits.indexOf(this.visit)));
-        if (!isExpected) this.#report(source.error, reach);
+        const earlier = visits.slice(0, visits.indexOf(this.visit));
+        const isInDoubt = earlier.some(buildsHere) || mayDoWithoutFile(this.visit);
+        if (!mayBeMade(source.name, earlier)) this.#report(source.error, isInDoubt ? 'perhaps' : reach);
       } else if (actionOf(this.visit.leaf) === 'template') {
         const options = dialectOf(this.visit);
         if (options === undefined) continue;
@@ -127,8 +129,18 @@ export class HostCheck {
 
 /** A failure that the playbook itself expects stops nothing. */
 export function severityOf({ leaf, isCaught }: Visit): Severity {
-  const [ignores = false] = leaf.context.keywords.ignore_errors ?? [];
-  return isCaught || parseBoolean(writtenText(ignores)) !== false ? 'warning' : 'error';
+  return isCaught || isSwitchedOn(leaf.context.keywords.ignore_errors) ? 'warning' : 'error';
+}
+
+/** A template may come to true. */
+function isSwitchedOn([nearest = false]: readonly Raw[] = []): boolean {
+  return parseBoolean(writtenText(nearest)) !== false;
+}
+
+/** `failed_when` overrules a missing file of variables, and `creates` and `removes` are looked at before any file. */
+function mayDoWithoutFile({ leaf }: Visit): boolean {
+  const isOverruled = leaf.kind === 'task' && leaf.failedWhen.length > 0 && actionOf(leaf) === 'include_vars';
+  return isOverruled || argumentOf(leaf, 'creates', 'removes') !== undefined;
 }
 
 /** The delimiters that a `template` task chooses; `undefined` if they are themselves rendered. */

@@ -100,17 +100,8 @@ class Preflight implements Inquiry {
   async #kindsOf(play: Play): Promise<Kind[]> {
     const { project } = this;
     const kinds = new Map<string, Kind & { names: string[] }>();
-    const patterns = await playHeading(project, play).then(
-      (heading) => heading.patterns,
-      (error: unknown) =>
-        error instanceof TsibleError && /undefined|only in a run/.test(error.message) ? [] : void this.#recover(error),
-    );
-    if (patterns !== undefined && patterns.length > 0)
-      await playSettings(project, play).catch(
-        (error: unknown) =>
-          (error instanceof TsibleError && /undefined|only in a run/.test(error.message)) || this.#recover(error),
-      );
-    for (const host of patterns === undefined || patterns.length === 0
+    const patterns = await this.#patternsOf(play);
+    for (const host of patterns.length === 0
       ? []
       : project.hosts(patterns, { isQuiet: this.unknowns.changesInventory })) {
       try {
@@ -125,6 +116,25 @@ class Preflight implements Inquiry {
       }
     }
     return [...kinds.values()];
+  }
+
+  async #patternsOf(play: Play): Promise<readonly string[]> {
+    try {
+      return (await playSettings(this.project, play)).patterns;
+    } catch (error) {
+      if (!(error instanceof TsibleError)) throw error;
+      if (error.message.startsWith("Invalid value for 'hosts'")) {
+        // A prompt or an earlier task may yet name the hosts.
+        if (play.prompts.length === 0 && !error.message.includes('only in a run'))
+          this.findings.add(this.visits.length === 0 ? 'error' : 'warning', error);
+        return [];
+      }
+      if (!/undefined|only in a run/.test(error.message)) this.#recover(error);
+      return playHeading(this.project, play).then(
+        ({ patterns }) => patterns,
+        (again: unknown) => (again instanceof TsibleError ? [] : Promise.reject(again)),
+      );
+    }
   }
 
   async #check(visit: Visit): Promise<void> {
@@ -145,8 +155,10 @@ class Preflight implements Inquiry {
     const task = env && (await judgeTask(this.project, leaf, this.judge, env));
     const verdicts = [...(task === undefined ? [] : [task]), ...checks.flatMap((check) => check.verdicts)];
     const severity = this.#bestReach(visit) === 'never' ? 'warning' : severityOf(visit);
-    for (const error of task?.unreachable ?? [])
-      this.findings.add(parent !== undefined && this.#bestReach(parent) === 'never' ? 'warning' : 'error', error);
+    // A module is looked for when its file is loaded. One that is not misspelt, only not installed, may be for other systems.
+    const loading = parent === undefined ? 'sure' : this.#bestReach(parent);
+    const isSpared = loading === 'never' || (loading === 'perhaps' && (task?.foreign.length ?? 0) > 0);
+    for (const error of task?.unreachable ?? []) this.findings.add(isSpared ? 'warning' : 'error', error);
     for (const verdict of verdicts) this.#report(verdict, severity);
     const isBroken =
       (task?.unreachable.length ?? 0) > 0 ||
@@ -158,12 +170,13 @@ class Preflight implements Inquiry {
     });
   }
 
-  #report({ faults, legacy }: Pick<Verdict, 'faults' | 'legacy'>, severity: 'error' | 'warning'): void {
+  #report({ faults, warnings }: Pick<Verdict, 'faults' | 'warnings'>, severity: 'error' | 'warning'): void {
     for (const error of faults) this.findings.add(severity, error);
-    for (const error of legacy) this.findings.add('warning', error);
+    for (const error of warnings) this.findings.add('warning', error);
   }
 
-  #bestReach({ leaf, kinds }: Visit): Reach {
+  #bestReach({ leaf, kinds, isLeftOut }: Visit): Reach {
+    if (isLeftOut) return 'never';
     const reaches = (kinds.length > 0 ? kinds : [undefined]).map(
       (kind) => this.#reaches.get(leaf)?.get(kind) ?? 'perhaps',
     );
@@ -175,7 +188,10 @@ class Preflight implements Inquiry {
     const own = (visit: Visit): boolean => visit.play === play;
     const isInDoubt =
       this.#incomplete.has(play.keywords) ||
-      this.#walk.unfollowed.some((visit) => own(visit) && visit.leaf.kind === 'include' && visit.leaf.of === 'role') ||
+      this.#walk.unfollowed.some(
+        (visit) =>
+          own(visit) && visit.leaf.kind === 'include' && (visit.leaf.of === 'role' || this.unknowns.mayAddRoles),
+      ) ||
       templatesIn(play.handlers.flat().flatMap(({ name, listen }) => [name ?? null, ...listen])).length > 0;
     for (const visit of this.visits.filter(own)) {
       const names = [visit.leaf.context.keywords.notify?.[0] ?? []].flat().filter((name) => typeof name === 'string');

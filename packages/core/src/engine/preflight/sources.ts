@@ -7,7 +7,7 @@ import { searchPathOf } from '../../vars/index.js';
 import { actionOf, argumentOf } from '../inspect/setters.js';
 import type { Project } from '../project/project.js';
 import { positionOfArgument } from '../task/arguments.js';
-import type { Foresight, Visit } from './visit.js';
+import type { Foresight, Kind, Visit } from './visit.js';
 
 /** The modules that read a file of the controller: its folder in a role, and the options that name it. */
 const READERS: ReadonlyMap<string, readonly [folder: string, ...options: string[]]> = new Map([
@@ -17,6 +17,8 @@ const READERS: ReadonlyMap<string, readonly [folder: string, ...options: string[
   ['script', ['files', 'cmd', FREE_FORM]],
   ['include_vars', ['vars', 'file', FREE_FORM]],
 ]);
+
+const BUILDERS = /(?:^|\.)(?:command|shell|script|raw|make|git|subversion|unarchive|synchronize|npm)$/;
 
 export type SourceFile = { readonly path: string } | { readonly name: string; readonly error: TsibleError };
 
@@ -62,30 +64,34 @@ function positionOfOption(leaf: Leaf, options: readonly string[]): Position | un
   return options.map((option) => positionOfArgument(leaf, option)).find(Boolean) ?? leaf.position;
 }
 
-/** Whether an earlier task may write a file that is not there yet: one that acts on the controller, and names the file or has no fixed target. */
+/** Whether an earlier task is likely to write a file that is not there yet: one that acts on the controller, and names the file or has no fixed target. */
 export function mayBeMade(name: string, earlier: readonly Visit[]): boolean {
   const stem = basename(name.split(' ')[0] ?? '').replace(/\..*/, '');
-  return earlier.some(({ leaf, kinds }) => {
-    const { delegate_to, connection } = leaf.context.keywords;
-    const isSentHere =
-      actionOf(leaf) === 'fetch' ||
-      delegate_to !== undefined ||
-      connection !== undefined ||
-      leaf.written.has('local_action');
-    const isHere =
-      isSentHere ||
-      kinds.some(
-        ({ host }) =>
-          host.implicit ||
-          /^(?:localhost|127\.0\.0\.1)$/.test(host.name) ||
-          host.vars.get('ansible_connection') === 'local',
-      );
+  return earlier.filter(actsHere).some(({ leaf }) => {
     const target = writtenText(argumentOf(leaf, 'dest', 'path', 'cmd', FREE_FORM) ?? '');
     return (
-      leaf.kind === 'task' &&
-      target !== '' &&
-      isHere &&
-      (target.includes(stem) || (name.startsWith('/') && target.includes('{{')) || isSentHere)
+      target !== '' && (target.includes(stem) || (name.startsWith('/') && target.includes('{{')) || isSentHere(leaf))
     );
   });
+}
+
+/** Whether a task may leave files on the controller that it does not name, as a build or a checkout does. */
+export function buildsHere(visit: Visit): boolean {
+  return BUILDERS.test(actionOf(visit.leaf)) && actsHere(visit);
+}
+
+function actsHere({ leaf, kinds }: Visit): boolean {
+  const isLocal = ({ host }: Kind): boolean =>
+    host.implicit || /^(?:localhost|127\.0\.0\.1)$/.test(host.name) || host.vars.get('ansible_connection') === 'local';
+  return leaf.kind === 'task' && (isSentHere(leaf) || kinds.some(isLocal));
+}
+
+function isSentHere(leaf: Leaf): boolean {
+  const { delegate_to, connection } = leaf.context.keywords;
+  return (
+    actionOf(leaf) === 'fetch' ||
+    delegate_to !== undefined ||
+    connection !== undefined ||
+    leaf.written.has('local_action')
+  );
 }

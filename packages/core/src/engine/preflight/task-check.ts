@@ -13,7 +13,7 @@ export interface TaskVerdict {
   /** Its module or its `with_` lookup cannot be found, which stops a run before its first task. */
   readonly unreachable: readonly TsibleError[];
   readonly faults: readonly TsibleError[];
-  readonly legacy: readonly TsibleError[];
+  readonly warnings: readonly TsibleError[];
   /** The modules and plugins for which it needs Ansible. */
   readonly foreign: readonly string[];
 }
@@ -27,15 +27,15 @@ export async function judgeTask(
   const verdicts = await Promise.all(codesOf(leaf).map((code) => judge.code(code)));
   const lookup = leaf.loop?.lookup;
   const loop = await judge.plugins({
-    plugins: lookup === undefined ? [] : [{ kind: 'lookups', name: lookup, position: leaf.position }],
+    plugins: lookup === undefined ? [] : [{ kind: 'lookups', name: lookup, position: leaf.position, isCertain: true }],
     needs: [],
   });
   const module = await judgeModule(project, leaf, env);
-  const all = (part: 'faults' | 'legacy'): TsibleError[] => [module, ...verdicts].flatMap((verdict) => verdict[part]);
+  const all = (part: 'faults' | 'warnings'): TsibleError[] => [module, ...verdicts].flatMap((verdict) => verdict[part]);
   return {
     unreachable: [...module.unreachable, ...loop.faults],
     faults: all('faults'),
-    legacy: all('legacy'),
+    warnings: all('warnings'),
     foreign: [module, loop, ...verdicts].flatMap(({ foreign }: Pick<Verdict, 'foreign'>) => foreign),
   };
 }
@@ -45,7 +45,7 @@ async function judgeModule(
   leaf: Leaf,
   { collections }: LoadEnvironment,
 ): Promise<TaskVerdict> {
-  const sound: TaskVerdict = { unreachable: [], faults: [], legacy: [], foreign: [] };
+  const sound: TaskVerdict = { unreachable: [], faults: [], warnings: [], foreign: [] };
   if (leaf.kind !== 'task' || leaf.action instanceof Template) return sound;
   const { action, context, position } = leaf;
   const named = await moduleFinder
@@ -74,7 +74,7 @@ async function judgeModule(
   return {
     ...sound,
     faults: errors.filter(({ code }) => code !== 'legacy-form'),
-    legacy: errors.filter(({ code }) => code === 'legacy-form'),
+    warnings: errors.filter(({ code }) => code === 'legacy-form'),
     foreign: errors.some(({ code }) => code === 'option-unimplemented') ? [module.name] : [],
   };
 }

@@ -9,7 +9,8 @@ export type Code = Template | Expression;
 export interface Verdict {
   readonly survey: Survey;
   readonly faults: readonly TsibleError[];
-  readonly legacy: readonly TsibleError[];
+  /** Legacy forms, and faults in a branch that need not be taken. */
+  readonly warnings: readonly TsibleError[];
   /** The filters, tests and lookups that are not tsible's own, whether or not Ansible has them. */
   readonly foreign: readonly string[];
 }
@@ -40,23 +41,23 @@ export class TemplateJudge {
       return await this.plugins(read());
     } catch (error) {
       if (!(error instanceof TsibleError)) throw error;
-      return { survey: { plugins: [], needs: [] }, faults: [error], legacy: [], foreign: [] };
+      return { survey: { plugins: [], needs: [] }, faults: [error], warnings: [], foreign: [] };
     }
   }
 
   async plugins(survey: Survey): Promise<Verdict> {
     const { plugins, pythonPlugins } = this.project;
-    const verdict = { survey, faults: [] as TsibleError[], legacy: [] as TsibleError[], foreign: [] as string[] };
-    for (const { kind, name, position } of survey.plugins.filter(
+    const verdict = { survey, faults: [] as TsibleError[], warnings: [] as TsibleError[], foreign: [] as string[] };
+    for (const { kind, name, position, isCertain } of survey.plugins.filter(
       (use) => plugins[use.kind].find(use.name) === undefined,
     )) {
       const warning = kind === 'filters' ? legacyFilterWarning(name) : undefined;
       if (warning !== undefined) {
-        verdict.legacy.push(new TemplateError('legacy-form', warning, { position }));
+        verdict.warnings.push(new TemplateError('legacy-form', warning, { position }));
         continue;
       }
       const fault = await pythonPlugins.faultOf(kind, name);
-      if (fault !== undefined) verdict.faults.push(placed(fault, position) as TsibleError);
+      if (fault !== undefined) verdict[isCertain ? 'faults' : 'warnings'].push(placed(fault, position) as TsibleError);
       if (fault === undefined || name.includes('.') || pythonPlugins.isListed(kind, name)) verdict.foreign.push(name);
     }
     return verdict;

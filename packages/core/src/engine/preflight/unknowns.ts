@@ -19,6 +19,8 @@ export class Unknowns {
   isOpen = false;
   /** Tasks add hosts or groups. */
   changesInventory = false;
+  /** A file that may be included brings in a role, and so its handlers. */
+  mayAddRoles = false;
 
   constructor(
     private readonly loader: Loader,
@@ -62,7 +64,10 @@ export class Unknowns {
 
   #searchFile(path: string): void {
     try {
-      this.add(this.loader.read(path).toString().match(MAY_DEFINE) ?? []);
+      const text = this.loader.read(path).toString();
+      this.add(text.match(MAY_DEFINE) ?? []);
+      this.mayAddRoles ||= /\b(?:include|import)_role\b/.test(text);
+      this.isOpen ||= /\binclude_role\b/.test(text) && /\bpublic[:=] *(?:true|yes)/i.test(text);
     } catch (error) {
       if (!(error instanceof TsibleError)) throw error;
       this.isOpen = true;

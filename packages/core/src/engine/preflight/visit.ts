@@ -23,6 +23,8 @@ export interface Visit {
   readonly parent: Visit | undefined;
   /** It is a handler or a rescue, or comes after a `meta` that may end the host: it need not run. */
   readonly isOptional: boolean;
+  /** The tags or `--limit` leave it out of the run. */
+  readonly isLeftOut: boolean;
   /** A failure of it is rescued. */
   readonly isCaught: boolean;
 }

@@ -13,10 +13,14 @@ import { Dict, FREE_FORM, type Raw, repr, Template, toText, writtenText } from '
 import { searchPathOf } from '../../vars/index.js';
 import { actionOf, argumentOf, writtenArguments } from '../inspect/setters.js';
 import type { Project } from '../project/project.js';
+import { templatesIn } from './templates.js';
 import type { Unknowns } from './unknowns.js';
 import { Foresight, type Kind, type Visit } from './visit.js';
 
 type Place = Omit<Visit, 'leaf'>;
+
+/** In a path that is chosen at run time: a sign that it leaves the folders that are searched for what it may set. */
+const LEADS_AWAY = /\.\.\/|\b(?:group_vars|host_vars|roles|files|templates)\/|\binventory_dir\b|(?:^|['" ])[/~]\w/;
 
 interface Target {
   readonly value: Dict | string;
@@ -38,9 +42,13 @@ export class Walk {
   ) {}
 
   async play(play: Play, kinds: readonly Kind[], env: LoadEnvironment): Promise<void> {
-    const place = { play, kinds, parent: undefined, isOptional: false, isCaught: false };
+    const isLeftOut = kinds.length === 0 && Boolean(this.project.options.limit) && !this.unknowns.changesInventory;
+    const place = { play, kinds, parent: undefined, isLeftOut, isOptional: false, isCaught: false };
     this.unknowns.add(play.prompts.map((prompt) => writtenText(prompt.get('name') ?? '')));
-    if (writtenText([...play.varsFiles]).includes('{{')) this.unknowns.search(play.directory);
+    for (const path of templatesIn([...play.varsFiles])) {
+      this.unknowns.search(play.directory);
+      this.unknowns.isOpen ||= LEADS_AWAY.test(path.text) && path.text.includes('ansible_');
+    }
     this.#mayHaveEnded = false;
     await this.#steps(play.sections.flat(), place, env);
     // The list grows as included roles bring their handlers.
@@ -58,7 +66,7 @@ export class Walk {
       } else if (step.kind !== 'flush') {
         const isSelected = step.context.isHandler || isLeafSelected(step, this.project.tags);
         const visit = { ...place, leaf: step, isOptional: place.isOptional || this.#mayHaveEnded };
-        this.visits.push(isSelected ? visit : { ...visit, kinds: [] });
+        this.visits.push(isSelected ? visit : { ...visit, kinds: [], isLeftOut: true });
         if (step.kind === 'meta' && step.operation.startsWith('end_')) this.#mayHaveEnded = true;
         if (step.kind === 'include' && isSelected) await this.#follow(visit, step, env);
         await this.#noteSettings(visit);
@@ -192,5 +200,8 @@ export class Walk {
 
   #searchAround({ leaf, play }: Visit): void {
     for (const folder of searchPathOf(leaf.context, play.directory)) this.unknowns.search(folder);
+    this.unknowns.isOpen ||= LEADS_AWAY.test(
+      writtenText([...leaf.args, leaf.loop?.terms ?? null, leaf.written.get('vars') ?? null]),
+    );
   }
 }
