@@ -227,6 +227,31 @@ describe.each(shells)('on %s', (_name, shellExecutable) => {
   });
 });
 
+/** Runs a command twice at once, each time with one relay stopped until the shell text `later` signals `$pid`. */
+function withStoppedRelays(later) {
+  return Promise.all(
+    ['_t_out', '_t_err'].map(async (relay) => {
+      const host = localHost({ directory: root });
+      onTestFinished(() => host.close());
+      const stop = `pid=\${${relay}%/fd}; pid=\${pid#/proc/}; kill -STOP $pid || exit; (${later}) >/dev/null 2>&1 &`;
+      const { rc, stdout, stderr } = await host.script(`${stop}\necho a; echo b >&2; exit 3`, [], { ownPipes: true });
+      const next = await host.run(['echo', 'next']);
+      return [rc, stdout + stderr, next.stdout + next.stderr];
+    }),
+  );
+}
+
+test('output that comes over a second after the command has ended is not lost', async () => {
+  expect(await withStoppedRelays('sleep 1.3; kill -CONT $pid')).toEqual(Array(2).fill([3, 'a\nb\n', 'next\n']));
+});
+
+test('a relay that dies with the exit code in its pipe does not hang the task', async () => {
+  expect(await withStoppedRelays('sleep 0.2; kill -KILL $pid')).toEqual([
+    [3, 'b\n', 'next\n'],
+    [3, 'a\n', 'next\n'],
+  ]);
+});
+
 test('a shell whose here-documents are files runs commands without the relays', async () => {
   const shellExecutable = join(root, 'old-bash');
   writeFileSync(shellExecutable, '#!/bin/sh\nBASH_COMPAT=44 exec bash --posix\n', { mode: 0o755 });

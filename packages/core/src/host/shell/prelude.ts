@@ -51,7 +51,9 @@ _t_exec() { _t_check "$1"; exec "$@"; }`;
 const OWN_PIPES = `_t_report() {
   _t_how=
   while read -r _t_line; do
-    case $_t_line in "$_t_marker "*) _t_say "exit \${_t_line#* } $_t_how" >&5; return ;; esac
+    case $_t_line in
+      "$_t_marker "*) _t_exit="exit \${_t_line#* } $_t_how"; _t_say "$_t_exit" >&5; _t_say "$_t_exit" >&6; return ;;
+    esac
     _t_how=signal
   done
 }

@@ -38,9 +38,9 @@ _t_start() {
 const ALIVE = `_t_alive() { [ "$_t_out/$_t_fd" -ef /proc/self/fd/5 ] && [ "$_t_err/$_t_fd" -ef /proc/self/fd/6 ]; }`;
 
 // Descriptor 3 catches the notice that the shell writes for a child that a signal ended. (With the subshell alone in
-// the braces, dash would drop its redirections.) The ends are written before the status, so that all three tend to
-// leave in one packet. If a relay dies during the command, no end is sent: the controller then gives the shell up, as
-// it does one that a daemon holds.
+// the braces, dash would drop its redirections.) The status follows the output through each relay. The ends are written
+// before it, so that all tend to leave in one packet. If a relay dies during the command, the status bypasses them and
+// no end is sent: the controller then gives the shell up, as it does one that a daemon holds.
 const RUN = `_t_left=0 _t_unfit=
 _t_relayed() {
   { [ $_t_left -gt 0 ] && [ -z "$_t_unfit" ] && _t_alive; } || _t_start || { _t_unfit=yes; _t_piped </dev/null; return; }
@@ -52,13 +52,19 @@ _t_relayed() {
 }
 _t_end_relayed() {
   [ -z "$_t_unfit" ] || { _t_end "$1"; return; }
-  _t_alive || { _t_say "$_t_exit"; return; }
+  _t_alive || { _t_bypass; return; }
   _t_fd=$((15 - _t_fd)) _t_left=$((_t_left - 1))
-  command exec 7>&5 8>&6 5>"$_t_out/$_t_fd" 6>"$_t_err/$_t_fd" || { _t_say "$_t_exit"; return; }
+  command exec 7>&5 8>&6 5>"$_t_out/$_t_fd" 6>"$_t_err/$_t_fd" || { _t_bypass; return; }
   _t_say "end $1" >&5
   _t_say end >&6
   _t_say "$_t_exit" >&7
+  _t_say "$_t_exit" >&8
   exec 7>&- 8>&-
-}`;
+}
+_t_bypass() { _t_say "$_t_exit"; _t_say "$_t_exit" >&4; }
+_t_probe() { [ -n "$_t_unfit" ] || _t_alive || _t_bypass; }`;
+
+/** A relay may die with the status in its pipe. This line, read after a relayed command, then has it said again. */
+export const PROBE = '_t_probe\n';
 
 export const RELAYS = [START, ALIVE, RUN].join('\n');

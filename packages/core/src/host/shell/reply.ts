@@ -2,7 +2,7 @@ import { LIMITS, type Limit } from '../../errors/index.js';
 import type { CommandResult } from '../host.js';
 import { MarkedStream } from './marked-stream.js';
 
-/** As in Ansible, output is awaited this long after the program has ended. */
+/** As in Ansible, output is awaited this long after the program has ended, and all that it wrote has come. */
 const QUIET_MS = 1000;
 
 export interface Reply {
@@ -38,6 +38,8 @@ export class ReplyReader {
   readonly #outcomes: Outcome[];
   /** For each stream, how many jobs have ended on it. */
   readonly #ended = { stdout: 0, stderr: 0 };
+  /** Whether the exit code has come on each stream, where it follows the program's own output. */
+  readonly #exited = { stdout: false, stderr: false };
   #stale = false;
   #bytes = 0;
   #quiet: NodeJS.Timeout | undefined;
@@ -54,6 +56,7 @@ export class ReplyReader {
 
   cancel(): void {
     clearTimeout(this.#quiet);
+    this.#quiet = undefined;
   }
 
   #stream(marker: string, name: 'stdout' | 'stderr'): MarkedStream {
@@ -78,7 +81,8 @@ export class ReplyReader {
     if (kind === 'exit') {
       const code = Number(first);
       outcome.rc = second === 'signal' && code > 128 ? 128 - code : code;
-      this.#quiet = setTimeout(() => this.#finishBlocked(), QUIET_MS);
+      this.#exited[stream] = true;
+      if (this.#exited.stdout && this.#exited.stderr) this.#quiet ??= setTimeout(() => this.#onQuiet(), QUIET_MS);
     }
     if (kind !== 'end') return;
     if (stream === 'stdout') outcome.rc ??= Number(first);
@@ -94,6 +98,12 @@ export class ReplyReader {
     this.cancel();
     this.#outcomes.length = 0;
     this.listener.overflow();
+  }
+
+  /** A timer that a busy controller fires late goes before the input that came meanwhile, so that is read first. */
+  #onQuiet(): void {
+    const bytes = this.#bytes;
+    setImmediate(() => this.#quiet !== undefined && bytes === this.#bytes && this.#finishBlocked());
   }
 
   #finishBlocked(): void {

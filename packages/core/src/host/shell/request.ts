@@ -35,8 +35,7 @@ export class RequestWriter {
     for (const { job, setup, words } of parts) {
       const body = job.script === undefined ? `_t_exec ${words}` : this.#scriptText(job.script, words, lines);
       if (job.ownPipes) lines.push(`_t_job() { ${setup}${body}; }`);
-      // Input makes a job part of a pipeline, from which it could not turn the shell's relays.
-      const isRelayed = job.ownPipes && !job.stdin?.length;
+      const isRelayed = usesRelays(job);
       const command = job.ownPipes ? '_t_piped' : `(${setup}${body}) 2>&4 3>&- 4>&- 5>&- 6>&-`;
       const end = isRelayed ? '_t_end_relayed' : '_t_end';
       lines.push(isRelayed ? '_t_relayed' : withInput(command, job.stdin, payloads));
@@ -54,6 +53,11 @@ export class RequestWriter {
     }
     return `set -- ${words}; eval "$${name}"`;
   }
+}
+
+/** Input makes a job part of a pipeline, from which it could not turn the shell's relays. */
+export function usesRelays({ ownPipes = false, stdin }: Job): boolean {
+  return ownPipes && !stdin?.length;
 }
 
 function setupText({ cwd, env = {} }: Job): string {

@@ -3,11 +3,14 @@ import type { Identity } from '../host.js';
 import type { Greeting } from './greeting.js';
 import { newMarker } from './marked-stream.js';
 import { PRELUDE } from './prelude.js';
+import { PROBE } from './relays.js';
 import { type OutputListener, type Reply, ReplyReader } from './reply.js';
-import { type Job, type Payload, RequestWriter } from './request.js';
+import { type Job, type Payload, RequestWriter, usesRelays } from './request.js';
 import type { Wire } from './wire.js';
 
 const OVERFLOW_HINT = 'The command was killed. Have it write to a file, and get that with fetch.';
+const FIRST_PROBE_MS = 1000;
+const LONGEST_PROBE_MS = 600_000;
 
 export interface ExchangeOptions {
   /** Whether to look for changes to the account files after each job. */
@@ -23,6 +26,7 @@ export class Shell {
   readonly identity: Identity;
   readonly #requests = new RequestWriter();
   #prelude = PRELUDE;
+  #probe: NodeJS.Timeout | undefined;
 
   constructor(
     readonly wire: Wire,
@@ -63,12 +67,14 @@ export class Shell {
         // The request is left unfinished, so the pool kills the command.
         overflow: () => reject(pastLimit(limit, 'What the host sent', { hint: OVERFLOW_HINT })),
         sendPayload: () => send(payloads[sent++] ?? ''),
-        done(reply) {
+        done: (reply) => {
+          clearTimeout(this.#probe);
           if (!reply.blocked) wire.listener = undefined;
           resolve(reply);
         },
       });
       const ended = (lost?: TsibleError): void => {
+        clearTimeout(this.#probe);
         reader.cancel();
         reject(lost ?? new TsibleError('shell-ended', 'The shell on the host ended before the command reported back.'));
       };
@@ -76,6 +82,16 @@ export class Shell {
       wire.listener = { stdout: reader.stdout, stderr: reader.stderr, ended };
       send(this.#prelude + text);
       this.#prelude = '';
+      if (jobs.every(usesRelays)) this.#probeAfter(FIRST_PROBE_MS);
     });
+  }
+
+  /** The pause doubles, since probes pile up unread while a command runs. */
+  #probeAfter(ms: number): void {
+    this.#probe = setTimeout(() => {
+      if (!this.wire.open) return;
+      this.wire.write(PROBE);
+      this.#probeAfter(Math.min(2 * ms, LONGEST_PROBE_MS));
+    }, ms);
   }
 }
