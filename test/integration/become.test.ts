@@ -181,6 +181,19 @@ test('su does not run a password that it sent to what only looked like a prompt'
   ).toBe('');
 });
 
+// Debian's sudo does not read /etc/environment, and its su does.
+test.each([
+  ['su', '/etc/environment', 'LAB_WORD=fresh', 'echo "$LAB_WORD"', 'fresh'],
+  ['sudo', '/etc/security/limits.d/lab.conf', 'other soft nofile 777', 'ulimit -n', '777'],
+])('under %s, the next task sees a change to %s', async (method, path, line, show, shown) => {
+  const { host } = openHosts();
+  const root = login({ user: 'root' });
+  const look = async () => (await host(root, { become: { method, user: 'other' } }).script(show)).stdout.trim();
+  expect(await look()).not.toBe(shown);
+  await host(root).script('echo "$1" >>"$2"', [line, path]);
+  expect(await look()).toBe(shown);
+});
+
 test('doas says whom it does not permit', async () => {
   const become = { method: 'doas', user: 'root', password: 'secret' };
   const failure = 'Cannot become root through doas: doas: Operation not permitted';

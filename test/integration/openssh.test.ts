@@ -5,8 +5,10 @@ import { once } from 'node:events';
 import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { readJob, startJob, writeJob } from '../../packages/core/src/host/index.js';
 import { makeKey } from '../support/embedded-host.js';
 import { openHosts } from '../support/open-hosts.js';
+import { play, project } from '../support/project.js';
 import { startRealHosts } from '../support/real-hosts.js';
 import { sudo, TRANSPORTS, useSshLab, whoami } from '../support/ssh-lab.js';
 
@@ -51,6 +53,26 @@ describe.each(TRANSPORTS)('through %s', (_name, sshExecutable) => {
     });
   });
 
+  describe('known_hosts', () => {
+    test('of several host keys, the one on file is asked for', async () => {
+      const key = `/etc/ssh/${randomUUID()}`;
+      const ecdsa = await asRoot('ssh-keygen -q -t ecdsa -N "" -f "$1"; cat "$1.pub"', [key]);
+      const port = await startSshd(`HostKey=${key}`);
+      const known = file('ecdsa_host', `[127.0.0.1]:${port} ${ecdsa}`);
+      expect(await whoami(openHosts().host(inner(port, {}, `UserKnownHostsFile ${known}`)))).toBe('deploy');
+    });
+
+    test('a pattern trusts a key, unless it leaves the host out or the key is revoked', async () => {
+      const withLines = (...hosts) => {
+        const known = file(randomUUID(), hosts.map((pattern) => `${pattern} ${lab.hostKey}\n`).join(''));
+        const options = [`UserKnownHostsFile=${known}`, 'HostKeyAlias=web1'];
+        return whoami(openHosts().host(login({ options }))).catch(({ code }) => code);
+      };
+      const verdicts = await Promise.all([withLines('db,web?'), withLines('*,!web1'), withLines('*', '@revoked *')]);
+      expect(verdicts).toEqual(['deploy', 'host-key-unknown', 'host-key-revoked']);
+    });
+  });
+
   describe('logging in', () => {
     test('with an encrypted key, whose passphrase is asked for until it is right, and then kept', async () => {
       const privateKeyFile = newPath();
@@ -66,14 +88,16 @@ describe.each(TRANSPORTS)('through %s', (_name, sshExecutable) => {
     });
 
     test.each([
-      ['rsa', 'RFC4716'],
-      ['ecdsa', 'PKCS8'],
-    ])('with an %s key in the format %s', async (type, format) => {
+      ['rsa', 'RFC4716', ''],
+      ['ecdsa', 'PKCS8', ''],
+      ['ecdsa', 'PEM', 'open sesame'],
+    ])('with an %s key in the format %s and the passphrase %j', async (type, format, passphrase) => {
       const privateKeyFile = newPath();
       const bits = type === 'rsa' ? '2048' : '256';
-      execFileSync('ssh-keygen', ['-q', '-t', type, '-b', bits, '-m', format, '-N', '', '-f', privateKeyFile]);
+      execFileSync('ssh-keygen', ['-q', '-t', type, '-b', bits, '-m', format, '-N', passphrase, '-f', privateKeyFile]);
       await asRoot('cat >>/etc/ssh/lab_authorized_keys', [], { stdin: `\n${readFileSync(`${privateKeyFile}.pub`)}` });
-      expect(await whoami(openHosts().host(login({ privateKeyFile })))).toBe('deploy');
+      const { host } = openHosts({ askSecret: async () => passphrase });
+      expect(await whoami(host(login({ privateKeyFile })))).toBe('deploy');
     });
 
     test('through the agent, which can be limited and forwarded', async () => {
@@ -143,6 +167,18 @@ describe.each(TRANSPORTS)('through %s', (_name, sshExecutable) => {
       const task = openHosts().host(inner(port, {}, 'Compression yes'));
       const { stdoutBytes, stderr } = await task.run(['sh', '-c', 'yes | head -c 3000000 >&2; cat'], { stdin });
       expect([stdoutBytes.equals(stdin), stderr.length]).toEqual([true, 3_000_000]);
+    });
+
+    test('an async job outlives its connection', async () => {
+      const { host, connections } = openHosts();
+      const [settings, job] = [login(), `/tmp/${randomUUID()}/job`];
+      await writeJob(host(settings), job, '{}');
+      const outlive = 'while [ -e "/proc/$0" ]; do sleep 0.02; done; echo outlived';
+      const sshd = (await host(settings).script('echo $PPID')).stdout.trim();
+      await startJob(host(settings), job, 60, { argv: ['sh', '-c', outlive, sshd] });
+      await connections.reset(settings);
+      const output = async () => (await readJob(host(settings), job)).exit?.stdout;
+      await expect.poll(output, { timeout: 20_000 }).toBe('outlived\n');
     });
 
     test('many tasks share the sessions that the server allows', async () => {
@@ -241,5 +277,40 @@ describe.each(TRANSPORTS)('through %s', (_name, sshExecutable) => {
       const results = await Promise.all(Array.from({ length: 12 }, start));
       expect(results.map(({ stdout }) => stdout)).toEqual(Array(12).fill('started\n'));
     });
+  });
+});
+
+describe('ssh2', () => {
+  test('takes a fixed group before group exchange, whatever the order in the settings', async () => {
+    const exchanges = 'diffie-hellman-group-exchange-sha256,diffie-hellman-group14-sha256';
+    const port = await startSshd(`KexAlgorithms=${exchanges}`, 'LogLevel=DEBUG');
+    const settings = behindBastion(`Port ${port}\nProxyJump bastion\nKexAlgorithms ${exchanges}`);
+    expect(await whoami(openHosts().host(rig.login(settings)))).toBe('deploy');
+    expect(await logOf(port)).toContain('kex: algorithm: diffie-hellman-group14-sha256');
+  });
+
+  // With Nagle's algorithm on, each pair takes 40 ms or more. A busy machine does not slow them all.
+  test('sends a request while the one before is unanswered, with no wait for an acknowledgement', async () => {
+    const [task, fifo] = [openHosts().host(rig.login()), `/tmp/${randomUUID()}`];
+    await task.runOrFail(['mkfifo', fifo]);
+    const times = [];
+    for (let count = 0; count < 30; count++) {
+      const start = performance.now();
+      await Promise.all([task.script('read _ <"$1"', [fifo]), task.script('echo >"$1"', [fifo])]);
+      times.push(performance.now() - start);
+    }
+    expect(Math.min(...times.slice(15))).toBeLessThan(40);
+  });
+
+  test('logs in and carries bytes without its native addon', async () => {
+    const { runAsync } = project({
+      'no-addon.cjs': "process.dlopen = () => { throw new Error('no compiler'); };",
+      'play.yml': play('- command: {cmd: wc -c, stdin: "{{ \'x\' * 99999 }}"}', 'all'),
+    });
+    const through = (cipher) => `--ssh-extra-args='-F /dev/null -c ${cipher}@openssh.com'`;
+    const run = (cipher) =>
+      runAsync(`NODE_OPTIONS='-r ./no-addon.cjs' tsible-playbook -v -i ${lab.inventory} ${through(cipher)} play.yml`);
+    for (const { output } of await Promise.all(['aes128-gcm', 'chacha20-poly1305'].map(run)))
+      expect(output).toContain('"stdout": "100000"');
   });
 });

@@ -1,6 +1,6 @@
 // What ssh2 cannot do goes through the system's ssh, unasked.
 import { execFileSync, spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { connect } from 'node:net';
@@ -65,6 +65,16 @@ describe("a user's certificate", () => {
     const byAgent = settings({ privateKeyFile: key, options: [`IdentityAgent=${socket}`] });
     expect(await whoami(openHosts().host(byAgent))).toBe('deploy');
   });
+});
+
+test('a FIDO key is offered to the server, as only ssh can', async () => {
+  const type = 'sk-ssh-ed25519@openssh.com';
+  const fields = [type, randomBytes(32), 'ssh:'].map((field) => Buffer.from(field));
+  const blob = Buffer.concat(fields.flatMap((field) => [Buffer.from([0, 0, 0, field.length]), field]));
+  const privateKeyFile = file('fido.pub', `${type} ${blob.toString('base64')}\n`);
+  const settings = (await server('LogLevel=VERBOSE'))({ privateKeyFile });
+  await expect(whoami(openHosts().host(settings))).rejects.toMatchObject({ code: 'ssh-login-refused' });
+  expect(await asRoot('cat "$1"', [`/run/sshd-${settings.port}.log`])).toContain('ED25519-SK');
 });
 
 test("a host's certificate is trusted through @cert-authority, and only that authority's", async () => {
