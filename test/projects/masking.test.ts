@@ -111,3 +111,14 @@ test('a path from a host cannot lead fetch out of its destination', () => {
 
   expect(run('tsible-playbook play.yml > /dev/null; find . -name hosts -path "./got/a/*" | wc -l').stdout).toBe('1\n');
 });
+
+test('a secret is masked as to_json escapes its accents, and as to_yaml doubles its quotes', () => {
+  const { run } = project({
+    'group_vars/all.yml': `ansible_password: "*MARKER's café"\n`,
+    'play.yml': play(
+      '- copy: {content: "{{ ansible_password | to_json }} {{ ansible_password | to_yaml }}", dest: out}',
+    ),
+  });
+
+  expect(run('tsible-playbook play.yml --diff').output).toContain(`+"********" '********'`);
+});

@@ -1,3 +1,4 @@
+import { toJson } from './json-writer.js';
 import type { Raw } from './raw.js';
 import { repr, toText } from './repr.js';
 import { quoteShellWord } from './shell-words.js';
@@ -109,7 +110,9 @@ function spellingsOf(secret: string): string[] {
   const base64 = [0, 1, 2].map((skip) => bytes.toString('base64', skip, bytes.length - ((bytes.length - skip) % 3)));
   return [
     secret,
-    ...[JSON.stringify, repr, quoteShellWord].map((quote) => inner(quote(secret))),
+    ...[JSON.stringify, toJson, repr, quoteShellWord].map((quote) => inner(quote(secret))),
+    // Between YAML's or SQL's single quotes.
+    secret.replaceAll("'", "''"),
     address,
     address.replaceAll('%2F', '/'),
     address.replaceAll('%20', '+'),
