@@ -97,6 +97,8 @@ test.each([
     'after a build on the controller',
     '- {command: {argv: [make]}, delegate_to: localhost}\n- copy: {src: out/app, dest: /x}',
   ],
+  ['after a password lookup', `- debug: {msg: "{{ lookup('password', 'pw') }}"}\n- copy: {src: pw, dest: /x}`],
+  ['in the notify of a task that never changes', '- {command: x, changed_when: false, notify: h}'],
   ['that the tags leave out', '- {ping: {dta: x}, tags: never}'],
   ['that failed_when overrules', '- {include_vars: optional.yml, failed_when: false}'],
   ['that creates may spare', '- script: {cmd: absent.sh, creates: /x}'],

@@ -77,7 +77,7 @@ export class HostCheck {
     for (const source of await sourcesOf(project, this.visit, this.sight, passes)) {
       if ('error' in source) {
         const earlier = visits.slice(0, visits.indexOf(this.visit));
-        const isInDoubt = earlier.some(buildsHere) || mayDoWithoutFile(this.visit);
+        const isInDoubt = judge.writesPasswords || earlier.some(buildsHere) || mayDoWithoutFile(this.visit);
         if (!mayBeMade(source.name, earlier)) this.#report(source.error, isInDoubt ? 'perhaps' : reach);
       } else if (actionOf(this.visit.leaf) === 'template') {
         const options = dialectOf(this.visit);

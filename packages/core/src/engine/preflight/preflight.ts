@@ -195,12 +195,14 @@ class Preflight implements Inquiry {
       templatesIn(play.handlers.flat().flatMap(({ name, listen }) => [name ?? null, ...listen])).length > 0;
     for (const visit of this.visits.filter(own)) {
       const names = [visit.leaf.context.keywords.notify?.[0] ?? []].flat().filter((name) => typeof name === 'string');
+      // A handler is looked for only when a change notifies it.
+      const neverChanges = visit.leaf.kind === 'task' && visit.leaf.changedWhen.includes(false);
       for (const name of visit.leaf.kind === 'task' && this.#bestReach(visit) !== 'never' ? names : [])
         await handlers
           .check(name, visit.leaf.position)
           .catch((error: unknown) =>
             error instanceof TsibleError
-              ? this.findings.add(isInDoubt ? 'warning' : 'error', error)
+              ? this.findings.add(isInDoubt || neverChanges ? 'warning' : 'error', error)
               : Promise.reject(error),
           );
     }

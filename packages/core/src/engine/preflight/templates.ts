@@ -1,6 +1,6 @@
 import { placed, TemplateError, TsibleError } from '../../errors/index.js';
 import { legacyFilterWarning, type Survey, surveyOf } from '../../template/index.js';
-import { Dict, type Expression, type Raw, Template } from '../../values/index.js';
+import { Dict, type Expression, type Raw, Template, withoutBuiltin } from '../../values/index.js';
 import type { Project } from '../project/project.js';
 
 export type Code = Template | Expression;
@@ -23,6 +23,8 @@ export function templatesIn(raw: Raw): Template[] {
 /** Judges each template once. */
 export class TemplateJudge {
   readonly #verdicts = new Map<object | string, Promise<Verdict>>();
+  /** Whether one that was judged has the `password` lookup, which makes a file on the controller. */
+  writesPasswords = false;
 
   constructor(private readonly project: Project) {}
 
@@ -48,6 +50,9 @@ export class TemplateJudge {
   async plugins(survey: Survey): Promise<Verdict> {
     const { plugins, pythonPlugins } = this.project;
     const verdict = { survey, faults: [] as TsibleError[], warnings: [] as TsibleError[], foreign: [] as string[] };
+    this.writesPasswords ||= survey.plugins.some(
+      ({ kind, name }) => kind === 'lookups' && withoutBuiltin(name) === 'password',
+    );
     for (const { kind, name, position, isCertain } of survey.plugins.filter(
       (use) => plugins[use.kind].find(use.name) === undefined,
     )) {
