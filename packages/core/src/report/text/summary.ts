@@ -62,10 +62,9 @@ function detailsOf({ task, fault, result }: ResultEvent): string[] {
 
 function print(screen: Screen, groups: readonly Group[]): void {
   for (const { title, details, hosts } of groups.slice(0, MOST_GROUPS)) {
+    const names = [...hosts].sort(new Intl.Collator('en', { numeric: true }).compare);
     screen.errorLine(withVisibleControls(title), 'error');
-    screen.errorLine(
-      withVisibleControls([`on ${someOf([...hosts])}`, ...details].map((line) => `  ${line}\n`).join('')),
-    );
+    screen.errorLine(withVisibleControls([`on ${someOf(names)}`, ...details].map((line) => `  ${line}\n`).join('')));
   }
   if (groups.length > MOST_GROUPS)
     screen.errorLine(`${groups.length - MOST_GROUPS} other failures are in the output above.`);
