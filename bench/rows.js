@@ -126,16 +126,23 @@ function play(name, inventory, forks = 10) {
   return ['-i', inventory, '-f', String(forks), here(`${name}.yml`)];
 }
 
-/** Our commands take turns, so that all meet the same load. The rivals that were given follow. Every recap must be the same. */
+/**
+ * A shared machine's speed drifts, so our commands take turns, half of them before the long runs of the rivals and half
+ * after. Every recap must be the same.
+ */
 async function race(bench, ours, theirs = []) {
   const runs = {};
   const add = async (name, command) => {
     runs[name] = [...(runs[name] ?? []), await measure(command, bench)];
   };
-  for (let count = 0; count < bench.runs; count++)
-    for (const [name, command] of Object.entries(ours)) await add(name, command());
+  const takeTurns = async (turns) => {
+    for (let count = 0; count < turns; count++)
+      for (const [name, command] of Object.entries(ours)) await add(name, command());
+  };
+  await takeTurns(Math.ceil(bench.runs / 2));
   for (const [name, args] of theirs.filter(([name]) => name in bench.rivals))
     for (let count = 0; count < bench.rivalRuns; count++) await add(name, bench.rivals[name](args()));
+  await takeTurns(Math.floor(bench.runs / 2));
   const { floor: _hasNoRecap, ...withRecaps } = runs;
   const expected = runs.tsible[0].recap;
   if (Object.keys(expected).length === 0) throw new Error('tsible printed no recap.');
