@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { embedded, tasksOn } from '../support/library.js';
@@ -76,3 +76,38 @@ test('a long list is masked again once another secret is known', async () => {
   const { tasks } = (await start({ playbook, extraVars }).result).hosts.a;
   expect([0, 2].map((at) => tasks[at].result.ansible_facts.copy.at(-1))).toEqual(['second-secret', '********']);
 });
+
+test.each([{ serial: 1 }, { strategy: 'free' }])(
+  'with %j, the handlers of a role that each host includes are indexed once for each inclusion',
+  async (keywords) => {
+    const { folder, start } = embedded({
+      hosts: '[all]\nh[1:10]',
+      'roles/web/tasks/main.yml': '- {debug: {}, changed_when: true, notify: restart}',
+      'roles/web/handlers/main.yml': `- {name: restart, listen: "{{ lookup('pipe', 'echo >> ' ~ log) }}x", debug: {}}`,
+    });
+    const log = join(folder, 'log');
+    const playbook = [{ hosts: 'all', gather_facts: false, ...keywords, tasks: [{ include_role: { name: 'web' } }] }];
+    const { hosts } = await start({ playbook, extraVars: { log } }).result;
+    expect(Object.values(hosts).map(({ tasks }) => tasks.length)).toEqual(Array(10).fill(2));
+    expect(readFileSync(log, 'utf8')).toHaveLength(10);
+  },
+);
+
+test.each([{}, { unit: 'apache' }])(
+  "a handler's name follows a variable that was %j before a role set it",
+  async (vars) => {
+    const { start } = embedded({
+      hosts: 'a',
+      'roles/web/vars/main.yml': 'unit: nginx',
+      'roles/web/handlers/main.yml': '- {name: reload, debug: {}}',
+    });
+    const notify = (name) => ({ debug: {}, changed_when: true, notify: name });
+    const [play] = tasksOn(notify('other'), { include_role: { name: 'web', public: true } }, notify('restart nginx'));
+    const handlers = [
+      { name: 'restart {{ unit }}', debug: { msg: 'restarted' } },
+      { name: 'other', debug: { msg: 'other' } },
+    ];
+    const { hosts } = await start({ playbook: [{ ...play, vars, handlers }] }).result;
+    expect(hosts.a.tasks.slice(-2).map(({ result }) => result.msg)).toEqual(['restarted', 'other']);
+  },
+);

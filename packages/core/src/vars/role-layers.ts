@@ -36,11 +36,15 @@ export function layersInRole(role: Role): RoleLayers {
 export function layersFromRoles({ roles }: PlayHead): RoleLayers {
   const known = ofPlays.get(roles);
   if (known?.roles === roles.length) return known;
-  const visible = roles.filter(({ isPublic }) => isPublic).flatMap((role) => [...dependenciesOf(role), role]);
+  // The list only grows, by as much as one role for each host.
+  const visible = roles
+    .slice(known?.roles)
+    .filter(({ isPublic }) => isPublic)
+    .flatMap((role) => [...dependenciesOf(role), role]);
   const layers = {
     roles: roles.length,
-    defaults: distinct(visible.map(({ defaults }) => defaults)),
-    vars: distinct(visible.map(({ vars }) => vars)),
+    defaults: distinct([...(known?.defaults ?? []), ...visible.map(({ defaults }) => defaults)]),
+    vars: distinct([...(known?.vars ?? []), ...visible.map(({ vars }) => vars)]),
     params: [],
   };
   ofPlays.set(roles, layers);

@@ -3,65 +3,46 @@ import type { Leaf, Play } from '../../playbook/index.js';
 import { type Raw, Template, toText, writtenText } from '../../values/index.js';
 import { searchPathOf } from '../../vars/index.js';
 import type { Project } from '../project/project.js';
+import { HandlerIndex, type Named } from './handler-index.js';
 
-interface Named {
-  readonly handler: Leaf;
-  /** Its own name and, in a role, that name after the role's. */
-  readonly names: readonly string[];
-  readonly topics: readonly string[];
-}
-
-/** Finds the handlers that a notification means. */
+/** Finds the handlers that a notification means, for all the batches of a play. */
 export class Handlers {
-  #index: { readonly lists: number; readonly named: Promise<Named[]> } | undefined;
+  #index = { lists: 0, ready: Promise.resolve(new HandlerIndex()) };
 
   constructor(
     private readonly project: Project,
     private readonly play: Play,
   ) {}
 
-  /** The one handler of that name, and all that listen to it. Of two listeners with one name, only the first counts. */
-  async find(notification: string): Promise<Leaf[]> {
-    const named = await this.#named();
-    const listeners = named.filter(({ topics }) => topics.includes(notification));
-    const isFirst = ({ handler, names: [name] }: Named, index: number): boolean =>
-      index ===
-      listeners.findIndex((other) =>
-        name === undefined ? isSameSource(other.handler, handler) : other.names[0] === name,
-      );
-    const found = [
-      ...named.filter(({ names }) => names.includes(notification)).slice(0, 1),
-      ...listeners.filter(isFirst),
-    ];
-    return found.map(({ handler }) => handler);
-  }
-
   /** Refuses a notification that no handler would answer. */
   async check(notification: string, position: Position | undefined): Promise<void> {
-    const known = (await this.#named()).flatMap(({ names, topics }) => [...names, ...topics]);
-    if (known.includes(notification)) return;
+    if ((await this.index()).has(notification)) return;
+    // Names were rendered when their lists were first seen, and a role may have brought other variables since.
+    const index = await this.#read(0);
+    if (index.has(notification)) return;
     const message = `The requested handler '${notification}' was not found in either the main handlers list nor in the listening handlers list.`;
-    const hint = didYouMean(notification, known);
+    const hint = didYouMean(notification, index.notifications());
     if (this.project.settings.errorOnMissingHandler)
       throw new TsibleError('handler-missing', message, { position, hint });
     this.project.warn(message, position);
   }
 
-  /** The last loaded list first. It is built again when an included role has added a list. */
-  #named(): Promise<Named[]> {
-    const { handlers } = this.play;
-    if (this.#index?.lists !== handlers.length) {
-      this.#index = {
-        lists: handlers.length,
-        named: Promise.all(
-          handlers
-            .toReversed()
-            .flat()
-            .map((handler) => this.#describe(handler)),
-        ),
-      };
-    }
-    return this.#index.named;
+  /** Of the lists that the play has now. An included role adds one, which may happen once for each host. */
+  index(): Promise<HandlerIndex> {
+    const { lists, ready } = this.#index;
+    return lists === this.play.handlers.length ? ready : this.#read(lists);
+  }
+
+  #read(firstList: number): Promise<HandlerIndex> {
+    const lists = this.play.handlers.slice(firstList);
+    const ready = this.#index.ready.then(async (index) => {
+      const described: Named[][] = [];
+      for (const list of lists) described.push(await Promise.all(list.map((handler) => this.#describe(handler))));
+      for (const list of described) index.add(list);
+      return index;
+    });
+    this.#index = { lists: this.play.handlers.length, ready };
+    return ready;
   }
 
   async #describe(handler: Leaf): Promise<Named> {
@@ -90,9 +71,4 @@ export class Handlers {
       return [];
     }
   }
-}
-
-/** A role that is used twice brings its handlers twice. */
-function isSameSource({ position: a }: Leaf, { position: b }: Leaf): boolean {
-  return a?.source.path === b?.source.path && a?.offset === b?.offset;
 }

@@ -128,14 +128,15 @@ export class Ledger {
     this.#of(host).notifications.add(notification);
   }
 
-  async resolveNotifications(
-    hosts: readonly InventoryHost[],
-    find: (notification: string) => Promise<Leaf[]>,
-  ): Promise<void> {
+  resolveNotifications(hosts: readonly InventoryHost[], find: (notification: string) => Leaf[]): void {
     for (const { notifications, notified } of hosts.map((host) => this.#of(host))) {
-      for (const notification of notifications) for (const handler of await find(notification)) notified.add(handler);
+      for (const notification of notifications) for (const handler of find(notification)) notified.add(handler);
       notifications.clear();
     }
+  }
+
+  *notifiedBy(hosts: readonly InventoryHost[]): Iterable<Leaf> {
+    for (const host of hosts) yield* this.#of(host).notified;
   }
 
   /** Those of the hosts that have notified the handler. The notifications are used up. */

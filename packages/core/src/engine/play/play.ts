@@ -48,6 +48,7 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
       settings.serial,
     ),
   ];
+  const handlers = new Handlers(project, play);
   for (const [index, members] of batches.entries()) {
     const active = members.filter(({ name }) => !run.isOut(name));
     announce(active);
@@ -59,7 +60,6 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
       run[reason].add(host.name);
       run.options.recorder?.mark('stopped', host.name);
     });
-    const handlers = new Handlers(project, play);
     const batch: Batch = {
       run,
       play,

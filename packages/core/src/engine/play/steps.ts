@@ -57,9 +57,15 @@ async function runBlock(batch: Batch, { body, rescue, always }: Block, hosts: re
 async function flushHandlers(batch: Batch, hosts: readonly InventoryHost[]): Promise<void> {
   const { ledger } = batch;
   if (!hosts.some((host) => ledger.hasNotifications(host))) return;
-  for (const handler of batch.play.handlers.flat()) {
-    if (batch.run.isHalted) return;
-    await ledger.resolveNotifications(hosts, (notification) => batch.handlers.find(notification));
-    await runSteps(batch, [handler], ledger.takeNotified(ledger.due(hosts), handler));
+  let end: number | undefined;
+  for (let from = 0; from !== end && !batch.run.isHalted; ) {
+    const index = await batch.handlers.index();
+    end ??= index.size;
+    ledger.resolveNotifications(hosts, (notification) => index.find(notification));
+    const due = ledger.due(hosts);
+    const next = index.firstOf(ledger.notifiedBy(due), from, end);
+    if (next === undefined) return;
+    await runSteps(batch, [next.handler], ledger.takeNotified(due, next.handler));
+    from = next.place + 1;
   }
 }
