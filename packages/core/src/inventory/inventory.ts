@@ -35,6 +35,10 @@ export class Inventory {
   readonly all: Group;
   readonly ungrouped: Group;
   version = 0;
+  /** Apart from `#cache`, since `group_by` may change one group between any two tasks, and leaves the rest as they are. */
+  readonly #members = new Map<Group, readonly InventoryHost[]>();
+  /** The groups that `reconcile` has not seen. */
+  readonly #newGroups: Group[] = [];
   #localhost: InventoryHost | undefined;
   #cache = { version: 0, values: new Map<string, unknown>() };
 
@@ -57,6 +61,7 @@ export class Inventory {
       parents: new Set(),
     };
     this.groups.set(name, group);
+    this.#newGroups.push(group);
     this.version++;
     return group;
   }
@@ -71,6 +76,7 @@ export class Inventory {
   }
 
   join(host: InventoryHost, group: Group): void {
+    if (!group.hosts.has(host)) this.#forgetMembers(group);
     group.hosts.add(host);
     host.groups.add(group);
     this.version++;
@@ -83,6 +89,7 @@ export class Inventory {
         `Making '${child.name}' a child of '${parent.name}' would put it inside itself.`,
       );
     }
+    if (!parent.children.has(child)) this.#forgetMembers(parent);
     parent.children.add(child);
     child.parents.add(parent);
     this.version++;
@@ -101,12 +108,12 @@ export class Inventory {
 
   /** Puts each group without a parent under `all`, and each host without a group in `ungrouped`. */
   reconcile(hosts: Iterable<InventoryHost> = this.hosts.values()): void {
-    for (const group of this.groups.values()) {
+    for (const group of this.#newGroups.splice(0)) {
       if (group !== this.all && group.parents.size === 0) this.addChild(this.all, group);
     }
     for (const host of hosts) {
       if ([...host.groups].some((group) => group !== this.all && group !== this.ungrouped)) {
-        this.ungrouped.hosts.delete(host);
+        if (this.ungrouped.hosts.delete(host)) this.#forgetMembers(this.ungrouped);
         host.groups.delete(this.ungrouped);
       } else if (!host.implicit) {
         this.join(host, this.ungrouped);
@@ -130,13 +137,15 @@ export class Inventory {
 
   /** A group's own hosts, then those of its children, level by level. */
   members(group: Group): readonly InventoryHost[] {
-    return this.cached(`members ${group.name}`, () => [
-      ...new Set(
-        [...walk([group], 'children')].flatMap(({ hosts }) =>
-          [...hosts].filter((host) => group !== this.all || !host.implicit),
-        ),
-      ),
-    ]);
+    const known = this.#members.get(group);
+    if (known !== undefined) return known;
+    const found = new Set<InventoryHost>();
+    for (const { hosts } of walk([group], 'children')) {
+      for (const host of hosts) if (group !== this.all || !host.implicit) found.add(host);
+    }
+    const members = [...found];
+    this.#members.set(group, members);
+    return members;
   }
 
   /** A host's groups other than `all`, weakest first: by depth, then priority, then name. */
@@ -152,6 +161,10 @@ export class Inventory {
     const { values } = this.#cache;
     if (!values.has(key)) values.set(key, compute());
     return values.get(key) as T;
+  }
+
+  #forgetMembers(group: Group): void {
+    for (const holder of walk([group], 'parents')) this.#members.delete(holder);
   }
 
   #depth(group: Group): number {

@@ -104,11 +104,17 @@ function groupNames(inventory: Inventory, host: InventoryHost): string[] {
 function groups(inventory: Inventory): Dict {
   return inventory.cached(
     'groups',
-    () =>
-      new Dict(
-        Array.from(inventory.groups, ([name, group]) => [name, inventory.members(group).map((host) => host.name)]),
-      ),
+    () => new Dict(Array.from(inventory.groups, ([name, group]) => [name, hostNames(inventory.members(group))])),
   );
+}
+
+const namesOfMembers = new WeakMap<readonly InventoryHost[], string[]>();
+
+/** A group's list of members is replaced, never changed. */
+function hostNames(members: readonly InventoryHost[]): string[] {
+  const known = namesOfMembers.get(members) ?? members.map(({ name }) => name);
+  namesOfMembers.set(members, known);
+  return known;
 }
 
 function version(full: string): Dict {
