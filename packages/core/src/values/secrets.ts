@@ -48,11 +48,14 @@ export class Secrets {
 
   /** What is written under the name of a password variable, at any depth. */
   addPasswordsIn(raw: Raw): void {
-    if (!(raw instanceof Dict || Array.isArray(raw)) || this.#searched.has(raw)) return;
-    if (Array.isArray(raw) && raw.length >= LONG_LIST) this.#searched.add(raw);
-    for (const [key, item] of raw instanceof Dict ? raw : raw.entries()) {
-      if (typeof key === 'string' && isPasswordVariable(key)) this.addValuesOf(item);
-      else this.addPasswordsIn(item);
+    if (raw instanceof Dict) {
+      for (const [key, item] of raw) {
+        if (typeof key === 'string' && isPasswordVariable(key)) this.addValuesOf(item);
+        else this.addPasswordsIn(item);
+      }
+    } else if (Array.isArray(raw) && !this.#searched.has(raw)) {
+      if (raw.length >= LONG_LIST) this.#searched.add(raw);
+      for (const item of raw) if (typeof item === 'object') this.addPasswordsIn(item);
     }
   }
 
