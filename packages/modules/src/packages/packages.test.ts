@@ -1,8 +1,12 @@
-import { fakeHost, runModule } from '@tsible/core/testing';
-import { expect, test } from 'vitest';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fakeHost, localHost, runModule } from '@tsible/core/testing';
+import { expect, onTestFinished, test } from 'vitest';
 import { apt } from './apt/apt.js';
 import { compareVersions } from './apt/version.js';
 import { dnf } from './dnf/dnf.js';
+import { queryInstalled } from './dnf/rpm.js';
 import { parseTransaction } from './dnf/table.js';
 import { genericPackage } from './package.js';
 
@@ -17,6 +21,19 @@ test.each([
   const host = fakeHost({ 'script  Package: tar tar': dpkg(line) });
   expect(await runModule(apt, { host, params })).toMatchObject({ changed: false });
   expect(host.roundTrips).toBe(1);
+});
+
+test('apt asks once for the candidates of a whole list, and judges each by its own', async () => {
+  const policy = (heading, version) => `${heading}:\n  Installed: (none)\n  Candidate: ${version}\n  Version table:\n`;
+  const host = fakeHost({
+    'script  Package: tar\nPackage: zip\nPackage: zip tar zip zip': dpkg(),
+    'apt-cache policy -- tar:amd64 zip zip:i386': {
+      stdout: policy('tar', '2') + policy('zip', '3') + policy('zip:i386', '1'),
+    },
+  });
+  const run = runModule(apt, { host, params: { name: ['tar:amd64>=2', 'zip>=3', 'zip:i386>=2'] } });
+  await expect(run).rejects.toThrow('no available installation candidate for zip>=2');
+  expect(host.roundTrips).toBe(2);
 });
 
 test('lists that are still valid are not updated', async () => {
@@ -72,6 +89,24 @@ test.each([
   const host = fakeHost({ 'script / dnf yum tar gzip': { stdout: `dnf\n${answers}` } });
   expect(await runModule(dnf, { host, params: { name: ['tar', 'gzip'], state } })).toMatchObject({ changed: false });
   expect(host.roundTrips).toBe(1);
+});
+
+test('rpm is started three times for a list of names of which only some are installed', async () => {
+  const directory = mkdtempSync(join(tmpdir(), 'tsible-rpm-'));
+  onTestFinished(() => rmSync(directory, { recursive: true }));
+  const rpm = `#!/bin/sh
+echo >> "$0.log"
+case $* in
+  *--whatprovides*) printf 'no package provides %s\\n' a b c ;;
+  *--qf*) printf 'package %s is not installed\\n' a b c; echo tar ;;
+esac
+exit 3`;
+  writeFileSync(join(directory, 'rpm'), rpm, { mode: 0o755 });
+  const host = localHost({ directory, environment: { PATH: `${directory}:/usr/bin:/bin` } });
+  onTestFinished(() => host.close());
+  const { installed } = await queryInstalled(host, ['a', 'b', 'tar', 'c'], { installroot: '/', use_backend: 'auto' });
+  expect(installed).toEqual(['tar']);
+  expect(readFileSync(join(directory, 'rpm.log'), 'utf8')).toHaveLength(3);
 });
 
 test('with lock_timeout, dnf gives up on a lock that it would wait for without end', async () => {

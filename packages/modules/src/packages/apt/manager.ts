@@ -6,6 +6,12 @@ import type { AptContext } from './params.js';
 import { acceptsVersion, isPattern, noSuchPackage, qualifiedName, type Spec } from './spec.js';
 import type { Status } from './status.js';
 
+/** What `apt-cache policy` says of one package. */
+interface Policy {
+  readonly heading: string;
+  readonly candidate: string | undefined;
+}
+
 export function removePackages(context: AptContext, specs: readonly Spec[], status: Status): Promise<ModuleResult> {
   const { purge, autoremove } = context.params;
   const removable = (spec: Spec): string[] =>
@@ -76,19 +82,32 @@ async function expandPatterns(host: Host, specs: readonly Spec[]): Promise<reado
 
 /** A misspelt name must not pass for a package that needs no upgrade. */
 async function checkKnown(host: Host, specs: readonly Spec[]): Promise<void> {
-  if (specs.length === 0) return;
-  const { stdout } = await host.runOrFail(['apt-cache', 'policy', '--', ...specs.map(qualifiedName)], { env: APT_ENV });
-  const unknown = specs.find(({ name }) => !`\n${stdout}`.includes(`\n${name}:`));
+  const policies = await readPolicies(host, specs);
+  const unknown = specs.find(({ name }) => !policies.some(({ heading }) => heading.split(':')[0] === name));
   if (unknown !== undefined) throw noSuchPackage(unknown.name);
 }
 
 /** apt-get has no way to ask for a least version. */
 async function checkCandidates(host: Host, specs: readonly Spec[]): Promise<void> {
-  for (const spec of specs.filter(({ atLeast }) => atLeast !== undefined)) {
-    const { stdout } = await host.runOrFail(['apt-cache', 'policy', '--', qualifiedName(spec)], { env: APT_ENV });
-    const candidate = /^ +Candidate: (\d\S*)/m.exec(stdout)?.[1];
+  const bounded = specs.filter(({ atLeast }) => atLeast !== undefined);
+  const policies = await readPolicies(host, bounded);
+  for (const spec of bounded) {
+    // apt leaves the host's own architecture out of a heading.
+    const { candidate } =
+      policies.find(({ heading }) => heading === qualifiedName(spec)) ??
+      policies.find(({ heading }) => heading.split(':')[0] === spec.name) ??
+      {};
     if (candidate === undefined || !acceptsVersion(spec, candidate)) {
       throw new ModuleError('package-unknown', `no available installation candidate for ${spec.name}>=${spec.atLeast}`);
     }
   }
+}
+
+async function readPolicies(host: Host, specs: readonly Spec[]): Promise<Policy[]> {
+  if (specs.length === 0) return [];
+  const { stdout } = await host.runOrFail(['apt-cache', 'policy', '--', ...specs.map(qualifiedName)], { env: APT_ENV });
+  return Array.from(stdout.matchAll(/^(\S+):\n((?: .*\n?)*)/gm), ([, heading = '', body = '']) => ({
+    heading,
+    candidate: /^ +Candidate: (\d\S*)/m.exec(body)?.[1],
+  }));
 }
