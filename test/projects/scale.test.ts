@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { embedded, tasksOn } from '../support/library.js';
+import { embedded, eventsOf, ofType, tasksOn } from '../support/library.js';
 import { project } from '../support/project.js';
 
 test('more connections than the limit on open files has room for are all served', () => {
@@ -111,3 +111,13 @@ test.each([{}, { unit: 'apache' }])(
     expect(hosts.a.tasks.slice(-2).map(({ result }) => result.msg)).toEqual(['restarted', 'other']);
   },
 );
+
+test.each([
+  [1000, "Did you mean 'web1000'?"],
+  [1001, undefined],
+])('among %i hosts, the hint for a name that hostvars lacks is %s', async (count, hint) => {
+  const { start } = embedded({ hosts: `[all]\na\nweb[2:${count}]` });
+  const events = await eventsOf(start({ playbook: tasksOn({ debug: { msg: '{{ hostvars.wbe1000.port }}' } }) }));
+  const [{ status, fault }] = ofType(events, 'task-result');
+  expect([status, fault.hint]).toEqual(['failed', hint]);
+});

@@ -65,8 +65,14 @@ export function orMissing(found: Value | undefined, object: Value, key: Value): 
   return legacy || new Undefined(`object of type '${typeName(object)}' has no attribute ${repr(key)}`, { hint });
 }
 
+/** Each of thousands of hosts may miss a name in `hostvars`, and among so many names one is always near by chance. */
+const MOST_KEYS_SEARCHED = 1000;
+
 function namesIn(object: Value): Iterable<string> {
-  if (object instanceof Dict) return [...object.keys().map(toText), ...DICT_METHODS.keys()];
+  if (object instanceof Dict) {
+    const keys = object.keys();
+    return [...(keys.length > MOST_KEYS_SEARCHED ? [] : keys.map(toText)), ...DICT_METHODS.keys()];
+  }
   if (typeof object === 'string') return STRING_METHODS.keys();
   return Array.isArray(object) ? LIST_METHODS.keys() : [];
 }
