@@ -2,7 +2,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { randomBytes, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -149,15 +149,28 @@ test("the ssh of a ProxyCommand is not given the host's password", async () => {
   expect(questions).toEqual([expect.stringContaining(`guarded@${address}`)]);
 });
 
-test('a daemon that a ProxyCommand leaves does not hold up the end of the run', async () => {
-  const { address, sshArguments } = login();
-  const way = `ssh ${sshArguments.join(' ')} -i ${lab.keyFile} -W 127.0.0.1:22 root@${address}`;
-  const proxy = file('proxy', `setsid sleep 600 </dev/null >/dev/null & echo $! >"$0.pid"; exec ${way}`);
-  onTestFinished(() => process.kill(Number(readFileSync(`${proxy}.pid`, 'utf8'))));
-  const { host, connections } = openHosts();
-  const settings = login({ sshExecutable: '/usr/bin/ssh', options: [`ProxyCommand=sh ${proxy}`] });
-  expect(await whoami(host(settings))).toBe('deploy');
-  await connections.close();
+describe('behind a ProxyCommand', () => {
+  /** Logs in and out through a proxy that first starts `program`. Resolves to that program's process id. */
+  async function pidLeftBy(program) {
+    const { address, sshArguments } = login();
+    const way = `ssh ${sshArguments.join(' ')} -i ${lab.keyFile} -W 127.0.0.1:22 root@${address}`;
+    const proxy = file('proxy', `${program} </dev/null >/dev/null & echo $! >"$0.pid"; exec ${way}`);
+    const { host, connections } = openHosts();
+    const settings = login({ sshExecutable: '/usr/bin/ssh', options: [`ProxyCommand=sh ${proxy}`] });
+    expect(await whoami(host(settings))).toBe('deploy');
+    await connections.close();
+    return Number(readFileSync(`${proxy}.pid`, 'utf8'));
+  }
+
+  test('a daemon does not hold up the end of the run, and lives on', async () => {
+    const pid = await pidLeftBy('setsid sleep 600');
+    expect(process.kill(pid)).toBe(true);
+  });
+
+  test('a program that misses the first signal, as ssh may, gets another', async () => {
+    const pid = await pidLeftBy(`(trap 'trap - TERM' TERM; for _ in $(seq 60); do sleep 1 & wait; done)`);
+    await expect.poll(() => existsSync(`/proc/${pid}/cwd`), { timeout: 10_000 }).toBe(false);
+  });
 });
 
 test.each(TRANSPORTS)('%s reaches an IPv6 address, and dials one', async (_name, sshExecutable) => {

@@ -10,6 +10,8 @@ export interface ProcessChannel extends Channel {
   /** Resolves when the process itself has gone, whoever still holds its outputs. */
   readonly exited: Promise<unknown>;
   kill(): void;
+  /** Sends SIGTERM to whatever is left in the program's process group. */
+  killGroup(): void;
 }
 
 /** A program on the controller, as a channel. */
@@ -35,6 +37,13 @@ export async function startProcess(
     exited: new Promise((resolve) => child.on('exit', resolve)),
     ended: exitCode.then(() => undefined),
     kill: () => child.kill(),
+    killGroup() {
+      try {
+        if (child.pid !== undefined) process.kill(-child.pid);
+      } catch {
+        // Nothing is left.
+      }
+    },
     close() {
       for (const stream of [stdin, stdout, stderr]) stream.destroy();
       child.unref();

@@ -82,10 +82,14 @@ export async function startMaster(login: MasterLogin, operator: Operator, signal
   }
 }
 
-/** A daemon that a ProxyCommand has started may hold the master's outputs for ever. */
+/**
+ * A daemon that a ProxyCommand has started may hold the master's outputs for ever. So may ssh itself for a while: it
+ * misses a signal that comes just before it polls, and would stay logged in until its next keepalive.
+ */
 async function letGoAfterExit(master: ProcessChannel): Promise<void> {
   await master.exited;
-  await Promise.race([master.ended, delay(LAST_WORDS_MS, undefined, { ref: false })]);
+  const isHeld = await Promise.race([master.ended.then(() => false), delay(LAST_WORDS_MS, true, { ref: false })]);
+  if (isHeld) master.killGroup();
   master.close();
 }
 
