@@ -15,7 +15,8 @@ test('the JUnit file is XML that gives back the text, whatever a host printed', 
 
 /** Types a line and Tab into an interactive shell, and runs what that makes of it with `echo` in front. */
 function completed(shell, setup, typed) {
-  const rc = `PS1='ready> '\n${setup}\nsource <(tsible-playbook --completion ${shell})\nsource <(tsible-vault --completion ${shell})\n`;
+  // The shell would write its history as it ends, while the folder is being removed.
+  const rc = `unset HISTFILE\nPS1='ready> '\n${setup}\nsource <(tsible-playbook --completion ${shell})\nsource <(tsible-vault --completion ${shell})\n`;
   const { run } = project({ '.zshrc': rc, '.bashrc': rc, 'staging.ini': '' });
   const tmux = 'tmux -S socket';
   const until = (pattern) => `until ${tmux} capture-pane -p | grep -q '${pattern}'; do sleep 0.05; done`;
