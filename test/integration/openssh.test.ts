@@ -212,8 +212,7 @@ describe.each(TRANSPORTS)('through %s', (_name, sshExecutable) => {
       expect((await host(settings).run(['id', '-Gn'])).stdout).toBe(`${user}\n`);
       await connections.reset(settings);
       expect((await host(settings).run(['id', '-Gn'])).stdout).toBe(`${user} users\n`);
-      const isGone = async () => (await host(settings).run(['test', '-e', `/proc/${first}`])).rc === 1;
-      await expect.poll(isGone, { timeout: 10_000 }).toBe(true);
+      await expect.poll(async () => (await host(settings).run(['test', '-e', `/proc/${first}`])).rc).toBe(1);
     });
   });
 
