@@ -72,7 +72,7 @@ export function explainVariable(options: ExplainOptions): Promise<Explanation> {
   return inSession(options, { ...PLAYBOOK_OPTIONS, name: NAME }, async (session) => {
     const [sources, { name }] = [playbooksOf(options), options];
     const project = await openProject(await projectOptions(session, options));
-    project.checkLimit();
+    project.selection.checkLimit();
     const found: PlayExplanation[] = [];
     for (const { plays } of await loadPlaybooks(project, sources, { requireModules: false }))
       for (const play of plays) found.push(await explainInPlay(project, play, name));

@@ -35,7 +35,7 @@ export function checkSyntax(options: PlaybookOptions): Promise<void> {
   return inSession(options, PLAYBOOK_OPTIONS, async (session) => {
     const sources = playbooksOf(options);
     const project = await openProject(await projectOptions(session, options));
-    project.checkLimit();
+    project.selection.checkLimit();
     await loadPlaybooks(project, sources);
   });
 }
@@ -47,7 +47,7 @@ export function listPlaybook(options: ListOptions): Promise<Listing> {
     const { parts = ['hosts', 'tasks'] } = options;
     const sources = playbooksOf(options);
     const project = await openProject(await projectOptions(session, options));
-    project.checkLimit();
+    project.selection.checkLimit();
     const plays: PlayListing[] = [];
     const lines: string[] = [];
     for (const playbook of await loadPlaybooks(project, sources, { requireModules: false })) {
@@ -67,7 +67,7 @@ async function listPlays(project: Project, { plays }: Playbook, parts: readonly 
   const listings: PlayListing[] = [];
   for (const play of plays) {
     const { name, patterns, tags, tasks } = await listPlay(project, play, selection);
-    const hosts = parts.includes('hosts') ? project.hosts(patterns).map((host) => host.name) : [];
+    const hosts = parts.includes('hosts') ? project.selection.hosts(patterns).map((host) => host.name) : [];
     listings.push({ name, patterns, tags, hosts, tasks: tasks.map((task) => ({ name: task.title, tags: task.tags })) });
   }
   return listings;

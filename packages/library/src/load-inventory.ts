@@ -53,7 +53,7 @@ export function loadInventory(options: ProjectOptions = {}): Promise<Inventory> 
       hosts: (pattern = 'all') =>
         withPublicErrors(() => {
           check(pattern, shape.text, 'pattern');
-          return names(project.hosts([pattern]));
+          return names(project.selection.hosts([pattern]));
         }),
       variables: (host) =>
         withPublicErrors(() =>
@@ -77,7 +77,7 @@ function describe(project: Project, format: InventoryFormat): string {
     yaml ? toYaml(data, { allowUnicode: true, defaultFlowStyle: false }) : formatJson(data, '    ');
   if (host !== undefined) return write(view.hostVariables(hostNamed(project, host)));
   if (graph === undefined) {
-    const shown = { view, hosts: new Set(project.hosts(['all'])) };
+    const shown = { view, hosts: new Set(project.selection.hosts(['all'])) };
     return write(
       yaml ? Dict.of(['all', nestedForm(inventory.all, shown)]) : scriptForm(inventory.groups.values(), shown),
     );

@@ -51,7 +51,7 @@ export function preflight(options: PlaybookOptions): Promise<Preflight> {
         });
     };
     const project = await openProject({ ...(await projectOptions(session, options)), onEvent, isInert: true });
-    project.checkLimit();
+    project.selection.checkLimit();
     const tally = await inspect(project, sources, found);
     const findings = found.sorted().map(({ severity, hosts, ...fault }) => ({
       severity,

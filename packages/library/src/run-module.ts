@@ -19,8 +19,8 @@ export function runModule(options: RunModuleOptions): Run {
       choices,
       async (project) => {
         const { moduleName, moduleArgs } = project.settings;
-        project.checkLimit();
-        if (project.hostsOfAllSlices([pattern]).length === 0) project.warn('No hosts matched, nothing to do');
+        project.selection.checkLimit();
+        if (project.selection.hostsOfAllSlices([pattern]).length === 0) project.warn('No hosts matched, nothing to do');
         const task = {
           pattern,
           module: module ?? moduleName,

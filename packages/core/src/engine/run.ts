@@ -22,7 +22,7 @@ export async function runPlaybooks(
   options: RunOptions,
 ): Promise<RunResult> {
   if (project.settings.forks < 1) throw new UsageError('setting-invalid', 'The setting forks must be 1 or more.');
-  project.checkLimit();
+  project.selection.checkLimit();
   const run = new RunState(
     project,
     options,

@@ -4,7 +4,7 @@ import { check, shape } from '../boundary/shapes.js';
 
 export function hostNamed(project: Project, name: string): InventoryHost {
   check(name, shape.required(shape.text), 'host');
-  const [host, other] = project.hosts([name]);
+  const [host, other] = project.selection.hosts([name]);
   if (host !== undefined && other === undefined) return host;
   throw new UsageError('host-unknown', `'${name}' is not a single host of the inventory.`, {
     hint: didYouMean(name, project.inventory.hosts.keys()),

@@ -28,7 +28,8 @@ export interface PlayExplanation {
 export async function explainInPlay(project: Project, play: Play, name: string): Promise<PlayExplanation> {
   const heading = await playHeading(project, play);
   const hosts: HostExplanation[] = [];
-  for (const host of project.hosts(heading.patterns)) hosts.push(await explainOnHost(project, play, host, name));
+  for (const host of project.selection.hosts(heading.patterns))
+    hosts.push(await explainOnHost(project, play, host, name));
   const later = [...leavesOf([...play.sections.flat(), ...play.handlers.flat()])].flatMap((leaf) =>
     definitionsBy(leaf, name),
   );

@@ -21,7 +21,7 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
   const { project } = run;
   await askPlayPrompts(project, play);
   const settings = await playSettings(project, play);
-  const hosts = project.hosts(settings.patterns);
+  const hosts = project.selection.hosts(settings.patterns);
   const announce = (batch: readonly InventoryHost[]): void => {
     const { checkMode } = project.variables.choices;
     const isLockstep = settings.strategy === 'linear';

@@ -13,7 +13,8 @@ export function splitWarning(
   { patterns, serial, maxFailPercentage }: PlaySettings,
   ownHosts: number,
 ): SplitWarning | undefined {
-  if (project.share === undefined || project.hostsOfAllSlices(patterns, true).length === ownHosts) return undefined;
+  if (project.share === undefined || project.selection.hostsOfAllSlices(patterns, true).length === ownHosts)
+    return undefined;
   const warn: SplitWarning = (what, position = play.position) =>
     project.warn(`${what} This play also has hosts in other slices.`, position);
   if (serial.some((size) => size !== '100%' && Number.parseInt(size, 10) > 0))

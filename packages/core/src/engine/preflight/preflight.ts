@@ -103,7 +103,7 @@ class Preflight implements Inquiry {
     const patterns = await this.#patternsOf(play);
     for (const host of patterns.length === 0
       ? []
-      : project.hosts(patterns, { isQuiet: this.unknowns.changesInventory })) {
+      : project.selection.hosts(patterns, { isQuiet: this.unknowns.changesInventory })) {
       try {
         const layers = inventoryLayers({ world: project.variables, directory: play.directory }, host);
         const key = JSON.stringify([

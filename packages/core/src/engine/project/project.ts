@@ -1,25 +1,9 @@
 import { dirname, join, resolve } from 'node:path';
 import { Bridge, readPythonInventory } from '../../bridge/index.js';
 import { type Settings, settingByName } from '../../config/index.js';
-import { type Position, TsibleError, withoutSourceLine } from '../../errors/index.js';
-import {
-  decryptVault,
-  encryptVault,
-  type Keyring,
-  Loader,
-  parseYamlData,
-  readBytes,
-  toSource,
-} from '../../files/index.js';
-import {
-  emptyInventory,
-  type Inventory,
-  type InventoryHost,
-  matchHosts,
-  readSources,
-  resolveSource,
-  splitPattern,
-} from '../../inventory/index.js';
+import { type Position, withoutSourceLine } from '../../errors/index.js';
+import { decryptVault, encryptVault, type Keyring, Loader, parseYamlData } from '../../files/index.js';
+import { emptyInventory, type Inventory, readSources, resolveSource } from '../../inventory/index.js';
 import { ModuleRegistry } from '../../module/index.js';
 import {
   Collections,
@@ -35,6 +19,7 @@ import { openFactCache, scopeAt, searchPathOf, Variables } from '../../vars/inde
 import { ModuleFinder } from '../plugins/modules.js';
 import { PythonTemplatePlugins } from '../plugins/template-plugins.js';
 import { loadExtraVars } from './extra-vars.js';
+import { HostSelection } from './host-selection.js';
 import type { OwnPlugins, ProjectOptions } from './options.js';
 import { Share } from './share.js';
 import { openKeyring } from './vault.js';
@@ -64,11 +49,11 @@ export class Project {
   readonly tags: TagSelection;
   /** Under `--slice`. */
   readonly share: Share | undefined;
+  readonly selection: HostSelection = new HostSelection(this);
   readonly #sources: readonly (string | Dict<Raw>)[];
   readonly #warned = new Set<string>();
   readonly pythonPlugins: PythonTemplatePlugins;
   readonly #pluginOwners = new Set<string>();
-  #limit: readonly string[] | undefined;
 
   constructor(
     readonly options: ProjectOptions,
@@ -163,49 +148,6 @@ export class Project {
     this.share?.deal(this.inventory);
   }
 
-  /** The hosts of a pattern that `--limit` and `--slice` leave. With `isQuiet`, a term may match nothing. */
-  hosts(patterns: readonly string[], { isQuiet = false } = {}): InventoryHost[] {
-    const { share, inventory } = this;
-    const hosts = this.hostsOfAllSlices(patterns, isQuiet);
-    return share === undefined ? hosts : hosts.filter((host) => share.has(host, inventory));
-  }
-
-  hostsOfAllSlices(patterns: readonly string[], isQuiet = false): InventoryHost[] {
-    const hosts = matchHosts(this.inventory, patterns, isQuiet ? undefined : this.#mismatch);
-    if (this.options.limit === undefined || this.options.limit === '') return hosts;
-    this.#limit ??= splitPattern(this.options.limit).flatMap((term) =>
-      term.startsWith('@') ? this.#limitFile(term.slice(1)) : [term],
-    );
-    const limit = this.#limit;
-    const allowed = this.inventory.cached(
-      'limit',
-      () => new Set(limit.length === 0 ? [] : matchHosts(this.inventory, limit, this.#mismatch)),
-    );
-    return hosts.filter((host) => allowed.has(host));
-  }
-
-  /** Every host of a play tends to ask for the same pattern. Only the last is kept, since each may also ask for its own. */
-  #namesMatching(pattern: string): readonly string[] {
-    const last = this.inventory.cached('last pattern', () => new Map<string, string[]>());
-    const names = last.get(pattern) ?? matchHosts(this.inventory, [pattern]).map(({ name }) => name);
-    last.clear();
-    last.set(pattern, names);
-    return names;
-  }
-
-  /** Refuses a `--limit` that leaves nothing of an inventory that has hosts. */
-  checkLimit(): void {
-    if (this.inventory.hosts.size === 0) {
-      if (this.settings.localhostWarning)
-        this.warn("The inventory has no hosts, so only localhost is available. It does not match 'all'.");
-    } else if (['all', 'localhost'].every((pattern) => this.hostsOfAllSlices([pattern]).length === 0)) {
-      throw new TsibleError(
-        'limit-empty',
-        'Specified inventory, host pattern and/or --limit leaves us with no hosts to target.',
-      );
-    }
-  }
-
   /** `playbook` is a path, or the plays themselves. */
   async loadPlaybook(playbook: string | Value[], own: Partial<LoadEnvironment> = {}): Promise<Playbook> {
     const { cwd } = this.options;
@@ -266,25 +208,10 @@ export class Project {
     };
   }
 
-  readonly #mismatch = (term: string): void => {
-    const message = `Could not match supplied host pattern, ignoring: ${term}`;
-    if (this.settings.hostPatternMismatch === 'error')
-      throw new TsibleError('host-pattern', `Could not match supplied host pattern: ${term}`);
-    if (this.settings.hostPatternMismatch === 'warning') this.warn(message);
-  };
-
   #addPlugins({ modules, filters, lookups }: OwnPlugins): void {
     for (const module of modules) this.modules.add(module);
     for (const filter of filters) this.plugins.filters.add(filter);
     for (const lookup of lookups) this.plugins.lookups.add(lookup);
-  }
-
-  #limitFile(name: string): string[] {
-    const path = resolve(this.options.cwd, name);
-    return toSource(path, readBytes(path))
-      .text.split('\n')
-      .map((line) => line.trim())
-      .filter((line) => line !== '');
   }
 
   #createTemplar(): Templar {
@@ -305,7 +232,7 @@ export class Project {
         isInert: this.options.isInert ?? false,
         noteSecret: (text) => secrets.add(text),
         isProjectText: (text) => this.loader.isProjectText(text),
-        matchHosts: (pattern) => this.#namesMatching(pattern),
+        matchHosts: (pattern) => this.selection.namesMatching(pattern),
         setting: (name) => settingByName(this.settings, name),
         warn: this.warn,
       },
