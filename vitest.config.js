@@ -7,7 +7,7 @@ export default defineConfig({
     maxConcurrency: 3,
     reporters: process.env.CI ? ['default', './test/support/no-skips.js'] : ['default'],
     projects: [
-      project('unit', ['packages/*/src/**/*.test.ts', 'test/projects/**/*.test.ts'], 60_000),
+      project('unit', ['packages/*/src/**/*.test.ts', 'test/{differ,projects}/**/*.test.ts'], 60_000),
       project('conformance', ['test/conformance/*.test.ts'], 330_000),
       project('integration', ['test/integration/**/*.test.ts'], 330_000),
     ],
