@@ -9,7 +9,8 @@ const root = fileURLToPath(new URL('../packages', import.meta.url));
 const CORE = {
   errors: [],
   values: [],
-  template: [],
+  http: [],
+  template: ['http'],
   files: [],
   transport: [],
   events: [],
@@ -18,10 +19,10 @@ const CORE = {
   playbook: ['files', 'config'],
   vars: ['template', 'inventory', 'playbook', 'files', 'config'],
   host: ['transport'],
-  module: ['host', 'files'],
+  module: ['host', 'files', 'http'],
   testing: ['host', 'module'],
   bridge: ['files', 'config', 'template', 'host'],
-  galaxy: ['files', 'config', 'template'],
+  galaxy: ['files', 'config', 'http'],
   journal: [],
   diagnosis: ['host'],
   engine: [

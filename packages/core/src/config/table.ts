@@ -29,6 +29,10 @@ function setting<T>(name: string, env: string, ini: string, type: SettingType<T>
 const colour = (name: string, fallback: string): Setting<string> =>
   setting(`COLOR_${name.toUpperCase()}`, `COLOR_${name.toUpperCase()}`, `colors.${name}`, text, fallback);
 
+/** An option of the `url` lookup, which has the defaults. */
+const urlOption = <T>(key: string, type: SettingType<T>): Setting<T | undefined> =>
+  setting(`url.${key}`, `LOOKUP_URL_${key.toUpperCase()}`, `url_lookup.${key}`, type);
+
 const pluginPath = (name: string, key: string, folder: string): Setting<readonly string[]> =>
   setting(
     name,
@@ -67,6 +71,7 @@ export const SETTINGS = {
   galaxyServer: setting('GALAXY_SERVER', 'GALAXY_SERVER', 'galaxy.server', text),
   galaxyServerList: setting('GALAXY_SERVER_LIST', 'GALAXY_SERVER_LIST', 'galaxy.server_list', list, ''),
   galaxyIgnoreCerts: setting('GALAXY_IGNORE_CERTS', 'GALAXY_IGNORE', 'galaxy.ignore_certs', boolean, 'false'),
+  galaxyTimeout: setting('GALAXY_SERVER_TIMEOUT', 'GALAXY_SERVER_TIMEOUT', 'galaxy.server_timeout', integer, '60'),
   playbookDirectory: setting('PLAYBOOK_DIR', 'PLAYBOOK_DIR', 'playbook_dir', path),
   duplicateKeys: setting('DUPLICATE_YAML_DICT_KEY', 'DUPLICATE_YAML_DICT_KEY', 'duplicate_dict_key', choice('warn', 'error', 'ignore'), 'warn'),
   invalidKeywordFails: setting('INVALID_TASK_ATTRIBUTE_FAILED', 'INVALID_TASK_ATTRIBUTE_FAILED', 'invalid_task_attribute_failed', boolean, 'true'),
@@ -91,6 +96,18 @@ export const SETTINGS = {
   skipTags: setting('TAGS_SKIP', 'SKIP_TAGS', 'tags.skip', list, ''),
   moduleName: setting('DEFAULT_MODULE_NAME', '', 'module_name', text, 'command'),
   moduleArgs: setting('DEFAULT_MODULE_ARGS', 'MODULE_ARGS', 'module_args', text),
+
+  urlCaPath: urlOption('ca_path', text),
+  urlCiphers: urlOption('ciphers', list),
+  urlFollowRedirects: urlOption('follow_redirects', choice('all', 'no', 'none', 'safe', 'urllib2', 'yes')),
+  urlForce: urlOption('force', boolean),
+  urlForceBasicAuth: urlOption('force_basic_auth', boolean),
+  urlAgent: setting('url.http_agent', 'LOOKUP_URL_AGENT', 'url_lookup.agent', text),
+  urlTimeout: urlOption('timeout', text),
+  urlUnixSocket: urlOption('unix_socket', text),
+  urlUnredirectedHeaders: setting('url.unredirected_headers', 'LOOKUP_URL_UNREDIR_HEADERS', 'url_lookup.unredirected_headers', list),
+  urlUseGssapi: urlOption('use_gssapi', boolean),
+  urlUseNetrc: urlOption('use_netrc', boolean),
 
   journal: setting('JOURNAL', 'TSIBLE_JOURNAL', 'tsible.journal', path),
   journalKeyFile: setting('JOURNAL_KEY_FILE', 'TSIBLE_JOURNAL_KEY_FILE', 'tsible.journal_key_file', path),

@@ -1,19 +1,38 @@
 import { createHash } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
-import type { IncomingMessage } from 'node:http';
 import { pipeline } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { reasonOf, TsibleError } from '../errors/index.js';
-import { importHttp } from '../template/index.js';
+import {
+  controllerNetrc,
+  controllerSender,
+  credentialsFor,
+  type FinalResponse,
+  fetchResponse,
+  headerOf,
+  isWithinOrigin,
+  RequestError,
+  type Send,
+  WrittenUrl,
+} from '../http/index.js';
 import { type Context, galaxyError } from './context.js';
 
-const MAX_REDIRECTS = 10;
-const SILENCE_MS = 60_000;
+const FETCH = {
+  follow_redirects: 'safe',
+  unredirected_headers: [],
+  http_agent: 'tsible-galaxy',
+  decompress: true,
+} as const;
+/** The pause before each further try, where a server that limits the rate names none. */
+const RETRY_DELAYS_S = [2, 4, 8, 16, 32];
+const LONGEST_DELAY_S = 60;
 
 /** How one server is spoken to. No other origin gets its `authorization`, whatever a redirect or a link says. */
 export interface Access {
-  readonly origin: string;
+  readonly home: URL;
   readonly authorization: string | undefined;
   readonly checksCertificates: boolean;
+  readonly timeout: number;
 }
 
 /** Hands the body to `read`. It gives `undefined` where the server has no such thing. */
@@ -21,20 +40,23 @@ export async function fetchFrom<T>(
   address: URL,
   access: Access | undefined,
   context: Context,
-  read: (body: IncomingMessage) => Promise<T>,
+  read: (body: AsyncIterable<Buffer>) => Promise<T>,
 ): Promise<T | undefined> {
+  let response: FinalResponse | undefined;
   try {
-    const response = await follow(address, access, context);
-    const { statusCode = 0, statusMessage } = response;
-    if (statusCode === 200) return await read(response);
-    response.destroy();
-    if (statusCode === 404) return undefined;
-    const hint = statusCode === 401 || statusCode === 403 ? "Check the server's token." : undefined;
-    throw galaxyError('galaxy-refused', `${address} answered ${statusCode} ${statusMessage}.`, { hint });
+    response = await getPatiently(address, access, context);
+    const { status, reason } = response;
+    if (status === 200) return await read(response.body);
+    if (status === 404) return undefined;
+    const hint = status === 401 || status === 403 ? "Check the server's token." : undefined;
+    throw galaxyError('galaxy-refused', `${address} answered ${status} ${reason}.`, { hint });
   } catch (error) {
     context.signal.throwIfAborted();
-    if (error instanceof TsibleError) throw error;
-    throw galaxyError('galaxy-unreachable', `Could not get ${address}: ${reasonOf(error)}.`);
+    if (error instanceof TsibleError && !(error instanceof RequestError)) throw error;
+    const reason = error instanceof RequestError ? error.reason : reasonOf(error);
+    throw galaxyError('galaxy-unreachable', `Could not get ${address}: ${reason}.`);
+  } finally {
+    await response?.close();
   }
 }
 
@@ -47,10 +69,12 @@ export async function download(
 ): Promise<string> {
   const digest = await fetchFrom(address, access, context, async (body) => {
     const hash = createHash('sha256');
-    await pipeline(
-      body.on('data', (bytes: Buffer) => hash.update(bytes)),
-      createWriteStream(path),
-    );
+    await pipeline(async function* () {
+      for await (const bytes of body) {
+        hash.update(bytes);
+        yield bytes;
+      }
+    }, createWriteStream(path));
     return hash.digest('hex');
   });
   if (digest === undefined) throw galaxyError('galaxy-missing', `${address} does not exist.`);
@@ -58,34 +82,37 @@ export async function download(
 }
 
 export function addressOf(text: string, base?: URL): URL {
-  const address = URL.canParse(text, base?.href) ? new URL(text, base) : undefined;
+  const address = WrittenUrl.from(text) ?? (URL.canParse(text, base?.href) ? new URL(text, base) : undefined);
   if (address?.protocol === 'http:' || address?.protocol === 'https:') return address;
   throw galaxyError('galaxy-address', `'${text}' is not an http or https address.`);
 }
 
-async function follow(
-  first: URL,
-  access: Access | undefined,
-  { env, signal, settings }: Context,
-): Promise<IncomingMessage> {
-  const { get, proxyFor } = await importHttp();
-  let address = first;
-  for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
-    const own = address.origin === access?.origin ? access : undefined;
-    const headers = { 'user-agent': 'tsible-galaxy', ...(own?.authorization && { authorization: own.authorization }) };
-    const silence = new AbortController();
-    const timer = setTimeout(() => silence.abort(), SILENCE_MS);
-    const rejectUnauthorized = own?.checksCertificates ?? !settings.galaxyIgnoreCerts;
-    const options = { headers, rejectUnauthorized, signal: AbortSignal.any([signal, silence.signal]) };
-    const response = await get(address, options, proxyFor(address, env)).finally(() => clearTimeout(timer));
-    const {
-      statusCode = 0,
-      headers: { location },
-    } = response;
-    if (statusCode < 300 || statusCode >= 400 || location === undefined)
-      return response.setTimeout(SILENCE_MS, () => response.destroy(new Error('the server fell silent')));
-    response.destroy();
-    address = addressOf(location, address);
+/** Waits and asks again while the server limits the rate. */
+async function getPatiently(url: URL, access: Access | undefined, context: Context): Promise<FinalResponse> {
+  const login = { force_basic_auth: true, use_netrc: true };
+  const credentials = await credentialsFor(url, login, () => controllerNetrc(context.env));
+  const request = { url, method: 'GET', headers: {} };
+  const get = (): Promise<FinalResponse> => fetchResponse(senderFor(access, context), request, FETCH, credentials);
+  for (const usual of RETRY_DELAYS_S) {
+    const response = await get();
+    if (response.status !== 429) return response;
+    await response.close();
+    const asked = /^\d+$/.exec(headerOf(response, 'retry-after') ?? '')?.[0];
+    await sleep(Math.min(Number(asked ?? usual), LONGEST_DELAY_S) * 1000, undefined, { signal: context.signal });
   }
-  throw new Error('it redirects without end');
+  return get();
+}
+
+function senderFor(access: Access | undefined, context: Context): Send {
+  const { galaxyIgnoreCerts, galaxyTimeout } = context.settings;
+  return (request) => {
+    const own = access && isWithinOrigin(access.home, request.url) ? access : undefined;
+    const send = controllerSender(context, {
+      timeout: own?.timeout ?? galaxyTimeout,
+      validate_certs: own?.checksCertificates ?? !galaxyIgnoreCerts,
+      use_proxy: true,
+    });
+    const headers = { ...request.headers, ...(own?.authorization && { authorization: own.authorization }) };
+    return send({ ...request, headers });
+  };
 }

@@ -1,6 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { UsageError, ValueError } from '../errors/index.js';
 import { parseIni, readBytes, toSource } from '../files/index.js';
+import { basicAuthorization } from '../http/index.js';
 import { parseBoolean, parseJson, type Raw } from '../values/index.js';
 import { at, type Context, galaxyError, listAt, textAt } from './context.js';
 import { type Access, addressOf, fetchFrom } from './download.js';
@@ -102,13 +103,15 @@ export class Servers {
     // A token from the command line is for the one server that the user chose, not for any that a file names.
     const main = chosen ?? settings.galaxyServerList[0] ?? settings.galaxyServer;
     const token = (main === name || (id !== undefined && main === id) ? givenToken : undefined) ?? option('token');
-    const login =
-      option('username') && Buffer.from(`${option('username')}:${option('password') ?? ''}`).toString('base64');
+    const username = option('username');
     for (const secret of [token, option('password')]) if (secret) this.context.secrets.add(secret);
     const address = addressOf(withSlash(option('url') ?? name));
     const access = {
-      origin: address.origin,
-      authorization: token ? `Token ${token}` : login && `Basic ${login}`,
+      home: address,
+      authorization: token
+        ? `Token ${token.trim()}`
+        : username && basicAuthorization(username, option('password') ?? ''),
+      timeout: Number(option('timeout')) || settings.galaxyTimeout,
       checksCertificates: parseBoolean(option('validate_certs') ?? '') ?? !settings.galaxyIgnoreCerts,
     };
     return new Server(address, access, this.context);

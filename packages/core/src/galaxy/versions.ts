@@ -1,6 +1,5 @@
 import { TsibleError } from '../errors/index.js';
-import { semanticVersion } from '../template/index.js';
-import { compare } from '../values/index.js';
+import { compare, semanticVersion } from '../values/index.js';
 
 const HOLDS: Readonly<Record<string, (order: number) => boolean>> = {
   '': (order) => order === 0,

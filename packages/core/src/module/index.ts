@@ -2,6 +2,7 @@
 export * from '../errors/index.js';
 export { parseYamlData } from '../files/index.js';
 export * from '../host/index.js';
+export * from '../http/index.js';
 export * from '../values/index.js';
 export * from './bind.js';
 export type * from './controller.js';

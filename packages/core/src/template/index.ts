@@ -13,9 +13,5 @@ export {
 } from './define.js';
 export { legacyFilterWarning } from './eval/legacy.js';
 export type { Plugins, PluginTable } from './plugins.js';
-export { semanticVersion } from './python/versions.js';
 export * from './survey.js';
 export type * from './templar.js';
-
-/** Node's TLS is slow to load, and few runs need it. */
-export const importHttp = (): Promise<typeof import('./lookups/http.js')> => import('./lookups/http.js');

@@ -24,6 +24,7 @@ export * from './shell-words.js';
 export * from './some-of.js';
 export * from './value.js';
 export * from './variable-name.js';
+export * from './versions.js';
 export * from './wire.js';
 export * from './written.js';
 export * from './yaml-writer/index.js';

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
-import { type CommandResult, ModuleError, quoteShellWord } from '@tsible/core/module';
-import { withoutPassword } from '../shared/http/options.js';
+import { type CommandResult, ModuleError, quoteShellWord, withoutPassword } from '@tsible/core/module';
 import { flagWith } from '../shared/options.js';
 import { requireProgram } from '../shared/program.js';
 import { umaskPrefix } from '../shared/umask.js';

@@ -1,5 +1,5 @@
-import { posix } from 'node:path';
 import { CHECKSUM_ALGORITHMS, type ChecksumAlgorithm, didYouMean, ModuleError } from '@tsible/core/module';
+import { lastSegmentOf } from '../shared/http/options.js';
 
 export interface Checksum {
   readonly algorithm: ChecksumAlgorithm;
@@ -20,7 +20,7 @@ export async function resolveChecksum(
     throw new ModuleError('checksum-invalid', `The checksum algorithm '${name}' is not implemented.`, { hint });
   }
   const isList = /^\s*(?:https?|ftp|file):\/\//.test(given);
-  const fileName = posix.basename(url.pathname);
+  const fileName = lastSegmentOf(url);
   const text = isList ? findChecksum(await fetchList(given.trim()), fileName) : given;
   if (text === undefined) throw invalid(`Unable to find a checksum for file '${fileName}' in the list of checksums`);
   const value = text.replace(/\W+/g, '').toLowerCase();

@@ -5,11 +5,13 @@ import {
   type ModuleResult,
   type PlainObject,
   param,
+  RequestError,
+  withoutPassword,
 } from '@tsible/core/module';
 import { attributeParams } from '../shared/attributes.js';
 import { withResult } from '../shared/describe.js';
 import { DOWNLOAD_SCHEMES, type Download, download } from '../shared/http/download.js';
-import { parseUrl, requestHeaders, requestParams, secondsSince, withoutPassword } from '../shared/http/options.js';
+import { parseUrl, requestHeaders, requestParams, secondsSince } from '../shared/http/options.js';
 import { digest } from '../shared/source.js';
 import { type Checksum, resolveChecksum } from './checksum.js';
 import { DownloadDestination } from './destination.js';
@@ -92,7 +94,7 @@ async function fetchBody(
   });
   const options = { ...params, follow_redirects: 'urllib2' } as const;
   const fetched = await download(context, options, { url, method, headers }).catch((error: unknown) => {
-    throw withResult(error, named());
+    throw withResult(error instanceof RequestError ? new ModuleError(error.code, error.message) : error, named());
   });
   if (fetched.succeeded || fetched.status === 304) return fetched;
   const result = { ...named(), status_code: fetched.status, response: fetched.summary };
@@ -132,7 +134,7 @@ async function store(
   if (checksum && actual !== checksum.value) {
     const message = `The checksum for ${path} did not match ${checksum.value}; it was ${actual}.`;
     throw new ModuleError('checksum-mismatch', message, {
-      result: { ...result, msg: undefined, status_code: undefined },
+      result: { ...result, msg: message, status_code: undefined },
     });
   }
   return { ...result, md5sum: await digest(content, 'md5'), ...(await destination.save(content)) };

@@ -75,15 +75,32 @@ test('a download that is too large for memory arrives whole, and is not asked fo
   expect([results.map(({ changed }) => changed), requests.length]).toEqual([[true, false], 1]);
 });
 
-test('a password does not follow a redirect to another host name', async () => {
+test('a password follows a redirect neither to another host name nor to another port', async () => {
+  const other = await open(text(''));
   const { url, port, requests, run } = await open(
+    status(302, { location: '/here' }),
     (response) => status(302, { location: `http://localhost:${port}/` })(response),
-    text(''),
+    status(302, { location: other.url }),
   );
 
   await run(getUrl, { url, dest: 'file', url_username: 'me', url_password: 'secret', force_basic_auth: true });
 
-  expect(requests.map(({ headers }) => headers.authorization)).toEqual(['Basic bWU6c2VjcmV0', undefined]);
+  const sent = [...requests, ...other.requests].map(({ headers }) => headers.authorization);
+  expect(sent).toEqual(['Basic bWU6c2VjcmV0', 'Basic bWU6c2VjcmV0', undefined, undefined]);
+});
+
+test('a redirect that is not followed still gives its cookies', async () => {
+  const { url, run } = await open(status(302, { location: '/home', 'set-cookie': ['a=1; Path=/', 'b=2; Path=/'] }));
+  expect(await run(uri, { url, method: 'POST', status_code: 302 })).toMatchObject({
+    cookies: { a: '1', b: '2' },
+    cookies_string: 'a=1; b=2',
+  });
+});
+
+test('a body that is not the gzip that it claims to be is not saved', async () => {
+  const { url, directory, run } = await open((response) => response.setHeader('content-encoding', 'gzip').end('plain'));
+  await expect(run(getUrl, { url, dest: 'file' })).rejects.toThrow('the gzip data is broken');
+  expect(fs.readdirSync(directory)).toEqual([]);
 });
 
 test('a password in the URL is not in the result', async () => {

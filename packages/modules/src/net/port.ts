@@ -1,6 +1,5 @@
 import { isIPv4 } from 'node:net';
-import { type Host, ModuleError, TsibleError, UnreachableError } from '@tsible/core/module';
-import { Deadline } from '../shared/deadline.js';
+import { Deadline, type Host, ModuleError, TsibleError, UnreachableError } from '@tsible/core/module';
 
 export interface PortQuestion {
   readonly address: string;

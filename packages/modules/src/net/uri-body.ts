@@ -1,4 +1,4 @@
-import { convert, Dict, ModuleError, toJson, toText, type Value } from '@tsible/core/module';
+import { convert, Dict, encodeLossless, ModuleError, toJson, toText, type Value } from '@tsible/core/module';
 
 export const BODY_FORMATS = ['form-urlencoded', 'json', 'raw', 'form-multipart'] as const;
 
@@ -13,7 +13,8 @@ export function encodeBody(
     throw new ModuleError('option-unimplemented', "The body format 'form-multipart' is not implemented.");
   const type = { json: 'application/json', 'form-urlencoded': FORM_TYPE, raw: undefined }[format];
   if (body === null) return { content: undefined, type };
-  if (typeof body === 'string' || body instanceof Uint8Array) return { content: Buffer.from(body), type };
+  if (typeof body === 'string') return { content: encodeLossless(body), type };
+  if (body instanceof Uint8Array) return { content: Buffer.from(body), type };
   if (format === 'raw' && (body instanceof Dict || Array.isArray(body))) {
     throw new ModuleError('option-invalid', 'A raw body must be text.', {
       hint: 'Set body_format to json or form-urlencoded.',

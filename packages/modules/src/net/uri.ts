@@ -2,31 +2,24 @@ import { buffer } from 'node:stream/consumers';
 import {
   type ActionContext,
   defineAction,
+  type HttpRequest,
+  headerOf,
   ModuleError,
-  type ModuleResult,
   param,
+  REDIRECT_POLICIES,
+  RequestError,
   type Upload,
-  type Value,
+  withoutPassword,
 } from '@tsible/core/module';
 import { attributeParams } from '../shared/attributes.js';
 import { contentOf } from '../shared/describe.js';
-import { cookieHeader, type FinalResponse, HttpClient } from '../shared/http/client.js';
-import { type HttpRequest, headerOf, RequestError } from '../shared/http/message.js';
-import {
-  fileNameOf,
-  parseUrl,
-  requestHeaders,
-  requestParams,
-  secondsSince,
-  summaryOf,
-  withoutPassword,
-} from '../shared/http/options.js';
-import { locationOf, REDIRECT_POLICIES } from '../shared/http/redirects.js';
-import { jsonIn } from '../shared/json.js';
+import { HttpClient } from '../shared/http/client.js';
+import { fileNameOf, parseUrl, requestHeaders, requestParams, secondsSince } from '../shared/http/options.js';
 import { openLocalFile } from '../shared/source.js';
 import { spool } from '../shared/spool.js';
 import { DownloadDestination } from './destination.js';
 import { BODY_FORMATS, encodeBody, FORM_TYPE } from './uri-body.js';
+import { type Answer, describeResponse, readContent } from './uri-result.js';
 
 const uriParams = {
   ...attributeParams,
@@ -49,15 +42,6 @@ const uriParams = {
 };
 
 type UriContext = ActionContext<typeof uriParams>;
-
-interface Answer extends ModuleResult {
-  readonly status: number;
-  readonly msg: string;
-  readonly content?: string | undefined;
-}
-
-/** A header must not be able to pass for one of the keys that the engine acts on. */
-const RESERVED_KEY = /^(?:_|ansible_|(?:changed|failed|skipped|unreachable|diff|rc|results|warnings|json|content)$)/;
 
 export const uri = defineAction({
   name: 'ansible.builtin.uri',
@@ -160,24 +144,4 @@ async function exchange(
   } finally {
     await response.close();
   }
-}
-
-function describeResponse(response: FinalResponse, asked: string): Answer {
-  const { headers, status, url, redirected, cookies } = response;
-  const keys = Array.from(headers, ([name, values]) => [name.replaceAll('-', '_'), values.join(', ')] as const);
-  return {
-    ...Object.fromEntries(keys.filter(([key]) => !RESERVED_KEY.test(key))),
-    location: locationOf(response, url)?.href ?? headerOf(response, 'location'),
-    status,
-    msg: summaryOf(response),
-    url: withoutPassword(redirected ? url.href : asked),
-    redirected,
-    ...(status < 300 && { cookies: Object.fromEntries(cookies), cookies_string: cookieHeader(cookies) }),
-  };
-}
-
-function readContent(response: FinalResponse, bytes: Buffer): { content: string; json: Value | undefined } {
-  const type = headerOf(response, 'content-type') ?? '';
-  const content = bytes.toString(/charset="?(?:iso-8859-1|latin-?1)\b/i.test(type) ? 'latin1' : 'utf8');
-  return { content, json: /^[^;]*[/+](?:json|javascript)\s*(?:;|$)/i.test(type) ? jsonIn(content) : undefined };
 }

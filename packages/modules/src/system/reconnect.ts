@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import {
   type ActionContext,
+  Deadline,
   defineAction,
   type Host,
   ModuleError,
@@ -8,7 +9,6 @@ import {
   TsibleError,
   UnreachableError,
 } from '@tsible/core/module';
-import { Deadline } from '../shared/deadline.js';
 import { withResult } from '../shared/describe.js';
 import { secondsSince } from '../shared/http/options.js';
 

@@ -1,8 +1,7 @@
-import { compare, equals, toText, Undefined, type Value } from '../../values/index.js';
+import { compare, equals, looseVersion, toText, Undefined, type Value } from '../../values/index.js';
 import { arg, defineFilter } from '../define.js';
 import { NamedTuple } from '../python/objects.js';
 import { pairsOf } from '../python/sequences.js';
-import { looseVersion } from '../python/versions.js';
 import { attributeGetter, comparisonKey, sortedBy } from './keys.js';
 
 export const sort = defineFilter({

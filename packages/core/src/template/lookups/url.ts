@@ -1,13 +1,35 @@
 import { readFile } from 'node:fs/promises';
-import type { RequestOptions } from 'node:https';
+import { resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { reasonOf, ValueError } from '../../errors/index.js';
-import { Dict, decodeLossless, splitLines, toText } from '../../values/index.js';
-import { arg, defineAsyncLookup } from '../define.js';
-import type { ArgValues } from '../signature.js';
+import {
+  controllerNetrc,
+  controllerSender,
+  credentialsFor,
+  fetchResponse,
+  REDIRECT_POLICIES,
+  RequestError,
+  WrittenUrl,
+} from '../../http/index.js';
+import { Dict, decodeLossless, splitLines, toText, type Value } from '../../values/index.js';
+import { arg, defineAsyncLookup, type Lookup } from '../define.js';
+import type { Arg, ArgValues } from '../signature.js';
 import type { TemplateEnvironment } from '../templar.js';
 
-const MAX_REDIRECTS = 10;
+/** A list, or text with commas between its items. */
+const words: Arg<readonly string[]> = {
+  expects: 'a list',
+  read: (value) => ({
+    value: (Array.isArray(value) ? value.map(toText) : toText(value).split(',')).map((word) => word.trim()),
+  }),
+};
+
+const seconds: Arg<number> = {
+  expects: 'a number of seconds',
+  read: (value) => (Number(toText(value)) > 0 ? { value: Number(toText(value)) } : undefined),
+  fallback: { value: 10 },
+};
+
 const OPTIONS = {
   validate_certs: arg.flag(true),
   split_lines: arg.flag(true),
@@ -16,35 +38,47 @@ const OPTIONS = {
   password: arg.optional(arg.text()),
   headers: arg.dict(new Dict()),
   force: arg.flag(false),
-  timeout: arg.text('10'),
+  timeout: seconds,
   http_agent: arg.str('ansible-httpget'),
   force_basic_auth: arg.flag(false),
   follow_redirects: arg.text('urllib2'),
   unix_socket: arg.optional(arg.str()),
   ca_path: arg.optional(arg.str()),
-  unredirected_headers: arg.list([]),
-  ciphers: arg.optional(arg.list()),
+  unredirected_headers: arg.optional(words),
+  ciphers: arg.optional(words),
   use_gssapi: arg.flag(false),
-  use_netrc: arg.flag(false),
+  use_netrc: arg.flag(true),
 };
 
 type Options = ArgValues<typeof OPTIONS>;
 
-export const url = defineAsyncLookup({
+/** The options that a variable `ansible_lookup_url_NAME` or a setting can give, with that NAME. */
+const CONFIGURABLE = Object.entries({
+  force: 'force',
+  timeout: 'timeout',
+  http_agent: 'agent',
+  force_basic_auth: 'force_basic_auth',
+  follow_redirects: 'follow_redirects',
+  unix_socket: 'unix_socket',
+  ca_path: 'ca_path',
+  unredirected_headers: 'unredir_headers',
+  ciphers: 'ciphers',
+  use_gssapi: 'use_gssapi',
+  use_netrc: 'use_netrc',
+});
+
+const withGivenOptions = defineAsyncLookup({
   name: 'ansible.builtin.url',
   term: arg.str(),
   options: OPTIONS,
   async run(addresses, options, { environment }) {
-    if (options.use_gssapi || options.use_netrc)
-      throw new ValueError('not-implemented', "'use_gssapi' and 'use_netrc' are not implemented");
     const texts: string[] = [];
     for (const address of addresses) {
       const body = await download(address, options, environment).catch((cause: unknown) => {
-        throw new ValueError(
-          'download-failed',
-          `cannot get ${address.replace(/\/\/[^/]*@/, '//')}: ${reasonOf(cause)}`,
-          { cause },
-        );
+        environment.signal.throwIfAborted();
+        const reason = cause instanceof RequestError ? cause.reason : reasonOf(cause);
+        const message = `cannot get ${address.replace(/\/\/[^/]*@/, '//')}: ${reason}`;
+        throw new ValueError('download-failed', message, { cause });
       });
       texts.push(decodeLossless(body));
     }
@@ -52,52 +86,55 @@ export const url = defineAsyncLookup({
   },
 });
 
-async function download(address: string, options: Options, { env, signal }: TemplateEnvironment): Promise<Buffer> {
-  const { get, proxyFor } = await import('./http.js');
-  const first = new URL(address);
-  if (first.protocol === 'file:') return readFile(first);
-  const limited = AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(Number(options.timeout) * 1000))]);
-  const shared = { ...(await connectionOptions(options)), signal: limited };
-  let [target, challenged] = [first, options.force_basic_auth];
-  for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
-    // Credentials go only to the server that the user named.
-    const atHome = target.origin === first.origin;
-    const auth =
-      atHome && challenged && options.username ? { auth: `${options.username}:${options.password ?? ''}` } : {};
-    const headers = headersFor(options, { redirected: target !== first, atHome });
-    const proxy = options.use_proxy && !options.unix_socket ? proxyFor(target, env) : undefined;
-    const response = await get(target, { ...shared, ...auth, headers }, proxy);
-    const [body, status, { location }] = [await buffer(response), response.statusCode ?? 0, response.headers];
-    if (status < 300) return body;
-    if (status === 401 && options.username && !challenged) challenged = true;
-    else if (status < 400 && location && !/^(?:no|none|false)$/i.test(options.follow_redirects))
-      target = new URL(location, target);
-    else throw new Error(`HTTP Error ${status}: ${response.statusMessage}`);
+/** The call's own options win over variables, and those over settings. */
+export const url: Lookup = {
+  ...withGivenOptions,
+  run(terms, keywords, context) {
+    const options = new Map<string, Value>(keywords);
+    for (const [option, name] of CONFIGURABLE.filter(([option]) => !keywords.has(option))) {
+      const value = context.variable(`ansible_lookup_url_${name}`) ?? context.environment.setting(`url.${option}`);
+      if (value !== undefined && value !== null) options.set(option, value);
+    }
+    return withGivenOptions.run(terms, options, context);
+  },
+};
+
+async function download(address: string, options: Options, environment: TemplateEnvironment): Promise<Buffer> {
+  const url = WrittenUrl.from(address);
+  if (url?.protocol === 'file:') return readFile(url);
+  if (url === undefined || !/^https?:$/.test(url.protocol))
+    throw new RequestError('only http, https and file URLs are implemented');
+  const [ca_path, unix_socket] = [options.ca_path, options.unix_socket].map(
+    (path) => path && resolve(environment.cwd, path),
+  );
+  const login = { ...options, url_username: options.username, url_password: options.password };
+  const response = await fetchResponse(
+    controllerSender(environment, { ...options, ca_path, unix_socket }),
+    { url, method: 'GET', headers: headersOf(options) },
+    {
+      follow_redirects: redirectPolicyOf(options.follow_redirects),
+      unredirected_headers: options.unredirected_headers ?? [],
+      http_agent: options.http_agent,
+      decompress: true,
+    },
+    await credentialsFor(url, login, () => controllerNetrc(environment.env)),
+  );
+  try {
+    if (response.status >= 200 && response.status < 300) return await buffer(response.body);
+    throw new RequestError(`HTTP Error ${response.status}: ${response.reason}`);
+  } finally {
+    await response.close();
   }
-  throw new Error('it redirects without end');
 }
 
-async function connectionOptions({ validate_certs, ca_path, ciphers, unix_socket }: Options): Promise<RequestOptions> {
-  return {
-    rejectUnauthorized: validate_certs,
-    ca: ca_path === undefined ? undefined : await readFile(ca_path),
-    ciphers: ciphers?.map(toText).join(':'),
-    socketPath: unix_socket,
-  };
+function headersOf({ headers, force }: Options): Record<string, string> {
+  const given = Array.from(headers, ([name, value]) => [toText(name).toLowerCase(), toText(value)]);
+  return { ...(force && { 'cache-control': 'no-cache' }), ...Object.fromEntries(given) };
 }
 
-function headersFor(
-  options: Options,
-  { redirected, atHome }: { redirected: boolean; atHome: boolean },
-): Record<string, string> {
-  const dropped = [
-    ...(redirected ? options.unredirected_headers.map(toText) : []),
-    ...(atHome ? [] : ['authorization', 'cookie']),
-  ];
-  const given = Array.from(options.headers, ([name, value]) => [toText(name).toLowerCase(), toText(value)] as const);
-  return {
-    'user-agent': options.http_agent,
-    ...(options.force ? { 'cache-control': 'no-cache' } : {}),
-    ...Object.fromEntries(given.filter(([name]) => !dropped.some((other) => other.toLowerCase() === name))),
-  };
+function redirectPolicyOf(text: string): (typeof REDIRECT_POLICIES)[number] {
+  const word = { true: 'yes', false: 'no' }[text.toLowerCase()] ?? text;
+  const policy = REDIRECT_POLICIES.find((known) => known === word);
+  if (policy !== undefined) return policy;
+  throw new RequestError(`follow_redirects must be one of ${REDIRECT_POLICIES.join(', ')}, not '${text}'`);
 }

@@ -1,8 +1,15 @@
 import { ValueError } from '../../errors/index.js';
-import { compare, isTruthy, toText } from '../../values/index.js';
+import {
+  compare,
+  isTruthy,
+  looseVersion,
+  pep440Version,
+  semanticVersion,
+  strictVersion,
+  toText,
+} from '../../values/index.js';
 import { arg, defineTest } from '../define.js';
 import { COMPARISONS } from '../python/operators.js';
-import { looseVersion, pep440Version, semanticVersion, strictVersion } from '../python/versions.js';
 
 const SCHEMES = {
   loose: looseVersion,

@@ -6,6 +6,7 @@ import {
   type ModuleResult,
   type PlainObject,
   type Upload,
+  withoutPassword,
 } from '@tsible/core/module';
 import {
   accountsOf,
@@ -17,7 +18,7 @@ import {
 import { describeFile } from '../../shared/describe.js';
 import { joinPath } from '../../shared/folders.js';
 import { DOWNLOAD_SCHEMES, download } from '../../shared/http/download.js';
-import { parseUrl, withoutPassword } from '../../shared/http/options.js';
+import { parseUrl } from '../../shared/http/options.js';
 import { makeScratch } from '../../shared/scratch.js';
 import { openLocalFile } from '../../shared/source.js';
 import { type Archive, type UnarchiveContext, unarchiveParams } from './archive.js';

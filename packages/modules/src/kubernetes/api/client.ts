@@ -1,8 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Dict, ModuleError, toJson } from '@tsible/core/module';
+import { Dict, ModuleError, RequestError, toJson } from '@tsible/core/module';
 import { HttpClient } from '../../shared/http/client.js';
-import { RequestError } from '../../shared/http/message.js';
 import { jsonIn } from '../../shared/json.js';
 import { type Access, resolveAccess } from '../config/access.js';
 import { textAt } from '../fields.js';

@@ -1,7 +1,15 @@
-import { Dict, type Host, ModuleError, type ParamValues, reasonOf, toText } from '@tsible/core/module';
+import {
+  basicAuthorization,
+  Dict,
+  type Host,
+  ModuleError,
+  type ParamValues,
+  proxyFor,
+  reasonOf,
+  toText,
+} from '@tsible/core/module';
 import { contentOf } from '../../shared/describe.js';
-import { basicAuthorization, type ConnectOptions } from '../../shared/http/message.js';
-import { proxyFor } from '../../shared/http/proxy.js';
+import type { ConnectOptions } from '../../shared/http/options.js';
 import { listAt, textAt, valueAt } from '../fields.js';
 import { accessParams, type CommonContext, suboptions } from '../params.js';
 import { execCredential } from './exec.js';

@@ -1,8 +1,16 @@
 import { buffer } from 'node:stream/consumers';
-import { type ActionContext, Dict, ModuleError, param, typeName, type Value } from '@tsible/core/module';
+import {
+  type ActionContext,
+  Dict,
+  ModuleError,
+  param,
+  typeName,
+  type Value,
+  withoutPassword,
+} from '@tsible/core/module';
 import { contentOf } from '../../shared/describe.js';
 import { download } from '../../shared/http/download.js';
-import { parseUrl, withoutPassword } from '../../shared/http/options.js';
+import { parseUrl } from '../../shared/http/options.js';
 import { openLocalFile } from '../../shared/source.js';
 import { HTTP } from '../api/client.js';
 import { listAt, parseDocuments, textAt, withField } from '../fields.js';

@@ -1,7 +1,15 @@
-import { ModuleError } from '@tsible/core/module';
+import {
+  type Host,
+  type HttpRequest,
+  type HttpResponse,
+  type HttpRoute,
+  ModuleError,
+  parseHead,
+  RequestError,
+  targetOf,
+} from '@tsible/core/module';
 import { makeScratch } from '../scratch.js';
-import type { Route } from './direct.js';
-import { collectHeaders, type HttpRequest, type HttpResponse, RequestError } from './message.js';
+import type { ConnectOptions } from './options.js';
 
 /** Curl's codes for a body cut short, an empty reply, and a failure to send or to receive. */
 const DROPPED = [18, 52, 55, 56];
@@ -9,13 +17,21 @@ const DROPPED = [18, 52, 55, 56];
 const UNANSWERED = [7, 28, 35];
 
 /** One request through the target's curl. Its settings go on standard input, since headers hold secrets. */
-export async function sendWithCurl(route: Route, request: HttpRequest): Promise<HttpResponse> {
-  const { host } = route;
-  const scratch = await makeScratch(host, { ...route.options.pem, request: request.body, response: Buffer.alloc(0) });
+export async function sendWithCurl(
+  host: Host,
+  given: ConnectOptions,
+  route: HttpRoute,
+  request: HttpRequest,
+): Promise<HttpResponse> {
+  const { ca } = request.url.protocol === 'https:' ? await route.trust() : {};
+  const pem = {
+    cert: given.pem?.cert,
+    key: given.pem?.key,
+    ca: ca === undefined ? undefined : Buffer.from([ca].flat().join('')),
+  };
+  const scratch = await makeScratch(host, { ...pem, request: request.body, response: Buffer.alloc(0) });
   try {
-    const { env } = await host.identity();
-    const options = { ...route.options, ca_path: route.options.ca_path ?? env.SSL_CERT_FILE };
-    const stdin = settingsFor({ ...route, options }, request, scratch.path);
+    const stdin = settingsFor({ ...given, pem }, route.proxy, request, scratch.path);
     const { rc, stdoutBytes, stderr, notStarted } = await host.run(['curl', '-q', '--config', '-'], {
       stdin,
       ownPipes: false,
@@ -32,7 +48,7 @@ export async function sendWithCurl(route: Route, request: HttpRequest): Promise<
     if (rc !== 0)
       throw new RequestError(stderr.trim().split('\n')[0] ?? '', DROPPED.includes(rc), UNANSWERED.includes(rc));
     const body = request.method === 'HEAD' ? nothing() : host.files.read(`${scratch.path}/response`);
-    return { ...parseHead(stdoutBytes.toString('latin1')), body, close: scratch.remove };
+    return { ...parseHead(lastHead(stdoutBytes.toString('latin1'))), body, close: scratch.remove };
   } catch (error) {
     if (!route.signal.aborted) await scratch.remove();
     throw error;
@@ -41,18 +57,25 @@ export async function sendWithCurl(route: Route, request: HttpRequest): Promise<
 
 async function* nothing(): AsyncGenerator<Buffer> {}
 
-function settingsFor({ options, proxy }: Route, { url, method, headers, body }: HttpRequest, folder: string): string {
+function settingsFor(
+  options: ConnectOptions,
+  proxy: URL | undefined,
+  { url, method, headers, body }: HttpRequest,
+  folder: string,
+): string {
   const flags = [
     'silent',
     'show-error',
     'globoff',
+    'path-as-is',
+    'http1.1',
     options.validate_certs ? [] : 'insecure',
     method === 'HEAD' ? 'head' : [],
   ];
   const { pem, serverName } = options;
   const { hostname } = url;
   const settings = Object.entries({
-    url: Object.assign(new URL(url), { hostname: serverName ?? hostname }).href,
+    url: `${Object.assign(new URL(url), { hostname: serverName ?? hostname }).origin}${targetOf(url)}`,
     'connect-to': serverName && `::${hostname}:`,
     request: method,
     output: `${folder}/response`,
@@ -63,7 +86,9 @@ function settingsFor({ options, proxy }: Route, { url, method, headers, body }: 
     'speed-limit': 1,
     proxy: proxy?.href,
     noproxy: proxy ? '' : '*',
-    cacert: pem?.ca ? `${folder}/ca` : options.ca_path,
+    cacert: pem?.ca && `${folder}/ca`,
+    // Or curl would also trust the folder that it was built with.
+    capath: pem?.ca && folder,
     cert: pem?.cert ? `${folder}/cert` : options.client_cert,
     key: pem?.key ? `${folder}/key` : options.client_key,
     ciphers: options.ciphers?.join(':'),
@@ -78,14 +103,7 @@ function settingsFor({ options, proxy }: Route, { url, method, headers, body }: 
 }
 
 /** A proxy's answer or a `100 Continue` may come before the head that counts. */
-function parseHead(text: string): Pick<HttpResponse, 'status' | 'reason' | 'headers'> {
-  const [first = '', ...lines] = (
-    text
-      .trim()
-      .split(/\r?\n\r?\n/)
-      .at(-1) ?? ''
-  ).split(/\r?\n/);
-  const [, status, reason = ''] = /^\S+ (\d+) ?(.*)/.exec(first) ?? [];
-  const pairs = lines.map((line) => line.split(/:\s*(.*)/)).map(([name = '', value = '']) => [name, value] as const);
-  return { status: Number(status), reason, headers: collectHeaders(pairs) };
+function lastHead(text: string): string[] {
+  const heads = text.trim().split(/\r?\n\r?\n/);
+  return (heads.findLast((head) => head.startsWith('HTTP/')) ?? '').split(/\r?\n/);
 }

@@ -1,11 +1,10 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { setTimeout as wait } from 'node:timers/promises';
-import { type Host, type Progress, withProgress } from '@tsible/core/module';
+import { type Host, type HttpRequest, headerOf, type Progress, RequestError, withProgress } from '@tsible/core/module';
 import { unreadable } from '../describe.js';
 import { IN_MEMORY_BYTES } from '../source.js';
 import { type Spool, spool } from '../spool.js';
 import { type ClientOptions, HttpClient } from './client.js';
-import { type HttpRequest, headerOf, RequestError } from './message.js';
 import { fileNameOf, summaryOf } from './options.js';
 
 export const DOWNLOAD_SCHEMES = ['http:', 'https:', 'file:'];

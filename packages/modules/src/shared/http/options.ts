@@ -1,7 +1,33 @@
 import { posix } from 'node:path';
-import { type Dict, ModuleError, param, toText } from '@tsible/core/module';
-import type { FinalResponse } from './client.js';
-import { headerOf } from './message.js';
+import {
+  type Dict,
+  ModuleError,
+  param,
+  type ResponseHead,
+  targetOf,
+  toText,
+  WrittenUrl,
+  withoutPassword,
+} from '@tsible/core/module';
+
+/** How to connect. Paths are on the target. */
+export interface ConnectOptions {
+  /** Seconds of silence after which a request fails. */
+  readonly timeout: number;
+  readonly validate_certs: boolean;
+  readonly use_proxy: boolean;
+  readonly ca_path?: string | undefined;
+  readonly client_cert?: string | undefined;
+  readonly client_key?: string | undefined;
+  readonly ciphers?: readonly string[] | undefined;
+  readonly unix_socket?: string | undefined;
+  /** Certificates and a key that are in no file. Each stands in for its path. */
+  readonly pem?: Readonly<Record<'ca' | 'cert' | 'key', Buffer | undefined>> | undefined;
+  /** The name that the server's certificate must have, if it is not the URL's. */
+  readonly serverName?: string | undefined;
+  /** The proxy to use when `use_proxy` is off. */
+  readonly proxyUrl?: URL | undefined;
+}
 
 /** The options of every module that makes a request. */
 export const requestParams = {
@@ -23,17 +49,13 @@ export const requestParams = {
 };
 
 export function parseUrl(text: string, schemes: readonly string[] = ['http:', 'https:']): URL {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
+  const url = WrittenUrl.from(text);
   if (url && schemes.includes(url.protocol)) return url;
   if (url?.protocol === 'ftp:') throw new ModuleError('option-unimplemented', 'FTP is not implemented.');
   throw new ModuleError('url-invalid', `unknown url type: '${withoutPassword(text)}'`, {
     hint: 'A URL starts with http:// or https://.',
     result: { status: -1 },
   });
-}
-
-export function withoutPassword(url: string): string {
-  return url.replace(/(?<=\/\/[^/:@]*:)[^/]*(?=@)/, '********');
 }
 
 /** The task's headers, and those that make the request conditional on a file's time. */
@@ -48,10 +70,10 @@ export function requestHeaders(
 }
 
 /** Ansible's summary of a response. */
-export function summaryOf(response: Pick<FinalResponse, 'status' | 'reason' | 'headers'>): string {
+export function summaryOf(response: ResponseHead): string {
   const { status, reason } = response;
-  return status < 300
-    ? `OK (${headerOf(response, 'content-length') ?? 'unknown'} bytes)`
+  return status >= 200 && status < 300
+    ? `OK (${response.headers.get('content-length')?.[0] ?? 'unknown'} bytes)`
     : `HTTP Error ${status}: ${reason}`;
 }
 
@@ -59,8 +81,12 @@ export function summaryOf(response: Pick<FinalResponse, 'status' | 'reason' | 'h
 export function fileNameOf(url: URL, disposition = ''): string {
   const [, quoted, bare] = /(?:^|;)\s*filename\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^;]+))/i.exec(disposition) ?? [];
   const suggested = Buffer.from(quoted?.replace(/\\(.)/g, '$1') ?? bare?.trim() ?? '', 'latin1').toString();
-  const names = [posix.basename(suggested), url.pathname.split('/').at(-1) ?? ''];
+  const names = [posix.basename(suggested), lastSegmentOf(url)];
   return names.find((name) => !['', '.', '..'].includes(name)) ?? 'index.html';
+}
+
+export function lastSegmentOf(url: URL): string {
+  return targetOf(url).replace(/\?.*/, '').split('/').at(-1) ?? '';
 }
 
 export function secondsSince(start: number): number {

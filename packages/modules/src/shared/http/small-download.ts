@@ -1,6 +1,6 @@
-import { ModuleError } from '@tsible/core/module';
+import { ModuleError, withoutPassword } from '@tsible/core/module';
 import { DOWNLOAD_SCHEMES, type DownloadContext, download } from './download.js';
-import { parseUrl, withoutPassword } from './options.js';
+import { parseUrl } from './options.js';
 
 const DEFAULTS = {
   timeout: 10,

@@ -1,40 +1,52 @@
 import type { SecureContextOptions } from 'node:tls';
-import type { Host } from '@tsible/core/module';
+import { authorityPlaces, type Host } from '@tsible/core/module';
 import { contentOf } from '../describe.js';
-import type { ConnectOptions } from './message.js';
+import type { ConnectOptions } from './options.js';
 
-/** Where Debian and Alpine, Red Hat, and SUSE keep the authorities that the system trusts. */
-const SYSTEM_BUNDLES = [
-  '/etc/ssl/certs/ca-certificates.crt',
-  '/etc/pki/tls/certs/ca-bundle.crt',
-  '/etc/ssl/ca-bundle.pem',
-];
+/**
+ * Prints the base64 of each certificate once, on a line of its own: a system keeps most of them in several files.
+ * Each argument is a path with its kind in front. Private keys that lie beside a certificate stay on the host.
+ */
+const LIST_AUTHORITIES = `
+for place; do
+  shift
+  path=\${place#*:}
+  case $place in
+    file:*) set -- "$@" "$path" ;;
+    hashed:*) set -- "$@" "$path"/????????.[0-9] ;;
+    folder:*) set -- "$@" "$path"/*.pem "$path"/*.crt "$path"/*.cer ;;
+  esac
+done
+LC_ALL=C sed -n -e '/-BEGIN CERTIFICATE-/,/-END CERTIFICATE-/p' -- "$@" 2> /dev/null | tr -d ' \\r\\n' | tr - '\\n' | sort -u`;
 
 /** Reads the target's authorities and client certificate. Where the target has no authorities, Node's own are used. */
 export async function readTrust(host: Host, options: ConnectOptions): Promise<SecureContextOptions> {
-  const {
-    validate_certs: validate,
-    ca_path: caPath,
-    client_cert: cert,
-    client_key: key = cert,
-    ciphers,
-    pem,
-  } = options;
-  const { env } = await host.identity();
-  const bundles = !validate || caPath || pem?.ca ? [] : [env.SSL_CERT_FILE ?? [], SYSTEM_BUNDLES].flat();
+  const { validate_certs: validate, ca_path: caPath, client_cert: cert, client_key: key = cert, pem } = options;
   const named = [validate ? caPath : undefined, cert, key];
-  const queries = [...new Set([...bundles, ...named])].flatMap((path) =>
+  const queries = [...new Set(named)].flatMap((path) =>
     path === undefined ? [] : { path, follow: true, contentUpTo: Number.POSITIVE_INFINITY },
   );
   const files = queries.length === 0 ? [] : (await host.files.inspect(queries)).files;
   const [ownAuthority, certificate, privateKey] = named.map(
     (path) => files.filter((file) => file.path === path).map(contentOf)[0],
   );
-  const authorities = files.flatMap(({ path, content }) => (content && bundles.includes(path) ? [content] : []));
   return {
-    ca: pem?.ca ?? ownAuthority ?? (authorities.length > 0 ? authorities : undefined),
+    ca: pem?.ca ?? ownAuthority ?? (validate ? await systemAuthorities(host) : undefined),
     cert: pem?.cert ?? certificate,
     key: pem?.key ?? privateKey,
-    ciphers: ciphers?.join(':'),
+    ciphers: options.ciphers?.join(':'),
   };
+}
+
+async function systemAuthorities(host: Host): Promise<string[] | undefined> {
+  const { files, hashedFolders, folders } = authorityPlaces((await host.identity()).env);
+  const places = [
+    ...files.map((path) => `file:${path}`),
+    ...hashedFolders.map((path) => `hashed:${path}`),
+    ...folders.map((path) => `folder:${path}`),
+  ];
+  const { stdout } = await host.script(LIST_AUTHORITIES, places, { onlyReads: true });
+  return stdout
+    .match(/^MI[\w+/]+=*$/gm)
+    ?.map((body) => `-----BEGIN CERTIFICATE-----\n${body.replace(/.{1,64}/g, '$&\n')}-----END CERTIFICATE-----\n`);
 }

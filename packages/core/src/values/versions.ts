@@ -1,6 +1,8 @@
 // Each scheme turns a version into a list that orders as the version does.
-import { ValueError } from '../../errors/index.js';
-import { Float, toInt, type Value } from '../../values/index.js';
+import { ValueError } from '../errors/index.js';
+import { toInt } from './number.js';
+import { Float } from './scalars.js';
+import type { Value } from './value.js';
 
 const PEP440 =
   /^v?(?:(\d+)!)?(\d+(?:\.\d+)*)(?:[-_.]?(alpha|beta|preview|pre|a|b|c|rc)[-_.]?(\d*))?(?:-(\d+)|[-_.]?(?:post|rev|r)[-_.]?(\d*))?(?:[-_.]?dev[-_.]?(\d*))?(?:\+([a-z\d]+(?:[-_.][a-z\d]+)*))?$/;

@@ -1,18 +1,20 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { ModuleError } from '@tsible/core/module';
-import { basicAuthorization, endpointOf } from './message.js';
+import { TsibleError } from '../errors/index.js';
+import { basicAuthorization } from './credentials.js';
+import { endpointOf } from './url.js';
 
-/** The proxy that the target's environment names for a URL. Lower-case variables win, as in Python. */
-export function proxyFor(url: URL, env: Readonly<Record<string, string>>): URL | undefined {
+/** The proxy that an environment names for a URL. Lower-case variables win, as in Python. */
+export function proxyFor(url: URL, env: Readonly<Record<string, string | undefined>>): URL | undefined {
   const variable = (name: string): string => env[name] ?? env[name.toUpperCase()] ?? '';
   const name = `${url.protocol.slice(0, -1)}_proxy`;
-  const proxy = variable(name);
+  const proxy = variable(name).trim();
   if (proxy === '' || isExempt(url, variable('no_proxy'))) return undefined;
-  const text = proxy.includes('://') ? proxy : `http://${proxy}`;
+  // A password may hold `/`, `?` and `#` unescaped, which would otherwise end the host's name.
+  const [, scheme = 'http://', login = '', rest = ''] = /^(\w+:\/\/)?(.*@)?(.*)$/s.exec(proxy) ?? [];
+  const text = `${scheme}${login.replace(/[/?#\\]/g, encodeURIComponent)}${rest}`;
+  if (URL.canParse(text) && /^https?:/i.test(text)) return new URL(text);
   // The value is left out of the message, since it may hold a password.
-  if (!URL.canParse(text) || !/^https?:/i.test(text))
-    throw new ModuleError('proxy-invalid', `${name} is not the URL of an HTTP proxy.`);
-  return new URL(text);
+  throw new TsibleError('proxy-invalid', `${name} is not the URL of an HTTP proxy.`);
 }
 
 function isExempt(url: URL, exemptions: string): boolean {

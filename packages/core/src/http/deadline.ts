@@ -3,6 +3,7 @@ import type { Duplex } from 'node:stream';
 /** A limit on each wait for a peer, and the sockets to destroy when the talk is over. */
 export class Deadline {
   readonly #sockets: Duplex[] = [];
+  readonly #timers = new Set<NodeJS.Timeout>();
   #released = false;
 
   constructor(
@@ -11,16 +12,20 @@ export class Deadline {
     private readonly timedOut: () => Error,
   ) {}
 
+  /** Progress in one wait restarts the others, so that a long upload does not time out the wait for its answer. */
   race<T>(work: Promise<T>): Promise<T> {
     const { signal } = this;
     let stop = (): void => {};
     const limit = new Promise<never>((_, reject) => {
       const abort = (): void => reject(signal.reason);
       const timer = setTimeout(() => reject(this.timedOut()), Math.min(this.seconds * 1000, 2 ** 31 - 1));
+      this.#timers.add(timer);
       if (signal.aborted) abort();
       signal.addEventListener('abort', abort);
       stop = () => {
         clearTimeout(timer);
+        this.#timers.delete(timer);
+        for (const other of this.#timers) other.refresh();
         signal.removeEventListener('abort', abort);
       };
     });
