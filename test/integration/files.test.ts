@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import * as http from 'node:http';
 import * as https from 'node:https';
 import { connect } from 'node:net';
@@ -149,6 +149,16 @@ describe.each(['forwarding', 'curl'])('HTTPS by %s', (way) => {
     await run('get_url', { url, dest: 'file', headers: { 'X-Token': 'a "b\\' } });
 
     expect([readFileSync(join(directory, 'file'), 'utf8'), tunnels]).toEqual(['false a "b\\ ', ['Basic bWU6cHc=']]);
+  });
+
+  test('an authority in the folder of SSL_CERT_DIR is trusted once it has its hashed name', async () => {
+    const { run, url, directory } = await open(() => ({ SSL_CERT_DIR: '/nonexistent:.' }));
+    copyFileSync(join(directory, 'cert'), join(directory, 'own.pem'));
+    await expect(run('uri', { url })).rejects.toThrow(/certificate/);
+
+    execFileSync('openssl', ['rehash', directory]);
+
+    expect(await run('uri', { url })).toMatchObject({ status: 200 });
   });
 
   test('a client certificate and a body are sent', async () => {

@@ -1,7 +1,10 @@
-import { existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { installRequirements } from 'tsible';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { archive, collectionArchive, roleArchive, startGalaxy } from '../support/galaxy.js';
 import { play, project } from '../support/project.js';
 
@@ -223,4 +226,24 @@ test('the command installs one kind into the folder of -p, and says what it leav
   });
   expect(collections.stdout).toBe('Installed the collection acme.lib 2.1.0 in here/ansible_collections/acme/lib\n');
   expect((await runAsync('tsible-galaxy role remove x')).stderr).toContain("'remove' is unknown or not implemented");
+});
+
+test('a server is trusted through SSL_CERT_FILE, and is asked again when it limits the rate', async () => {
+  const { install, env, folder } = await setUp();
+  const options =
+    '-x509 -newkey ed25519 -nodes -subj /CN=own -addext subjectAltName=IP:127.0.0.1 -keyout key -out cert';
+  execFileSync('openssl', ['req', ...options.split(' ')], { cwd: folder, stdio: 'ignore' });
+  const [key, cert] = ['key', 'cert'].map((name) => readFileSync(join(folder, name)));
+  const statuses = [429, 200];
+  const server = createServer({ key, cert }, (_, response) =>
+    response.writeHead(statuses.shift(), { 'retry-after': '0' }).end(collectionArchive('acme.own', '1.0.0', {})),
+  );
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  const collections = [`https://127.0.0.1:${server.address().port}/own.tar.gz`];
+
+  await expect(install({ collections })).rejects.toThrow('self-signed certificate');
+  expect(await install({ collections, env: { ...env, SSL_CERT_FILE: join(folder, 'cert') } })).toEqual([
+    '+acme.own 1.0.0',
+  ]);
 });
