@@ -19,6 +19,8 @@ export interface SshSettings extends CommonSettings {
   readonly user: string | undefined;
   readonly password: string | undefined;
   readonly privateKeyFile: string | undefined;
+  /** It takes the place of the user's agent. */
+  readonly privateKey?: InlineKey | undefined;
   /** Arguments for `ssh`, already split: `ssh_args`, `ssh_common_args` and `ssh_extra_args`, in that order. */
   readonly sshArguments: readonly string[];
   readonly sshExecutable: string;
@@ -26,6 +28,12 @@ export interface SshSettings extends CommonSettings {
   readonly timeoutSeconds: number;
   /** How often to try again when no server answers. */
   readonly retries?: number | undefined;
+}
+
+/** A private key that is given as text, in `ansible_private_key`. */
+export interface InlineKey {
+  readonly text: string;
+  readonly passphrase: string | undefined;
 }
 
 export interface ContainerSettings extends CommonSettings {

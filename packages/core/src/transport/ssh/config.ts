@@ -15,6 +15,8 @@ export interface SshConfig {
   readonly password: string | undefined;
   readonly timeoutMs: number;
   readonly identityFiles: readonly string[];
+  /** Whether those are the user's choice, and not OpenSSH's defaults. */
+  readonly namesIdentities: boolean;
   readonly agent: string | undefined;
   readonly hostKeyPolicy: HostKeyPolicy;
   readonly userKnownHosts: readonly string[];
@@ -72,6 +74,7 @@ export function sshConfig(keywords: Keywords, settings: SshSettings, { cwd, env 
     password: settings.password || undefined,
     timeoutMs: 1000 * (Number(option('connecttimeout')) || settings.timeoutSeconds),
     identityFiles: paths('identityfile'),
+    namesIdentities: !DEFAULT_PATHS.identityfile?.every((file) => paths('identityfile').includes(path(file))),
     agent: agent ? path(agent) : undefined,
     hostKeyPolicy: hostKeyPolicy(option('stricthostkeychecking') ?? 'ask'),
     userKnownHosts: paths('userknownhostsfile'),

@@ -3,7 +3,7 @@ import { Credentials } from './credentials.js';
 
 const BOTH = ['keyboard-interactive', 'password'];
 
-function credentials(order) {
+async function credentials(order) {
   const config = {
     user: 'u',
     password: 'wrong',
@@ -11,19 +11,21 @@ function credentials(order) {
     option: () => order,
     enabled: (_, fallback) => fallback,
   };
-  return new Credentials(config, undefined);
+  const attempts = new Credentials(config, undefined);
+  expect(await attempts.next(null)).toMatchObject({ type: 'none' });
+  return attempts;
 }
 
 test('a password that keyboard-interactive has sent is not sent again', async () => {
-  const attempts = credentials('keyboard-interactive,password');
+  const attempts = await credentials('keyboard-interactive,password');
 
-  (await attempts.next(BOTH)).prompt('', '', '', [{ echo: false }], () => {});
+  (await attempts.next(BOTH)).prompt('', '', '', [{ prompt: 'Password: ', echo: false }], () => {});
 
-  expect(await attempts.next(BOTH)).toMatchObject({ type: 'none' });
+  expect(await attempts.next(BOTH)).toBeUndefined();
 });
 
 test('a password is still sent if keyboard-interactive asked for none', async () => {
-  const attempts = credentials('keyboard-interactive,password');
+  const attempts = await credentials('keyboard-interactive,password');
 
   await attempts.next(BOTH);
 
@@ -31,9 +33,9 @@ test('a password is still sent if keyboard-interactive asked for none', async ()
 });
 
 test('a password that was sent plainly is not sent again by keyboard-interactive', async () => {
-  const attempts = credentials('password,keyboard-interactive');
+  const attempts = await credentials('password,keyboard-interactive');
 
   await attempts.next(BOTH);
 
-  expect(await attempts.next(BOTH)).toMatchObject({ type: 'none' });
+  expect(await attempts.next(BOTH)).toBeUndefined();
 });

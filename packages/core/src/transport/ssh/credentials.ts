@@ -1,52 +1,54 @@
 import { existsSync } from 'node:fs';
-import ssh2, { type AnyAuthMethod, type BaseAgent, type ParsedKey } from 'ssh2';
+import type { AnyAuthMethod, Prompt } from 'ssh2';
 import type { SshConfig } from './config.js';
-import { BeyondSsh2Error, cannotConnect, loginHint } from './errors.js';
-import { type KeyFile, type Keyring, publicKeyOf } from './keyring.js';
+import { BeyondSsh2Error, cannotConnect, loginHint, passwordExpired } from './errors.js';
+import { KeyOffers } from './key-offers.js';
+import type { KeyFile, Keyring } from './keyring.js';
 
 const DEFAULT_ORDER = 'publickey,keyboard-interactive,password';
+const PASSWORD_METHODS = [
+  ['keyboard-interactive', 'kbdinteractiveauthentication'],
+  ['password', 'passwordauthentication'],
+] as const;
 
-interface Attempt {
-  /** Its name in the protocol. */
-  readonly method: string;
-  make(): AnyAuthMethod | undefined | Promise<AnyAuthMethod | undefined>;
-}
-
-/** The ways to prove who we are to one server, each tried once. */
+/** The ways to prove who we are to one server, which may want several of them in an order of its own. */
 export class Credentials {
-  #left: Attempt[];
-  #offered: readonly string[] | undefined;
-  #passwordSpent = false;
+  readonly #order: readonly string[];
+  readonly #keys: KeyOffers;
+  readonly #keyRounds: readonly AsyncGenerator<AnyAuthMethod>[];
   readonly #notes: string[] = [];
+  /** The methods that the server takes next; unknown before its first refusal. */
+  #offered: readonly string[] | undefined;
+  #passwordMethods: readonly string[];
+  #passwordSpent = false;
+  #last: AnyAuthMethod['type'] | undefined;
+  #hasTriedNone = false;
 
   constructor(
     private readonly config: SshConfig,
     private readonly keyring: Keyring,
+    private readonly fail: (error: Error) => void,
   ) {
-    const order = (config.option('preferredauthentications') ?? DEFAULT_ORDER).split(',');
-    const silent = [...this.#keys('ready'), ...this.#agent(), ...this.#passwords()];
-    // A passphrase is asked for only when nothing else has worked.
-    const attempts = [silent, this.#keys('locked')].flatMap((group) =>
-      order.flatMap((name) => group.filter(({ method }) => method === name)),
-    );
-    this.#left = [...attempts, { method: 'none', make: () => ({ type: 'none', username: config.user }) }];
+    this.#order = (config.option('preferredauthentications') ?? DEFAULT_ORDER).split(',');
+    this.#keys = new KeyOffers(config, keyring);
+    const usesKeys = this.#order.includes('publickey') && config.enabled('pubkeyauthentication', true);
+    this.#keyRounds = usesKeys ? [this.#keys.unlocked(), this.#keys.lastResorts()] : [];
+    this.#passwordMethods = this.#allowedPasswordMethods();
   }
 
-  /** The next attempt among the methods that the server still accepts. */
-  async next(offered: readonly string[] | null): Promise<AnyAuthMethod | undefined> {
+  /** The next attempt. `isPartial` says that the last one was accepted, and the server wants more. */
+  async next(offered: readonly string[] | null, isPartial = false): Promise<AnyAuthMethod | undefined> {
     this.#offered = offered ?? this.#offered;
-    for (;;) {
-      const attempt = this.#left.find(({ method }) => method === 'none' || (this.#offered?.includes(method) ?? true));
-      if (attempt === undefined) return undefined;
-      this.#left = this.#left.filter((other) => other !== attempt);
-      const made = await attempt.make();
-      if (attempt.method === 'password') this.#dropPasswords();
-      if (made !== undefined) return made;
-    }
+    // A password that was accepted is right, so a further step may have it too.
+    if (isPartial && PASSWORD_METHODS.some(([method]) => method === this.#last))
+      this.#passwordMethods = this.#allowedPasswordMethods();
+    const attempt = this.#mustAskForMethods() ? this.#none() : await this.#choose();
+    this.#last = attempt?.type;
+    return attempt;
   }
 
   withholdPassword(): void {
-    this.#dropPasswords();
+    this.#spendPassword();
     if (this.config.password !== undefined) this.note('The password was not sent, because the host key has changed.');
   }
 
@@ -54,63 +56,81 @@ export class Credentials {
     this.#notes.push(text);
   }
 
-  refusal(): Error {
+  refusal(why = `Permission denied (${this.#offered?.join(',') ?? ''})`): Error {
     const { user, hostname, password, identityFiles } = this.config;
     const files = identityFiles.map((path) => ({ path, file: this.keyring.read(path) }));
     const notes = [
       ...files.flatMap(({ path, file }) => describeKey(path, file, files.length === 1)),
+      ...this.#keys.notes,
       ...this.#notes,
       loginHint(password),
     ];
-    const reason = `${user}@${hostname}: Permission denied (${this.#offered?.join(',') ?? ''}).`;
+    const reason = `${user}@${hostname}: ${why}.`;
     const details = { hint: notes.join(' ') };
     return this.config.enabled('gssapiauthentication') && this.#offered?.includes('gssapi-with-mic')
       ? new BeyondSsh2Error('ssh-login-refused', reason, this.#passwordSpent, details)
       : cannotConnect('ssh-login-refused', reason, details);
   }
 
-  /** A password is sent once. A wrong one that went by both methods would count twice towards a lockout. */
-  #dropPasswords(): void {
-    this.#passwordSpent = true;
-    this.#left = this.#left.filter(({ method }) => method === 'publickey' || method === 'none');
+  /**
+   * The method `none` makes the server list what it takes. A login by key alone saves that round trip. ssh2 does not
+   * pass on the list that follows a key of the agent, so it is asked for again when such a key was not enough.
+   */
+  #mustAskForMethods(): boolean {
+    const afterAgent = this.#keys.hasAgentSigned;
+    this.#keys.hasAgentSigned = false;
+    return afterAgent || (this.#last === undefined && this.#passwordMethods.length > 0);
   }
 
-  #keys(state: 'ready' | 'locked'): Attempt[] {
-    const { config, keyring } = this;
-    if (!config.enabled('pubkeyauthentication', true)) return [];
-    const make = async (path: string): Promise<AnyAuthMethod | undefined> => {
-      const file = state === 'locked' && !config.enabled('batchmode') ? await keyring.unlock(path) : keyring.read(path);
-      return file.state === 'ready' ? { type: 'publickey', username: config.user, key: file.key } : undefined;
-    };
-    const paths = config.identityFiles.filter((path) => keyring.read(path).state === state);
-    return paths.map((path) => ({ method: 'publickey', make: () => make(path) }));
+  async #choose(): Promise<AnyAuthMethod | undefined> {
+    const accepted = this.#order.filter((method) => this.#offered?.includes(method) ?? true);
+    const [unlocked, lastResorts] = accepted.includes('publickey') ? this.#keyRounds : [];
+    for (const method of accepted) {
+      const attempt = method === 'publickey' ? (await unlocked?.next())?.value : this.#password(method);
+      if (attempt !== undefined) return attempt;
+    }
+    return (await lastResorts?.next())?.value ?? (this.#hasTriedNone ? undefined : this.#none());
   }
 
-  #agent(): Attempt[] {
-    const { agent: socket, user: username, enabled, identityFiles } = this.config;
-    if (socket === undefined || !enabled('pubkeyauthentication', true)) return [];
-    const agent = (): BaseAgent | string =>
-      enabled('identitiesonly') ? agentLimitedTo(identityFiles, socket) : socket;
-    return [{ method: 'publickey', make: () => ({ type: 'agent', username, agent: agent() }) }];
+  #none(): AnyAuthMethod {
+    this.#hasTriedNone = true;
+    return { type: 'none', username: this.config.user };
   }
 
-  #passwords(): Attempt[] {
-    const { user: username, password, enabled } = this.config;
-    if (password === undefined) return [];
-    const interactive: AnyAuthMethod = {
+  #allowedPasswordMethods(): string[] {
+    const { password, enabled } = this.config;
+    return PASSWORD_METHODS.flatMap(([method, option]) =>
+      password !== undefined && enabled(option, true) ? method : [],
+    );
+  }
+
+  #password(method: string): AnyAuthMethod | undefined {
+    const { user: username, password = '' } = this.config;
+    if (!this.#passwordMethods.includes(method)) return undefined;
+    this.#passwordMethods = this.#passwordMethods.filter((other) => other !== method);
+    if (method === 'password') {
+      this.#spendPassword();
+      return { type: 'password', username, password };
+    }
+    return {
       type: 'keyboard-interactive',
       username,
-      // A question whose answer is shown is not asking for the password.
-      prompt: (_name, _instructions, _language, prompts, finish) => {
-        if (prompts.some(({ echo }) => !echo)) this.#dropPasswords();
-        finish(prompts.map(({ echo }) => (echo ? '' : password)));
-      },
+      prompt: (_name, _instructions, _language, prompts, finish) => this.#answer(prompts, finish),
     };
-    const methods = [
-      ...(enabled('kbdinteractiveauthentication', true) ? [interactive] : []),
-      ...(enabled('passwordauthentication', true) ? [{ type: 'password', username, password } as const] : []),
-    ];
-    return methods.map((method) => ({ method: method.type, make: () => method }));
+  }
+
+  /** A question whose answer is shown is not asking for the password. */
+  #answer(prompts: readonly Prompt[], finish: (answers: string[]) => void): void {
+    const hidden = prompts.filter(({ echo }) => !echo);
+    if (hidden.length > 0) this.#spendPassword();
+    if (hidden.some(({ prompt }) => /\bnew\b.*password/i.test(prompt))) this.fail(passwordExpired(this.config));
+    else finish(prompts.map(({ echo }) => (echo ? '' : (this.config.password ?? ''))));
+  }
+
+  /** A password is sent once. A wrong one that went by both methods would count twice towards a lockout. */
+  #spendPassword(): void {
+    this.#passwordSpent = true;
+    this.#passwordMethods = [];
   }
 }
 
@@ -118,14 +138,4 @@ function describeKey(path: string, file: KeyFile, named: boolean): string[] {
   if (file.state === 'unusable') return [`The key ${path} was not used: ${file.reason}.`];
   if (file.state === 'absent') return named ? [`The key ${path} does not exist.`] : [];
   return existsSync(`${path}-cert.pub`) ? [`The certificate ${path}-cert.pub needs OpenSSH's client.`] : [];
-}
-
-function agentLimitedTo(identityFiles: readonly string[], socket: string): BaseAgent {
-  const wanted = identityFiles.map(publicKeyOf);
-  const agent = new ssh2.OpenSSHAgent(socket);
-  const list = agent.getIdentities.bind(agent);
-  const isWanted = (key: ParsedKey): boolean => wanted.some((blob) => blob?.equals(key.getPublicSSH()));
-  agent.getIdentities = (done) =>
-    list((error, keys) => done(error, (keys as ParsedKey[] | undefined)?.filter(isWanted)));
-  return agent;
 }

@@ -33,6 +33,12 @@ export function dialFailed(destination: string, reason: string): TsibleError {
   return new TsibleError('dial-failed', `Cannot connect to ${destination}: ${reason}`);
 }
 
+export function passwordExpired({ user, hostname }: { user: string; hostname: string }): UnreachableError {
+  return cannotConnect('ssh-login-refused', `${user}@${hostname}: The password has expired.`, {
+    hint: 'Log in with ssh once, and choose a new one.',
+  });
+}
+
 export function loginHint(password: string | undefined): string {
   return password === undefined
     ? 'Check ansible_user and the key, or give a password with --ask-pass.'

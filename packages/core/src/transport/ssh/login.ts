@@ -6,7 +6,7 @@ import type { ConnectionsOptions } from '../settings.js';
 import { chooseAlgorithms } from './algorithms.js';
 import type { SshConfig } from './config.js';
 import { Credentials } from './credentials.js';
-import { BeyondSsh2Error, cannotConnect } from './errors.js';
+import { BeyondSsh2Error, cannotConnect, passwordExpired } from './errors.js';
 import { HostKeys } from './host-keys.js';
 import { Keyring } from './keyring.js';
 import { KEEPALIVE_SECONDS, type Link, LOGIN_MS } from './link.js';
@@ -61,7 +61,7 @@ class Login {
     private readonly route: Route,
     private readonly shared: Logins,
   ) {
-    this.#credentials = new Credentials(config, shared.keyring);
+    this.#credentials = new Credentials(config, shared.keyring, (error) => this.#fail(error));
   }
 
   run(): Promise<Link> {
@@ -70,6 +70,7 @@ class Login {
       this.#fail = reject;
       // `error` can fire twice, and a peer that hangs up after its banner gives `close` alone.
       this.#client.on('error', (error) => this.#onError(error)).on('close', () => reject(this.#dropped()));
+      this.#client.on('change password', () => reject(passwordExpired(config)));
       this.#client.on('ready', () => {
         const agentForward = this.#trusted && config.agent !== undefined && config.enabled('forwardagent');
         const execOptions = { env: config.environment, agentForward };
@@ -102,8 +103,8 @@ class Login {
             .then(() => verdict(true))
             .catch(this.#fail);
       },
-      authHandler: (offered, _partial, attempt): void => {
-        this.#authenticate(offered).then(attempt).catch(this.#fail);
+      authHandler: (offered, isPartial, attempt): void => {
+        this.#authenticate(offered, isPartial).then(attempt).catch(this.#fail);
       },
     };
   }
@@ -116,8 +117,8 @@ class Login {
     if (!this.#trusted) this.#credentials.withholdPassword();
   }
 
-  async #authenticate(offered: readonly string[] | null): Promise<AnyAuthMethod> {
-    const method = await this.#credentials.next(offered);
+  async #authenticate(offered: readonly string[] | null, isPartial: boolean): Promise<AnyAuthMethod> {
+    const method = await this.#credentials.next(offered, isPartial);
     if (method === undefined) throw this.#credentials.refusal();
     return method;
   }
@@ -130,6 +131,9 @@ class Login {
   #onError(error: Error & { level?: string; code?: unknown }): void {
     // ssh2 goes on to the next way to log in.
     if (error.level === 'agent') this.#credentials.note(`ssh-agent: ${error.message}.`);
+    // A refusal, and so never tried again.
+    else if (/Too many authentication failures/.test(error.message))
+      this.#fail(this.#credentials.refusal(error.message));
     else if (/no matching/.test(error.message))
       this.#fail(new BeyondSsh2Error('ssh-algorithms', `${error.message}.`, false));
     else if (error.code === 'ECONNRESET' || /before handshake/.test(error.message)) this.#fail(this.#dropped());

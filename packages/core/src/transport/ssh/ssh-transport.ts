@@ -3,10 +3,12 @@ import { TsibleError } from '../../errors/index.js';
 import type { Channel, Transport } from '../transport.js';
 import type { Link } from './link.js';
 
+/** sshd allows 10 by default. The rest are for the shells that kill a command. */
+export const CHANNEL_LIMIT = 8;
+
 /** Keeps one link to a host, made when it is needed and made again when it was lost. */
 export class SshTransport<L extends Link> implements Transport {
-  /** sshd allows 10 by default. The rest are for the shells that kill a command. */
-  readonly channelLimit = 8;
+  readonly channelLimit = CHANNEL_LIMIT;
   readonly #closed = new AbortController();
   #connecting: Promise<L> | undefined;
   #link: L | undefined;

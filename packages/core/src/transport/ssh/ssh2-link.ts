@@ -18,7 +18,7 @@ export class Ssh2Link implements Link {
   constructor(
     private readonly client: Client,
     private readonly route: Route,
-    private readonly execOptions: ExecOptions,
+    private execOptions: ExecOptions & { readonly agentForward: boolean },
   ) {
     client.on('error', (error) => this.#lose(error.message));
     client.on('end', () => this.#lose('closed by the host')).on('close', () => this.#lose('closed by the host'));
@@ -32,8 +32,9 @@ export class Ssh2Link implements Link {
   async open(program: string): Promise<Channel> {
     const opening = new Promise<Channel>((resolve, reject) => {
       this.client.exec(`exec ${quoteShellWord(program)}`, this.execOptions, (error, stream) => {
-        if (error) reject(new ChannelRefusedError('ssh-channel', `The host refused a session: ${error.message}`));
-        else resolve(this.#channel(stream));
+        if (!error) resolve(this.#channel(stream));
+        else if (/agent forwarding/.test(error.message)) resolve(this.#openWithoutAgent(program));
+        else reject(new ChannelRefusedError('ssh-channel', `The host refused a session: ${error.message}`));
       });
     });
     return abortable(opening, this.#lost.signal);
@@ -52,6 +53,12 @@ export class Ssh2Link implements Link {
   async close(): Promise<void> {
     this.client.end();
     this.#lose('closed by the controller');
+  }
+
+  /** OpenSSH goes on without the agent where the server does not allow its forwarding. */
+  #openWithoutAgent(program: string): Promise<Channel> {
+    this.execOptions = { ...this.execOptions, agentForward: false };
+    return this.open(program);
   }
 
   #channel(stream: ClientChannel): Channel {

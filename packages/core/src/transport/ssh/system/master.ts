@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { abortable } from '../../abortable.js';
@@ -15,6 +14,7 @@ import { masterArguments, READY } from './command-line.js';
 import { loginFailure } from './failures.js';
 import { Interview, type Operator } from './interview.js';
 import { MasterLink } from './master-link.js';
+import { socketFolderPrefix } from './socket-folder.js';
 
 /**
  * Runs ssh until it ends or this shell's input does, which also happens when the controller is killed. Then it removes
@@ -26,9 +26,6 @@ exec 3<&0
 { read -r _ <&3; finish; } &
 "$@" </dev/null 3<&-
 finish`;
-
-/** A socket's path holds 104 bytes on some systems, and ssh needs 40 of them below the temporary folder. */
-const LONGEST_TEMPORARY_FOLDER = 60;
 
 const LAST_WORDS_MS = 500;
 
@@ -42,7 +39,7 @@ export interface MasterLogin {
 export async function startMaster(login: MasterLogin, operator: Operator, signal: AbortSignal): Promise<MasterLink> {
   const { settings, config, proxyCommand } = login;
   const { cwd, env } = operator.options;
-  const folder = mkdtempSync(join(tmpdir().length > LONGEST_TEMPORARY_FOLDER ? '/tmp' : tmpdir(), 'tsible-'));
+  const folder = mkdtempSync(socketFolderPrefix());
   const controlPath = join(folder, 'control');
   const interview = new Interview(config, operator);
   const failed = new AbortController();
