@@ -1,5 +1,5 @@
 // Logins that OpenSSH's client makes to an awkwardly configured sshd, and that tsible must make too.
-import { execFileSync, spawn } from 'node:child_process';
+import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -11,7 +11,7 @@ import { TRANSPORTS, useSshLab, whoami } from '../support/ssh-lab.js';
 const { folder, asRoot, startSshd, behindBastion, login } = useSshLab(startRealHosts);
 const path = (name) => join(folder, name);
 const PASSWORD = { password: 'secret' };
-let agent;
+let agent: ChildProcess | undefined;
 
 /** The agent holds `agent-rsa` and `second`. The server takes every key but `stranger`. */
 beforeAll(async () => {
