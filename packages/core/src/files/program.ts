@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { LIMITS, pastLimit, reasonOf, TsibleError } from '../errors/index.js';
+import { decodeLossless } from '../values/index.js';
 
 export interface ProgramOptions {
   readonly cwd: string;
@@ -11,10 +12,14 @@ export interface ProgramOptions {
 /** The output of one of the user's programs on the controller, such as an inventory or password script. */
 export async function outputOf(path: string, args: readonly string[], options: ProgramOptions): Promise<string> {
   try {
-    const { stdout } = await promisify(execFile)(path, args, { ...options, maxBuffer: LIMITS['file size'].most });
-    return stdout;
+    const { stdout } = await promisify(execFile)(path, args, {
+      ...options,
+      encoding: 'buffer',
+      maxBuffer: LIMITS['file size'].most,
+    });
+    return decodeLossless(stdout);
   } catch (cause) {
-    const { code, stderr = '' } = cause as { code?: number | string; stderr?: string };
+    const { code, stderr = '' } = cause as { code?: number | string; stderr?: Buffer };
     if (code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') throw pastLimit('file size', `The output of '${path}'`);
     const reason = typeof code === 'number' ? `it exited with ${code}. ${stderr}`.trim() : reasonOf(cause);
     throw new TsibleError('script-failed', `The script '${path}' failed: ${reason}`, { cause });

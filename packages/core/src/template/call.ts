@@ -25,6 +25,8 @@ export interface CallContext extends Pick<RenderContext, 'scope' | 'searchPath' 
   finish(value: Value): Value;
   isFromVault(text: string): boolean;
   warn(message: string): void;
+  /** Whether to do as Ansible did before 2.19, which is so only once the render has failed by today's rules. */
+  usesOlderReading(warning: string): boolean;
   /** Computes a result the first time, and repeats it when the render is run again. */
   once<T>(key: string, compute: () => T): T;
   /** As `once`, for slow work: the render is abandoned, and run again when the work is done. */

@@ -162,7 +162,7 @@ test('text that looks like data stays text wherever that works', async () => {
 });
 
 test.each([
-  ['{{ text.a }}', 1, /Text is used as a dict/],
+  ['{{ text.a }}', 1, /Text is used as a list or dict/],
   ['{{ {} | failed }}', false, /Write 'is failed'/],
   ["{{ '2' | version_compare('1', '>') }}", true, /Write 'is version'/],
   ["{{ {'a': 1}.has_key('a') }}", true, /has_key/],

@@ -9,8 +9,9 @@ import { renderTemplateFile } from './eval/files.js';
 import { finish } from './eval/finish.js';
 import { isRange } from './eval/globals.js';
 import { isPlain } from './eval/lazy.js';
-import { conditionHolds } from './eval/legacy.js';
+import { conditionHolds, withOmitRestored } from './eval/legacy.js';
 import { type Marks, withMarkers } from './eval/markers.js';
+import { OlderReading } from './eval/older-reading.js';
 import { type Inspector, printed } from './eval/output.js';
 import { Render } from './eval/render.js';
 import { lookupNamed } from './lookups/invoke.js';
@@ -43,7 +44,9 @@ export function createTemplar(environment: TemplateEnvironment, plugins: Plugins
     },
     test: (condition, context) => run(context, condition.position, (render) => testCondition(render, condition)),
     renderFile: (path, context, options = {}) =>
-      run(context, undefined, (render) => printed(renderTemplateFile(render, path, context.scope, options))),
+      run(context, undefined, (render) =>
+        printed(withoutOlderForms(render, renderTemplateFile(render, path, context.scope, options))),
+      ),
     loopItems: (terms, lookup, context) =>
       run(context, positionOf(terms), (render) => loopItems(render, terms, lookup)),
     lookupNames: () => plugins.lookups.names(),
@@ -70,7 +73,7 @@ async function resultOf(
     return await complete(render, position, () => finishResult(render, compute(), position));
   } catch (fault) {
     if (marks === undefined || !(fault instanceof TemplateError)) throw fault;
-    [render.readsTextAsData, render.sawDataAsText] = [false, false];
+    render.olderReading = new OlderReading();
     render.rewind();
     const warn = (message: string): void => render.environment.warn(message, position);
     return complete(render, position, () => withMarkers(compute, marks, warn));
@@ -81,7 +84,11 @@ function finishResult(render: Render, value: Value, position: Position | undefin
   if (isRange(value)) {
     render.environment.warn('A range is used as a list, which Ansible 2.19 and later refuse. Add | list.', position);
   }
-  return finish(value);
+  return finish(withoutOlderForms(render, value));
+}
+
+function withoutOlderForms({ olderReading }: Render, value: Value): Value {
+  return olderReading.isOn ? withOmitRestored(value) : value;
 }
 
 function testCondition(render: Render, condition: Expression): boolean {

@@ -7,6 +7,9 @@ import { type Arg, type Args, type ArgValues, bind, convert, failureOf, undeclar
 
 export { arg } from './signature.js';
 
+const TYPE_OF_UNDEFINED =
+  "The type of an undefined value is tested, which Ansible 2.19 and later refuse. Test 'is defined' first.";
+
 export interface Named {
   /** The full name. Its last part is the short name. */
   readonly name: string;
@@ -28,6 +31,8 @@ interface FilterDefinition<I, A extends Args, R> extends Named {
   readonly args?: A;
   /** Its input may be `Markup`. Any other filter gets that as a string. */
   readonly seesMarkup?: boolean;
+  /** What Ansible answered for an undefined input before 2.19, if that was no error. */
+  readonly olderAnswerToUndefined?: R;
   apply(input: I, args: ArgValues<A>, context: CallContext): R;
 }
 
@@ -51,12 +56,13 @@ export function defineTest<I, A extends Args>(definition: FilterDefinition<I, A,
 }
 
 function withInput<I, A extends Args>(kind: string, definition: FilterDefinition<I, A, Value>): Filter {
-  const { name, aliases = [], input, args = {} as A, seesMarkup, apply } = definition;
+  const { name, aliases = [], input, args = {} as A, seesMarkup, olderAnswerToUndefined: older, apply } = definition;
   return {
     name,
     aliases,
     apply(value, given, context) {
-      if (value instanceof Undefined && !input.takesUndefined) return value;
+      if (value instanceof Undefined && !input.takesUndefined)
+        return older !== undefined && context.usesOlderReading(TYPE_OF_UNDEFINED) ? older : value;
       try {
         return apply(
           convert(input, seesMarkup ? value : withoutMarkup(value), 'its input'),

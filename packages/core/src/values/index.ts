@@ -1,6 +1,7 @@
 export * from './address.js';
 export * from './boolean.js';
 export * from './compare.js';
+export * from './computed-number.js';
 export * from './counted.js';
 export * from './glob.js';
 export * from './json-reader.js';

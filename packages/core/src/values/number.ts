@@ -26,3 +26,7 @@ export function formatFloat(value: number): string {
   if (Math.abs(value) >= 1e16 || Math.abs(value) < 1e-4) return value.toExponential().replace(/e([+-])(\d)$/, 'e$10$2');
   return Number.isInteger(value) ? `${value}.0` : String(value);
 }
+
+export function isNumber(value: unknown): value is Int | Float {
+  return isInt(value) || value instanceof Float;
+}

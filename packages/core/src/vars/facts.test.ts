@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { CONNECTION_VARIABLES } from '../engine/index.js';
 import { Dict } from '../values/index.js';
-import { cleanFacts, MAGIC_VARIABLES } from './index.js';
+import { MAGIC_VARIABLES, withoutRestricted } from './index.js';
 
-const survivors = (names) => cleanFacts(new Dict(names.map((name) => [name, 'x'])), () => {}).keys();
+const survivors = (names) => withoutRestricted(new Dict(names.map((name) => [name, 'x']))).keys();
 
 test('a host cannot return a fact that steers a connection or stands for a magic variable', () => {
   const names = [...CONNECTION_VARIABLES, ...MAGIC_VARIABLES.keys()];

@@ -1,5 +1,5 @@
 import { Dict, mergeValues, type Raw, type Value } from '../values/index.js';
-import { namespaced } from './facts.js';
+import { namespaced, withoutRestricted } from './facts.js';
 
 /** What a run has learnt about one host. It outlives plays. */
 export class HostStore {
@@ -10,6 +10,7 @@ export class HostStore {
   /** From `set_fact` and `register`. */
   readonly runtime = new Dict<Raw>();
   #namespaced: Dict | undefined;
+  #variables: Dict | undefined;
 
   constructor(private readonly mergeHashes: boolean) {}
 
@@ -19,14 +20,20 @@ export class HostStore {
     return this.#namespaced;
   }
 
+  /** The facts that may be variables of their own. They are chosen here, so that a fact cache cannot bring in others. */
+  get factVariables(): Dict {
+    this.#variables ??= withoutRestricted(this.facts);
+    return this.#variables;
+  }
+
   addFacts(facts: Iterable<readonly [Value, Value]>): void {
     this.facts = new Dict([...this.facts, ...facts]);
-    this.#namespaced = undefined;
+    [this.#namespaced, this.#variables] = [undefined, undefined];
   }
 
   clearFacts(): void {
     this.facts = new Dict();
-    this.#namespaced = undefined;
+    [this.#namespaced, this.#variables] = [undefined, undefined];
   }
 
   include(vars: Dict<Raw>): void {

@@ -1,8 +1,9 @@
+import { createHash } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import type { Inventory, InventoryHost } from '../inventory/index.js';
 import type { Context, Role } from '../playbook/index.js';
 import { compareText, Dict, type Raw, writtenText } from '../values/index.js';
-import type { Place } from './place.js';
+import { type Place, type World } from './place.js';
 import { dependenciesOf } from './role-layers.js';
 import type { Layer } from './scope.js';
 
@@ -31,13 +32,15 @@ export const MAGIC_VARIABLES: ReadonlyMap<string, (place: Place) => Raw | undefi
     ansible_verbosity: ({ world }) => world.settings.verbosity,
     ansible_config_file: ({ world }) => world.settings.configFile ?? null,
     ansible_version: ({ world }) => version(world.settings.ansibleVersion),
-    ansible_playbook_python: ({ world }) => world.controllerPython() ?? '/usr/bin/python3',
+    ansible_playbook_python: ({ world }) => playbookPython(world),
 
     ansible_play_name: ({ play, progress }) => progress?.name ?? (play && writtenText(play.keywords.get('name') ?? '')),
     ansible_play_hosts_all: ({ progress }) => progress?.allHosts(),
     ansible_play_hosts: ({ progress }) => progress?.liveHosts(),
     ansible_play_batch: ({ progress }) => progress?.liveBatch(),
     play_hosts: ({ progress }) => progress?.liveBatch(),
+    ansible_current_hosts: ({ progress }) => progress?.currentHosts(),
+    ansible_failed_hosts: ({ progress }) => progress?.failedHosts(),
     ansible_play_role_names: ({ play }) => play && names(play.roles),
     role_names: ({ play }) => play && names(play.roles),
     ansible_dependent_role_names: ({ play }) => play && dependentNames(play.roles),
@@ -45,6 +48,7 @@ export const MAGIC_VARIABLES: ReadonlyMap<string, (place: Place) => Raw | undefi
 
     role_name: ({ context }) => context?.role?.shortName,
     role_path: ({ context }) => context?.role?.path,
+    role_uuid: ({ context }) => context?.role && uuidOf(context.role),
     ansible_role_name: ({ context }) => context?.role?.name,
     ansible_collection_name: ({ context }) => context?.role && (context.role.collection ?? null),
     ansible_parent_role_names: ({ context }) => nonEmpty(context?.role && names(context.role.includers)),
@@ -57,7 +61,14 @@ export const MAGIC_VARIABLES: ReadonlyMap<string, (place: Place) => Raw | undefi
 
 /** These rank with the inventory, so a play can set them. Nothing outranks the others. */
 const OF_HOST = new Set(['inventory_hostname', 'inventory_hostname_short', 'group_names', 'ansible_facts']);
-const OF_PLAY_HOSTS = new Set(['ansible_play_hosts_all', 'ansible_play_hosts', 'ansible_play_batch', 'play_hosts']);
+const OF_PLAY_HOSTS = new Set([
+  'ansible_play_hosts_all',
+  'ansible_play_hosts',
+  'ansible_play_batch',
+  'play_hosts',
+  'ansible_current_hosts',
+  'ansible_failed_hosts',
+]);
 
 export function magicLayer(place: Place, of: 'host' | 'run'): Layer {
   const compute = (name: string): Raw | undefined =>
@@ -70,6 +81,10 @@ export function magicLayer(place: Place, of: 'host' | 'run'): Layer {
   const isListed = (name: string): boolean =>
     compute(name) !== undefined && (name !== 'hostvars' || place.play !== undefined);
   return { get, keys: () => [...MAGIC_VARIABLES.keys()].filter(isListed) };
+}
+
+export function playbookPython(world: World): string {
+  return world.controllerPython() ?? '/usr/bin/python3';
 }
 
 /** Where a task's files are sought: its role and the roles that led to it, its own folder, the playbook's. */
@@ -88,6 +103,14 @@ export function lookupPathOf(context: Context, directory: string): readonly stri
   const path = [...new Set([...first, ...searchPathOf(context, directory)])];
   lookupPaths.set(context, { directory, path });
   return path;
+}
+
+/** It follows from the role and its parameters, so that a resumed run has the same. */
+function uuidOf({ key }: Role): string {
+  return createHash('sha1')
+    .update(key)
+    .digest('hex')
+    .replace(/(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '$1-$2-$3-$4-$5');
 }
 
 function shortName(name: string): string {

@@ -42,6 +42,9 @@ export interface PlayProgress {
   allHosts(): string[];
   liveHosts(): string[];
   liveBatch(): string[];
+  /** Those of the batch that have not failed and can be reached, even if `meta` has ended them. */
+  currentHosts(): string[];
+  failedHosts(): string[];
   /** Present if the lists lack the hosts of other slices. */
   readonly warnOfSplit?: ((what: string) => void) | undefined;
 }

@@ -1,7 +1,7 @@
 import type { InventoryHost } from '../inventory/index.js';
 import { Dict, mergeVariables, type Raw } from '../values/index.js';
-import { magicLayer } from './magic.js';
-import type { Place } from './place.js';
+import { magicLayer, playbookPython } from './magic.js';
+import { type Place, type World } from './place.js';
 import { layersFromRoles, layersInRole } from './role-layers.js';
 import { type Layer, LayeredScope } from './scope.js';
 
@@ -44,7 +44,7 @@ export const INVENTORY_PRECEDENCE: readonly InventorySlot[] = [
   { name: '`group_vars/all` beside the playbook', layers: allFiles('playbook') },
   { name: 'other `group_vars` beside the inventory', layers: groupFiles('inventory') },
   { name: 'other `group_vars` beside the playbook', layers: groupFiles('playbook') },
-  { name: 'the host in the inventory', layers: (_, host) => [host.vars] },
+  { name: 'the host in the inventory', layers: ({ world }, host) => [...implicitInterpreter(world, host), host.vars] },
   { name: '`host_vars` beside the inventory', layers: hostFiles('inventory') },
   { name: '`host_vars` beside the playbook', layers: hostFiles('playbook') },
 ];
@@ -65,7 +65,7 @@ export const PRECEDENCE: readonly Slot[] = [
   },
   {
     name: 'facts',
-    layers: ({ world, host }) => host && [injected(world.store(host.name).facts, world.settings.injectFacts)],
+    layers: ({ world, host }) => host && [injected(world.store(host.name).factVariables, world.settings.injectFacts)],
   },
   { name: '`vars` and `vars_prompt` of the play', layers: ({ play }) => play?.vars },
   { name: '`vars_files`', layers: ({ varsFiles }) => varsFiles },
@@ -84,6 +84,12 @@ export const PRECEDENCE: readonly Slot[] = [
   { name: 'extra variables', layers: ({ world }) => [world.extraVars] },
   { name: 'other magic variables', layers: (place) => [magicLayer(place, 'run')] },
 ];
+
+/** A delegate that the inventory lacks is implicit too, but is not the controller. */
+function implicitInterpreter(world: World, host: InventoryHost): Dict<Raw>[] {
+  const isController = host.implicit && world.inventory.host(host.name) === host;
+  return isController ? [Dict.of<Raw>(['ansible_python_interpreter', playbookPython(world)])] : [];
+}
 
 /** `ansible_local` is a variable even where other facts are not. */
 function injected(facts: Dict, injectsAll: boolean): Dict {

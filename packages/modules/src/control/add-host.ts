@@ -12,7 +12,7 @@ export const addHost = defineAction({
   },
   async run({ params, others: vars, controller }) {
     const { host: name, port } = parseAddress(params.name);
-    if (port !== undefined) vars.set('ansible_port', port);
+    if (port !== undefined) vars.set('ansible_ssh_port', port);
     const groups = [...new Set(params.groups.map((group) => group.trim()).filter((group) => group !== ''))];
     const effect: Effect = { kind: 'add-host', name, groups, vars };
     controller.apply(effect);

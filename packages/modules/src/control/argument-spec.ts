@@ -22,7 +22,6 @@ const CONVERTERS: Readonly<Record<string, (value: Value) => unknown>> = {
 
 /** What is wrong with a set of values, by the `options` of an argument spec. `path` names the options around nested ones. */
 export function specErrors(options: Dict, values: Dict, path: readonly string[] = []): string[] {
-  const where = path.length === 0 ? '' : ` found in ${path.join(' -> ')}`;
   const specs = Array.from(options, ([name, spec]) => ({
     name: toText(name),
     spec: spec instanceof Dict ? spec : new Dict(),
@@ -42,7 +41,7 @@ export function specErrors(options: Dict, values: Dict, path: readonly string[] 
     .map(toText)
     .filter((name) => !known.includes(name));
   return [
-    ...(missing.length > 0 ? [`missing required arguments: ${missing.sort().join(', ')}${where}`] : []),
+    ...(missing.length > 0 ? [`missing required arguments: ${missing.sort().join(', ')}${foundIn(path)}`] : []),
     ...specs.flatMap((option) => optionErrors(option.name, option.spec, given(option), path)),
     ...unknown.map((name) =>
       `${[...path, name].join('.')}. Supported parameters include: ${known.toSorted().join(', ')}. ${didYouMean(name, known) ?? ''}`.trim(),
@@ -53,19 +52,22 @@ export function specErrors(options: Dict, values: Dict, path: readonly string[] 
 function optionErrors(name: string, spec: Dict, value: Value | undefined, path: readonly string[]): string[] {
   if (value === undefined || (value === null && !isRequired(spec) && (spec.get('default') ?? null) === null)) return [];
   const type = toText(spec.get('type') ?? 'str');
-  const typeError = conversionError(name, type, value);
+  const typeError = conversionError(name, type, value, path);
   if (typeError !== undefined) return [typeError];
   const items: readonly Value[] = type === 'list' ? convert.list(value) : [value];
   const elementType = type === 'list' ? toText(spec.get('elements') ?? 'raw') : type;
-  const elementErrors = items.flatMap((item) => conversionError(name, elementType, item) ?? []);
+  const elementErrors = items.flatMap((item) => conversionError(name, elementType, item, path) ?? []);
   if (elementErrors.length > 0) return elementErrors;
   const nested = spec.get('options');
   return [
-    ...choiceErrors(name, spec.get('choices'), items, elementType),
+    ...choiceErrors(name, spec.get('choices'), items, elementType).map((error) => error + foundIn(path)),
     ...(nested instanceof Dict && elementType === 'dict'
       ? items
           .map(convert.dict)
-          .flatMap((item) => [...combinationErrors(spec, item), ...specErrors(nested, item, [...path, name])])
+          .flatMap((item) => [
+            ...combinationErrors(spec, item).map((error) => error + foundIn([...path, name])),
+            ...specErrors(nested, item, [...path, name]),
+          ])
       : []),
   ];
 }
@@ -104,14 +106,19 @@ function combinationErrors(spec: Dict, values: Dict): string[] {
   ];
 }
 
-function conversionError(name: string, type: string, value: Value): string | undefined {
+function foundIn(path: readonly string[]): string {
+  return path.length === 0 ? '' : ` found in ${path.join(' -> ')}`;
+}
+
+function conversionError(name: string, type: string, value: Value, path: readonly string[]): string | undefined {
   if (!Object.hasOwn(CONVERTERS, type)) return `argument '${name}' has the unknown type '${type}' in its spec`;
   try {
     CONVERTERS[type]?.(value);
     return undefined;
   } catch (error) {
     if (!(error instanceof ValueError)) throw error;
-    return `argument '${name}' is of type ${typeName(value)} and we were unable to convert to ${type}: ${error.message}`;
+    const where = path.length === 0 ? '' : ` found in '${path.join(' -> ')}'.`;
+    return `argument '${name}' is of type ${typeName(value)}${where} and we were unable to convert to ${type}: ${error.message}`;
   }
 }
 

@@ -1,4 +1,4 @@
-import { Dict, defineAction, param, toText } from '@tsible/core/module';
+import { Dict, defineAction, OMIT, param, toText } from '@tsible/core/module';
 
 export const debug = defineAction({
   name: 'ansible.builtin.debug',
@@ -10,14 +10,18 @@ export const debug = defineAction({
     verbosity: param.int({ default: 0 }),
   },
   mutuallyExclusive: [['msg', 'var']],
-  async run({ params, controller }) {
+  async run({ params, controller, warn }) {
     if (params.verbosity > controller.verbosity)
       return { skipped: true, skipped_reason: 'Verbosity threshold not met.' };
     controller.showResult();
     if (params.var === undefined || params.var === '') return { msg: params.msg };
     const name = await controller.render(params.var);
+    if (name === OMIT) return { msg: params.msg };
     // Ansible prints what `var: "{{ a_list }}"` gave, under its own text.
     const isData = name instanceof Dict || Array.isArray(name);
-    return { [toText(name)]: isData ? name : await controller.evaluate(params.var) };
+    const value = isData ? name : await controller.evaluate(params.var);
+    if (value === OMIT)
+      warn('The result of the `var` expression could not be omitted; a placeholder was used instead.');
+    return { [toText(name)]: value === OMIT ? toText(value) : value, failed: false };
   },
 });

@@ -43,13 +43,9 @@ export const includeVars = defineAction({
   ],
   requiredOneOf: [['file', 'dir']],
   async run({ params: options, controller }) {
-    const path = find(controller, (options.file ?? options.dir ?? '').trim());
-    if (options.dir !== undefined && !statSync(path).isDirectory())
-      throw new ModuleError('not-a-directory', `${path} is not a directory`);
-    const files = options.dir === undefined ? [path] : filesIn(path, options, 1);
+    const { files, loaded } = read(options, controller);
+    const named = options.name ? Dict.of<Raw>([options.name, loaded]) : loaded;
     const isMerged = options.hash_behaviour === 'merge';
-    const loaded = mergeVariables(files.map(controller.loadVariables));
-    const named = options.name === undefined ? loaded : Dict.of<Raw>([options.name, loaded]);
     const vars = new Dict<Raw>(
       Array.from(named, ([name, value]) => [
         name,
@@ -61,15 +57,20 @@ export const includeVars = defineAction({
   },
 });
 
-/** Playbooks make a file optional with `failed_when: false`, so a missing one is an ordinary failure. */
-function find(controller: Controller, name: string): string {
+/** Playbooks make a file optional with `failed_when: false`, and then read the fields of the result. */
+function read(options: ParamValues<typeof params>, controller: Controller): { files: string[]; loaded: Dict<Raw> } {
   try {
-    return controller.findFile('vars', name);
+    const path = controller.findFile('vars', (options.file ?? options.dir ?? '').trim());
+    if (options.dir !== undefined && !statSync(path).isDirectory())
+      throw new ModuleError('not-a-directory', `${path} is not a directory`);
+    const files = options.dir === undefined ? [path] : filesIn(path, options, 1);
+    return { files, loaded: mergeVariables(files.map(controller.loadVariables)) };
   } catch (error) {
     if (!(error instanceof TsibleError)) throw error;
-    const { code, message, hint } = error;
+    const { code, message, hint, position } = error;
     throw new ModuleError(code, message, {
       hint,
+      position,
       result: { message, ansible_included_var_files: [], ansible_facts: {} },
     });
   }

@@ -29,7 +29,7 @@ export class InventoryView {
         ? [host.vars, ...variables.variableFiles.of(this.#directories, 'host_vars', host.name)]
         : [
             ...inventoryLayers({ world: variables, directory: settings.playbookDirectory ?? options.cwd }, host),
-            variables.store(host.name).facts,
+            variables.store(host.name).factVariables,
             variables.extraVars,
           ],
     );

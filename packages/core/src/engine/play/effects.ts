@@ -1,12 +1,22 @@
-import type { Group, Inventory } from '../../inventory/index.js';
+import type { Inventory } from '../../inventory/index.js';
 import type { Effect } from '../../module/index.js';
-import { asWritten, Dict, equals } from '../../values/index.js';
+import { type Leaf } from '../../playbook/index.js';
+import {
+  ComputedNumber,
+  Dict,
+  gaveText,
+  isNumber,
+  magnitude,
+  type Raw,
+  Template,
+  type Value,
+} from '../../values/index.js';
 import type { Job } from '../task/job.js';
 import type { Outcome, PendingEffect } from '../task/outcome.js';
 
 /** Applies what a task did on one host. Under `run_once`, `owners` are all the hosts of the batch. */
 export function commitEffects(
-  { batch: { run, roster }, host, isReplayed }: Job,
+  { batch: { run, roster }, host, leaf, isReplayed }: Job,
   outcome: Outcome,
   owners: readonly string[],
 ): void {
@@ -23,7 +33,8 @@ export function commitEffects(
       case 'set-facts':
         for (const name of receivers) {
           if (effect.cacheable) addFacts(name, effect.facts);
-          for (const [fact, value] of effect.facts) variables.store(name).runtime.set(fact, value);
+          for (const [fact, value] of effect.facts)
+            variables.store(name).runtime.set(fact, storedFact(leaf, fact, value));
         }
         break;
       case 'include-vars':
@@ -39,6 +50,13 @@ export function commitEffects(
         run.inventoryEffects.push({ effect, host: host.name });
     }
   }
+}
+
+/** An older playbook may use a number that a template computed as text (`legacy/number-from-template-is-text`). */
+function storedFact({ args }: Leaf, name: Value, value: Value): Raw {
+  if (!isNumber(value) || !Number.isFinite(Number(magnitude(value)))) return value;
+  const written = args.map((layer) => (layer instanceof Dict ? layer.get(name) : undefined)).findLast(Boolean);
+  return written instanceof Template && gaveText(written) ? new ComputedNumber(value, written.position) : value;
 }
 
 /** A loop over all hosts under `run_once` would otherwise set its fact on each host once for each item. */
@@ -74,21 +92,4 @@ export function changeInventory(inventory: Inventory, effect: Effect, hostName: 
     inventory.join(host, group);
     inventory.reconcile([host]);
   }
-}
-
-export function changesInventory(inventory: Inventory, effect: Effect, hostName: string): boolean {
-  const isIn = (members: Iterable<Group> | undefined, name: string): boolean =>
-    [...(members ?? [])].some((group) => group.name === name);
-  if (effect.kind === 'group-by') {
-    const parents = inventory.groups.get(effect.group)?.parents;
-    return (
-      !isIn(inventory.host(hostName)?.groups, effect.group) || !effect.parents.every((name) => isIn(parents, name))
-    );
-  }
-  if (effect.kind !== 'add-host') return false;
-  const host = inventory.hosts.get(effect.name);
-  if (host === undefined || !effect.groups.every((name) => isIn(host.groups, name))) return true;
-  return [...effect.vars].some(
-    ([name, value]) => !host.vars.has(name) || !equals(asWritten(host.vars.get(name) ?? null), value),
-  );
 }

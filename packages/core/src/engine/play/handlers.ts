@@ -50,11 +50,8 @@ export class Handlers {
     const own = handler.name === undefined ? [] : await this.#render(handler.name, handler);
     const prefixes = role === undefined ? [] : [`${role.name} : `, `${role.shortName} : `];
     const topics = await Promise.all(handler.listen.map((topic) => this.#render(topic, handler)));
-    return {
-      handler,
-      names: own.flatMap((name) => ['', ...prefixes].map((prefix) => prefix + name)),
-      topics: topics.flat(),
-    };
+    const spellings = (name: string): string[] => ['', ...prefixes].map((prefix) => prefix + name);
+    return { handler, names: own.flatMap(spellings), topics: topics.flat().flatMap(spellings) };
   }
 
   /** Names are rendered without a host. One that needs a host's variable cannot be notified. */

@@ -73,6 +73,7 @@ async function act({ batch, host }: Job, { operation, context }: Meta): Promise<
         run.failed.delete(name);
         run.unreachable.delete(name);
       }
+      roster.refresh();
       break;
     case 'refresh_inventory':
       await run.project.readInventory();

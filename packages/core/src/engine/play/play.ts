@@ -41,7 +41,7 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
   }
   const start = findStart(run, play);
   const warnOfSplit = splitWarning(project, play, settings, hosts.length);
-  const roster = new Roster(settings.name, namesOf(hosts), (host) => run.isOut(host), warnOfSplit);
+  const roster = new Roster(settings.name, namesOf(hosts), run, warnOfSplit);
   const batches = [
     ...splitIntoBatches(
       orderHosts(hosts, settings.order, run.options.seed && run.options.seed + settings.name),

@@ -6,16 +6,16 @@ export class Roster implements PlayProgress {
   #all: string[];
   #batch: readonly string[] = [];
   readonly #gone: Set<string>;
-  #live: { hosts?: string[]; batch?: string[] } = {};
+  #live: { hosts?: string[]; batch?: string[]; current?: string[]; failed?: string[] } = {};
 
   constructor(
     readonly name: string,
     hosts: readonly string[],
-    isOut: (host: string) => boolean,
+    private readonly run: { isOut(host: string): boolean; readonly failed: ReadonlySet<string> },
     readonly warnOfSplit: SplitWarning | undefined,
   ) {
     this.#all = [...hosts];
-    this.#gone = new Set(hosts.filter(isOut));
+    this.#gone = new Set(hosts.filter((host) => run.isOut(host)));
   }
 
   allHosts(): string[] {
@@ -32,6 +32,16 @@ export class Roster implements PlayProgress {
     return this.#live.batch;
   }
 
+  currentHosts(): string[] {
+    this.#live.current ??= this.#batch.filter((host) => !this.run.isOut(host));
+    return this.#live.current;
+  }
+
+  failedHosts(): string[] {
+    this.#live.failed ??= this.#batch.filter((host) => this.run.failed.has(host));
+    return this.#live.failed;
+  }
+
   startBatch(hosts: readonly string[]): void {
     this.#batch = hosts;
     this.#live = {};
@@ -44,6 +54,11 @@ export class Roster implements PlayProgress {
 
   restore(host: string): void {
     this.#gone.delete(host);
+    this.#live = {};
+  }
+
+  /** For a change in which hosts have failed that takes none out of the play and brings none back. */
+  refresh(): void {
     this.#live = {};
   }
 

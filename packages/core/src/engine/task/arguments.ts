@@ -80,7 +80,7 @@ function renderKey(layer: Dict<Raw>, key: string, evaluator: Evaluator): Promise
 async function defaultsFor({ job: { leaf, batch } }: Item, module: AnyModule): Promise<Raw[]> {
   const { moduleDefaults } = leaf.context;
   if (moduleDefaults.length === 0) return [];
-  const { moduleFinder } = batch.run.project;
+  const { moduleFinder, modules } = batch.run.project;
   const entries = moduleDefaults.flatMap((level) => [...level]);
   const routed =
     'isBridged' in module
@@ -89,7 +89,10 @@ async function defaultsFor({ job: { leaf, batch } }: Item, module: AnyModule): P
           entries.map(([key]) => toText(key)),
         )
       : [];
-  const isThis = (name: string): boolean => routed.includes(name) || moduleFinder.known(name)?.name === module.name;
+  // A short name stands for the built-in module too, even where the project has its own of that name.
+  const isThis = (name: string): boolean =>
+    routed.includes(name) ||
+    [moduleFinder.known(name), modules.find(name)].some((found) => found?.name === module.name);
   const groups = new Map<string, Raw>();
   let own: Raw = null;
   for (const [key, defaults] of entries) {

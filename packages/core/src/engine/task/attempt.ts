@@ -3,7 +3,7 @@ import { faultOf } from '../../events/index.js';
 import { convert, ModuleError } from '../../module/index.js';
 import type { Task } from '../../playbook/index.js';
 import { Dict, Expression, toText, type Value } from '../../values/index.js';
-import { namespaced } from '../../vars/index.js';
+import { namespaced, withoutRestricted } from '../../vars/index.js';
 import { runAsync } from './async.js';
 import { prepareCall } from './call.js';
 import { withDeadline } from './deadline.js';
@@ -42,7 +42,7 @@ export async function attemptUntilDone(item: Item, task: Task): Promise<Outcome>
     const result = new Dict(outcome.result).set('retries', retries + 1);
     run.emit({
       type: 'task-retry',
-      ...resultEvent(job, { ...outcome, result, noLog: item.noLog, delegate: shownDelegate(item) }),
+      ...resultEvent(job, { ...outcome, result, noLog: item.noLog || outcome.noLog, delegate: shownDelegate(item) }),
       attempt,
       retriesLeft: retries - attempt + 1,
       delayMs,
@@ -110,7 +110,8 @@ export function reveal({ fresh, evaluator, job }: Item, { register }: Task, outc
     const known = evaluator.scope.get('ansible_facts');
     const added = namespaced(effect.facts);
     fresh.set('ansible_facts', new Dict([...(known instanceof Dict ? known : []), ...added]));
-    if (job.batch.run.project.settings.injectFacts) for (const [name, value] of effect.facts) fresh.set(name, value);
+    if (job.batch.run.project.settings.injectFacts)
+      for (const [name, value] of withoutRestricted(effect.facts)) fresh.set(name, value);
   }
 }
 

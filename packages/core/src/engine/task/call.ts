@@ -2,7 +2,7 @@ import { TsibleError } from '../../errors/index.js';
 import type { Target } from '../../host/index.js';
 import { convert } from '../../module/index.js';
 import type { Task } from '../../playbook/index.js';
-import { Dict, OMIT, Template, toText, typeName, type Value } from '../../values/index.js';
+import { Dict, OMIT, type Raw, Template, toText, typeName, type Value } from '../../values/index.js';
 import { moduleOf, renderArguments } from './arguments.js';
 import type { Call } from './invoke.js';
 import type { Item } from './job.js';
@@ -41,7 +41,9 @@ export async function prepareCall(item: Item, task: Task): Promise<Call> {
 
 async function environmentOf({ evaluator, job }: Item, { context, action }: Task): Promise<Record<string, string>> {
   const environment: Record<string, string> = Object.create(null);
-  for (const raw of context.environment) {
+  // Entry by entry, so that one which needs the facts does not take the others with it while they are gathered.
+  const entries = (raw: Raw): Raw[] => (raw instanceof Dict ? Array.from(raw, (entry) => Dict.of<Raw>(entry)) : [raw]);
+  for (const raw of context.environment.flatMap(entries)) {
     const value = await evaluator.render(raw).catch((error: unknown): Value => {
       // A play's environment often uses the very facts that its first task gathers.
       const gathers = /(?:^|\.)(?:setup|gather_facts)$/.test(toText(action instanceof Template ? action.text : action));

@@ -5,7 +5,8 @@ import { type Controller, convert, type Effect, type Route } from '../../module/
 import type { Condition } from '../../playbook/index.js';
 import { Dict, Expression, type Raw, Template, type Value, writtenText } from '../../values/index.js';
 import { searchPathOf } from '../../vars/index.js';
-import { changesInventory } from '../play/effects.js';
+import { InventoryPreview } from './inventory-preview.js';
+
 import type { Item } from './job.js';
 import { targetOf } from './target.js';
 
@@ -13,6 +14,8 @@ import { targetOf } from './target.js';
 export interface Requests {
   readonly effects: Effect[];
   isShown: boolean;
+  /** It has read variables from a vault, so its result is hidden as under `no_log`. */
+  isSecret: boolean;
 }
 
 export function createController(item: Item, requests: Requests, runModule: Controller['runModule']): Controller {
@@ -43,7 +46,11 @@ export function createController(item: Item, requests: Requests, runModule: Cont
       ),
     decryptFile: (path) => (startsAsVault(path) ? project.loader.decrypt(path, readBytes(path)) : undefined),
     renderFile: (path, options) => templar.renderFile(path, context, options),
-    loadVariables: (path) => project.loader.loadVariables(path, { fresh: true }),
+    loadVariables: (path) => {
+      const vars = project.loader.loadVariables(path, { fresh: true });
+      requests.isSecret ||= startsAsVault(path);
+      return vars;
+    },
     render: (raw, options) => evaluator.render(raw, options),
     evaluate: (raw) => templar.evaluate(expressionOf(item, raw, undefined), context, { markErrors: true }),
     firstFalse: async (raw) => {
@@ -57,7 +64,10 @@ export function createController(item: Item, requests: Requests, runModule: Cont
     },
     notice: (text) => run.emit({ type: 'notice', task: job.info, host: job.host.name, text }),
     ask: (question, { echo }) => project.options.prompts.ask(question, { kind: 'pause', echo }),
-    changesInventory: (effect) => changesInventory(project.inventory, effect, job.host.name),
+    changesInventory: (effect) => {
+      job.inventoryPreview ??= new InventoryPreview(project.inventory);
+      return job.inventoryPreview.apply(effect, job.host.name);
+    },
     apply: (effect) => void requests.effects.push(effect),
   };
 }

@@ -13,14 +13,20 @@ export function connectionFallbacks({ batch, leaf, host }: Job, { scope }: Evalu
   const { settings } = batch.run.project;
   const { connection, remote_user } = leaf.context.keywords;
   const get = (name: string): Raw | undefined => {
-    const [, setting] = /^ansible_(?:ssh_)?(host|user|port)$/.exec(name) ?? [];
-    if (setting === undefined)
-      return name === 'ansible_connection' ? (connection?.[0] ?? settings.transport) : undefined;
+    const [, setting] = /^ansible_(?:ssh_)?(host|user|port|timeout|pipelining)$/.exec(name) ?? [];
+    if (setting === undefined && !/^ansible_(?:connection|shell_executable|module_compression)$/.test(name))
+      return undefined;
     const fallbacks: Readonly<Record<string, Raw | undefined>> = {
       host: host.name,
       user: remote_user?.[0] ?? settings.remoteUser,
       port: settings.remotePort,
+      timeout: settings.timeout,
+      pipelining: false,
+      ansible_connection: connection?.[0] ?? settings.transport,
+      ansible_shell_executable: '/bin/sh',
+      ansible_module_compression: 'ZIP_DEFLATED',
     };
+    if (setting === undefined) return fallbacks[name];
     return scope.get(`ansible_ssh_${setting}`) ?? scope.get(`ansible_${setting}`) ?? fallbacks[setting];
   };
   return { get, keys: () => [] };

@@ -117,7 +117,12 @@ async function runPass(pass: Pass, perform: Perform, heldError?: unknown): Promi
     batch.run.signal.throwIfAborted();
     outcome = failure(error, leaf.position);
   }
-  return withDiagnosis(item, { ...outcome, ...(await ignoring(item, outcome)), noLog, delegate: shownDelegate(item) });
+  return withDiagnosis(item, {
+    ...outcome,
+    ...(await ignoring(item, outcome)),
+    noLog: noLog || outcome.noLog,
+    delegate: shownDelegate(item),
+  });
 }
 
 function skipped(condition: Condition): Dict {

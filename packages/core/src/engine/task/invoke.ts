@@ -19,7 +19,7 @@ import {
   withoutBuiltin,
   writtenText,
 } from '../../values/index.js';
-import { cleanFacts, GATHERED } from '../../vars/index.js';
+import { GATHERED, warnOfRestricted } from '../../vars/index.js';
 import type { AnyModule } from '../plugins/modules.js';
 import { moduleOf, positionOfArgument, renderArguments } from './arguments.js';
 import { runBridged } from './bridged.js';
@@ -45,7 +45,7 @@ export interface Call {
 /** Runs the module once. Whatever it throws becomes a failed result. */
 export async function invoke(call: Call, signal: AbortSignal, standIn?: Host): Promise<Outcome> {
   const { item, task } = call;
-  const requests: Requests = { effects: [], isShown: false };
+  const requests: Requests = { effects: [], isShown: false, isSecret: false };
   const secrets: string[] = [];
   const warnings: string[] = [];
   const live = new LiveReport(item, secrets);
@@ -126,15 +126,16 @@ export async function invoke(call: Call, signal: AbortSignal, standIn?: Host): P
     outcome.result.set('warnings', [...new Set(warnings)]);
   }
   if (!item.noLog) for (const warning of warnings) project.warn(maskText(warning, secrets), task.position);
-  const result = maskSecrets(complete(outcome.result), secrets);
+  const result = maskSecrets(complete(outcome.result, call.module), secrets);
   const fault = outcome.fault && { ...outcome.fault, message: maskText(outcome.fault.message, secrets) };
   return {
     ...outcome,
     result,
     args: maskSecrets(call.args, secrets),
     fault: fault && secrets.length > 0 ? { ...fault, location: withoutSourceLine(fault.location) } : fault,
-    effects: effectsOf(item, result, requests),
+    effects: effectsOf(call, result, requests),
     isShown: requests.isShown,
+    noLog: requests.isSecret,
     showsDiff: call.diffMode,
   };
 }
@@ -170,24 +171,25 @@ function describeArguments(params: Readonly<Record<string, unknown>>, given: Dic
   return new Dict([...given, ...dictFromPlain(Object.fromEntries(declared) as PlainObject)]);
 }
 
-/** Adds the keys that Ansible gives every result. */
-function complete(result: Dict): Dict {
-  for (const stream of ['stdout', 'stderr']) {
+/** Adds the keys that Ansible gives every result. `debug` may name a key `rc` or `stdout`, and means nothing by it. */
+function complete(result: Dict, { controllerOnly }: AnyModule): Dict {
+  for (const stream of controllerOnly ? [] : ['stdout', 'stderr']) {
     const text = result.get(stream);
     if (typeof text === 'string' && !result.has(`${stream}_lines`)) result.set(`${stream}_lines`, splitLines(text));
   }
-  if (!result.has('failed') && !result.has('unreachable')) result.set('failed', (result.get('rc') ?? 0) !== 0);
+  if (!result.has('failed') && !result.has('unreachable'))
+    result.set('failed', !controllerOnly && (result.get('rc') ?? 0) !== 0);
   return result.has('changed') ? result : result.set('changed', false);
 }
 
-/** An action says for itself what becomes of its `ansible_facts`; those of a module come from the host, and are cleaned. */
-function effectsOf({ job, delegate }: Item, result: Dict, { effects }: Requests): PendingEffect[] {
+/** Only a module that ran on a host returns facts. Any other action asks for its effects, whatever its result holds. */
+function effectsOf({ item: { job, delegate }, module }: Call, result: Dict, { effects }: Requests): PendingEffect[] {
   const receiver = delegate?.takesFacts ? delegate.host.name : undefined;
   const facts = result.get('ansible_facts');
   if (facts instanceof Dict && withoutBuiltin(writtenText(job.leaf.action)) === 'gather_facts')
     facts.set(GATHERED, true);
-  if (effects.length > 0 || !(facts instanceof Dict)) return effects.map((effect) => ({ effect, delegate: receiver }));
-  return [
-    { effect: { kind: 'gathered-facts', facts: cleanFacts(facts, job.batch.run.project.warn) }, delegate: receiver },
-  ];
+  if (effects.length > 0 || module.controllerOnly || !(facts instanceof Dict))
+    return effects.map((effect) => ({ effect, delegate: receiver }));
+  warnOfRestricted(facts, job.batch.run.project.warn);
+  return [{ effect: { kind: 'gathered-facts', facts }, delegate: receiver }];
 }

@@ -1,6 +1,7 @@
 import { createCipheriv, createHmac, pbkdf2, pbkdf2Sync, randomBytes, timingSafeEqual } from 'node:crypto';
 import { promisify } from 'node:util';
 import { TsibleError } from '../../errors/index.js';
+import { encodeLossless } from '../../values/index.js';
 
 const MAGIC = '$ANSIBLE_VAULT';
 const LINE_LENGTH = 80;
@@ -32,11 +33,11 @@ export function parseEnvelope(text: string): Envelope {
 }
 
 export function deriveKey(password: string, salt: Uint8Array): Buffer {
-  return pbkdf2Sync(password, salt, ...DERIVATION);
+  return pbkdf2Sync(encodeLossless(password), salt, ...DERIVATION);
 }
 
 export function deriveKeyInThread(password: string, salt: Uint8Array): Promise<Buffer> {
-  return promisify(pbkdf2)(password, salt, ...DERIVATION);
+  return promisify(pbkdf2)(encodeLossless(password), salt, ...DERIVATION);
 }
 
 /** The plain content, or `undefined` if the key is not this vault's. */

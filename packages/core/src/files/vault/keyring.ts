@@ -42,7 +42,7 @@ export class Keyring {
       'vault-password',
       `Decryption failed for ${what}: no vault password that was given opens it.`,
       {
-        hint: envelope.id === undefined ? undefined : `It was encrypted under the vault id '${envelope.id}'.`,
+        hint: this.#hintFor(envelope),
       },
     );
   }
@@ -60,6 +60,12 @@ export class Keyring {
     } catch (error) {
       if (!(error instanceof TsibleError)) throw error;
     }
+  }
+
+  #hintFor({ id }: Envelope): string | undefined {
+    if (this.secrets.some(({ password }) => password.startsWith('\ufeff')))
+      return 'A password file starts with a byte order mark, which counts as part of the password. Save it without one.';
+    return id === undefined ? undefined : `It was encrypted under the vault id '${id}'.`;
   }
 
   #candidates(envelope: Envelope): Iterable<VaultSecret> {

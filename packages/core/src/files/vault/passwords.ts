@@ -1,5 +1,6 @@
 import { basename, resolve } from 'node:path';
 import { TsibleError } from '../../errors/index.js';
+import { decodeLossless } from '../../values/index.js';
 import { outputOf, type ProgramOptions } from '../program.js';
 import { expandHome, isExecutable } from '../search.js';
 import { readBytes, toSource } from '../source.js';
@@ -19,20 +20,30 @@ export async function readVaultSecret(identity: string, sources: PasswordSources
     return { id, password: nonEmpty(await sources.ask(source === 'prompt' ? id : undefined), 'that was typed') };
   }
   const isClient = /-client(?:\.[^.]*)?$/.test(basename(source));
-  return { id, password: await readPasswordFile(source, sources, isClient ? ['--vault-id', id] : []) };
+  return { id, password: await readPassword(source, sources, isClient ? ['--vault-id', id] : [], exactText) };
 }
 
 /** The content of a password file or, if it is executable, what it prints. */
-export async function readPasswordFile(
+export function readPasswordFile(name: string, options: ProgramOptions): Promise<string> {
+  return readPassword(name, options, [], (path) => toSource(path, readBytes(path), true).text.trim());
+}
+
+/** Ansible derives a vault's key from the file's very bytes, less the ASCII white space around them. */
+function exactText(path: string): string {
+  return decodeLossless(readBytes(path)).replace(/^[\t-\r ]+|[\t-\r ]+$/g, '');
+}
+
+async function readPassword(
   name: string,
   options: ProgramOptions,
-  args: readonly string[] = [],
+  args: readonly string[],
+  textOf: (path: string) => string,
 ): Promise<string> {
   const { cwd, env, signal } = options;
   const path = resolve(cwd, expandHome(name, env.HOME));
   const password = isExecutable(path)
     ? (await outputOf(path, args, { cwd, env, signal })).replace(/^[\r\n]+|[\r\n]+$/g, '')
-    : toSource(path, readBytes(path), true).text.trim();
+    : textOf(path);
   return nonEmpty(password, `from '${path}'`);
 }
 

@@ -53,7 +53,16 @@ export class Builder {
   #node(node: Scalar.Parsed | YAMLMap.Parsed | YAMLSeq.Parsed, literal: boolean): Raw {
     if (isScalar(node)) return this.#scalar(node, literal);
     if (node.tag !== undefined && !COLLECTION_TAGS.test(node.tag)) throw this.#unknownTag(node);
-    return isMap(node) ? this.#mapping(node, literal) : this.#sequence(node, literal);
+    const kind = node.tag?.replace('tag:yaml.org,2002:', '');
+    if (isMap(node)) return kind === 'set' ? this.#mapping(node, literal).keys() : this.#mapping(node, literal);
+    return kind === 'omap' || kind === 'pairs' ? this.#pairs(node, literal) : this.#sequence(node, literal);
+  }
+
+  #pairs(node: YAMLSeq.Parsed, literal: boolean): Raw[] {
+    return this.#sequence(node, literal).flatMap((entry): Raw[] => {
+      if (entry instanceof Dict && entry.size === 1) return [...entry];
+      throw this.#error(node, 'Invalid YAML: each entry of !!omap or !!pairs must be one key with its value.');
+    });
   }
 
   #scalar(node: Scalar.Parsed, literal: boolean): Raw {

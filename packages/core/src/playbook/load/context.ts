@@ -57,9 +57,17 @@ function append<T>(first: readonly T[], second: readonly T[]): readonly T[] {
 }
 
 function extendKeywords(outer: Context['keywords'], data: Dict<Raw>): Context['keywords'] {
-  const own = NEAREST_KEYWORDS.filter((name) => (data.get(name) ?? null) !== null);
+  const own = NEAREST_KEYWORDS.filter((name) => data.has(name));
   if (own.length === 0) return outer;
-  return { ...outer, ...Object.fromEntries(own.map((name) => [name, [data.get(name), ...(outer[name] ?? [])]])) };
+  // A keyword that is written without a value undoes what it would inherit (`flow/keywords-without-a-value`).
+  const undoes = (name: string): boolean =>
+    data.get(name) === null || (name === 'delegate_to' && data.get(name) === '');
+  return {
+    ...outer,
+    ...Object.fromEntries(
+      own.map((name) => [name, undoes(name) ? undefined : [data.get(name), ...(outer[name] ?? [])]]),
+    ),
+  };
 }
 
 async function tagsAt(data: Dict<Raw>, context: Context, { env, play }: Loading): Promise<string[]> {

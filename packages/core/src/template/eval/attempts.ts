@@ -7,10 +7,12 @@ export async function complete<T>(render: Render, position: Position | undefined
   let firstFault: unknown;
   for (;;) {
     try {
-      return attempt();
+      const result = attempt();
+      render.olderReading.report(render.environment.warn);
+      return result;
     } catch (error) {
       if (error instanceof Interruption) await error.done;
-      else if (render.sawDataAsText && !render.readsTextAsData) [firstFault, render.readsTextAsData] = [error, true];
+      else if (render.olderReading.switchOn()) firstFault = error;
       else throw placed(asTemplateError(firstFault ?? error), position);
       render.environment.signal.throwIfAborted();
       render.rewind();

@@ -3,8 +3,9 @@ import { type Arguments, NO_KEYWORDS } from '../call.js';
 import { Callable } from '../python/objects.js';
 import { iterate, wrongType } from '../python/sequences.js';
 import { arg, convert } from '../signature.js';
-import type { ArgumentNodes, Expr, Node } from '../syntax/tree.js';
+import type { ArgumentNodes, Node } from '../syntax/tree.js';
 import type { Unit } from './compiler.js';
+import { templatesIn, withTemplatesRendered } from './embedded-templates.js';
 import type { Compute, Frame } from './frame.js';
 import { testAsFilter } from './legacy.js';
 
@@ -13,14 +14,19 @@ const NO_ARGUMENTS: Arguments = { positional: [], keywords: NO_KEYWORDS };
 export function compileCall(node: Node<'call'>, unit: Unit): Compute {
   const callee = unit.expression(node.callee);
   const isLookup = node.callee.kind === 'name' && ['lookup', 'query', 'q'].includes(node.callee.name);
-  const args = compileArguments(node.args, unit, isLookup ? unit.with({ rendersStrings: true }) : unit);
+  const args = compileArguments(node.args, unit);
+  const templates = isLookup ? templatesIn(node.args.positional) : [];
   return (frame) => {
     const target = callee(frame);
     if (target instanceof Undefined) return target;
     const given = args(frame);
     frame.evaluation.offset = node.offset;
     if (!(target instanceof Callable)) throw wrongType(target, `'${typeName(target)}' object is not callable`);
-    return frame.evaluation.place(target.call(given, frame.evaluation));
+    const positional =
+      templates.length === 0
+        ? given.positional
+        : given.positional.map((term) => withTemplatesRendered(term, templates, frame.evaluation));
+    return frame.evaluation.place(target.call({ ...given, positional }, frame.evaluation));
   };
 }
 
@@ -30,7 +36,7 @@ export function compileFilter(node: Node<'filter' | 'test'>, unit: Unit): Comput
   const table = node.kind === 'test' ? unit.language.plugins.tests : unit.language.plugins.filters;
   const legacy = testAsFilter(name, unit.language.plugins);
   const input = node.input.kind === 'filter' ? compileFilter(node.input, unit) : unit.expression(node.input);
-  const args = compileArguments(node.args, unit, unit);
+  const args = compileArguments(node.args, unit);
   return (frame) => {
     const value = input(frame);
     const given = args(frame);
@@ -39,8 +45,8 @@ export function compileFilter(node: Node<'filter' | 'test'>, unit: Unit): Comput
   };
 }
 
-function compileArguments(nodes: ArgumentNodes, unit: Unit, forLiterals: Unit): (frame: Frame) => Arguments {
-  const positional = nodes.positional.map((node) => (isWrittenOut(node) ? forLiterals : unit).expression(node));
+function compileArguments(nodes: ArgumentNodes, unit: Unit): (frame: Frame) => Arguments {
+  const positional = nodes.positional.map((node) => unit.expression(node));
   const keywords = nodes.keywords.map(([name, node]) => [name, unit.expression(node)] as const);
   const [spread, spreadKeywords] = [nodes.spread, nodes.spreadKeywords].map((node) => node && unit.expression(node));
   if (positional.length + keywords.length === 0 && !spread && !spreadKeywords) return () => NO_ARGUMENTS;
@@ -52,8 +58,4 @@ function compileArguments(nodes: ArgumentNodes, unit: Unit, forLiterals: Unit): 
     for (const [name, value] of more) named.set(toText(name), value);
     return { positional: values, keywords: named };
   };
-}
-
-function isWrittenOut(node: Expr): boolean {
-  return node.kind === 'literal' || (node.kind === 'list' && node.items.every(isWrittenOut));
 }

@@ -23,7 +23,7 @@ export class Unit {
     readonly traits: {
       readonly dialect?: Dialect;
       readonly blocks?: Map<string, Block>;
-      /** Braces inside string literals are rendered, as in conditions and the terms of lookups. */
+      /** Braces inside string literals are rendered, as in conditions. */
       readonly rendersStrings?: boolean;
       readonly inLoop?: boolean;
     },

@@ -100,6 +100,10 @@ export class Evaluation implements CallContext {
     this.environment.warn(message, this.position());
   }
 
+  usesOlderReading(warning: string): boolean {
+    return this.render.olderReading.applies(warning, this.position);
+  }
+
   once<T>(key: string, compute: () => T): T {
     return this.render.journal.once(key, compute);
   }

@@ -1,4 +1,4 @@
-import { Dict, isTruthy, Template, Tuple, Undefined, type Value } from '../../values/index.js';
+import { Dict, isTruthy, Tuple, Undefined, type Value } from '../../values/index.js';
 import { getAttribute, getItem } from '../python/access.js';
 import { NOTHING, withoutMarkup } from '../python/objects.js';
 import { applySign, COMPARISONS, calculate } from '../python/operators.js';
@@ -7,6 +7,7 @@ import { arg, convert } from '../signature.js';
 import type { Expr, Node } from '../syntax/tree.js';
 import { compileCall, compileFilter } from './calls.js';
 import type { Unit } from './compiler.js';
+import { holdsTemplate, renderEmbedded } from './embedded-templates.js';
 import type { Compute, Frame } from './frame.js';
 import { markAsWritten } from './lazy.js';
 import { compileCapture, compileMacro } from './macros.js';
@@ -81,14 +82,8 @@ function compileLiteral(value: Value, offset: number, unit: Unit): Compute {
   if (typeof value !== 'string' || !unit.traits.rendersStrings || !holdsTemplate(value)) return () => value;
   return ({ evaluation }) => {
     evaluation.offset = offset;
-    evaluation.warn('A string inside an expression holds a template, which Ansible deprecates. Join its parts with ~.');
-    return evaluation.render.resolve(new Template(value, evaluation.position()), evaluation.variables.scope);
+    return renderEmbedded(value, evaluation);
   };
-}
-
-/** A lone `'{{'` is only text to look for. */
-function holdsTemplate(text: string): boolean {
-  return /\{\{.*\}\}|\{%.*%\}/s.test(text);
 }
 
 function compileSequence({ kind, items }: Node<'list' | 'tuple'>, unit: Unit): Compute {

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname } from 'node:path';
 import { Position, type Source } from '../../errors/index.js';
-import { decodeLossless, type Raw, type Scope, toText, type Value } from '../../values/index.js';
+import { type DateValue, decodeLossless, type Raw, type Scope, toText, trust, type Value } from '../../values/index.js';
 import { accountName, isVaultFile, readControllerFile } from '../controller-files.js';
 import { clockAt } from '../python/dates.js';
 import { strftime } from '../python/strftime.js';
@@ -66,20 +66,10 @@ function templateFacts(
 ): Record<string, () => Raw> {
   const modified = () => clockAt(statSync(path).mtimeMs);
   const owner = () => accountName('passwd', statSync(path).uid);
-  const managed = (): string => {
-    const format = toText(environment.setting('DEFAULT_MANAGED_STR') ?? 'Ansible managed');
-    if (!/[{%]/.test(format)) return format;
-    const fields = new Map(
-      Object.entries({
-        '{host}': hostname(),
-        '{uid}': String(owner()),
-        '{file}': typeof name === 'string' ? name : path,
-      }),
-    );
-    return strftime(format, modified()).replace(/\{\w+\}/g, (field) => fields.get(field) ?? field);
-  };
   return {
-    ansible_managed: () => outer.get('ansible_managed') ?? managed(),
+    ansible_managed: () =>
+      outer.get('ansible_managed') ??
+      managedText(toText(environment.setting('DEFAULT_MANAGED_STR') ?? 'Ansible managed'), modified),
     template_host: hostname,
     template_path: () => name,
     template_fullpath: () => path,
@@ -88,4 +78,20 @@ function templateFacts(
     template_uid: owner,
     template_run_date: () => clockAt(journal.once('now', Date.now)),
   };
+}
+
+/** Fields become variables, not text, so that a file's name is never rendered. Doubled braces stand for one. */
+const MANAGED_FIELDS = new Map(
+  Object.entries({
+    '{host}': '{{ template_host }}',
+    '{uid}': '{{ template_uid }}',
+    '{file}': '{{ template_path }}',
+    '{{': '{',
+    '}}': '}',
+  }),
+);
+
+function managedText(format: string, modified: () => DateValue): Raw {
+  const filled = format.replace(/\{\{|\}\}|\{\w+\}/g, (field) => MANAGED_FIELDS.get(field) ?? field);
+  return trust(filled.includes('%') ? strftime(filled, modified()) : filled);
 }

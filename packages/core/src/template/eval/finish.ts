@@ -1,8 +1,8 @@
 import { TemplateError } from '../../errors/index.js';
-import { Dict, decodeLossless, OMIT, TemplateObject, Undefined, type Value } from '../../values/index.js';
+import { Dict, decodeLossless, OMIT, TemplateObject, typeName, Undefined, type Value } from '../../values/index.js';
 import { Callable } from '../python/objects.js';
 import { listItems } from '../python/sequences.js';
-import { isPlain } from './lazy.js';
+import { isPlain, isPlainKey } from './lazy.js';
 
 /** Decides what stands in a result for a value that is not data. */
 export type Substitute = (value: Undefined | TemplateObject) => Value;
@@ -21,9 +21,19 @@ export function finish(value: Value, substitute: Substitute = refuse): Value {
 function finishDict(dict: Dict, substitute: Substitute): Dict {
   const finished = new Dict();
   for (const [key, item] of dict) {
-    if (item !== OMIT) finished.set(key, finish(item, substitute));
+    if (item !== OMIT) finished.set(finishKey(key), finish(item, substitute));
   }
   return finished;
+}
+
+/** A result must be fit to be printed and stored as JSON. */
+function finishKey(key: Value): Value {
+  if (isPlainKey(key)) return key;
+  if (key instanceof Uint8Array) return decodeLossless(Buffer.from(key));
+  throw new TemplateError(
+    'not-data',
+    `A value of type '${typeName(key)}' cannot be a key in the result of a template.`,
+  );
 }
 
 export function refuse(value: Undefined | TemplateObject): never {

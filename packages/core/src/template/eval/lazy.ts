@@ -3,6 +3,7 @@ import {
   Dict,
   Float,
   LazyDict,
+  OMIT,
   type Raw,
   Template,
   Tuple,
@@ -32,6 +33,7 @@ function weigh(raw: Raw, remember: boolean): number | undefined {
       ? raw.values()
       : undefined;
   if (members === undefined) return raw instanceof Float || raw instanceof DateValue ? 1 : undefined;
+  if (raw instanceof Dict && !raw.keys().every(isPlainKey)) return undefined;
   let total = 1;
   for (const member of members) {
     const weight = weigh(member, remember);
@@ -40,6 +42,10 @@ function weigh(raw: Raw, remember: boolean): number | undefined {
   }
   if (remember && total > WORTH_REMEMBERING) plainContainers.add(raw);
   return total;
+}
+
+export function isPlainKey(key: Value): boolean {
+  return typeof key === 'object' ? key === null || key instanceof Float || key instanceof DateValue : key !== OMIT;
 }
 
 export function lazyDict<V>(dict: Dict<V>, compute: (entry: V) => Value): Dict {

@@ -1,12 +1,16 @@
 import { type Position, TemplateError } from '../../errors/index.js';
 import {
+  ComputedNumber,
   Dict,
+  gaveText,
+  isNumber,
   isPasswordVariable,
   LazyDict,
   type Raw,
   type Scope,
   ScopeView,
   Template,
+  toText,
   Undefined,
   UndefinedError,
   type Value,
@@ -19,8 +23,9 @@ import { Evaluation } from './evaluation.js';
 import { renderTemplateFile } from './files.js';
 import { Interruption, Journal } from './journal.js';
 import { isPlain, lazyDict, lazyList } from './lazy.js';
-import { looksLikeData, readAsData } from './legacy.js';
+import { looksLikeData, NUMBER_AS_TEXT, readAsData, TEXT_AS_DATA } from './legacy.js';
 import { reachedThrough, UndefinedVariable } from './markers.js';
+import { OlderReading } from './older-reading.js';
 import type { Inspector } from './output.js';
 import { Variables } from './variables.js';
 
@@ -34,10 +39,7 @@ export class Render {
   readonly decrypted: string[] = [];
   /** Set once a template changes a list or dict: from then on, each template reads copies of the variables. */
   copiesVariables = false;
-  /** Whether some variable held text that looks like a list or dict. */
-  sawDataAsText = false;
-  /** Set to read such text as data, as Ansible did before 2.19, after the render has failed without that. */
-  readsTextAsData = false;
+  olderReading = new OlderReading();
   #results = new Map<Scope, Map<Template, Value | typeof IN_PROGRESS>>();
 
   constructor(
@@ -56,7 +58,10 @@ export class Render {
 
   /** Turns what a loader made into a value. Inside containers, nothing is rendered until it is read. */
   resolve(raw: Raw, scope: Scope): Value {
-    if (raw instanceof Template) return this.#asLegacyData(this.#resolveTemplate(raw, scope), raw.position);
+    if (raw instanceof Template) {
+      const value = raw instanceof ComputedNumber ? raw.value : this.#resolveTemplate(raw, scope);
+      return this.#asLegacyData(this.#asLegacyText(value, raw), raw.position);
+    }
     if (raw instanceof Vaulted) return this.#decrypt(raw);
     if (raw instanceof ScopeView) return this.#viewOf(raw.scope);
     if (!(raw instanceof Dict || Array.isArray(raw)) || isPlain(raw, { remember: true })) return raw as Value;
@@ -126,8 +131,13 @@ export class Render {
 
   #asLegacyData(value: Value, position: Position | undefined): Value {
     if (typeof value !== 'string' || !looksLikeData(value)) return value;
-    this.sawDataAsText = true;
-    return this.readsTextAsData ? readAsData(value, (message) => this.environment.warn(message, position)) : value;
+    return this.olderReading.applies(TEXT_AS_DATA, () => position) ? readAsData(value) : value;
+  }
+
+  #asLegacyText(value: Value, template: Template): Value {
+    const wasText =
+      isNumber(value) && gaveText(template) && this.olderReading.applies(NUMBER_AS_TEXT, () => template.position);
+    return wasText ? toText(value) : value;
   }
 }
 

@@ -73,12 +73,16 @@ export const subelements = defineLookup({
     const keys = path.split('.');
     return (parents instanceof Dict ? parents.values() : asList(parents))
       .map((parent) => convert(arg.dict(), parent, 'each item'))
-      .filter((parent) => !isSkipped(parent))
+      .filter((parent) => !isSkipped(parent) && (!skipMissing || hasDictsAlong(parent, keys.slice(0, -1))))
       .flatMap((parent) =>
         subelementsOf(parent, keys, skipMissing).map((child) => new Tuple([without(parent, keys), child])),
       );
   },
 });
+
+function hasDictsAlong(parent: Value | undefined, [key, ...deeper]: readonly string[]): boolean {
+  return parent instanceof Dict && (key === undefined || hasDictsAlong(parent.get(key), deeper));
+}
 
 function columnOf(term: Value): readonly Value[] {
   return itemsOf(term) ?? [term];

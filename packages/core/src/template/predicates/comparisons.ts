@@ -13,7 +13,6 @@ export const relations = [
   { name: 'le', aliases: ['<='], holds: COMPARISONS['<='] },
   { name: 'gt', aliases: ['>', 'greaterthan'], holds: COMPARISONS['>'] },
   { name: 'ge', aliases: ['>='], holds: COMPARISONS['>='] },
-  { name: 'sameas', aliases: [], holds: (a: Value, b: Value) => a === b },
 ].map(({ name, aliases, holds }) =>
   defineTest({
     name: `ansible.builtin.${name}`,
@@ -23,6 +22,14 @@ export const relations = [
     apply: (value, { other }) => holds(value, other),
   }),
 );
+
+export const sameas = defineTest({
+  name: 'ansible.builtin.sameas',
+  input: arg.any(),
+  args: { other: arg.any() },
+  olderAnswerToUndefined: false,
+  apply: (value, { other }) => value === other,
+});
 
 export const isIn = defineTest({
   name: 'ansible.builtin.in',

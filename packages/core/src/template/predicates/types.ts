@@ -22,7 +22,12 @@ const TYPES: Record<string, (value: Value) => boolean> = {
 };
 
 export const typeTests = Object.entries(TYPES).map(([name, apply]) =>
-  defineTest({ name: `ansible.builtin.${name}`, input: arg.any(), apply }),
+  defineTest({
+    name: `ansible.builtin.${name}`,
+    input: arg.any(),
+    olderAnswerToUndefined: name === 'iterable' ? undefined : name === 'callable',
+    apply,
+  }),
 );
 
 export const definedness = Object.entries({ defined: true, undefined: false }).map(([name, wanted]) =>

@@ -1,0 +1,50 @@
+import type { Group, Inventory } from '../../inventory/index.js';
+import type { Effect } from '../../module/index.js';
+import { asWritten, Dict, equals, type Raw } from '../../values/index.js';
+
+/** A host or a group: the groups that hold it directly, and its variables. */
+interface Member {
+  readonly groups: Set<string>;
+  readonly vars: Dict<Raw>;
+}
+
+/** Says whether each item of a task changes the inventory, which itself changes only once the task has ended. */
+export class InventoryPreview {
+  readonly #hosts = new Map<string, Member>();
+  readonly #groups = new Map<string, Member>();
+
+  constructor(private readonly inventory: Inventory) {}
+
+  /** Notes the effect, and says whether it is a change after those before it. */
+  apply(effect: Effect, hostName: string): boolean {
+    if (effect.kind === 'group-by') {
+      const group = memberOf(this.#groups, effect.group, this.inventory.groups.get(effect.group)?.parents);
+      const host = memberOf(this.#hosts, hostName, this.inventory.host(hostName)?.groups);
+      return [update(group, effect.parents), update(host, [effect.group])].includes(true);
+    }
+    if (effect.kind !== 'add-host') return false;
+    const known = this.inventory.hosts.get(effect.name);
+    const isNew = known === undefined && !this.#hosts.has(effect.name);
+    return update(memberOf(this.#hosts, effect.name, known?.groups, known?.vars), effect.groups, effect.vars) || isNew;
+  }
+}
+
+function memberOf(members: Map<string, Member>, name: string, groups: Iterable<Group> = [], vars?: Dict<Raw>): Member {
+  const member = members.get(name) ?? {
+    groups: new Set(Array.from(groups, (group) => group.name)),
+    vars: new Dict(vars),
+  };
+  members.set(name, member);
+  return member;
+}
+
+function update(member: Member, groups: readonly string[], vars = new Dict()): boolean {
+  const isChange =
+    groups.some((name) => !member.groups.has(name)) ||
+    [...vars].some(
+      ([name, value]) => !member.vars.has(name) || !equals(asWritten(member.vars.get(name) ?? null), value),
+    );
+  for (const name of groups) member.groups.add(name);
+  for (const [name, value] of vars) member.vars.set(name, value);
+  return isChange;
+}
