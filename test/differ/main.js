@@ -46,7 +46,12 @@ console.log(`seed ${seed}`);
 const reports = [];
 for (const kind of kinds) {
   const count = wholeNumber('count', kind.defaultCount, 1);
-  const onProgress = (done, differing) => console.error(`${kind.name}: ${done} of ${count} run, ${differing} differ`);
+  let shownAt = Date.now();
+  const onProgress = (done, differing) => {
+    if (Date.now() - shownAt < 30_000) return;
+    shownAt = Date.now();
+    console.error(`${kind.name}: ${done} of ${count} run, ${differing} differ`);
+  };
   reports.push(await compareKind(kind, tools, { seed, count, shrinkLimit, onProgress }));
   process.stdout.write(describeDifferences(reports.at(-1)));
 }

@@ -5,30 +5,37 @@ const sizeOf = (input) => JSON.stringify(input).length;
  * The candidates of all the differences share each batch, since a start of Ansible costs more than a case does.
  */
 export async function shrink(kind, differences, compareBatch) {
-  const searches = differences.map((difference) => ({ best: difference, tried: new Set() }));
+  const searches = differences.map((best) => ({ best, candidates: candidatesFor(kind, best.input, Infinity) }));
   for (;;) {
-    const trials = nextTrials(kind, searches);
+    const trials = takeInTurn(searches, kind.batchSize);
     if (trials.length === 0) return searches.map(({ best }) => best);
     const comparisons = await compareBatch(trials.map(({ input }) => input));
-    for (const [index, { search, input }] of trials.entries()) {
-      search.tried.add(JSON.stringify(input));
-      if (comparisons[index].differs && sizeOf(input) < sizeOf(search.best.input)) search.best = comparisons[index];
+    for (const [index, { search, input, cut }] of trials.entries()) {
+      if (!comparisons[index].differs || sizeOf(input) >= sizeOf(search.best.input)) continue;
+      search.best = comparisons[index];
+      search.candidates = candidatesFor(kind, input, cut);
     }
   }
 }
 
-/** The smallest untried candidates of each search, taking turns until the batch is full. */
-function nextTrials(kind, searches) {
-  return searches
-    .flatMap((search) =>
-      kind
-        .simplify(search.best.input)
-        .filter((input) => sizeOf(input) < sizeOf(search.best.input) && !search.tried.has(JSON.stringify(input)))
-        .sort((a, b) => sizeOf(a) - sizeOf(b))
-        .map((input, rank) => ({ search, input, rank })),
-    )
-    .sort((a, b) => a.rank - b.rank)
-    .slice(0, kind.batchSize);
+/** The largest cuts go first. Those larger than the last that worked have failed once already, and so go last. */
+function candidatesFor(kind, larger, lastCut) {
+  const size = sizeOf(larger);
+  return kind
+    .simplify(larger)
+    .map((input) => ({ input, cut: size - sizeOf(input) }))
+    .filter(({ cut }) => cut > 0)
+    .sort((a, b) => (a.cut > lastCut) - (b.cut > lastCut) || b.cut - a.cut);
+}
+
+function takeInTurn(searches, count) {
+  const trials = [];
+  while (trials.length < count && searches.some(({ candidates }) => candidates.length > 0)) {
+    for (const search of searches) {
+      if (trials.length < count && search.candidates.length > 0) trials.push({ ...search.candidates.shift(), search });
+    }
+  }
+  return trials;
 }
 
 /** For `simplify`: each copy of plain data that lacks one list item, or one key that `isOptional(key, path)` accepts. */

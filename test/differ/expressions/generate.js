@@ -1,0 +1,103 @@
+// An expression is a literal, as text, or `{ signature, parts }`. Each part is text, an operand or `{ arguments }`.
+import fc from 'fast-check';
+import { oneOf, weighted } from '../arbitraries.js';
+import { LITERAL_TYPES, oddValue, VALUES } from './values.js';
+
+const OPERAND = /(<[^<>\s]+>)/;
+const CALL = /(?<=\w)\(((?:[^()]|<[^<>\s]+>)*)\)/;
+const ODD_PERCENT = 6;
+
+/** Expressions of up to `depth` nested calls, each made from one of the signatures. */
+export function expressionsOver(signatures, depth) {
+  const inner = depth > 1 ? expressionsOver(signatures, depth - 1) : [];
+  const operands = new Map();
+  function operand(type) {
+    const literal = oneOf(VALUES[type] ?? type.split('|').map((word) => `'${word}'`));
+    const fits = ({ result }) => result === type || (type === 'any' && result !== 'unordered');
+    const calls =
+      LITERAL_TYPES.includes(type) || !(type in VALUES) ? [] : inner.filter(fits).map(({ arbitrary }) => arbitrary);
+    const regular = calls.length === 0 ? literal : weighted([3, literal], [1, fc.oneof(...calls)]);
+    return {
+      literal,
+      usual: weighted([100 - ODD_PERCENT, regular], [ODD_PERCENT, oddValue(type in VALUES ? type : 'count')]),
+    };
+  }
+  function part(text, which = 'usual') {
+    if (!OPERAND.test(text)) return fc.constant(text);
+    if (!operands.has(text)) operands.set(text, operand(text.slice(1, -1)));
+    return operands.get(text)[which].map((value) => ({ operand: value }));
+  }
+  return signatures.map((signature) => {
+    const [source, result] = signature.split(' -> ');
+    const parts = source
+      .split(CALL)
+      .flatMap((piece, index) =>
+        index % 2 === 1 ? argumentList(piece, part) : piece.split(OPERAND).map((text) => part(text)),
+      );
+    return { result, arbitrary: fc.tuple(...parts).map((chosen) => ({ signature, parts: chosen })) };
+  });
+}
+
+function argumentList(text, part) {
+  const written = text === '' ? [] : text.split(/, (?![^[]*\](?!\S*>))/);
+  const namedFrom = written.includes('*') ? written.indexOf('*') : written.length;
+  const declared = written
+    .filter((argument) => argument !== '*')
+    .map((argument) => {
+      const [, name, source, mark] = /^(?:(\w+)=)?(.*?)([?!]?)$/.exec(argument);
+      const given = part(source, mark === '!' ? 'literal' : 'usual').map((value) => ({
+        name,
+        value,
+        isOptional: mark === '?',
+        isFixed: mark === '!',
+      }));
+      return mark === '?' ? weighted([2, given], [3, undefined]) : given;
+    });
+  return fc.tuple(fc.nat(namedFrom), ...declared).map(([byPosition, ...chosen]) => {
+    const gap = chosen.includes(undefined) ? chosen.indexOf(undefined) : chosen.length;
+    const positional = (argument, index) =>
+      index < Math.min(byPosition, gap) ? { ...argument, name: undefined } : argument;
+    return {
+      arguments: chosen.map(positional).filter((argument, index) => argument && (index < gap || argument.name)),
+    };
+  });
+}
+
+export function sourceOf(expression) {
+  return typeof expression === 'string' ? expression : expression.parts.map(partSource).join('');
+}
+
+function partSource(part) {
+  if (typeof part === 'string') return part;
+  if (part.arguments !== undefined) {
+    return `(${part.arguments.map(({ name, value }) => (name ? `${name}=` : '') + partSource(value)).join(', ')})`;
+  }
+  return typeof part.operand === 'string' && !/^[-\d]/.test(part.operand)
+    ? part.operand
+    : `(${sourceOf(part.operand)})`;
+}
+
+/** Each operand alone, and each copy with one operand simplified or one optional argument less. */
+export function simplerExpressions(expression) {
+  if (typeof expression === 'string') return [];
+  const operands = expression.parts.flatMap((part) => part.arguments?.map(({ value }) => value) ?? part);
+  return [
+    ...operands.flatMap(({ operand }) => operand ?? []),
+    ...expression.parts.flatMap((part, index) =>
+      simplerParts(part).map((simpler) => ({ ...expression, parts: expression.parts.with(index, simpler) })),
+    ),
+  ];
+}
+
+function simplerParts(part) {
+  if (typeof part === 'string') return [];
+  if (part.arguments === undefined) {
+    return [...simplerExpressions(part.operand), "'a'", '1', '[1]'].map((operand) => ({ operand }));
+  }
+  return part.arguments
+    .flatMap((argument, index, all) => [
+      ...(argument.isOptional && (argument.name || index === all.length - 1) ? [all.toSpliced(index, 1)] : []),
+      ...(argument.isFixed ? [] : simplerParts(argument.value)).map((value) => all.with(index, { ...argument, value })),
+    ])
+    .map((kept) => ({ arguments: kept }));
+}

@@ -1,0 +1,80 @@
+import { normalise } from '../../conformance/runner/normalise.js';
+import { runPlaybook, withProject } from '../run-playbook.js';
+import { withOnePartRemoved } from '../shrink.js';
+import { argumentsOf, filesOf } from './files.js';
+import { startForkServer } from './fork-server.js';
+import { HOSTS, projects } from './generate.js';
+import { KNOWN } from './known.js';
+
+/** Keys without which a project is not well formed, or says nothing. */
+const REQUIRED =
+  /^(?:plays|inventory|variableFiles|options|hosts|gather_facts|name|role|file|msg|key|flag|delay|block|debug|fail|meta|set_fact|group_by|add_host|(?:include|import)_\w+)$/;
+
+export const playbooks = {
+  name: 'playbooks',
+  defaultCount: 12,
+  // The fork server has no start to share, and shrinking wastes least when it learns from each run.
+  batchSize: 1,
+  known: KNOWN,
+
+  open(tools) {
+    const server = startForkServer(tools.ansible);
+    const runIn = (folder, args, tool) =>
+      tool === tools.ansible ? server.runPlaybook(folder, args) : runPlaybook(tool, folder, args);
+    async function run(inputs, tool) {
+      const outcomes = [];
+      for (const project of inputs) {
+        outcomes.push(
+          outcomeOf(await withProject(filesOf(project), (folder) => runIn(folder, argumentsOf(project), tool))),
+        );
+      }
+      return outcomes;
+    }
+    return { arbitrary: projects, run, close: server.close };
+  },
+
+  simplify: (project) => [
+    ...withOnePartRemoved(project, (key, path) => path.length > 0 && !REQUIRED.test(key)),
+    ...withOneLevelUnwrapped(project),
+  ],
+
+  show: (project) =>
+    [
+      argumentsOf(project).join(' '),
+      ...Object.entries(filesOf(project)).map(([path, text]) => `-- ${path} --\n${text.trim()}`),
+    ].join('\n'),
+};
+
+/** The exit code and, for each host, its result lines under their banners, then its line of the recap. */
+function outcomeOf({ status, stdout, stderr }) {
+  const lines = Object.fromEntries(HOSTS.map((host) => [host, []]));
+  let banner = '';
+  for (const line of normalise(stdout)
+    .replace(/\n(?: +|(?=\}))/g, '')
+    .split('\n')) {
+    if (/^(?:PLAY|TASK|RUNNING HANDLER) /.test(line)) banner = line;
+    const [, path, included, label = ''] = /^included: (\S+) for (.*?)( => .*)?$/.exec(line) ?? [];
+    for (const host of included?.split(', ') ?? []) lines[host].push(`included: ${path}${label}`);
+    const host = /^(?:[\w -]+: \[)?(h\d)\b/.exec(line)?.[1];
+    if (host !== undefined) lines[host].push(`${banner} ${line}`);
+  }
+  const traces = Object.entries(lines).map(([host, own]) => [host, own.map((line) => `\n  ${line}`).join('')]);
+  const failed = status !== 0;
+  return { failed, status, ...Object.fromEntries(traces), detail: status === 2 || !failed ? undefined : stderr };
+}
+
+/** Each copy in which one block or include is replaced by the tasks that it holds. */
+function withOneLevelUnwrapped(data) {
+  if (typeof data !== 'object') return [];
+  if (!Array.isArray(data)) {
+    return Object.entries(data).flatMap(([key, value]) =>
+      withOneLevelUnwrapped(value).map((part) => ({ ...data, [key]: part })),
+    );
+  }
+  return data.flatMap((item, index) => [
+    ...[item.block, item.rescue, item.always, item.include_tasks?.file, item.import_tasks?.file]
+      .filter((tasks) => tasks !== undefined)
+      .map((tasks) => data.toSpliced(index, 1, ...tasks)),
+    ...withOneLevelUnwrapped(item).map((part) => data.with(index, part)),
+  ]);
+}
