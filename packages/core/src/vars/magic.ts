@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import type { Inventory, InventoryHost } from '../inventory/index.js';
 import type { Context, Role } from '../playbook/index.js';
 import { compareText, Dict, type Raw, writtenText } from '../values/index.js';
-import { type Place, type World } from './place.js';
+import type { Place, World } from './place.js';
 import { dependenciesOf } from './role-layers.js';
 import type { Layer } from './scope.js';
 

@@ -1,7 +1,7 @@
 import type { InventoryHost } from '../inventory/index.js';
 import { Dict, mergeVariables, type Raw } from '../values/index.js';
 import { magicLayer, playbookPython } from './magic.js';
-import { type Place, type World } from './place.js';
+import type { Place, World } from './place.js';
 import { layersFromRoles, layersInRole } from './role-layers.js';
 import { type Layer, LayeredScope } from './scope.js';
 

@@ -1,6 +1,6 @@
 import type { Inventory } from '../../inventory/index.js';
 import type { Effect } from '../../module/index.js';
-import { type Leaf } from '../../playbook/index.js';
+import type { Leaf } from '../../playbook/index.js';
 import {
   ComputedNumber,
   Dict,

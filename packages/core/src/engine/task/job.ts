@@ -4,7 +4,7 @@ import type { Leaf } from '../../playbook/index.js';
 import type { Dict, Raw } from '../../values/index.js';
 import type { Batch } from '../play/batch.js';
 import type { Evaluator } from './evaluator.js';
-import { type InventoryPreview } from './inventory-preview.js';
+import type { InventoryPreview } from './inventory-preview.js';
 import type { Outcome } from './outcome.js';
 
 /** One task on one host. */
