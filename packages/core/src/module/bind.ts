@@ -34,7 +34,7 @@ export async function bindArguments(
     const name = paramName(signature, written);
     const declared = name === undefined ? undefined : signature.params[name];
     if (name !== undefined && declared !== undefined) {
-      if (value === null && declared.type !== 'raw') continue;
+      if (isOmitted(signature, declared, value)) continue;
       if (given.has(name))
         throw new ArgumentError('option-repeated', written, `'${name}' is given twice, under two names.`);
       given.set(name, await expandPaths(declared, convertArgument(written, declared, value), host));
@@ -74,9 +74,9 @@ export function argumentFaults(signature: Signature, args: Dict<Raw>, isWhole: b
     if (declared === undefined && signature.obsolete?.includes(written))
       faults.push(new ArgumentError('legacy-form', written, obsoleteText(signature, written)));
     else if (declared === undefined && !takesAny(signature, written)) faults.push(unknownArgument(signature, written));
-    else if (declared !== undefined && (raw !== null || declared.type === 'raw')) given.set(name, raw);
-    if (declared !== undefined && raw !== null && typeof raw !== 'object')
-      attempt(() => convertArgument(written, declared, raw));
+    if (declared === undefined || isOmitted(signature, declared, raw)) continue;
+    given.set(name, raw);
+    if (raw === null || typeof raw !== 'object') attempt(() => convertArgument(written, declared, raw));
   }
   // A template may give `omit`, so it neither is missing nor clashes with another.
   const isFixed = [...given.values()].every((raw) => !(raw instanceof Template));
@@ -85,6 +85,11 @@ export function argumentFaults(signature: Signature, args: Dict<Raw>, isWhole: b
       checkCombinations(isFixed ? signature : { ...signature, mutuallyExclusive: [], requiredTogether: [] }, given),
     );
   return faults;
+}
+
+/** Ansible does not check the types of most actions that run on the controller alone. */
+function isOmitted({ controllerOnly }: Signature, { type, nullable }: Param<unknown>, value: Raw): boolean {
+  return value === null && type !== 'raw' && (nullable || controllerOnly === true);
 }
 
 function obsoleteText({ name }: Signature, written: string): string {

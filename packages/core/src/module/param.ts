@@ -11,6 +11,8 @@ export interface Param<T> {
   readonly choices?: readonly string[];
   /** Its value is masked wherever the task's result is shown. */
   readonly secret: boolean;
+  /** A null counts as not given. Otherwise it is converted: to empty text, or to an error for any other type. */
+  readonly nullable: boolean;
   convert(value: Value): T;
 }
 
@@ -19,6 +21,8 @@ interface Options<T> {
   readonly default?: T;
   readonly aliases?: readonly string[];
   readonly secret?: boolean;
+  /** As in Ansible, it holds by default only for an option that is neither required nor has a default. */
+  readonly nullable?: boolean;
 }
 
 type Declared<T, O> = Param<O extends { required: true } | { default: unknown } ? T : T | undefined>;
@@ -31,8 +35,14 @@ function declare<T, O extends Options<T>>(
   read: (value: Value) => T,
   options: O | undefined,
 ): Declared<T, O> {
-  const { required = false, aliases = [], secret = false, default: fallback }: Options<T> = options ?? {};
-  return { type, required, aliases, secret, default: fallback, convert: read } as Declared<T, O>;
+  const {
+    required = false,
+    aliases = [],
+    secret = false,
+    default: fallback,
+    nullable = !required && fallback === undefined,
+  }: Options<T> = options ?? {};
+  return { type, required, aliases, secret, nullable, default: fallback, convert: read } as Declared<T, O>;
 }
 
 function ofType<T>(type: string, read: (value: Value) => T) {
@@ -47,7 +57,7 @@ export const param = {
   int: ofType('int', convert.int),
   float: ofType('float', convert.float),
   dict: ofType<Dict>('dict', convert.dict),
-  /** Any value as it is, `null` included. For every other type, `null` counts as not given. */
+  /** Any value as it is, `null` included. */
   raw: ofType<Value>('raw', (value) => value),
   /** The argument as the playbook wrote it, for an action that evaluates it by itself. */
   unrendered: ofType<Raw>('unrendered', (value) => value),

@@ -21,7 +21,7 @@ import {
 const apkParams = {
   name: param.list(param.str()),
   state: param.choice(PACKAGE_STATES, { default: 'present' }),
-  repository: param.list(param.str(), { default: [] }),
+  repository: param.list(param.str(), { default: [], nullable: true }),
   update_cache: param.bool({ default: false }),
   no_cache: param.bool({ default: false }),
   upgrade: param.bool(),

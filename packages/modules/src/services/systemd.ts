@@ -11,7 +11,7 @@ export const systemd = defineModule({
     state: param.choice(STATES),
     enabled: param.bool(),
     masked: param.bool(),
-    force: param.bool({ default: false }),
+    force: param.bool({ default: false, nullable: true }),
     daemon_reload: param.bool({ default: false, aliases: ['daemon-reload'] }),
     daemon_reexec: param.bool({ default: false, aliases: ['daemon-reexec'] }),
     scope: param.choice(['system', 'user', 'global'], { default: 'system' }),

@@ -18,6 +18,12 @@ export function requireOneLine(options: Readonly<Record<string, unknown>>): void
   throw invalidOption(`The option '${broken}' cannot hold a line break.`, 'The trim filter removes one at the end.');
 }
 
+/** For values of which an empty one would stand for something else, such as the working folder or all chains. */
+export function requireNotEmpty(options: Readonly<Record<string, string | undefined>>): void {
+  const empty = Object.keys(options).find((name) => options[name] === '');
+  if (empty !== undefined) throw invalidOption(`The option '${empty}' is empty.`, 'A variable may lack its value.');
+}
+
 /** For values that a program takes as operands, and would read as options of its own. */
 export function requireNoDash(options: Readonly<Record<string, string | undefined>>): void {
   const dashed = Object.keys(options).find((name) => options[name]?.startsWith('-'));

@@ -22,15 +22,18 @@ interface Patience {
 }
 
 const rebootParams = {
-  msg: param.str({ default: 'Reboot initiated by Ansible' }),
+  msg: param.str({ default: 'Reboot initiated by Ansible', nullable: true }),
   pre_reboot_delay: param.int({ default: 0 }),
   post_reboot_delay: param.int({ default: 0 }),
-  reboot_timeout: param.int({ default: 600, aliases: ['reboot_timeout_sec'] }),
-  connect_timeout: param.int({ default: 10, aliases: ['connect_timeout_sec'] }),
+  reboot_timeout: param.int({ default: 600, aliases: ['reboot_timeout_sec'], nullable: true }),
+  connect_timeout: param.int({ default: 10, aliases: ['connect_timeout_sec'], nullable: true }),
   reboot_command: param.str(),
-  boot_time_command: param.str({ default: 'cat /proc/sys/kernel/random/boot_id' }),
-  test_command: param.str({ default: 'whoami' }),
-  search_paths: param.list(param.str(), { default: ['/sbin', '/bin', '/usr/sbin', '/usr/bin', '/usr/local/sbin'] }),
+  boot_time_command: param.str({ default: 'cat /proc/sys/kernel/random/boot_id', nullable: true }),
+  test_command: param.str({ default: 'whoami', nullable: true }),
+  search_paths: param.list(param.str(), {
+    default: ['/sbin', '/bin', '/usr/sbin', '/usr/bin', '/usr/local/sbin'],
+    nullable: true,
+  }),
 };
 
 type RebootContext = ActionContext<typeof rebootParams>;

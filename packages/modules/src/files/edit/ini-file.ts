@@ -19,7 +19,7 @@ const iniParams = {
   ...attributeParams,
   path: param.path({ required: true, aliases: ['dest'] }),
   section: param.str(),
-  section_has_values: param.list(param.dict(), { default: [] }),
+  section_has_values: param.list(param.dict(), { default: [], nullable: true }),
   option: param.str(),
   value: param.str(),
   values: param.list(param.str()),

@@ -14,7 +14,7 @@ import { parseMode } from '../../shared/mode.js';
 export const findParams = {
   paths: param.list(param.path(), { required: true, aliases: ['name', 'path'] }),
   patterns: param.list(param.str(), { default: [], aliases: ['pattern'] }),
-  excludes: param.list(param.str(), { default: [], aliases: ['exclude'] }),
+  excludes: param.list(param.str(), { default: [], aliases: ['exclude'], nullable: true }),
   use_regex: param.bool({ default: false }),
   file_type: param.choice(['any', 'directory', 'file', 'link'], { default: 'file' }),
   hidden: param.bool({ default: false }),
@@ -28,7 +28,7 @@ export const findParams = {
   exact_mode: param.bool({ default: true }),
   contains: param.str(),
   read_whole_file: param.bool({ default: false }),
-  encoding: param.str({ default: 'utf-8' }),
+  encoding: param.str({ default: 'utf-8', nullable: true }),
   get_checksum: param.bool({ default: false }),
   checksum_algorithm: param.choice(CHECKSUM_ALGORITHMS, { default: 'sha1', aliases: ['checksum', 'checksum_algo'] }),
   limit: param.int(),

@@ -9,7 +9,7 @@ import { type PublicKey, plainKeyId, publicKeysIn } from './openpgp.js';
 const rpmKeyParams = {
   key: param.str({ required: true }),
   state: param.choice(['absent', 'present'], { default: 'present' }),
-  fingerprint: param.list(param.str(), { default: [] }),
+  fingerprint: param.list(param.str(), { default: [], nullable: true }),
   validate_certs: param.bool({ default: true }),
 };
 

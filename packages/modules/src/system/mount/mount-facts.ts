@@ -13,9 +13,9 @@ import { linesOf, wholeFile } from '../../shared/text-file.js';
 import { parseEntry } from './table.js';
 
 const factParams = {
-  sources: param.list(param.str(), { default: ['all'] }),
-  devices: param.list(param.str(), { default: [] }),
-  fstypes: param.list(param.str(), { default: [] }),
+  sources: param.list(param.str(), { default: ['all'], nullable: true }),
+  devices: param.list(param.str(), { default: [], nullable: true }),
+  fstypes: param.list(param.str(), { default: [], nullable: true }),
   mount_binary: param.raw({ default: 'mount' }),
   timeout: param.float(),
   on_timeout: param.choice(['error', 'warn', 'ignore'], { default: 'error' }),
