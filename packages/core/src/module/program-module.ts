@@ -1,7 +1,7 @@
 // A module of the project's own that is any program: it is given a file of arguments, and prints JSON.
 import { basename } from 'node:path';
 import { ValueError } from '../errors/index.js';
-import { type CommandResult, ModuleError } from '../host/index.js';
+import { type CommandResult, ModuleError, WITH_TEMPORARY_FOLDER } from '../host/index.js';
 import { Dict, parseJson, quoteShellWord, toJson, toText } from '../values/index.js';
 import type { Controller } from './controller.js';
 import { defineAction, type Module, type ModuleResult } from './define.js';
@@ -11,10 +11,7 @@ const USES_ANSIBLE =
 const INLINE_ARGUMENTS = '<<INCLUDE_ANSIBLE_MODULE_JSON_ARGS>>';
 
 // Splits standard input into $2 bytes of arguments and the program $1, which has $3, and runs it with the remaining words.
-const STORE_AND_RUN = `
-folder=$(mktemp -d 2>/dev/null || mktemp -d "$HOME/.tsible.XXXXXX") || exit
-trap 'rm -rf "$folder"' EXIT
-trap 'exit 143' TERM
+const STORE_AND_RUN = `${WITH_TEMPORARY_FOLDER}
 program=$folder/module-$1
 cat >"$folder/all" && head -c "$2" "$folder/all" >"$folder/args" && tail -c "+$(($2 + 1))" "$folder/all" >"$program" || exit
 [ $(wc -c <"$program") -eq "$3" ] || { echo 'The module did not arrive whole.' >&2; exit 1; }

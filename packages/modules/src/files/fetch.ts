@@ -95,7 +95,7 @@ async function save(
   }
   try {
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(staged, hashed(), { flag: 'wx', mode });
+    await writeFile(staged, hashed(), { flag: 'wx', mode, flush: true });
     const checksum = hash.digest('hex');
     if (expected !== undefined && checksum !== expected) {
       throw new ModuleError('checksum-mismatch', 'checksum mismatch', {

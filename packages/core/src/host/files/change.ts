@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { ModuleError } from '../module-error.js';
 import { type Attributes, attributeCommands } from './attributes.js';
 import { type Install, installCommands, renameCommand, type Upload } from './install.js';
@@ -10,11 +11,19 @@ import {
   pathWord,
   print,
   Script,
+  type Section,
   type Shell,
   word,
 } from './script.js';
 import { STAGING, stageBeside, stageName, sweepCommands } from './staging.js';
 import { type FileStat, parseStat, setStatFormat } from './stat.js';
+import {
+  listTemporaryCommand,
+  makeTemporaryCommand,
+  parseTemporaryFolders,
+  removeTemporaryCommand,
+  type TemporaryFolder,
+} from './temporary.js';
 
 export type Change =
   | Install
@@ -22,11 +31,16 @@ export type Change =
   | { readonly kind: 'make-folder'; readonly path: string; readonly attributes?: Attributes | undefined }
   /** Makes an empty file or folder that only its owner can use. It fails if the name is taken. */
   | { readonly kind: 'reserve'; readonly path: string; readonly folder: boolean }
+  /** Makes a private folder at a path from `claimTemporaryPath`, and lists the other such folders beside it. */
+  | { readonly kind: 'make-temporary'; readonly path: string }
+  | { readonly kind: 'remove-temporary'; readonly path: string }
   | { readonly kind: 'make-file'; readonly path: string }
   /** Takes the place of any file or link at once. */
   | { readonly kind: 'link'; readonly path: string; readonly target: string; readonly hard: boolean }
   | { readonly kind: 'remove'; readonly path: string }
   | { readonly kind: 'remove-empty-folder'; readonly path: string }
+  /** Removes these files and links, and then those of the folders that this leaves empty, in the order given. */
+  | { readonly kind: 'remove-listed'; readonly files: readonly string[]; readonly folders: readonly string[] }
   | { readonly kind: 'set'; readonly paths: readonly string[]; readonly attributes: Attributes };
 
 export interface ChangeOutcome {
@@ -34,6 +48,8 @@ export interface ChangeOutcome {
   readonly stat: FileStat | undefined;
   /** The last backup that was made. */
   readonly backup: string | undefined;
+  /** What `make-temporary` found. */
+  readonly temporaryFolders: readonly TemporaryFolder[];
 }
 
 /** An install's `validate` command refused the new file. */
@@ -51,11 +67,16 @@ const BATCH_CHANGES = 200;
 /** Makes the changes in order, and stops at the first that fails. All but very many or large ones take one round trip. */
 export async function change(shell: Shell, changes: readonly Change[], describe?: string): Promise<ChangeOutcome> {
   const batches = inBatches(changes);
-  let outcome: ChangeOutcome = { stat: undefined, backup: undefined };
+  let outcome: ChangeOutcome = { stat: undefined, backup: undefined, temporaryFolders: [] };
   for (const batch of batches) {
-    const answers = await runBatch(shell, batch, batch === batches.at(-1) ? describe : undefined);
+    const sections = await runBatch(shell, batch, batch === batches.at(-1) ? describe : undefined);
+    const answers = byName(sections);
     const stat = lineOf(answers, 'stat');
-    outcome = { stat: stat ? parseStat(stat) : undefined, backup: lineOf(answers, 'backup') ?? outcome.backup };
+    outcome = {
+      stat: stat ? parseStat(stat) : undefined,
+      backup: lineOf(answers, 'backup') ?? outcome.backup,
+      temporaryFolders: [...outcome.temporaryFolders, ...parseTemporaryFolders(sections)],
+    };
   }
   return outcome;
 }
@@ -79,7 +100,11 @@ function uploadOf(one: Change): Upload | undefined {
   return one.kind === 'install' && 'length' in one.content ? one.content : undefined;
 }
 
-async function runBatch(shell: Shell, batch: readonly Change[], describe: string | undefined): Promise<Answers> {
+async function runBatch(
+  shell: Shell,
+  batch: readonly Change[],
+  describe: string | undefined,
+): Promise<readonly Section[]> {
   const script = new Script();
   const lastUpload = batch.findLast((one) => uploadOf(one)?.length);
   const steps = batch.map((one, at) => {
@@ -96,7 +121,7 @@ async function runBatch(shell: Shell, batch: readonly Change[], describe: string
   const { rc, sections, stderr } = await script.run(shell, `${STAGING}\n${script.once(steps.join('\n'))}`, { stdin });
   const answers = byName(sections);
   if (rc !== 0) throw failure(answers, batch[Number(lineOf(answers, 'failed'))], stderr);
-  return answers;
+  return sections;
 }
 
 function joinUploads(uploads: readonly Upload[]): Upload {
@@ -111,6 +136,10 @@ function joinUploads(uploads: readonly Upload[]): Upload {
 
 function commandsOf(one: Change, isLastUpload: boolean): string[] {
   if (one.kind === 'set') return pathBatches(one.paths).flatMap((paths) => attributeCommands(one.attributes, paths));
+  if (one.kind === 'remove-listed') {
+    const files = pathBatches(one.files).map((paths) => `rm -f${paths}`);
+    return [...files, ...pathBatches(one.folders).map((paths) => `{ rmdir${paths} 2>/dev/null || :; }`)];
+  }
   const path = pathWord(one.path);
   switch (one.kind) {
     case 'install':
@@ -119,6 +148,10 @@ function commandsOf(one: Change, isLastUpload: boolean): string[] {
       return [`{ ${folderWith(one.attributes, path)}mkdir ${path} || [ -d ${path} ]; }`];
     case 'reserve':
       return [`(umask 077; ${one.folder ? `exec mkdir ${path}` : `set -C; true >${path}`})`];
+    case 'make-temporary':
+      return [listTemporaryCommand([pathWord(posix.dirname(one.path))]), makeTemporaryCommand(path)];
+    case 'remove-temporary':
+      return [removeTemporaryCommand(path)];
     case 'make-file':
       return [`true >>${path}`];
     case 'link': {
@@ -139,10 +172,12 @@ function folderWith({ uid, gid, mode }: Attributes = {}, path: string): string {
   return `install -d -m ${mode.toString(8)}${owner} ${path} 2>/dev/null || `;
 }
 
-const VERBS: Record<Exclude<Change['kind'], 'set'>, string> = {
+const VERBS: Record<Exclude<Change['kind'], 'set' | 'remove-listed'>, string> = {
   install: 'write',
   'make-folder': 'create the directory',
   reserve: 'create',
+  'make-temporary': 'create',
+  'remove-temporary': 'remove',
   'make-file': 'create',
   link: 'create the link',
   remove: 'remove',
@@ -158,6 +193,8 @@ function failure(answers: Answers, failed: Change | undefined, stderr: string): 
   const lastLine = stderr.trim().split('\n').at(-1) ?? '';
   if (failed === undefined) return new ModuleError('file-change-failed', `Changing files was cut short: ${lastLine}`);
   if (failed.kind === 'set') return new ModuleError('file-change-failed', `Could not set attributes: ${lastLine}`);
+  if (failed.kind === 'remove-listed')
+    return new ModuleError('file-change-failed', `Could not remove files: ${lastLine}`);
   const reason = lastLine.split(': ').at(-1);
   return new ModuleError('file-change-failed', `Could not ${VERBS[failed.kind]} ${failed.path}: ${reason}`);
 }

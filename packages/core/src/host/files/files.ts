@@ -3,6 +3,7 @@ import { type FileQuery, type Inspection, type InspectOptions, inspect } from '.
 import { read } from './read.js';
 import type { Shell } from './script.js';
 import { type Survey, type SurveyRequest, survey } from './survey.js';
+import { type Undoable, type UndoPlan, undoable } from './undo.js';
 
 /** The target's files, in calls large enough that a task needs one to look and one to act. */
 export interface Files {
@@ -14,6 +15,8 @@ export interface Files {
   read(path: string): AsyncIterable<Buffer>;
   /** What facts are made from, in one round trip. */
   survey(request: SurveyRequest): Promise<Survey>;
+  /** For a program that changes a folder in place. */
+  undoable(plan: UndoPlan): Undoable;
 }
 
 export function filesOn(shell: Shell): Files {
@@ -22,5 +25,6 @@ export function filesOn(shell: Shell): Files {
     change: (changes, describe) => change(shell, changes, describe),
     read: (path) => read(shell, path),
     survey: (request) => survey(shell, request),
+    undoable: (plan) => undoable(shell, plan),
   };
 }

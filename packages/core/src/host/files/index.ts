@@ -9,3 +9,4 @@ export type { Install, Upload } from './install.js';
 export { linkDestination } from './path-state.js';
 export type { FileKind, FileStat } from './stat.js';
 export type { MountUsage, Probe, ScriptOutput, Survey, SurveyRequest } from './survey.js';
+export { claimTemporaryPath, releaseTemporaryPath, type TemporaryFolder, WITH_TEMPORARY_FOLDER } from './temporary.js';

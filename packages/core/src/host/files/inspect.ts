@@ -3,6 +3,7 @@ import { type Entry, type EntryQuery, entriesScript, parseEntries, type TreeQuer
 import { DEFINE_SMALL_READ, type PathQuery, type PathState, parsePathState, pathScript } from './path-state.js';
 import { begin, byName, operand, Script, type Section, type Shell } from './script.js';
 import { setStatFormat } from './stat.js';
+import { listTemporaryCommand, parseTemporaryFolders, type TemporaryFolder, USUAL_PARENTS } from './temporary.js';
 
 export interface FileQuery extends PathQuery {
   /** For a folder, list all that is under it. */
@@ -24,6 +25,8 @@ export interface InspectOptions extends AccountQuery {
   /** Times on the target's clock, as `YYYY-MM-DD hh:mm:ss`. */
   readonly localTimes?: readonly string[] | undefined;
   readonly clock?: boolean | undefined;
+  /** List the temporary folders in this folder, and in the usual places. */
+  readonly temporaryIn?: string | undefined;
 }
 
 export interface Inspection<Q extends readonly FileQuery[] = readonly FileQuery[]> extends AccountIds {
@@ -34,6 +37,7 @@ export interface Inspection<Q extends readonly FileQuery[] = readonly FileQuery[
   readonly epochs: ReadonlyMap<string, number>;
   /** The target's time in whole seconds since the epoch, if `clock` was asked for. */
   readonly now: number | undefined;
+  readonly temporaryFolders: readonly TemporaryFolder[];
 }
 
 /** A script for more paths than this is unlikely to be needed again, so the shell is not made to keep it. */
@@ -44,7 +48,7 @@ export async function inspect<const Q extends readonly FileQuery[]>(
   queries: Q,
   options: InspectOptions = {},
 ): Promise<Inspection<Q>> {
-  const { exists = [], bulk, localTimes = [] } = options;
+  const { exists = [], bulk, localTimes = [], temporaryIn } = options;
   const script = new Script();
   const parts = [
     ...queries.flatMap((query) => [pathScript(query, script), query.tree ? treeScript(query.tree) : '']),
@@ -52,6 +56,7 @@ export async function inspect<const Q extends readonly FileQuery[]>(
     [
       accountScript(options, script),
       options.clock ? `${begin('now')}; date +%s` : '',
+      temporaryIn === undefined ? '' : listTemporaryCommand([script.path(temporaryIn), ...USUAL_PARENTS]),
       ...exists.map((path, at) => `[ -e ${script.path(path)} ] && ${begin(`exists${at}`)}`),
       ...localTimes.map((time, at) => `${begin(`time${at}`)}; date -d ${script.argument(time)} +%s || exit`),
     ].join('\n'),
@@ -77,6 +82,7 @@ export async function inspect<const Q extends readonly FileQuery[]>(
     existing: new Set(exists.filter((_, at) => rest.has(`exists${at}`))),
     bulk: asAsked(bulk?.paths ?? [], parseEntries(part(parts.length - 2))),
     now: options.clock ? Number(rest.get('now')) : undefined,
+    temporaryFolders: parseTemporaryFolders(part(parts.length - 1)),
     epochs: new Map(localTimes.map((time, at) => [time, Number(rest.get(`time${at}`))])),
   };
 }

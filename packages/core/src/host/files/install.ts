@@ -8,11 +8,13 @@ import { type FileStat, SELINUX_IS_ON } from './stat.js';
 
 export type Upload = Buffer | Stream;
 
+const BLOCK_BYTES = 128 * 1024;
+
 /** Puts a whole file at `path`, atomically or not at all. */
 export interface Install {
   readonly kind: 'install';
   readonly path: string;
-  readonly content: Upload | { readonly copyOf: string };
+  readonly content: Upload | { readonly copyOf: string; readonly keepsTimes?: boolean };
   /** The regular file that is replaced. Its owner, mode, label and extended attributes pass to the new one. */
   readonly replaces: FileStat | undefined;
   /** `mode` is the new file's, whether or not it differs from the old one's. */
@@ -22,6 +24,8 @@ export interface Install {
   readonly backup?: boolean | undefined;
   /** Where the file cannot be replaced, as with a bind mount, write into it. */
   readonly unsafeWrites?: boolean | undefined;
+  /** The file is for this task alone, so it need not survive a loss of power. */
+  readonly temporary?: boolean | undefined;
 }
 
 /** Renames `$_t`. Plain `mv` would move it into a folder that a link leads to, and busybox can only remove that link first. */
@@ -37,9 +41,10 @@ export function installCommands(install: Install, isLastUpload: boolean): string
   const path = pathWord(install.path);
   return [
     chooseStage(install),
-    `(umask 077; set -C; exec ${receiveCommand(content, isLastUpload)} >"$_t")`,
+    `(umask 077; set -C; exec ${receiveCommand(install, isLastUpload)} >"$_t")`,
     ...inheritCommands(install, path),
     ...('length' in content ? [checkLength(content.length)] : []),
+    ...('copyOf' in content && content.keepsTimes ? [`touch -r ${pathWord(content.copyOf)} "$_t"`] : []),
     ...attributeCommands(beforeRename, '"$_t"'),
     ...(validate ? [validateCommand(validate)] : []),
     ...(backup ? [backupCommand(path)] : []),
@@ -58,11 +63,20 @@ function chooseStage({ path, validate, unsafeWrites }: Install): string {
   return `{ ${beside}; _beside=true; (set -C; true >"$_t") 2>/dev/null && rm "$_t" || { ${elsewhere}; }; }`;
 }
 
-/** Busybox's `head -c` reads ahead, so only `dd` leaves the next file's bytes alone. */
-function receiveCommand(content: Install['content'], isLastUpload: boolean): string {
-  if ('copyOf' in content) return `cat ${pathWord(content.copyOf)}`;
-  if (content.length === 0) return 'true';
-  return isLastUpload ? 'cat' : `dd bs=${content.length} count=1 iflag=fullblock status=none`;
+/**
+ * `dd` flushes the file to disk as it ends, which spares a process for `sync`; and an old `sync` would flush the whole
+ * machine. Busybox's `head -c` reads ahead, so only `dd` leaves the next file's bytes alone.
+ */
+function receiveCommand({ content, temporary }: Install, isLastUpload: boolean): string {
+  const dd = `dd status=none${temporary ? '' : ' conv=fsync'}`;
+  if ('copyOf' in content) return `${dd} bs=${BLOCK_BYTES} if=${pathWord(content.copyOf)}`;
+  if (content.length === 0) return `${dd} if=/dev/null`;
+  return isLastUpload ? `${dd} bs=${BLOCK_BYTES}` : `${dd} bs=${content.length} count=1 iflag=fullblock`;
+}
+
+/** The file is opened only for reading, since it may be read-only. */
+function flushCommand(path: string): string {
+  return `dd status=none conv=fsync if=/dev/null 1<${path}`;
 }
 
 function checkLength(length: number): string {
@@ -95,7 +109,7 @@ function validateCommand(argv: readonly (readonly string[])[]): string {
 /** Ansible's name has a process id, which would not tell two backups apart here: one shell serves many tasks. */
 function backupCommand(path: string): string {
   const name = `${path}.${randomInt(1_000_000, 10_000_000)}.$(date +%Y-%m-%d@%H:%M:%S)~`;
-  const copy = `{ cp -p ${path} "$_b" || { rm -f "$_b"; false; }; }`;
+  const copy = `{ cp -p ${path} "$_b" && ${flushCommand('"$_b"')} || { rm -f "$_b"; false; }; }`;
   return `if [ -f ${path} ]; then _b=${name}; ${copy} && ${print('backup', `"\${_b#./}"`)}; fi`;
 }
 
@@ -106,6 +120,11 @@ function renameOrOverwrite({ replaces, attributes: { uid, gid, mode, label } }: 
     mode: mode === replaces?.mode ? undefined : mode,
     label,
   };
-  const overwrite = [...(replaces ? attributeCommands(differing, path) : []), `cat "$_t" >${path}`, 'rm -f "$_t"'];
+  const overwrite = [
+    ...(replaces ? attributeCommands(differing, path) : []),
+    `cat "$_t" >${path}`,
+    `{ ${flushCommand(path)} 2>/dev/null || :; }`,
+    'rm -f "$_t"',
+  ];
   return `{ $_beside && ${renameCommand(path)} 2>/dev/null || { ${overwrite.join(' && ')}; }; }`;
 }

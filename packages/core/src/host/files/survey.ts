@@ -118,7 +118,7 @@ function probeScript(name: string, { argv, input, when, unless, otherwise }: Pro
 /** These are the user's programs, so they run first, in the user's locale. */
 function scriptsScript({ folder, suffix }: NonNullable<SurveyRequest['scripts']>, script: Script): string {
   return `for _p in ${script.path(folder)}/*${script.argument(suffix)}; do
-  [ -f "$_p" ] || continue
+  [ -f "$_p" ] || { [ -L "$_p" ] && [ ! -e "$_p" ]; } || continue
   ${print('script', '"$_p"')}; ${begin('stdout')}
   { _e=$({ if [ -x "$_p" ]; then exec "$_p"; else exec cat "$_p"; fi; } 2>&1 >&3 3>&-); } 3>&1
   ${print('rc', '$?')}; ${print('stderr', '"$_e"')}

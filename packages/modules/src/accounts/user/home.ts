@@ -1,4 +1,4 @@
-import { commandFailure, type Host } from '@tsible/core/module';
+import { commandFailure, type Host, WITH_TEMPORARY_FOLDER } from '@tsible/core/module';
 import { sshKeyFile, type UserParams } from './params.js';
 import type { Account } from './read.js';
 
@@ -18,20 +18,18 @@ chown -Rh -- "$owner" "$home"
 
 // The key is made out of its user's reach and then moved in. With no terminal, ssh-keygen reads the passphrase twice
 // from standard input.
-const MAKE_SSH_KEY = `
+const MAKE_SSH_KEY = `${WITH_TEMPORARY_FOLDER}
 set -e
 file=$1 owner=$2 comment=\${3:-ansible-generated on $(uname -n)}
 shift 3
 [ ! -L "$file" ] && [ ! -L "$file.pub" ] || { echo "$file or its .pub is a symbolic link." >&2; exit 1; }
-folder=\${file%/*}
-[ -d "$folder" ] || { mkdir -m 700 -- "$folder"; chown -h -- "$owner" "$folder"; }
-stage=$(mktemp -d 2>/dev/null || mktemp -d "$HOME/.tsible.XXXXXX")
-trap 'rm -rf "$stage"' EXIT
-DISPLAY= SSH_ASKPASS_REQUIRE=never ssh-keygen -q "$@" -C "$comment" -f "$stage/key"
-chown -- "$owner" "$stage/key" "$stage/key.pub"
-mv -f -- "$stage/key.pub" "$file.pub"
-mv -f -- "$stage/key" "$file"
-! command -v restorecon >/dev/null || restorecon -R -- "$folder"`;
+parent=\${file%/*}
+[ -d "$parent" ] || { mkdir -m 700 -- "$parent"; chown -h -- "$owner" "$parent"; }
+DISPLAY= SSH_ASKPASS_REQUIRE=never ssh-keygen -q "$@" -C "$comment" -f "$folder/key"
+chown -- "$owner" "$folder/key" "$folder/key.pub"
+mv -f -- "$folder/key.pub" "$file.pub"
+mv -f -- "$folder/key" "$file"
+! command -v restorecon >/dev/null || restorecon -R -- "$parent"`;
 
 export async function makeHome(host: Host, { skeleton, umask }: UserParams, account: Account): Promise<void> {
   const result = await host.script(MAKE_HOME, [account.home, ownerOf(account), skeleton ?? '/etc/skel', umask ?? '']);

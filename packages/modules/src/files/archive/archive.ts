@@ -29,9 +29,24 @@ export interface Archive {
   readonly members: readonly string[];
   /** The members that are links, where the tool itself would go through them. A hard one names its `original`. */
   readonly links: readonly { readonly name: string; readonly original: string | undefined }[];
-  /** A line for each way in which the destination differs. `present` holds the members that are there, by name. */
-  differences(present: ReadonlyMap<string, Entry>): Promise<string[]>;
-  readonly extraction: Command;
+  /** The task asks for writes through the links to folders in `dest`, wherever they lead. */
+  readonly trustsLinks: boolean;
+  /** The tool writes into the files that are there, or removes whole folders, in place of replacing single files. */
+  readonly overwrites: boolean;
+  readonly emptiesFolders: boolean;
+  /** A line for each way in which the destination differs. */
+  differences(destination: Destination): Promise<string[]>;
+  extraction(destination: Destination): Command;
+}
+
+/** `dest` before the extraction. Paths are below it, and `.` is itself. */
+export interface Destination {
+  /** Its real path. */
+  readonly root: string;
+  /** What is at each path that the archive writes, parents first. A linked folder is also there as `path/.`. */
+  readonly before: ReadonlyMap<string, Entry | undefined>;
+  /** The links to folders that are where the archive has a folder. They stay, and are written through. */
+  readonly linkedFolders: ReadonlySet<string>;
 }
 
 /** A format gives its tool's complaint for a file that it cannot read. */

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { type Entry, type Host, ModuleError } from '@tsible/core/module';
+import { type Host, ModuleError } from '@tsible/core/module';
 import { foldersAbove, joinPath } from '../../shared/folders.js';
-import type { Archive } from './archive.js';
+import type { Archive, Destination } from './archive.js';
 
 /** A member's path below the destination. Tools drop a leading slash, and the destination itself is the empty name. */
 export function memberPath(name: string): string {
@@ -21,9 +21,8 @@ export function writtenPaths(members: readonly string[]): string[] {
  */
 export async function checkContained(
   host: Host,
-  root: string,
-  { members, links: ownLinks }: Pick<Archive, 'members' | 'links'>,
-  existing: ReadonlyMap<string, Entry>,
+  { root, linkedFolders }: Destination,
+  { members, links: ownLinks, trustsLinks }: Archive,
 ): Promise<void> {
   const climbing = members.find((name) => name.split('/').includes('..'));
   if (climbing !== undefined) throw escapes(climbing, root);
@@ -35,16 +34,16 @@ export async function checkContained(
       'archive-escapes',
       `The archive was not extracted: it goes through its own link ${own.name}.`,
     );
-  // `existing` covers only what the members enter.
-  const links = [...new Set([...entered, ...searched])]
-    .filter((path) => !entered.has(path) || existing.get(joinPath(root, path))?.stat.kind === 'link')
-    .map((path) => joinPath(root, path));
+  const links = [...(trustsLinks ? [] : linkedFolders), ...[...searched].filter((path) => !entered.has(path))].map(
+    (path) => joinPath(root, path),
+  );
   if (links.length === 0) return;
   const { files } = await host.files.inspect(links.map((path) => ({ path, resolve: 'link' as const })));
   const outward = files.find(({ realPath }) => !joinPath(realPath, '').startsWith(joinPath(root, '')));
-  if (outward) throw escapes(`${outward.path}, a link to ${outward.realPath},`, root);
+  const hint = 'To write through such a link, unpack a tar archive with --keep-directory-symlink in extra_opts.';
+  if (outward) throw escapes(`${outward.path}, a link to ${outward.realPath},`, root, hint);
 }
 
-function escapes(what: string, root: string): ModuleError {
-  return new ModuleError('archive-escapes', `The archive was not extracted: ${what} leads outside ${root}.`);
+function escapes(what: string, root: string, hint?: string): ModuleError {
+  return new ModuleError('archive-escapes', `The archive was not extracted: ${what} leads outside ${root}.`, { hint });
 }

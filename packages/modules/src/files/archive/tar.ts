@@ -1,5 +1,7 @@
-import { decodeLossless, startFailure } from '@tsible/core/module';
+import { commandFailure, decodeLossless, startFailure } from '@tsible/core/module';
+import { flagsOn } from '../../shared/options.js';
 import { type Opener, TOOL_ENVIRONMENT, type UnarchiveContext } from './archive.js';
+import { memberPath } from './members.js';
 
 const HANDLERS: readonly (readonly [magic: string, handler: string])[] = [
   ['\x1f\x8b', 'TgzArchive'],
@@ -10,6 +12,8 @@ const HANDLERS: readonly (readonly [magic: string, handler: string])[] = [
 /** A line of the long list: the kind, the quoted name, a folder's slash, and the file that a hard link shares. */
 const ROW = /^(.)[^"\n]*"((?:[^"\\]|\\.)*)"(\/?)(?: link to "((?:[^"\\]|\\.)*)")?/gm;
 const ESCAPES: Readonly<Record<string, string>> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
+
+const KEEP_LINKS = '--keep-directory-symlink';
 
 /** It needs GNU tar, as Ansible does: no other can compare an archive with a folder. */
 export const openTar: Opener = async (context, path, dest) => {
@@ -24,6 +28,7 @@ export const openTar: Opener = async (context, path, dest) => {
   ];
   const tar = (...options: string[]) => ({
     argv: ['tar', ...options, '-C', dest, ...selection],
+    cwd: dest,
     env: TOOL_ENVIRONMENT,
   });
   const list = tar('--list', '--verbose', '--numeric-owner', '--show-transformed-names', '--quoting-style=c');
@@ -50,14 +55,23 @@ export const openTar: Opener = async (context, path, dest) => {
     handler: HANDLERS.find(([start]) => magic.startsWith(start))?.[1] ?? 'TarArchive',
     members,
     links: rows.filter(({ isLink }) => isLink),
-    async differences() {
-      const { argv, env } = tar('--diff');
-      const { stdout, stderr } = await host.run(argv, { env, ownPipes: false });
+    trustsLinks: params.extra_opts.some((option) => [KEEP_LINKS, '--dereference', '-h'].includes(option)),
+    overwrites: params.extra_opts.includes('--overwrite'),
+    emptiesFolders: params.extra_opts.some((option) => option.startsWith('--recursive-')),
+    async differences({ linkedFolders }) {
+      const diff = tar('--diff');
+      const result = await host.run(diff.argv, { ...diff, ownPipes: false });
+      if (![0, 1, 2].includes(result.rc)) throw commandFailure(diff, result);
       const matters = await differenceFilter(context);
+      const isLinkedFolder = (line: string): boolean =>
+        linkedFolders.has(memberPath(unescaped(line.replace(/: File type differs$/, ''))));
       // A folder whose whole name was stripped is reported as missing, under an empty name.
-      return `${stdout}${stderr}`.split('\n').filter((line) => matters.test(line) && !line.startsWith('tar: : '));
+      return `${result.stdoutBytes.toString('latin1')}${result.stderr}`
+        .split('\n')
+        .filter((line) => matters.test(line) && !line.startsWith('tar: : ') && !isLinkedFolder(line));
     },
-    extraction: tar('--extract', ...(params.keep_newer ? ['--keep-newer-files'] : [])),
+    extraction: ({ linkedFolders }) =>
+      tar('--extract', ...flagsOn({ '--keep-newer-files': params.keep_newer, [KEEP_LINKS]: linkedFolders.size > 0 })),
   };
 };
 
@@ -80,7 +94,7 @@ async function differenceFilter({ host, params }: UnarchiveContext): Promise<Reg
       'File type differs',
       'Not linked to .*',
     ],
-    ...['Cannot \\w+: No such file or directory'],
+    ...['Cannot \\w+: (?:No such file or directory|Not a directory)'],
     ...(isRoot && params.owner === undefined ? ['Uid differs'] : []),
     ...(isRoot && params.group === undefined ? ['Gid differs'] : []),
     ...((params.mode ?? null) === null ? ['Mode differs'] : []),

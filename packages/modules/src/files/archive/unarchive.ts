@@ -1,28 +1,18 @@
+import { hash } from 'node:crypto';
 import { posix } from 'node:path';
-import {
-  commandFailure,
-  defineAction,
-  ModuleError,
-  type ModuleResult,
-  type PlainObject,
-  type Upload,
-  withoutPassword,
-} from '@tsible/core/module';
-import {
-  accountsOf,
-  attributeChanges,
-  detailsOf,
-  mergeAttributeChanges,
-  WantedAttributes,
-} from '../../shared/attributes.js';
+import { defineAction, ModuleError, type ModuleResult, type Upload, withoutPassword } from '@tsible/core/module';
+import { accountsOf, WantedAttributes } from '../../shared/attributes.js';
 import { describeFile } from '../../shared/describe.js';
-import { joinPath } from '../../shared/folders.js';
 import { DOWNLOAD_SCHEMES, download } from '../../shared/http/download.js';
 import { parseUrl } from '../../shared/http/options.js';
-import { makeScratch } from '../../shared/scratch.js';
+import { requireNotEmpty } from '../../shared/options.js';
+import { makeScratch, removeAbandoned } from '../../shared/scratch.js';
 import { openLocalFile } from '../../shared/source.js';
+import { applyChanges } from '../../shared/text-file.js';
 import { type Archive, type UnarchiveContext, unarchiveParams } from './archive.js';
-import { checkContained, memberPath, writtenPaths } from './members.js';
+import { readDestination } from './destination.js';
+import { attributedPaths, extract, type Place, planAttributes } from './extract.js';
+import { checkContained } from './members.js';
 import { openTar } from './tar.js';
 import { openZip } from './zip.js';
 
@@ -37,12 +27,6 @@ const DOWNLOAD_OPTIONS = {
   unredirected_headers: [],
 } as const;
 
-interface Place {
-  /** The real path of `dest`. */
-  readonly root: string;
-  readonly wanted: WantedAttributes;
-}
-
 export const unarchive = defineAction({
   name: 'ansible.builtin.unarchive',
   checkMode: true,
@@ -51,30 +35,41 @@ export const unarchive = defineAction({
     ['include', 'exclude'],
     ['copy', 'remote_src'],
   ],
-  async run(context) {
-    const { params, host } = context;
-    const { dest, creates } = params;
-    const { cwd } = await host.identity();
-    const isRemote = params.remote_src ?? params.copy === false;
-    const onTarget =
-      isRemote && !params.src.includes('://') ? [posix.resolve(cwd, await host.expandPath(params.src))] : [];
-    const found = await host.files.inspect([{ path: dest, resolve: 'any' }], {
-      ...accountsOf(params),
-      exists: [creates ?? [], onTarget].flat(),
-    });
-    if (creates !== undefined && found.existing.has(creates))
-      return { changed: false, skipped: true, msg: `skipped, since ${creates} exists` };
-    const [folder] = found.files;
-    if (!folder.isDirectory) throw new ModuleError('dest-folder-missing', `dest '${dest}' must be an existing dir`);
-    const place = { root: folder.realPath, wanted: new WantedAttributes(params, found, await host.identity()) };
-    const [path] = onTarget;
-    if (path !== undefined && !found.existing.has(path))
-      throw new ModuleError('source-missing', `Source '${params.src}' does not exist`);
-    const result =
-      path === undefined ? await unpackFromElsewhere(context, isRemote, place) : await unpack(context, path, place);
-    return { dest, src: withoutPassword(params.src), ...describeFile(folder.stat), ...result };
-  },
+  // Hosts that delegate to one machine would each undo the work of the other.
+  run: (context) => context.host.inTurn(`unarchive ${context.params.dest}`, () => converge(context)),
 });
+
+async function converge(context: UnarchiveContext): Promise<ModuleResult> {
+  const { params, host, checkMode } = context;
+  const { dest, creates } = params;
+  requireNotEmpty({ src: params.src, dest });
+  const identity = await host.identity();
+  const isRemote = params.remote_src ?? params.copy === false;
+  const onTarget =
+    isRemote && !params.src.includes('://') ? [posix.resolve(identity.cwd, await host.expandPath(params.src))] : [];
+  const found = await host.files.inspect([{ path: dest, resolve: 'any' }], {
+    ...accountsOf(params),
+    exists: [creates ?? [], onTarget].flat(),
+    temporaryIn: dest,
+  });
+  if (!checkMode) await removeAbandoned(host, found.temporaryFolders);
+  const work = creates && hash('sha256', `${dest}\0${creates}`).slice(0, 16);
+  // After a crash, `creates` may exist although the extraction did not end.
+  const isUnfinished = found.temporaryFolders.some((folder) => folder.work === work);
+  if (creates && found.existing.has(creates) && !isUnfinished)
+    return { changed: false, skipped: true, msg: `skipped, since ${creates} exists` };
+  const [folder] = found.files;
+  if (!folder.isDirectory) throw new ModuleError('dest-folder-missing', `dest '${dest}' must be an existing dir`);
+  const wanted = new WantedAttributes(params, found, identity);
+  const place = { root: folder.realPath, isWritable: folder.writable, wanted, work: work || undefined };
+  const [path] = onTarget;
+  if (path !== undefined && !found.existing.has(path))
+    throw new ModuleError('source-missing', `Source '${params.src}' does not exist`);
+  const result =
+    path === undefined ? await unpackFromElsewhere(context, isRemote, place) : await unpack(context, path, place);
+  if (work && !checkMode) await removeAbandoned(host, found.temporaryFolders, work);
+  return { dest, src: withoutPassword(params.src), ...describeFile(folder.stat), ...result };
+}
 
 async function unpackFromElsewhere(context: UnarchiveContext, isUrl: boolean, place: Place): Promise<ModuleResult> {
   const { params, host, controller } = context;
@@ -111,8 +106,9 @@ async function openArchive(context: UnarchiveContext, path: string, root: string
   );
 }
 
-async function unpack(context: UnarchiveContext, path: string, { root, wanted }: Place): Promise<ModuleResult> {
+async function unpack(context: UnarchiveContext, path: string, place: Place): Promise<ModuleResult> {
   const { params, host, checkMode } = context;
+  const { root, wanted } = place;
   const archive = await openArchive(context, path, root);
   const { handler, members } = archive;
   // Ansible skips a tar archive in check mode (modules/unarchive-tar).
@@ -122,24 +118,17 @@ async function unpack(context: UnarchiveContext, path: string, { root, wanted }:
       skipped: true,
       msg: 'remote module (unarchive) does not support check mode when using gtar',
     };
-  const bulk = { ...detailsOf(params), paths: writtenPaths(members).map((name) => joinPath(root, name)) };
-  const before = (await host.files.inspect([], { bulk })).bulk;
-  await checkContained(host, root, archive, before);
-  const present = members.flatMap((name) => {
-    const entry = before.get(joinPath(root, memberPath(name)));
-    return entry ? [[name, entry] as const] : [];
-  });
-  const differences = await archive.differences(new Map(present));
+  const destination = await readDestination(context, root, archive);
+  await checkContained(host, destination, archive);
+  const differences = await archive.differences(destination);
   // An unknown owner must fail the task before anything is extracted.
   if (!checkMode) wanted.plan(wanted.fresh('file'));
-  const extracted = differences.length > 0 && !checkMode ? await extract(context, archive) : undefined;
-  const entries = extracted ? (await host.files.inspect([], { bulk })).bulk : before;
-  const changes = [...entries].flatMap(([name, entry]) =>
-    attributeChanges(name, wanted.plan({ ...entry, ...entry.stat })),
-  );
-  if (changes.length > 0 && !checkMode) await host.files.change(mergeAttributeChanges(changes));
+  const extracted =
+    differences.length > 0 && !checkMode ? await extract(context, archive, destination, place) : undefined;
+  const present = attributedPaths(archive, destination).map((name) => [name, destination.before.get(name)] as const);
+  const adjusted = extracted === undefined && (await applyChanges(context, planAttributes(root, present, wanted)));
   return {
-    changed: differences.length > 0 || changes.length > 0,
+    changed: differences.length > 0 || adjusted,
     handler,
     extract_results: extracted,
     files: params.list_files ? members : undefined,
@@ -148,10 +137,4 @@ async function unpack(context: UnarchiveContext, path: string, { root, wanted }:
         ? { prepared: differences.map((line) => `${line}\n`).join('') }
         : undefined,
   };
-}
-
-async function extract({ host }: UnarchiveContext, { extraction }: Archive): Promise<PlainObject> {
-  const result = await host.run(extraction.argv, extraction);
-  if (result.rc !== 0) throw commandFailure(extraction, result);
-  return { cmd: extraction.argv, rc: result.rc, out: result.stdout, err: result.stderr };
 }

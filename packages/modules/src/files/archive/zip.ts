@@ -51,12 +51,15 @@ export const openZip: Opener = async (context, path, dest) => {
     members,
     // Unzip makes links last.
     links: [],
-    async differences(present) {
-      const missing = members.filter((name) => !present.has(name));
+    trustsLinks: false,
+    overwrites: false,
+    emptiesFolders: false,
+    async differences({ before }) {
+      const missing = members.filter((name) => before.get(memberPath(name) || '.') === undefined);
       if (missing.length > 0) return missing.map((name) => `>${name.endsWith('/') ? 'd' : 'f'}++++++.?? ${name}`);
       return compareWithCopy(context, members, dest, extractTo);
     },
-    extraction: extractTo(dest, ...(params.keep_newer ? ['-u'] : [])),
+    extraction: () => extractTo(dest, ...(params.keep_newer ? ['-u'] : [])),
   };
 };
 
@@ -69,9 +72,10 @@ function passwordIn(options: readonly string[]): string {
 async function withCopy<T>(host: Host, extractTo: Extractor, look: (folder: string) => Promise<T>): Promise<T> {
   const scratch = await makeScratch(host);
   try {
-    const { argv, env } = extractTo(scratch.path);
+    const copy = `${scratch.path}/copy`;
+    const { argv, env } = extractTo(copy);
     await host.runOrFail(argv, { env });
-    return await look(scratch.path);
+    return await look(copy);
   } finally {
     await scratch.remove();
   }

@@ -1,0 +1,110 @@
+// Temporary folders on the target. Each holds a record of its owner, so that a later run can remove those of a lost one.
+import { hash, randomUUID } from 'node:crypto';
+import { existsSync, readFileSync, readlinkSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { posix } from 'node:path';
+import { decodeLossless } from '../../values/index.js';
+import { print, type Section } from './script.js';
+
+const PREFIX = '.tsible-tmp-';
+
+/** A temporary folder of this user that was found on the target. */
+export interface TemporaryFolder {
+  readonly path: string;
+  /** The task that made it is known to have ended. */
+  readonly isAbandoned: boolean;
+  /** Such a folder is also the sign of unfinished work, so only a task that finishes that work may remove it. */
+  readonly work: string | undefined;
+}
+
+/** Tells this copy of the library from one in another thread, or in an earlier process with the same id. */
+const INSTANCE = randomUUID();
+/** The names of the folders that tasks of this process are using. */
+const inUse = new Set<string>();
+
+/** A new path in `parent`, which counts as in use until `releaseTemporaryPath`. `work` is letters and digits. */
+export function claimTemporaryPath(parent: string, work?: string): string {
+  const name = `${PREFIX}${randomUUID()}${work === undefined ? '' : `.${work}`}`;
+  inUse.add(name);
+  return `${parent.replace(/\/$/, '')}/${name}`;
+}
+
+export function releaseTemporaryPath(path: string): void {
+  inUse.delete(posix.basename(path));
+}
+
+const READ_HOSTNAME = '_machine=; { read -r _machine </proc/sys/kernel/hostname; } 2>/dev/null';
+
+/**
+ * Makes the folder `path`, which is a shell word, for a task that may use several shells. Its owners are the controller's
+ * process and, on the target, the process that serves the connection: the SSH session's, or the controller's if that is
+ * an ancestor. The id is 0 where there is neither, as in a container.
+ */
+export function makeTemporaryCommand(path: string): string {
+  return `{ ${READ_HOSTNAME}; _session=$$
+  while [ "$_session" != ${process.pid} ]; do
+    { read -r _l </proc/$_session/stat; } 2>/dev/null || { _session=0; break; }
+    case $_l in *' (sshd'* | *' (dropbear)'*) break;; esac
+    _l=\${_l##*) ? }; _session=\${_l%% *}
+  done
+  mkdir -m 700 ${path} && echo "\${_machine:-?} $_session ${controllerId()} ${process.pid} ${INSTANCE}" >${path}/.owner; }`;
+}
+
+/** Begins a script that needs the private `$folder` only while it runs. The script's shell is then the owner. */
+export const WITH_TEMPORARY_FOLDER = `${READ_HOSTNAME}
+for folder in "\${TMPDIR:-/tmp}" "$HOME" ''; do
+  [ -n "$folder" ] || { echo 'Neither the temporary folder nor the home folder can be written to.' >&2; exit 1; }
+  folder=$(command -p mktemp -d "$folder/${PREFIX}XXXXXXXX" 2>/dev/null) || continue
+  echo "\${_machine:-?} $$" 2>/dev/null >"$folder/.owner" && break
+  command -p rm -rf "$folder"
+done
+trap 'command -p rm -rf "$folder"' EXIT
+trap 'exit 143' HUP INT PIPE TERM`;
+
+/** The places that temporary folders are made in, as shell words. */
+export const USUAL_PARENTS = ['"${TMPDIR:-/tmp}"', '/tmp', '"$HOME"'];
+
+/** Prints a section for each of the user's temporary folders in `parents`, which are shell words. It starts no process. */
+export function listTemporaryCommand(parents: readonly string[]): string {
+  return `{ ${READ_HOSTNAME}
+  for _d in ${parents.map((parent) => `${parent}/${PREFIX}*`).join(' ')}; do
+    [ -O "$_d" ] && [ ! -L "$_d" ] && { read -r _l _session _controller <"$_d/.owner"; } 2>/dev/null || continue
+    if [ "$_l" = "$_machine" ] && [ "$_session" != 0 ] && [ ! -d "/proc/$_session" ]; then _l=ended; else _l=open; fi
+    ${print('temporary', '"$_l $_controller\n$_d"')}
+  done; :; }`;
+}
+
+export function parseTemporaryFolders(sections: readonly Section[]): TemporaryFolder[] {
+  const found = sections.flatMap(({ name, body }) => {
+    if (name !== 'temporary') return [];
+    const [record = '', path = ''] = decodeLossless(body).split(/\n(.*)/s);
+    return { path, isAbandoned: isAbandoned(path, record.split(' ')), work: posix.extname(path).slice(1) || undefined };
+  });
+  return [...new Map(found.map((folder) => [folder.path, folder])).values()];
+}
+
+/** The controller's own knowledge comes first, since a task can outlive its connection and a connection its controller. */
+function isAbandoned(path: string, [session, controller, pid, instance]: readonly string[]): boolean {
+  if (instance === INSTANCE) return !inUse.has(posix.basename(path));
+  return controller === controllerId() ? !isRunning(Number(pid)) : session === 'ended';
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return !(error instanceof Error && 'code' in error && error.code === 'ESRCH');
+  }
+}
+
+/** Equal for two controllers only if they see the same processes. */
+function controllerId(): string {
+  const [boot, namespace] = ['/proc/sys/kernel/random/boot_id', '/proc/self/ns/pid'];
+  const linux = existsSync(boot) && existsSync(namespace) ? readFileSync(boot, 'utf8') + readlinkSync(namespace) : '';
+  return hash('sha256', hostname() + linux).slice(0, 16);
+}
+
+/** Removes the tree `path`, a shell word, also if folders in it are read-only, as those from an archive may be. */
+export function removeTemporaryCommand(path: string): string {
+  return `{ rm -rf ${path} 2>/dev/null || { find ${path} -type d ! -perm -700 -exec chmod u+rwx {} \\; && rm -rf ${path}; }; }`;
+}
