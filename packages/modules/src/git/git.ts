@@ -1,11 +1,12 @@
 import { defineModule, ModuleError, type ModuleResult, type PlainObject } from '@tsible/core/module';
 
-import { invalidOption, requireNoDash, requireOptions } from '../shared/options.js';
+import { invalidOption, requireNoDash, requireNotEmpty, requireOptions } from '../shared/options.js';
 import { archiveFormat, writeArchive } from './archive.js';
+import { commitsAtRisk } from './local-commits.js';
 import { gitParams } from './params.js';
 import { Repository } from './repository.js';
 import { type CloneState, hasClone, readState } from './state.js';
-import { checkOut, cloneRepository, fetchVersion, updateSubmodules } from './transfer.js';
+import { checkOut, cloneRepository, fetchVersion, trackVersion, updateSubmodules } from './transfer.js';
 import { resolveVersion, type Version, verifySignature } from './version.js';
 
 interface Outcome extends ModuleResult {
@@ -22,15 +23,15 @@ export const git = defineModule({
   async run(context) {
     const { params, checkMode, diffMode } = context;
     const { dest, version, remote, archive } = params;
+    requireNotEmpty({ repo: params.repo, version, remote });
     requireNoDash({ version, remote });
-    if (dest === undefined && params.clone)
-      throw invalidOption('the destination directory must be specified unless clone=no');
+    if (!dest && params.clone) throw invalidOption('the destination directory must be specified unless clone=no');
     if (params.bare && params.separate_git_dir)
       throw invalidOption('parameters are mutually exclusive: separate_git_dir|bare');
     if (params.archive_prefix !== undefined) requireOptions('archive_prefix is given', { archive });
     if (archive) archiveFormat(archive);
     const repository = await Repository.open(context);
-    const isThere = dest !== undefined && (await hasClone(repository));
+    const isThere = Boolean(dest) && (await hasClone(repository));
     const outcome = await (isThere ? update(repository) : create(repository));
     const archived =
       archive && (isThere || params.clone) ? checkMode || (await writeArchive(repository, archive)) : false;
@@ -56,7 +57,7 @@ async function update(repository: Repository): Promise<Outcome> {
   const modified = `Local modifications exist in the destination: ${repository.dest}`;
   if (isModified && !params.force)
     throw new ModuleError('git-modified', `${modified} (force=no).`, { result: { before } });
-  const isElsewhere = plainUrl(state.url) !== plainUrl(repository.url);
+  const isElsewhere = plainUrl(state.url) !== plainUrl(repository.storedUrl);
   const keys = { ...moved, before, remote_url_changed: isElsewhere, msg: isModified ? modified : undefined };
   const differs = isModified || isElsewhere || moved !== undefined;
   const version = await resolveVersion(
@@ -64,26 +65,47 @@ async function update(repository: Repository): Promise<Outcome> {
     params.version === 'HEAD' ? (state.branch ?? 'HEAD') : params.version,
     false,
   );
+  if (!params.force && !params.bare) await refuseToDropCommits(repository, state, version);
   if (checkMode) {
     const after = version.commit ?? (before.startsWith(version.name) ? before : version.name);
     return { ...keys, after, changed: differs || after !== before };
   }
   const verb = state.url === params.remote ? 'add' : 'set-url';
-  if (isElsewhere)
+  if (isElsewhere) {
     await repository.git(['remote', verb, '--', params.remote, repository.url], 'Failed to set a new url');
+    await repository.storeCredentials();
+  }
   await fetchVersion(repository, version);
   const settled = await settle(repository, version);
   return { ...keys, ...settled, changed: differs || settled.after !== before || settled.submodules_changed === true };
 }
 
-/** Brings the working tree to what has been fetched. */
+async function refuseToDropCommits(repository: Repository, state: CloneState, version: Version): Promise<void> {
+  const commits = await commitsAtRisk(repository, state, version);
+  if (commits.length === 0) return;
+  const names = commits
+    .slice(0, 5)
+    .map((commit) => commit.slice(0, 12))
+    .join(', ');
+  throw new ModuleError(
+    'git-modified',
+    `Local commits exist in the destination: ${repository.dest} (force=no): ${names}`,
+    {
+      hint: 'Push them or put them on a branch of their own, or set force to drop them.',
+      result: { before: state.head },
+    },
+  );
+}
+
+/** Brings the working tree to what has been fetched. A commit whose signature is refused is not checked out. */
 async function settle(
   repository: Repository,
   version: Version,
 ): Promise<{ after: string; submodules_changed: true | undefined }> {
   const { bare, recursive, verify_commit } = repository.context.params;
-  if (!bare) await checkOut(repository, version);
-  if (verify_commit) await verifySignature(repository, version);
+  const revision = bare ? version.name : await trackVersion(repository, version);
+  if (verify_commit) await verifySignature(repository, version, revision);
+  if (!bare) await checkOut(repository, version, revision);
   const moved = !bare && recursive && (await updateSubmodules(repository));
   return { after: await repository.head(), submodules_changed: moved || undefined };
 }

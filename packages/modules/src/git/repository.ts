@@ -2,7 +2,9 @@ import { posix } from 'node:path';
 import { type CommandResult, ModuleError, quoteShellWord, withoutPassword } from '@tsible/core/module';
 import { flagWith } from '../shared/options.js';
 import { requireProgram } from '../shared/program.js';
+import { TextFile } from '../shared/text-file.js';
 import { umaskPrefix } from '../shared/umask.js';
+import { credentialEnvironment, withoutCredentials, withStoredCredentials } from './credentials.js';
 import type { GitContext } from './params.js';
 
 /** The clone that a task names, which may not exist yet, and the way to run git for it. */
@@ -11,7 +13,8 @@ export class Repository {
 
   private constructor(
     readonly context: GitContext,
-    readonly url: string,
+    /** As the clone's settings have it, with any password. */
+    readonly storedUrl: string,
     private readonly cwd: string,
     private readonly env: Readonly<Record<string, string>>,
   ) {
@@ -23,7 +26,25 @@ export class Repository {
     const { cwd, env } = await host.identity();
     const url = params.repo.startsWith('~') ? await host.expandPath(params.repo) : params.repo;
     // git ignores `depth` for a plain path.
-    return new Repository(context, url.replace(/^\//, 'file:///'), cwd, { LC_ALL: 'C', ...sshCommand(context, env) });
+    return new Repository(context, url.replace(/^\//, 'file:///'), cwd, {
+      LC_ALL: 'C',
+      ...sshCommand(context, env),
+      ...credentialEnvironment(url, env.GIT_CONFIG_PARAMETERS),
+    });
+  }
+
+  /** The URL for a command line. */
+  get url(): string {
+    return withoutCredentials(this.storedUrl);
+  }
+
+  /** Follows a command that gave `url` to the remote. As in Ansible, the clone keeps the password for later use. */
+  async storeCredentials(): Promise<void> {
+    if (this.url === this.storedUrl) return;
+    const { host, params } = this.context;
+    const { stdout } = await this.git(['rev-parse', '--git-path', 'config'], 'Failed to find the settings');
+    const file = await TextFile.read(host, posix.resolve(this.dest, stdout.slice(0, -1)));
+    await host.files.change(file.changesFor(withStoredCredentials(file.text, params.remote, this.storedUrl)));
   }
 
   get dest(): string {

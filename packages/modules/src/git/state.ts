@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { ModuleError } from '@tsible/core/module';
 import type { Repository } from './repository.js';
 
 export interface CloneState {
@@ -9,6 +10,7 @@ export interface CloneState {
   readonly url: string;
   /** What `version: HEAD` follows: the branch that is checked out, or else the remote's default. */
   readonly branch: string | undefined;
+  readonly isDetached: boolean;
   readonly gitFolder: string;
 }
 
@@ -18,23 +20,29 @@ export async function hasClone({ context: { host, params }, dest }: Repository):
 }
 
 export async function readState(repository: Repository): Promise<CloneState> {
-  const { remote } = repository.context.params;
+  const { remote, bare } = repository.context.params;
   const results = await repository.query([
     ['rev-parse', '--git-dir', 'HEAD'],
     ['status', '--porcelain', '--untracked-files=no'],
     ['config', '--get', `remote.${remote}.url`],
     ['symbolic-ref', '-q', 'HEAD'],
     ['symbolic-ref', '-q', `refs/remotes/${remote}/HEAD`],
+    ['rev-parse', '--show-prefix'],
   ]);
   // A clone with no commit yet still has a folder, which is printed first.
   if (results[0]?.stdout === '') repository.check(results[0], `Failed to read the repository in ${repository.dest}`);
-  const [location = '', status, url, own, remotes] = results.map(({ stdout }) => stdout.replace(/\n$/, ''));
+  // A status that failed says nothing of local changes, which a checkout would then discard.
+  if (!bare && results[1]) repository.check(results[1], `Failed to read the status of ${repository.dest}`);
+  const [location = '', status, url, own, remotes, prefix] = results.map(({ stdout }) => stdout.replace(/\n$/, ''));
+  // Where its own folder is damaged, git goes on with a repository further up.
+  if (prefix) throw new ModuleError('git-failed', `${repository.dest} does not hold a whole git repository.`);
   const cut = location.lastIndexOf('\n');
   return {
     head: location.slice(cut + 1),
     isModified: status !== '',
     url: url || remote,
     branch: own?.slice('refs/heads/'.length) || remotes?.slice(`refs/remotes/${remote}/`.length) || undefined,
+    isDetached: !own,
     gitFolder: posix.resolve(repository.dest, location.slice(0, cut)),
   };
 }

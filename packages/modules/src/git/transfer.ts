@@ -23,6 +23,7 @@ export async function cloneRepository(repository: Repository, version: Version):
   });
   if (bare && remote !== 'origin')
     await repository.git(['remote', 'add', '--', remote, repository.url], 'Failed to add the remote');
+  await repository.storeCredentials();
   if (refspec) await repository.git(['fetch', ...depth, '--', remote, refspec], NO_DOWNLOAD);
 }
 
@@ -44,24 +45,26 @@ function refspecsOf({ kind, name }: Version, branches: string): string[] {
   return [kind === 'tag' ? `+refs/tags/${name}:refs/tags/${name}` : `+refs/heads/${name}:refs/${branches}/${name}`];
 }
 
-/** A branch is put where the remote has it. */
-export async function checkOut(repository: Repository, version: Version): Promise<void> {
+/** Gives the clone's name for the version as the remote has it. */
+export async function trackVersion(repository: Repository, version: Version): Promise<string> {
   const { remote, depth } = repository.context.params;
   const { kind, name } = version;
-  const failure = `Failed to checkout ${name}`;
-  if (kind !== 'branch') {
-    await repository.git(['checkout', '--force', name, '--'], failure);
-    return;
-  }
+  if (kind !== 'branch') return name;
   const tracking = `refs/remotes/${remote}/${name}`;
   const [followed] = await repository.query([['config', '--get-all', `remote.${remote}.fetch`]]);
   // A shallow or single-branch clone follows only what it was made from.
   if (!followed?.stdout.split('\n').some((line) => line.endsWith('/*') || line.endsWith(`:${tracking}`))) {
-    await repository.git(['remote', 'set-branches', '--add', '--', remote, name], failure);
+    await repository.git(['remote', 'set-branches', '--add', '--', remote, name], `Failed to checkout ${name}`);
     const refspecs = refspecsOf(version, `remotes/${remote}`);
     await repository.git(['fetch', ...flagWith('--depth', depth || undefined), '--', remote, ...refspecs], NO_DOWNLOAD);
   }
-  await repository.git(['checkout', '--force', '-B', name, tracking, '--'], failure);
+  return tracking;
+}
+
+/** A branch is put where the remote has it. */
+export async function checkOut(repository: Repository, { kind, name }: Version, revision: string): Promise<void> {
+  const branch = kind === 'branch' ? ['-B', name] : [];
+  await repository.git(['checkout', '--force', ...branch, revision, '--'], `Failed to checkout ${name}`);
 }
 
 /** Says whether any submodule moved. */

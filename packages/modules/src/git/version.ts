@@ -17,9 +17,13 @@ export async function resolveVersion(repository: Repository, name: string, outsi
 }
 
 /** With `gpg_allowlist`, the signature must also be by one of its keys. */
-export async function verifySignature(repository: Repository, { kind, name }: Version): Promise<void> {
+export async function verifySignature(
+  repository: Repository,
+  { kind, name }: Version,
+  revision: string,
+): Promise<void> {
   const { gpg_allowlist: allowed } = repository.context.params;
-  const args = [kind === 'tag' ? 'verify-tag' : 'verify-commit', '--raw', kind === 'tag' ? name : 'HEAD'];
+  const args = [kind === 'tag' ? 'verify-tag' : 'verify-commit', '--raw', revision];
   const { stderr } = await repository.git(args, `Failed to verify GPG signature of commit/tag "${name}"`);
   // The last field names the primary key, also if a subkey signed.
   const signer = /^\[GNUPG:\] VALIDSIG .* (\w+)$/m.exec(stderr)?.[1] ?? '';
