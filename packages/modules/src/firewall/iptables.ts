@@ -1,5 +1,5 @@
 import { type CommandResult, defineModule, type ModuleContext, param } from '@tsible/core/module';
-import { flagsOn, requireNoDash, requireOptions } from '../shared/options.js';
+import { flagsOn, requireNoDash, requireNotEmpty, requireOptions } from '../shared/options.js';
 import { requireProgram } from '../shared/program.js';
 import { ruleArguments, ruleParams } from './iptables-rule.js';
 
@@ -35,6 +35,7 @@ export const iptables = defineModule({
     const { chain, table, state, flush, ip_version, chain_management, jump, gateway } = context.params;
     if (!flush) requireOptions('flush is False', { chain });
     if (jump?.toUpperCase() === 'TEE') requireOptions('jump is TEE', { gateway });
+    requireNotEmpty({ chain });
     requireNoDash({ chain });
     const families = ip_version === 'both' ? (['ipv4', 'ipv6'] as const) : [ip_version];
     let changed = false;

@@ -126,8 +126,23 @@ async function activeValue(host: Host, name: string): Promise<string> {
   return value;
 }
 
-/** The value after a boot. Without semanage it is unknown, and so is always set. */
+/** The value after a boot. Without semanage, it is known only once `setsebool -P` has stored it. */
 async function storedValue(host: Host, name: string): Promise<string | undefined> {
-  const { stdout } = await host.run(['semanage', 'boolean', '-l', '-n'], { ownPipes: false, env: { LC_ALL: 'C' } });
+  const { stdout, notStarted } = await host.run(['semanage', 'boolean', '-l', '-n'], {
+    ownPipes: false,
+    env: { LC_ALL: 'C' },
+  });
+  if (notStarted) return localValue(host, name);
   return Array.from(stdout.matchAll(/^(\S+)\s+\(\w+\s*,\s*(\w+)\)/gm)).find(([, listed]) => listed === name)?.[2];
+}
+
+async function localValue(host: Host, name: string): Promise<string | undefined> {
+  const stores = ['/var/lib/selinux', '/etc/selinux'];
+  const { files } = await host.files.survey({
+    read: ['/etc/selinux/config', ...stores.map((store) => `${store}/*/active/booleans.local`)],
+  });
+  const policy = settingIn(files.get('/etc/selinux/config') ?? '', 'SELINUXTYPE');
+  const lines = stores.flatMap((store) => linesOf(files.get(`${store}/${policy}/active/booleans.local`) ?? ''));
+  if (lines.includes(`${name}=1`)) return 'on';
+  return lines.includes(`${name}=0`) ? 'off' : undefined;
 }

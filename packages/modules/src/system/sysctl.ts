@@ -1,6 +1,7 @@
 import { defineModule, type Host, ModuleError, param, parseBoolean } from '@tsible/core/module';
+import { requireNotEmpty } from '../shared/options.js';
 import { requireProgram } from '../shared/program.js';
-import { linesOf } from '../shared/text-file.js';
+import { linesOf, textOf } from '../shared/text-file.js';
 import { rewrite } from './settings-file.js';
 
 const ENV = { LC_ALL: 'C' };
@@ -21,6 +22,7 @@ export const sysctl = defineModule({
   },
   async run({ params, host, checkMode }) {
     const { reload, sysctl_set, ignoreerrors, sysctl_file: path } = params;
+    requireNotEmpty({ sysctl_file: path });
     const name = checkName(params.name.trim());
     const value = params.state === 'present' ? wantedValue(params.value) : undefined;
     const { text, live } = await read(host, path, name);
@@ -87,16 +89,16 @@ function parseSettings(text: string): Map<string, string> {
   );
 }
 
-/** As Ansible does, it writes each key once, as `key=value`. A key keeps its first place and its last value. */
+/** As Ansible does, it writes each key once, as `key=value`. A key keeps its last place, since one setting can undo another. */
 export function withSetting(text: string, name: string, value: string | undefined): string {
-  const pending = parseSettings(text);
-  if (value === undefined) pending.delete(name);
-  else pending.set(name, value);
-  const kept = linesOf(text).flatMap((line) => {
-    const [key] = settingOf(line) ?? [];
-    if (key === undefined) return [line.trim()];
-    const last = pending.get(key);
-    return pending.delete(key) ? [`${key}=${last}`] : [];
+  const lines = linesOf(text);
+  const settings = lines.map(settingOf);
+  const lastPlaces = new Map(settings.map((setting, at) => [setting?.[0], at]));
+  const kept = lines.flatMap((line, at) => {
+    const [key, old] = settings[at] ?? [];
+    if (key === undefined) return line.trim();
+    const wanted = key === name ? value : old;
+    return wanted === undefined || lastPlaces.get(key) !== at ? [] : `${key}=${wanted}`;
   });
-  return [...kept, ...Array.from(pending, (setting) => setting.join('='))].map((line) => `${line}\n`).join('');
+  return textOf(value === undefined || lastPlaces.has(name) ? kept : [...kept, `${name}=${value}`]);
 }

@@ -27,6 +27,7 @@ test('a sysctl file that cannot be read is not taken for an empty one', async ()
 test.each([
   ['a last line without a newline', 'b=1', 'b=1\na=2\n'],
   ['CRLF', '# note\r\na = 1\r\n', '# note\na=2\n'],
+  ['a key that is set twice stays after one that it undoes', 'b=1\nc=2\nb=3\n', 'c=2\nb=3\na=2\n'],
   ['a key that is set twice keeps the value in force', 'b=1\nb=3\n', 'b=3\na=2\n'],
   ['a comment that names the key', '#a=1\n', '#a=1\na=2\n'],
 ])('setting a sysctl: %s', (_, before, after) => {

@@ -29,7 +29,7 @@ export function planCreation(params: UserParams, { groups }: UserState): Command
   const settings = loginDefs({ UMASK: params.umask, UID_MIN: params.uid_min, UID_MAX: params.uid_max });
   return [
     ...tool('useradd', [...options, ...settings], name, { always: true }),
-    ...(password === undefined ? [] : [setPassword(params, password)]),
+    ...(password === undefined ? [] : [setPassword(params.name, password, params.password_lock === true)]),
     ...planAgeing(params, undefined),
   ];
 }
@@ -60,7 +60,7 @@ export function planChange(params: UserParams, account: Account, { groups, shado
   });
   return [
     ...tool('usermod', options, name),
-    ...(password === undefined ? [] : [setPassword(params, password)]),
+    ...(password === undefined ? [] : [setPassword(name, password, password_lock ?? keepsLock(password, shadow))]),
     ...planAgeing(params, shadow),
   ];
 }
@@ -82,16 +82,26 @@ function ifDifferent<T>(wanted: T | undefined, current: T | undefined): T | unde
   return wanted === current ? undefined : wanted;
 }
 
-/** The lock's `!` is no part of the password. */
-function newPassword({ password, update_password }: UserParams, shadow: Shadow | undefined): string | undefined {
+/** The lock's `!` is no part of the password, unless it is the task's only way to ask for a lock. */
+function newPassword(
+  { password, update_password, password_lock }: UserParams,
+  shadow: Shadow | undefined,
+): string | undefined {
+  if (password === undefined || update_password !== 'always') return undefined;
   const unlocked = (hash: string | undefined): string | undefined => hash?.replace(/^!+/, '');
-  return update_password === 'always' && unlocked(password) !== unlocked(shadow?.hash) ? password : undefined;
+  const lacksLock = password_lock === undefined && password.startsWith('!') && !shadow?.hash.startsWith('!');
+  return lacksLock || unlocked(password) !== unlocked(shadow?.hash) ? password : undefined;
+}
+
+/** A bare `!`, `!!` or `!*` is no lock: it marks an account that has had no password yet. */
+function keepsLock(password: string, shadow: Shadow | undefined): boolean {
+  return /^!+[^!*]/.test(shadow?.hash ?? '') && !/^[!*]/.test(password);
 }
 
 /** `usermod -p` would show the hash in the process list. */
-function setPassword({ name, password_lock }: UserParams, hash: string): Command {
+function setPassword(name: string, hash: string, locks: boolean): Command {
   if (/[:\r\n]/.test(hash)) throw new ModuleError('password-invalid', 'A password hash holds no colon or line break.');
-  return { argv: ['chpasswd', '-e'], stdin: `${name}:${password_lock ? '!' : ''}${hash}\n` };
+  return { argv: ['chpasswd', '-e'], stdin: `${name}:${locks ? '!' : ''}${hash}\n` };
 }
 
 function newMemberships(params: UserParams, groups: readonly GroupEntry[]): string[] | undefined {

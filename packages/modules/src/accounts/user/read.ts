@@ -46,7 +46,7 @@ printf '\\0'
 [ ! -e "$home" ] || printf yes
 printf '\\0'
 case $ssh_key in '') exit ;; /*) ;; *) ssh_key=$home/$ssh_key ;; esac
-[ -e "$ssh_key" ] || exit
+[ -e "$ssh_key" ] || [ -e "$ssh_key.pub" ] || exit
 printf 'yes\\0'
 [ -L "$ssh_key.pub" ] || cat "$ssh_key.pub"
 printf '\\0'

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   type ActionContext,
@@ -11,6 +11,7 @@ import {
 } from '@tsible/core/module';
 import { contentOf } from '../../shared/describe.js';
 import { joinPath } from '../../shared/folders.js';
+import { requireNotEmpty } from '../../shared/options.js';
 import { readLocal } from '../../shared/source.js';
 import { writeParams } from '../../shared/write.js';
 import { place, readSite, uploadSource } from './place.js';
@@ -37,6 +38,7 @@ export const assemble = defineAction({
   params: assembleParams,
   async run(context) {
     const { params } = context;
+    requireNotEmpty({ src: params.src, dest: params.dest });
     const fragments = params.remote_src ? await readRemoteFragments(context) : readLocalFragments(context);
     const source = uploadSource(params.src, 0o600, joinFragments(fragments, params));
     const placing = {
@@ -55,7 +57,7 @@ export const assemble = defineAction({
           md5sum: await source.checksum('md5'),
           msg: 'OK',
         }
-      : result;
+      : { ...result, diff: Array.isArray(result.diff) ? result.diff[0] : result.diff };
   },
 });
 
@@ -86,7 +88,7 @@ function readLocalFragments({ params, controller }: AssembleContext): Buffer[] {
     params,
   )
     .map((name) => join(folder, name))
-    .filter((path) => readLocal(path, () => statSync(path, { throwIfNoEntry: false }))?.isFile())
+    .filter((path) => existsSync(path) && readLocal(path, () => statSync(path)).isFile())
     .map(
       (path) =>
         (params.decrypt ? controller.decryptFile(path) : undefined) ?? readLocal(path, () => readFileSync(path)),

@@ -14,6 +14,7 @@ import {
 } from '@tsible/core/module';
 import { describeFile } from '../../shared/describe.js';
 import { joinPath } from '../../shared/folders.js';
+import { requireNotEmpty } from '../../shared/options.js';
 import { openLocalFile, readLocal } from '../../shared/source.js';
 import { walkLocalTree } from './local-tree.js';
 import { place, placeParams, readSite, type Source, uploadSource } from './place.js';
@@ -43,6 +44,7 @@ export const copy = defineAction({
   async run(context) {
     const { params, host, controller } = context;
     const { src, content = null, dest } = params;
+    requireNotEmpty({ dest });
     if (src && content !== null) throw new ModuleError('option-conflict', 'src and content are mutually exclusive');
     if (content !== null) return copyOne(context, undefined, uploadSource(dest, CONTENT_MODE, contentBytes(content)));
     if (!src) throw new ModuleError('option-missing', 'src (or content) is required');
@@ -88,7 +90,7 @@ async function copyFolder(context: CopyContext, path: string, contentsOnly: bool
     vault: params.decrypt ? controller : undefined,
   });
   const root = contentsOnly ? params.dest : joinPath(dest, basename(path));
-  const { changes, found } = await planTree(context, root, items, { keepModes: false });
+  const { changes, found } = await planTree(context, root, items, { keepModes: false, isRemote: false });
   const changed = changes.length > 0;
   const [first, second] = items.filter((item) => item.kind === 'file');
   // For a folder with a single file, Ansible's result is that of the file (modules/copy-tree-updates).

@@ -1,9 +1,17 @@
 import { posix } from 'node:path';
-import { type Entry, type FileState, ModuleError, type ModuleResult } from '@tsible/core/module';
-import { attributeChanges } from '../../shared/attributes.js';
+import {
+  type Entry,
+  type FileState,
+  type Identity,
+  ModuleError,
+  type ModuleResult,
+  type Value,
+} from '@tsible/core/module';
+import { attributeChanges, type Subject } from '../../shared/attributes.js';
 import { describeFile } from '../../shared/describe.js';
 import { joinPath } from '../../shared/folders.js';
-import { type PlaceContext, place, readSite, type Source } from './place.js';
+import { parseMode } from '../../shared/mode.js';
+import { modeFor, type PlaceContext, place, readSite, type Source } from './place.js';
 import { planTree, type TreeItem } from './tree.js';
 
 export interface RemoteOptions {
@@ -29,7 +37,7 @@ export async function copyRemote(context: PlaceContext, options: RemoteOptions):
   if (original.followed.kind !== 'file') throw new ModuleError('file-special', `Source ${src} is not a regular file`);
   const { checksums, followed } = original;
   const checksum = async (algorithm: 'sha1' | 'md5') => checksums.get(algorithm);
-  const source = { origin: src, mode: followed.mode, content: { copyOf: src }, checksum };
+  const source = { origin: src, mode: followed.mode, content: { copyOf: src, keepsTimes: true }, checksum };
   await options.verify(source);
   const named = { dest: file.path, src };
   if (file.stat && !context.params.force) {
@@ -51,31 +59,50 @@ async function copyRemoteFolder(context: PlaceContext, original: FileState, mode
   if (original.treeFault)
     throw new ModuleError('source-unreadable', `Could not read all of ${src}: ${original.treeFault}`);
   const root = src.endsWith('/') ? params.dest : joinPath(params.dest, posix.basename(src));
-  const plan = await planTree(context, root, itemsOf(original), { keepModes: true });
-  // Ansible gives `mode` to one folder only: the outermost of those that the copy is made in.
-  const top = plan.root.missingParents.length > 0 && root !== params.dest ? params.dest : root;
-  const current = plan.root.followed ?? { ...plan.wanted.fresh('directory'), mode };
-  const given = params.mode === 'preserve' ? mode : params.mode;
+  // Ansible ignores both modes for what is in the folder. With `directory_mode`, they mean what its manual says.
+  const hasBothModes = (params.directory_mode ?? '') !== '';
+  const plan = await planTree(context, root, itemsOf(original, !hasBothModes), {
+    keepModes: !hasBothModes,
+    isRemote: true,
+  });
   const isNew = plan.root.followed === undefined;
+  const isInsideNew = plan.root.missingParents.length > 0 && root !== params.dest && !params.dest.endsWith('/');
+  const top = isInsideNew ? params.dest : root;
   const changes = [...plan.changes];
-  if (isNew) changes.push({ kind: 'set', paths: [root], attributes: { mode } });
-  if (!isNew || !checkMode) changes.push(...attributeChanges(top, plan.wanted.with({ mode: given }).plan(current)));
+  const inherits = isNew && !hasBothModes && !(root === params.dest && root.endsWith('/'));
+  if (inherits) changes.push({ kind: 'set', paths: [root], attributes: { mode } });
+  const fresh = plan.wanted.fresh('directory');
+  const current = plan.root.followed ?? (inherits && !isInsideNew ? { ...fresh, mode } : fresh);
+  const topMode = hasBothModes ? undefined : folderMode(modeFor(params.mode, mode), current, await host.identity());
+  if (!isNew || !checkMode)
+    changes.push(...attributeChanges(joinPath(top, '.'), plan.wanted.with({ mode: topMode }).plan(current)));
   const changed = changes.length > 0;
   const { stat } = changed && !checkMode ? await host.files.change(changes, top) : plan.root;
   return { changed, dest: top, src, checksum: null, md5sum: null, ...describeFile(stat) };
 }
 
-function itemsOf({ path, tree }: FileState): TreeItem[] {
-  return [...tree].flatMap(([name, entry]) => itemOf(name, joinPath(path, name), entry));
+/** Without `directory_mode`, Ansible gives `mode` to the outermost folder. One that is meant for files must not close it. */
+function folderMode(given: Value | undefined, { mode }: Subject, { umask }: Identity): number | undefined {
+  const wanted = parseMode(given)?.({ mode, isDirectory: true, umask });
+  return wanted === undefined || (wanted & 0o111) !== 0 ? wanted : wanted | ((wanted & 0o444) >> 2);
 }
 
-function itemOf(name: string, path: string, { stat: { kind, mode }, target, checksum }: Entry): TreeItem {
-  if (kind === 'directory') return { kind, name, mode };
+function itemsOf({ path, tree }: FileState, keepsFolderModes: boolean): TreeItem[] {
+  return [...tree].map(([name, entry]) => itemOf(name, joinPath(path, name), entry, keepsFolderModes));
+}
+
+function itemOf(
+  name: string,
+  path: string,
+  { stat: { kind, mode }, target, checksum }: Entry,
+  keepsFolderModes: boolean,
+): TreeItem {
+  if (kind === 'directory') return keepsFolderModes ? { kind, name, mode } : { kind, name };
   if (kind === 'link' && target !== undefined) return { kind, name, target };
   if (checksum === undefined) throw new ModuleError('source-unreadable', `Source ${path} is not a readable file`);
   return {
     kind: 'file',
     name,
-    open: () => ({ origin: path, mode, content: { copyOf: path }, checksum: async () => checksum }),
+    open: () => ({ origin: path, mode, content: { copyOf: path, keepsTimes: true }, checksum: async () => checksum }),
   };
 }

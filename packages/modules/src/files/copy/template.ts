@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { Dict, defineAction, ModuleError, param, type Raw } from '@tsible/core/module';
 import { codecFor } from '../../shared/encoding.js';
+import { requireNotEmpty } from '../../shared/options.js';
 import { readLocal } from '../../shared/source.js';
 import { place, placeParams, readSite, uploadSource } from './place.js';
 
@@ -27,6 +28,7 @@ export const template = defineAction({
   },
   async run(context) {
     const { params, controller } = context;
+    requireNotEmpty({ src: params.src, dest: params.dest });
     const codec = codecFor(params.output_encoding || 'utf-8');
     const path = controller.findFile('templates', params.src);
     const text = await controller.renderFile(path, {

@@ -13,7 +13,9 @@ export type TreeItem =
 
 /** How the attributes of a copy on the target differ from those of a copy from the controller. */
 export interface TreeRules {
-  /** New content brings its source's mode, and the task's `mode` is not for the files. */
+  /** New content brings its source's mode, unless it gets the task's. */
+  readonly isRemote: boolean;
+  /** The task's `mode` is not for the files. */
   readonly keepModes: boolean;
 }
 
@@ -67,7 +69,7 @@ export async function planTree(
     else if (entry === undefined) changes.push(...planNewFolder(scene, path, item.mode));
     else if (!found.existing.has(`${path}/.`)) throw inTheWay(path, 'directory');
     // From the controller, Ansible leaves a folder that holds files as it finds it.
-    else if (rules.keepModes || !filled.has(item.name)) changes.push(...planOldFolder(scene, path, entry));
+    else if (rules.isRemote || !filled.has(item.name)) changes.push(...planOldFolder(scene, path, entry));
   }
   return { changes, root: top, found: found.bulk, wanted };
 }
@@ -76,9 +78,9 @@ function planNewFolder({ forNew, params }: TreeScene, path: string, mode: number
   return planFolders([path], folderAttributes(forNew, mode ?? params.directory_mode), undefined).changes;
 }
 
-function planOldFolder({ wanted, params, keepModes }: TreeScene, path: string, { stat, ...details }: Entry): Change[] {
+function planOldFolder({ wanted, params, isRemote }: TreeScene, path: string, { stat, ...details }: Entry): Change[] {
   if (stat.kind === 'link') return [];
-  const mode = keepModes ? undefined : params.directory_mode;
+  const mode = isRemote ? undefined : params.directory_mode;
   return attributeChanges(path, folderAttributes(wanted, mode).plan({ ...stat, ...details }));
 }
 
@@ -95,7 +97,7 @@ async function planFile(
   open: () => Source,
   summed: Summed | undefined,
 ): Promise<Change[]> {
-  const { params, wanted, forNew, keepModes, write } = scene;
+  const { params, wanted, forNew, isRemote, keepModes, write } = scene;
   if (entry !== undefined && !params.force) return [];
   if (entry?.stat.kind === 'directory') throw inTheWay(path, 'file');
   if (entry?.stat.kind === 'link' && params.follow) {
@@ -109,12 +111,9 @@ async function planFile(
     return attributeChanges(path, wanted.with({ mode: modeOf(known) }).plan(subject));
   }
   const source = open();
-  const mode = modeOf(source);
+  const mode = modeOf(source) ?? (isRemote ? source.mode : undefined);
   const destination = { path, stat: entry?.stat, details: entry };
-  return [
-    planInstall(destination, unheld(source.content, open), forNew.with({ mode: keepModes ? source.mode : mode }), write)
-      .install,
-  ];
+  return [planInstall(destination, unheld(source.content, open), forNew.with({ mode }), write).install];
 }
 
 /** All but a small file is read again when its turn comes, so that a large tree is never in memory at once. */

@@ -1,6 +1,7 @@
 import { type Change, linkDestination, ModuleError } from '@tsible/core/module';
 import { type AttributePlan, attributeChanges } from '../../shared/attributes.js';
 import { stateOf } from '../../shared/describe.js';
+import { destinationOf } from '../../shared/write.js';
 import { conflict, detailed, namesAttributes, type Plan, type Scene } from './scene.js';
 
 export function planLink(scene: Scene): Plan {
@@ -48,7 +49,7 @@ function planLinkAttributes(scene: Scene, relinked: boolean): (AttributePlan & {
   return undefined;
 }
 
-export function planHardLink({ file, source, options: { path, src, force }, plan, context }: Scene): Plan {
+export function planHardLink({ file, source, options: { path, src, force, follow }, plan, context }: Scene): Plan {
   const result = { dest: path, src: src ?? null };
   const state = stateOf(file.stat);
   const original = source ?? file;
@@ -56,13 +57,14 @@ export function planHardLink({ file, source, options: { path, src, force }, plan
     throw new ModuleError('option-missing', 'src is required for creating new hardlinks');
   }
   if (original.followed === undefined) throw conflict('src does not exist', file, result);
-  const linked = file.stat?.inode === original.followed.inode && file.stat.device === original.followed.device;
+  const { path: target, stat = original.followed } = destinationOf(original, follow);
+  const linked = file.stat?.inode === stat.inode && file.stat.device === stat.device;
   if (!linked && !force && state !== 'absent' && state !== 'link') {
     const obstacle = state === 'hard' ? 'different hard link' : state;
     throw conflict(`Cannot link, ${obstacle} exists at destination`, file, result);
   }
-  const link: Change[] = linked ? [] : [{ kind: 'link', path, target: original.realPath, hard: true }];
-  const attributes = context.checkMode && state === 'absent' ? undefined : plan(detailed(original.followed, original));
+  const link: Change[] = linked ? [] : [{ kind: 'link', path, target, hard: true }];
+  const attributes = context.checkMode && state === 'absent' ? undefined : plan(detailed(stat, original));
   return {
     changes: [...link, ...(attributes ? attributeChanges(path, attributes) : [])],
     result,

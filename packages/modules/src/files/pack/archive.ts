@@ -1,6 +1,8 @@
+import { posix } from 'node:path';
 import { type Change, defineModule, type FileState, type ModuleContext, ModuleError, param } from '@tsible/core/module';
 import { accountsOf, attributeChanges, attributeParams, detailsOf, WantedAttributes } from '../../shared/attributes.js';
 import { describeFile } from '../../shared/describe.js';
+import { joinPath } from '../../shared/folders.js';
 import { invalidOption } from '../../shared/options.js';
 import { makeScratch } from '../../shared/scratch.js';
 import { applyChanges } from '../../shared/text-file.js';
@@ -14,7 +16,7 @@ const archiveParams = {
   dest: param.path(),
   format: param.choice(['bz2', 'gz', 'tar', 'xz', 'zip'], { default: 'gz' }),
   exclude_path: param.list(param.path(), { default: [] }),
-  exclusion_patterns: param.list(param.path(), { default: [] }),
+  exclusion_patterns: param.list(param.path(), { default: [], nullable: true }),
   force_archive: param.bool({ default: false }),
   remove: param.bool({ default: false }),
 };
@@ -39,10 +41,11 @@ export const archive = defineModule({
     const expanded_exclude_paths = await expandGlobs(host, params.exclude_path);
     const paths = [...new Set(expanded_paths)].filter((path) => !expanded_exclude_paths.includes(path)).sort();
     if (paths.length === 0) throw new ModuleError('file-missing', 'Error, no source paths were found');
-    const { files } = await host.files.inspect(paths.map((path) => ({ path, tree: {} })));
+    const { files } = await host.files.inspect(paths.map((path) => ({ path, tree: {}, resolve: 'any' as const })));
     const sources = files.filter(({ stat }) => stat !== undefined);
     const missing = files.flatMap(({ stat, path }) => (stat ? [] : path));
     const plan = planOf(params, paths, sources);
+    if (params.remove) await refuseDestAmongSources(context, plan.dest, sources);
     const written = await write(context, plan, sources.length > 0);
     const removed = params.remove && (await applyChanges(context, removalsOf(plan, sources)));
     const [{ followed }] = (await host.files.inspect([{ path: plan.dest, follow: true }])).files;
@@ -66,11 +69,23 @@ export const archive = defineModule({
 
 function planOf(params: Context['params'], paths: readonly string[], sources: readonly FileState[]): Plan {
   const isSingle = !params.force_archive && paths.length === 1 && !params.path.some(isGlob) && !sources[0]?.isDirectory;
-  const dest = params.dest ?? (isSingle ? `${paths[0]}.${params.format}` : undefined);
+  const dest = params.dest || (isSingle ? `${paths[0]}.${params.format}` : undefined);
   if (dest === undefined) throw invalidOption('Error, must specify "dest" when archiving multiple files or trees');
-  if (params.remove && sources.some(({ path }) => `${dest}/`.startsWith(path.replace(/\/*$/, '/'))))
+  const root = commonRoot(paths);
+  return { dest, root, members: membersOf(sources, params.exclusion_patterns, root, dest), isSingle };
+}
+
+/** Real paths are compared, since `dest` may lead there through a link or by `..`. */
+async function refuseDestAmongSources({ host }: Context, dest: string, sources: readonly FileState[]): Promise<void> {
+  const [file, folder] = (
+    await host.files.inspect([
+      { path: dest, resolve: 'any' },
+      { path: posix.dirname(dest), resolve: 'any' },
+    ])
+  ).files;
+  const places = [file.realPath, joinPath(folder.realPath, posix.basename(dest))];
+  if (sources.some(({ realPath }) => places.some((place) => `${place}/`.startsWith(joinPath(realPath, '')))))
     throw invalidOption('Error, created archive can not be contained in source paths when remove=true');
-  return { dest, root: commonRoot(paths), members: membersOf(sources, params.exclusion_patterns, dest), isSingle };
 }
 
 /** The archive is built apart, and replaces the old one only if it differs. */
@@ -121,16 +136,17 @@ function build(
   );
 }
 
-/** Only what the archive holds is removed: a folder stays if it holds anything that was excluded. */
+/** Only what the archive holds is removed: a folder stays if it holds anything that was excluded, or that came since. */
 function removalsOf({ members }: Plan, sources: readonly FileState[]): Change[] {
   const archived = new Set(members);
-  return sources.flatMap(({ path, isDirectory, tree }): Change[] => {
-    const below = [...tree].map(([name, { stat }]) => ({
-      path: `${path.replace(/\/$/, '')}/${name}`,
-      kind: stat.kind,
-    }));
+  return sources.flatMap(({ path, stat, isDirectory, tree }): Change[] => {
+    const below = Array.from(tree, ([name, entry]) => ({ path: joinPath(path, name), kind: entry.stat.kind }));
     const packed = below.filter((entry) => archived.has(entry.path));
-    if (isDirectory ? packed.length === below.length : archived.has(path)) return [{ kind: 'remove', path }];
-    return packed.flatMap((entry) => (entry.kind === 'directory' ? [] : { kind: 'remove', path: entry.path }));
+    if (stat?.kind !== 'directory' && (isDirectory ? packed.length === below.length : archived.has(path)))
+      return [{ kind: 'remove', path }];
+    if (!isDirectory || (packed.length === 0 && below.length > 0)) return [];
+    const files = packed.flatMap((entry) => (entry.kind === 'directory' ? [] : entry.path));
+    const folders = packed.flatMap((entry) => (entry.kind === 'directory' ? entry.path : []));
+    return [{ kind: 'remove-listed', files, folders: [...folders.sort().reverse(), path] }];
   });
 }

@@ -27,15 +27,22 @@ export function commonRoot(paths: readonly string[]): string {
   return root;
 }
 
-/** Each file, and all that is under each folder. The folders that the task names are not members themselves. */
-export function membersOf(sources: readonly FileState[], exclusions: readonly string[], dest: string): string[] {
+/**
+ * Each file, and all that is under each folder. The folders that the task names are not members themselves.
+ * An exclusion is compared with the whole path, and with the name in the archive. */
+export function membersOf(
+  sources: readonly FileState[],
+  exclusions: readonly string[],
+  root: string,
+  dest: string,
+): string[] {
   const patterns = exclusions.map(globToRegExp);
   const paths = sources.flatMap(({ path, isDirectory, tree, treeFault }) => {
     if (treeFault !== undefined)
       throw new ModuleError('file-unreadable', `Could not read all of ${path}: ${treeFault}`);
     return isDirectory ? [...tree.keys()].sort().map((name) => joinPath(path, name)) : path;
   });
-  return [...new Set(paths)].filter(
-    (path) => posix.normalize(path) !== posix.normalize(dest) && !patterns.some((pattern) => pattern.test(path)),
-  );
+  const isExcluded = (path: string): boolean =>
+    patterns.some((pattern) => pattern.test(path) || pattern.test(path.slice(root.length)));
+  return [...new Set(paths)].filter((path) => posix.normalize(path) !== posix.normalize(dest) && !isExcluded(path));
 }

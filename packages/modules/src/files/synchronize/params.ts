@@ -20,7 +20,7 @@ export const synchronizeParams = {
   dirs: param.bool({ default: false }),
   existing_only: param.bool({ default: false }),
   partial: param.bool({ default: false }),
-  link_dest: param.list(param.str(), { default: [] }),
+  link_dest: param.list(param.str(), { default: [], nullable: true }),
   private_key: param.str(),
   rsync_opts: param.list(param.str(), { default: [] }),
   rsync_path: param.str(),

@@ -1,5 +1,5 @@
-import { defineAction, ModuleError, quoteShellWord, toText } from '@tsible/core/module';
-import { flagsOn } from '../../shared/options.js';
+import { defineAction, ModuleError, quoteShellWord, splitShellWords, toText } from '@tsible/core/module';
+import { flagsOn, requireNotEmpty } from '../../shared/options.js';
 import { requireProgram } from '../../shared/program.js';
 import { findEnds, remoteOptions } from './ends.js';
 import { type SynchronizeContext, synchronizeParams } from './params.js';
@@ -13,14 +13,19 @@ export const synchronize = defineAction({
   params: synchronizeParams,
   async run(context) {
     const { params, controller } = context;
+    requireNotEmpty({ src: params.src, dest: params.dest });
     const ends = await findEnds(context);
+    // Ansible joins the entries into a command line, so they may hold quotes, several words or none (modules/synchronize-options).
+    const ownOptions = await Promise.all(
+      splitShellWords(params.rsync_opts.join(' ')).map((word) => ends.runner.expandPath(word)),
+    );
     const password = ends.ssh?.password;
     const argv = [
       ...(password ? ['sshpass', '-e'] : []),
       toText((await controller.variable('ansible_rsync_path')) ?? 'rsync'),
       ...copyOptions(context),
       ...remoteOptions(context, ends),
-      ...params.rsync_opts,
+      ...ownOptions.filter((word) => word !== ''),
       ...flagsOn({ '--partial': params.partial, '-H': params.link_dest.length > 0 }),
       ...params.link_dest.map((path) => `--link-dest=${path}`),
       `--out-format=${MARK}%i %n%L`,

@@ -1,24 +1,12 @@
 import { ModuleError, type ModuleResult, type PlainObject, quoteShellWord } from '@tsible/core/module';
-import { PARSABLE_LOCALE } from '../converge.js';
+import { requireProgram } from '../../shared/program.js';
 import type { AptContext } from './params.js';
+import { APT_ENV, runWithPolicy } from './policy.js';
 import { noSuchPackage } from './spec.js';
-
-export const APT_ENV = { ...PARSABLE_LOCALE, DEBIAN_FRONTEND: 'noninteractive', DEBIAN_PRIORITY: 'critical' };
 
 /** Changes are read from the output, which a higher level in apt.conf would silence. */
 const AUDIBLE = 'quiet=1';
 const SUMMARY = /^\d+ upgraded, \d+ newly installed, .*to remove/m;
-
-// Runs a command while /usr/sbin/policy-rc.d exits with $1, and then puts back the one that was there.
-const WITH_POLICY = `
-policy=/usr/sbin/policy-rc.d
-saved=$policy.tsible-$$
-[ ! -e $policy ] || mv $policy $saved || exit
-trap 'if [ -e $saved ]; then mv -f $saved $policy; else rm -f $policy; fi' EXIT
-trap 'exit 143' TERM
-printf '#!/bin/sh\\nexit %s\\n' "$1" >$policy && chmod 755 $policy || exit
-shift
-"$@"`;
 
 /** Runs apt-get, or simulates it in check mode. `words` start with the verb; `keys` go into its result or its failure. */
 export async function aptGet(
@@ -26,12 +14,9 @@ export async function aptGet(
   words: readonly string[],
   keys: PlainObject = {},
 ): Promise<ModuleResult> {
-  const { host, params, checkMode, diffMode } = context;
+  const { diffMode } = context;
   const argv = ['apt-get', '-y', ...commonOptions(context, words), ...words];
-  const options = { env: APT_ENV, ownPipes: true, live: true };
-  const { rc, stdout, stderr, notStarted } = await (params.policy_rc_d === undefined || checkMode
-    ? host.run(argv, options)
-    : host.script(WITH_POLICY, [String(params.policy_rc_d), ...argv], options));
+  const { rc, stdout, stderr, notStarted } = await runWithPolicy(context, argv);
   if (notStarted !== undefined) throw new ModuleError('apt-missing', 'apt-get is not installed on this host.');
   if (rc === 0) {
     const diff = diffMode ? { prepared: plannedChanges(stdout) } : {};
@@ -41,6 +26,30 @@ export async function aptGet(
   if (unknown !== null) throw noSuchPackage(unknown[1] ?? unknown[2] ?? '');
   const message = `'${argv.map(quoteShellWord).join(' ')}' failed: ${stderr}`;
   throw new ModuleError('apt-failed', message, { result: { rc, stdout, stderr, ...keys } });
+}
+
+/** What an apt-get command would do. */
+export interface Forecast {
+  /** Why it would fail, if it would. */
+  readonly complaint: string | undefined;
+  /** The new version of each package, by name. */
+  readonly installed: ReadonlyMap<string, string>;
+  readonly removed: readonly string[];
+}
+
+export async function forecast(context: AptContext, words: readonly string[]): Promise<Forecast> {
+  const argv = ['apt-get', '-y', ...commonOptions({ ...context, checkMode: true }, words), ...words];
+  const { rc, stdout, stderr } = requireProgram(
+    'apt-get',
+    await context.host.run(argv, { env: APT_ENV, ownPipes: false }),
+  );
+  const unmet = /^The following packages have unmet.*/ms.exec(stdout)?.[0] ?? '';
+  const installs = stdout.matchAll(/^Inst (\S+) (?:\[\S+\] )?\((\S+)/gm);
+  return {
+    complaint: rc === 0 ? undefined : `${unmet}${stderr}`.trim(),
+    installed: new Map(Array.from(installs, ([, name = '', version = '']) => [name, version])),
+    removed: Array.from(stdout.matchAll(/^(?:Remv|Purg) ([^\s:]+)/gm), ([, name = '']) => name),
+  };
 }
 
 function commonOptions({ params, checkMode }: AptContext, [verb = '']: readonly string[]): string[] {

@@ -1,8 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { ModuleError } from '@tsible/core/module';
 import { waitingForLock } from '../lock.js';
-import { APT_ENV } from './apt-get.js';
 import type { AptContext, AptParams } from './params.js';
+import { APT_ENV } from './policy.js';
 import { readStatus, type Status } from './status.js';
 
 /** apt's own timeout covers only dpkg's lock, and not that of the lists. */

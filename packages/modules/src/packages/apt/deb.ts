@@ -1,10 +1,24 @@
-import { type Host, ModuleError, type ModuleResult } from '@tsible/core/module';
+import { commandFailure, type Host, ModuleError, type ModuleResult } from '@tsible/core/module';
 import { makeScratch } from '../../shared/scratch.js';
-import { aptGet } from './apt-get.js';
+import { waitingForLock } from '../lock.js';
+import { aptGet, forecast } from './apt-get.js';
 import type { AptContext } from './params.js';
+import { runWithPolicy } from './policy.js';
 import { parseSpec } from './spec.js';
 import { readStatus } from './status.js';
 import { compareVersions } from './version.js';
+
+/** A package file whose version is not the installed one. */
+interface PackageFile {
+  readonly path: string;
+  readonly name: string;
+  readonly isHeld: boolean;
+  /** The names in its fields. With `install_recommends`, it needs those that it recommends. */
+  readonly needs: readonly string[];
+  readonly replaces: readonly string[];
+}
+
+const FIELDS = '${Package}:${Architecture}\\n${Version}\\n${Pre-Depends},${Depends}\\n${Recommends}\\n${Replaces}';
 
 /** Installs package files, given by path or URL and separated by commas, with what they depend on. */
 export async function installFiles(context: AptContext, deb: string): Promise<ModuleResult> {
@@ -27,21 +41,79 @@ async function stage(host: Host, source: string, path: string): Promise<string> 
   return path;
 }
 
-async function installPaths(context: AptContext, paths: readonly string[]): Promise<ModuleResult> {
-  const needed: string[] = [];
-  for (const path of paths) if (await isNeeded(context, path)) needed.push(path);
-  if (needed.length === 0) return { changed: false, stdout: '', stderr: '', diff: {} };
-  return aptGet(context, ['install', '--', ...needed]);
+/** apt-get would remove whatever is in a file's way. As dpkg does, this removes only what a file says that it replaces. */
+async function installPaths(given: AptContext, paths: readonly string[]): Promise<ModuleResult> {
+  const files: PackageFile[] = [];
+  for (const path of paths) files.push(...(await readIfNeeded(given, path)));
+  if (files.length === 0) return { changed: false, stdout: '', stderr: '', diff: {} };
+  const context = withParams(given, { autoremove: false, fail_on_autoremove: false });
+  const exact = withParams(context, {
+    install_recommends: given.params.install_recommends ?? false,
+    allow_change_held_packages: given.params.allow_change_held_packages || files.some(({ isHeld }) => isHeld),
+  });
+  const words = ['install', '--', ...files.map(({ path }) => path)];
+  const { complaint, installed, removed } = await forecast(exact, words);
+  const lost = removed.filter((name) => !files.some(({ replaces }) => replaces.includes(name)));
+  if (complaint !== undefined || lost.length > 0) {
+    if (given.params.force) return installByForce(context, files);
+    throw new ModuleError(
+      'package-conflict',
+      complaint ?? `Installing ${given.params.deb} would remove ${lost.join(', ')}.`,
+      {
+        hint: 'Give the files that belong together in one task, or remove what is in the way first.',
+      },
+    );
+  }
+  const needed = [...installed].filter(
+    ([name]) => files.some(({ needs }) => needs.includes(name)) && !files.some((file) => file.name === name),
+  );
+  await installDependencies(
+    context,
+    needed.map((pair) => pair.join('=')),
+  );
+  return aptGet(exact, words);
 }
 
-async function isNeeded({ host, params }: AptContext, path: string): Promise<boolean> {
-  const argv = ['dpkg-deb', '-W', '--showformat=${Package}:${Architecture} ${Version}', path];
-  const [name = '', version = ''] = (await host.runOrFail(argv, { ownPipes: false })).stdout.split(' ');
-  const spec = parseSpec(name);
+function withParams(context: AptContext, params: Partial<AptContext['params']>): AptContext {
+  return { ...context, params: { ...context.params, ...params } };
+}
+
+/** As in Ansible, they count as installed by hand, and bring what they recommend. If they cannot go first, they come with the files. */
+async function installDependencies(context: AptContext, specs: readonly string[]): Promise<void> {
+  if (specs.length === 0 || context.checkMode) return;
+  const words = ['install', '--no-remove', '--', ...specs];
+  if ((await forecast(context, words)).complaint === undefined) await aptGet(context, words);
+}
+
+async function installByForce(context: AptContext, files: readonly PackageFile[]): Promise<ModuleResult> {
+  if (context.checkMode) return { changed: true, stdout: '', stderr: '', diff: {} };
+  const options = context.params.dpkg_options
+    .split(',')
+    .flatMap((option) => (option.trim() ? `--${option.trim()}` : []));
+  const argv = ['dpkg', ...options, '--force-all', '--install', '--', ...files.map(({ path }) => path)];
+  const result = await waitingForLock(() => runWithPolicy(context, argv), {
+    locked: /lock was locked by/,
+    seconds: context.params.lock_timeout,
+    signal: context.signal,
+  });
+  if (result.rc !== 0) throw commandFailure({ argv }, result);
+  return { changed: true, stdout: result.stdout, stderr: result.stderr, diff: {} };
+}
+
+async function readIfNeeded({ host, params }: AptContext, path: string): Promise<PackageFile[]> {
+  const { stdout } = await host.runOrFail(['dpkg-deb', '-W', `--showformat=${FIELDS}`, path], { ownPipes: false });
+  const [qualified = '', version = '', depends = '', recommends = '', replaces = ''] = stdout.split('\n');
+  const spec = parseSpec(qualified);
   const installed = (await readStatus(host, [spec.name])).find(spec).find(({ complete }) => complete);
   const order = installed === undefined ? 1 : compareVersions(version, installed.version);
   if (order < 0 && !params.force && !params.allow_downgrade) {
     throw new ModuleError('package-newer', 'A later version is already installed', { hint: 'Set allow_downgrade.' });
   }
-  return order !== 0;
+  if (order === 0) return [];
+  const needs = namesIn(params.install_recommends ? `${depends},${recommends}` : depends);
+  return [{ path, name: spec.name, isHeld: installed?.isHeld ?? false, needs, replaces: namesIn(replaces) }];
+}
+
+function namesIn(relations: string): string[] {
+  return relations.split(/[,|]/).flatMap((relation) => /[^\s(:]+/.exec(relation)?.[0] ?? []);
 }

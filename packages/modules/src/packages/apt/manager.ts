@@ -1,8 +1,9 @@
 import { globToRegExp, type Host, ModuleError, type ModuleResult } from '@tsible/core/module';
 import { convergePackages, type PackageState } from '../converge.js';
-import { APT_ENV, aptGet } from './apt-get.js';
+import { aptGet } from './apt-get.js';
 import type { CacheKeys } from './cache.js';
 import type { AptContext } from './params.js';
+import { APT_ENV } from './policy.js';
 import { acceptsVersion, isPattern, noSuchPackage, qualifiedName, type Spec } from './spec.js';
 import type { Status } from './status.js';
 

@@ -10,8 +10,8 @@ export interface Spec {
 }
 
 export function parseSpec(text: string): Spec {
-  // apt-get takes a leading hyphen for an option, and a trailing one for a request to remove.
-  const match = /^(?!-)([^\s:=>/]*[^\s:=>/-])(?::([\w-]*\w))?(?:=([^\s=]+)|>=([^\s=]+))?$/.exec(text);
+  // apt-get takes a leading hyphen for an option, and a trailing one for a request to remove, and a tilde for a search.
+  const match = /^(?![-~])([^\s:=>/]*[^\s:=>/-])(?::([\w-]*\w))?(?:=([^\s=]+)|>=([^\s=]+))?$/.exec(text);
   if (match === null) {
     throw new ModuleError('package-spec', `invalid package spec: ${text}`, {
       hint: 'Write name, name=version or name>=version, and several packages as a list.',

@@ -8,6 +8,7 @@ export interface Installed {
   /** Unpacked and configured. If not, it is half installed, or only its settings are left. */
   readonly complete: boolean;
   readonly settingsOnly: boolean;
+  readonly isHeld: boolean;
 }
 
 /** What dpkg and apt know without reading the package lists. */
@@ -60,8 +61,10 @@ export async function readStatus(host: Host, names: readonly string[], { clock =
 }
 
 function parseInstalled(line: string): Installed[] {
-  const [name = '', architecture = '', version = '', , , state = 'not-installed'] = line.split(' ');
+  const [name = '', architecture = '', version = '', selection, , state = 'not-installed'] = line.split(' ');
   if (state === 'not-installed') return [];
   const complete = state === 'installed' || state.startsWith('triggers-');
-  return [{ name, architecture, version, complete, settingsOnly: state === 'config-files' }];
+  return [
+    { name, architecture, version, complete, settingsOnly: state === 'config-files', isHeld: selection === 'hold' },
+  ];
 }

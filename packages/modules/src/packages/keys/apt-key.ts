@@ -45,7 +45,7 @@ export const aptKey = defineModule({
     const isWanted = params.state === 'present';
     const changed = before.includes(fp) !== isWanted;
     if (!changed || checkMode) return { changed, ...keys };
-    await (isWanted ? addKey(context, plain, data) : runAptKey(context, ['del', keys.short_id]));
+    await (isWanted ? addKey(context, plain, data) : runAptKey(context, ['del', plain]));
     const after = await listKeys(context, fp.length);
     if (after.includes(fp) === isWanted) return { changed, ...keys, after };
     const message = `apt-key did not return an error, but the key is ${isWanted ? 'not' : 'still'} listed.`;

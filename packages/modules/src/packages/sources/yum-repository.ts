@@ -2,7 +2,7 @@ import { defineModule, type ModuleContext, ModuleError, type ModuleResult, param
 import { attributeParams } from '../../shared/attributes.js';
 import { printable } from '../../shared/diff.js';
 import { joinPath } from '../../shared/folders.js';
-import { invalidOption, requireOneLine, requireOptions } from '../../shared/options.js';
+import { invalidOption, requireNotEmpty, requireOneLine, requireOptions } from '../../shared/options.js';
 import { applyChanges, TextFile } from '../../shared/text-file.js';
 import { describeSections, formatSections, parseSections } from './repo-file.js';
 
@@ -73,6 +73,7 @@ export const yumRepository = defineModule({
   obsolete: ['keepcache'],
   async run(context) {
     const { name, state, description, baseurl, metalink, mirrorlist, reposdir, file } = context.params;
+    requireNotEmpty({ reposdir });
     requireOneLine({ name });
     if (state === 'present') {
       if ((baseurl ?? metalink ?? mirrorlist) === undefined)

@@ -1,8 +1,8 @@
 import { type Change, defineModule, ModuleError } from '@tsible/core/module';
-import { flagWith, requireOptions } from '../../shared/options.js';
-import { TextFile } from '../../shared/text-file.js';
+import { flagWith, requireNotEmpty, requireOptions } from '../../shared/options.js';
 import { type MountContext, mountParams, readScene, runOnPath, type Scene } from './scene.js';
-import { type MountEntry, withEntry, withoutEntry } from './table.js';
+import { hasOtherSource, IN_MEMORY, isBind } from './source.js';
+import { findEntry, type MountEntry, withEntry, withoutEntry } from './table.js';
 
 interface Outcome {
   readonly changed: boolean;
@@ -16,7 +16,12 @@ export const mount = defineModule({
   async run(context) {
     const { params, host } = context;
     const { state, src, fstype, fstab } = params;
-    if (['mounted', 'present', 'ephemeral'].includes(state)) requireOptions(`state is ${state}`, { src, fstype });
+    requireNotEmpty({ path: params.path, fstab });
+    if (['mounted', 'present', 'ephemeral'].includes(state)) {
+      requireOptions(`state is ${state}`, { src, fstype });
+      // An empty field would shift the others on its line.
+      requireNotEmpty({ src, fstype });
+    }
     const entry = entryOf(params);
     const { changed, backup = '' } = await host.inTurn(fstab, async () =>
       converge(context, await readScene(context), entry),
@@ -29,7 +34,7 @@ export const mount = defineModule({
 function entryOf({ path, src = '', fstype = '', opts, dump, passno, boot }: MountContext['params']): MountEntry {
   const options = (opts || 'defaults').split(',');
   const added = boot || options.includes('noauto') ? [] : ['noauto'];
-  return { name: path, src, fstype, opts: [...options, ...added].join(','), dump, passno };
+  return { name: path, src, fstype, opts: [...options, ...added].join(','), dump: dump || '0', passno: passno || '0' };
 }
 
 async function converge(context: MountContext, scene: Scene, entry: MountEntry): Promise<Outcome> {
@@ -40,14 +45,14 @@ async function converge(context: MountContext, scene: Scene, entry: MountEntry):
     case 'absent_from_fstab':
       return saveTable(context, scene, withoutEntry(scene.fstab.text, params.path, params.src));
     case 'absent':
-      return remove(context, scene);
+      return remove(context, scene, entry);
     case 'mounted':
       return mountFromTable(context, scene, entry);
     case 'unmounted':
       if (scene.mounted && !checkMode) await runOnPath(context, ['umount'], 'unmounting');
       return { changed: scene.mounted !== undefined };
     case 'remounted':
-      if (!checkMode) await remount(context);
+      if (!checkMode) await remount(context, scene);
       return { changed: true };
     case 'ephemeral':
       await mountOnce(context, scene, entry);
@@ -63,29 +68,58 @@ async function saveTable({ host, params, checkMode }: MountContext, { fstab }: S
 }
 
 /** The entry goes only once the file system is unmounted, so that a task which failed does its work when run again. */
-async function remove(context: MountContext, scene: Scene): Promise<Outcome> {
+async function remove(context: MountContext, scene: Scene, entry: MountEntry): Promise<Outcome> {
   const { host, params, checkMode } = context;
   const text = withoutEntry(scene.fstab.text, params.path, params.src);
-  const acts = text !== scene.fstab.text && !checkMode;
-  if (acts && scene.mounted) await runOnPath(context, ['umount'], 'unmounting');
-  const outcome = await saveTable(context, scene, text);
-  if (acts && scene.point.stat?.kind === 'directory')
-    await host.files.change([{ kind: 'remove-empty-folder', path: params.path }]);
-  return outcome;
+  const isListed = text !== scene.fstab.text;
+  const unmounts =
+    scene.mounted !== undefined && (isListed || !params.src || !(await hasOtherSource(host, scene, entry)));
+  if (unmounts && scene.isStacked)
+    throw new ModuleError('mount-occupied', `Several file systems are mounted on ${params.path}.`, {
+      hint: "Unmount each with 'state: unmounted'.",
+    });
+  if (checkMode) return { changed: isListed || unmounts };
+  if (unmounts) await runOnPath(context, ['umount'], 'unmounting');
+  const { backup } = await saveTable(context, scene, text);
+  if (scene.point.stat?.kind === 'directory' && (isListed || unmounts))
+    await host.files.change([
+      isListed
+        ? { kind: 'remove-empty-folder', path: params.path }
+        : { kind: 'remove-listed', files: [], folders: [params.path] },
+    ]);
+  return { changed: isListed || unmounts, backup };
 }
 
-/** An entry that cannot be mounted would stop the next boot, so it is taken back. */
+/** A remount would keep the old source. A bind mount goes over what is there, as in Ansible. */
 async function mountFromTable(context: MountContext, scene: Scene, entry: MountEntry): Promise<Outcome> {
   const { host, params, checkMode } = context;
+  const isOther = await hasOtherSource(host, scene, entry);
+  if (isOther && !isBind(entry)) {
+    const message = `${params.path} is already mounted from ${scene.mounted?.src}, and not from ${entry.src}.`;
+    throw new ModuleError('mount-occupied', message, { hint: "Unmount it first, with 'state: unmounted'." });
+  }
+  const isMounted = scene.mounted !== undefined && !isOther;
   const saved = await saveTable(context, scene, withEntry(scene.fstab.text, entry));
-  if (scene.mounted && !saved.changed) return saved;
+  if (isMounted && !saved.changed) return saved;
   try {
-    if (!checkMode) await (scene.mounted ? remount(context) : mountInNewFolder(context, scene, tableOption(context)));
+    if (!checkMode)
+      await (isMounted ? remount(context, scene) : mountInNewFolder(context, scene, tableOption(context)));
   } catch (error) {
-    await host.files.change((await TextFile.read(host, params.fstab)).changesFor(scene.fstab.text));
+    await restore(context, scene);
     throw error;
   }
   return { ...saved, changed: true };
+}
+
+/** An entry that cannot be mounted would stop the next boot, so it is taken back. What was unmounted for it is mounted again. */
+async function restore(context: MountContext, before: Scene): Promise<void> {
+  const { host, params } = context;
+  const { fstab, mounted } = await readScene(context);
+  await host.files.change(fstab.changesFor(before.fstab.text));
+  if (before.mounted === undefined || mounted !== undefined) return;
+  const { src, fstype, opts } = before.mounted;
+  const source = findEntry(before.fstab.text, params.path) ? tableOption(context) : ['-t', fstype, '-o', opts, src];
+  await runOnPath(context, ['mount', ...source], 'mounting');
 }
 
 async function mountOnce(context: MountContext, scene: Scene, { src, fstype, opts }: MountEntry): Promise<void> {
@@ -112,14 +146,14 @@ async function mountInNewFolder(context: MountContext, { point }: Scene, options
   }
 }
 
-/** Where the kernel refuses a remount, the file system is mounted afresh, unless that would drop the task's own options. */
-async function remount(context: MountContext): Promise<void> {
+/** Where the kernel refuses a remount, the file system is mounted afresh, unless that would drop its files or the task's own options. */
+async function remount(context: MountContext, { mounted }: Scene): Promise<void> {
   const { state, opts } = context.params;
   const own = state === 'remounted' && opts && opts !== 'defaults' ? `,${opts}` : '';
   try {
     await runOnPath(context, ['mount', '-o', `remount${own}`, ...tableOption(context)], 'remounting');
   } catch (error) {
-    if (own !== '' || !(error instanceof ModuleError)) throw error;
+    if (own !== '' || IN_MEMORY.includes(mounted?.fstype ?? '') || !(error instanceof ModuleError)) throw error;
     await runOnPath(context, ['umount'], 'remounting');
     await runOnPath(context, ['mount', ...tableOption(context)], 'remounting');
   }

@@ -16,7 +16,7 @@ export const mountParams = {
   opts_no_log: param.bool({ default: false }),
   dump: param.str({ default: '0' }),
   passno: param.str({ default: '0' }),
-  fstab: param.str({ default: '/etc/fstab' }),
+  fstab: param.str({ default: '/etc/fstab', nullable: true }),
   boot: param.bool({ default: true }),
   backup: param.bool({ default: false }),
 };
@@ -28,6 +28,8 @@ export interface Scene {
   readonly point: FileState;
   /** What is mounted there now. */
   readonly mounted: MountEntry | undefined;
+  /** That hides another file system, which is mounted at the same place. */
+  readonly isStacked: boolean;
   /** The mount point shows the very file or folder that `src` names. */
   readonly isBound: boolean;
 }
@@ -43,10 +45,12 @@ export async function readScene({ host, params }: MountContext): Promise<Scene> 
   const [fstab, point, mounts, { followed: source }] = found.files;
   const wanted = new WantedAttributes({}, found, await host.identity());
   const entries = linesOf(new TextFile(mounts, wanted).text).map(parseEntry);
+  const there = entries.filter((entry) => entry?.name === posix.resolve('/', point.realPath));
   return {
     fstab: new TextFile(fstab, wanted),
     point,
-    mounted: entries.findLast((entry) => entry?.name === posix.resolve('/', point.realPath)),
+    mounted: there.at(-1),
+    isStacked: there.filter((entry) => entry?.fstype !== 'autofs').length > 1,
     isBound: source !== undefined && source.device === point.followed?.device && source.inode === point.followed.inode,
   };
 }

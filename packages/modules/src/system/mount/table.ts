@@ -29,11 +29,15 @@ function formatEntry({ src, name, fstype, opts, dump, passno }: MountEntry): str
   return [src, name, fstype, opts, dump, passno].map(escaped).join(' ');
 }
 
-/** Swap areas all have the same name, so their source tells them apart. */
+/** Swap areas share a name, `none` or `swap`, so their source tells them apart. */
 function isFor(found: MountEntry | undefined, name: string, src: string | undefined): found is MountEntry {
-  return (
-    found?.name === name && !(found.fstype === 'swap' && name === 'none' && src !== undefined && found.src !== src)
-  );
+  return found?.name === name && !(found.fstype === 'swap' && src !== undefined && found.src !== src);
+}
+
+export function findEntry(text: string, name: string): MountEntry | undefined {
+  return linesOf(text)
+    .map(parseEntry)
+    .findLast((found) => found?.name === name);
 }
 
 /** The text itself, if it has the entry. */
@@ -50,6 +54,9 @@ export function withEntry(text: string, entry: MountEntry): string {
 
 export function withoutEntry(text: string, name: string, src: string | undefined): string {
   const lines = linesOf(text);
-  const kept = lines.filter((line) => !isFor(parseEntry(line), name, src));
+  const bare = name.replace(/(?<=.)\/+$/, '');
+  const kept = lines.filter(
+    (line) => ![name, bare, `${bare}/`].some((spelling) => isFor(parseEntry(line), spelling, src)),
+  );
   return kept.length === lines.length ? text : textOf(kept);
 }
