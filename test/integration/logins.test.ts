@@ -1,14 +1,16 @@
 // Logins that OpenSSH's client makes to an awkwardly configured sshd, and that tsible must make too.
-import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
+
+import { type ChildProcess, execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { openHosts } from '../support/open-hosts.js';
+import { project } from '../support/project.js';
 import { startRealHosts } from '../support/real-hosts.js';
 import { TRANSPORTS, useSshLab, whoami } from '../support/ssh-lab.js';
 
-const { folder, asRoot, startSshd, behindBastion, login } = useSshLab(startRealHosts);
+const { lab, folder, asRoot, startSshd, behindBastion, login } = useSshLab(startRealHosts);
 const path = (name) => join(folder, name);
 const PASSWORD = { password: 'secret' };
 let agent: ChildProcess | undefined;
@@ -107,4 +109,21 @@ describe.each(TRANSPORTS)('a key that is given as text, through %s', (_name, ssh
   test('is refused with a wrong passphrase', async () => {
     await expect(whoami((await open('wrong')).host)).rejects.toThrow('its passphrase is missing or wrong');
   });
+});
+
+test('the settings private_key and ssh_agent choose the key of a run', async () => {
+  const [{ address, port }] = lab.hosts;
+  const { env, folder: cwd } = project({
+    hosts: `box ansible_host=${address} ansible_port=${port} ansible_user=deploy ansible_ssh_common_args='-F /dev/null -o UserKnownHostsFile=${lab.knownHostsFile}'`,
+  });
+  await asRoot('cat /etc/ssh/own_keys >>/etc/ssh/lab_authorized_keys');
+  const statusWith = (settings) =>
+    spawnSync('tsible', ['all', '-m', 'ping'], { cwd, env: { ...env, ...settings } }).status;
+  const key = readFileSync(path('locked'), 'utf8');
+
+  expect([
+    statusWith({ ANSIBLE_SSH_AGENT: 'auto', ANSIBLE_PRIVATE_KEY: key, ANSIBLE_PRIVATE_KEY_PASSPHRASE: 'open sesame' }),
+    statusWith({ ANSIBLE_SSH_AGENT: path('agent') }),
+    statusWith({ ANSIBLE_SSH_AGENT: 'auto', SSH_AUTH_SOCK: path('agent') }),
+  ]).toEqual([0, 0, 4]);
 });

@@ -3,7 +3,7 @@ import { compareText, repr } from '@tsible/core/module';
 import { PLAYBOOK_OPTIONS } from './boundary/options.js';
 import { shape } from './boundary/shapes.js';
 import { loadPlaybooks, playbooksOf, projectOptions } from './session/project.js';
-import { inSession } from './session/session.js';
+import { inSession, type Session } from './session/session.js';
 import type { PlaybookOptions } from './types/options.js';
 
 type Part = 'hosts' | 'tasks' | 'tags';
@@ -34,7 +34,7 @@ export interface Listing {
 export function checkSyntax(options: PlaybookOptions): Promise<void> {
   return inSession(options, PLAYBOOK_OPTIONS, async (session) => {
     const sources = playbooksOf(options);
-    const project = await openProject(await projectOptions(session, options));
+    const project = await openForListing(session, options);
     project.selection.checkLimit();
     await loadPlaybooks(project, sources);
   });
@@ -46,7 +46,7 @@ export function listPlaybook(options: ListOptions): Promise<Listing> {
   return inSession(options, shapes, async (session) => {
     const { parts = ['hosts', 'tasks'] } = options;
     const sources = playbooksOf(options);
-    const project = await openProject(await projectOptions(session, options));
+    const project = await openForListing(session, options);
     project.selection.checkLimit();
     const plays: PlayListing[] = [];
     const lines: string[] = [];
@@ -86,4 +86,10 @@ function playText({ name, patterns, tags, hosts, tasks }: PlayListing, index: nu
   };
   const shown = Object.entries(sections).flatMap(([part, lines]) => (parts.includes(part as Part) ? lines : []));
   return [`\n  play #${index + 1} (${patterns.join(',')}): ${name}\tTAGS: [${tags.join(',')}]`, ...shown].join('\n');
+}
+
+/** A listing runs nothing, so what would stop a run is only a warning. */
+async function openForListing(session: Session, options: PlaybookOptions): Promise<Project> {
+  const onRefusal = ({ message }: Error): void => session.outlet.warn(message);
+  return openProject({ ...(await projectOptions(session, options)), onRefusal });
 }

@@ -1,5 +1,5 @@
 import { type EventListener, Findings, preflight as inspect, maskFault, openProject } from '@tsible/core';
-import { counted, placeOf, someOf, withoutSourceLine } from '@tsible/core/module';
+import { counted, placeOf, someOf, type TsibleError, withoutSourceLine } from '@tsible/core/module';
 import { publicFault } from './boundary/errors.js';
 import { PLAYBOOK_OPTIONS } from './boundary/options.js';
 import { playbooksOf, projectOptions } from './session/project.js';
@@ -50,7 +50,13 @@ export function preflight(options: PlaybookOptions): Promise<Preflight> {
           location: event.location,
         });
     };
-    const project = await openProject({ ...(await projectOptions(session, options)), onEvent, isInert: true });
+    const onRefusal = (error: TsibleError): void => found.add('error', error);
+    const project = await openProject({
+      ...(await projectOptions(session, options)),
+      onEvent,
+      onRefusal,
+      isInert: true,
+    });
     project.selection.checkLimit();
     const tally = await inspect(project, sources, found);
     const findings = found.sorted().map(({ severity, hosts, ...fault }) => ({

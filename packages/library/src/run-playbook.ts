@@ -1,7 +1,7 @@
 import { RUN_PLAYBOOK_OPTIONS } from './boundary/options.js';
 import { execute } from './run/execute.js';
 import { startRun } from './run/start.js';
-import { loadPlaybooks, playbooksOf, projectOptions } from './session/project.js';
+import { checkIncludedRoles, loadPlaybooks, playbooksOf, projectOptions } from './session/project.js';
 import type { RunPlaybookOptions } from './types/options.js';
 import type { Run } from './types/run.js';
 
@@ -9,8 +9,10 @@ import type { Run } from './types/run.js';
 export function runPlaybook(options: RunPlaybookOptions): Run {
   return startRun(options, RUN_PLAYBOOK_OPTIONS, async (session, controls) => {
     const [sources, choices] = [playbooksOf(options), { ...options, ...controls }];
-    return execute(session, await projectOptions(session, options), choices, (project) =>
-      loadPlaybooks(project, sources),
-    );
+    return execute(session, await projectOptions(session, options), choices, async (project) => {
+      const playbooks = await loadPlaybooks(project, sources);
+      await checkIncludedRoles(project, playbooks, sources);
+      return playbooks;
+    });
   });
 }

@@ -14,9 +14,19 @@ import {
 import { fromPlain, type Plain, type Value } from '../values/index.js';
 import { type Choices, keyOfSetting, readChoice } from './choices.js';
 import { SETTINGS, SETTINGS_WITHOUT_EFFECT, type Setting, type Settings } from './table.js';
-import type { Origin } from './types.js';
+import { list, type Origin } from './types.js';
 
 type Environment = Origin['env'];
+
+type Key = keyof typeof SETTINGS;
+
+/** From the strongest. */
+const SOURCES = ['caller', 'environment', 'file', 'default'] as const;
+
+interface Reading {
+  readonly from: (typeof SOURCES)[number];
+  readonly value: unknown;
+}
 
 const ROWS: readonly (readonly [string, Setting<unknown>])[] = Object.entries(SETTINGS);
 const OWN_SECTIONS = ['defaults', 'ssh_connection', 'privilege_escalation', 'inventory', 'tsible'];
@@ -35,23 +45,45 @@ export function loadSettings({ cwd, env, warn, chosen = {} }: SettingSources): S
   const written = new Map(entries.map((entry) => [`${entry.section}.${entry.key}`, entry]));
   warnOfUnknownKeys(written, warn);
 
-  function read({ env: variables, ini, type, fallback }: Setting<unknown>): unknown {
-    const variable = variables.find((name) => env[name] !== undefined && env[name] !== '');
-    if (variable !== undefined) return parse(variable, () => type(env[variable] ?? '', { directory: cwd, env }));
-    const entry = ini.map((key) => written.get(key)).find((candidate) => candidate !== undefined);
-    if (entry === undefined || (entry.value === '' && fallback === undefined)) {
-      return fallback === undefined ? undefined : type(fallback, { directory: cwd, env });
-    }
-    return parse(entry.key, () => type(entry.value, { directory: dirname(configFile ?? cwd), env }), entry.position);
+  const choices = new Map(
+    Object.entries(chosen)
+      .map(([name, value]) => [keyOfSetting(name), { name, value }] as const)
+      .filter(([, { value }]) => value !== undefined),
+  );
+
+  function read(key: Key, expanding: Environment): Reading {
+    const row: Setting<unknown> = SETTINGS[key];
+    const { type, fallback } = row;
+    const here = { directory: cwd, env: expanding };
+    const choice = choices.get(key);
+    if (choice !== undefined)
+      return { from: 'caller', value: parse(choice.name, () => readChoice(row, choice.value ?? null, here)) };
+    // An empty variable empties a list, or text that is empty by default. Any other type has no empty value.
+    const takesEmpty = fallback !== undefined && (type === list || fallback === '');
+    const variable = row.env.find((name) => env[name] !== undefined && (takesEmpty || env[name] !== ''));
+    if (variable !== undefined)
+      return { from: 'environment', value: parse(variable, () => type(env[variable] ?? '', here)) };
+    const entry = row.ini.map((name) => written.get(name)).find((candidate) => candidate !== undefined);
+    if (entry === undefined || (entry.value === '' && fallback === undefined))
+      return { from: 'default', value: fallback === undefined ? undefined : type(fallback, here) };
+    const origin = { ...here, directory: dirname(configFile ?? cwd) };
+    return { from: 'file', value: parse(entry.key, () => type(entry.value, origin), entry.position) };
   }
 
-  const choices = Object.entries(chosen).flatMap(([name, value]) => {
-    const key = keyOfSetting(name);
-    return value === undefined
-      ? []
-      : [[key, parse(name, () => readChoice(SETTINGS[key], value, { directory: cwd, env }))]];
+  const withHome = { ...env, ANSIBLE_HOME: String(read('home', env).value) };
+  const values = (Object.keys(SETTINGS) as Key[]).map((key) => {
+    const own = read(key, key === 'home' ? env : withHome);
+    const general = generalSettingOf(key);
+    const isOutranked = general && SOURCES.indexOf(read(general, withHome).from) < SOURCES.indexOf(own.from);
+    return [key, isOutranked ? undefined : own.value];
   });
-  return Object.fromEntries([...ROWS.map(([key, row]) => [key, read(row)]), ...choices, ['configFile', configFile]]);
+  return Object.fromEntries([...values, ['configFile', configFile]]);
+}
+
+/** A become method's own setting wins over the general one, unless that comes from a stronger source. */
+function generalSettingOf(key: Key): Key | undefined {
+  const option = /^(?:sudo|su|doas)(User|Exe|Flags|Password)$/.exec(key)?.[1];
+  return option === undefined ? undefined : (`become${option}` as Key);
 }
 
 /** A setting by Ansible's name for it, for the `config` lookup. */

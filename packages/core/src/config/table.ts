@@ -1,4 +1,4 @@
-import { boolean, choice, integer, list, path, paths, type SettingType, text, wordOrPath } from './types.js';
+import { boolean, choice, integer, list, path, paths, type SettingType, text, verbatim, wordOrPath } from './types.js';
 
 export interface Setting<T> {
   /** Ansible's name for it, as the `config` lookup takes it. */
@@ -33,21 +33,28 @@ const colour = (name: string, fallback: string): Setting<string> =>
 const urlOption = <T>(key: string, type: SettingType<T>): Setting<T | undefined> =>
   setting(`url.${key}`, `LOOKUP_URL_${key.toUpperCase()}`, `url_lookup.${key}`, type);
 
+/** An option of one become method. `loadSettings` weighs it against the general one. */
+const becomeOption = (method: string, variable: string, key: string): Setting<string | undefined> =>
+  setting(`${method}.${key}`, `${method.toUpperCase()}_${variable}`, `${method}_become_plugin.${key}`, text);
+
 const pluginPath = (name: string, key: string, folder: string): Setting<readonly string[]> =>
   setting(
     name,
     key.toUpperCase(),
     key,
     paths(':'),
-    `~/.ansible/plugins/${folder}:/usr/share/ansible/plugins/${folder}`,
+    `$ANSIBLE_HOME/plugins/${folder}:/usr/share/ansible/plugins/${folder}`,
   );
 
 // biome-ignore format: a table reads best with one row to a line.
 export const SETTINGS = {
+  home: setting('ANSIBLE_HOME', 'HOME', 'home', path, '~/.ansible'),
   inventory: setting('DEFAULT_HOST_LIST', 'INVENTORY', 'inventory hostfile', paths(','), '/etc/ansible/hosts'),
   inventoryIgnoreExtensions: setting('INVENTORY_IGNORE_EXTS', 'INVENTORY_IGNORE', 'inventory.ignore_extensions inventory_ignore_extensions', list, '.pyc,.pyo,.swp,.bak,~,.rpm,.md,.txt,.rst,.orig,.cfg,.retry'),
   inventoryIgnorePatterns: setting('INVENTORY_IGNORE_PATTERNS', 'INVENTORY_IGNORE_REGEX', 'inventory.ignore_patterns inventory_ignore_patterns', list, ''),
   inventoryPlugins: setting('INVENTORY_ENABLED', 'INVENTORY_ENABLED', 'inventory.enable_plugins', list, 'host_list,script,auto,yaml,ini,toml'),
+  inventoryYamlExtensions: setting('yaml_extensions', 'INVENTORY_PLUGIN_EXTS YAML_FILENAME_EXT', 'inventory_plugin_yaml.yaml_valid_extensions yaml_valid_extensions', list, '.yaml,.yml,.json'),
+  inventoryUsesExtraVars: setting('use_extra_vars', 'INVENTORY_USE_EXTRA_VARS', 'inventory_plugins.use_extra_vars', boolean, 'false'),
   inventoryExport: setting('INVENTORY_EXPORT', 'INVENTORY_EXPORT', 'inventory.export', boolean, 'false'),
   unparsedIsFailed: setting('INVENTORY_UNPARSED_IS_FAILED', 'INVENTORY_UNPARSED_FAILED', 'inventory.unparsed_is_failed', boolean, 'false'),
   anyUnparsedIsFailed: setting('INVENTORY_ANY_UNPARSED_IS_FAILED', 'INVENTORY_ANY_UNPARSED_IS_FAILED', 'inventory.any_unparsed_is_failed', boolean, 'false'),
@@ -56,15 +63,22 @@ export const SETTINGS = {
   hostPatternMismatch: setting('HOST_PATTERN_MISMATCH', 'HOST_PATTERN_MISMATCH', 'inventory.host_pattern_mismatch', choice('warning', 'error', 'ignore'), 'warning'),
   validGroupNames: setting('TRANSFORM_INVALID_GROUP_CHARS', 'TRANSFORM_INVALID_GROUP_CHARS', 'force_valid_group_names', choice('never', 'ignore', 'always', 'silently'), 'never'),
 
-  rolesPath: setting('DEFAULT_ROLES_PATH', 'ROLES_PATH', 'roles_path', paths(':'), '~/.ansible/roles:/usr/share/ansible/roles:/etc/ansible/roles'),
-  collectionsPath: setting('COLLECTIONS_PATHS', 'COLLECTIONS_PATH COLLECTIONS_PATHS', 'collections_path collections_paths', paths(':'), '~/.ansible/collections:/usr/share/ansible/collections'),
-  modulePath: setting('DEFAULT_MODULE_PATH', 'LIBRARY', 'library', paths(':'), '~/.ansible/plugins/modules:/usr/share/ansible/plugins/modules'),
+  rolesPath: setting('DEFAULT_ROLES_PATH', 'ROLES_PATH', 'roles_path', paths(':'), '$ANSIBLE_HOME/roles:/usr/share/ansible/roles:/etc/ansible/roles'),
+  collectionsPath: setting('COLLECTIONS_PATHS', 'COLLECTIONS_PATH COLLECTIONS_PATHS', 'collections_path collections_paths', paths(':'), '$ANSIBLE_HOME/collections:/usr/share/ansible/collections'),
+  modulePath: setting('DEFAULT_MODULE_PATH', 'LIBRARY', 'library', paths(':'), '$ANSIBLE_HOME/plugins/modules:/usr/share/ansible/plugins/modules'),
   moduleUtilsPath: pluginPath('DEFAULT_MODULE_UTILS_PATH', 'module_utils', 'module_utils'),
   actionPluginPath: pluginPath('DEFAULT_ACTION_PLUGIN_PATH', 'action_plugins', 'action'),
   filterPluginPath: pluginPath('DEFAULT_FILTER_PLUGIN_PATH', 'filter_plugins', 'filter'),
   testPluginPath: pluginPath('DEFAULT_TEST_PLUGIN_PATH', 'test_plugins', 'test'),
   lookupPluginPath: pluginPath('DEFAULT_LOOKUP_PLUGIN_PATH', 'lookup_plugins', 'lookup'),
   inventoryPluginPath: pluginPath('DEFAULT_INVENTORY_PLUGIN_PATH', 'inventory_plugins', 'inventory'),
+  varsPluginPath: pluginPath('DEFAULT_VARS_PLUGIN_PATH', 'vars_plugins', 'vars'),
+  callbackPluginPath: pluginPath('DEFAULT_CALLBACK_PLUGIN_PATH', 'callback_plugins', 'callback'),
+  connectionPluginPath: pluginPath('DEFAULT_CONNECTION_PLUGIN_PATH', 'connection_plugins', 'connection'),
+  becomePluginPath: pluginPath('BECOME_PLUGIN_PATH', 'become_plugins', 'become'),
+  moduleIgnoreExtensions: setting('MODULE_IGNORE_EXTS', 'MODULE_IGNORE_EXTS', 'module_ignore_exts', list, '.pyc,.pyo,.swp,.bak,~,.rpm,.md,.txt,.rst,.yaml,.yml,.ini'),
+  pluginFilters: setting('PLUGIN_FILTERS_CFG', '', 'plugin_filters_cfg', path),
+  collectionVersionMismatch: setting('COLLECTIONS_ON_ANSIBLE_VERSION_MISMATCH', 'COLLECTIONS_ON_ANSIBLE_VERSION_MISMATCH', 'collections_on_ansible_version_mismatch', choice('error', 'ignore', 'warning'), 'warning'),
   bridge: setting('BRIDGE', 'TSIBLE_BRIDGE', 'tsible.bridge', wordOrPath('auto', 'off'), 'auto'),
   bridgeModules: setting('BRIDGE_MODULES', 'TSIBLE_BRIDGE_MODULES', 'tsible.bridge_modules', list, ''),
   interpreterPython: setting('INTERPRETER_PYTHON', 'PYTHON_INTERPRETER', 'interpreter_python', text, 'auto_silent'),
@@ -77,6 +91,12 @@ export const SETTINGS = {
   invalidKeywordFails: setting('INVALID_TASK_ATTRIBUTE_FAILED', 'INVALID_TASK_ATTRIBUTE_FAILED', 'invalid_task_attribute_failed', boolean, 'true'),
 
   hashBehaviour: setting('DEFAULT_HASH_BEHAVIOUR', 'HASH_BEHAVIOUR', 'hash_behaviour', choice('replace', 'merge'), 'replace'),
+  precedence: setting('VARIABLE_PRECEDENCE', 'PRECEDENCE', 'precedence', list, 'all_inventory,groups_inventory,all_plugins_inventory,all_plugins_play,groups_plugins_inventory,groups_plugins_play'),
+  playbookVarsRoot: setting('PLAYBOOK_VARS_ROOT', 'PLAYBOOK_VARS_ROOT', 'playbook_vars_root', choice('top', 'bottom', 'all'), 'top'),
+  yamlExtensions: setting('YAML_FILENAME_EXTENSIONS', 'YAML_FILENAME_EXT', 'yaml_valid_extensions', list, '.yml,.yaml,.json'),
+  varsPlugins: setting('VARIABLE_PLUGINS_ENABLED', 'VARS_ENABLED', 'vars_plugins_enabled', list, 'host_group_vars'),
+  runVarsPlugins: setting('RUN_VARS_PLUGINS', 'RUN_VARS_PLUGINS', 'run_vars_plugins', choice('demand', 'start'), 'demand'),
+  varsPluginStage: setting('stage', 'VARS_PLUGIN_STAGE', 'vars_host_group_vars.stage', choice('all', 'task', 'inventory')),
   privateRoleVars: setting('DEFAULT_PRIVATE_ROLE_VARS', 'PRIVATE_ROLE_VARS', 'private_role_vars', boolean, 'false'),
   injectFacts: setting('INJECT_FACTS_AS_VARS', 'INJECT_FACT_VARS', 'inject_facts_as_vars', boolean, 'true'),
   ansibleManaged: setting('DEFAULT_MANAGED_STR', '', 'ansible_managed', text, 'Ansible managed'),
@@ -91,6 +111,8 @@ export const SETTINGS = {
   taskTimeout: setting('TASK_TIMEOUT', 'TASK_TIMEOUT', 'task_timeout', integer, '0'),
   pollInterval: setting('DEFAULT_POLL_INTERVAL', 'POLL_INTERVAL', 'poll_interval', integer, '15'),
   asyncDirectory: setting('async_dir', 'ASYNC_DIR', 'async_dir', text, '~/.ansible_async'),
+  executable: setting('DEFAULT_EXECUTABLE', 'EXECUTABLE', 'executable', text, '/bin/sh'),
+  taskDebugger: setting('ENABLE_TASK_DEBUGGER', 'ENABLE_TASK_DEBUGGER', 'enable_task_debugger', boolean, 'false'),
   noLog: setting('DEFAULT_NO_LOG', 'NO_LOG', 'no_log', boolean, 'false'),
   runTags: setting('TAGS_RUN', 'RUN_TAGS', 'tags.run', list, ''),
   skipTags: setting('TAGS_SKIP', 'SKIP_TAGS', 'tags.skip', list, ''),
@@ -116,6 +138,7 @@ export const SETTINGS = {
   gatherSubset: setting('DEFAULT_GATHER_SUBSET', 'GATHER_SUBSET', 'gather_subset', list),
   gatherTimeout: setting('DEFAULT_GATHER_TIMEOUT', 'GATHER_TIMEOUT', 'gather_timeout', integer),
   factPath: setting('DEFAULT_FACT_PATH', 'FACT_PATH', 'fact_path', text),
+  factsModules: setting('FACTS_MODULES', 'FACTS_MODULES', 'facts_modules', list, 'smart'),
   factCaching: setting('CACHE_PLUGIN', 'CACHE_PLUGIN', 'fact_caching', text, 'memory'),
   factCachingConnection: setting('CACHE_PLUGIN_CONNECTION', 'CACHE_PLUGIN_CONNECTION', 'fact_caching_connection', path),
   factCachingPrefix: setting('CACHE_PLUGIN_PREFIX', 'CACHE_PLUGIN_PREFIX', 'fact_caching_prefix', text, ''),
@@ -125,6 +148,10 @@ export const SETTINGS = {
   remoteUser: setting('DEFAULT_REMOTE_USER', 'REMOTE_USER', 'remote_user', text),
   remotePort: setting('DEFAULT_REMOTE_PORT', 'REMOTE_PORT', 'remote_port', integer),
   privateKeyFile: setting('DEFAULT_PRIVATE_KEY_FILE', 'PRIVATE_KEY_FILE', 'private_key_file', path),
+  privateKey: setting('private_key', 'PRIVATE_KEY', '', verbatim),
+  privateKeyPassphrase: setting('private_key_passphrase', 'PRIVATE_KEY_PASSPHRASE', '', verbatim),
+  pkcs11Provider: setting('pkcs11_provider', 'PKCS11_PROVIDER', 'ssh_connection.pkcs11_provider', text),
+  sshAgent: setting('SSH_AGENT', 'SSH_AGENT', 'connection.ssh_agent', text, 'none'),
   timeout: setting('DEFAULT_TIMEOUT', 'SSH_TIMEOUT TIMEOUT', 'ssh_connection.timeout timeout', integer, '10'),
   hostKeyChecking: setting('HOST_KEY_CHECKING', 'SSH_HOST_KEY_CHECKING HOST_KEY_CHECKING', 'ssh_connection.host_key_checking host_key_checking', boolean, 'true'),
   sshExecutable: setting('ssh_executable', 'SSH_EXECUTABLE', 'ssh_connection.ssh_executable', text, 'ssh'),
@@ -137,10 +164,24 @@ export const SETTINGS = {
 
   become: setting('DEFAULT_BECOME', 'BECOME', 'privilege_escalation.become', boolean, 'false'),
   becomeMethod: setting('DEFAULT_BECOME_METHOD', 'BECOME_METHOD', 'privilege_escalation.become_method', text, 'sudo'),
-  becomeUser: setting('DEFAULT_BECOME_USER', 'SUDO_USER BECOME_USER', 'sudo_become_plugin.user privilege_escalation.become_user', text, 'root'),
-  becomeExe: setting('DEFAULT_BECOME_EXE', 'SUDO_EXE BECOME_EXE', 'sudo_become_plugin.executable privilege_escalation.become_exe', text),
-  becomeFlags: setting('DEFAULT_BECOME_FLAGS', 'SUDO_FLAGS BECOME_FLAGS', 'sudo_become_plugin.flags privilege_escalation.become_flags', text),
-  becomePassword: setting('become_pass', 'SUDO_PASS BECOME_PASS', 'sudo_become_plugin.password', text),
+  becomeUser: setting('DEFAULT_BECOME_USER', 'BECOME_USER', 'privilege_escalation.become_user', text, 'root'),
+  becomeExe: setting('DEFAULT_BECOME_EXE', 'BECOME_EXE', 'privilege_escalation.become_exe', text),
+  becomeFlags: setting('DEFAULT_BECOME_FLAGS', 'BECOME_FLAGS', 'privilege_escalation.become_flags', text),
+  becomePassword: setting('become_pass', 'BECOME_PASS', '', text),
+  sudoUser: becomeOption('sudo', 'USER', 'user'),
+  sudoExe: becomeOption('sudo', 'EXE', 'executable'),
+  sudoFlags: becomeOption('sudo', 'FLAGS', 'flags'),
+  sudoPassword: becomeOption('sudo', 'PASS', 'password'),
+  sudoDirectory: becomeOption('sudo', 'CHDIR', 'chdir'),
+  suUser: becomeOption('su', 'USER', 'user'),
+  suExe: becomeOption('su', 'EXE', 'executable'),
+  suFlags: becomeOption('su', 'FLAGS', 'flags'),
+  suPassword: becomeOption('su', 'PASS', 'password'),
+  suPrompts: setting('su.localized_prompts', 'SU_PROMPT_L10N', 'su_become_plugin.localized_prompts', list, ''),
+  doasUser: becomeOption('doas', 'USER', 'user'),
+  doasExe: becomeOption('doas', 'EXE', 'executable'),
+  doasFlags: becomeOption('doas', 'FLAGS', 'flags'),
+  doasPassword: becomeOption('doas', 'PASS', 'password'),
   becomeAskPass: setting('DEFAULT_BECOME_ASK_PASS', 'BECOME_ASK_PASS', 'privilege_escalation.become_ask_pass', boolean, 'false'),
   becomePasswordFile: setting('BECOME_PASSWORD_FILE', 'BECOME_PASSWORD_FILE', 'become_password_file', path),
   becomeAllowSameUser: setting('BECOME_ALLOW_SAME_USER', 'BECOME_ALLOW_SAME_USER', 'privilege_escalation.become_allow_same_user', boolean, 'false'),
@@ -200,7 +241,7 @@ export type Settings = {
 export const SETTINGS_WITHOUT_EFFECT: readonly string[] = `
   action_warnings allow_broken_conditionals allow_embedded_templates allow_world_readable_tmpfiles command_warnings
   control_path control_path_dir cow_selection devel_warning internal_poll_interval keep_remote_files
-  local_tmp module_compression no_target_syslog nocows pipelining remote_tmp scp_extra_args scp_if_ssh sftp_batch_mode
+  local_tmp module_compression module_strict_utf8_response no_target_syslog nocows pipelining remote_tmp scp_extra_args scp_if_ssh sftp_batch_mode
   sftp_extra_args strategy_plugins syslog_facility system_warnings transfer_method usetty`
   .trim()
   .split(/\s+/);

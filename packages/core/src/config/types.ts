@@ -13,6 +13,8 @@ export type SettingType<T> = (text: string, origin: Origin) => T;
 
 export const text: SettingType<string> = (value) => value.replace(/^(["'])(.*)\1$/s, '$2');
 
+export const verbatim: SettingType<string> = (value) => value;
+
 export const boolean: SettingType<boolean> = (value, origin) => {
   const parsed = parseBoolean(text(value.replace(/\s+#.*/, ''), origin));
   if (parsed === undefined) throw new ValueError('setting-invalid', `expected true or false, not '${value}'`);

@@ -3,6 +3,7 @@ export * from './inspect/explain.js';
 export * from './inventory/formats.js';
 export * from './inventory/view.js';
 export * from './listing.js';
+export { someRoleHasUnrunPlugins } from './plugins/unrun-plugins.js';
 export * from './preflight/findings.js';
 export * from './preflight/preflight.js';
 export type * from './project/options.js';

@@ -56,18 +56,18 @@ export function firstExisting(candidates: readonly string[], name: string, accep
 }
 
 /** The files that hold the variables of `name`: `name.yml` and its like, or all that are in the folder `name`. */
-export function variableFiles(directory: string, name: string, extensions = ['', ...YAML_EXTENSIONS]): string[] {
+export function variableFiles(directory: string, name: string, extensions: readonly string[]): string[] {
   const found = extensions.map((extension) => join(directory, name + extension)).find(exists);
   if (found === undefined) return [];
-  return isDirectory(found) ? variableFilesIn(found) : [found];
+  return isDirectory(found) ? variableFilesIn(found, extensions) : [found];
 }
 
-function variableFilesIn(directory: string): string[] {
+function variableFilesIn(directory: string, extensions: readonly string[]): string[] {
   return listDirectory(directory)
     .filter((name) => !name.startsWith('.') && !name.endsWith('~'))
     .flatMap((name) => {
       const path = join(directory, name);
-      if (isDirectory(path)) return extname(name) === '' ? variableFilesIn(path) : [];
-      return ['', ...YAML_EXTENSIONS].includes(extname(name)) ? [path] : [];
+      if (isDirectory(path)) return extname(name) === '' ? variableFilesIn(path, extensions) : [];
+      return extensions.includes(extname(name)) ? [path] : [];
     });
 }

@@ -18,6 +18,10 @@ export interface Become {
   readonly password: string | undefined;
   readonly executable: string | undefined;
   readonly flags: readonly string[] | undefined;
+  /** For sudo: where the shell starts. */
+  readonly directory?: string | undefined;
+  /** For su: the words of a password prompt, as regular expressions, besides "Password". */
+  readonly prompts?: readonly string[] | undefined;
 }
 
 export interface Target {

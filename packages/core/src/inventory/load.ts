@@ -1,16 +1,7 @@
 import { dirname, extname, join, resolve } from 'node:path';
 import type { Settings } from '../config/index.js';
 import { ParseError, TsibleError } from '../errors/index.js';
-import {
-  exists,
-  expandHome,
-  isDirectory,
-  isExecutable,
-  listDirectory,
-  positionOf,
-  readBytes,
-  YAML_EXTENSIONS,
-} from '../files/index.js';
+import { exists, expandHome, isDirectory, isExecutable, listDirectory, positionOf, readBytes } from '../files/index.js';
 import { Dict, type Raw, regex, withoutBuiltin } from '../values/index.js';
 import { Inventory } from './inventory.js';
 import { readConstructed } from './sources/constructed.js';
@@ -50,11 +41,8 @@ export function sourceDirectories(sources: readonly string[]): string[] {
 }
 
 /** Reads the sources in order. As in Ansible, a file that cannot be read is a warning unless a setting says otherwise. */
-export async function readSources(
-  sources: readonly (string | Dict<Raw>)[],
-  settings: Settings,
-  context: SourceContext,
-): Promise<void> {
+export async function readSources(sources: readonly (string | Dict<Raw>)[], context: SourceContext): Promise<void> {
+  const { settings } = context;
   let parsed = 0;
   const expand = (entry: string | Dict<Raw>): (string | Dict<Raw>)[] =>
     entry instanceof Dict ? [entry] : expandDirectory(entry, settings);
@@ -93,8 +81,8 @@ async function readSource(source: string, context: SourceContext): Promise<void>
   const isHostList = source.includes(',') && !exists(source);
   const known = inventory.hosts.size;
   try {
-    if (isHostList) readHostList(source, inventory);
-    else await readFileSource(source, context);
+    if (isHostList) requireEnabled(context, 'host_list', 'advanced_host_list');
+    await (isHostList ? readHostList(source, inventory) : readFileSource(source, context));
   } finally {
     const origin = Dict.from<Raw>({ inventory_file: source, inventory_dir: isHostList ? null : dirname(source) });
     for (const host of [...inventory.hosts.values()].slice(known)) inventory.setVariables(host, origin);
@@ -111,22 +99,48 @@ async function readFileSource(path: string, context: SourceContext): Promise<voi
   const bytes = readBytes(path);
   // A file copied from Windows is often executable without being a program.
   const isProgram = /^(?:#!|.ELF)/.test(bytes.toString('latin1', 0, 4));
-  if (isProgram && isExecutable(path)) return readInventoryScript(path, context);
+  if (isProgram && isExecutable(path) && isEnabled(context, 'script')) return readInventoryScript(path, context);
   const extension = extname(path).toLowerCase();
-  if (extension === '.toml') return readPluginInventory(path, 'toml', context);
+  if (extension === '.toml') {
+    requireEnabled(context, 'toml');
+    return readPluginInventory(path, 'toml', context);
+  }
   const source = context.loader.source(path, bytes);
+  const readIni = (): void => {
+    requireEnabled(context, 'ini');
+    readIniInventory(source, context);
+  };
   const looksLikeYaml = /^(?:\s*#.*\n|\s*\n)*(?:---|%YAML|\{|[^\s=[]+:\s*(?:[#{].*)?$)/m.exec(source.text)?.index === 0;
-  if (!YAML_EXTENSIONS.includes(extension) && !(extension === '' && looksLikeYaml))
-    return readIniInventory(source, context);
+  const isYaml = extension === '' ? looksLikeYaml : context.settings.inventoryYamlExtensions.includes(extension);
+  // The file of a plugin has one of these names, whatever the setting says.
+  if (!isYaml && !/^\.ya?ml$/.test(extension)) return readIni();
   const content = context.loader.parse(source) ?? new Dict<Raw>();
   if (!(content instanceof Dict)) {
     const position = Array.isArray(content) ? positionOf(content) : undefined;
-    if (typeof content === 'string' || /^\s*\[/.test(source.text)) return readIniInventory(source, context);
+    if (typeof content === 'string' || /^\s*\[/.test(source.text)) return readIni();
     throw new ParseError('inventory-syntax', 'A YAML inventory must be a mapping of groups.', { position });
   }
   const plugin = content.get('plugin');
-  if (typeof plugin !== 'string') return readYamlInventory(content, context);
+  if (typeof plugin !== 'string') {
+    if (!isYaml) return readIni();
+    requireEnabled(context, 'yaml');
+    return readYamlInventory(content, context);
+  }
+  requireEnabled(context, plugin, 'auto');
   if (withoutBuiltin(plugin) !== 'constructed') return readPluginInventory(path, plugin, context, content);
   context.inventory.reconcile();
   return readConstructed(content, context);
+}
+
+function isEnabled({ settings }: SourceContext, plugin: string): boolean {
+  const shortName = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
+  return settings.inventoryPlugins.some((name) => shortName(name) === shortName(plugin));
+}
+
+function requireEnabled(context: SourceContext, ...plugins: readonly string[]): void {
+  if (plugins.some((plugin) => isEnabled(context, plugin))) return;
+  throw new TsibleError(
+    'inventory-disabled',
+    `The inventory plugin '${plugins[0]}' is not in the setting enable_plugins.`,
+  );
 }

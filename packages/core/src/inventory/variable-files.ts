@@ -1,6 +1,7 @@
 import { join } from 'node:path';
+import type { Settings } from '../config/index.js';
 import { type Loader, listDirectory, variableFiles } from '../files/index.js';
-import type { Dict, Raw } from '../values/index.js';
+import { type Dict, type Raw, withoutBuiltin } from '../values/index.js';
 
 export type VariableFolder = 'group_vars' | 'host_vars';
 
@@ -9,7 +10,22 @@ export class VariableFiles {
   readonly #stems = new Map<string, ReadonlySet<string>>();
   readonly #loaded = new Map<string, readonly Dict<Raw>[]>();
 
-  constructor(private readonly loader: Loader) {}
+  /** Whether the files beside the inventory count as part of it, as they do under `run_vars_plugins = start`. */
+  readonly joinInventory: boolean;
+  /** Whether they, and those beside the playbook, have levels of precedence of their own, as by default. */
+  readonly haveOwnLevels: boolean;
+  readonly #extensions: readonly string[];
+
+  constructor(
+    private readonly loader: Loader,
+    { varsPlugins, varsPluginStage, runVarsPlugins, yamlExtensions }: Settings,
+  ) {
+    const isEnabled = varsPlugins.some((name) => withoutBuiltin(name) === 'host_group_vars');
+    const stage = varsPluginStage ?? (runVarsPlugins === 'start' ? 'inventory' : 'task');
+    this.joinInventory = isEnabled && stage !== 'task';
+    this.haveOwnLevels = isEnabled && stage !== 'inventory';
+    this.#extensions = ['', ...yamlExtensions];
+  }
 
   /** The sets of variables for one group or host, weakest first. */
   of(directories: readonly string[], folder: VariableFolder, name: string): Dict<Raw>[] {
@@ -21,7 +37,7 @@ export class VariableFiles {
     const key = join(folder, name);
     const sets =
       this.#loaded.get(key) ??
-      variableFiles(folder, name).map((path) => this.loader.loadVariables(path, { fresh: true }));
+      variableFiles(folder, name, this.#extensions).map((path) => this.loader.loadVariables(path, { fresh: true }));
     this.#loaded.set(key, sets);
     return sets;
   }
@@ -29,7 +45,13 @@ export class VariableFiles {
   #stemsIn(folder: string): ReadonlySet<string> {
     const stems =
       this.#stems.get(folder) ??
-      new Set(listDirectory(folder).flatMap((name) => [name, name.replace(/\.(?:ya?ml|json)$/, '')]));
+      new Set(
+        listDirectory(folder).flatMap((name) =>
+          this.#extensions.flatMap((extension) =>
+            name.endsWith(extension) ? name.slice(0, name.length - extension.length) : [],
+          ),
+        ),
+      );
     this.#stems.set(folder, stems);
     return stems;
   }

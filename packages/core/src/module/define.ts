@@ -27,6 +27,8 @@ export interface ModuleContext<P extends Params> {
   readonly host: Host;
   readonly checkMode: boolean;
   readonly diffMode: boolean;
+  /** The shell that `ansible_shell_executable` or the setting `executable` chooses for the user's scripts, if any. */
+  readonly shell?: string | undefined;
   readonly signal: AbortSignal;
   warn(message: string): void;
   report(progress: Progress): void;

@@ -1,6 +1,9 @@
 import { join } from 'node:path';
+import { type Settings } from '../config/index.js';
+import { TsibleError } from '../errors/index.js';
 import { isDirectory, isFile, type Loader } from '../files/index.js';
-import { Dict, type Raw } from '../values/index.js';
+import { Dict, type Raw, writtenText } from '../values/index.js';
+import { meetsRequirement } from './requires-ansible.js';
 
 export interface CollectionMember {
   readonly collection: string;
@@ -13,6 +16,7 @@ export class Collections {
   constructor(
     private readonly roots: readonly string[],
     private readonly loader: Loader,
+    private readonly settings: Settings,
   ) {}
 
   /** A role by its full name, or by its short name in one of the collections in `search`. */
@@ -63,7 +67,11 @@ export class Collections {
   }
 
   #runtime(collection: string): Dict<Raw> {
-    const path = join(this.#directory(collection) ?? '/dev/null', 'meta/runtime.yml');
+    return this.#runtimeIn(this.#directory(collection) ?? '/dev/null');
+  }
+
+  #runtimeIn(directory: string): Dict<Raw> {
+    const path = join(directory, 'meta/runtime.yml');
     return isFile(path) ? this.loader.loadVariables(path) : new Dict();
   }
 
@@ -85,7 +93,23 @@ export class Collections {
     const roots = this.roots.map((root) =>
       root.endsWith('/ansible_collections') ? root : join(root, 'ansible_collections'),
     );
-    return roots.map((root) => join(root, ...collection.split('.'))).find(isDirectory);
+    const directory = roots.map((root) => join(root, ...collection.split('.'))).find(isDirectory);
+    if (directory !== undefined && this.settings.collectionVersionMismatch === 'error')
+      this.#checkVersion(collection, directory);
+    return directory;
+  }
+
+  #checkVersion(collection: string, directory: string): void {
+    const { ansibleVersion } = this.settings;
+    const wanted = writtenText(this.#runtimeIn(directory).get('requires_ansible') ?? '');
+    if (meetsRequirement(ansibleVersion, wanted)) return;
+    throw new TsibleError(
+      'collection-version',
+      `Collection ${collection} does not support Ansible version ${ansibleVersion}.`,
+      {
+        hint: `It requires ${wanted}, and the setting collections_on_ansible_version_mismatch is 'error'.`,
+      },
+    );
   }
 }
 

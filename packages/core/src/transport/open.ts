@@ -7,11 +7,20 @@ import type { Transport } from './transport.js';
 
 /** Makes the transports of one run. */
 export function transportFactory(options: ConnectionsOptions): (settings: ConnectionSettings) => Transport {
-  const network = new SshNetwork(options);
+  const networks = new Map<string | undefined, SshNetwork>();
+  const networkOf = (agent: string | undefined): SshNetwork => {
+    const env =
+      agent === undefined ? options.env : { ...options.env, SSH_AUTH_SOCK: agent === 'auto' ? undefined : agent };
+    const network = networks.get(agent) ?? new SshNetwork({ ...options, env });
+    networks.set(agent, network);
+    return network;
+  };
   const inlineKeys = new InlineKeys(options);
   return (settings) => {
     if (settings.kind === 'local') return localTransport(settings, options);
     if (settings.kind !== 'ssh') return containerTransport(settings, options);
-    return settings.privateKey ? inlineKeys.transport(settings, settings.privateKey) : network.transport(settings);
+    return settings.privateKey
+      ? inlineKeys.transport(settings, settings.privateKey)
+      : networkOf(settings.agent).transport(settings);
   };
 }

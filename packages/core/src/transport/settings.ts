@@ -21,6 +21,10 @@ export interface SshSettings extends CommonSettings {
   readonly privateKeyFile: string | undefined;
   /** It takes the place of the user's agent. */
   readonly privateKey?: InlineKey | undefined;
+  /** The setting `ssh_agent`: the path of an agent's socket, or `auto` for an agent that holds only `privateKey`. */
+  readonly agent?: string | undefined;
+  /** The library of a hardware token. `password` is then its PIN, and goes to no server. */
+  readonly pkcs11Provider?: string | undefined;
   /** Arguments for `ssh`, already split: `ssh_args`, `ssh_common_args` and `ssh_extra_args`, in that order. */
   readonly sshArguments: readonly string[];
   readonly sshExecutable: string;

@@ -1,7 +1,7 @@
 import { type Definition, definitionsIn } from '../files/index.js';
 import { Dict } from '../values/index.js';
 import type { Place } from './place.js';
-import { INVENTORY_PRECEDENCE, PRECEDENCE, THE_INVENTORY } from './precedence.js';
+import { inventorySlots, PRECEDENCE, THE_INVENTORY } from './precedence.js';
 import type { Layer } from './scope.js';
 
 export interface RankedDefinition extends Definition {
@@ -14,7 +14,7 @@ export function definitionsAt(place: Place, name: string): RankedDefinition[] {
   const { host } = place;
   const levels = PRECEDENCE.flatMap((slot): { level: string; layers: readonly Layer[] }[] =>
     slot.name === THE_INVENTORY && host !== undefined
-      ? INVENTORY_PRECEDENCE.map((inner) => ({ level: inner.name, layers: inner.layers(place, host) }))
+      ? inventorySlots(place).map((inner) => ({ level: inner.name, layers: inner.layers(place, host) }))
       : [{ level: slot.name, layers: slot.layers(place) ?? [] }],
   );
   const ranked = levels.flatMap(({ level, layers }) =>

@@ -13,12 +13,7 @@ export interface FactCache {
 }
 
 export function openFactCache(settings: Settings, warn: Warn): FactCache | undefined {
-  const plugin = withoutBuiltin(settings.factCaching);
-  if (plugin === 'memory') return undefined;
-  if (plugin !== 'jsonfile') {
-    warn(`The fact cache '${plugin}' is not implemented, so facts are kept for this run only. 'jsonfile' is.`);
-    return undefined;
-  }
+  if (withoutBuiltin(settings.factCaching) !== 'jsonfile') return undefined;
   if (settings.factCachingConnection === undefined) {
     throw new UsageError(
       'setting-invalid',

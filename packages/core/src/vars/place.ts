@@ -60,5 +60,6 @@ export interface Place {
   readonly context?: Context | undefined;
   /** Leaves out `group_vars` and `host_vars`, as the `constructed` plugin does by default. */
   readonly withoutVariableFiles?: boolean | undefined;
+  readonly withoutExtraVars?: boolean | undefined;
   readonly varsFiles?: readonly Dict<Raw>[] | undefined;
 }

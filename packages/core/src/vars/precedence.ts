@@ -1,6 +1,7 @@
-import type { InventoryHost } from '../inventory/index.js';
+import { dirname } from 'node:path';
+import type { InventoryHost, VariableFolder } from '../inventory/index.js';
 import { Dict, mergeVariables, type Raw } from '../values/index.js';
-import { magicLayer, playbookPython } from './magic.js';
+import { magicLayer, playbookPython, searchPathOf } from './magic.js';
 import type { Place, World } from './place.js';
 import { layersFromRoles, layersInRole } from './role-layers.js';
 import { type Layer, LayeredScope } from './scope.js';
@@ -13,14 +14,36 @@ interface Slot {
 
 interface InventorySlot {
   readonly name: string;
+  /** Its name in the setting `precedence`, which orders the levels of groups. */
+  readonly key?: string;
   layers(place: Place, host: InventoryHost): readonly Dict<Raw>[];
 }
 
 const beside = {
   inventory: ({ world, withoutVariableFiles }: Place): readonly string[] =>
-    withoutVariableFiles ? [] : world.inventoryDirectories,
-  playbook: ({ directory }: Place): readonly string[] => (directory === undefined ? [] : [directory]),
+    withoutVariableFiles || !world.variableFiles.haveOwnLevels ? [] : world.inventoryDirectories,
+  playbook: (place: Place): readonly string[] => (place.world.variableFiles.haveOwnLevels ? playbookRoots(place) : []),
 };
+
+/** Under `playbook_vars_root`, the folders of a task's roles and file take the place of the playbook's. */
+function playbookRoots({ world, directory, context }: Place): readonly string[] {
+  if (directory === undefined) return [];
+  const { playbookVarsRoot } = world.settings;
+  if (playbookVarsRoot === 'top' || context === undefined) return [directory];
+  const path = searchPathOf(context, dirname(context.files.at(-1) ?? `${directory}/.`));
+  return playbookVarsRoot === 'bottom' ? path.slice(0, 1) : path;
+}
+
+/** What the inventory says of a group or host. */
+function written(
+  { world, withoutVariableFiles }: Place,
+  folder: VariableFolder,
+  { name, vars }: Pick<InventoryHost, 'name' | 'vars'>,
+) {
+  const { variableFiles, inventoryDirectories } = world;
+  const hasFiles = variableFiles.joinInventory && !withoutVariableFiles;
+  return hasFiles ? [vars, ...variableFiles.of(inventoryDirectories, folder, name)] : [vars];
+}
 
 const allFiles = (where: keyof typeof beside) => (place: Place) =>
   place.world.variableFiles.of(beside[where](place), 'group_vars', 'all');
@@ -35,19 +58,34 @@ const groupFiles = (where: keyof typeof beside) => (place: Place, host: Inventor
 
 /** The part of the table below that depends only on the inventory, and so is cached for each host. */
 export const INVENTORY_PRECEDENCE: readonly InventorySlot[] = [
-  { name: 'the group `all` in the inventory', layers: ({ world }) => [world.inventory.all.vars] },
+  {
+    name: 'the group `all` in the inventory',
+    key: 'all_inventory',
+    layers: (place) => written(place, 'group_vars', place.world.inventory.all),
+  },
   {
     name: 'other groups in the inventory',
-    layers: ({ world }, host) => world.inventory.groupsOf(host).map(({ vars }) => vars),
+    key: 'groups_inventory',
+    layers: (place, host) =>
+      place.world.inventory.groupsOf(host).flatMap((group) => written(place, 'group_vars', group)),
   },
-  { name: '`group_vars/all` beside the inventory', layers: allFiles('inventory') },
-  { name: '`group_vars/all` beside the playbook', layers: allFiles('playbook') },
-  { name: 'other `group_vars` beside the inventory', layers: groupFiles('inventory') },
-  { name: 'other `group_vars` beside the playbook', layers: groupFiles('playbook') },
-  { name: 'the host in the inventory', layers: ({ world }, host) => [...implicitInterpreter(world, host), host.vars] },
+  { name: '`group_vars/all` beside the inventory', key: 'all_plugins_inventory', layers: allFiles('inventory') },
+  { name: '`group_vars/all` beside the playbook', key: 'all_plugins_play', layers: allFiles('playbook') },
+  { name: 'other `group_vars` beside the inventory', key: 'groups_plugins_inventory', layers: groupFiles('inventory') },
+  { name: 'other `group_vars` beside the playbook', key: 'groups_plugins_play', layers: groupFiles('playbook') },
+  {
+    name: 'the host in the inventory',
+    layers: (place, host) => [...implicitInterpreter(place.world, host), ...written(place, 'host_vars', host)],
+  },
   { name: '`host_vars` beside the inventory', layers: hostFiles('inventory') },
   { name: '`host_vars` beside the playbook', layers: hostFiles('playbook') },
 ];
+
+/** The levels in the order that the setting `precedence` gives them. One that it leaves out does not apply. */
+export function inventorySlots({ world }: Place): InventorySlot[] {
+  const ofGroups = world.settings.precedence.flatMap((name) => INVENTORY_PRECEDENCE.filter(({ key }) => key === name));
+  return [...ofGroups, ...INVENTORY_PRECEDENCE.filter(({ key }) => key === undefined)];
+}
 
 export const THE_INVENTORY = 'the inventory';
 
@@ -81,7 +119,7 @@ export const PRECEDENCE: readonly Slot[] = [
   { name: '`set_fact` and `register`', layers: ({ world, host }) => host && [world.store(host.name).runtime] },
   { name: 'role parameters', layers: ({ context }) => context?.role && layersInRole(context.role).params },
   { name: '`vars` and loop variables of dynamic includes', layers: ({ context }) => context?.includeVars },
-  { name: 'extra variables', layers: ({ world }) => [world.extraVars] },
+  { name: 'extra variables', layers: ({ world, withoutExtraVars }) => (withoutExtraVars ? [] : [world.extraVars]) },
   { name: 'other magic variables', layers: (place) => [magicLayer(place, 'run')] },
 ];
 
@@ -105,11 +143,14 @@ export function scopeAt(place: Place): LayeredScope {
 
 export function inventoryLayers(place: Place, host: InventoryHost): readonly Dict<Raw>[] {
   const byHost = place.world.inventory.cached(
-    `layers ${place.withoutVariableFiles} ${place.directory}`,
+    `layers ${place.withoutVariableFiles} ${playbookRoots(place).join('\0')}`,
     () => new Map<InventoryHost, readonly Dict<Raw>[]>(),
   );
   const layers =
-    byHost.get(host) ?? INVENTORY_PRECEDENCE.flatMap((slot) => slot.layers(place, host)).filter(({ size }) => size > 0);
+    byHost.get(host) ??
+    inventorySlots(place)
+      .flatMap((slot) => slot.layers(place, host))
+      .filter(({ size }) => size > 0);
   byHost.set(host, layers);
   return layers;
 }

@@ -19,7 +19,7 @@ import type { FactCache } from './fact-cache.js';
 import { GATHERED } from './facts.js';
 import { HostStore } from './host-store.js';
 import type { OtherSlices, Place, RunChoices, World } from './place.js';
-import { scopeAt } from './precedence.js';
+import { INVENTORY_PRECEDENCE, scopeAt } from './precedence.js';
 import type { LayeredScope } from './scope.js';
 
 export interface VariablesOptions {
@@ -57,13 +57,16 @@ export class Variables implements World {
     this.inventory = options.inventory;
     this.inventorySources = options.inventorySources;
     this.inventoryDirectories = sourceDirectories(options.inventorySources);
-    this.variableFiles = new VariableFiles(options.loader);
+    this.variableFiles = new VariableFiles(options.loader, options.settings);
+    for (const name of options.settings.precedence)
+      if (!INVENTORY_PRECEDENCE.some(({ key }) => key === name))
+        options.warn(`The setting precedence has the unknown entry '${name}', which is ignored.`);
   }
 
   /** Takes up an inventory that was read again, and the `group_vars` and `host_vars` as they are now. */
   replaceInventory(inventory: Inventory): void {
     this.inventory = inventory;
-    this.variableFiles = new VariableFiles(this.options.loader);
+    this.variableFiles = new VariableFiles(this.options.loader, this.settings);
   }
 
   controllerPython(): string | undefined {

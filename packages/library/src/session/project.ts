@@ -1,11 +1,14 @@
 import { fileURLToPath } from 'node:url';
 import {
   type ProjectOptions as EngineOptions,
+  Findings,
   type OwnPlugins,
   type Playbook,
-  type Project,
+  Project,
   parseSlice,
+  preflight,
   type Settings,
+  someRoleHasUnrunPlugins,
 } from '@tsible/core';
 import type { Dict, Value } from '@tsible/core/module';
 import { builtinModules } from '@tsible/modules';
@@ -81,6 +84,26 @@ export async function loadPlaybooks(
   const playbooks: Playbook[] = [];
   for (const source of sources) playbooks.push(await project.loadPlaybook(source, { requireModules }));
   return playbooks;
+}
+
+/**
+ * A role that is included dynamically is loaded in mid-run, too late to refuse its plugins. So where some role has
+ * one that tsible cannot run, the includes are first followed as `--preflight` follows them.
+ */
+export async function checkIncludedRoles(
+  { options, keyring, settings }: Project,
+  playbooks: readonly Playbook[],
+  sources: readonly (string | Value[])[],
+): Promise<void> {
+  const directories = new Set(playbooks.flatMap(({ plays }) => plays.map(({ directory }) => directory)));
+  if (![...directories].some((directory) => someRoleHasUnrunPlugins(directory, settings))) return;
+  const refusals: Error[] = [];
+  const onRefusal = (error: Error): void => void refusals.push(error);
+  const copy = new Project({ ...options, onEvent() {}, onRefusal, isInert: true }, keyring);
+  await copy.addConfiguredPlugins();
+  await copy.readInventory();
+  await preflight(copy, sources, new Findings());
+  if (refusals[0] !== undefined) throw refusals[0];
 }
 
 function tagsOf(tags: PlaybookOptions['tags'] = []): string[] {

@@ -48,10 +48,10 @@ export const command = defineModule({
 export const shell = defineModule({
   ...signature,
   name: 'ansible.builtin.shell',
-  async run({ params, host, checkMode }) {
+  async run({ params, host, checkMode, shell = '/bin/sh' }) {
     const text = params.argv?.map(quoteShellWord).join(' ') ?? params.cmd ?? '';
     if (text.trim() === '') throw noCommand();
-    const argv = [params.executable || '/bin/sh', '-c', text];
+    const argv = [params.executable || shell, '-c', text];
     return execute(host, { cmd: params.argv ?? text, argv }, params, checkMode);
   },
 });

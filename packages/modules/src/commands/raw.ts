@@ -9,8 +9,8 @@ export const raw = defineModule({
     free_form: param.str({ required: true }),
     executable: param.str(),
   },
-  async run({ params, host }) {
-    const argv = [params.executable || defaultShell(await host.identity()), '-c', params.free_form];
+  async run({ params, host, shell = '/bin/sh' }) {
+    const argv = [params.executable || defaultShell(await host.identity(), shell), '-c', params.free_form];
     const result = await host.run(argv, { exactPath: true, live: true });
     const failure = startFailure({ argv }, result);
     return exitOutcome(failure === undefined ? result : { ...result, rc: 127, stderr: failure });
@@ -18,6 +18,6 @@ export const raw = defineModule({
 });
 
 /** Ansible hands the text to sshd, and so to the login shell, unless sudo or the local connection puts `sh` between. */
-function defaultShell({ env }: Identity): string {
-  return (env.SSH_CONNECTION !== undefined && env.SUDO_USER === undefined && env.SHELL) || '/bin/sh';
+function defaultShell({ env }: Identity, shell: string): string {
+  return (env.SSH_CONNECTION !== undefined && env.SUDO_USER === undefined && env.SHELL) || shell;
 }

@@ -5,14 +5,14 @@ import { readLocal } from '../shared/source.js';
 import { findGuard } from './guards.js';
 import { exitOutcome } from './outcome.js';
 
-// Stores standard input as $1 in a private folder and, if all $2 bytes came, runs the command line $3 with it as $0.
+// Stores standard input as $1 in a private folder and, if all $2 bytes came, has the shell $4 run the command line $3 with it as $0.
 const STORE_AND_RUN = `
 folder=$(command -p mktemp -d 2>/dev/null || command -p mktemp -d "$HOME/.tsible.XXXXXX") || exit
 trap 'command -p rm -rf "$folder"' EXIT
 trap 'exit 143' TERM
 command -p cat >"$folder/$1" && command -p chmod 700 "$folder/$1" || exit
 [ $(command -p wc -c <"$folder/$1") -eq "$2" ] || { echo 'The script did not arrive whole.' >&2; exit 1; }
-/bin/sh -c "$3" "$folder/$1" </dev/null`;
+"$4" -c "$3" "$folder/$1" </dev/null`;
 
 export const script = defineAction({
   name: 'ansible.builtin.script',
@@ -26,7 +26,7 @@ export const script = defineAction({
     executable: param.str(),
     decrypt: param.bool({ default: true }),
   },
-  async run({ params, host, checkMode, controller }) {
+  async run({ params, host, checkMode, controller, shell = '/bin/sh' }) {
     const guard = await findGuard(host, params, { cwd: undefined, globs: false });
     if (guard !== undefined) {
       const state = guard.option === 'creates' ? 'exists' : 'does not exist';
@@ -42,8 +42,8 @@ export const script = defineAction({
     }
     const content =
       (params.decrypt ? controller.decryptFile(path) : undefined) ?? readLocal(path, () => readFileSync(path));
-    const line = `${params.executable ?? interpreterOf(content)} "$0"${rest}`;
-    const args = [basename(path), String(content.length), line];
+    const line = `${params.executable ?? interpreterOf(content, shell)} "$0"${rest}`;
+    const args = [basename(path), String(content.length), line, shell];
     const result = await host.script(STORE_AND_RUN, args, {
       stdin: content,
       cwd,
@@ -66,7 +66,7 @@ function splitName(cmd: string): { name: string; rest: string } {
 }
 
 /** Naming the interpreter, as the kernel would, lets the script run from a folder mounted `noexec`. */
-function interpreterOf(content: Buffer): string {
+function interpreterOf(content: Buffer, shell: string): string {
   const start = content.toString('utf8', 0, 256);
   if (/^\ufeff#!|^#!.*\r\n/.test(start)) {
     throw new ModuleError('script-format', "The script's #! line has a byte order mark or a Windows line ending.", {
@@ -74,6 +74,6 @@ function interpreterOf(content: Buffer): string {
     });
   }
   const [, program, argument] = /^#![ \t]*(\S+)[ \t]*(.*?)[ \t]*$/m.exec(start.split('\n')[0] ?? '') ?? [];
-  if (program === undefined) return start.includes('\0') ? '' : '/bin/sh';
+  if (program === undefined) return start.includes('\0') ? '' : quoteShellWord(shell);
   return [program, ...(argument ? [argument] : [])].map(quoteShellWord).join(' ');
 }

@@ -1,13 +1,20 @@
 import { join, parse } from 'node:path';
+import type { Settings } from '../../config/index.js';
 import { isDirectory, isFile, listDirectory, readBytes } from '../../files/index.js';
 
-/** Documentation, backups and Windows' modules. */
-const NOT_MODULES = /^[._]|~$|\.(?:pyc|pyo|swp|bak|orig|rpm|md|txt|rst|ya?ml|ini|cfg|ps1)$/;
+/** Hidden files, leftovers of a patch, and Windows' modules. */
+const NOT_PLUGINS = /^[._]|\.(?:orig|cfg|ps1)$/;
 
-/** The files in a folder of plugins, by the names that they answer to. */
-export function pluginFiles(folder: string, kind: 'modules' | 'python'): [name: string, path: string][] {
+/** The files in a folder of plugins, by the names that they answer to. Modules come with the setting `module_ignore_exts`. */
+export function pluginFiles(
+  folder: string,
+  kind: 'python' | Pick<Settings, 'moduleIgnoreExtensions'>,
+): [name: string, path: string][] {
   return listDirectory(folder)
-    .filter((name) => !NOT_MODULES.test(name) && (kind === 'modules' || name.endsWith('.py')))
+    .filter((name) => !NOT_PLUGINS.test(name))
+    .filter((name) =>
+      kind === 'python' ? name.endsWith('.py') : !kind.moduleIgnoreExtensions.some((end) => name.endsWith(end)),
+    )
     .map((name): [string, string] => [parse(name).name, join(folder, name)])
     .filter(([, path]) => isFile(path) && !isJavaScriptPlugin(path));
 }

@@ -41,7 +41,7 @@ export class ModuleFinder {
 
   /** Of two folders with a module of one name, the first wins, and any wins over the `library` setting. */
   addOwner(directory: string): void {
-    for (const [name, path] of pluginFiles(join(directory, 'library'), 'modules'))
+    for (const [name, path] of pluginFiles(join(directory, 'library'), this.settings))
       if (!this.#files.has(name)) this.#files.set(name, path);
     this.#addActions(join(directory, 'action_plugins'));
   }
@@ -109,7 +109,7 @@ export class ModuleFinder {
     if (this.#actions.has(name)) return bridged(name);
     this.#configured ??= new Map(
       withSubfolders(this.settings.modulePath)
-        .flatMap((folder) => pluginFiles(folder, 'modules'))
+        .flatMap((folder) => pluginFiles(folder, this.settings))
         .reverse(),
     );
     const path = this.#files.get(name) ?? this.#configured.get(name);

@@ -1,4 +1,5 @@
 import type { Settings } from '../../config/index.js';
+import type { TsibleError } from '../../errors/index.js';
 import type { EventListener } from '../../events/index.js';
 import type { VaultSecret } from '../../files/index.js';
 import type { UnknownHostKey } from '../../host/index.js';
@@ -62,6 +63,8 @@ export interface ProjectOptions {
   readonly flushCache?: boolean | undefined;
   /** Lookups that run a program, write a file or use the network fail, rather than act. */
   readonly isInert?: boolean | undefined;
+  /** Takes each setting or plugin that would stop a run, for a caller that runs nothing. By default the first is thrown. */
+  readonly onRefusal?: ((error: TsibleError) => void) | undefined;
   readonly checkMode?: boolean | undefined;
   readonly diffMode?: boolean | undefined;
 }

@@ -20,7 +20,15 @@ export async function gatherPasswords(given: Passwords, sources: Sources): Promi
     given.connectionPassword ?? (await password(askPass, 'SSH password: ', connectionPasswordFile));
   const question = `BECOME password${askPass ? '[defaults to SSH password]' : ''}: `;
   const becomePassword = given.becomePassword ?? (await password(becomeAskPass, question, becomePasswordFile));
-  for (const secret of [connectionPassword, becomePassword, sources.settings.becomePassword])
+  const { settings } = sources;
+  const configured = [settings.becomePassword, settings.sudoPassword, settings.suPassword, settings.doasPassword];
+  for (const secret of [
+    connectionPassword,
+    becomePassword,
+    ...configured,
+    settings.privateKey,
+    settings.privateKeyPassphrase,
+  ])
     sources.secrets.add(secret);
   return {
     connectionPassword,

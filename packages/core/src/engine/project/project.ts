@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from 'node:path';
 import { Bridge, readPythonInventory } from '../../bridge/index.js';
-import { type Settings, settingByName } from '../../config/index.js';
-import { type Position, withoutSourceLine } from '../../errors/index.js';
+import { type Settings, settingByName, unsupportedSettings } from '../../config/index.js';
+import { type Position, type TsibleError, withoutSourceLine } from '../../errors/index.js';
 import { decryptVault, encryptVault, type Keyring, Loader, parseYamlData } from '../../files/index.js';
 import { emptyInventory, type Inventory, readSources, resolveSource } from '../../inventory/index.js';
 import { ModuleRegistry } from '../../module/index.js';
@@ -18,6 +18,7 @@ import { Dict, Expression, type Raw, type Value } from '../../values/index.js';
 import { openFactCache, scopeAt, searchPathOf, Variables } from '../../vars/index.js';
 import { ModuleFinder } from '../plugins/modules.js';
 import { PythonTemplatePlugins } from '../plugins/template-plugins.js';
+import { callbackWarningsOf, unrunConfiguredPlugins, unrunPluginsOf } from '../plugins/unrun-plugins.js';
 import { loadExtraVars } from './extra-vars.js';
 import { HostSelection } from './host-selection.js';
 import type { OwnPlugins, ProjectOptions } from './options.js';
@@ -127,14 +128,16 @@ export class Project {
     const { cwd, env, signal } = this.options;
     const { variables } = this;
     variables.replaceInventory(emptyInventory(this.settings, this.warn));
-    await readSources(this.#sources, this.settings, {
+    await readSources(this.#sources, {
+      settings: this.settings,
       inventory: this.inventory,
       loader: this.loader,
       program: { cwd, env, signal },
       warn: this.warn,
       readWithAnsible: (path) => readPythonInventory(this.bridge, path, this.loader),
-      evaluate: (code, host, usesFiles) => {
-        const scope = scopeAt({ world: variables, directory: undefined, host, withoutVariableFiles: !usesFiles });
+      evaluate: (code, host, sees) => {
+        const without = { withoutVariableFiles: !sees.varsFiles, withoutExtraVars: !sees.extraVars };
+        const scope = scopeAt({ world: variables, directory: undefined, host, ...without });
         const context = { scope, searchPath: [cwd] };
         return code instanceof Expression ? this.templar.evaluate(code, context) : this.templar.render(code, context);
       },
@@ -162,6 +165,7 @@ export class Project {
   /** The plugins that are known before any playbook is read. */
   async addConfiguredPlugins(): Promise<void> {
     const { cwd, playbooks = [] } = this.options;
+    [...unsupportedSettings(this.settings), ...unrunConfiguredPlugins(this.settings)].forEach(this.#refuse);
     const folders = playbooks.map((path) => dirname(resolve(cwd, path)));
     for (const folder of [this.settings.playbookDirectory ?? [], folders].flat())
       await this.addPluginOwner(folder, 'playbook');
@@ -172,6 +176,8 @@ export class Project {
   async addPluginOwner(directory: string, kind: 'playbook' | 'role'): Promise<void> {
     if (this.#pluginOwners.has(directory)) return;
     this.#pluginOwners.add(directory);
+    unrunPluginsOf(directory).forEach(this.#refuse);
+    for (const warning of callbackWarningsOf(directory, this.settings)) this.warn(warning);
     this.bridge.addOwner(directory, kind === 'playbook');
     this.moduleFinder.addOwner(directory);
     await this.pythonPlugins.addOwner(directory);
@@ -183,6 +189,7 @@ export class Project {
     const collections = new Collections(
       [join(directory, 'collections'), ...this.settings.collectionsPath],
       this.loader,
+      this.settings,
     );
     return {
       cwd: this.options.cwd,
@@ -207,6 +214,11 @@ export class Project {
       },
     };
   }
+
+  readonly #refuse = (error: TsibleError): void => {
+    if (this.options.onRefusal === undefined) throw error;
+    this.options.onRefusal(error);
+  };
 
   #addPlugins({ modules, filters, lookups }: OwnPlugins): void {
     for (const module of modules) this.modules.add(module);

@@ -6,6 +6,9 @@ export const NAMES = {
   user: ['ansible_ssh_user', 'ansible_user'],
   password: ['ansible_ssh_password', 'ansible_ssh_pass', 'ansible_password'],
   privateKeyFile: ['ansible_ssh_private_key_file', 'ansible_private_key_file'],
+  privateKey: ['ansible_ssh_private_key', 'ansible_private_key'],
+  privateKeyPassphrase: ['ansible_ssh_private_key_passphrase', 'ansible_private_key_passphrase'],
+  pkcs11Provider: ['ansible_ssh_pkcs11_provider'],
   sshArgs: ['ansible_ssh_args'],
   sshCommonArgs: ['ansible_ssh_common_args'],
   sshExtraArgs: ['ansible_ssh_extra_args'],
@@ -16,6 +19,8 @@ export const NAMES = {
   retries: ['ansible_ssh_retries'],
   become: ['ansible_become'],
   becomeMethod: ['ansible_become_method'],
+  sudoDirectory: ['ansible_sudo_chdir'],
+  suPrompts: ['ansible_su_prompt_l10n'],
 } as const;
 
 export const CONTAINER_NAMES = {

@@ -24,6 +24,7 @@ import type { AnyModule } from '../plugins/modules.js';
 import { moduleOf, positionOfArgument, renderArguments } from './arguments.js';
 import { runBridged } from './bridged.js';
 import { createController, type Requests } from './controller.js';
+import { chosenFactsModules, gatherWith } from './facts-modules.js';
 import type { Item } from './job.js';
 import { LiveReport } from './live.js';
 import { failure, type Outcome, outcomeOf, type PendingEffect } from './outcome.js';
@@ -105,6 +106,7 @@ export async function invoke(call: Call, signal: AbortSignal, standIn?: Host): P
       host,
       checkMode: call.checkMode,
       diffMode: call.diffMode,
+      shell: call.target.connection.shellExecutable,
       signal,
       warn,
       report: live.progress,
@@ -112,7 +114,13 @@ export async function invoke(call: Call, signal: AbortSignal, standIn?: Host): P
     });
   }
 
-  const outcome = await run(call.module, call.args).then(
+  async function start(): Promise<ModuleResult> {
+    const gathers = /^(?:ansible\.(?:builtin|legacy)\.)?gather_facts$/.test(writtenText(task.action));
+    const modules = gathers ? await chosenFactsModules(controller, project.settings.factsModules) : undefined;
+    return modules === undefined ? run(call.module, call.args) : gatherWith(modules, call.args, controller);
+  }
+
+  const outcome = await start().then(
     (returned) => outcomeOf(dictFromPlain(returned)),
     (error: unknown) => {
       signal.throwIfAborted();

@@ -1,11 +1,12 @@
 import { userInfo } from 'node:os';
 import { resolve } from 'node:path';
+import { type Settings } from '../../config/index.js';
 import { TsibleError } from '../../errors/index.js';
 import { expandHome } from '../../files/index.js';
 import type { Become, ConnectionSettings, Target } from '../../host/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import { convert } from '../../module/index.js';
-import { splitShellWords, withoutBuiltin } from '../../values/index.js';
+import { splitShellWords, toText, withoutBuiltin } from '../../values/index.js';
 import type { Batch } from '../play/batch.js';
 import { becomeNames, NAMES } from './connection-variables.js';
 import { resolveContainer } from './container-settings.js';
@@ -56,7 +57,7 @@ export async function resolveConnection(sources: Sources): Promise<ConnectionSet
     (await keywords.keyword('connection', str)) ??
     settings.transport;
   const kind = COLLECTION_NAMES.get(written) ?? withoutBuiltin(written);
-  const shellExecutable = await variables.variable(NAMES.shellExecutable, str);
+  const shellExecutable = (await variables.variable(NAMES.shellExecutable, str)) || configuredShell(settings);
   if (kind === 'local') return { kind, directory: play.directory, shellExecutable };
   if (kind === 'docker' || kind === 'podman') return { ...(await resolveContainer(kind, sources)), shellExecutable };
   if (!['ssh', 'smart', 'paramiko', 'paramiko_ssh'].includes(kind)) {
@@ -65,6 +66,11 @@ export async function resolveConnection(sources: Sources): Promise<ConnectionSet
     });
   }
   const keyFile = (await variables.variable(NAMES.privateKeyFile, str)) || settings.privateKeyFile;
+  const keyText = (await variables.variable(NAMES.privateKey, str)) || settings.privateKey;
+  const passphrase =
+    keyText && ((await variables.variable(NAMES.privateKeyPassphrase, str)) ?? settings.privateKeyPassphrase);
+  const provider = (await variables.variable(NAMES.pkcs11Provider, str)) || settings.pkcs11Provider;
+  const password = (await variables.variable(NAMES.password, str)) ?? run.options.connectionPassword;
   const sshArguments = [
     (await variables.variable(NAMES.sshArgs, str)) ?? settings.sshArgs,
     (await variables.variable(NAMES.sshCommonArgs, str)) ?? settings.sshCommonArgs,
@@ -79,13 +85,34 @@ export async function resolveConnection(sources: Sources): Promise<ConnectionSet
       (await variables.variable(NAMES.user, str)) ||
       (await keywords.keyword('remote_user', str)) ||
       settings.remoteUser,
-    password: (await variables.variable(NAMES.password, str)) ?? run.options.connectionPassword,
-    privateKeyFile: keyFile && resolve(options.cwd, expandHome(keyFile, options.env.HOME)),
+    password,
+    privateKeyFile: keyFile && !keyText ? resolve(options.cwd, expandHome(keyFile, options.env.HOME)) : undefined,
+    privateKey: keyText ? { text: keyText, passphrase } : undefined,
+    pkcs11Provider: provider,
+    agent: settings.sshAgent === 'none' ? undefined : settings.sshAgent,
     sshArguments: sshArguments.flatMap((text) => splitShellWords(text)),
     sshExecutable: (await variables.variable(NAMES.sshExecutable, str)) ?? settings.sshExecutable,
     hostKeyChecking: (await variables.variable(NAMES.hostKeyChecking, bool)) ?? settings.hostKeyChecking,
     timeoutSeconds: (await variables.variable(NAMES.timeout, int)) ?? settings.timeout,
     retries: (await variables.variable(NAMES.retries, int)) ?? settings.sshRetries,
+  };
+}
+
+/** The default is left unsaid, so that every task on a host shares one connection. */
+function configuredShell({ executable }: Settings): string | undefined {
+  return executable === '/bin/sh' ? undefined : executable;
+}
+
+/** A method's own settings, where they win over the general ones. */
+function becomeSettings(settings: Settings, method: string) {
+  const own = method === 'sudo' || method === 'su' || method === 'doas' ? method : undefined;
+  const option = (name: 'User' | 'Exe' | 'Flags' | 'Password') =>
+    (own && settings[`${own}${name}`]) ?? settings[`become${name}`];
+  return {
+    user: option('User') ?? settings.becomeUser,
+    exe: option('Exe'),
+    flags: option('Flags'),
+    password: option('Password'),
   };
 }
 
@@ -102,20 +129,25 @@ async function resolveBecome(
     settings.becomeMethod;
   const method = COLLECTION_NAMES.get(written) ?? withoutBuiltin(written);
   const names = becomeNames(method);
+  const configured = becomeSettings(settings, method);
   const user =
-    (await variables.variable(names.user, str)) || (await keywords.keyword('become_user', str)) || settings.becomeUser;
+    (await variables.variable(names.user, str)) || (await keywords.keyword('become_user', str)) || configured.user;
   const login = connection.kind === 'local' ? userInfo().username : connection.user;
   if (user === login && !settings.becomeAllowSameUser) return undefined;
   const flags =
-    (await variables.variable(names.flags, str)) ??
-    (await keywords.keyword('become_flags', str)) ??
-    settings.becomeFlags;
+    (await variables.variable(names.flags, str)) ?? (await keywords.keyword('become_flags', str)) ?? configured.flags;
   return {
     method,
     user,
-    password: (await variables.variable(names.password, str)) ?? run.options.becomePassword ?? settings.becomePassword,
+    password: (await variables.variable(names.password, str)) ?? run.options.becomePassword ?? configured.password,
     executable:
-      (await variables.variable(names.exe, str)) ?? (await keywords.keyword('become_exe', str)) ?? settings.becomeExe,
+      (await variables.variable(names.exe, str)) ?? (await keywords.keyword('become_exe', str)) ?? configured.exe,
     flags: flags === undefined ? undefined : splitShellWords(flags),
+    ...(method === 'sudo' && {
+      directory: (await variables.variable(NAMES.sudoDirectory, str)) || settings.sudoDirectory,
+    }),
+    ...(method === 'su' && {
+      prompts: (await variables.variable(NAMES.suPrompts, convert.list))?.map(toText) ?? settings.suPrompts,
+    }),
   };
 }

@@ -1,4 +1,4 @@
-import { quoteShellWord } from '../../values/index.js';
+import { quoteShellWord, regex } from '../../values/index.js';
 import type { Become } from '../connections.js';
 import { cannotBecome, TerminalNeededError, wrongPassword } from './failures.js';
 import type { Launcher } from './launcher.js';
@@ -27,7 +27,9 @@ export function suLauncher(become: Become, shell: string, onTerminal: boolean): 
       const command = argv.map(quoteShellWord).join(' ');
       return `${UNTRANSLATED}; ${onTerminal ? withTerminal(command, shell) : `exec ${command}`}`;
     },
-    isPrompt: (output) => /password[^\n]*: ?$/i.test(output),
+    isPrompt: (output) =>
+      regex(`(?i)(?:${['password', ...(become.prompts ?? [])].join('|')})[^\\n]*[:：] ?\\Z`).search(output) !==
+      undefined,
     answer: answerOnce(become),
     release: '\n',
     failure(output, how) {

@@ -14,9 +14,10 @@ export function sudoLauncher(become: Become, shell: string, onTerminal: boolean)
     command(greeting, marker) {
       const flags = become.flags ?? DEFAULT_FLAGS;
       const asking = become.password ? flags.flatMap(withoutNonInteractive) : flags;
+      const chdir = become.directory === undefined ? [] : ['--chdir', become.directory];
       const inner = [shell, '-c', `${greeting}; exec ${quoteShellWord(shell)}`];
       const prompt = signalText(marker, 'prompt');
-      const argv = [...programOf(become), ...asking, '-S', '-p', prompt, '-u', become.user, ...inner];
+      const argv = [...programOf(become), ...asking, ...chdir, '-S', '-p', prompt, '-u', become.user, ...inner];
       const command = argv.map(quoteShellWord).join(' ');
       return onTerminal ? withTerminal(command, shell) : `exec ${command}`;
     },

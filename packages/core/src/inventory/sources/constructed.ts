@@ -82,13 +82,17 @@ class Rules {
   /** Without `strict`, an expression that fails for a host just does not apply to it. */
   async #evaluate(owner: Dict<Raw>, key: Value, host: InventoryHost): Promise<Value | undefined> {
     try {
-      const useVarsFiles = flag(this.config, 'use_vars_plugins', false);
+      const varsFiles = flag(this.config, 'use_vars_plugins', false);
+      // The conditions of `groups` never see extra variables (`settings/files-and-folders`).
+      const extraVars =
+        owner !== this.config.get('groups') &&
+        flag(this.config, 'use_extra_vars', this.context.settings.inventoryUsesExtraVars);
       const written: Raw = owner.get(key) ?? null;
       const isText = key === 'parent_group' && written instanceof Template;
       return await this.context.evaluate(
         isText ? written : new Expression(writtenText(written), positionOf(owner, key)),
         host,
-        useVarsFiles,
+        { varsFiles, extraVars },
       );
     } catch (error) {
       if (!(error instanceof TsibleError) || flag(this.config, 'strict', false)) throw error;

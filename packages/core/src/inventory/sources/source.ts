@@ -1,3 +1,4 @@
+import type { Settings } from '../../config/index.js';
 import type { Loader, ProgramOptions, Warn } from '../../files/index.js';
 import { Dict, type Expression, parseAddress, type Raw, type Template, type Value } from '../../values/index.js';
 import type { Group, Inventory, InventoryHost } from '../inventory.js';
@@ -11,6 +12,7 @@ interface Owner {
 /** What a reader of one inventory source works with. */
 export interface SourceContext {
   readonly inventory: Inventory;
+  readonly settings: Settings;
   readonly loader: Loader;
   readonly program: ProgramOptions;
   readonly warn: Warn;
@@ -19,7 +21,11 @@ export interface SourceContext {
     readonly groups: readonly (Owner & { readonly hosts: readonly string[]; readonly children: readonly string[] })[];
   }>;
   /** Evaluates an expression of the `constructed` plugin over a host's variables. */
-  evaluate(code: Expression | Template, host: InventoryHost, useVarsFiles: boolean): Promise<Value>;
+  evaluate(
+    code: Expression | Template,
+    host: InventoryHost,
+    sees: { readonly varsFiles: boolean; readonly extraVars: boolean },
+  ): Promise<Value>;
 }
 
 /** Adds the hosts that one entry stands for: it may have ranges and a port. */

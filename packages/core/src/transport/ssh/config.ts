@@ -13,6 +13,8 @@ export interface SshConfig {
   readonly port: number;
   readonly user: string;
   readonly password: string | undefined;
+  /** Of the token of `pkcs11_provider`. */
+  readonly pin: string | undefined;
   readonly timeoutMs: number;
   readonly identityFiles: readonly string[];
   /** Whether those are the user's choice, and not OpenSSH's defaults. */
@@ -71,7 +73,8 @@ export function sshConfig(keywords: Keywords, settings: SshSettings, { cwd, env 
     hostname: host,
     port,
     user,
-    password: settings.password || undefined,
+    password: (settings.pkcs11Provider === undefined && settings.password) || undefined,
+    pin: settings.pkcs11Provider === undefined ? undefined : settings.password,
     timeoutMs: 1000 * (Number(option('connecttimeout')) || settings.timeoutSeconds),
     identityFiles: paths('identityfile'),
     namesIdentities: !DEFAULT_PATHS.identityfile?.every((file) => paths('identityfile').includes(path(file))),

@@ -35,6 +35,7 @@ export function sshArguments({
   port,
   user,
   privateKeyFile,
+  pkcs11Provider,
   hostKeyChecking,
   sshArguments: given,
 }: SshSettings): string[] {
@@ -43,6 +44,9 @@ export function sshArguments({
     ...(user === undefined ? [] : ['-l', user]),
     ...(privateKeyFile === undefined ? [] : ['-o', `IdentityFile="${privateKeyFile.replace(/["\\]/g, '\\$&')}"`]),
     ...(hostKeyChecking ? [] : ['-o', 'StrictHostKeyChecking=no']),
+    ...(pkcs11Provider === undefined
+      ? []
+      : ['-o', `PKCS11Provider=${pkcs11Provider}`, '-o', 'PreferredAuthentications=publickey']),
     ...given,
   ];
 }

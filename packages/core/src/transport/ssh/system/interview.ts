@@ -92,6 +92,11 @@ export class Interview {
 
   async #keySecret(question: string): Promise<string | undefined> {
     const { secrets } = this.operator;
+    const { pin } = this.config;
+    if (pin !== undefined && question.startsWith('Enter PIN') && !this.#given.has(question)) {
+      this.#given.set(question, pin);
+      return pin;
+    }
     if (!secrets.has(question)) await this.#waitForTurn();
     const known = this.#given.has(question) || this.#mayBeForged ? undefined : secrets.get(question);
     const secret = known ?? (await this.#ask(question));

@@ -1,0 +1,27 @@
+import { UsageError } from '../errors/index.js';
+import { withoutBuiltin } from '../values/index.js';
+import { SETTINGS, type Settings } from './table.js';
+
+/** An error for each setting whose value could change a result, and that tsible cannot honour. */
+export function unsupportedSettings(settings: Settings): UsageError[] {
+  const { taskDebugger, factCaching, pluginFilters, executable } = settings;
+  return [
+    ...refuseIf(taskDebugger, 'taskDebugger', 'tsible has no task debugger'),
+    ...refuseIf(
+      !['memory', 'jsonfile'].includes(withoutBuiltin(factCaching)),
+      'factCaching',
+      `the fact cache '${factCaching}' is not implemented, but 'memory' and 'jsonfile' are`,
+    ),
+    ...refuseIf(pluginFilters !== undefined, 'pluginFilters', 'lists of rejected modules are not implemented'),
+    ...refuseIf(/\s/.test(executable), 'executable', 'the shell must be a program without arguments'),
+  ];
+}
+
+function refuseIf(isRefused: boolean, key: keyof typeof SETTINGS, reason: string): UsageError[] {
+  const { ini, env } = SETTINGS[key];
+  const names = [ini[0]?.replace(/^defaults\./, ''), ...env.map((name) => `(${name})`)].join(' ');
+  const hint = 'Change or remove the setting. In the environment, it wins over ansible.cfg.';
+  return isRefused
+    ? [new UsageError('setting-unsupported', `The setting ${names} cannot be honoured: ${reason}.`, { hint })]
+    : [];
+}

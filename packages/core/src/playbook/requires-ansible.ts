@@ -1,0 +1,25 @@
+import { compare, pep440Version } from '../values/index.js';
+
+const HOLDS: Readonly<Record<string, (order: number) => boolean>> = {
+  '==': (order) => order === 0,
+  '!=': (order) => order !== 0,
+  '<': (order) => order < 0,
+  '<=': (order) => order <= 0,
+  '>': (order) => order > 0,
+  '>=': (order) => order >= 0,
+  '~=': (order) => order >= 0,
+};
+
+/** Whether a version meets a collection's `requires_ansible`, such as `>=2.15.0,!=2.19.*`. */
+export function meetsRequirement(version: string, requirement: string): boolean {
+  return requirement.split(',').every((clause) => {
+    const [, operator = '', bound = ''] = /^\s*([=!~<>]=|[<>])\s*(\S+)\s*$/.exec(clause) ?? [];
+    // As in Ansible, a requirement that cannot be read rules nothing out.
+    if (operator === '') return true;
+    const isInSeries = `${version}.`.startsWith(bound.replace(/[^.]*$/, ''));
+    if (bound.endsWith('.*')) return isInSeries === (operator !== '!=');
+    return (
+      HOLDS[operator]?.(compare(pep440Version(version), pep440Version(bound))) && (operator !== '~=' || isInSeries)
+    );
+  });
+}
