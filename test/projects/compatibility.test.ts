@@ -78,6 +78,19 @@ ${table(
 
 These tune parts of Ansible that tsible does not have, and are accepted without effect: ${code(SETTINGS_WITHOUT_EFFECT)}.
 Any other key under \`defaults\`, \`ssh_connection\`, \`privilege_escalation\` or \`inventory\` gets a warning.
+
+## What stops a run
+
+tsible cannot honour these, and the result could differ without them. So they stop a run before its first task, and \`--preflight\` lists them as errors.
+
+| What | Where |
+| --- | --- |
+| A vars plugin other than \`host_group_vars\` | In \`vars_plugins\` beside a playbook, in a role or on the configured path; or named in \`vars_plugins_enabled\`. One with \`REQUIRES_ENABLED\` counts only when it is named |
+| A callback that Ansible would run, other than a stdout callback | On the path of the setting \`callback_plugins\`. One beside a playbook or in a role gets a warning |
+| A connection or become plugin with the name of a built-in one, such as \`ssh\` or \`sudo\` | Beside a playbook, in a role or on the configured path |
+| A fact cache other than \`memory\` and \`jsonfile\`; \`enable_task_debugger\`; \`plugin_filters_cfg\`; an \`executable\` with arguments | In the settings |
+
+A role whose name only the run can tell, or that a dynamic include takes from a collection or by its path, stops the run when it is included.
 `;
 
 test('the compatibility page says what the code has', async () => {
