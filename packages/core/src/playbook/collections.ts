@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Settings } from '../config/index.js';
+import type { Settings } from '../config/index.js';
 import { TsibleError } from '../errors/index.js';
 import { isDirectory, isFile, type Loader } from '../files/index.js';
 import { Dict, type Raw, writtenText } from '../values/index.js';

@@ -1,6 +1,6 @@
 import { userInfo } from 'node:os';
 import { resolve } from 'node:path';
-import { type Settings } from '../../config/index.js';
+import type { Settings } from '../../config/index.js';
 import { TsibleError } from '../../errors/index.js';
 import { expandHome } from '../../files/index.js';
 import type { Become, ConnectionSettings, Target } from '../../host/index.js';
