@@ -54,17 +54,16 @@ describe('sudo', () => {
     expect(await whoami(host(settings))).toBe('guarded');
   });
 
-  test('the next task sees a new group, and an untouched shell is kept', async () => {
-    const { host } = openHosts();
+  test('a shell is kept until it is discarded, and an idle one does not hold its user', async () => {
+    const { host, connections } = openHosts();
     const [root, member] = [() => host(login(), sudo()), () => host(login(), sudo({ user: 'member' }))];
     await root().runOrFail(['useradd', 'member']);
     expect((await member().run(['id', '-Gn'])).stdout).toBe('member\n');
     await root().runOrFail(['usermod', '-aG', 'users', 'member']);
+    connections.discardShells([login()]);
     expect((await member().run(['id', '-Gn'])).stdout).toBe('member users\n');
     expect((await member().script('echo $$')).stdout).toBe((await member().script('echo $$')).stdout);
-    const remover = root();
-    await remover.closeShellsOf('member');
-    expect(await remover.run(['userdel', 'member'])).toMatchObject({ rc: 0, stderr: '' });
+    expect(await root().run(['userdel', 'member'])).toMatchObject({ rc: 0, stderr: '' });
   });
 
   test("a user who is shut out of the login's home starts in a folder that they can read", async () => {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { EventListener } from '../events/index.js';
-import { type Connections, createConnections } from '../host/index.js';
+import { type ConnectionSettings, type Connections, createConnections } from '../host/index.js';
 import type { Effect } from '../module/index.js';
 import type { Progress } from './progress.js';
 import type { Passwords } from './project/passwords.js';
@@ -39,7 +39,9 @@ export class RunState {
   readonly inventoryEffects: { readonly effect: Effect; readonly host: string }[] = [];
   /** Modules that `poll: 0` left running on the controller. The run waits for them at its end. */
   readonly background: Promise<void>[] = [];
-  /** Hosts that have been connected to ahead of need. */
+  /** By host name, the connection that its last task without `delegate_to` used. */
+  readonly ownConnections = new Map<string, ConnectionSettings>();
+  /** Hosts whose shell has been started ahead of need. */
   readonly warmed = new Set<string>();
   startAtTask: string | undefined;
   isStepping: boolean;

@@ -21,7 +21,6 @@ export abstract class BaseHost implements Host {
   abstract run(argv: readonly string[], options?: RunOptions): Promise<CommandResult>;
   abstract script(text: string, args?: readonly string[], options?: RunOptions): Promise<CommandResult>;
   abstract identity(): Promise<Identity>;
-  abstract closeShellsOf(user: string): Promise<void>;
   abstract disconnect(): Promise<void>;
   abstract inTurn<T>(name: string, work: () => Promise<T>): Promise<T>;
   abstract dial(address: string, port: number): Promise<Duplex>;

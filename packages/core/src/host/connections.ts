@@ -44,6 +44,8 @@ export interface TaskAccess {
   readonly signal: AbortSignal;
   /** Called once for each request that waits for the target. */
   onRoundTrip(): void;
+  /** Called when a request starts to wait for a free or a new shell, and again when it has one. */
+  readonly onQueue?: ((isQueued: boolean) => void) | undefined;
   readonly watcher?: Watcher | undefined;
 }
 
@@ -55,6 +57,8 @@ export interface Connections {
   host(target: Target, access: TaskAccess): Host;
   /** Runs readers that share their round trips. */
   readJointly(target: Target, access: TaskAccess, readers: readonly Reader[]): Promise<void>;
+  /** Makes later requests start new shells, on every connection to the machines that these lead to. The logins stay. */
+  discardShells(connections: Iterable<ConnectionSettings>): void;
   /** Closes the connection and every shell on it; the next use logs in again. */
   reset(connection: ConnectionSettings): Promise<void>;
   close(): Promise<void>;

@@ -20,7 +20,9 @@ export interface RunOptions {
   readonly ownPipes?: boolean | undefined;
   /** What the program prints is meant for the operator, who is shown it as it arrives. */
   readonly live?: boolean | undefined;
-  /** The script changes nothing, so it may be run ahead of its turn, or in vain. */
+  /** The command as the task's result shows it, which an `async` job keeps for `async_status`. */
+  readonly shownAs?: string | readonly string[] | undefined;
+  /** Read-only: a loop may run it early and discard the result, and other users' idle shells stay open. */
   readonly onlyReads?: boolean | undefined;
   /** Leaves `PATH` as it is. Otherwise the system's `bin` and `sbin` folders are added at its end. */
   readonly exactPath?: boolean | undefined;
@@ -63,8 +65,6 @@ export interface Host {
   identity(): Promise<Identity>;
   /** Expands `~`, `~user` and set variables from the target's environment. */
   expandPath(path: string): Promise<string>;
-  /** Ends the idle shells that run as `user` through become, since `usermod` and `userdel` refuse a user with processes. */
-  closeShellsOf(user: string): Promise<void>;
   /** Lets go of the connection, which closes once no task is using it. The next call logs in again. */
   disconnect(): Promise<void>;
   /** Runs `work` when no other task on this connection is running work of the same name, such as an edit of one file. */

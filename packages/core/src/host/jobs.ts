@@ -71,7 +71,7 @@ export async function startJob(
 }
 
 export async function readJob(host: Host, path: string): Promise<JobState | undefined> {
-  const read = await host.script(READ, [path]);
+  const read = await host.script(READ, [path], { onlyReads: true });
   if (read.rc === 3) return undefined;
   check(read, path);
   const [, rc, seconds, late, record = '', stdout = ''] =

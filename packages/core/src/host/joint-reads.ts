@@ -89,7 +89,6 @@ class ReadingHost extends BaseHost {
   readonly #refuse = async (): Promise<never> => this.reader.refuse();
   readonly run = this.#refuse;
   readonly runAll = this.#refuse;
-  readonly closeShellsOf = this.#refuse;
   readonly disconnect = this.#refuse;
   readonly dial = this.#refuse;
 }

@@ -1,11 +1,12 @@
 import type { Duplex } from 'node:stream';
 import { abortable } from '../transport/index.js';
 import { BaseHost } from './base-host.js';
-import type { Become, TaskAccess, Watcher } from './connections.js';
+import type { Target, TaskAccess, Watcher } from './connections.js';
 import type { Command, CommandResult, Identity, RunOptions } from './host.js';
+import { endIdleProcesses } from './idle-processes.js';
 import type { ScriptCall } from './joint-reads.js';
+import { keyOf, type Login, type Logins } from './logins.js';
 import { withFormatFailure } from './shell/foreign-program.js';
-import type { ShellPool } from './shell/pool.js';
 import type { Job } from './shell/request.js';
 import type { Shell } from './shell/shell.js';
 import { withProgress } from './with-progress.js';
@@ -16,14 +17,13 @@ type HostJob = Job & RunOptions;
 
 /** A task's host, on the pooled shells of its connection. */
 export class ShellHost extends BaseHost {
-  #begun: Promise<void> | undefined;
+  #loginKey: string | undefined;
   #identity: Identity | undefined;
 
   constructor(
-    private readonly pool: () => ShellPool,
-    private readonly become: Become | undefined,
+    private readonly logins: Logins,
+    private readonly target: Target,
     private readonly access: TaskAccess,
-    readonly disconnect: () => Promise<void>,
   ) {
     super();
   }
@@ -54,18 +54,19 @@ export class ShellHost extends BaseHost {
     return { ...identity, env: { ...identity.env, ...this.access.environment } };
   }
 
-  closeShellsOf(user: string): Promise<void> {
-    return this.pool().retireUser(user);
+  async disconnect(): Promise<void> {
+    const login = this.logins.find(this.target.connection);
+    if (login !== undefined) await this.logins.close(login);
   }
 
   inTurn<T>(name: string, work: () => Promise<T>): Promise<T> {
-    return this.pool().turns.take(name, work);
+    return this.#login().pool.turns.take(name, work);
   }
 
   async dial(address: string, port: number): Promise<Duplex> {
     const { signal } = this.access;
     this.access.onRoundTrip();
-    const dialing = this.pool().dial(address, port);
+    const dialing = this.#login().pool.dial(address, port);
     dialing.then(
       (socket) => signal.aborted && socket.destroy(),
       () => {},
@@ -80,32 +81,44 @@ export class ShellHost extends BaseHost {
   }
 
   #exchange(jobs: readonly HostJob[]): Promise<CommandResult[]> {
-    return this.#withShell(async (shell, pool) => {
-      const { watcher, onRoundTrip } = this.access;
+    return this.#withShell(async (shell, login) => {
+      const { watcher, onRoundTrip, signal } = this.access;
+      const exits = jobs.every(({ onlyReads }) => onlyReads)
+        ? []
+        : endIdleProcesses(this.logins, { login, shell, jobs });
+      if (exits.length > 0) {
+        await Promise.all(exits);
+        // After an abort the shell is back in the pool, and may be another task's.
+        signal.throwIfAborted();
+      }
       const isLive = jobs.some(({ live }) => live);
-      const { results, stale } = await shell
+      const { results } = await shell
         .exchange(
           jobs.map((job) => ({
             ...job,
             env: this.#environment(job, shell.identity),
             stdin: watched(job.stdin, watcher),
           })),
-          { watchAccounts: pool.hasBecomeShells, onRoundTrip, onOutput: isLive ? watcher?.output : undefined },
+          { onRoundTrip, onOutput: isLive ? watcher?.output : undefined },
         )
         .finally(() => isLive && watcher?.outputEnd());
-      if (stale) pool.markStale();
       return results.map((result, at) => withFormatFailure(jobs[at], result));
     });
   }
 
-  async #withShell<T>(work: (shell: Shell, pool: ShellPool) => Promise<T> | T): Promise<T> {
-    this.#begun ??= this.pool().retireStale();
-    await this.#begun;
-    const pool = this.pool();
-    return pool.use(this.become, this.access.signal, (shell) => {
+  #withShell<T>(work: (shell: Shell, login: Login) => Promise<T> | T): Promise<T> {
+    const login = this.#login();
+    const { signal, onQueue } = this.access;
+    return login.pool.use({ become: this.target.become, signal, onQueue }, (shell) => {
       this.#identity = shell.identity;
-      return work(shell, pool);
+      return work(shell, login);
     });
+  }
+
+  /** It is looked up for each request, since the last one may have been closed. */
+  #login(): Login {
+    this.#loginKey ??= keyOf(this.target.connection);
+    return this.logins.open(this.target.connection, this.#loginKey);
   }
 
   #environment({ env, exactPath }: RunOptions, identity: Identity): Record<string, string> {

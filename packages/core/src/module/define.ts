@@ -64,6 +64,14 @@ export interface Signature<P extends Params = Params> {
   readonly controllerOnly?: boolean;
   /** It acts only through `host`, and marks its reads `onlyReads`. A loop's items are then tried ahead of their turn. */
   readonly readsAhead?: boolean;
+  /** Its free-form argument is a command line. */
+  readonly runsCommand?: boolean;
+  /** Its work is one `host.run`, so under `async` that program is detached on the host. */
+  readonly detaches?: boolean;
+  /** It gathers the host's facts, and changes nothing. */
+  readonly gathersFacts?: boolean;
+  /** It waits for something outside the run, which may change the host although the module reports no change. */
+  readonly waits?: boolean;
   /** It runs for the first host alone, as `add_host` and `pause` do. */
   readonly firstHostOnly?: boolean;
 }

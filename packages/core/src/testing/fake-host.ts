@@ -22,7 +22,6 @@ export class FakeHost extends BaseHost {
   readonly commands: string[] = [];
   /** The same, with standard input and the other options. */
   readonly calls: Command[] = [];
-  readonly closedUsers: string[] = [];
 
   constructor(
     private readonly replies: FakeReplies,
@@ -47,10 +46,6 @@ export class FakeHost extends BaseHost {
 
   async identity(): Promise<Identity> {
     return this.user;
-  }
-
-  async closeShellsOf(user: string): Promise<void> {
-    this.closedUsers.push(user);
   }
 
   async disconnect(): Promise<void> {

@@ -40,12 +40,11 @@ test('a user that is as wanted takes one round trip', async () => {
   expect(host.roundTrips).toBe(1);
 });
 
-test("a password's hash goes on standard input, after the user's shells are closed", async () => {
+test("a password's hash goes on standard input", async () => {
   const host = fakeHost({ 'script ada yes   ada': userState({ shadow: 'ada:old:1::::::' }), 'chpasswd -e': {} });
   await runModule(user, { host, params: { name: 'ada', password: '$6$a$b' } });
   expect(host.calls).toContainEqual({ argv: ['chpasswd', '-e'], stdin: 'ada:$6$a$b\n' });
   expect(host.commands.join()).not.toContain('$6$');
-  expect(host.closedUsers).toEqual(['ada']);
 });
 
 test('a line break in a hash, which would set another account, is refused before any change', async () => {

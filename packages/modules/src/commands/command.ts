@@ -14,6 +14,8 @@ import { exitOutcome, timings, withoutLineEnds } from './outcome.js';
 
 const signature = {
   checkMode: true,
+  runsCommand: true,
+  detaches: true,
   freeForm: 'cmd',
   obsolete: ['warn'],
   mutuallyExclusive: [['cmd', 'argv']],
@@ -87,7 +89,7 @@ async function execute(
   }
   const stdin = params.stdin && params.stdin_add_newline ? `${params.stdin}\n` : params.stdin;
   const started = Date.now();
-  const result = await host.run(argv, { cwd, stdin, exactPath: true, live: true });
+  const result = await host.run(argv, { cwd, stdin, exactPath: true, live: true, shownAs: cmd });
   const failure = startFailure({ argv, cwd }, result);
   if (failure !== undefined) {
     const line = argv.map(quoteShellWord).join(' ');

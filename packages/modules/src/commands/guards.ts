@@ -33,7 +33,7 @@ export async function findGuard(
 ): Promise<{ readonly option: keyof Guards; readonly path: string } | undefined> {
   const { creates = '', removes = '' } = guards;
   if (creates === '' && removes === '') return undefined;
-  const found = await host.script(FIND_GUARD, [globs ? 'yes' : 'no', creates, removes], { cwd });
+  const found = await host.script(FIND_GUARD, [globs ? 'yes' : 'no', creates, removes], { cwd, onlyReads: true });
   const failure = startFailure({ argv: [], cwd }, found);
   if (failure !== undefined) throw new ModuleError('command-not-started', failure, { result });
   if (found.stdout === 'creates') return { option: 'creates', path: creates };

@@ -4,6 +4,7 @@ import { exitOutcome } from './outcome.js';
 export const raw = defineModule({
   name: 'ansible.builtin.raw',
   checkMode: false,
+  runsCommand: true,
   freeForm: 'free_form',
   params: {
     free_form: param.str({ required: true }),

@@ -17,6 +17,7 @@ command -p cat >"$folder/$1" && command -p chmod 700 "$folder/$1" || exit
 export const script = defineAction({
   name: 'ansible.builtin.script',
   checkMode: true,
+  runsCommand: true,
   freeForm: 'cmd',
   params: {
     cmd: param.str({ required: true }),

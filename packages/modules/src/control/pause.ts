@@ -6,6 +6,7 @@ export const pause = defineAction({
   checkMode: true,
   controllerOnly: true,
   firstHostOnly: true,
+  waits: true,
   params: {
     seconds: param.float(),
     minutes: param.float(),

@@ -5,6 +5,7 @@ export const setup = defineModule({
   name: 'ansible.builtin.setup',
   aliases: ['ansible.builtin.gather_facts'],
   checkMode: true,
+  gathersFacts: true,
   params: {
     gather_subset: param.list(param.str(), { default: ['all'] }),
     gather_timeout: param.int({ default: 10 }),

@@ -41,6 +41,7 @@ type RebootContext = ActionContext<typeof rebootParams>;
 export const waitForConnection = defineAction({
   name: 'ansible.builtin.wait_for_connection',
   checkMode: false,
+  waits: true,
   params: {
     connect_timeout: param.int({ default: 5 }),
     delay: param.int({ default: 0 }),

@@ -39,7 +39,25 @@ export async function runTask(batch: Batch, task: Task, hosts: readonly Inventor
     const inFork = (): Promise<Finished[]> => run.forks(runOn, host);
     return throttle === undefined ? inFork() : throttle(inFork);
   });
+  discardShellsAfterChange(batch, finished.flat(), hosts);
   settle(batch, finished.flat(), plan);
+}
+
+/** A delegated task often acts on its own host from outside, so that host's shells go too. So do all after a `pause`. */
+function discardShellsAfterChange(
+  { run }: Batch,
+  finished: readonly Finished[],
+  hosts: readonly InventoryHost[],
+): void {
+  const jobs = finished.map(({ job }) => job).filter((job) => job.changedConnections !== undefined);
+  if (jobs.length === 0) return;
+  const isForAll = jobs.some(({ info }) => run.project.modules.find(info.action)?.firstHostOnly);
+  const names = (isForAll ? hosts : jobs.map(({ host }) => host)).map(({ name }) => name);
+  for (const name of names) run.warmed.delete(name);
+  run.connections.discardShells([
+    ...jobs.flatMap((job) => [...(job.changedConnections?.values() ?? [])]),
+    ...names.flatMap((name) => run.ownConnections.get(name) ?? []),
+  ]);
 }
 
 function execute(job: Job, task: Task): Promise<Outcome> {

@@ -15,6 +15,7 @@ import { Dict, toJson } from '../../values/index.js';
 import { asyncDirectoryOf } from './controller.js';
 import { withDeadline } from './deadline.js';
 import { type Call, invoke } from './invoke.js';
+import { discardShells, mayHaveChangedHost } from './new-shells.js';
 import { failure, type Outcome, outcomeOf, statusOf } from './outcome.js';
 
 /** A job of an `async` task. */
@@ -27,6 +28,8 @@ interface AsyncJob {
 
 const FIRST_CHECK_MS = 25;
 const LONGEST_CHECK_MS = 1000;
+/** How long past its limit a job is still polled, for the host to record its end. */
+const GRACE_SECONDS = 10;
 
 /**
  * The program of `command` or `shell` is detached on the target, and survives a lost connection and the run's end.
@@ -49,78 +52,114 @@ export async function runAsync(call: Call, seconds: number, signal: AbortSignal)
   const announce = (state: 'running' | 'ok' | 'failed'): void =>
     emit({ type: 'async-status', task: info, host: host.name, jobId: id, state });
   const ticker = setInterval(announce, pollSeconds * 1000, 'running');
-  const outcome = await runJob(job, signal, (target) => awaitExit(job, target, signal)).finally(() =>
-    clearInterval(ticker),
-  );
-  announce(statusOf(outcome) === 'failed' ? 'failed' : 'ok');
+  const running = isDetachable(call)
+    ? runDetached(job, signal, (target) => awaitExit(job, target, signal))
+    : runInline(job, signal);
+  const outcome = await running.finally(() => clearInterval(ticker));
+  const status = statusOf(outcome);
+  if (status !== 'unreachable') announce(status === 'failed' ? 'failed' : 'ok');
   return outcome;
 }
 
 async function leaveRunning(job: AsyncJob, signal: AbortSignal): Promise<Outcome> {
   const { call, path } = job;
   const { run } = call.item.job.batch;
+  const keepResult = ({ result }: Outcome): Promise<void> => writeJob(call.hostFor(run.signal), path, toJson(result));
   await writeJob(call.hostFor(signal), path, toJson(record(job, false)));
-  // A detached command has nothing more to do here: `async_status` reads its files.
-  const handedOver = new Promise<void>((resolve, reject) => {
-    const finished = runJob(job, run.signal, () => new Promise(() => resolve()));
-    finished.then(({ result }) => writeJob(call.hostFor(run.signal), path, toJson(result))).then(resolve, reject);
-  });
-  if (isDetachable(call)) await handedOver;
-  else
+  if (isDetachable(call)) {
+    // Once the command has started, there is nothing more to do here: `async_status` reads its files.
+    await new Promise<void>((resolve, reject) => {
+      runDetached(job, run.signal, () => new Promise(() => resolve()))
+        .then(keepResult)
+        .then(resolve, reject);
+    });
+  } else {
+    const running = runInline(job, run.signal).then(async (outcome) => {
+      await keepResult(outcome);
+      if (mayHaveChangedHost(call, outcome)) discardShells(call);
+    });
     run.background.push(
-      handedOver.catch((error: unknown) => run.project.warn(`The async job ${job.id} was lost: ${String(error)}`)),
+      running.catch((error: unknown) => run.project.warn(`The async job ${job.id} was lost: ${String(error)}`)),
     );
+  }
   return outcomeOf(record(job, false).set('changed', true).set('failed', false));
 }
 
-async function runJob(
+/** Runs a module whose one program is detached on the host. `afterStart` gives that program's result. */
+async function runDetached(
   job: AsyncJob,
   signal: AbortSignal,
   afterStart: (host: Host) => Promise<CommandResult>,
 ): Promise<Outcome> {
   const { call, seconds, path } = job;
   const host = call.hostFor(signal);
-  const run: Host['run'] = async (argv, options) => {
-    const cmd = call.module.name.endsWith('.shell') ? (argv.at(-1) ?? '') : [...argv];
-    await writeJob(
-      host,
-      path,
-      toJson(
-        record(job, false)
-          .set('cmd', call.item.noLog ? null : cmd)
-          .set('limit', seconds)
-          .set('began', Date.now()),
-      ),
-    );
+  const run: Host['run'] = async (argv, { shownAs = argv, ...options } = {}) => {
+    const cmd = typeof shownAs === 'string' ? shownAs : [...shownAs];
+    const started = record(job, false)
+      .set('cmd', call.item.noLog ? null : cmd)
+      .set('limit', seconds)
+      .set('began', Date.now());
+    await writeJob(host, path, toJson(started));
     await startJob(host, path, seconds, { argv, ...options });
     return afterStart(host);
   };
   const detaching = new Proxy(host, { get: (target, key) => (key === 'run' ? run : bound(target, key)) });
-  const outcome = isDetachable(call)
-    ? await invoke(call, signal, detaching)
-    : await withDeadline(seconds, signal, tooSlow(job), (limited) => invoke(call, limited)).catch((error: unknown) =>
-        failure(error, call.task.position),
-      );
+  return asFinished(job, await invoke(call, signal, detaching));
+}
+
+/** Runs a module on the controller, under the job's time limit. Waiting for a shell does not count against it. */
+async function runInline(job: AsyncJob, signal: AbortSignal): Promise<Outcome> {
+  const { call } = job;
+  const timeout = tooSlow(job);
+  try {
+    const outcome = await withDeadline(job.seconds, signal, timeout, (limited, onQueue) => {
+      const hostFor: Call['hostFor'] = (own, listeners) => call.hostFor(own, { ...listeners, onQueue });
+      return invoke({ ...call, hostFor }, limited);
+    });
+    return asFinished(job, outcome);
+  } catch (error) {
+    const lostLink = error === timeout ? await lostLinkTo(call.hostFor(signal)) : undefined;
+    return asFinished(job, failure(lostLink ?? error, call.task.position));
+  }
+}
+
+/** A link that has gone silent looks like a slow job, until a new shell is asked for. */
+function lostLinkTo(host: Host): Promise<UnreachableError | undefined> {
+  return host.script(':', [], { onlyReads: true }).then(
+    () => undefined,
+    (error: unknown) => (error instanceof UnreachableError ? error : undefined),
+  );
+}
+
+function asFinished(job: AsyncJob, outcome: Outcome): Outcome {
   return { ...outcome, result: new Dict([...outcome.result, ...record(job, true)]) };
 }
 
-/** Checks soon at first, so that a quick job is not held up by a long `poll`. */
+/** Checks soon at first, so that a quick job is not held up by a long `poll`. The host enforces the time limit. */
 async function awaitExit(job: AsyncJob, host: Host, signal: AbortSignal): Promise<CommandResult> {
-  const giveUpAt = Date.now() + (job.seconds + 10) * 1000;
-  for (let delayMs = FIRST_CHECK_MS; Date.now() < giveUpAt; delayMs = Math.min(delayMs * 2, LONGEST_CHECK_MS)) {
+  const giveUpAt = Date.now() + (job.seconds + GRACE_SECONDS) * 1000;
+  for (let delayMs = FIRST_CHECK_MS; ; delayMs = Math.min(delayMs * 2, LONGEST_CHECK_MS)) {
     await sleep(delayMs, undefined, { signal });
-    // The job may be restarting the network or sshd. Reading is safe to repeat.
-    const exit = (
-      await readJob(host, job.path).catch((error: unknown) =>
-        error instanceof UnreachableError ? undefined : Promise.reject(error),
-      )
-    )?.exit;
-    if (exit === undefined) continue;
-    await removeJob(host, job.path);
-    if (exit.timedOut) break;
+    const isLastCheck = Date.now() >= giveUpAt;
+    // The job may be restarting the network or sshd, and reading is safe to repeat.
+    const state = await readJob(host, job.path).catch((error: unknown) =>
+      isLinkError(error) && !isLastCheck ? { exit: undefined } : Promise.reject(error),
+    );
+    if (state === undefined)
+      throw new ModuleError(
+        'job-unknown',
+        `The files of the async job are gone, so its outcome is unknown: ${job.path}`,
+      );
+    const { exit } = state;
+    if (exit === undefined && !isLastCheck) continue;
+    if (exit !== undefined) await removeJob(host, job.path);
+    if (exit === undefined || exit.timedOut) throw tooSlow(job);
     return { ...exit, stdoutBytes: Buffer.from(exit.stdout) };
   }
-  throw tooSlow(job);
+}
+
+function isLinkError(error: unknown): boolean {
+  return error instanceof UnreachableError || (error instanceof TsibleError && error.code === 'shell-ended');
 }
 
 function bound(host: Host, key: string | symbol): unknown {
@@ -129,7 +168,7 @@ function bound(host: Host, key: string | symbol): unknown {
 }
 
 function isDetachable({ module }: Call): boolean {
-  return !('isBridged' in module) && /^ansible\.builtin\.(?:command|shell)$/.test(module.name);
+  return !('isBridged' in module) && module.detaches === true;
 }
 
 function tooSlow({ seconds }: AsyncJob): ModuleError {

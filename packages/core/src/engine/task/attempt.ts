@@ -10,6 +10,7 @@ import { withDeadline } from './deadline.js';
 import { shownDelegate } from './delegate.js';
 import { type Call, invoke } from './invoke.js';
 import type { Item } from './job.js';
+import { discardShells, discardShellsIfProgramDiffers, mayHaveChangedHost, noteChange } from './new-shells.js';
 import { NO_TRACEBACK, type Outcome, registered, resultEvent, statusOf } from './outcome.js';
 
 const DEFAULT_RETRIES = 3;
@@ -29,9 +30,10 @@ export async function attemptUntilDone(item: Item, task: Task): Promise<Outcome>
     0,
     (await evaluator.keyword('retries', convert.int)) ?? (task.until.length > 0 ? DEFAULT_RETRIES : 0),
   );
+  discardShellsIfProgramDiffers(call);
   for (let attempt = 1; ; attempt++) {
     job.attempts = Math.max(job.attempts, attempt);
-    let outcome = await runOnce(call);
+    let outcome = await runAndNoteChange(call);
     if (isFinal(outcome)) return outcome;
     if (retries > 0) outcome.result.set('attempts', attempt);
     outcome = await judge(item, task, outcome);
@@ -48,11 +50,24 @@ export async function attemptUntilDone(item: Item, task: Task): Promise<Outcome>
       delayMs,
     });
     await run.pause(delayMs);
+    // A retry waits for the host to change.
+    discardShells(call);
+    noteChange(call);
   }
 }
 
 function isFinal(outcome: Outcome): boolean {
   return statusOf(outcome) === 'unreachable' || outcome.isMistake;
+}
+
+async function runAndNoteChange(call: Call): Promise<Outcome> {
+  let outcome: Outcome | undefined;
+  try {
+    outcome = await runOnce(call);
+    return outcome;
+  } finally {
+    if (mayHaveChangedHost(call, outcome)) noteChange(call);
+  }
 }
 
 async function runOnce(call: Call): Promise<Outcome> {

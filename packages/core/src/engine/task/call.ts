@@ -19,6 +19,7 @@ export async function prepareCall(item: Item, task: Task): Promise<Call> {
   const [target, environment] = module.controllerOnly
     ? [unused, {}]
     : [await targetOf(item), await environmentOf(item, task)];
+  if (!module.controllerOnly && item.delegate === undefined) run.ownConnections.set(job.host.name, target.connection);
   const { secrets } = run.project.options;
   secrets.addPasswordsIn(args);
   secrets.add(target.become?.password);
@@ -33,7 +34,7 @@ export async function prepareCall(item: Item, task: Task): Promise<Call> {
     environment,
     checkMode: (await evaluator.keyword('check_mode', convert.bool)) ?? choices.checkMode,
     diffMode: (await evaluator.keyword('diff', convert.bool)) ?? choices.diffMode,
-    hostFor: (signal, watcher) => run.connections.host(target, { environment, signal, watcher, onRoundTrip }),
+    hostFor: (signal, listeners) => run.connections.host(target, { environment, signal, onRoundTrip, ...listeners }),
     readJointly: (readers) =>
       run.connections.readJointly(target, { environment, signal: run.signal, onRoundTrip }, readers),
   };

@@ -1,16 +1,34 @@
-/** Runs work under a signal that also aborts, with `reason`, after so many seconds. */
+/** A timer cannot wait for longer than this, which is about 24 days. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/**
+ * Runs work under a signal that also aborts, with `reason`, after so many seconds. The work may stop the clock with
+ * `setPaused`, for time that is not its own.
+ */
 export async function withDeadline<T>(
   seconds: number,
   signal: AbortSignal,
   reason: Error,
-  work: (signal: AbortSignal) => Promise<T>,
+  work: (signal: AbortSignal, setPaused: (isPaused: boolean) => void) => Promise<T>,
 ): Promise<T> {
   const deadline = new AbortController();
-  // A timer cannot wait for longer than this, which is about 24 days.
-  const timer = setTimeout(() => deadline.abort(reason), Math.min(seconds * 1000, 2 ** 31 - 1));
+  let [leftMs, since, pauses] = [seconds * 1000, 0, 1];
+  let timer: NodeJS.Timeout | undefined;
+
+  function setPaused(isPaused: boolean): void {
+    if (isPaused && pauses++ === 0) {
+      clearTimeout(timer);
+      leftMs -= performance.now() - since;
+    } else if (!isPaused && --pauses === 0) {
+      since = performance.now();
+      timer = setTimeout(() => deadline.abort(reason), Math.min(leftMs, LONGEST_TIMER_MS));
+    }
+  }
+
+  setPaused(false);
   try {
-    return await work(AbortSignal.any([signal, deadline.signal]));
+    return await work(AbortSignal.any([signal, deadline.signal]), setPaused);
   } finally {
-    clearTimeout(timer);
+    setPaused(true);
   }
 }

@@ -1,6 +1,6 @@
 import { TemplateError, TsibleError, withoutSourceLine } from '../../errors/index.js';
 import { maskSecrets, maskText } from '../../events/index.js';
-import type { Host, Reader, Target, Watcher } from '../../host/index.js';
+import type { Host, Reader, Target, TaskAccess } from '../../host/index.js';
 import {
   ArgumentError,
   bindArguments,
@@ -39,7 +39,7 @@ export interface Call {
   readonly environment: Readonly<Record<string, string>>;
   readonly checkMode: boolean;
   readonly diffMode: boolean;
-  hostFor(signal: AbortSignal, watcher?: Watcher): Host;
+  hostFor(signal: AbortSignal, listeners?: Pick<TaskAccess, 'watcher' | 'onQueue'>): Host;
   readJointly(readers: readonly Reader[]): Promise<void>;
 }
 
@@ -50,7 +50,7 @@ export async function invoke(call: Call, signal: AbortSignal, standIn?: Host): P
   const secrets: string[] = [];
   const warnings: string[] = [];
   const live = new LiveReport(item, secrets);
-  const host = standIn ?? call.hostFor(signal, live);
+  const host = standIn ?? call.hostFor(signal, { watcher: live });
   const { project } = item.job.batch.run;
   const { beforeEffect } = item.evaluator.context;
   const warn = (message: string): void => void warnings.push(message);

@@ -1,4 +1,5 @@
 import type { TaskInfo } from '../../events/index.js';
+import type { ConnectionSettings } from '../../host/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import type { Leaf } from '../../playbook/index.js';
 import type { Dict, Raw } from '../../values/index.js';
@@ -19,6 +20,10 @@ export interface Job {
   roundTrips: number;
   /** The most that any of its items took. */
   attempts: number;
+  /** Set once the job may have changed a host: the connections through which it did so. */
+  changedConnections?: Map<string, ConnectionSettings>;
+  /** The program that the loop's last item ran. */
+  lastProgram?: string | undefined;
   /** Only one item's failure is looked into. */
   isDiagnosed?: boolean;
   /** The inventory with what its items have asked for so far. */

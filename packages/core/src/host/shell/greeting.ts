@@ -4,6 +4,8 @@ import { sayCommand } from './marked-stream.js';
 
 export interface Greeting {
   readonly pid: number;
+  /** Equal for the shells of one machine or container, however they are reached. Only Linux has one. */
+  readonly machineId: string | undefined;
   readonly identity: Identity;
 }
 
@@ -18,10 +20,9 @@ export function greetingCommand(marker: string): string {
     '{ cd . && [ -r . ] || { cd && [ -r . ]; } || cd /; } 2>/dev/null',
     'unset OLDPWD',
     say('begin'),
-    // The first look at a process in /proc sets the date that `_t_stale` compares with.
-    '[ -e /proc/self/. ]',
-    // That is `echo $$`.
-    'eval echo "`printf \'\\44\\44\'`"',
+    '{ read _t_boot </proc/sys/kernel/random/boot_id; read _t_name </proc/sys/kernel/hostname; } 2>/dev/null',
+    // That is `echo $$ $_t_boot $_t_name`.
+    'eval echo "`printf \'\\44\\44 \\44_t_boot \\44_t_name\'`"',
     'umask',
     'LC_ALL=C id',
     'pwd',
@@ -34,17 +35,18 @@ export function greetingCommand(marker: string): string {
 
 export function parseGreeting(text: string): Greeting {
   const [head = '', ...variables] = text.split('\0');
-  const match = /^(\d+)\n([0-7]+)\nuid=(\d+)(?:\((.*?)\))? gid=(\d+).*\n([\s\S]*?)\n?$/.exec(head);
+  const match = /^(\d+)(?: (.+))?\n([0-7]+)\nuid=(\d+)(?:\((.*?)\))? gid=(\d+).*\n([\s\S]*?)\n?$/.exec(head);
   if (match === null) {
     throw new TsibleError('shell-start', `The shell did not say who it runs as: ${head.trim()}`, {
       hint: 'The host needs a POSIX shell, with `id`, `env` and `cat` on its PATH.',
     });
   }
-  const [, pid, umask = '', uid = '', user = uid, gid, cwd = ''] = match;
+  const [, pid, machineId, umask = '', uid = '', user = uid, gid, cwd = ''] = match;
   const pairs = variables.filter((entry) => entry.includes('=')).map((entry) => entry.split(/=(.*)/s, 2));
   const env: Record<string, string> = Object.fromEntries(pairs);
   return {
     pid: Number(pid),
+    machineId,
     identity: { uid: Number(uid), gid: Number(gid), user, umask: Number.parseInt(umask, 8), cwd, env },
   };
 }

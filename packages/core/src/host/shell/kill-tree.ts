@@ -1,6 +1,7 @@
 /**
  * Kills the shell `$1` and its descendants: TERM, then KILL a second later. Each is stopped when found, so that none
  * forks out of sight. The process group would be too much, since daemons that earlier tasks started share it.
+ * The relays ignore TERM, so each `cat` gets KILL at once.
  */
 export const KILL_TREE = `
 processes() {
@@ -35,6 +36,9 @@ done
 kill -KILL "$1"
 kill -TERM $tree
 kill -CONT $tree
+for pid in $tree; do
+  read -r name <"/proc/$pid/comm" && [ "$name" = cat ] && kill -KILL "$pid"
+done
 for _ in 1 2 3 4 5 6 7 8 9 10; do
   running || exit 0
   sleep 0.1

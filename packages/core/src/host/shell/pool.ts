@@ -8,24 +8,45 @@ import type { Shell } from './shell.js';
 import type { ShellStarter } from './starter.js';
 import { Turns } from './turns.js';
 
+/** A short wait for a busy shell is quicker than another login. */
+const WAIT_BEFORE_EXTRA_LOGIN_MS = 1000;
+
 interface Slot {
   readonly key: string;
   readonly become: Become | undefined;
   readonly starting: Promise<Shell>;
   shell?: Shell;
   busy: boolean;
-  /** It started before the account files last changed. */
+  /** It started before the host last changed, so it ends as soon as it is idle. */
   stale: boolean;
+}
+
+export interface PoolOptions {
+  warn(message: string): void;
+  onShellStart(shell: Shell, become: Become | undefined): void;
+  /** A pool on one more login to the same host, for when every shell of this one stays busy. */
+  openExtraPool(): ShellPool;
+}
+
+export interface ShellRequest {
+  readonly become: Become | undefined;
+  readonly signal: AbortSignal;
+  /** Called when the request starts to wait for a free or a new shell, and again when it has one. */
+  readonly onQueue?: ((isQueued: boolean) => void) | undefined;
 }
 
 /** The shells of one connection: for each identity, as many as are in use at once. */
 export class ShellPool {
   readonly turns = new Turns();
+  /** When a request last ended, by `performance.now()`. */
+  lastUsedAt = performance.now();
   /** Least recently used first. */
   readonly #slots = new Set<Slot>();
   readonly #kills = new Set<Promise<void>>();
+  readonly #exits = new Set<Promise<void>>();
   /** A killer's shell is one beyond the limit, so they take turns. */
   readonly #killTurn: LimitFunction;
+  #extra: ShellPool | 'refused' | undefined;
   #waiting: (() => void)[] = [];
   #limit: number;
   #users = 0;
@@ -34,15 +55,10 @@ export class ShellPool {
 
   constructor(
     readonly starter: ShellStarter,
-    private readonly warn: (message: string) => void,
+    private readonly options: PoolOptions,
   ) {
     this.#limit = starter.transport.channelLimit;
     this.#killTurn = pLimit(Number.isFinite(this.#limit) ? 1 : 16);
-  }
-
-  /** Only a shell under become would be any different if it started afresh. */
-  get hasBecomeShells(): boolean {
-    return [...this.#slots].some(({ become }) => become !== undefined);
   }
 
   /** Whether to close it would cut nothing short. */
@@ -63,37 +79,45 @@ export class ShellPool {
 
   warm(become: Become | undefined): void {
     const key = keyOf(become);
-    if (this.#slots.size < this.#limit && ![...this.#slots].some((slot) => slot.key === key)) this.#add(become);
+    const hasShell = [...this.#slots].some((slot) => slot.key === key && !slot.stale);
+    if (this.#slots.size < this.#limit && !hasShell) this.#add(become);
   }
 
   /** Lends a shell. One that comes back with its request unfinished is killed, with all that it runs. */
-  async use<T>(become: Become | undefined, signal: AbortSignal, work: (shell: Shell) => Promise<T> | T): Promise<T> {
+  async use<T>(request: ShellRequest, work: (shell: Shell) => Promise<T> | T): Promise<T> {
+    const { signal, onQueue } = request;
     this.#users++;
+    onQueue?.(true);
     try {
-      const { slot, shell } = await this.#acquire(become, signal);
+      const { pool, slot, shell } = await (onQueue === undefined
+        ? this.#acquire(request)
+        : this.#acquire(request).finally(() => onQueue(false)));
       try {
         signal.throwIfAborted();
         return await abortable(Promise.resolve(work(shell)), signal);
       } finally {
-        if (shell.occupied) await this.#kill(slot, shell);
-        else this.#release(slot);
+        if (shell.occupied) await pool.#kill(slot, shell);
+        else pool.#release(slot);
       }
     } finally {
+      this.lastUsedAt = performance.now();
       if (--this.#users === 0 && this.#closeWhenIdle) await this.close();
     }
   }
 
-  markStale(): void {
-    for (const slot of this.#slots) slot.stale = true;
+  /** No shell that exists now takes another request. A busy one first finishes its own. */
+  discardShells(): void {
+    for (const slot of this.#slots) {
+      slot.stale = true;
+      if (!slot.busy) this.#end(slot);
+    }
+    if (this.#extra instanceof ShellPool) this.#extra.discardShells();
   }
 
-  /** Called between tasks, so that a task which edits sudoers still finishes under the old rules. */
-  retireStale(): Promise<void> {
-    return this.#retire((slot) => slot.stale);
-  }
-
-  retireUser(user: string): Promise<void> {
-    return this.#retire(({ become, shell }) => become !== undefined && (shell?.identity.user ?? become.user) === user);
+  /** Ends the idle shells that match. Returns the exits to wait for, including those of shells that were already ending. */
+  endIdleShells(matches: (shell: Shell | undefined, become: Become | undefined) => boolean): Promise<void>[] {
+    for (const slot of this.#slots) if (!slot.busy && matches(slot.shell, slot.become)) this.#end(slot);
+    return [...this.#exits, ...(this.#extra instanceof ShellPool ? this.#extra.endIdleShells(matches) : [])];
   }
 
   /** Hosts with equal settings share a pool, so one host's reset must not cut another's command short. */
@@ -104,15 +128,28 @@ export class ShellPool {
 
   async close(): Promise<void> {
     await Promise.all(this.#kills);
-    await this.starter.close();
+    await Promise.all([this.starter.close(), this.#extra instanceof ShellPool && this.#extra.close()]);
   }
 
-  async #acquire(become: Become | undefined, signal: AbortSignal): Promise<{ slot: Slot; shell: Shell }> {
+  async #acquire(request: ShellRequest): Promise<{ pool: ShellPool; slot: Slot; shell: Shell }> {
+    const { become, signal } = request;
     for (;;) {
       signal.throwIfAborted();
       const slot = this.#claim(become);
-      const shell = slot === undefined ? await this.#makeRoom(signal) : await this.#shellOf(slot, signal);
-      if (slot !== undefined && shell !== undefined) return { slot, shell };
+      if (slot !== undefined) {
+        const shell = await this.#shellOf(slot, signal);
+        if (shell !== undefined) return { pool: this, slot, shell };
+      } else if (this.#extra instanceof ShellPool) {
+        const extra = this.#extra;
+        try {
+          return await extra.#acquire(request);
+        } catch (error) {
+          // The host may allow only one login, so the request goes back to waiting here.
+          if (signal.aborted || extra.#slots.size > 0) throw error;
+          this.#extra = 'refused';
+          await extra.close();
+        }
+      } else await this.#waitForRoom(signal);
     }
   }
 
@@ -125,7 +162,7 @@ export class ShellPool {
     return slot;
   }
 
-  /** Nothing, if the server allows fewer channels than the pool thought. */
+  /** Returns nothing if the server allows fewer channels than the pool thought. */
   async #shellOf(slot: Slot, signal: AbortSignal): Promise<Shell | undefined> {
     try {
       return slot.shell ?? (await abortable(slot.starting, signal));
@@ -138,16 +175,27 @@ export class ShellPool {
     }
   }
 
-  async #makeRoom(signal: AbortSignal): Promise<undefined> {
+  async #waitForRoom(signal: AbortSignal): Promise<void> {
     const idle = [...this.#slots].find((slot) => !slot.busy);
-    if (idle !== undefined) await this.#retire((slot) => slot === idle);
-    else await abortable(new Promise<void>((resolve) => this.#waiting.push(resolve)), signal);
+    if (idle !== undefined) this.#end(idle);
+    const timer = setTimeout(() => {
+      this.#extra ??= this.options.openExtraPool();
+      this.#wakeWaiting();
+    }, WAIT_BEFORE_EXTRA_LOGIN_MS);
+    try {
+      await abortable(new Promise<void>((resolve) => this.#waiting.push(resolve)), signal);
+    } finally {
+      clearTimeout(timer);
+    }
   }
 
   #add(become: Become | undefined): Slot {
     const slot: Slot = { key: keyOf(become), become, starting: this.starter.start(become), busy: false, stale: false };
     slot.starting.then(
-      (shell) => Object.assign(slot, { shell }),
+      (shell) => {
+        slot.shell = shell;
+        this.options.onShellStart(shell, become);
+      },
       // The tasks before the first use may yet boot the host or install sudo, so a failure ahead of need is dropped.
       (error: unknown) => slot.busy || isFinal(error) || this.#remove(slot),
     );
@@ -155,15 +203,19 @@ export class ShellPool {
     return slot;
   }
 
-  async #retire(matches: (slot: Slot) => boolean): Promise<void> {
-    const leaving = [...this.#slots].filter((slot) => !slot.busy && matches(slot));
-    const finish = async (slot: Slot): Promise<void> => {
-      slot.busy = true;
-      const shell = await slot.starting.catch(() => undefined);
-      await shell?.wire.finish();
-      this.#remove(slot);
-    };
-    await Promise.all(leaving.map(finish));
+  /** The slot stays taken until the shell has exited, since the server counts its channel until then. */
+  #end(slot: Slot): void {
+    slot.busy = slot.stale = true;
+    const exit = slot.starting
+      .then(
+        (shell) => shell.wire.finish(),
+        () => {},
+      )
+      .then(() => {
+        this.#exits.delete(exit);
+        this.#remove(slot);
+      });
+    this.#exits.add(exit);
   }
 
   async #kill(slot: Slot, victim: Shell): Promise<void> {
@@ -185,11 +237,14 @@ export class ShellPool {
       this.#release(killer);
     } catch (error) {
       this.#remove(killer);
-      this.warn(`A command may still be running on the host, which gave no shell to kill it with: ${reasonOf(error)}`);
+      this.options.warn(
+        `A command may still be running on the host, which gave no shell to kill it with: ${reasonOf(error)}`,
+      );
     }
   }
 
   #release(slot: Slot): void {
+    if (slot.stale) return this.#end(slot);
     slot.busy = false;
     this.#remove(slot);
     this.#slots.add(slot);
@@ -197,6 +252,10 @@ export class ShellPool {
 
   #remove(slot: Slot): void {
     this.#slots.delete(slot);
+    this.#wakeWaiting();
+  }
+
+  #wakeWaiting(): void {
     const waiting = this.#waiting;
     this.#waiting = [];
     for (const wake of waiting) wake();

@@ -1,18 +1,5 @@
 import { RELAYS } from './relays.js';
 
-/** What a new login would read afresh. */
-const ACCOUNT_FILES = [
-  '/etc/passwd',
-  '/etc/group',
-  '/etc/environment',
-  '/etc/default/locale',
-  '/etc/security/limits.conf',
-  '/etc/security/limits.d /etc/security/limits.d/*',
-  '/etc/sudoers',
-  '/etc/sudoers.d',
-  '/etc/doas.conf',
-].join(' ');
-
 // The shell's own messages are dropped, since bash quotes the command in them. Descriptor 4 is the channel's stderr.
 const STREAMS = `exec 4>&2 2>/dev/null
 _t_say() { printf '%s%s;' "$_t_marker" "$1"; }
@@ -64,13 +51,5 @@ _t_piped() { { _t_watch 6>&1 4>&- | cat >&4 5>&-; } 5>&1 | cat; return 255; }`;
 const BULK_INPUT = `_t_receive() { head -c "$1" || kill -9 $$; }
 _t_drain() { cat >/dev/null; return "$1"; }`;
 
-// The shell's folder in /proc dates from its start, so the comparison needs neither a fork nor a file.
-const STALENESS = `_t_stale() {
-  [ -d /proc/$$ ] || return 0
-  for _t_account in ${ACCOUNT_FILES}; do
-    [ /proc/$$ -nt "$_t_account" ] || [ ! -e "$_t_account" ] || { _t_say stale; return; }
-  done
-}`;
-
 /** The functions that requests call. It is sent with a shell's first request. */
-export const PRELUDE = `${[STREAMS, EXEC, OWN_PIPES, RELAYS, BULK_INPUT, STALENESS].join('\n')}\n`;
+export const PRELUDE = `${[STREAMS, EXEC, OWN_PIPES, RELAYS, BULK_INPUT].join('\n')}\n`;

@@ -10,7 +10,9 @@
 /** How many commands a pair of relays serves. */
 const TURNS = 127;
 
-const START = `_t_pipes() {
+// A relay ignores SIGTERM, so that a task's `killall cat` does not cut off its own output. It ends with its pipes.
+const START = `_t_relay() { trap '' TERM; exec cat "$@"; }
+_t_pipes() {
   command exec 7<<E 8<<E
 .
 E
@@ -27,8 +29,8 @@ _t_start() {
   while [ $# -le $_t_left ]; do set -- "$@" "$@"; done
   trap 'exec 5>&- 6>&-; wait' EXIT
   _t_pipes && command exec 3<>/proc/self/fd/7 &&
-    _t_pipes && command exec 5>/proc/self/fd/7 && { cat "$@" 3>&- 4>&- 5>&- & _t_out=/proc/$!/fd; } &&
-    _t_pipes && command exec 6>/proc/self/fd/7 && { cat "$@" >&4 3>&- 4>&- 5>&- 6>&- & _t_err=/proc/$!/fd; } &&
+    _t_pipes && command exec 5>/proc/self/fd/7 && { _t_relay "$@" 3>&- 4>&- 5>&- & _t_out=/proc/$!/fd; } &&
+    _t_pipes && command exec 6>/proc/self/fd/7 && { _t_relay "$@" >&4 3>&- 4>&- 5>&- 6>&- & _t_err=/proc/$!/fd; } &&
     _t_alive && _t_unfit=
   exec 7<&- 8<&-
   [ -z "$_t_unfit" ]

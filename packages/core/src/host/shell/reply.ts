@@ -9,8 +9,6 @@ export interface Reply {
   readonly results: CommandResult[];
   /** A daemon holds the job's pipes, so the shell will take no further request. */
   readonly blocked: boolean;
-  /** The account files changed after the shell started. */
-  readonly stale: boolean;
 }
 
 export type OutputListener = (stream: 'stdout' | 'stderr', bytes: Buffer) => void;
@@ -40,7 +38,6 @@ export class ReplyReader {
   readonly #ended = { stdout: 0, stderr: 0 };
   /** Whether the exit code has come on each stream, where it follows the program's own output. */
   readonly #exited = { stdout: false, stderr: false };
-  #stale = false;
   #bytes = 0;
   #quiet: NodeJS.Timeout | undefined;
 
@@ -76,7 +73,6 @@ export class ReplyReader {
     const outcome = this.#outcomes[this.#ended[stream]];
     if (outcome === undefined || this.#isOverLimit) return;
     if (kind === 'send') this.listener.sendPayload();
-    if (kind === 'stale') this.#stale = true;
     if (kind === 'refused') outcome.refusal = { notStarted: first === 'cwd' ? 'cwd' : 'program', rc: Number(second) };
     if (kind === 'exit') {
       const code = Number(first);
@@ -114,7 +110,7 @@ export class ReplyReader {
 
   #finish(blocked: boolean): void {
     this.cancel();
-    this.listener.done({ results: this.#outcomes.map(toResult), blocked, stale: this.#stale });
+    this.listener.done({ results: this.#outcomes.map(toResult), blocked });
   }
 }
 

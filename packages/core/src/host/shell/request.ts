@@ -28,7 +28,7 @@ export class RequestWriter {
   readonly #scripts = new Map<string, string>();
 
   /** The braces make the shell parse the whole request first, so one that is cut short runs nothing. */
-  write(jobs: readonly Job[], marker: string, watchAccounts: boolean): Request {
+  write(jobs: readonly Job[], marker: string): Request {
     const parts = jobs.map((job) => ({ job, setup: setupText(job), words: job.words.map(quote).join(' ') }));
     const lines = [`{ _t_marker=${marker}`];
     const payloads: Payload[] = [];
@@ -39,7 +39,7 @@ export class RequestWriter {
       const command = job.ownPipes ? '_t_piped' : `(${setup}${body}) 2>&4 3>&- 4>&- 5>&- 6>&-`;
       const end = isRelayed ? '_t_end_relayed' : '_t_end';
       lines.push(isRelayed ? '_t_relayed' : withInput(command, job.stdin, payloads));
-      lines.push(watchAccounts ? `_t_status=$?; _t_stale; ${end} $_t_status` : `${end} $?`);
+      lines.push(`${end} $?`);
     }
     return { text: `${lines.join('\n')}; }\n`, payloads };
   }

@@ -13,8 +13,6 @@ const FIRST_PROBE_MS = 1000;
 const LONGEST_PROBE_MS = 600_000;
 
 export interface ExchangeOptions {
-  /** Whether to look for changes to the account files after each job. */
-  readonly watchAccounts?: boolean;
   /** Called each time that the controller sends something and has to wait. */
   onRoundTrip?(): void;
   readonly onOutput?: OutputListener | undefined;
@@ -23,6 +21,7 @@ export interface ExchangeOptions {
 /** A long-lived shell on the target, which takes one request at a time. */
 export class Shell {
   readonly pid: number;
+  readonly machineId: string | undefined;
   readonly identity: Identity;
   readonly #requests = new RequestWriter();
   #prelude = PRELUDE;
@@ -30,9 +29,10 @@ export class Shell {
 
   constructor(
     readonly wire: Wire,
-    { pid, identity }: Greeting,
+    { pid, machineId, identity }: Greeting,
   ) {
     this.pid = pid;
+    this.machineId = machineId;
     this.identity = identity;
   }
 
@@ -42,13 +42,10 @@ export class Shell {
   }
 
   /** A request is written once. If no reply comes, nobody knows whether it ran, and it is not sent again. */
-  exchange(
-    jobs: readonly Job[],
-    { watchAccounts = false, onRoundTrip, onOutput }: ExchangeOptions = {},
-  ): Promise<Reply> {
+  exchange(jobs: readonly Job[], { onRoundTrip, onOutput }: ExchangeOptions = {}): Promise<Reply> {
     const { wire } = this;
     const marker = newMarker();
-    const { text, payloads } = this.#requests.write(jobs, marker, watchAccounts);
+    const { text, payloads } = this.#requests.write(jobs, marker);
     return new Promise((resolve, reject) => {
       const send = (data: string | Payload): void => {
         onRoundTrip?.();

@@ -14,6 +14,7 @@ const START_GRACE_SECONDS = 20;
 export class ShellStarter {
   readonly #wires = new Set<Wire>();
   #closed = false;
+  #hasStarted = false;
   /** Remembered, since sudo reports each try without one as an incident. */
   #sudoNeedsTerminal = false;
 
@@ -22,7 +23,18 @@ export class ShellStarter {
     private readonly settings: ConnectionSettings,
   ) {}
 
+  /** An earlier task may have cut the link. Starting a shell changes nothing, so it is tried once more on a new login. */
   async start(become: Become | undefined): Promise<Shell> {
+    const wasLoggedIn = this.#hasStarted;
+    const shell = await this.#startWithTerminalIfNeeded(become).catch((error: unknown) => {
+      const isLost = error instanceof TsibleError && error.code === 'connection-lost';
+      return wasLoggedIn && isLost ? this.#startWithTerminalIfNeeded(become) : Promise.reject(error);
+    });
+    this.#hasStarted = true;
+    return shell;
+  }
+
+  async #startWithTerminalIfNeeded(become: Become | undefined): Promise<Shell> {
     try {
       return await this.#start(become, become?.method === 'sudo' && this.#sudoNeedsTerminal);
     } catch (error) {

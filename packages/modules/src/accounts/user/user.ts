@@ -74,7 +74,6 @@ async function ensureSshKey(
 }
 
 async function runTools(host: Host, name: string, commands: readonly Command[]): Promise<ModuleResult> {
-  if (commands.length > 0) await host.closeShellsOf(name);
   let [stdout, stderr] = ['', ''];
   for (const { argv, stdin } of commands) {
     const output = await runTool(host, argv, (rc) => ({ name, rc }), { stdin });
