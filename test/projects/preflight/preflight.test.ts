@@ -169,3 +169,11 @@ test('the example cluster, with every shipped role, has no fault', () => {
 
   expect([status, stdout]).toEqual([0, expect.stringMatching(/^0 errors, 0 warnings\.\n/)]);
 });
+
+test("a keyword's fault is judged by its cause, whatever words its value has", async () => {
+  const findingsFor = async (strategy) =>
+    (await inspect({ 'play.yml': `- {hosts: a, strategy: "${strategy}"}` })).findings.map(({ severity }) => severity);
+
+  expect(await findingsFor('undefined_thing')).toEqual(['error']);
+  expect(await findingsFor('{{ chosen_later }}')).toEqual([]);
+});

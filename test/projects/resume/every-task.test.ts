@@ -115,7 +115,9 @@ test.each(PLACES)('after $task fails on $host, a resumed run ends as an uninterr
   const project = embedded({ ...FILES, stop: `${host}:${task} fail\n` });
   expect((await project.start({ journal: 'journal' }).result).exitCode).toBe(2);
 
-  const resumed = await project.start({ journal: 'journal', resume: true }).result;
+  // `always` has run a command since the body failed, which may have undone earlier work.
+  const resumeUnknown = task === 'body' ? 'skip' : undefined;
+  const resumed = await project.start({ journal: 'journal', resume: true, resumeUnknown }).result;
 
   const logs = logsOf(project);
   const expected = structuredClone((await uninterrupted()).logs);
@@ -135,7 +137,7 @@ test.each(PLACES)(
 
     await expect(project.start({ journal: 'journal', resume: true }).result).rejects.toMatchObject({
       code: 'journal-unknown',
-      message: expect.stringMatching(new RegExp(`:\\d+\\) on ${host}$`)),
+      message: expect.stringMatching(new RegExp(`:\\d+\\) on ${host}: it had begun[^\\n]*$`)),
     });
     const resumed = await project.start({ journal: 'journal', resume: true, resumeUnknown: isDone ? 'skip' : 'repeat' })
       .result;

@@ -1,27 +1,8 @@
-import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { embedded } from '../../support/library.js';
 import { play } from '../../support/project.js';
-import { RUN } from './format-1/run.js';
-
-const log = (word) => `- name: ${word}\n  shell: echo ${word} >> log-{{ inventory_hostname }}`;
-const GATE = '- name: gate\n  shell: test -e open -o {{ inventory_hostname }} != a';
-const PLAIN = [log('one'), log('two'), GATE, log('three')].join('\n');
-
-/** A project whose first run has failed at the gate, which is now open. */
-function stopped(tasks = PLAIN, { hosts = 'a', files = {}, flags = '', setup = ':' } = {}) {
-  const project = embedded({ 'play.yml': play(tasks, hosts), ...files });
-  expect(project.run(`${setup}; tsible-playbook play.yml --journal j ${flags}`).status).toBe(2);
-  writeFileSync(`${project.folder}/open`, '');
-  const path = `${project.folder}/j/${readdirSync(`${project.folder}/j`)[0]}`;
-  return {
-    ...project,
-    path,
-    journal: () => readFileSync(path, 'utf8'),
-    edit: (change) => writeFileSync(`${project.folder}/play.yml`, change(project.read('play.yml'))),
-    resume: (more = flags) => project.run(`tsible-playbook play.yml --journal j --resume ${more}`),
-  };
-}
+import { GATE, log, PLAIN, stopped } from './stopped.js';
 
 test('the command says where it goes on, shows only what it runs, and counts the whole run', () => {
   const { resume, read, path, folder } = stopped();
@@ -109,34 +90,13 @@ test('a run_once loop goes on with the host that began it, though an earlier hos
   expect([resume().status, read('log')]).toEqual([0, '1\n2\n']);
 });
 
-test('with a key, the finished items of a no_log loop are known by their values', () => {
+test('the finished items of a no_log loop are known by their values', () => {
   const { resume, read } = stopped(`${ITEMS}\n  loop: "{{ list | list }}"\n  no_log: true`, {
     files: { pw: 'pw' },
     flags: '--journal-key-file pw -e list=123',
   });
 
   expect([resume('--journal-key-file pw -e list=134').status, read('log')]).toEqual([0, '1\n3\n4\n']);
-});
-
-test.each([
-  ['repeat', '1\n1\n2\n'],
-  ['skip', '1\n2\n'],
-])('finished items whose results could not be kept wait for the choice to %s them', (choice, expected) => {
-  const { resume, read } = stopped(`${ITEMS}\n  loop: [1, 2]\n  no_log: true\n  register: r`);
-
-  expect(resume()).toMatchObject({ status: 1, stderr: expect.stringContaining('a has finished items of the task') });
-  expect([resume(`--resume-unknown ${choice}`).status, read('log')]).toEqual([0, expected]);
-});
-
-test('with no key, what other tasks copy from a no_log result is left out too', () => {
-  const { resume, journal } = stopped(`- {command: echo MARKER-123, register: token, no_log: true}
-- set_fact: {join: "join --token {{ token.stdout }}"}
-- add_host: {name: holder, token: "{{ token.stdout }}"}
-${GATE}
-- debug: {var: join}`);
-
-  expect(journal()).not.toContain('MARKER');
-  expect(resume().stderr).toContain("'join' of the task 'set_fact' (play.yml:5) is needed");
 });
 
 test('gathered facts are restored, not gathered again', () => {
@@ -152,15 +112,6 @@ test('a task that changed something and failed still notifies, though it finds n
   const { resume, read } = stopped(tasks);
 
   expect([resume().stdout, read('log-a')]).toEqual([expect.stringContaining('ok: [a]'), 'restart\n']);
-});
-
-test('a rescue that only passes its failure on resumes at the task that failed', () => {
-  const indented = (text) => text.replace(/^/gm, '  ');
-  const { resume, read } = stopped(
-    `- block:\n${indented(`${log('one')}\n${GATE}\n${log('two')}`)}\n  rescue:\n${indented(`${log('undo')}\n- fail:`)}`,
-  );
-
-  expect([resume().status, read('log-a')]).toEqual([0, 'one\nundo\ntwo\n']);
 });
 
 test('the name in an include that failed may be mended', () => {
@@ -215,9 +166,9 @@ test('a write that was cut off is as if it had not been made', () => {
 });
 
 test.each([
-  ['a changed byte', (text) => text.replace('"changed"', '"chonged"'), 'is damaged at line 3'],
+  ['a changed byte', (text) => text.replace(/^(.*\n.*\n)/, '$1x'), 'is damaged at line 3'],
   ['a lost line', (text) => text.replace(/\n.*\n/, '\n'), 'is damaged at line 2'],
-  ['a newer format', (text) => text.replace('"version":1', '"version":2'), 'has the format 2'],
+  ['a newer format', (text) => text.replace('"version":2', '"version":3'), 'has the format 3'],
   ['another content', () => 'Dear diary\n', 'is not a journal of tsible'],
   ['no content', () => '', 'is not a journal of tsible'],
 ])('a journal with %s is refused and left, by a resume and by a new run', (_, spoil, reason) => {
@@ -272,50 +223,55 @@ test.each([
   expect([resume().status, read('out')]).toEqual([0, 'MARKER short']);
 });
 
-test('with no key a secret is left out, and a resume that needs it names the task', () => {
-  const { resume, journal } = stopped(`${HIDDEN}\n- set_fact: {kept: "{{ ansible_password }}"}\n${GATE}\n${USE}`, {
-    flags: '-e ansible_password=MARKER123',
-  });
+test('with no password, a private key is made outside the folder, and the journal opens with it alone', () => {
+  const { resume, read, journal, folder, run } = stopped(`${HIDDEN}\n- set_fact: {kept: short}\n${GATE}\n${USE}`);
+  const key = `${folder}/.local/state/tsible/journal.key`;
 
-  expect(journal()).not.toContain('MARKER');
-  expect(resume()).toMatchObject({
-    status: 1,
-    stdout: '',
-    stderr: expect.stringContaining("'hidden' of the task 'command' (play.yml:4) is needed"),
-  });
+  expect(journal()).not.toMatch(/MARKER|short|gate|play\.yml/);
+  expect(statSync(key).mode & 0o777).toBe(0o600);
+  expect(run('XDG_STATE_HOME=$PWD/other tsible-playbook play.yml --journal j --resume').stderr).toContain(
+    'no password that was given opens it',
+  );
+  expect([resume().status, read('out')]).toEqual([0, 'MARKER short']);
 });
 
-test('a secret that is left out and not needed is no obstacle, and one that a template file needs fails its task', () => {
-  expect(stopped(`${HIDDEN}\n${GATE}`).resume().status).toBe(0);
+test('a folder that would hold the key is refused before anything runs', () => {
+  const { run } = embedded({ 'play.yml': play(log('one')) });
 
-  const { resume } = stopped(`${HIDDEN}\n${GATE}\n- template: {src: t, dest: out}`, {
-    files: { t: '{{ hidden | default(1) }}' },
-  });
-
-  expect(resume()).toMatchObject({
-    status: 2,
-    stdout: expect.stringContaining("of the task 'command' (play.yml:4) is needed"),
+  expect(run('tsible-playbook play.yml --journal ~; ls log-a')).toMatchObject({
+    stdout: '',
+    stderr: expect.stringContaining('would hold its own key'),
   });
 });
 
 test.each([
-  ['plain', undefined],
-  ['encrypted', 'pw'],
-])('a %s journal of format 1 is resumed whole', async (name, vaultPassword) => {
-  const { start, folder, run } = embedded();
-  cpSync(new URL('format-1', import.meta.url), folder, { recursive: true });
-  run(`chmod 600 ${name}/*`);
+  [
+    'a list in a loop',
+    '- set_fact: {all: "{{ all | default([]) + [item | hash] }}"}\n  loop: \'{{ items }}\'\n  register: r',
+  ],
+  ['a mapping over includes', "- include_tasks: add.yml\n  loop: '{{ items }}'\n  loop_control: {extended: true}"],
+])('the journal of %s grows in proportion to it', (_, task) => {
+  const files = { 'add.yml': '- set_fact: {all: "{{ all | default({}) | combine({item | hash: item}) }}"}' };
+  const sizeFor = (count) => {
+    const flags = `-e '{"items": ${JSON.stringify([...Array(count).keys()].map(String))}}'`;
+    const { journal, resume } = stopped(`${task}\n${GATE}\n- debug: {msg: "n={{ all | length }}"}`, { files, flags });
+    const size = journal().length;
+    expect(resume().stdout).toContain(`n=${count}`);
+    return size;
+  };
 
-  const { hosts } = await start({
-    ...RUN,
-    journal: name,
-    resume: true,
-    vaultPassword,
-    extraVars: { folder, is_open: true },
-  }).result;
+  expect(sizeFor(400) / sizeFor(100)).toBeLessThan(5);
+});
 
-  expect(hosts.a.tasks.map(({ task }) => task.name)).toEqual(['gate', 'show', 'restart']);
-  expect(hosts.a.tasks[1].result.msg).toBe(
-    'one [1.0, 1180591620717411303424, datetime.datetime(2024, 2, 29, 0, 0), {1: None}] a-lazy here caught',
+test("a module of the project's that is named setup is not taken for fact gathering", () => {
+  const { run } = embedded({
+    'play.yml': play('- setup:'),
+    'library/setup': '#!/bin/sh\nkill -9 "$(cat pid)"',
+    run: 'echo $$ > pid; exec tsible-playbook play.yml --journal j',
+  });
+  run('sh run');
+
+  expect(run('tsible-playbook play.yml --journal j --resume').stderr).toContain(
+    "'setup' (play.yml:4) on a: it had begun",
   );
 });

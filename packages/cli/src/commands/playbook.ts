@@ -36,12 +36,12 @@ export const playbookCommand = defineCommand({
     journal: ownOption('--journal FOLDER', "Record the run's progress there, so that it can be resumed."),
     journalKeyFile: ownOption(
       '--journal-key-file FILE',
-      'Encrypt the journal with the password in this file, and not with the vault password.',
+      'Encrypt the journal with the password in this file, and not with the vault password or your own key.',
     ),
     resume: ownOption('--resume', 'Carry each host on from its first unfinished task in the journal.'),
     resumeUnknown: ownOption(
       '--resume-unknown repeat|skip',
-      'What to do with a task that had begun, and whose outcome is unknown.',
+      'What to do with tasks whose work may not be in place, such as one that was cut off.',
     ),
     tui: ownOption('--tui', 'Show the run live, on the whole terminal. Without a terminal, print the text.'),
     ...OUTPUT_OPTIONS,

@@ -10,6 +10,7 @@ export type * from './project/options.js';
 export * from './project/passwords.js';
 export * from './project/project.js';
 export * from './project/vault.js';
+export type { Loaded } from './resume/plan.js';
 export * from './resume/resume.js';
 export type { RunResult } from './run.js';
 export type { RunOptions } from './run-state.js';

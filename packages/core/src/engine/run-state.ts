@@ -37,7 +37,7 @@ export class RunState {
   readonly forks: LimitFunction;
   /** What `add_host` and `group_by` did, to be done again after the inventory is refreshed. */
   readonly inventoryEffects: { readonly effect: Effect; readonly host: string }[] = [];
-  /** Modules that `poll: 0` left running on the controller. The run waits for them at its end. */
+  /** Modules that `poll: 0` left running on the controller. The playbook waits for them before its recap. */
   readonly background: Promise<void>[] = [];
   /** By host name, the connection that its last task without `delegate_to` used. */
   readonly ownConnections = new Map<string, ConnectionSettings>();

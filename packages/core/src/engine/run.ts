@@ -36,7 +36,6 @@ export async function runPlaybooks(
       await runPlaybook(run, playbook);
       if (exitCodeOf(run) !== 0) break;
     }
-    await Promise.all(run.background).catch((error: unknown) => unlessInterrupted(run, error));
   } finally {
     await run.connections.close();
   }
@@ -59,6 +58,7 @@ async function runPlaybook(run: RunState, playbook: Playbook): Promise<void> {
     const next = await runPlay(run, play, env).catch((error: unknown) => unlessInterrupted(run, error));
     if (next !== 'continue' || run.isHalted) break;
   }
+  await Promise.all(run.background);
   if (project.settings.retryFiles && run.failed.size + run.unreachable.size > 0) writeRetryFile(run, playbook.path);
   run.emit({ type: 'recap', hosts: run.stats.hosts(), customStats: new Map(run.stats.custom) });
 }

@@ -4,6 +4,8 @@ export interface ErrorDetails {
   readonly position?: Position | undefined;
   /** What the user can do about it. */
   readonly hint?: string | undefined;
+  /** The playbook keyword whose value is at fault. */
+  readonly keyword?: string | undefined;
   readonly cause?: unknown;
 }
 
@@ -11,16 +13,18 @@ export interface ErrorDetails {
 export class TsibleError extends Error {
   position: Position | undefined;
   readonly hint: string | undefined;
+  readonly keyword: string | undefined;
 
   constructor(
     readonly code: string,
     message: string,
-    { position, hint, cause }: ErrorDetails = {},
+    { position, hint, keyword, cause }: ErrorDetails = {},
   ) {
     super(message, { cause });
     this.name = new.target.name;
     this.position = position;
     this.hint = hint;
+    this.keyword = keyword;
   }
 }
 

@@ -1,27 +1,21 @@
 // A journal is lines of text: a header, then records. Each ends in a tab and a checksum of itself and all before it.
 import { createHash } from 'node:crypto';
 import { TsibleError } from '../errors/index.js';
+import type { Subject } from './subject.js';
 
 const FORMAT = 'tsible-journal';
-const VERSION = 1;
+const VERSION = 2;
 
-/** What a run must have in common with another to resume it. */
-export interface Subject {
-  readonly playbooks: readonly string[];
-  readonly inventory: readonly string[];
-  readonly limit: string;
-  readonly tags: readonly string[];
-  readonly skipTags: readonly string[];
-  /** Absent without `--slice`. */
-  readonly slice?: string | undefined;
-}
+/** `salt` is random, and the same through every resume of one run. `keyCheck` tells a wrong password from damage. */
+export type Header =
+  /** The subject is in the clear, and so are the records unless there is a `keyCheck`. */
+  | { readonly version: 1; readonly subject: Subject; readonly salt: string; readonly keyCheck: string | undefined }
+  /** The subject is the first record, and all are encrypted. */
+  | { readonly version: 2; readonly salt: string; readonly keyCheck: string };
 
-export interface Header {
-  readonly subject: Subject;
-  /** Random, and the same through every resume of one run. */
-  readonly salt: string;
-  /** Present if the records are encrypted. */
-  readonly keyCheck: string | undefined;
+export interface ParsedJournal {
+  readonly header: Header;
+  readonly records: readonly string[];
 }
 
 export class Lines {
@@ -33,23 +27,23 @@ export class Lines {
   }
 }
 
-export function headerText(header: Header): string {
+export function headerText(header: { readonly salt: string; readonly keyCheck: string }): string {
   return JSON.stringify({ format: FORMAT, version: VERSION, ...header });
 }
 
 /** A last line without its end is a write that was cut off, and counts as never made. */
-export function parseJournal(path: string, bytes: Buffer): { header: Header; records: string[] } {
+export function parseJournal(path: string, bytes: Buffer): ParsedJournal {
   const written: string[] = [];
   for (let start = 0, end = bytes.indexOf('\n'); end !== -1; start = end + 1, end = bytes.indexOf('\n', start))
     written.push(bytes.toString('utf8', start, end + 1));
   const texts = written.map((line) => line.slice(0, Math.max(0, line.lastIndexOf('\t'))));
   const version = new RegExp(`^\\{"format":"${FORMAT}","version":(\\d+)\\b`).exec(written[0] ?? '')?.[1];
   if (version === undefined) throw refusal('journal-foreign', path, 'is not a journal of tsible');
-  if (Number(version) !== VERSION)
+  if (Number(version) > VERSION)
     throw refusal(
       'journal-newer',
       path,
-      `has the format ${version}, and this release of tsible reads only format ${VERSION}`,
+      `has the format ${version}, and this release of tsible reads formats up to ${VERSION}`,
     );
   const lines = new Lines();
   const broken = texts.findIndex((text, at) => lines.next(text) !== written[at]);

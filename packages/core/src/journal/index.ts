@@ -1,2 +1,3 @@
-export type { Subject } from './format.js';
 export * from './journal-file.js';
+export * from './own-key.js';
+export type { Subject } from './subject.js';

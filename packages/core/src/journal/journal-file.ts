@@ -2,25 +2,25 @@ import { createHash, randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
 import { TsibleError } from '../errors/index.js';
-import { type Header, headerText, parseJournal, refusal, type Subject } from './format.js';
+import { headerText, type ParsedJournal, parseJournal, refusal } from './format.js';
 import { lock } from './lock.js';
+import type { OwnKey } from './own-key.js';
+import { decodeRecords, RecordEncoder } from './records.js';
 import { Seal } from './seal.js';
+import { differences, type Subject } from './subject.js';
 import { unusable, Writer } from './writer.js';
-
-const PARTS: Readonly<Record<keyof Subject, string>> = {
-  playbooks: 'playbook',
-  inventory: 'inventory',
-  limit: '--limit',
-  tags: '--tags',
-  skipTags: '--skip-tags',
-  slice: '--slice',
-};
 
 /** Where a run records its progress. */
 export interface Recording<Entry> {
-  readonly isEncrypted: boolean;
   append(entry: Entry): void;
   sync(): Promise<void>;
+}
+
+export interface JournalKeys {
+  /** They are tried in turn to read the file, and the first encrypts what is written. */
+  readonly passwords: readonly string[];
+  /** For a run that has no password. */
+  readonly ownKey: OwnKey;
 }
 
 /** The journal of one subject, held by one run. Runs of other subjects have their own files in the same folder. */
@@ -30,11 +30,10 @@ export class JournalFile<Entry> {
   readonly #release: () => void;
   #writer: Writer | undefined;
 
-  /** `passwords` are tried in turn to read the file, and the first encrypts what is written. */
   constructor(
     folder: string,
     private readonly subject: Subject,
-    private readonly passwords: readonly string[],
+    private readonly keys: JournalKeys,
   ) {
     const name = parse(subject.playbooks[0] ?? '')
       .name.replace(/[^\w.-]/g, '')
@@ -49,89 +48,91 @@ export class JournalFile<Entry> {
     });
   }
 
-  /** Refuses to replace a file that is not a sound journal of this subject. */
+  /** Refuses to replace a file that is not a sound journal. */
   checkReplaceable(): void {
-    if (existsSync(this.path)) this.#parse();
+    if (existsSync(this.path)) this.#parse(this.path);
   }
 
   async read(): Promise<Entry[]> {
-    if (!existsSync(this.path)) throw this.#missing();
+    if (!existsSync(this.path)) throw await this.#missing();
     const { uid, mode } = statSync(this.path);
     // Its variables may hold templates, which can run commands.
     if (uid !== process.getuid?.() || (mode & 0o022) !== 0)
       throw refusal('journal-foreign', this.path, 'belongs to another user, or others may write to it');
-    const { header, records } = this.#parse();
-    const seal = await this.#sealOf(header);
-    this.salt = header.salt;
-    return records.map((record) => JSON.parse(seal?.open(record) ?? record) as Entry);
+    const parsed = this.#parse(this.path);
+    const { subject, entries } = await this.#decrypt(parsed);
+    const differing = differences(subject, this.subject);
+    if (differing !== '') throw refusal('journal-foreign', this.path, `is the journal of a run with ${differing}`);
+    this.salt = parsed.header.salt;
+    return entries;
   }
 
-  /** Replaces the file by one that starts with these entries. */
-  async record(entries: readonly Entry[]): Promise<Recording<Entry>> {
-    const [password] = this.passwords;
-    const seal = password === undefined ? undefined : await Seal.from(password, this.salt);
-    const textOf = (entry: Entry): string => seal?.close(JSON.stringify(entry)) ?? JSON.stringify(entry);
-    const header = headerText({ subject: this.subject, salt: this.salt, keyCheck: seal?.check });
-    const writer = this.#guarded(() => new Writer(this.path, [header, ...entries.map(textOf)]));
+  /** Replaces the file by one that starts with these entries. Entries of one series are stored as differences. */
+  async record(entries: readonly Entry[], seriesOf: (entry: Entry) => string | undefined): Promise<Recording<Entry>> {
+    const password = this.keys.passwords[0] ?? this.keys.ownKey.readOrMake(dirname(this.path));
+    const seal = await Seal.from(password, this.salt);
+    const encoder = new RecordEncoder(seal);
+    const textOf = (entry: Entry): string => encoder.encode(entry, seriesOf(entry));
+    const start = [headerText({ salt: this.salt, keyCheck: seal.check }), encoder.encode(this.subject)];
+    const writer = this.#guarded(() => new Writer(this.path, [...start, ...entries.map(textOf)]));
     this.#writer = writer;
-    return {
-      isEncrypted: seal !== undefined,
-      append: (entry) => writer.append(textOf(entry)),
-      sync: () => writer.sync(),
-    };
+    return { append: (entry) => writer.append(textOf(entry)), sync: () => writer.sync() };
   }
 
   async close(): Promise<void> {
     await Promise.resolve(this.#writer?.close()).finally(this.#release);
   }
 
-  #parse(): ReturnType<typeof parseJournal> {
-    const parsed = parseJournal(
-      this.path,
-      this.#guarded(() => readFileSync(this.path)),
+  #parse(path: string): ParsedJournal {
+    return parseJournal(
+      path,
+      this.#guarded(() => readFileSync(path)),
     );
-    const differences = this.#differencesFrom(parsed.header.subject);
-    if (differences === '') return parsed;
-    throw refusal('journal-foreign', this.path, `is the journal of a run with ${differences}`);
   }
 
-  async #sealOf({ salt, keyCheck }: Header): Promise<Seal | undefined> {
-    if (keyCheck === undefined) return undefined;
-    for (const password of this.passwords) {
-      const seal = await Seal.from(password, salt);
-      if (seal.check === keyCheck) return seal;
+  async #decrypt({ header, records }: ParsedJournal): Promise<{ subject: Subject; entries: Entry[] }> {
+    if (header.version === 1) {
+      const seal = header.keyCheck === undefined ? undefined : await this.#sealOf(header.salt, header.keyCheck);
+      const entries = records.map((record) => JSON.parse(seal?.open(record).toString() ?? record) as Entry);
+      return { subject: header.subject, entries };
+    }
+    const [subject, ...entries] = decodeRecords(records, await this.#sealOf(header.salt, header.keyCheck));
+    if (subject === undefined) throw refusal('journal-damaged', this.path, 'is damaged at line 2');
+    return { subject: subject as Subject, entries: entries as Entry[] };
+  }
+
+  async #sealOf(salt: string, keyCheck: string): Promise<Seal> {
+    const { passwords, ownKey } = this.keys;
+    for (const read of [...passwords.map((password) => () => password), () => ownKey.read()]) {
+      const password = read();
+      const seal = password === undefined ? undefined : await Seal.from(password, salt);
+      if (seal?.check === keyCheck) return seal;
     }
     throw new TsibleError(
       'journal-key',
       `The journal '${this.path}' is encrypted, and no password that was given opens it.`,
       {
-        hint: 'Give the vault password or the --journal-key-file that the run had.',
+        hint: `Give the vault password or the --journal-key-file that the run had. A run with neither used its own machine's '${ownKey.path}'.`,
       },
     );
   }
 
-  #missing(): TsibleError {
+  async #missing(): Promise<TsibleError> {
     const folder = dirname(this.path);
-    const describe = (name: string): string => {
+    const describe = async (name: string): Promise<string> => {
       try {
-        return `${name} is of a run with ${this.#differencesFrom(parseJournal(name, readFileSync(join(folder, name))).header.subject)}.`;
+        const parsed = this.#parse(join(folder, name));
+        const { subject } = await this.#decrypt({ ...parsed, records: parsed.records.slice(0, 1) });
+        return `${name} is of a run with ${differences(subject, this.subject)}.`;
       } catch {
-        return `${name} cannot be read as a journal.`;
+        return `${name} cannot be read as a journal with these passwords.`;
       }
     };
     const others = readdirSync(folder).filter((name) => name.endsWith('.journal'));
+    const descriptions = await Promise.all(others.slice(0, 5).map(describe));
     return new TsibleError('journal-missing', `There is no journal of this run in '${folder}'.`, {
-      hint: others.slice(0, 5).map(describe).join('\n') || 'Only a run that was started with --journal can be resumed.',
+      hint: descriptions.join('\n') || 'Only a run that was started with --journal can be resumed.',
     });
-  }
-
-  #differencesFrom(other: Subject): string {
-    const differing = (Object.keys(PARTS) as (keyof Subject)[]).filter(
-      (key) => String(other[key]) !== String(this.subject[key]),
-    );
-    return differing
-      .map((key) => (String(other[key] ?? '') === '' ? `no ${PARTS[key]}` : `the ${PARTS[key]} '${other[key]}'`))
-      .join(' and ');
   }
 
   #guarded<T>(work: () => T): T {

@@ -13,7 +13,7 @@ export const NO_KEYWORDS: Arguments['keywords'] = new Map();
  * What a filter, test, lookup or method can ask of the render that calls it. A render may be run again from its
  * start, so whatever has an effect, or could answer differently the second time, goes through `once` or `wait`.
  */
-export interface CallContext extends Pick<RenderContext, 'scope' | 'searchPath' | 'folder'> {
+export interface CallContext extends Pick<RenderContext, 'scope' | 'searchPath' | 'folder' | 'onRead'> {
   readonly environment: TemplateEnvironment;
   readonly plugins: Plugins;
   /** Whether this is the lookup of a `with_` keyword. */

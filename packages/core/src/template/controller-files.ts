@@ -17,7 +17,8 @@ export function statOf(path: string, { follow = true } = {}): Stats | undefined 
   }
 }
 
-export function readControllerFile(path: string, environment: TemplateEnvironment): Buffer {
+export function readControllerFile(path: string, { environment, onRead }: CallContext): Buffer {
+  onRead?.('file', path);
   return orUnreadable(path, () => environment.readFile(path));
 }
 
@@ -57,7 +58,7 @@ export function candidatesFor(name: string, subfolder: string, { searchPath, env
 
 export function findFile(name: string, subfolder: string, context: CallContext): string | undefined {
   return context.once(`find ${subfolder} ${name}`, () =>
-    candidatesFor(name, subfolder, context).find((path) => statOf(path)),
+    candidatesFor(name, subfolder, context).find((path) => statOf(path) ?? context.onRead?.('missing', path)),
   );
 }
 
@@ -69,7 +70,7 @@ export function requireFile(name: string, subfolder: string, context: CallContex
 }
 
 export function readFoundFile(name: string, context: CallContext, encoding?: string): string {
-  return decodeText(readControllerFile(requireFile(name, 'files', context), context.environment), encoding);
+  return decodeText(readControllerFile(requireFile(name, 'files', context), context), encoding);
 }
 
 /** Sorted, so that a run does not depend on the order of a directory. */

@@ -1,5 +1,6 @@
 export { builtinPlugins } from './builtins.js';
 export type { Arguments, CallContext } from './call.js';
+export { globFiles } from './controller-files.js';
 export { createTemplar } from './create.js';
 export {
   arg,

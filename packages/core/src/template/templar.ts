@@ -34,6 +34,8 @@ export interface RenderContext {
   readonly folder?: 'files' | 'templates' | 'vars';
   /** Is called before whatever has an effect, or could answer differently another time. It may refuse, by throwing. */
   readonly beforeEffect?: () => void;
+  /** Is told of each file, file pattern and environment variable of the controller that a template reads or looks for. */
+  readonly onRead?: ((kind: 'file' | 'missing' | 'glob' | 'env', name: string) => void) | undefined;
 }
 
 export type FileOptions = TemplateFileOptions;

@@ -40,9 +40,9 @@ export async function execute(
     return { project, playbooks: await load(project) };
   };
   try {
-    const [first, again] = resume ? askedOnce(options.prompts) : [options.prompts, options.prompts];
-    const loaded = await open({ ...options, prompts: first });
-    const loadAgain = (): Promise<Loaded> => open({ ...options, prompts: again, onEvent: () => {} });
+    const promptsForLoad = resume ? askedOnce(options.prompts) : () => options.prompts;
+    const loaded = await open({ ...options, prompts: promptsForLoad() });
+    const loadAgain = (): Promise<Loaded> => open({ ...options, prompts: promptsForLoad(), onEvent: () => {} });
     stopSignal.throwIfAborted();
     session.interruption.isGraceful = true;
     return await runWithJournal(
@@ -55,10 +55,10 @@ export async function execute(
   }
 }
 
-/** Two sets of prompts for a project that is loaded twice. Whichever puts a question second gets the answer of the first. */
-function askedOnce(prompts: Prompts): [Prompts, Prompts] {
+/** Makes prompts for each load of one project. A question that an earlier load has put gets the same answer. */
+function askedOnce(prompts: Prompts): () => Prompts {
   const answers = new Map<string, Promise<string | undefined>>();
-  const make = (): Prompts => {
+  return () => {
     const asked: string[] = [];
     return {
       ...prompts,
@@ -71,5 +71,4 @@ function askedOnce(prompts: Prompts): [Prompts, Prompts] {
       },
     };
   };
-  return [make(), make()];
 }

@@ -97,7 +97,7 @@ export interface RunPlaybookOptions extends PlaybookOptions, RunOptions {
   readonly journalKeyFile?: string | undefined;
   /** Carry each host on from its first unfinished task in the journal. */
   readonly resume?: boolean | undefined;
-  /** What becomes of a task that had begun, and whose outcome is unknown. Without it, such a run is not resumed. */
+  /** What to do with tasks whose work may not be in place, such as one that was cut off. Without it, such a run is not resumed. */
   readonly resumeUnknown?: 'repeat' | 'skip' | undefined;
 }
 

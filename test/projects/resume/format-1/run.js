@@ -24,3 +24,27 @@ export const RUN = {
   inventory: { all: { hosts: { a: { ansible_connection: 'local' } } } },
   settings: { playbook_dir: '/', bridge: 'off' },
 };
+
+const withTasks = (...tasks) => ({ ...RUN, playbook: [{ hosts: 'a', gather_facts: false, tasks }] });
+const GATE = { name: 'gate', assert: { that: 'is_open' } };
+
+/** More runs, by the folder of their journal. Each failed while `is_open` was false. */
+export const RUNS = {
+  'secret-left-out': withTasks({ command: 'echo MARKER', register: 'hidden', no_log: true }, GATE, {
+    debug: { var: 'hidden' },
+  }),
+  'secret-items': withTasks({
+    name: 'items',
+    command: 'test {{ is_open or item == 1 }} = True',
+    loop: [1, 2],
+    no_log: true,
+    register: 'hidden',
+  }),
+  'equal-items': withTasks({
+    name: 'items',
+    command: 'test {{ is_open or at > 0 }} = True',
+    loop: ['same', 'same'],
+    loop_control: { index_var: 'at' },
+  }),
+  rethrown: withTasks({ block: [GATE], rescue: [{ fail: null }] }),
+};

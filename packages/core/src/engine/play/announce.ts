@@ -12,9 +12,12 @@ import type { Batch } from './batch.js';
 /** What is decided once for all the hosts of a step, from the variables of the first. */
 export interface StepPlan {
   readonly info: TaskInfo;
+  readonly module: Job['module'];
   readonly hosts: readonly InventoryHost[];
   /** The outcomes of those that finished the step before the run was resumed. */
   readonly recorded: ReadonlyMap<InventoryHost, Outcome>;
+  /** One host takes it for all. */
+  readonly isShared: boolean;
   readonly isOnce: boolean;
   /** A failure on one host fails them all. */
   readonly isFatal: boolean;
@@ -42,7 +45,8 @@ export async function announce(
       throw error;
     });
 
-  const module = project.modules.find(await renderLeniently(leaf.action, evaluator));
+  const search = { names: leaf.context.collections, collections: batch.env.collections, position: leaf.position };
+  const module = project.moduleFinder.knownTo(await renderLeniently(leaf.action, evaluator), search);
   const isQuiet =
     (await keyword('no_log', convert.bool)) ?? (leaf.context.keywords.no_log !== undefined || project.settings.noLog);
   const name = (await renderLeniently(leaf.name ?? '', evaluator)).trim();
@@ -67,7 +71,7 @@ export async function announce(
     checkFreeStrategy(batch, leaf, { wantsOnce, wantsFatal, firstHostOnly: module?.firstHostOnly ?? false });
   const isSingle = isLockstep && leaf.kind !== 'meta' && (wantsOnce || module?.firstHostOnly === true);
   const isAlone = isSingle || actsForAll;
-  const cast = run.options.replay?.cast(batch, leaf, hosts, isAlone) ?? {
+  const cast = (await run.options.replay?.hostsOfStep(batch, leaf, hosts, isAlone)) ?? {
     hosts: isAlone ? [first] : hosts,
     recorded: NOTHING_RECORDED,
   };
@@ -81,7 +85,9 @@ export async function announce(
   if (throttle > 0) warnOfSplit?.('throttle counts only the hosts of this slice.', leaf.position);
   return {
     info,
+    module,
     ...cast,
+    isShared: isAlone,
     isOnce: isSingle && wantsOnce,
     isFatal: isSingle || wantsFatal,
     throttle,
@@ -93,10 +99,10 @@ export async function takeStep(
   batch: Batch,
   leaf: Leaf,
   host: InventoryHost,
-  { info, recorded }: StepPlan,
+  { info, module, recorded, isShared }: StepPlan,
   work: (job: Job) => Promise<Outcome>,
 ): Promise<{ job: Job; outcome: Outcome }> {
-  const job = startJob(batch, leaf, host, info, recorded.has(host));
+  const job = startJob({ batch, leaf, host, info, module, isShared, isReplayed: recorded.has(host) });
   return { job, outcome: recorded.get(host) ?? (await work(job)) };
 }
 

@@ -59,8 +59,8 @@ function storedFact({ args }: Leaf, name: Value, value: Value): Raw {
   return written instanceof Template && gaveText(written) ? new ComputedNumber(value, written.position) : value;
 }
 
-/** A loop over all hosts under `run_once` would otherwise set its fact on each host once for each item. */
-function withFactsJoined(effects: readonly PendingEffect[]): PendingEffect[] {
+/** Joins a loop's `set_fact` items, so that only the last value of each fact is copied to other hosts or stored. */
+export function withFactsJoined(effects: readonly PendingEffect[]): PendingEffect[] {
   const joined: PendingEffect[] = [];
   let facts: Dict | undefined;
   for (const pending of effects) {

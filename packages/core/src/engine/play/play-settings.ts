@@ -42,7 +42,12 @@ export async function playSettings(project: Project, play: Play): Promise<PlaySe
       const { position = positionOf(play.keywords, name), hint } = error;
       // Ansible's exit code differs for these two.
       const Refusal = { strategy: TsibleError, order: UsageError }[name] ?? ParseError;
-      throw new Refusal('keyword-invalid', `Invalid value for '${name}': ${error.message}`, { position, hint });
+      throw new Refusal('keyword-invalid', `Invalid value for '${name}': ${error.message}`, {
+        position,
+        hint,
+        keyword: name,
+        cause: error,
+      });
     }
   }
 
@@ -50,6 +55,7 @@ export async function playSettings(project: Project, play: Play): Promise<PlaySe
   if (hosts === undefined)
     throw new ParseError('keyword-invalid', `Invalid value for 'hosts': ${NO_HOSTS}`, {
       position: positionOf(play.keywords, 'hosts'),
+      keyword: 'hosts',
     });
   const strategy = (value: Value) =>
     oneOf(

@@ -17,7 +17,8 @@ export async function runSteps(batch: Batch, steps: readonly Step[], hosts: read
 async function runStep(batch: Batch, step: Step, hosts: readonly InventoryHost[]): Promise<void> {
   switch (step.kind) {
     case 'block':
-      return runBlock(batch, step, hosts);
+      if (step.rescue.length + step.always.length === 0) return runSteps(batch, step.body, hosts);
+      return within(batch, 'block', hosts, () => runBlock(batch, step, hosts));
     case 'flush':
       return flushHandlers(batch, hosts);
     case 'role':
@@ -46,11 +47,24 @@ async function runBlock(batch: Batch, { body, rescue, always }: Block, hosts: re
   const { ledger } = batch;
   const runBody = (): Promise<void> => runSteps(batch, body, hosts);
   if (rescue.length === 0) await runBody();
-  else await runSteps(batch, rescue, await ledger.catchFailures(hosts, runBody));
+  else {
+    const failed = await ledger.catchFailures(hosts, runBody);
+    await within(batch, 'rescue', failed, () => runSteps(batch, rescue, failed));
+  }
   if (always.length === 0) return;
   const failing = ledger.takeFailing(hosts);
   await runSteps(batch, always, hosts);
   ledger.resumeFailing(failing);
+}
+
+/** Tells the journal which section the hosts are in. */
+function within(
+  { run }: Batch,
+  section: 'block' | 'rescue',
+  hosts: readonly InventoryHost[],
+  work: () => Promise<void>,
+): Promise<void> {
+  return run.options.recorder?.within(section, hosts, work) ?? work();
 }
 
 /** In the order of definition. A handler that notifies a later one runs it in this flush, an earlier one in the next. */

@@ -51,7 +51,7 @@ function discardShellsAfterChange(
 ): void {
   const jobs = finished.map(({ job }) => job).filter((job) => job.changedConnections !== undefined);
   if (jobs.length === 0) return;
-  const isForAll = jobs.some(({ info }) => run.project.modules.find(info.action)?.firstHostOnly);
+  const isForAll = jobs.some(({ module }) => module?.firstHostOnly);
   const names = (isForAll ? hosts : jobs.map(({ host }) => host)).map(({ name }) => name);
   for (const name of names) run.warmed.delete(name);
   run.connections.discardShells([

@@ -72,6 +72,11 @@ export class ModuleFinder {
     return this.#ownModule(name.replace(/^ansible\.legacy\./, '')) ?? this.native.find(name);
   }
 
+  /** As `known`, for a task whose `collections` keyword may give a short name another meaning. */
+  knownTo(written: string, search: Search): AnyModule | undefined {
+    return this.known(this.#qualified(written, search));
+  }
+
   /** A task that gives a native module an option which only Ansible's has goes to Ansible, if that has the module. */
   async forArguments(module: AnyModule, args: Dict): Promise<AnyModule> {
     const { unimplemented } = module;

@@ -103,15 +103,15 @@ export class HostCheck {
     const { lacks, verdicts } = await traceNeeds(survey, this.sight.scope, this.inquiry);
     this.verdicts.push(...verdicts);
     const isInDoubt = unknowns.isOpen || isIncomplete(this.visit);
-    for (const { error, isCertain } of lacks) {
-      if (!this.#isGuarded(error)) this.#report(error, weakest(reach, isCertain && !isInDoubt ? 'sure' : 'perhaps'));
+    for (const { variable, error, isCertain } of lacks) {
+      if (!this.#isGuarded(variable)) this.#report(error, weakest(reach, isCertain && !isInDoubt ? 'sure' : 'perhaps'));
     }
   }
 
   /** A condition on the way here asks whether the variable is defined, so its absence was thought of. */
-  #isGuarded({ message }: TsibleError): boolean {
+  #isGuarded(variable: string): boolean {
     const asking = new RegExp(
-      `\\b${/'(\w+)'/.exec(message)?.[1]}\\b[\\w.]*\\s*(?:is\\s+(?:not\\s+)?(?:un)?defined|\\|\\s*d(?:efault)?\\b)`,
+      `\\b${variable}\\b[\\w.]*\\s*(?:is\\s+(?:not\\s+)?(?:un)?defined|\\|\\s*d(?:efault)?\\b)`,
     );
     for (let visit: Visit | undefined = this.visit; visit !== undefined; visit = visit.parent) {
       if (visit.leaf.context.when.some((condition) => typeof condition !== 'boolean' && asking.test(condition.text)))

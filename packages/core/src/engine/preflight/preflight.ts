@@ -123,13 +123,14 @@ class Preflight implements Inquiry {
       return (await playSettings(this.project, play)).patterns;
     } catch (error) {
       if (!(error instanceof TsibleError)) throw error;
-      if (error.message.startsWith("Invalid value for 'hosts'")) {
+      const { code } = error.cause instanceof TsibleError ? error.cause : error;
+      if (error.keyword === 'hosts') {
         // A prompt or an earlier task may yet name the hosts.
-        if (play.prompts.length === 0 && !error.message.includes('only in a run'))
+        if (play.prompts.length === 0 && code !== 'not-yet-known')
           this.findings.add(this.visits.length === 0 ? 'error' : 'warning', error);
         return [];
       }
-      if (!/undefined|only in a run/.test(error.message)) this.#recover(error);
+      if (code !== 'undefined' && code !== 'not-yet-known') this.#recover(error);
       return playHeading(this.project, play).then(
         ({ patterns }) => patterns,
         (again: unknown) => (again instanceof TsibleError ? [] : Promise.reject(again)),

@@ -5,6 +5,7 @@ import type { TemplateJudge, Verdict } from './templates.js';
 import type { Unknowns } from './unknowns.js';
 
 export interface Lack {
+  readonly variable: string;
   readonly error: TsibleError;
   readonly isCertain: boolean;
 }
@@ -40,7 +41,7 @@ export async function traceNeeds(
           through,
           hint: () => didYouMean(name, scope.names()),
         });
-        trace.lacks.push({ error: missing.toError(), isCertain: isSure && isCertain });
+        trace.lacks.push({ variable: name, error: missing.toError(), isCertain: isSure && isCertain });
       } else if (raw instanceof Template) {
         const verdict = await judge.code(raw);
         if (isSure && isCertain) trace.verdicts.push(verdict);

@@ -7,77 +7,43 @@ import {
   encode,
   type PlainObject,
   type Raw,
-  Template,
   toText,
-  Undefined,
   Vaulted,
   type Wire,
 } from '../../values/index.js';
+import { withFactsJoined } from '../play/effects.js';
 import { type Outcome, outcomeOf, type PendingEffect, registered, statusOf } from '../task/outcome.js';
 import type { StepName, StoredOutcome } from './entries.js';
-import type { Unwritten } from './unwritten.js';
-
-const WITHHELD = new Undefined('withheld');
-
-/** The fields of an effect or an inclusion that hold variables. */
-const VARIABLES = ['facts', 'vars', 'data', 'loopVars'];
-
-export interface Keeping {
-  /** Those of the run, if the journal is not encrypted. They and the results of `no_log` are then left out. */
-  readonly secrets: Unwritten | undefined;
-  readonly result: boolean;
-  readonly registered: boolean;
-}
 
 /** Only what later tasks can see is kept: a result that nothing refers to is not. */
-export function storeOutcome(outcome: Outcome, keeping: Keeping): StoredOutcome {
-  const { secrets } = keeping;
-  const conceal = (raw: Raw): Raw =>
-    secrets === undefined ? raw : outcome.noLog ? WITHHELD : withoutSecrets(raw, secrets);
-  const withVariables = (fields: object): Dict<Raw> => {
-    const dict: Dict<Raw> = dictFromPlain(fields as PlainObject);
-    for (const name of VARIABLES) {
-      const vars = dict.get(name);
-      if (vars instanceof Dict)
-        dict.set(name, new Dict<Raw>(Array.from(vars, ([key, value]) => [key, conceal(value)])));
-    }
-    return dict;
-  };
-  const inclusions = outcome.inclusions.map(withVariables);
+export function storeOutcome(
+  outcome: Outcome,
+  keeps: { readonly result: boolean; readonly registered: boolean },
+): StoredOutcome {
+  const encodeFields = (fields: object): Wire => encode(dictFromPlain(fields as PlainObject));
   return {
     status: statusOf(outcome),
     isChanged: outcome.result.get('changed') === true,
     isIgnored: outcome.isIgnored,
     notify: outcome.notify,
-    effects: outcome.effects.map(({ effect, delegate }) => ({ effect: encode(withVariables(effect)), delegate })),
-    result: keeping.result ? encode(conceal(outcome.result)) : undefined,
-    registered: keeping.registered ? encode(conceal(registered(outcome))) : undefined,
-    inclusions:
-      inclusions.length === 0
-        ? undefined
-        : encode(secrets === undefined ? inclusions : withoutSecrets(inclusions, secrets)),
+    effects: withFactsJoined(outcome.effects).map(({ effect, delegate }) => ({
+      effect: encodeFields(effect),
+      delegate,
+    })),
+    result: keeps.result ? encode(outcome.result) : undefined,
+    registered: keeps.registered ? encode(registered(outcome)) : undefined,
+    inclusions: outcome.inclusions.length === 0 ? undefined : outcome.inclusions.map(encodeFields),
   };
 }
 
-function withoutSecrets(raw: Raw, secrets: Unwritten): Raw {
-  const isSecret = (item: Raw): boolean => {
-    const text =
-      item instanceof Template ? item.text : item instanceof Uint8Array ? Buffer.from(item).toString() : item;
-    return typeof text === 'string' && secrets.mask(text) !== text;
-  };
-  if (Array.isArray(raw)) return raw.map((item) => withoutSecrets(item, secrets));
-  if (!(raw instanceof Dict)) return isSecret(raw) ? WITHHELD : raw;
-  if (raw.keys().some(isSecret)) return WITHHELD;
-  return new Dict<Raw>(Array.from(raw, ([key, item]) => [key, withoutSecrets(item, secrets)]));
-}
-
+/** Format 1 left secrets out of a journal that had no key. */
 export function withheldError({ label }: StepName, name?: string): TsibleError {
   const what = name === undefined ? 'A secret result' : `'${name}'`;
   return new TsibleError(
     'journal-withheld',
     `${what} of the task ${label} is needed, and the journal had no key to keep it with.`,
     {
-      hint: 'Run from the beginning, with a vault password or --journal-key-file; or give the variable with -e.',
+      hint: 'Run from the beginning, or give the variable with -e.',
     },
   );
 }

@@ -1,127 +1,164 @@
+import { randomUUID } from 'node:crypto';
 import { TsibleError } from '../../errors/index.js';
+import type { InventoryHost } from '../../inventory/index.js';
 import type { Recording } from '../../journal/index.js';
 import type { Task } from '../../playbook/index.js';
-import { asWritten, repr, type Secrets, withoutBuiltin, writtenText } from '../../values/index.js';
+import type { RenderContext } from '../../template/index.js';
+import { asWritten, Dict, repr, toText } from '../../values/index.js';
 import { notificationsOf, reveal } from '../task/attempt.js';
 import type { Item, Job } from '../task/job.js';
 import { type Outcome, statusOf } from '../task/outcome.js';
-import type { Ended, Entry, Mark } from './entries.js';
-import { isWithheld, restoreOutcome, storeOutcome } from './outcomes.js';
+import type { Ended, JournalEntry, Mark } from './entries.js';
+import { InputLog } from './input-log.js';
+import { InputDigests } from './inputs.js';
+import { restoreOutcome, storeOutcome } from './outcomes.js';
+import { Positions } from './positions.js';
 import type { Replay } from './replay.js';
 import type { StepNames } from './steps.js';
-import { Unwritten } from './unwritten.js';
 
-/** After these, nobody knows what the host has done. */
+/** After these errors, nobody knows what the host has done. */
 const UNKNOWN = ['connection-lost', 'shell-ended'];
 
 const BY_PLACE =
   'The journal had no key, so it knows the finished items of this loop only by their places. If its list has changed, others are passed over.';
 
-/** Writes a run's progress as it is made. Without a `recording`, as under `--check`, it only spares what is done. */
+/** Writes a run's progress as it is made. Under `--check` it writes nothing, and only skips items that the earlier run finished. */
 export class Recorder {
   readonly #itemCounts = new WeakMap<Job, number>();
-  readonly #secrets: Unwritten | undefined;
+  readonly #inputs = new WeakMap<Job, InputLog>();
+  readonly #positions = new Positions();
+  readonly #digests: InputDigests;
 
   constructor(
-    private readonly recording: Recording<Entry> | undefined,
+    private readonly recording: Recording<JournalEntry> | undefined,
     private readonly replay: Replay,
     private readonly names: StepNames,
-    secrets: Secrets,
   ) {
-    this.#secrets = recording?.isEncrypted ? undefined : new Unwritten(secrets);
+    this.#digests = new InputDigests(names);
+  }
+
+  /** The job's render context, changed so that all that is read through it is recorded. */
+  watch(job: Job, context: RenderContext): RenderContext {
+    if (this.recording === undefined) return context;
+    const log = new InputLog(this.#digests, job, context);
+    this.#inputs.set(job, log);
+    return log.context;
   }
 
   /** One item of a task, or the whole of one without a loop. Its start is on the disk before anything reaches the host. */
   async perform(item: Item, task: Task, work: () => Promise<Outcome>): Promise<Outcome> {
-    const { batch, host } = item.job;
-    const { place, digest, isSecret } = this.#namesOf(item);
-    const named = { host: host.name, step: this.names.of(task, batch.play), item: isSecret ? place : digest };
-    const done = this.replay.takeItem(named.host, named.step, [digest, place]);
+    const { job } = item;
+    const { batch, host } = job;
+    const { name, byValue } = this.#namesOf(item);
+    const named = { host: host.name, step: this.names.of(task, batch.play), item: name };
+    const inputs = this.#inputs.get(job);
+    const place = this.#itemCounts.get(job) ?? 0;
+    this.#itemCounts.set(job, place + 1);
+    // Format 1 knew an item by its value alone, and a secret one by its place.
+    const done = this.replay.takeItem(named.host, named.step, [name, byValue, String(place)]);
     if (done !== undefined) {
-      if (done.item === place && task.loop !== undefined) batch.run.project.warn(BY_PLACE, task.position);
+      if (done.item === String(place) && task.loop !== undefined) batch.run.project.warn(BY_PLACE, task.position);
       const outcome = restoreOutcome(done.outcome, done.step, batch.run.project.loader);
+      inputs?.add(done.inputs);
       reveal(item, task, outcome);
       return outcome;
     }
-    if (this.recording === undefined) return work();
+    // Such items are simply run again.
+    if (this.recording === undefined || changesNoHost(job)) return work();
+    inputs?.startItem();
     // A notification may depend on the result, which there is not yet.
     const notify = await notificationsOf(item).catch((error: unknown) =>
       error instanceof TsibleError ? [] : Promise.reject(error),
     );
     const tried = (isChanged: boolean): void =>
       this.#append({ kind: 'tried', host: named.host, item: named.item, notify: isChanged ? notify : [] });
-    if (touchesHost(item.job)) {
-      this.#append({ kind: 'begun', ...named, notify });
-      await this.recording.sync();
-    }
+    this.#append({ kind: 'begun', ...named, notify });
+    await this.recording.sync();
     const outcome = await work().catch((error: unknown) => {
       const isUnknown = batch.run.signal.aborted || (error instanceof TsibleError && UNKNOWN.includes(error.code));
-      if (!isUnknown) tried(item.job.attempts > 0);
+      if (!isUnknown) tried(job.attempts > 0);
       throw error;
     });
-    const isSuccess = !['failed', 'unreachable'].includes(statusOf(outcome));
-    if (item.noLog) this.#secrets?.add(outcome, { isReadable: task.register !== undefined || !isSuccess });
-    if (isSuccess && task.loop === undefined) return outcome;
-    const stored = isSuccess
-      ? storeOutcome(
-          { ...outcome, noLog: item.noLog },
-          { secrets: this.#secrets, result: task.register !== undefined, registered: false },
-        )
-      : undefined;
-    // What only the controller does is repeated, if its result could not be kept.
-    if (stored !== undefined && (touchesHost(item.job) || !isWithheld(stored.result)))
-      this.#append({ kind: 'item', ...named, outcome: stored });
-    else if (!UNKNOWN.includes(outcome.fault?.code ?? '')) tried(outcome.result.get('changed') === true);
+    if (['failed', 'unreachable'].includes(statusOf(outcome))) {
+      if (!UNKNOWN.includes(outcome.fault?.code ?? '')) tried(outcome.result.get('changed') === true);
+    } else if (task.loop !== undefined) {
+      const stored = storeOutcome(outcome, { result: task.register !== undefined, registered: false });
+      this.#append({ kind: 'item', ...named, outcome: stored, inputs: inputs?.takeItem() });
+    }
     return outcome;
   }
 
   finish(job: Job, outcome: Outcome): void {
     const { batch, leaf, host } = job;
+    const failure = job.isReplayed ? failureOfReplayed(outcome) : failureOf(job, outcome);
+    const surroundings = this.#positions.advance(host.name, failure === 'rescued');
     if (job.isReplayed) return;
     this.replay.forgetItems(host.name);
-    const failure = failureOf(job, outcome);
-    const keeping = { secrets: this.#secrets, result: failure === 'rescued', registered: leaf.register !== undefined };
+    const sets = variablesSetBy(job, outcome);
     this.#append({
       kind: 'ended',
       host: host.name,
       step: this.names.of(leaf, batch.play),
-      outcome: storeOutcome(outcome, keeping),
+      outcome: storeOutcome(outcome, { result: failure === 'rescued', registered: leaf.register !== undefined }),
       failure,
       answered: this.replay.takeAnswered(host.name),
+      inputs: this.#inputs.get(job)?.all() ?? {},
+      sets: sets.length > 0 ? sets : undefined,
+      isControllerOnly: leaf.kind !== 'task' || job.module?.controllerOnly || undefined,
+      isHandler: leaf.context.isHandler || undefined,
+      isShared: job.isShared || undefined,
+      ...surroundings,
     });
+  }
+
+  /** Records a job that outlasts its task on the controller. Call what it returns once the job has done its work. */
+  startBackground({ batch, leaf, host }: Job): () => void {
+    const [step, position] = [this.names.of(leaf, batch.play), this.#positions.of(host.name)];
+    const job = { kind: 'background', host: host.name, step, position, id: randomUUID() } as const;
+    this.#append({ ...job, state: 'started' });
+    return () => this.#append({ ...job, state: 'ended' });
+  }
+
+  /** Runs a block that has `rescue` or `always`, or its `rescue` section. */
+  within(section: 'block' | 'rescue', hosts: readonly InventoryHost[], work: () => Promise<void>): Promise<void> {
+    return this.#positions.within(section, hosts, work);
   }
 
   mark(kind: Mark['kind'], host: string): void {
     this.#append({ kind, host });
   }
 
-  #append(entry: Entry): void {
-    this.recording?.append(
-      'step' in entry
-        ? { ...entry, step: { ...entry.step, label: this.#secrets?.mask(entry.step.label) ?? entry.step.label } }
-        : entry,
-    );
+  #append(entry: JournalEntry): void {
+    this.recording?.append(entry);
   }
 
-  /** A secret could be guessed from its digest, so in a journal with no key such an item is known by its place. */
-  #namesOf({ job, loopVars, noLog }: Item): { place: string; digest: string; isSecret: boolean } {
-    const place = this.#itemCounts.get(job) ?? 0;
-    this.#itemCounts.set(job, place + 1);
-    const text = repr(asWritten(loopVars.get(loopVars.get('ansible_loop_var') ?? null) ?? null));
-    const isSecret = this.#secrets !== undefined && (noLog || this.#secrets.mask(text) !== text);
-    return { place: String(place), digest: this.names.digest(text), isSecret };
+  /** An item is known by its value, so that its list may be edited; and by its index too, where the task can see that. */
+  #namesOf({ loopVars }: Item): { name: string; byValue: string } {
+    const namedBy = (nameVariable: string) => loopVars.get(loopVars.get(nameVariable) ?? null);
+    const extended = loopVars.get('ansible_loop');
+    const index = namedBy('ansible_index_var') ?? (extended instanceof Dict ? extended.get('index0') : undefined);
+    const text = repr(asWritten(namedBy('ansible_loop_var') ?? null));
+    const byValue = this.names.digest(text);
+    return { name: index === undefined ? byValue : `${byValue} ${toText(index)}`, byValue };
   }
 }
 
-/** Gathering facts changes nothing, and nor does what only the controller does. */
-function touchesHost({ info, batch }: Job): boolean {
-  return !/\.(?:gather_facts|setup)$/.test(info.action) && !batch.run.project.modules.find(info.action)?.controllerOnly;
+function changesNoHost({ module }: Job): boolean {
+  return module?.gathersFacts === true || module?.controllerOnly === true;
 }
 
-function failureOf({ batch: { ledger, run }, host, leaf }: Job, outcome: Outcome): Ended['failure'] {
+function variablesSetBy({ leaf }: Job, { effects }: Outcome): string[] {
+  const facts = effects.flatMap(({ effect }) => (effect.kind === 'set-facts' ? effect.facts.keys().map(toText) : []));
+  return [...new Set([...(leaf.register === undefined ? [] : [leaf.register]), ...facts])];
+}
+
+function failureOf({ batch: { ledger, run }, host }: Job, outcome: Outcome): Ended['failure'] {
   const status = statusOf(outcome);
   if (['interrupted', 'killed'].includes(outcome.fault?.code ?? '')) return 'fatal';
   if (outcome.isIgnored || (status !== 'failed' && status !== 'unreachable')) return undefined;
-  if (status === 'failed' && ledger.wouldRescue(host) && !run.isHalted) return 'rescued';
-  return withoutBuiltin(writtenText(leaf.action)) === 'fail' && !leaf.written.has('when') ? 'rethrown' : 'fatal';
+  return status === 'failed' && ledger.wouldRescue(host) && !run.isHalted ? 'rescued' : 'fatal';
+}
+
+function failureOfReplayed(outcome: Outcome): Ended['failure'] {
+  return statusOf(outcome) === 'failed' && !outcome.isIgnored ? 'rescued' : undefined;
 }

@@ -9,7 +9,7 @@ import { restoreOutcome } from './outcomes.js';
 import type { StepNames } from './steps.js';
 
 /** The hosts that take a step, with the outcome of each that has taken it before. */
-export interface Cast {
+export interface StepHosts {
   readonly hosts: readonly InventoryHost[];
   readonly recorded: ReadonlyMap<InventoryHost, Outcome>;
 }
@@ -22,6 +22,8 @@ export class Replay {
   /** For each host, what is still to be replayed, the next one last. */
   readonly #pending = new Map<string, History['finished'][number][]>();
   readonly #items = new Map<string, ItemDone[]>();
+  /** For each host, notifications that wait for a play which has their handler. */
+  readonly #owed = new Map<string, Set<string>>();
   /** By the host that is running a `run_once` handler. */
   readonly #answering = new Map<string, string[]>();
 
@@ -39,13 +41,13 @@ export class Replay {
    * Of a step that one host takes for all, that is whichever took it or began it before. Such a handler runs once more
    * for hosts that had failed when it ran, since it could not answer their notifications.
    */
-  cast(batch: Batch, leaf: Leaf, hosts: readonly InventoryHost[], isSingle: boolean): Cast {
+  async hostsOfStep(batch: Batch, leaf: Leaf, hosts: readonly InventoryHost[], isSingle: boolean): Promise<StepHosts> {
     const step = this.names.of(leaf, batch.play);
     const isSharedHandler = isSingle && leaf.context.isHandler;
     const recorded = new Map<InventoryHost, Outcome>();
     const answered = new Set<string>();
+    await this.#notifyOwed(batch, hosts);
     for (const host of hosts) {
-      this.#notifyOwed(batch, host);
       const next = this.nextOf(host.name);
       if (next?.step.id !== step.id || (isSingle && answered.has(host.name))) continue;
       this.#pending.get(host.name)?.pop();
@@ -75,11 +77,18 @@ export class Replay {
     return answered;
   }
 
-  #notifyOwed({ ledger }: Batch, host: InventoryHost): void {
-    const pending = this.#pending.get(host.name) ?? [];
-    for (let last = pending.at(-1); last?.kind === 'owed'; last = pending.at(-1)) {
-      for (const name of last.notify) ledger.notify(host, name);
-      pending.pop();
+  /** A host that has gone back to an earlier play may owe a handler that only a later one has. */
+  async #notifyOwed({ ledger, handlers }: Batch, hosts: readonly InventoryHost[]): Promise<void> {
+    for (const host of hosts) {
+      const pending = this.#pending.get(host.name) ?? [];
+      for (let last = pending.at(-1); last?.kind === 'owed'; last = pending.at(-1)) {
+        this.#owed.set(host.name, new Set([...(this.#owed.get(host.name) ?? []), ...last.notify]));
+        pending.pop();
+      }
+      const owed = this.#owed.get(host.name);
+      for (const name of owed ?? []) {
+        if ((await handlers.index()).has(name) && owed?.delete(name)) ledger.notify(host, name);
+      }
     }
   }
 
@@ -111,6 +120,10 @@ export class Replay {
 
   forgetItems(host: string): void {
     this.#items.delete(host);
+  }
+
+  protected itemsOf(host: string): readonly ItemDone[] {
+    return this.#items.get(host) ?? [];
   }
 
   protected nextOf(host: string): Ended | undefined {

@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { TsibleError, UnreachableError } from '../../errors/index.js';
+import { reasonOf, TsibleError, UnreachableError } from '../../errors/index.js';
 import {
   type CommandResult,
   type Host,
@@ -74,15 +74,30 @@ async function leaveRunning(job: AsyncJob, signal: AbortSignal): Promise<Outcome
         .then(resolve, reject);
     });
   } else {
-    const running = runInline(job, run.signal).then(async (outcome) => {
-      await keepResult(outcome);
-      if (mayHaveChangedHost(call, outcome)) discardShells(call);
-    });
-    run.background.push(
-      running.catch((error: unknown) => run.project.warn(`The async job ${job.id} was lost: ${String(error)}`)),
-    );
+    run.background.push(finishInBackground(job, keepResult));
   }
   return outcomeOf(record(job, false).set('changed', true).set('failed', false));
+}
+
+/** Ansible's job would outlive a lost link. This one cannot, so its host counts as unreachable and the run is not green. */
+async function finishInBackground(job: AsyncJob, keepResult: (outcome: Outcome) => Promise<void>): Promise<void> {
+  const { call } = job;
+  const { batch, host, info, leaf } = call.item.job;
+  const { run } = batch;
+  const recordEnd = run.options.recorder?.startBackground(call.item.job);
+  try {
+    const outcome = await runInline(job, run.signal);
+    run.signal.throwIfAborted();
+    if (statusOf(outcome) === 'unreachable') throw new Error(outcome.fault?.message);
+    await keepResult(outcome);
+    recordEnd?.();
+    if (mayHaveChangedHost(call, outcome)) discardShells(call);
+  } catch (error) {
+    run.project.warn(`The async job of '${info.title}' was lost on ${host.name}: ${reasonOf(error)}`, leaf.position);
+    if (run.signal.aborted || run.unreachable.has(host.name)) return;
+    run.unreachable.add(host.name);
+    run.stats.count(host.name, 'unreachable');
+  }
 }
 
 /** Runs a module whose one program is detached on the host. `afterStart` gives that program's result. */

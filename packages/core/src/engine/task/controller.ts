@@ -35,18 +35,19 @@ export function createController(item: Item, requests: Requests, runModule: Cont
       return raw === undefined ? undefined : evaluator.render(raw);
     },
     fact: (name) => project.variables.store((delegate?.host ?? job.host).name).namespacedFacts.get(name),
-    findFile: (folder, name) =>
-      firstExisting(
-        searchCandidates(
-          searchPathOf(job.leaf.context, play.directory),
-          folder,
-          expandHome(name, project.options.env.HOME),
-        ),
+    findFile: (folder, name) => {
+      const searchPath = searchPathOf(job.leaf.context, play.directory);
+      const path = firstExisting(
+        searchCandidates(searchPath, folder, expandHome(name, project.options.env.HOME)),
         name,
-      ),
+      );
+      context.onRead?.('file', path);
+      return path;
+    },
     decryptFile: (path) => (startsAsVault(path) ? project.loader.decrypt(path, readBytes(path)) : undefined),
     renderFile: (path, options) => templar.renderFile(path, context, options),
     loadVariables: (path) => {
+      context.onRead?.('file', path);
       const vars = project.loader.loadVariables(path, { fresh: true });
       requests.isSecret ||= startsAsVault(path);
       return vars;

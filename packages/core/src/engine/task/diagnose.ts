@@ -16,14 +16,7 @@ export async function withDiagnosis(item: Item, outcome: Outcome): Promise<Outco
   const { job } = item;
   const { run, ledger } = job.batch;
   const isFinal = statusOf(outcome) === 'failed' && !outcome.isIgnored && !ledger.wouldRescue(job.host);
-  if (
-    !isFinal ||
-    outcome.noLog ||
-    job.isDiagnosed ||
-    run.isHalted ||
-    run.project.modules.find(job.info.action)?.controllerOnly
-  )
-    return outcome;
+  if (!isFinal || outcome.noLog || job.isDiagnosed || run.isHalted || job.module?.controllerOnly) return outcome;
   const fault = faultIn(outcome, job.leaf.position);
   const text = [...TEXTS.map((name) => toText(outcome.result.get(name) ?? '').slice(-TAIL)), fault.message].join('\n');
   if (job.attempts === 0 || !hasKnownSigns(text)) return outcome;

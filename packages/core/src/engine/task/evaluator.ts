@@ -29,6 +29,10 @@ export class Evaluator {
     return this.context.scope;
   }
 
+  in(context: RenderContext): Evaluator {
+    return new Evaluator(this.templar, this.leaf, context);
+  }
+
   over(layer: Layer): Evaluator {
     return new Evaluator(this.templar, this.leaf, { ...this.context, scope: withOverrides(this.scope, layer) });
   }

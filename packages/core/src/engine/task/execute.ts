@@ -19,7 +19,9 @@ type Pass = Pick<Item, 'job' | 'evaluator' | 'fresh' | 'loopVars' | 'readAhead'>
 /** One task on one host: its loop, and for each item the delegate, the conditions and the work itself. */
 export async function executeJob(job: Job, perform: Perform): Promise<Outcome> {
   const fresh = new Dict<Raw>();
-  const evaluator = (await Evaluator.open(job.batch, job.leaf, job.host)).over(fresh);
+  const opened = await Evaluator.open(job.batch, job.leaf, job.host);
+  const watched = job.batch.run.options.recorder?.watch(job, opened.context);
+  const evaluator = (watched === undefined ? opened : opened.in(watched)).over(fresh);
   const whole: Pass = { job, evaluator, fresh, loopVars: new Dict() };
   const { loop } = job.leaf;
   if (loop === undefined) return runPass(whole, perform);

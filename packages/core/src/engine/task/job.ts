@@ -1,6 +1,7 @@
 import type { TaskInfo } from '../../events/index.js';
 import type { ConnectionSettings } from '../../host/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
+import type { Signature } from '../../module/index.js';
 import type { Leaf } from '../../playbook/index.js';
 import type { Dict, Raw } from '../../values/index.js';
 import type { Batch } from '../play/batch.js';
@@ -14,8 +15,12 @@ export interface Job {
   readonly leaf: Leaf;
   readonly host: InventoryHost;
   readonly info: TaskInfo;
+  /** Its module, where that is known without asking Ansible. */
+  readonly module: Signature | undefined;
   readonly startedAt: number;
-  /** Its outcome is from a journal, and is not told of again. */
+  /** This host runs it for all, as under `run_once`. */
+  readonly isShared: boolean;
+  /** The result was replayed from the journal, so no event is emitted. */
   readonly isReplayed: boolean;
   roundTrips: number;
   /** The most that any of its items took. */
@@ -58,16 +63,8 @@ export interface Delegate {
   readonly takesFacts: boolean;
 }
 
-export function startJob(batch: Batch, leaf: Leaf, host: InventoryHost, info: TaskInfo, isReplayed = false): Job {
-  return {
-    batch,
-    leaf,
-    host,
-    info,
-    isReplayed,
-    startedAt: performance.now(),
-    roundTrips: 0,
-    attempts: 0,
-    isBridged: false,
-  };
+export function startJob(
+  given: Pick<Job, 'batch' | 'leaf' | 'host' | 'info' | 'module' | 'isShared' | 'isReplayed'>,
+): Job {
+  return { ...given, startedAt: performance.now(), roundTrips: 0, attempts: 0, isBridged: false };
 }

@@ -244,7 +244,10 @@ export class ShellPool {
   }
 
   #release(slot: Slot): void {
-    if (slot.stale) return this.#end(slot);
+    if (slot.stale) {
+      this.#end(slot);
+      return;
+    }
     slot.busy = false;
     this.#remove(slot);
     this.#slots.add(slot);

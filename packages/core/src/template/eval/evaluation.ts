@@ -40,6 +40,10 @@ export class Evaluation implements CallContext {
     return this.variables.scope;
   }
 
+  get onRead(): RenderContext['onRead'] {
+    return this.render.context.onRead;
+  }
+
   get searchPath(): readonly string[] {
     return this.render.context.searchPath;
   }

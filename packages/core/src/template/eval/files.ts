@@ -26,7 +26,7 @@ export function loadTemplate(
   dialect: Dialect,
   folders = caller.origin.folders,
 ): LoadedTemplate {
-  const text = decodeLossless(readControllerFile(path, caller.environment));
+  const text = decodeLossless(readControllerFile(path, caller));
   let source: Source | undefined;
   const locate = (offset: number): Position => {
     source ??= sourceOf(path, text);

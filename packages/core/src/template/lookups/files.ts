@@ -28,10 +28,13 @@ export const fileglob = defineLookup({
   term: arg.str(),
   run: (patterns, _, context) =>
     patterns.flatMap((pattern) => {
-      const matches = foldersFor(pattern, context).map((folder) =>
-        globFiles(join(folder, basename(pattern)), context.environment.cwd),
-      );
-      return matches.find((found) => found.length > 0) ?? [];
+      for (const folder of foldersFor(pattern, context)) {
+        const glob = join(folder, basename(pattern));
+        context.onRead?.('glob', glob);
+        const found = globFiles(glob, context.environment.cwd);
+        if (found.length > 0) return found;
+      }
+      return [];
     }),
 });
 

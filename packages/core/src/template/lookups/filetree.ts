@@ -12,6 +12,7 @@ export const filetree = defineLookup({
     for (const term of terms) {
       const found = findFile(term, 'files', context);
       if (found === undefined) continue;
+      context.onRead?.('file', found);
       const root = term.endsWith('/') ? `${found}/` : found;
       // Of two trees that have the same path, the first wins.
       for (const path of walk(root, '').filter((entry) => !byPath.has(entry))) {

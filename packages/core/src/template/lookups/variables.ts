@@ -28,9 +28,10 @@ export const env = defineLookup({
   name: 'ansible.builtin.env',
   term: arg.str(),
   options: { default: arg.maybeUndefined('') },
-  run: (terms, options, { environment }) =>
+  run: (terms, options, { environment, onRead }) =>
     terms.map((term) => {
       const [name = ''] = term.trim().split(/\s/);
+      onRead?.('env', name);
       return (Object.hasOwn(environment.env, name) ? environment.env[name] : undefined) ?? options.default;
     }),
 });

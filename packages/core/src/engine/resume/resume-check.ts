@@ -3,10 +3,13 @@ import { type Leaf, leavesOf, type Play } from '../../playbook/index.js';
 import { Dict, type Raw, toText, Vaulted, writtenText } from '../../values/index.js';
 import type { Batch } from '../play/batch.js';
 import type { Project } from '../project/project.js';
+import { Evaluator } from '../task/evaluator.js';
 import type { Outcome } from '../task/outcome.js';
-import type { StepName } from './entries.js';
+import type { Doubt } from './doubts.js';
+import type { Ended, Inputs, ItemDone, StepName } from './entries.js';
+import { describeChange, hasChanged, InputDigests } from './inputs.js';
 import { withheldError } from './outcomes.js';
-import { type Cast, changed, Replay } from './replay.js';
+import { changed, Replay, type StepHosts } from './replay.js';
 
 interface Stop {
   readonly play: Play;
@@ -14,22 +17,42 @@ interface Stop {
 }
 
 /** A replay that runs nothing: each host stops where its record ends. It finds every reason to refuse before any host is touched. */
-export class Rehearsal extends Replay {
+export class ResumeCheck extends Replay {
   /** For each host, its first unfinished task. */
   readonly stops = new Map<string, Stop>();
-  /** For each host, the variables that the journal could not keep, and the tasks that set them. */
+  /** Finished tasks and items whose inputs have changed. */
+  readonly doubts: Doubt[] = [];
+  /** The inputs of those entries as they are now. */
+  readonly currentInputs = new Map<Ended | ItemDone, Inputs>();
+  readonly #digests = new InputDigests(this.names);
+  readonly #positions = new Map<string, number>();
+  /** For each host, the variables that a journal of format 1 could not keep, and the tasks that set them. */
   readonly #withheld = new Map<string, Map<string, StepName>>();
 
-  override cast(batch: Batch, leaf: Leaf, hosts: readonly InventoryHost[], isSingle: boolean): Cast {
-    const { hosts: takers, recorded } = super.cast(batch, leaf, hosts, isSingle);
+  override async hostsOfStep(
+    batch: Batch,
+    leaf: Leaf,
+    hosts: readonly InventoryHost[],
+    isSingle: boolean,
+  ): Promise<StepHosts> {
+    const step = this.names.of(leaf, batch.play);
+    const entries = new Map(hosts.map((host) => [host, this.nextOf(host.name)]));
+    const { hosts: takers, recorded } = await super.hostsOfStep(batch, leaf, hosts, isSingle);
     for (const [host, outcome] of recorded) {
-      for (const { name } of isSingle ? hosts : [host])
-        this.#noteVariables(name, leaf, outcome, this.names.of(leaf, batch.play));
+      await this.#compareInputs(batch, leaf, host, [entries.get(host) ?? []].flat());
+      this.#positions.set(host.name, (this.#positions.get(host.name) ?? 0) + 1);
+      for (const { name } of isSingle ? hosts : [host]) this.#noteVariables(name, leaf, outcome, step);
     }
     const isDone = takers.every((host) => recorded.has(host));
     for (const host of isDone ? [] : hosts.filter((one) => !recorded.has(one) && !this.isAhead(one))) {
-      if (!this.stops.has(host.name)) this.stops.set(host.name, { play: batch.play, leaf });
+      if (!this.stops.has(host.name)) {
+        this.stops.set(host.name, { play: batch.play, leaf });
+        const items = this.itemsOf(host.name).filter((item) => item.step.id === step.id);
+        await this.#compareInputs(batch, leaf, host, items);
+      }
       batch.ledger.end(host);
+      // It will carry on, so it counts among the play's hosts for the tasks that others have finished without it.
+      batch.roster.restore(host.name);
     }
     return { hosts: [...recorded.keys()], recorded };
   }
@@ -45,6 +68,28 @@ export class Rehearsal extends Replay {
       const left = this.nextOf(host);
       if (left !== undefined && project.inventory.host(host) !== undefined) throw changed(host, left.step);
       this.#checkWithheld(host, plays, project.variables.extraVars);
+    }
+  }
+
+  async #compareInputs(
+    batch: Batch,
+    leaf: Leaf,
+    host: InventoryHost,
+    entries: readonly (Ended | ItemDone)[],
+  ): Promise<void> {
+    if (entries.length === 0) return;
+    const place = { batch, leaf, host, scope: (await Evaluator.open(batch, leaf, host)).scope };
+    for (const entry of entries) {
+      const inputs = Object.entries(entry.inputs ?? {}).map(([key, was]) => ({
+        key,
+        was,
+        now: this.#digests.of(key, place),
+      }));
+      const different = inputs.filter(({ key, was, now }) => hasChanged(key, was, now));
+      if (different.length === 0) continue;
+      const reason = `${different.map(({ key }) => describeChange(key)).join(', and ')} since it ran`;
+      this.doubts.push({ host: host.name, step: entry.step, reason, repeatFrom: this.#positions.get(host.name) ?? 0 });
+      this.currentInputs.set(entry, Object.fromEntries(inputs.map(({ key, now }) => [key, now])));
     }
   }
 

@@ -1,0 +1,68 @@
+import { TsibleError } from '../../errors/index.js';
+import { someOf } from '../../values/index.js';
+import type { Ended, StepName } from './entries.js';
+import type { History } from './history.js';
+import { isWithheld } from './outcomes.js';
+import { changedHost } from './retry-point.js';
+
+const MOST_LISTED = 20;
+
+/** A task of which the journal cannot tell whether its work is in place. The operator must choose to repeat or skip it. */
+export interface Doubt {
+  readonly host: string;
+  readonly step: StepName;
+  /** Absent for a task that had begun and never reported back. */
+  readonly reason?: string | undefined;
+  /** The position to go back to, in order to repeat it. Absent if the host goes on from this task anyway. */
+  readonly repeatFrom?: number | undefined;
+}
+
+/** The doubts that the journal raises by itself. Changed inputs are found by `ResumeCheck`. */
+export function doubtsIn(host: string, history: History): Doubt[] {
+  const { unknown, lostJobs, items, ambiguousItems } = history;
+  const ended = history.finished.filter((entry) => entry.kind === 'ended');
+  const lost = 'it was still running in the background when the controller stopped';
+  const withheld = 'the journal had no key to keep the results of its finished items with';
+  const ambiguous = 'the journal does not say which of its equal items have finished';
+  return [
+    ...unknown.map(({ step }) => ({ host, step })),
+    ...lostJobs.map(({ step, position }) => ({ host, step, reason: lost, repeatFrom: position })),
+    ...items
+      .filter(({ outcome }) => isWithheld(outcome.result))
+      .map(({ step }) => ({ host, step, reason: withheld, repeatFrom: ended.length })),
+    ...ambiguousItems.map(({ step }) => ({ host, step, reason: ambiguous, repeatFrom: ended.length })),
+    ...possibleRollback(host, ended, history),
+  ];
+}
+
+/** A `rescue` or `always` that changed the host after the failure may have undone what came before. */
+function possibleRollback(host: string, ended: readonly Ended[], { dropped, items }: History): Doubt[] {
+  const cleanUp = dropped.find((entry) => changedHost(entry) && !entry.isHandler);
+  const done = items.findLast(({ outcome }) => outcome.isChanged) ?? ended.findLast(changedHost);
+  if (cleanUp === undefined || done === undefined) return [];
+  const reason = `${cleanUp.step.label} ran after the failure, and may have undone it or an earlier task`;
+  const blockStart = Math.min(ended.length, ...dropped.map((entry) => entry.blockStart ?? ended.length));
+  const doneAt = done.kind === 'ended' ? ended.indexOf(done) : ended.length;
+  // Format 1 does not say where a block began.
+  return [
+    { host, step: done.step, reason, repeatFrom: cleanUp.inputs === undefined ? 0 : Math.min(blockStart, doneAt) },
+  ];
+}
+
+export function refusalFor(doubts: readonly Doubt[]): TsibleError {
+  const groups = new Map<string, { readonly doubt: Doubt; readonly hosts: Set<string> }>();
+  for (const doubt of doubts) {
+    const key = `${doubt.step.label}\n${doubt.reason}`;
+    groups.set(key, { doubt, hosts: (groups.get(key)?.hosts ?? new Set<string>()).add(doubt.host) });
+  }
+  const lines = Array.from(
+    groups.values(),
+    ({ doubt: { step, reason = 'it had begun, and never reported back' }, hosts }) =>
+      `${step.label} on ${someOf([...hosts])}: ${reason}`,
+  );
+  const more = lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more`] : [];
+  const heading = 'Cannot resume: it is not known whether the work of these tasks is in place.';
+  return new TsibleError('journal-unknown', [heading, ...lines.slice(0, MOST_LISTED), ...more].join('\n  '), {
+    hint: 'Add --resume-unknown repeat to run them and all that follows again, or --resume-unknown skip to take them as done. Or run from the beginning.',
+  });
+}

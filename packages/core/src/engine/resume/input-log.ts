@@ -1,0 +1,42 @@
+import type { RenderContext } from '../../template/index.js';
+import type { Job } from '../task/job.js';
+import type { Inputs } from './entries.js';
+import { type InputDigests, watchInputs } from './inputs.js';
+
+/** What one task has read on one host, each input with its digest at the first reading. */
+export class InputLog {
+  /** Reads through this context are logged. */
+  readonly context: RenderContext;
+  readonly #digests = new Map<string, string>();
+  /** The loop's own list is not among these, so that it may be edited without putting finished items in doubt. */
+  readonly #ofItem = new Set<string>();
+  readonly #storedWithItems = new Set<string>();
+
+  constructor(digests: InputDigests, { batch, leaf, host }: Job, context: RenderContext) {
+    const place = { batch, leaf, host, scope: context.scope };
+    this.context = watchInputs(context, batch.run, (key) => {
+      if (!this.#digests.has(key)) this.#digests.set(key, digests.of(key, place));
+      this.#ofItem.add(key);
+    });
+  }
+
+  /** Takes over the inputs of an item that an earlier run finished. */
+  add(inputs: Inputs = {}): void {
+    for (const [key, digest] of Object.entries(inputs)) this.#digests.set(key, digest);
+  }
+
+  startItem(): void {
+    this.#ofItem.clear();
+  }
+
+  /** What was read since `startItem`, less what an earlier item has already stored. */
+  takeItem(): Inputs {
+    const keys = [...this.#ofItem].filter((key) => !this.#storedWithItems.has(key));
+    for (const key of keys) this.#storedWithItems.add(key);
+    return Object.fromEntries(keys.map((key) => [key, this.#digests.get(key) ?? '']));
+  }
+
+  all(): Inputs {
+    return Object.fromEntries(this.#digests);
+  }
+}

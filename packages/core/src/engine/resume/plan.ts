@@ -1,0 +1,101 @@
+import type { Playbook } from '../../playbook/index.js';
+import { Dict, encode } from '../../values/index.js';
+import type { Project } from '../project/project.js';
+import { runPlaybooks } from '../run.js';
+import type { RunOptions } from '../run-state.js';
+import { doubtsIn, refusalFor } from './doubts.js';
+import type { Begun, ItemDone, JournalEntry } from './entries.js';
+import { type History, historiesOf } from './history.js';
+import { ResumeCheck } from './resume-check.js';
+import { labelOf, type StepNames } from './steps.js';
+
+export interface Loaded {
+  readonly project: Project;
+  readonly playbooks: readonly Playbook[];
+}
+
+export interface ResumeOptions {
+  /** What to do with tasks whose work may not be in place. Without it, a run that has any is not resumed. */
+  readonly unknown: 'repeat' | 'skip' | undefined;
+  /** The same project and playbooks once more, silent, since a `ResumeCheck` leaves its facts and hosts in them. */
+  loadAgain(): Promise<Loaded>;
+}
+
+/** Decides from where each host goes on. It refuses, before anything runs, where that needs the operator's choice. */
+export async function planResume(
+  project: Project,
+  entries: readonly JournalEntry[],
+  names: StepNames,
+  options: RunOptions,
+  { unknown, loadAgain }: ResumeOptions,
+): Promise<Map<string, History>> {
+  const repeatFrom = new Map<string, number>();
+  for (;;) {
+    const histories = historiesOf(entries, repeatFrom);
+    const again = await loadAgain();
+    const check = await checkHistories(again, histories, names, options);
+    const present = [...histories].filter(([host]) => again.project.inventory.host(host) !== undefined);
+    const doubts = [...present.flatMap(([host, history]) => doubtsIn(host, history)), ...check.doubts];
+    if (doubts.length > 0 && unknown === undefined) throw refusalFor(doubts);
+    // To go back may leave other hosts with tasks that lacked what is now repeated, so the check is made again.
+    let goesBack = false;
+    for (const { host, repeatFrom: position = Infinity } of unknown === 'repeat' ? doubts : []) {
+      if (position >= (repeatFrom.get(host) ?? Infinity)) continue;
+      repeatFrom.set(host, position);
+      goesBack = true;
+    }
+    if (goesBack) continue;
+    announce(project, new Map(present), check);
+    if (unknown !== 'skip') return histories;
+    return new Map(Array.from(histories, ([host, history]) => [host, withDoubtsAsDone(history, check)]));
+  }
+}
+
+async function checkHistories(
+  { project, playbooks }: Loaded,
+  histories: ReadonlyMap<string, History>,
+  names: StepNames,
+  options: RunOptions,
+): Promise<ResumeCheck> {
+  const check = new ResumeCheck(histories, names);
+  await runPlaybooks(project, playbooks, { ...options, replay: check, seed: names.salt });
+  options.stopSignal.throwIfAborted();
+  const plays = playbooks.flatMap((playbook) => playbook.plays);
+  check.conclude(project, plays, histories.keys());
+  return check;
+}
+
+function announce(project: Project, histories: ReadonlyMap<string, History>, { stops }: ResumeCheck): void {
+  const all = [...histories.values()];
+  project.options.onEvent({
+    type: 'resume',
+    finished: all.flatMap(({ finished }) => finished).filter(({ kind }) => kind === 'ended').length,
+    next: new Map(Array.from(stops, ([host, { leaf }]) => [host, labelOf(leaf)])),
+  });
+}
+
+/** The inputs are brought up to date, so that the next resume does not ask again. */
+function withDoubtsAsDone(history: History, { currentInputs }: ResumeCheck): History {
+  const updated = <Entry extends JournalEntry>(entry: Entry): Entry => {
+    const inputs = entry.kind === 'ended' || entry.kind === 'item' ? currentInputs.get(entry) : undefined;
+    return inputs === undefined ? entry : { ...entry, inputs };
+  };
+  return {
+    ...history,
+    finished: history.finished.map(updated),
+    items: [...history.items.map(updated), ...history.unknown.map(takenAsDone)],
+  };
+}
+
+function takenAsDone({ host, step, item, notify }: Begun): ItemDone {
+  const result = encode(
+    Dict.from({ changed: true, failed: false, msg: 'Its outcome is unknown, and it is taken as done.' }),
+  );
+  return {
+    kind: 'item',
+    host,
+    step,
+    item,
+    outcome: { status: 'changed', isChanged: true, isIgnored: false, notify, effects: [], result },
+  };
+}

@@ -1,0 +1,46 @@
+// The records of format 2. Each is a letter for its packing and then JSON: `[value]`, or `[record number, delta]`
+// where it is stored as its difference from an earlier record. All of that is encrypted.
+import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
+import { applyDelta, type Delta, deltaOf } from './delta.js';
+import type { Seal } from './seal.js';
+
+const [PLAIN, BROTLI] = [Buffer.from('p'), Buffer.from('b')];
+const SHORTEST_DELTA = 512;
+const SHORTEST_COMPRESSED = 2048;
+/** The large window finds a list that a loop's results repeat. */
+const COMPRESSION = { params: { [constants.BROTLI_PARAM_QUALITY]: 4, [constants.BROTLI_PARAM_LGWIN]: 24 } };
+
+export class RecordEncoder {
+  readonly #last = new Map<string, { readonly number: number; readonly text: string }>();
+  #count = 0;
+
+  constructor(private readonly seal: Seal) {}
+
+  /** Records of one `series` are likely to be alike, so each is stored as its difference from the one before. */
+  encode(value: unknown, series?: string): string {
+    const text = JSON.stringify(value);
+    const number = this.#count++;
+    if (series === undefined || text.length < SHORTEST_DELTA) return this.#pack(`[${text}]`);
+    const base = this.#last.get(series);
+    this.#last.set(series, { number, text });
+    return this.#pack(base === undefined ? `[${text}]` : JSON.stringify([base.number, deltaOf(base.text, text)]));
+  }
+
+  #pack(json: string): string {
+    const isLong = json.length >= SHORTEST_COMPRESSED;
+    return this.seal.close(
+      Buffer.concat(isLong ? [BROTLI, brotliCompressSync(json, COMPRESSION)] : [PLAIN, Buffer.from(json)]),
+    );
+  }
+}
+
+export function decodeRecords(records: readonly string[], seal: Seal): unknown[] {
+  const texts: string[] = [];
+  for (const record of records) {
+    const packed = seal.open(record);
+    const json = (packed[0] === BROTLI[0] ? brotliDecompressSync(packed.subarray(1)) : packed.subarray(1)).toString();
+    const [base, delta] = /^\[\d/.test(json) ? (JSON.parse(json) as [number, Delta]) : [];
+    texts.push(base === undefined || delta === undefined ? json.slice(1, -1) : applyDelta(texts[base] ?? '', delta));
+  }
+  return texts.map((text): unknown => JSON.parse(text));
+}
