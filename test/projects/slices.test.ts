@@ -74,25 +74,110 @@ test('a slice with no host succeeds, and the implicit localhost and the hosts th
   );
 });
 
-test('what depends on the hosts of another slice is warned of, once, and only in a slice', () => {
-  const tasks = `- {name: Migrate, debug: , run_once: true}
-- {debug: {msg: "{{ ansible_play_hosts }}"}, throttle: 2, any_errors_fatal: true}
-- debug: {msg: "{% for h in groups.all %}{{ hostvars[h].leader | default('') }}{{ hostvars[h].ansible_host | default(h) }}{% endfor %}"}
-serial: 5
-max_fail_percentage: 10`;
-  const { run } = project({ hosts: HOSTS, 'play.yml': play(tasks, 'all') });
-  const warnings = (flags) => run(`tsible-playbook play.yml ${flags}`).stderr.match(/(?<=\[WARNING\]: )\S+/g) ?? [];
+const LOG = 'shell: echo {{ inventory_hostname }} >> ran';
 
-  expect(warnings('--slice 1/2')).toEqual([
-    'serial',
-    'max_fail_percentage',
-    "'Migrate'",
-    'any_errors_fatal',
-    'throttle',
-    'ansible_play_hosts',
-    "'leader'",
-  ]);
-  expect(warnings('--slice 1/1')).toEqual([]);
+test.each([
+  [
+    'run_once before other work',
+    `- {name: Migrate, ${LOG.replace(': ', ': "')}", run_once: true}\n- ping:`,
+    "'Migrate' must run once",
+  ],
+  ['run_once after other work', '- ping:\n- {name: Switch, ping: , run_once: true}', "'Switch' must run once"],
+  ['a result that others read', '- {ping: , run_once: true, register: r}\n- debug: {var: r}', "'ping' must run once"],
+  ['a run_once handler', '- {ping: , notify: h}\nhandlers:\n- {name: h, ping: , run_once: true}', "'h' must run once"],
+  ['a random fact', '- {set_fact: {token: "{{ 2 | random }}"}, run_once: true}', "'set_fact' must run once"],
+  ["a host's own fact", '- {set_fact: {leader: "{{ inventory_hostname }}"}, run_once: true}', 'must run once'],
+  ['add_host', '- add_host: {name: extra}', "'add_host' must run once"],
+  ['an included task', `- ${LOG}\n- include_tasks: once.yml`, "once.yml:1:3: 'Once' must run once"],
+  [
+    'an include chosen at run time',
+    `- ${LOG}\n  register: r\n- include_tasks: "{{ r.stdout }}once.yml"`,
+    'which has run_once',
+  ],
+  ['serial', `- ${LOG}\nserial: 1`, 'serial would let'],
+  ['throttle', `- ${LOG}\n  throttle: 1`, 'the throttle of'],
+  ['any_errors_fatal', `- ${LOG}\nany_errors_fatal: true`, 'any_errors_fatal would stop'],
+  ['max_fail_percentage', `- ${LOG}\nmax_fail_percentage: 10`, 'max_fail_percentage would'],
+])('%s is refused by every slice before anything runs, unless each slice is meant', (_, tasks, reason) => {
+  const first = play(`- ${LOG}`, 'db');
+  const { run } = project({
+    hosts: HOSTS,
+    'play.yml': first + play(tasks, 'db'),
+    'once.yml': '- {name: Once, ping: , run_once: true}',
+  });
+
+  const { stdout, stderr } = run('for i in 1 2; do tsible-playbook play.yml --slice $i/2; echo $?; done; cat ran');
+
+  expect([stdout, stderr.split(reason).length - 1]).toEqual(['1\n1\n', 2]);
+  expect(run('tsible-playbook play.yml --slice 1/2 -e tsible_slices=each').status).toBe(0);
+});
+
+test('a play on a group from group_by counts as split, though each slice sees only its own members', () => {
+  const playbook = play('- group_by: {key: made}', 'db') + play('- {ping: , run_once: true}', 'made');
+
+  expect(project({ hosts: HOSTS, 'play.yml': playbook }).run('tsible-playbook play.yml --slice 1/2').stderr).toContain(
+    "'ping' must run once",
+  );
+});
+
+test.each([
+  ['a play of run_once tasks', `- {command: echo x, register: r}\n- ${LOG} {{ r.stdout }}\nrun_once: true`],
+  ['a task that is marked for one slice', `- ping:\n- ${LOG}\n  run_once: true\n  vars: {tsible_slices: one}`],
+  ["a task for the play's first host", `- ping:\n- ${LOG}\n  when: inventory_hostname == ansible_play_hosts[0]`],
+  [
+    'a fact that is the same in every slice',
+    `- {set_fact: {who: "{{ groups.db[1] }}"}, run_once: true}\n- ${LOG}\n  when: inventory_hostname == who`,
+  ],
+])('%s runs as it does without slices', (_, tasks) => {
+  const { run, read } = project({ hosts: HOSTS, 'play.yml': play(tasks, 'db') });
+  run('tsible-playbook play.yml; mv ran whole');
+
+  expect([run(`${runSlices(3)}; tsible-merge ?.json`).status, read('ran')]).toEqual([0, read('whole')]);
+  expect(read('ran').trim().split('\n')).toHaveLength(1);
+});
+
+test.each([
+  [
+    'a result',
+    "- set_fact: {leader: x}\n- debug: {msg: \"{{ groups.db | map('extract', hostvars, 'leader') | select('defined') }}\"}",
+    'db',
+  ],
+  ['a fact', '- debug: {msg: "{% for h in groups.db %}{{ hostvars[h].ansible_fqdn | default(h) }}{% endfor %}"}', 'db'],
+  ['add_host', '- {add_host: {name: "{{ item }}", groups: chosen}, loop: "{{ groups.db }}"}', 'localhost'],
+])('%s of a host in another slice fails its task', (_, tasks, hosts) => {
+  const { status, output } = project({ hosts: HOSTS, 'play.yml': play(tasks, hosts) }).run(
+    'tsible-playbook play.yml --slice 1/2',
+  );
+
+  expect([status, output]).toEqual([2, expect.stringContaining('another slice')]);
+});
+
+test.each([
+  ['--check', 'the --check is'],
+  ['--tags one', 'the --tags is'],
+  ['--limit db', 'the --limit is'],
+  ['-e release=2', 'the digest of the extra variables is'],
+  ['-i other', 'the inventory is'],
+  ['$(sed -i s/debug/ping/ play.yml)', 'the digest of the plays and roles is'],
+])('a slice that was run with %s is not merged with the others', (flags, reason) => {
+  const { run } = project({ hosts: HOSTS, other: HOSTS, 'play.yml': play('- debug:', 'db') });
+
+  const slice = (index) => `tsible-playbook play.yml --output json --slice ${index}/2 > ${index}.json`;
+
+  expect(run(`${slice(1)}; ${slice(2)} ${flags}; tsible-merge ?.json`)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(reason),
+  });
+});
+
+test('results whose marks do not describe their run, as the first ones of version 1 did not, are merged', () => {
+  const mark = (slice) => ({ version: 1, slice, slices: 2, playbook: 'play.yml', exit_code: 0 });
+  const result = (slice) => JSON.stringify({ plays: [], stats: { [`h${slice}`]: { ok: 1 } }, _tsible: mark(slice) });
+
+  expect(project({ '1.json': result(1), '2.json': result(2) }).run('tsible-merge ?.json')).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/h1 +: ok=1.*h2 +: ok=1/s),
+  });
 });
 
 test('each slice has a journal of its own', () => {

@@ -14,4 +14,5 @@ export type { Loaded } from './resume/plan.js';
 export * from './resume/resume.js';
 export type { RunResult } from './run.js';
 export type { RunOptions } from './run-state.js';
+export { checkSlices } from './slices/check.js';
 export { CONNECTION_VARIABLES } from './task/connection-variables.js';

@@ -3,6 +3,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import type { EventListener } from '../events/index.js';
 import { type ConnectionSettings, type Connections, createConnections } from '../host/index.js';
 import type { Effect } from '../module/index.js';
+import type { SplitPlay } from './play/split.js';
 import type { Progress } from './progress.js';
 import type { Passwords } from './project/passwords.js';
 import type { Project } from './project/project.js';
@@ -21,6 +22,8 @@ export interface RunOptions extends Passwords {
   pace(): Promise<void> | undefined;
   readonly replay?: Replay | undefined;
   readonly recorder?: Recorder | undefined;
+  /** Under `--slice`: for each play of the run, in order, what is known of it if it has hosts in other slices. */
+  readonly splitPlays?: readonly (SplitPlay | undefined)[] | undefined;
   /** For `order: shuffle`, which a resumed run must repeat. */
   readonly seed?: string | undefined;
 }
@@ -47,6 +50,7 @@ export class RunState {
   isStepping: boolean;
   #hasError = false;
   #taskCount = 0;
+  #playCount = 0;
 
   constructor(
     readonly project: Project,
@@ -87,6 +91,11 @@ export class RunState {
 
   isOut(host: string): boolean {
     return this.failed.has(host) || this.unreachable.has(host);
+  }
+
+  /** Counts a play as started, and returns how it is split over slices. */
+  nextPlay(): SplitPlay | undefined {
+    return this.options.splitPlays?.[this.#playCount++];
   }
 
   nextTaskId(): number {

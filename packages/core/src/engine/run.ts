@@ -8,6 +8,7 @@ import { runPlay } from './play/play.js';
 import { Progress } from './progress.js';
 import type { Project } from './project/project.js';
 import { type RunOptions, RunState } from './run-state.js';
+import { describeRun } from './slices/description.js';
 
 export interface RunResult {
   /** Ansible's: 0, 2 if a host failed, 4 if one was unreachable, 99 after an interruption. */
@@ -31,9 +32,10 @@ export async function runPlaybooks(
       project.tags,
     ),
   );
+  const description = project.share && describeRun(project, playbooks, options.startAtTask);
   try {
     for (const playbook of playbooks) {
-      await runPlaybook(run, playbook);
+      await runPlaybook(run, playbook, description);
       if (exitCodeOf(run) !== 0) break;
     }
   } finally {
@@ -44,13 +46,18 @@ export async function runPlaybooks(
   return { exitCode: exitCodeOf(run), hosts: run.stats.hosts() };
 }
 
-async function runPlaybook(run: RunState, playbook: Playbook): Promise<void> {
+async function runPlaybook(
+  run: RunState,
+  playbook: Playbook,
+  description: Record<string, string> | undefined,
+): Promise<void> {
   const { project } = run;
   run.emit({
     type: 'playbook-start',
     path: playbook.path,
     plays: playbook.plays.length,
     checkMode: project.variables.choices.checkMode,
+    run: description,
   });
   const env = project.loadEnvironment(dirname(resolve(project.options.cwd, playbook.path)));
   for (const play of playbook.plays) {

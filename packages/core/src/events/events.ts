@@ -67,7 +67,14 @@ export type RunEvent =
       readonly configFile: string | undefined;
       readonly slice?: { readonly index: number; readonly count: number } | undefined;
     }
-  | { readonly type: 'playbook-start'; readonly path: string; readonly plays: number; readonly checkMode: boolean }
+  | {
+      readonly type: 'playbook-start';
+      readonly path: string;
+      readonly plays: number;
+      readonly checkMode: boolean;
+      /** Under `--slice`: what all the slices of one run have in common. */
+      readonly run?: Readonly<Record<string, string>> | undefined;
+    }
   | {
       readonly type: 'play-start';
       readonly name: string;

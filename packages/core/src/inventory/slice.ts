@@ -23,6 +23,6 @@ export function sliceText({ index, count }: Slice): string {
  * It goes by the name alone, so slices that read a changing inventory at different times still share no host. Every
  * release must deal the same way, since the slices of one run may be of two.
  */
-export function isInSlice(host: string, { index, count }: Slice): boolean {
-  return createHash('sha256').update(host).digest().readUIntBE(0, 6) % count === index - 1;
+export function sliceOf(host: string, count: number): number {
+  return (createHash('sha256').update(host).digest().readUIntBE(0, 6) % count) + 1;
 }

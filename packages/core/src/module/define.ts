@@ -70,6 +70,10 @@ export interface Signature<P extends Params = Params> {
   readonly detaches?: boolean;
   /** It gathers the host's facts, and changes nothing. */
   readonly gathersFacts?: boolean;
+  /** It gives its host variables, as `set_fact` does. */
+  readonly setsVariables?: boolean;
+  /** It adds hosts or groups. */
+  readonly changesInventory?: boolean;
   /** It waits for something outside the run, which may change the host although the module reports no change. */
   readonly waits?: boolean;
   /** It runs for the first host alone, as `add_host` and `pause` do. */

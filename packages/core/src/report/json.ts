@@ -23,6 +23,7 @@ export function jsonReporter(
   let recap: EventOf<'recap'> | undefined;
   let slice: EventOf<'run-start'>['slice'];
   let playbook: string | undefined;
+  let run: EventOf<'playbook-start'>['run'];
 
   function startPlay({ name, location }: EventOf<'play-start'>): void {
     play = { ...section(name, location), tasks: [] };
@@ -45,13 +46,14 @@ export function jsonReporter(
   function end({ exitCode }: EventOf<'run-end'>): void {
     if (plays.length === 0 && slice === undefined) return;
     const document = documentOf(plays, recap, showCustomStats);
-    if (slice !== undefined) document.set('_tsible', sliceMark({ ...slice, playbook, exitCode }));
+    if (slice !== undefined) document.set('_tsible', sliceMark({ ...slice, playbook, run, exitCode }));
     write(documentText(document));
   }
 
   return (event) => {
     if (event.type === 'run-start') slice = event.slice;
     if (event.type === 'playbook-start') playbook ??= basename(event.path);
+    if (event.type === 'playbook-start') run = event.run;
     if (event.type === 'play-start') startPlay(event);
     if (event.type === 'task-start') startTask(event.task);
     if (event.type === 'task-result') addResult(event);

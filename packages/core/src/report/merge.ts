@@ -73,6 +73,7 @@ function checkWhole(slices: readonly SliceResult[]): void {
   for (const [at, slice] of slices.entries()) {
     if (slice.count !== first.count || (slice.playbook ?? first.playbook) !== first.playbook)
       throw refuse(`The results are not of one run: ${runOf(first)}, and ${runOf(slice)}.`);
+    if (slice.playbook !== undefined) checkSameRun(first, slice);
     const before = slices[at - 1];
     if (before?.index === slice.index)
       throw refuse(`'${before.path}' and '${slice.path}' are both slice ${slice.index}.`);
@@ -83,6 +84,18 @@ function checkWhole(slices: readonly SliceResult[]): void {
     (index) => !present.has(index),
   );
   throw refuse(`Of ${first.count} slices, there is no result for ${someOf(missing.map(String))}.`);
+}
+
+function checkSameRun(one: SliceResult, other: SliceResult): void {
+  const name = Object.keys({ ...one.run, ...other.run }).find((key) => one.run?.[key] !== other.run?.[key]);
+  if (name === undefined) return;
+  const [first, second] = [one, other].map(({ run }) =>
+    run?.[name] === undefined ? 'not recorded' : `'${run[name]}'`,
+  );
+  throw new TsibleError(
+    'slices-mismatch',
+    `The results are not of one run: the ${name} is ${first} in '${one.path}', and ${second} in '${other.path}'.`,
+  );
 }
 
 /** Plays or tasks are the same if they are the same occurrence of one place and name. Others keep their neighbour. */

@@ -9,22 +9,42 @@ export interface SliceMark {
   readonly count: number;
   /** The file name of the first playbook. A run that an error ended early has none. */
   readonly playbook: string | undefined;
+  /** The options and content that all the slices of a run share. Marks that an earlier release wrote have none. */
+  readonly run: Readonly<Record<string, string>> | undefined;
   readonly exitCode: number;
 }
 
-export function sliceMark({ index, count, playbook, exitCode }: SliceMark): Dict {
-  return Dict.from({ version: VERSION, slice: index, slices: count, playbook: playbook ?? null, exit_code: exitCode });
+export function sliceMark({ index, count, playbook, run, exitCode }: SliceMark): Dict {
+  return Dict.from({
+    version: VERSION,
+    slice: index,
+    slices: count,
+    playbook: playbook ?? null,
+    run: run === undefined ? null : Dict.from(run),
+    exit_code: exitCode,
+  });
 }
 
 export function readSliceMark(mark: Value | undefined, path: string): SliceMark {
-  const [version, index, count, playbook, exitCode] = ['version', 'slice', 'slices', 'playbook', 'exit_code'].map(
-    (key) => (mark instanceof Dict ? mark.get(key) : undefined),
-  );
+  const [version, index, count, playbook, run, exitCode] = [
+    'version',
+    'slice',
+    'slices',
+    'playbook',
+    'run',
+    'exit_code',
+  ].map((key) => (mark instanceof Dict ? mark.get(key) : undefined));
   if (typeof version === 'number' && version > VERSION)
     throw new TsibleError('slice-newer', `'${path}' was written by a newer tsible, in format ${version}.`);
   if (typeof index !== 'number' || typeof count !== 'number' || typeof exitCode !== 'number')
     throw notASlice(path, 'It does not say which slice it is.');
-  return { index, count, playbook: playbook ? toText(playbook) : undefined, exitCode };
+  return {
+    index,
+    count,
+    playbook: playbook ? toText(playbook) : undefined,
+    run: run instanceof Dict ? Object.fromEntries(Array.from(run, (entry) => entry.map(toText))) : undefined,
+    exitCode,
+  };
 }
 
 export function notASlice(path: string, reason: string): TsibleError {

@@ -61,26 +61,14 @@ export const MAGIC_VARIABLES: ReadonlyMap<string, (place: Place) => Raw | undefi
 
 /** These rank with the inventory, so a play can set them. Nothing outranks the others. */
 const OF_HOST = new Set(['inventory_hostname', 'inventory_hostname_short', 'group_names', 'ansible_facts']);
-const OF_PLAY_HOSTS = new Set([
-  'ansible_play_hosts_all',
-  'ansible_play_hosts',
-  'ansible_play_batch',
-  'play_hosts',
-  'ansible_current_hosts',
-  'ansible_failed_hosts',
-]);
 
 export function magicLayer(place: Place, of: 'host' | 'run'): Layer {
   const compute = (name: string): Raw | undefined =>
     OF_HOST.has(name) === (of === 'host') ? MAGIC_VARIABLES.get(name)?.(place) : undefined;
-  const get = (name: string): Raw | undefined => {
-    if (OF_PLAY_HOSTS.has(name)) place.progress?.warnOfSplit?.(`${name} lists only the hosts of this slice.`);
-    return compute(name);
-  };
   // A host's entry in `hostvars` can use `hostvars`, but does not list it: printing one would never end.
   const isListed = (name: string): boolean =>
     compute(name) !== undefined && (name !== 'hostvars' || place.play !== undefined);
-  return { get, keys: () => [...MAGIC_VARIABLES.keys()].filter(isListed) };
+  return { get: compute, keys: () => [...MAGIC_VARIABLES.keys()].filter(isListed) };
 }
 
 export function playbookPython(world: World): string {

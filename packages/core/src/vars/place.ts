@@ -17,8 +17,8 @@ export interface RunChoices {
 export interface OtherSlices {
   /** Whether a host is of this run's own slice. */
   has(host: InventoryHost, inventory: Inventory): boolean;
-  /** A host of another slice was asked for a variable that it lacks here. */
-  noteMissing(name: string): void;
+  /** Called for each variable that is read from a host of another slice. It throws if the value would be wrong. */
+  checkRead(name: string, isMissing: boolean): void;
 }
 
 /** The sources of variables that last for a whole run. */
@@ -45,8 +45,6 @@ export interface PlayProgress {
   /** Those of the batch that have not failed and can be reached, even if `meta` has ended them. */
   currentHosts(): string[];
   failedHosts(): string[];
-  /** Present if the lists lack the hosts of other slices. */
-  readonly warnOfSplit?: ((what: string) => void) | undefined;
 }
 
 /** Where a variable is looked up. `hostvars` has no play, and an import has no host. */

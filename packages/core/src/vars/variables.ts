@@ -128,8 +128,10 @@ export class Variables implements World {
       names: () => scope.names(),
       get: (name) => {
         const value = scope.get(name);
-        if (name === 'ansible_facts' ? this.store(host.name).facts.size === 0 : value === undefined)
-          otherSlices.noteMissing(name);
+        otherSlices.checkRead(
+          name,
+          name === 'ansible_facts' ? this.store(host.name).facts.size === 0 : value === undefined,
+        );
         return value;
       },
     };

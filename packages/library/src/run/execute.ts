@@ -1,4 +1,5 @@
 import {
+  checkSlices,
   type ProjectOptions as EngineOptions,
   gatherPasswords,
   type Loaded,
@@ -40,14 +41,17 @@ export async function execute(
     return { project, playbooks: await load(project) };
   };
   try {
-    const promptsForLoad = resume ? askedOnce(options.prompts) : () => options.prompts;
+    const promptsForLoad = resume || options.slice ? askedOnce(options.prompts) : () => options.prompts;
     const loaded = await open({ ...options, prompts: promptsForLoad() });
-    const loadAgain = (): Promise<Loaded> => open({ ...options, prompts: promptsForLoad(), onEvent: () => {} });
+    const loadAgain = (isInert = false): Promise<Loaded> =>
+      open({ ...options, prompts: promptsForLoad(), onEvent: () => {}, isInert });
+    const { share } = loaded.project;
+    const splitPlays = share && (await checkSlices(await loadAgain(true), share));
     stopSignal.throwIfAborted();
     session.interruption.isGraceful = true;
     return await runWithJournal(
       loaded,
-      { ...passwords, startAtTask, step, stopSignal, pace },
+      { ...passwords, startAtTask, step, stopSignal, pace, splitPlays },
       resume ? { unknown, loadAgain } : undefined,
     );
   } finally {

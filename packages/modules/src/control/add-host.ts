@@ -2,6 +2,7 @@ import { defineAction, type Effect, param, parseAddress } from '@tsible/core/mod
 
 export const addHost = defineAction({
   name: 'ansible.builtin.add_host',
+  changesInventory: true,
   checkMode: true,
   controllerOnly: true,
   firstHostOnly: true,

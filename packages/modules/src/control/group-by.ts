@@ -2,6 +2,7 @@ import { defineAction, type Effect, param } from '@tsible/core/module';
 
 export const groupBy = defineAction({
   name: 'ansible.builtin.group_by',
+  changesInventory: true,
   checkMode: true,
   controllerOnly: true,
   params: {

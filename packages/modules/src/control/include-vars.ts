@@ -31,6 +31,7 @@ const params = {
 
 export const includeVars = defineAction({
   name: 'ansible.builtin.include_vars',
+  setsVariables: true,
   checkMode: true,
   controllerOnly: true,
   freeForm: 'file',

@@ -8,6 +8,7 @@ import { Evaluator } from '../task/evaluator.js';
 import { type Job, startJob } from '../task/job.js';
 import type { Outcome } from '../task/outcome.js';
 import type { Batch } from './batch.js';
+import { readSliceChoice, runsInThisSlice, SLICES_VARIABLE } from './split.js';
 
 /** What is decided once for all the hosts of a step, from the variables of the first. */
 export interface StepPlan {
@@ -26,7 +27,7 @@ export interface StepPlan {
 
 const NOTHING_RECORDED: StepPlan['recorded'] = new Map();
 
-/** Plans a step and emits its start. There is no plan for one that the operator declines under `--step`. */
+/** Plans a step and emits its start. There is no plan for one that is declined under `--step`, or left to another slice. */
 export async function announce(
   batch: Batch,
   leaf: Leaf,
@@ -70,6 +71,12 @@ export async function announce(
   if (!isLockstep)
     checkFreeStrategy(batch, leaf, { wantsOnce, wantsFatal, firstHostOnly: module?.firstHostOnly ?? false });
   const isSingle = isLockstep && leaf.kind !== 'meta' && (wantsOnce || module?.firstHostOnly === true);
+  const throttle = (await keyword('throttle', convert.int)) ?? 0;
+  if (batch.split !== undefined) {
+    const keywords = { runsOnce: isSingle, isFatal: isLockstep && wantsFatal, throttle };
+    const choice = await evaluator.variable([SLICES_VARIABLE], readSliceChoice);
+    if (!runsInThisSlice(batch.split, leaf, info.title, keywords, choice)) return undefined;
+  }
   const isAlone = isSingle || actsForAll;
   const cast = (await run.options.replay?.hostsOfStep(batch, leaf, hosts, isAlone)) ?? {
     hosts: isAlone ? [first] : hosts,
@@ -78,11 +85,6 @@ export async function announce(
   const live = cast.hosts.filter((host) => !cast.recorded.has(host)).map((host) => host.name);
   const progress = run.progress.at(leaf, batch.play, batch.place);
   if (live.length > 0) run.emit({ type: 'task-start', task: info, hosts: live, progress });
-  const throttle = (await keyword('throttle', convert.int)) ?? 0;
-  const { warnOfSplit } = batch.roster;
-  if (isSingle) warnOfSplit?.(`'${info.title}' runs once in each slice, and not once in all.`, leaf.position);
-  if (wantsFatal) warnOfSplit?.('any_errors_fatal stops only the hosts of this slice.');
-  if (throttle > 0) warnOfSplit?.('throttle counts only the hosts of this slice.', leaf.position);
   return {
     info,
     module,

@@ -6,6 +6,7 @@ import type { Handlers } from './handlers.js';
 import type { Ledger } from './ledger.js';
 import type { PlaySettings } from './play-settings.js';
 import type { Roster } from './roster.js';
+import type { SplitPlay } from './split.js';
 
 /** One pass of a play over some of its hosts. */
 export interface Batch {
@@ -16,6 +17,8 @@ export interface Batch {
   readonly roster: Roster;
   readonly ledger: Ledger;
   readonly handlers: Handlers;
+  /** Present if the play also has hosts in other slices. */
+  readonly split: SplitPlay | undefined;
   /** How many hosts it has, counting those that failed in an earlier play. */
   readonly size: number;
   /** Among the batches of the play. */

@@ -2,16 +2,17 @@ import pLimit from 'p-limit';
 import type { InventoryHost } from '../../inventory/index.js';
 import { type Leaf, type LoadEnvironment, leavesOf, type Play, type Step, titleOf } from '../../playbook/index.js';
 import { globToRegExp, someOf, writtenText } from '../../values/index.js';
+import type { Project } from '../project/project.js';
 import type { RunState } from '../run-state.js';
 import type { Batch } from './batch.js';
 import { orderHosts, splitIntoBatches } from './batches.js';
 import { gatherTask, needsFacts } from './gather.js';
 import { Handlers } from './handlers.js';
 import { Ledger } from './ledger.js';
-import { playSettings } from './play-settings.js';
+import { type PlaySettings, playSettings } from './play-settings.js';
 import { askPlayPrompts } from './prompts.js';
 import { Roster } from './roster.js';
-import { splitWarning } from './split.js';
+import { conflictsOfPlay, SLICES_VARIABLE, type SplitPlay, sliceRefusal } from './split.js';
 import { runSteps } from './steps.js';
 
 const FLUSH: Step = { kind: 'flush' };
@@ -19,8 +20,10 @@ const FLUSH: Step = { kind: 'flush' };
 /** Runs a play, batch after batch. It says `stop` when the playbook must not go on. */
 export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): Promise<'continue' | 'stop'> {
   const { project } = run;
+  const split = run.nextPlay();
   await askPlayPrompts(project, play);
   const settings = await playSettings(project, play);
+  const hostsOfAllSlices = await checkSplit(project, play, settings, split);
   const hosts = project.selection.hosts(settings.patterns);
   const announce = (batch: readonly InventoryHost[]): void => {
     const { checkMode } = project.variables.choices;
@@ -40,8 +43,7 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
     return 'continue';
   }
   const start = findStart(run, play);
-  const warnOfSplit = splitWarning(project, play, settings, hosts.length);
-  const roster = new Roster(settings.name, namesOf(hosts), run, warnOfSplit);
+  const roster = new Roster(settings.name, hostsOfAllSlices ?? namesOf(hosts), run);
   const batches = [
     ...splitIntoBatches(
       orderHosts(hosts, settings.order, run.options.seed && run.options.seed + settings.name),
@@ -53,7 +55,7 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
     const active = members.filter(({ name }) => !run.isOut(name));
     announce(active);
     if (run.startAtTask !== undefined) continue;
-    roster.startBatch(namesOf(members));
+    roster.startBatch(hostsOfAllSlices ?? namesOf(members));
     const ledger = new Ledger(active, (host, reason) => {
       roster.remove(host.name);
       if (reason === 'ended') return;
@@ -68,6 +70,7 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
       roster,
       ledger,
       handlers,
+      split,
       size: members.length,
       place: { index, count: batches.length },
       throttles: new Map(),
@@ -75,12 +78,31 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
     };
     await runBatch(batch, start).finally(() => warnOfLostHandlers(batch));
     const isWhollyFailed = active.length === members.length && active.every(({ name }) => run.isOut(name));
-    if (isWhollyFailed && !run.isHalted)
-      warnOfSplit?.('All hosts of a batch have failed, which ends the playbook for this slice, and for no other.');
+    if (isWhollyFailed && !run.isHalted && split !== undefined)
+      project.warn('All hosts of a batch have failed, which ends the playbook for this slice, and for no other.');
     if (batch.ending === 'playbook' || isWhollyFailed || run.isHalted) return 'stop';
     if (batch.ending === 'play') break;
   }
   return 'continue';
+}
+
+/**
+ * Refuses keywords that were not known before the run. Returns the hosts that `ansible_play_hosts` lists in place of the
+ * slice's own, so that `ansible_play_hosts[0]` is the same host in every slice.
+ */
+async function checkSplit(
+  project: Project,
+  play: Play,
+  settings: PlaySettings,
+  split: SplitPlay | undefined,
+): Promise<readonly string[] | undefined> {
+  if (project.share === undefined) return undefined;
+  const isEachMeant = writtenText((await project.variables.scope({ play })).get(SLICES_VARIABLE) ?? '') === 'each';
+  project.share.isEachMeant = isEachMeant;
+  if (split === undefined || isEachMeant) return undefined;
+  const conflicts = conflictsOfPlay(split, settings, play.position);
+  if (conflicts.length > 0) throw sliceRefusal(conflicts);
+  return namesOf(project.selection.hostsOfAllSlices(settings.patterns, true));
 }
 
 async function runBatch(batch: Batch, start: Leaf | undefined): Promise<void> {

@@ -1,5 +1,4 @@
 import type { PlayProgress } from '../../vars/index.js';
-import type { SplitWarning } from './split.js';
 
 /** The hosts of a running play, as its magic variables show them. Each list is built once for each change. */
 export class Roster implements PlayProgress {
@@ -12,7 +11,6 @@ export class Roster implements PlayProgress {
     readonly name: string,
     hosts: readonly string[],
     private readonly run: { isOut(host: string): boolean; readonly failed: ReadonlySet<string> },
-    readonly warnOfSplit: SplitWarning | undefined,
   ) {
     this.#all = [...hosts];
     this.#gone = new Set(hosts.filter((host) => run.isOut(host)));

@@ -1,24 +1,94 @@
-import type { Position } from '../../errors/index.js';
-import type { Play } from '../../playbook/index.js';
-import type { Project } from '../project/project.js';
+// Slices run apart and do not wait for each other. What Ansible applies to all of a play's hosts at once, such as
+// `run_once` or `serial`, is therefore refused in a play that has hosts in several, unless it is known to be safe.
+import { type Position, TsibleError, UsageError } from '../../errors/index.js';
+import type { Leaf } from '../../playbook/index.js';
+import { toText, type Value } from '../../values/index.js';
 import type { PlaySettings } from './play-settings.js';
 
-/** Warns that something which Ansible applies to all of a play's hosts applies to one slice of them. */
-export type SplitWarning = (what: string, position?: Position) => void;
+/** The variable by which a playbook says what it means in slices. */
+export const SLICES_VARIABLE = 'tsible_slices';
 
-/** There is one only for a play that has hosts in other slices too. It warns of the play's own keywords at once. */
-export function splitWarning(
-  project: Project,
-  play: Play,
-  { patterns, serial, maxFailPercentage }: PlaySettings,
-  ownHosts: number,
-): SplitWarning | undefined {
-  if (project.share === undefined || project.selection.hostsOfAllSlices(patterns, true).length === ownHosts)
-    return undefined;
-  const warn: SplitWarning = (what, position = play.position) =>
-    project.warn(`${what} This play also has hosts in other slices.`, position);
-  if (serial.some((size) => size !== '100%' && Number.parseInt(size, 10) > 0))
-    warn('serial counts only the hosts of this slice, and each slice has a batch under way.');
-  if (maxFailPercentage !== undefined) warn('max_fail_percentage counts and stops only the hosts of this slice.');
-  return warn;
+/** Something applies in `each` slice by itself, or only in the `one` that has the play's first host. */
+export type SliceChoice = 'each' | 'one';
+
+/** A play whose hosts are in several slices. */
+export interface SplitPlay {
+  /** The hosts of all slices, in order. Absent if `group_by` chooses them, since each slice then knows only its own. */
+  readonly hosts: readonly string[] | undefined;
+  readonly hasFirstHost: boolean;
+  /** For each `run_once` task that is known to be safe, by its position in the files, where it runs. */
+  readonly safeTasks: ReadonlyMap<string, SliceChoice>;
+}
+
+/** The keywords of a task that reach across hosts. */
+export interface TaskKeywords {
+  readonly runsOnce: boolean;
+  readonly isFatal: boolean;
+  readonly throttle: number;
+}
+
+export interface SliceConflict {
+  readonly message: string;
+  readonly position: Position | undefined;
+}
+
+export function readSliceChoice(value: Value | undefined): SliceChoice | undefined {
+  if (value === undefined || value === 'each' || value === 'one') return value;
+  throw new UsageError('option-invalid', `${SLICES_VARIABLE} must be 'each' or 'one', not '${toText(value)}'.`);
+}
+
+export function conflictsOfPlay(
+  { hosts }: Pick<SplitPlay, 'hosts'>,
+  { serial, maxFailPercentage = 100 }: PlaySettings,
+  position: Position | undefined,
+): SliceConflict[] {
+  const isLimit = (size: string): boolean => {
+    const number = Number.parseInt(size, 10);
+    return number > 0 && number < (size.endsWith('%') ? 100 : (hosts?.length ?? Number.POSITIVE_INFINITY));
+  };
+  return [
+    ...(serial.some(isLimit) ? ['serial would let each slice have a batch under way'] : []),
+    ...(maxFailPercentage < 100 ? ['max_fail_percentage would count and stop only one slice'] : []),
+  ].map((message) => ({ message, position }));
+}
+
+export function conflictsOfTask(
+  split: SplitPlay,
+  { position }: Leaf,
+  title: string,
+  { runsOnce, isFatal, throttle }: TaskKeywords,
+  choice: SliceChoice | undefined,
+): SliceConflict[] {
+  if (choice === 'each') return [];
+  const isPlaced = split.safeTasks.has(String(position)) || (choice === 'one' && split.hosts !== undefined);
+  const isThrottled = throttle > 0 && throttle < (split.hosts?.length ?? Number.POSITIVE_INFINITY);
+  return [
+    ...(runsOnce && !isPlaced ? [`'${title}' must run once, and the other slices could not wait for it`] : []),
+    ...(isFatal && !runsOnce ? ['any_errors_fatal would stop only one slice'] : []),
+    ...(isThrottled && !runsOnce ? [`the throttle of '${title}' would count only one slice`] : []),
+  ].map((message) => ({ message, position }));
+}
+
+/** Refuses a task that the check before the run could not see, as in a role that is chosen at run time. */
+export function runsInThisSlice(
+  split: SplitPlay,
+  leaf: Leaf,
+  title: string,
+  keywords: TaskKeywords,
+  choice: SliceChoice | undefined,
+): boolean {
+  const conflicts = conflictsOfTask(split, leaf, title, keywords, choice);
+  if (conflicts.length > 0) throw sliceRefusal(conflicts);
+  return !keywords.runsOnce || split.hasFirstHost || (choice ?? split.safeTasks.get(String(leaf.position))) === 'each';
+}
+
+export function sliceRefusal(conflicts: readonly SliceConflict[]): TsibleError {
+  // An inherited keyword is reported for the first task only.
+  const firsts = conflicts.filter(
+    ({ message }, at) => conflicts.findIndex((other) => other.message === message) === at,
+  );
+  const lines = firsts.slice(0, 20).map(({ message, position }) => `\n  ${position ? `${position}: ` : ''}${message}`);
+  return new TsibleError('slice-unsafe', `In slices, this playbook would not do what it does whole:${lines.join('')}`, {
+    hint: `Run it without --slice. Or, in the vars of the task or play, set ${SLICES_VARIABLE} to 'each' if it is meant for each slice, or to 'one' for a run_once task that no other host waits for.`,
+  });
 }

@@ -56,6 +56,11 @@ export class Foresight {
     return new Foresight(project, scope, { scope: unknowns.guard(scope), searchPath, folder: folderOf(leaf) });
   }
 
+  /** `beforeEffect` may throw, and what is being rendered then counts as unknown. */
+  watched(beforeEffect: () => void): Foresight {
+    return new Foresight(this.project, this.scope, { ...this.context, beforeEffect });
+  }
+
   render(raw: Raw, loopVars = new Dict()): Promise<Value | undefined> {
     return orUnknown(
       this.project.templar.render(raw, { ...this.context, scope: withOverrides(this.context.scope, loopVars) }),

@@ -69,7 +69,13 @@ export function createController(item: Item, requests: Requests, runModule: Cont
       job.inventoryPreview ??= new InventoryPreview(project.inventory);
       return job.inventoryPreview.apply(effect, job.host.name);
     },
-    apply: (effect) => void requests.effects.push(effect),
+    apply: (effect) => {
+      if (effect.kind === 'add-host' && job.batch.split === undefined && project.share?.isForeign(effect.name)) {
+        const message = `${effect.name} is in another slice, which would not learn what add_host gives it.`;
+        throw new TsibleError('slice-unsafe', message, { hint: 'Run it without --slice.' });
+      }
+      requests.effects.push(effect);
+    },
   };
 }
 

@@ -1,0 +1,148 @@
+import { TsibleError } from '../../errors/index.js';
+import type { InventoryHost } from '../../inventory/index.js';
+import { convert } from '../../module/index.js';
+import { type NearestKeyword, type Play, titleOf } from '../../playbook/index.js';
+import { Template, toText, type Value, writtenText } from '../../values/index.js';
+import { actionOf, writtenArguments } from '../inspect/setters.js';
+import { type PlaySettings, playSettings } from '../play/play-settings.js';
+import {
+  conflictsOfPlay,
+  conflictsOfTask,
+  readSliceChoice,
+  SLICES_VARIABLE,
+  type SliceChoice,
+  type SliceConflict,
+  type SplitPlay,
+  sliceRefusal,
+} from '../play/split.js';
+import { Unknowns } from '../preflight/unknowns.js';
+import { Foresight, type Visit } from '../preflight/visit.js';
+import { Walk } from '../preflight/walk.js';
+import type { Project } from '../project/project.js';
+import type { Share } from '../project/share.js';
+import type { Loaded } from '../resume/plan.js';
+import { type OnceTask, safeOnceTasks } from './run-once.js';
+import { conflictsInUnfollowed } from './unfollowed.js';
+
+interface WalkedPlay {
+  readonly play: Play;
+  /** Absent if they need a prompt's answer or an earlier task's result. */
+  readonly settings: PlaySettings | undefined;
+  readonly hosts: readonly InventoryHost[];
+  readonly followsGroupBy: boolean;
+}
+
+/**
+ * Refuses, before anything runs, a playbook that slices would change the meaning of. It looks at the hosts of all slices,
+ * so every slice reaches the same verdict. The project must be an inert one that no run uses. It returns an entry for
+ * each play, which is absent if its hosts are all in one slice.
+ */
+export async function checkSlices({ project, playbooks }: Loaded, share: Share): Promise<(SplitPlay | undefined)[]> {
+  const unknowns = new Unknowns(project.loader, project.variables.extraVars);
+  const walk = new Walk(project, unknowns);
+  const walked: WalkedPlay[] = [];
+  for (const play of playbooks.flatMap(({ plays }) => plays)) {
+    const settings = await playSettings(project, play).catch(unlessTsibleError);
+    const hosts = project.selection.hostsOfAllSlices(settings?.patterns ?? ['all'], true);
+    walked.push({
+      play,
+      settings,
+      hosts,
+      followsGroupBy: walk.visits.some(({ leaf }) => actionOf(leaf) === 'group_by'),
+    });
+    const kinds = share.firstOfEachSlice(hosts).map((host) => ({ host, names: [host.name] }));
+    const env = { ...project.loadEnvironment(play.directory), checkModule: async () => {}, recover: () => {} };
+    await walk.play(play, kinds, env);
+  }
+  const visits = walk.visits.filter(({ isLeftOut }) => !isLeftOut);
+  const conflicts: SliceConflict[] = [];
+  const plays: (SplitPlay | undefined)[] = [];
+  for (const each of walked) {
+    const checked = await checkPlay(each, { project, share, unknowns, visits, unfollowed: walk.unfollowed });
+    conflicts.push(...(checked?.conflicts ?? []));
+    plays.push(checked?.split);
+  }
+  if (conflicts.length > 0) throw sliceRefusal(conflicts);
+  share.setByTasks = new Set(visits.flatMap(variablesSetBy));
+  return plays;
+}
+
+interface Surroundings {
+  readonly project: Project;
+  readonly share: Share;
+  readonly unknowns: Unknowns;
+  readonly visits: readonly Visit[];
+  readonly unfollowed: readonly Visit[];
+}
+
+async function checkPlay(
+  { play, settings, hosts, followsGroupBy }: WalkedPlay,
+  { project, share, unknowns, visits, unfollowed }: Surroundings,
+): Promise<{ split: SplitPlay; conflicts: SliceConflict[] } | undefined> {
+  const isGrouped = followsGroupBy && !settings?.patterns.every((name) => project.inventory.groups.has(name));
+  const areHostsKnown = settings !== undefined && !isGrouped;
+  const firsts = share.firstOfEachSlice(areHostsKnown ? hosts : project.selection.hostsOfAllSlices(['all'], true));
+  const [first] = firsts;
+  if (first === undefined || firsts.length < 2) return undefined;
+
+  const own = visits.filter((visit) => visit.play === play);
+  const tasks = await Promise.all(own.map((visit) => readTask(project, unknowns, visit, first, settings)));
+  const split: SplitPlay = {
+    hosts: areHostsKnown ? hosts.map(({ name }) => name) : undefined,
+    hasFirstHost: share.has(first, project.inventory),
+    safeTasks: await safeOnceTasks({ project, unknowns, tasks, visits, firsts, areHostsKnown }),
+  };
+  const playScope = await project.variables.scope({ play });
+  const isEach = writtenText(playScope.get(SLICES_VARIABLE) ?? '') === 'each';
+  const conflicts = [
+    ...(settings === undefined || isEach ? [] : conflictsOfPlay(split, settings, play.position)),
+    ...tasks.flatMap(({ visit: { leaf }, keywords, choice }) =>
+      conflictsOfTask(split, leaf, titleOf(leaf, writtenText(leaf.name ?? '')), keywords, choice),
+    ),
+    ...tasks
+      .filter(({ visit, choice }) => choice === undefined && unfollowed.some(({ leaf }) => leaf === visit.leaf))
+      .flatMap(({ visit }) => conflictsInUnfollowed(project, visit, visits)),
+  ];
+  return { split, conflicts };
+}
+
+/** A keyword whose value is known only in a run counts as switched on. */
+async function readTask(
+  project: Project,
+  unknowns: Unknowns,
+  visit: Visit,
+  host: InventoryHost,
+  settings: PlaySettings | undefined,
+): Promise<OnceTask> {
+  const { leaf } = visit;
+  const sight = await Foresight.of(project, unknowns, visit, host);
+  async function keyword<T>(name: NearestKeyword, read: (value: Value) => T, unknown: T): Promise<T | undefined> {
+    const [raw] = leaf.context.keywords[name] ?? [];
+    const value = raw === undefined ? null : await sight.render(raw);
+    return value === null ? undefined : value === undefined ? unknown : read(value);
+  }
+  const isLockstep = (settings?.strategy ?? 'linear') === 'linear';
+  const module = leaf.action instanceof Template ? undefined : project.moduleFinder.known(leaf.action);
+  const wantsOnce = (await keyword('run_once', convert.bool, true)) || module?.firstHostOnly === true;
+  const wantsFatal = (await keyword('any_errors_fatal', convert.bool, true)) ?? project.settings.anyErrorsFatal;
+  const written = sight.scope.get(SLICES_VARIABLE);
+  const choice: SliceChoice | undefined =
+    written === undefined ? undefined : readSliceChoice(await sight.render(written));
+  const keywords = {
+    runsOnce: isLockstep && leaf.kind !== 'meta' && wantsOnce,
+    isFatal: isLockstep && wantsFatal,
+    throttle: (await keyword('throttle', convert.int, 1)) ?? 0,
+  };
+  return { visit, module, keywords, choice };
+}
+
+function variablesSetBy({ leaf }: Visit): string[] {
+  const facts =
+    actionOf(leaf) === 'set_fact' ? writtenArguments(leaf).flatMap((layer) => layer.keys().map(toText)) : [];
+  return leaf.register === undefined ? facts : [leaf.register, ...facts];
+}
+
+function unlessTsibleError(error: unknown): undefined {
+  if (error instanceof TsibleError) return undefined;
+  throw error;
+}

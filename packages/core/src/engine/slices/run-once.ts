@@ -1,0 +1,79 @@
+import { TsibleError } from '../../errors/index.js';
+import type { InventoryHost } from '../../inventory/index.js';
+import type { Signature } from '../../module/index.js';
+import { repr, writtenText } from '../../values/index.js';
+import type { SliceChoice, TaskKeywords } from '../play/split.js';
+import type { Unknowns } from '../preflight/unknowns.js';
+import { Foresight, type Visit } from '../preflight/visit.js';
+import type { Project } from '../project/project.js';
+
+export interface OnceTask {
+  readonly visit: Visit;
+  readonly module: Signature | undefined;
+  readonly keywords: TaskKeywords;
+  readonly choice: SliceChoice | undefined;
+}
+
+interface SplitPlayTasks {
+  readonly project: Project;
+  readonly unknowns: Unknowns;
+  readonly tasks: readonly OnceTask[];
+  /** The tasks of every play. */
+  readonly visits: readonly Visit[];
+  /** The play's first host in each slice. */
+  readonly firsts: readonly InventoryHost[];
+  readonly areHostsKnown: boolean;
+}
+
+/** The `run_once` tasks that give the unsliced result, by their positions, and where each must run to do so. */
+export async function safeOnceTasks(play: SplitPlayTasks): Promise<Map<string, SliceChoice>> {
+  const once = play.tasks.filter(({ keywords }) => keywords.runsOnce);
+  const keyOf = ({ visit }: OnceTask): string => String(visit.leaf.position);
+  if (once.some(actsOnHosts) && canRunInOneSlice(play, once)) return new Map(once.map((task) => [keyOf(task), 'one']));
+  const unsafe = new Set<string>();
+  for (const task of once) if (!(await canRunInEachSlice(play, task))) unsafe.add(keyOf(task));
+  return new Map(once.filter((task) => !unsafe.has(keyOf(task))).map((task) => [keyOf(task), 'each']));
+}
+
+function actsOnHosts({ module, visit: { leaf } }: OnceTask): boolean {
+  return leaf.kind === 'task' && !module?.controllerOnly && !module?.gathersFacts;
+}
+
+/** No other host of the play has work that must come before or after them, and no other task reads what they set. */
+function canRunInOneSlice({ tasks, visits, areHostsKnown }: SplitPlayTasks, once: readonly OnceTask[]): boolean {
+  const own = new Set(once.map(({ visit }) => visit));
+  const others = visits.filter((visit) => !own.has(visit)).map(({ leaf }) => writtenText(leaf.written));
+  const isPrivate = ({ visit: { leaf }, module }: OnceTask): boolean => {
+    if (module?.setsVariables || module?.changesInventory || leaf.kind === 'include') return others.length === 0;
+    const name = new RegExp(`\\b${leaf.register}\\b`);
+    return leaf.register === undefined || !others.some((text) => name.test(text));
+  };
+  return areHostsKnown && once.every(isPrivate) && tasks.every((task) => task.keywords.runsOnce || !actsOnHosts(task));
+}
+
+/** It acts only on the controller, and whatever it sets comes out the same in every slice. */
+async function canRunInEachSlice(play: SplitPlayTasks, { module, visit }: OnceTask): Promise<boolean> {
+  if (!module?.controllerOnly || module.changesInventory) return false;
+  // Each slice could get another answer to a prompt.
+  if (module.waits) return visit.leaf.register === undefined;
+  if (!module.setsVariables) return true;
+  const texts = await Promise.all(play.firsts.map((host) => renderedText(play, visit, host)));
+  return texts.every((text) => text !== undefined && text === texts[0]);
+}
+
+/** The task as it would run for a host. `undefined` if that needs a fact, a result, a lookup or a random choice. */
+async function renderedText(
+  { project, unknowns }: SplitPlayTasks,
+  visit: Visit,
+  host: InventoryHost,
+): Promise<string | undefined> {
+  const { leaf } = visit;
+  const sight = (await Foresight.of(project, unknowns, visit, host)).watched(() => {
+    throw new TsibleError('not-yet-known', 'It could differ between slices.');
+  });
+  const conditions = await Promise.all(leaf.context.when.map((condition) => sight.holds(condition)));
+  const passes = await sight.passes(leaf);
+  const values = await Promise.all((passes ?? []).map((loopVars) => sight.render([...leaf.args], loopVars)));
+  if (passes === undefined || conditions.includes('perhaps') || values.includes(undefined)) return undefined;
+  return repr([conditions, values.map((value) => value ?? null)]);
+}
