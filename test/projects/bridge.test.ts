@@ -63,3 +63,13 @@ test('a binary module is run with a file of JSON', () => {
 
   expect(stdout).toContain('got é');
 });
+
+test("without Ansible, the project's own filter is not replaced by tsible's of the same name", () => {
+  const { run } = project({
+    'filter_plugins/own.py': "class FilterModule:\n    def filters(self):\n        return {'upper': str.lower}\n",
+    'play.yml': play('- debug: msg="{{ \'a\' | upper }}"'),
+  });
+
+  expect(run()).toMatchObject({ status: 2, output: expect.stringContaining('A Python filter needs Ansible') });
+  expect(run('tsible-playbook play.yml --preflight').status).toBe(4);
+});

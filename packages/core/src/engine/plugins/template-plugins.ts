@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { type Bridge, collectionAdvice, type PythonPlugin, pythonFilter, pythonLookup } from '../../bridge/index.js';
 import type { Settings } from '../../config/index.js';
 import type { TemplateError } from '../../errors/index.js';
-import { readBytes, type Warn } from '../../files/index.js';
+import { readBytes } from '../../files/index.js';
 import type { Filter, Lookup, Plugins, PluginTable, Templar } from '../../template/index.js';
 import { pluginFiles, withSubfolders } from './folders.js';
 
@@ -16,7 +16,6 @@ export class PythonTemplatePlugins {
     private readonly tables: Plugins,
     private readonly bridge: Bridge,
     private readonly templar: Templar,
-    private readonly warn: Warn,
   ) {
     for (const table of [tables.filters, tables.tests])
       table.fallback = (name) => pythonFilter(this.#plugin(table, name));
@@ -42,7 +41,7 @@ export class PythonTemplatePlugins {
   /** Why a name cannot be used; `undefined` if tsible or Ansible has it. */
   async faultOf(kind: keyof Plugins, name: string): Promise<TemplateError | undefined> {
     const [table, { obstacle }] = [this.tables[kind], this.bridge];
-    if (table.find(name) !== undefined) return undefined;
+    if (table.find(name) !== undefined && (obstacle === undefined || !this.isListed(kind, name))) return undefined;
     const isThere =
       obstacle === undefined &&
       (await this.bridge.ask({ operation: 'has-plugin', arguments: { kind: table.kind, name } }));
@@ -78,20 +77,14 @@ export class PythonTemplatePlugins {
       if (names.length === 0) continue;
       const own = await this.bridge
         .ask<string[]>({ operation: 'own-plugins', arguments: { kind: table.kind, names } })
-        .catch((error: unknown) =>
-          this.bridge.obstacle === undefined ? Promise.reject(error) : this.#contested(table, names),
-        );
+        .catch((error: unknown) => (this.bridge.obstacle === undefined ? Promise.reject(error) : names));
       for (const name of own) table.add(pythonFilter(this.#plugin(table, name)));
     }
   }
 
-  /** Those of the names that tsible has too. Without Ansible, tsible's are used. */
+  /** Those of the names that tsible has too. Without Ansible, to use one is an error, since the two may differ. */
   #contested(table: PluginTable<Filter> | PluginTable<Lookup>, names: readonly string[]): string[] {
-    const contested = [...new Set(names)].filter((name) => table.find(name) !== undefined);
-    if (contested.length === 0 || this.bridge.obstacle === undefined) return contested;
-    for (const name of contested)
-      this.warn(`tsible's ${table.kind} '${name}' is used in place of the project's own. ${this.bridge.obstacle}`);
-    return [];
+    return [...new Set(names)].filter((name) => table.find(name) !== undefined);
   }
 
   #plugin(table: PluginTable<Filter> | PluginTable<Lookup>, name: string): PythonPlugin {

@@ -54,7 +54,7 @@ export class TemplateJudge {
       ({ kind, name }) => kind === 'lookups' && withoutBuiltin(name) === 'password',
     );
     for (const { kind, name, position, isCertain } of survey.plugins.filter(
-      (use) => plugins[use.kind].find(use.name) === undefined,
+      (use) => plugins[use.kind].find(use.name) === undefined || pythonPlugins.isListed(use.kind, use.name),
     )) {
       const warning = kind === 'filters' ? legacyFilterWarning(name) : undefined;
       if (warning !== undefined) {

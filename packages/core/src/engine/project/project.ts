@@ -90,7 +90,7 @@ export class Project {
     });
     options.atEnd(() => this.bridge.close());
     this.moduleFinder = new ModuleFinder(this.modules, this.bridge, settings);
-    this.pythonPlugins = new PythonTemplatePlugins(this.plugins, this.bridge, this.templar, this.warn);
+    this.pythonPlugins = new PythonTemplatePlugins(this.plugins, this.bridge, this.templar);
     this.variables = new Variables({
       controllerPython: () => this.bridge.python,
       settings,

@@ -57,13 +57,19 @@ export async function runBridged(call: Call, module: string, args: Dict, means: 
   );
 }
 
-/** An action changes the inventory through keys of its result. A module's result cannot: Ansible removes these from it. */
+/** An action changes the inventory and the statistics through keys of its result. Ansible removes the former from a module's. */
 function* effectsIn(result: Dict): Generator<Effect> {
   const names = (value: Value | undefined): string[] => convert.list(value ?? []).map(toText);
   const [host, group] = [result.get('add_host'), result.get('add_group')];
   if (host instanceof Dict) {
     const vars = convert.dict(host.get('host_vars') ?? new Dict());
     yield { kind: 'add-host', name: toText(host.get('host_name') ?? ''), groups: names(host.get('groups')), vars };
+  }
+  const stats = result.get('ansible_stats');
+  if (stats instanceof Dict) {
+    const [perHost = true, aggregate = false] = ['per_host', 'aggregate'].map((key) => stats.get(key) ?? undefined);
+    const data = convert.dict(stats.get('data') ?? new Dict());
+    yield { kind: 'set-stats', data, perHost: isTruthy(perHost), aggregate: isTruthy(aggregate) };
   }
   if (typeof group === 'string')
     yield { kind: 'group-by', group, parents: names(result.get('parent_groups') ?? ['all']) };

@@ -196,8 +196,8 @@ function effectsOf({ item: { job, delegate }, module }: Call, result: Dict, { ef
   const facts = result.get('ansible_facts');
   if (facts instanceof Dict && withoutBuiltin(writtenText(job.leaf.action)) === 'gather_facts')
     facts.set(GATHERED, true);
-  if (effects.length > 0 || module.controllerOnly || !(facts instanceof Dict))
-    return effects.map((effect) => ({ effect, delegate: receiver }));
+  const requested = effects.map((effect) => ({ effect, delegate: receiver }));
+  if (module.controllerOnly || !(facts instanceof Dict)) return requested;
   warnOfRestricted(facts, job.batch.run.project.warn);
-  return [{ effect: { kind: 'gathered-facts', facts }, delegate: receiver }];
+  return [...requested, { effect: { kind: 'gathered-facts', facts }, delegate: receiver }];
 }
