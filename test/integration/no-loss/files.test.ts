@@ -1,3 +1,4 @@
+import { hostname } from 'node:os';
 import { describe, expect, test } from 'vitest';
 import { play, project } from '../../support/project.js';
 import { openFolder } from './folder.js';
@@ -76,4 +77,13 @@ test('each file and backup is flushed before a rename, and the machine as a whol
   expect(calls.join().replaceAll('rename,rename', 'rename')).toBe(
     'fsync,fsync backup,rename,fsync,rename,fsync,rename,fsync,rename',
   );
+});
+
+test('fetch removes what a dead controller has staged in its folder, and not what a living one has', () => {
+  const { run } = project({ 'play.yml': play('- fetch: {src: hosts, dest: out/, flat: true}') });
+  const stage = (pid) => `.tsible-${hostname().split('.')[0]}_${pid}-part`;
+
+  run(`mkdir out; touch out/${stage(99999999)} out/${stage(process.pid)}; tsible-playbook play.yml`);
+
+  expect(run('ls -A out').stdout).toBe(`${stage(process.pid)}\nhosts\n`);
 });

@@ -5,6 +5,7 @@ import type { Target, TaskAccess, Watcher } from './connections.js';
 import type { Command, CommandResult, Identity, RunOptions } from './host.js';
 import { endIdleProcesses } from './idle-processes.js';
 import type { ScriptCall } from './joint-reads.js';
+import { sendAfterSweep } from './leftovers.js';
 import { keyOf, type Login, type Logins } from './logins.js';
 import { withFormatFailure } from './shell/foreign-program.js';
 import type { Job } from './shell/request.js';
@@ -92,16 +93,16 @@ export class ShellHost extends BaseHost {
         signal.throwIfAborted();
       }
       const isLive = jobs.some(({ live }) => live);
-      const { results } = await shell
-        .exchange(
-          jobs.map((job) => ({
-            ...job,
-            env: this.#environment(job, shell.identity),
-            stdin: watched(job.stdin, watcher),
-          })),
-          { onRoundTrip, onOutput: isLive ? watcher?.output : undefined },
-        )
-        .finally(() => isLive && watcher?.outputEnd());
+      const isPlain = !isLive && !jobs.some(({ ownPipes }) => ownPipes);
+      const prepared = jobs.map((job) => ({
+        ...job,
+        env: this.#environment(job, shell.identity),
+        stdin: watched(job.stdin, watcher),
+      }));
+      const results = await sendAfterSweep({ login, shell, isPlain }, prepared, async (all) => {
+        const options = { onRoundTrip, onOutput: isLive ? watcher?.output : undefined };
+        return (await shell.exchange(all, options).finally(() => isLive && watcher?.outputEnd())).results;
+      });
       return results.map((result, at) => withFormatFailure(jobs[at], result));
     });
   }

@@ -1,15 +1,20 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { defineAction, ModuleError, param, quoteShellWord, splitShellWords, startFailure } from '@tsible/core/module';
+import {
+  defineAction,
+  ModuleError,
+  param,
+  quoteShellWord,
+  splitShellWords,
+  startFailure,
+  WITH_TEMPORARY_FOLDER,
+} from '@tsible/core/module';
 import { readLocal } from '../shared/source.js';
 import { findGuard } from './guards.js';
 import { exitOutcome } from './outcome.js';
 
 // Stores standard input as $1 in a private folder and, if all $2 bytes came, has the shell $4 run the command line $3 with it as $0.
-const STORE_AND_RUN = `
-folder=$(command -p mktemp -d 2>/dev/null || command -p mktemp -d "$HOME/.tsible.XXXXXX") || exit
-trap 'command -p rm -rf "$folder"' EXIT
-trap 'exit 143' TERM
+const STORE_AND_RUN = `${WITH_TEMPORARY_FOLDER}
 command -p cat >"$folder/$1" && command -p chmod 700 "$folder/$1" || exit
 [ $(command -p wc -c <"$folder/$1") -eq "$2" ] || { echo 'The script did not arrive whole.' >&2; exit 1; }
 "$4" -c "$3" "$folder/$1" </dev/null`;

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { statSync } from 'node:fs';
-import { chmod, mkdir, realpath, rename, rm, writeFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
+import { existsSync, statSync } from 'node:fs';
+import { chmod, mkdir, readdir, realpath, rename, rm, writeFile } from 'node:fs/promises';
+import { homedir, hostname } from 'node:os';
 import { basename, dirname, join, posix, resolve } from 'node:path';
 import {
   type ActionContext,
@@ -85,7 +85,7 @@ async function save(
   chunks: Iterable<Buffer> | AsyncIterable<Buffer>,
   { mode, expected }: { readonly mode: number | undefined; readonly expected: string | undefined },
 ): Promise<string> {
-  const staged = join(dirname(path), `.tsible-${randomUUID()}`);
+  const staged = join(dirname(path), `${stagePrefix()}${process.pid}-${randomUUID().slice(0, 8)}`);
   const hash = createHash('sha1');
   async function* hashed(): AsyncGenerator<Buffer> {
     for await (const chunk of chunks) {
@@ -95,6 +95,7 @@ async function save(
   }
   try {
     await mkdir(dirname(path), { recursive: true });
+    await removeLostStages(dirname(path));
     await writeFile(staged, hashed(), { flag: 'wx', mode, flush: true });
     const checksum = hash.digest('hex');
     if (expected !== undefined && checksum !== expected) {
@@ -112,4 +113,17 @@ async function save(
       cause,
     });
   }
+}
+
+/** The names are those of the files that are staged on a host, so either kind of write removes what the other has left. */
+function stagePrefix(): string {
+  return `.tsible-${hostname().split('.')[0]}_`;
+}
+
+async function removeLostStages(folder: string): Promise<void> {
+  if (!existsSync(`/proc/${process.pid}`)) return;
+  const prefix = stagePrefix();
+  const stages = (await readdir(folder).catch(() => [])).filter((name) => name.startsWith(prefix));
+  const lost = stages.filter((name) => !existsSync(`/proc/${Number.parseInt(name.slice(prefix.length), 10)}`));
+  await Promise.allSettled(lost.map((name) => rm(join(folder, name))));
 }

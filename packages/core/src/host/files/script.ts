@@ -74,9 +74,14 @@ export class Script {
     return `eval ${this.argument(text)}`;
   }
 
+  asJob(text: string): { script: string; words: readonly string[] } {
+    return { script: `_m=$1\n${text}\nexit 0`, words: this.#arguments };
+  }
+
   async run(shell: Shell, text: string, options: RunOptions = {}): Promise<Output> {
-    const { rc, stdoutBytes, stderr } = await shell.script(`_m=$1\n${text}\nexit 0`, this.#arguments, options);
-    return { rc, stderr, sections: this.#split(stdoutBytes) };
+    const { script, words } = this.asJob(text);
+    const { rc, stdoutBytes, stderr } = await shell.script(script, words, options);
+    return { rc, stderr, sections: this.sectionsOf(stdoutBytes) };
   }
 
   /** Runs a script that only reads, and fails if that does. */
@@ -86,7 +91,7 @@ export class Script {
     throw new ModuleError('file-unreadable', output.stderr.trim() || `Reading files ended with code ${output.rc}.`);
   }
 
-  #split(output: Buffer): Section[] {
+  sectionsOf(output: Buffer): Section[] {
     const sections: Section[] = [];
     for (let start = output.indexOf(this.#marker); start >= 0; ) {
       const bodyStart = output.indexOf('\n', start) + 1 || output.length;

@@ -1,0 +1,28 @@
+import { leftoverSearch } from './files/leftovers.js';
+import type { CommandResult } from './host.js';
+import type { Login } from './logins.js';
+import type { Job } from './shell/request.js';
+import type { Shell } from './shell/shell.js';
+
+const searchedUsers = new WeakMap<Login, Set<number>>();
+
+/**
+ * Sends the jobs. Before a user's first ones on a connection, it looks for the temporary folders of lost runs, and removes
+ * them. The look costs no round trip where it can go with the jobs: `isPlain` says that nothing watches their output.
+ */
+export async function sendAfterSweep(
+  { login, shell, isPlain }: { readonly login: Login; readonly shell: Shell; readonly isPlain: boolean },
+  jobs: readonly Job[],
+  send: (jobs: readonly Job[]) => Promise<CommandResult[]>,
+): Promise<CommandResult[]> {
+  const users = searchedUsers.get(login) ?? new Set();
+  if (users.has(shell.identity.uid)) return send(jobs);
+  searchedUsers.set(login, users.add(shell.identity.uid));
+  const sendAlone = async (job: Job): Promise<CommandResult[]> =>
+    (await shell.exchange([job], { onRoundTrip() {} })).results;
+  const { listing, removal } = leftoverSearch();
+  const [listed, ...results] = await (isPlain ? send([listing, ...jobs]) : sendAlone(listing));
+  const job = listed && removal(listed);
+  if (job !== undefined) await sendAlone(job);
+  return isPlain ? results : send(jobs);
+}
