@@ -5,6 +5,7 @@ export const NEED_PROGRAMS = [
   'modules/git-clone', // git
   'modules/git-options', // git
   'modules/synchronize', // rsync
+  'modules/synchronize-options', // rsync
   'modules/setup-facts', // ip
   'modules/unarchive-zip', // zip and unzip
 ];

@@ -21,7 +21,7 @@ interface Options<T> {
   readonly default?: T;
   readonly aliases?: readonly string[];
   readonly secret?: boolean;
-  /** As in Ansible, it holds by default only for an option that is neither required nor has a default. */
+  /** As in Ansible, it holds by default only for an option that is not required, and has no default and no choices. */
   readonly nullable?: boolean;
 }
 
@@ -66,7 +66,7 @@ export const param = {
     choices: readonly C[],
     options?: O,
   ): Declared<C, O> {
-    return { ...declare('str', (value) => choose(value, choices), options), choices };
+    return { ...declare('str', (value) => choose(value, choices), options), choices, nullable: false };
   },
 
   list<E, const O extends Options<readonly NoInfer<Exclude<E, undefined>>[]> = object>(

@@ -2,7 +2,7 @@ import { type Host, ModuleError, type PlainObject, type RunOptions } from '@tsib
 
 /**
  * Defines `lookup DATABASE [KEY...]`, which exits as getent does. Where there is no getent, as under busybox,
- * it reads the account files.
+ * it reads the account files. `lookup_name DATABASE NAME` does not take digits for an id.
  */
 export const LOOKUP = `
 lookup() {
@@ -15,7 +15,8 @@ lookup() {
     KEY=$key awk -F: 'BEGIN { key = ENVIRON["KEY"] "" } (key ~ /^[0-9]+$/ ? $3 : $1) == key { print; found = 1; exit }
       END { exit found ? 0 : 2 }' "$file"
   done
-}`;
+}
+lookup_name() { case $2 in *[!0-9]* | '') lookup "$@" ;; *) lookup "$1" | grep "^$2:" ;; esac; }`;
 
 export interface GroupEntry {
   readonly name: string;

@@ -41,8 +41,7 @@ export const group = defineModule({
   },
 });
 
-/** getent takes digits for a gid, so the name is compared again. */
 async function readGroup(host: Host, name: string): Promise<GroupEntry | undefined> {
-  const { stdout } = await host.script(`${LOOKUP}\nlookup group "$1"`, [name], { onlyReads: true });
+  const { stdout } = await host.script(`${LOOKUP}\nlookup_name group "$1"`, [name], { onlyReads: true });
   return parseGroups(stdout).find((entry) => entry.name === name);
 }

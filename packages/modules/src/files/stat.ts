@@ -32,6 +32,7 @@ export const stat = defineModule({
     const [file] = files;
     if (file.denied)
       throw new ModuleError('file-unreadable', 'Permission denied', { hint: 'The task may need become.' });
+    if (file.linkFault) throw new ModuleError('file-unreadable', file.linkFault);
     if (file.belowFile) throw new ModuleError('file-conflict', 'Not a directory');
     const found = follow ? file.followed : file.stat;
     if (found === undefined) return { changed: false, stat: { exists: false } };

@@ -32,7 +32,9 @@ export const service = defineAction({
         if (params[option] !== undefined) warn(`Ignoring "${option}" as it is not used in "systemd"`);
       }
       const args = new Dict(others);
-      for (const option of ['name', 'state', 'enabled'] as const) args.set(option, params[option] ?? null);
+      for (const option of ['name', 'state', 'enabled'] as const) {
+        if (params[option] !== undefined) args.set(option, params[option]);
+      }
       return controller.runModule('ansible.builtin.systemd_service', args);
     }
     const { name, state, enabled } = params;

@@ -40,6 +40,8 @@ export interface AttributePlan {
   readonly change: Attributes;
   /** All that the task asks for. A new file is given this, since what it starts with is only a forecast. */
   readonly all: Attributes;
+  /** The mode that the path ends with. */
+  readonly mode: number;
   /** The two sides of the diff. */
   readonly before: Readonly<Record<string, Plain>>;
   readonly after: Readonly<Record<string, Plain>>;
@@ -88,7 +90,9 @@ export class WantedAttributes {
     const isLink = subject.kind === 'link';
     const uid = idOf(owner, this.ids.uid, 'chown failed: failed to look up user');
     const gid = idOf(group, this.ids.gid, 'chgrp failed: failed to look up group');
-    const base = { mode: subject.mode, isDirectory: subject.kind === 'directory', umask: this.identity.umask };
+    const isGivenAway = (uid ?? subject.uid) !== subject.uid || (gid ?? subject.gid) !== subject.gid;
+    const kept = isGivenAway && subject.kind === 'file' ? withoutSetuid(subject.mode) : subject.mode;
+    const base = { mode: kept, isDirectory: subject.kind === 'directory', umask: this.identity.umask };
     const mode = isLink ? undefined : this.#mode?.(base);
     const wantedLabel = { user: seuser, role: serole, type: setype, range: selevel };
     const label = resolveLabel(wantedLabel, subject.label, subject.defaultLabel);
@@ -113,8 +117,13 @@ export class WantedAttributes {
     if (flags.length > 0)
       differs('attributes', subject.flags ?? '', `${/^[-+=]/.test(attributes ?? '') ? '' : '='}${attributes}`);
     const all = { uid, gid, mode, label: label.parts, flags };
-    return { changed: Object.keys(after).length > 0, change, all, before, after };
+    return { changed: Object.keys(after).length > 0, change, all, mode: mode ?? kept, before, after };
   }
+}
+
+/** What the kernel leaves when a file gets a new owner or group. */
+function withoutSetuid(mode: number): number {
+  return mode & ~((mode & 0o010) === 0 ? 0o4000 : 0o6000);
 }
 
 function idOf(given: string | undefined, found: number | undefined, complaint: string): number | undefined {

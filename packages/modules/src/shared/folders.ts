@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Change, FileStat } from '@tsible/core/module';
+import { type Change, type ChangeOutcome, type FileStat, type Host, ModuleError } from '@tsible/core/module';
 import type { AttributePlan, WantedAttributes } from './attributes.js';
 
 export interface FolderPlan {
@@ -12,10 +12,10 @@ export interface FolderPlan {
 export function planFolders(
   paths: readonly string[],
   wanted: WantedAttributes,
-  ancestor: FileStat | undefined,
+  ancestor: Pick<FileStat, 'mode' | 'gid'> | undefined,
 ): FolderPlan {
   const changes: Change[] = [];
-  let parent: Pick<FileStat, 'mode' | 'gid'> | undefined = ancestor;
+  let parent = ancestor;
   let attributes: AttributePlan | undefined;
   for (const path of paths) {
     const fresh = wanted.fresh('directory', parent);
@@ -30,6 +30,21 @@ export function planFolders(
     parent = { mode: plan.all.mode ?? fresh.mode, gid: plan.all.gid ?? fresh.gid };
   }
   return { changes, attributes };
+}
+
+/** As `files.change`, but a failure removes the empty files and folders that the changes have made. */
+export async function changeOrTidy(host: Host, changes: readonly Change[], describe?: string): Promise<ChangeOutcome> {
+  try {
+    return await host.files.change(changes, describe);
+  } catch (error) {
+    if (!(error instanceof ModuleError)) throw error;
+    const pathsOf = (kind: 'make-file' | 'make-folder'): string[] =>
+      changes.flatMap((change) => (change.kind === kind ? change.path : []));
+    const files = error.code === 'file-attributes-failed' ? pathsOf('make-file') : [];
+    const folders = pathsOf('make-folder').reverse();
+    if (files.length + folders.length > 0) await host.files.change([{ kind: 'remove-listed', files, folders }]);
+    throw error;
+  }
 }
 
 /** Joins a folder and a name as written, without tidying either. */

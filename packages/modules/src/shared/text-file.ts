@@ -39,7 +39,10 @@ export class TextFile {
     const folders = this.state.missingParents.map((parent): Change => ({ kind: 'make-folder', path: parent }));
     return [
       ...folders,
-      planInstall(destinationOf(this.state, follow), encodeLossless(text), this.wanted, options).install,
+      planInstall(destinationOf(this.state, follow), encodeLossless(text), this.wanted, {
+        ...options,
+        backupOf: this.state.path,
+      }).install,
     ];
   }
 

@@ -16,7 +16,7 @@ export const writeParams = {
   validate: param.str(),
 };
 
-export type WriteOptions = Pick<Install, 'validate' | 'backup' | 'unsafeWrites'>;
+export type WriteOptions = Pick<Install, 'validate' | 'backup' | 'backupOf' | 'unsafeWrites'>;
 
 export async function writeOptionsOf(
   params: { readonly validate?: string | undefined; readonly backup?: boolean; readonly unsafe_writes: boolean },
@@ -52,12 +52,16 @@ export function subjectOf({ stat, details }: Destination & { readonly stat: File
   return { ...stat, flags: details?.flags, defaultLabel: details?.defaultLabel };
 }
 
-/** New content for the destination. A file keeps the attributes that the task does not name; a link has none to keep. */
+/**
+ * New content for the destination. A file keeps the attributes that the task does not name; a link has none to keep.
+ * `startMode` takes the place of the mode that the file has, or would be given.
+ */
 export function planInstall(
   destination: Destination,
   content: Install['content'],
   wanted: WantedAttributes,
   options: WriteOptions,
+  startMode?: number,
 ): { install: Install; attributes: AttributePlan } {
   const { path, stat, details } = destination;
   const replaces = stat?.kind === 'link' ? undefined : stat;
@@ -65,7 +69,7 @@ export function planInstall(
     throw new ModuleError('file-special', `${path} is not a regular file, so it is not replaced.`);
   }
   const subject = replaces ? { ...replaces, defaultLabel: details?.defaultLabel } : wanted.fresh('file');
-  const plan = wanted.plan(subject);
-  const attributes = { ...plan.all, mode: plan.all.mode ?? subject.mode };
+  const plan = wanted.plan({ ...subject, mode: startMode ?? subject.mode });
+  const attributes = { ...plan.all, mode: plan.mode };
   return { install: { kind: 'install', path, content, replaces, attributes, ...options }, attributes: plan };
 }

@@ -44,7 +44,7 @@ export type Change =
   | { readonly kind: 'set'; readonly paths: readonly string[]; readonly attributes: Attributes };
 
 export interface ChangeOutcome {
-  /** Of the path that the caller asked about, after the changes. */
+  /** Of the path that the caller asked about, after the changes. Absent for a broken link, as in Ansible's results. */
   readonly stat: FileStat | undefined;
   /** The last backup that was made. */
   readonly backup: string | undefined;
@@ -115,7 +115,11 @@ async function runBatch(
     ...sweepCommands(batch.flatMap((one) => (one.kind === 'install' || one.kind === 'link' ? one.path : []))),
   );
   if (describe !== undefined) {
-    steps.push(setStatFormat(), begin('stat'), `LC_ALL=C stat -c "$_f" ${pathWord(describe)} 2>/dev/null`);
+    steps.push(
+      setStatFormat(),
+      begin('stat'),
+      `[ ! -e ${pathWord(describe)} ] || LC_ALL=C stat -c "$_f" ${pathWord(describe)} 2>/dev/null`,
+    );
   }
   const stdin = joinUploads(batch.flatMap((one) => uploadOf(one) ?? []));
   const { rc, sections, stderr } = await script.run(shell, `${STAGING}\n${script.once(steps.join('\n'))}`, { stdin });
@@ -192,7 +196,7 @@ function failure(answers: Answers, failed: Change | undefined, stderr: string): 
     return new RejectedError({ rc: Number(rejected), stdout, stderr: complaint.replace(/^\n$/, '') });
   const lastLine = stderr.trim().split('\n').at(-1) ?? '';
   if (failed === undefined) return new ModuleError('file-change-failed', `Changing files was cut short: ${lastLine}`);
-  if (failed.kind === 'set') return new ModuleError('file-change-failed', `Could not set attributes: ${lastLine}`);
+  if (failed.kind === 'set') return new ModuleError('file-attributes-failed', `Could not set attributes: ${lastLine}`);
   if (failed.kind === 'remove-listed')
     return new ModuleError('file-change-failed', `Could not remove files: ${lastLine}`);
   const reason = lastLine.split(': ').at(-1);

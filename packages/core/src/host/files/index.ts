@@ -10,3 +10,4 @@ export { linkDestination } from './path-state.js';
 export type { FileKind, FileStat } from './stat.js';
 export type { MountUsage, Probe, ScriptOutput, Survey, SurveyRequest } from './survey.js';
 export { claimTemporaryPath, releaseTemporaryPath, type TemporaryFolder, WITH_TEMPORARY_FOLDER } from './temporary.js';
+export type { Undoable } from './undo.js';

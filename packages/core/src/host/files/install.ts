@@ -22,6 +22,8 @@ export interface Install {
   /** A command that must accept the new file. Each argument is given as the pieces around that file's path. */
   readonly validate?: readonly (readonly string[])[] | undefined;
   readonly backup?: boolean | undefined;
+  /** The link that led to `path`, if the backup is to be named after that. */
+  readonly backupOf?: string | undefined;
   /** Where the file cannot be replaced, as with a bind mount, write into it. */
   readonly unsafeWrites?: boolean | undefined;
   /** The file is for this task alone, so it need not survive a loss of power. */
@@ -47,7 +49,7 @@ export function installCommands(install: Install, isLastUpload: boolean): string
     ...('copyOf' in content && content.keepsTimes ? [`touch -r ${pathWord(content.copyOf)} "$_t"`] : []),
     ...attributeCommands(beforeRename, '"$_t"'),
     ...(validate ? [validateCommand(validate)] : []),
-    ...(backup ? [backupCommand(path)] : []),
+    ...(backup ? [backupCommand(pathWord(install.backupOf ?? install.path))] : []),
     install.unsafeWrites ? renameOrOverwrite(install, path) : renameCommand(path),
     '_t=',
     ...attributeCommands({ flags }, path),

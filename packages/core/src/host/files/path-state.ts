@@ -26,7 +26,8 @@ export interface PathState extends Details {
   readonly followed: FileStat | undefined;
   /** The absolute path with no link in it, if that was asked. Otherwise `path`. */
   readonly realPath: string;
-  /** These four see through links. */
+  /** These five see through links. */
+  readonly resolves: boolean;
   readonly isDirectory: boolean;
   readonly readable: boolean;
   readonly writable: boolean;
@@ -42,6 +43,8 @@ export interface PathState extends Details {
   readonly denied: boolean;
   /** The path is missing, and something above it is not a folder. */
   readonly belowFile: boolean;
+  /** Why a link on the way leads nowhere, if that is not just a missing target. For the path itself it needs `follow`. */
+  readonly linkFault: string | undefined;
 }
 
 /** Up to this size, the shell's byte-by-byte `read` is cheaper than starting a program. */
@@ -56,8 +59,11 @@ export const DEFINE_SMALL_READ = `_small() {
 
 const RESOLVE = `${begin('real')}; readlink -f "$_p" || readlink -m "$_p" 2>/dev/null`;
 
+const EXPLAIN_LINK = `${begin('link-fault')}; stat -L "$_p" 2>&1 >/dev/null`;
+
 const FOLLOW_LINK = `if [ -L "$_p" ] && [ -e "$_p" ]; then
     _s=$(stat -Lc "$_f" "$_p") || exit; _seen=$_seen$_s; ${print('followed', '"$_s"')}
+  elif [ -L "$_p" ]; then ${EXPLAIN_LINK}
   fi`;
 
 const IS_THERE = '{ [ -e "$_p" ] || [ -L "$_p" ]; }';
@@ -69,7 +75,7 @@ export function pathScript(query: PathQuery, script: Script): string {
   return `_p=${script.path(query.path)}
 if ${IS_THERE} && { _s=$(stat -c "$_f" "$_p") || ${UNLESS_GONE}; }; then
   _seen=$_seen$_s
-  _a=; for _l in d r w x; do [ -$_l "$_p" ] && _a=$_a$_l; done
+  _a=; for _l in e d r w x; do [ -$_l "$_p" ] && _a=$_a$_l; done
   printf %s "${heading('stat')}$_s${heading('access')}$_a"
   ${detailScript(query)}
   ${query.resolve === 'any' ? RESOLVE : query.follow || query.resolve ? `if [ -L "$_p" ]; then ${RESOLVE}; fi` : ''}
@@ -102,6 +108,7 @@ function ancestorScript({ path, ancestor }: PathQuery, script: Script): string {
   return `_n=0; for _l in ${parents.join(' ')}; do
     if [ -d "$_l" ]; then [ -x "$_l" ] || ${begin('denied')}; ${describe} break; fi
     if [ -e "$_l" ]; then ${begin('below-file')}; break; fi
+    if [ -L "$_l" ]; then ${EXPLAIN_LINK}; fi
     _n=$((_n + 1))
   done; ${print('missing', '$_n')}`;
 }
@@ -126,6 +133,7 @@ export function parsePathState({ path, checksums = [] }: PathQuery, answers: Ans
     stat,
     followed: stat?.kind === 'link' ? followed : stat,
     realPath: lineOf(answers, 'real') || (answers.has('real') ? linkDestination(path, details.target ?? '') : path),
+    resolves: access.includes('e'),
     isDirectory: access.includes('d'),
     readable: access.includes('r'),
     writable: access.includes('w'),
@@ -139,6 +147,7 @@ export function parsePathState({ path, checksums = [] }: PathQuery, answers: Ans
     ancestor,
     denied: answers.has('denied'),
     belowFile: answers.has('below-file'),
+    linkFault: /: (?!No such file)([^:]+)$/.exec(lineOf(answers, 'link-fault') ?? '')?.[1],
   };
 }
 

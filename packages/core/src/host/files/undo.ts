@@ -25,7 +25,7 @@ export interface Undoable {
   run(command: Command): Promise<CommandResult>;
   /** One of these two follows a `run` that succeeded. */
   undo(): Promise<void>;
-  /** Flushes the `written` regular files to disk, and then drops the old ones. */
+  /** Flushes the `written` regular files to disk, and then drops the old ones. If it fails, `undo` is still possible. */
   keep(written: readonly string[]): Promise<void>;
 }
 
@@ -54,16 +54,17 @@ _discard() { for _d; do ${removeTemporaryCommand('"$_d"')} || [ ! -e "$_d" ] || 
 _remake() { for _p; do [ -d "$_p" ] && [ ! -L "$_p" ] || { rm -f "$_p"; mkdir "$_p"; } || _whole=false; done; }`;
 
 export function undoable(shell: Shell, plan: UndoPlan): Undoable {
-  const start = `_store=${pathWord(plan.store)}; _overwrites=${plan.overwrites}; cd ${pathWord(plan.root)} || exit\n${RESTORE}`;
-  const finish = async (text: string): Promise<void> => {
-    const { rc, stderr } = await shell.script('eval "$1"', [`${start}\n${text}`]);
+  const root = pathWord(plan.root);
+  const start = `_store=${pathWord(plan.store)}; _overwrites=${plan.overwrites}; cd ${root} || exit\n${RESTORE}`;
+  const finish = async (text: string, first = ''): Promise<void> => {
+    const { rc, stderr } = await shell.script('eval "$1"', [`${first}\n${start}\n${text}`]);
     if (rc !== 0)
       throw new ModuleError('file-change-failed', `Could not finish changing ${plan.root}: ${stderr.trim()}`);
   };
   return {
     run: ({ argv, ...options }) =>
       shell.script('_text=$1; shift; eval "$_text"', [`${start}\n${runScript(plan)}`, ...argv], options),
-    undo: () => finish(undoScript(plan)),
+    undo: () => finish(undoScript(plan), `[ -x ${root} ] || chmod u+x ${root}`),
     keep: (written) => finish(keepScript(written)),
   };
 }
@@ -127,7 +128,7 @@ function keepScript(written: readonly string[]): string {
   const flushes = written.length > MOST_SINGLE_FLUSHES ? ['sync -f .'] : each('sync', written);
   return `if sync --help 2>&1 | grep -q FILE; then { :\n${flushes.join('\n')}\n} 2>/dev/null; fi
 if [ -w . ] || [ ! -O . ]; then _discard "$_store"; else chmod u+w . && _discard "$_store"; chmod u-w .; fi
-[ ! -e "$_store" ]`;
+:`;
 }
 
 function pathsOf({ before, linkedFolders }: UndoPlan): {

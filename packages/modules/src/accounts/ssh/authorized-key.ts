@@ -101,10 +101,6 @@ async function converge(
   const lines = params.state === 'present' ? withKeys(before, keys, params.exclusive) : withoutKeys(before, keys);
   const described = params.path ? describeFile(state.stat) : {};
   if (textOf(lines) === textOf(before)) return { ...described, changed: false };
-  if (!folder.stat && !params.manage_dir && !context.checkMode)
-    throw new ModuleError('file-missing', `The folder ${folder.path} does not exist.`, {
-      hint: 'Set manage_dir, or create it first.',
-    });
   // The user may have made the folder a link, and must not be given what that leads to.
   const isManaged = params.manage_dir && folder.stat?.kind !== 'link';
   const own: Change[] = isManaged

@@ -93,16 +93,13 @@ function withKeys(lines: readonly string[], name: string, keys: readonly HostKey
   ];
 }
 
-/** A key stands for the host's key of its type. Without keys, all of the host's own go. */
+/** Without keys, all of the host's own go. */
 function withoutKeys(lines: readonly string[], name: string, keys: readonly HostKey[]): string[] {
   return lines.filter((line) => {
     const found = entryFor(name, line);
     if (found === undefined) return true;
     return keys.length === 0
       ? found.marker !== ''
-      : !keys.some(
-          ({ type, blob, marker }) =>
-            marker === found.marker && (marker === '' ? type === found.type : blob === found.blob),
-        );
+      : !keys.some(({ blob, marker }) => marker === found.marker && blob === found.blob);
   });
 }

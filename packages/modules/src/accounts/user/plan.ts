@@ -13,7 +13,7 @@ export function planCreation(params: UserParams, { groups }: UserState): Command
     '-o': uid !== undefined && params.non_unique,
     '-g': params.group && findGroup(groups, params.group).name,
     // useradd would fail to make the user's own group.
-    '-N': params.group === undefined && groups.some((group) => group.name === name),
+    '-N': params.group === undefined && groups.some((group) => group.name === name || String(group.gid) === name),
     '-G': wantedGroups(params, groups)?.join(',') || undefined,
     '-c': params.comment,
     '-d': params.home,

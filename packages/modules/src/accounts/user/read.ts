@@ -34,9 +34,9 @@ export interface UserState {
 const READ_USER = `${LOOKUP}
 name=$1 shadow=$2 memberships=$3 ssh_key=$4
 shift 4
-entry=$(lookup passwd "$name")
+entry=$(lookup_name passwd "$name")
 printf '%s\\0' "$entry"
-[ -z "$shadow" ] || lookup shadow "$name"
+[ -z "$shadow" ] || lookup_name shadow "$name"
 printf '\\0'
 lookup group "$@"
 [ -z "$memberships" ] || lookup group

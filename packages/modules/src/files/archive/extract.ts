@@ -6,10 +6,12 @@ import {
   ModuleError,
   type PlainObject,
   releaseTemporaryPath,
+  type Undoable,
 } from '@tsible/core/module';
 import { attributeChanges, mergeAttributeChanges, type WantedAttributes } from '../../shared/attributes.js';
 import { joinPath } from '../../shared/folders.js';
 import { temporaryFolder } from '../../shared/scratch.js';
+import { applyChanges } from '../../shared/text-file.js';
 import type { Archive, Destination, UnarchiveContext } from './archive.js';
 import { readEntries } from './destination.js';
 import { memberPath, writtenPaths } from './members.js';
@@ -43,27 +45,26 @@ export async function extract(
     const command = archive.extraction(destination);
     const result = await change.run(command);
     if (result.rc !== 0) throw commandFailure(command, result);
-    const written = await setAttributes(context, archive, destination, place).catch(async (error: unknown) => {
+    await finish(context, archive, destination, place, change).catch(async (error: unknown) => {
       if (error instanceof ModuleError) await change.undo();
       throw error;
     });
-    await change.keep([...written].flatMap(([path, { stat }]) => (stat.kind === 'file' ? path : [])));
     return { cmd: command.argv, rc: result.rc, out: result.stdout, err: result.stderr };
   } finally {
     releaseTemporaryPath(store);
   }
 }
 
-async function setAttributes(
+async function finish(
   context: UnarchiveContext,
   archive: Archive,
   destination: Destination,
   { root, wanted }: Place,
-): Promise<Map<string, Entry>> {
+  change: Undoable,
+): Promise<void> {
   const written = await readEntries(context, root, attributedPaths(archive, destination));
-  const changes = planAttributes(root, written, wanted);
-  if (changes.length > 0) await context.host.files.change(changes);
-  return written;
+  await applyChanges(context, planAttributes(root, written, wanted));
+  await change.keep([...written].flatMap(([path, { stat }]) => (stat.kind === 'file' ? path : [])));
 }
 
 /** The paths that get the task's attributes. For a linked folder that the archive names, that is the folder. */

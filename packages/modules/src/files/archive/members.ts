@@ -8,10 +8,10 @@ export function memberPath(name: string): string {
   return posix.normalize(`/${name}`).replace(/^\/|\/$/g, '');
 }
 
-/** The members' paths, and those of the folders that they imply. A name that starts with `./` implies the destination. */
+/** The members' paths, and those of the folders that they imply. A name that starts with `./`, or was stripped whole, implies the destination. */
 export function writtenPaths(members: readonly string[]): string[] {
   const paths = members.map(memberPath).filter((path) => path !== '');
-  const destination = members.some((name) => name.startsWith('./')) ? [''] : [];
+  const destination = members.some((name) => name === '' || name.startsWith('./')) ? [''] : [];
   return [...destination, ...new Set(paths.flatMap((path) => [...foldersAbove(path), path]))];
 }
 

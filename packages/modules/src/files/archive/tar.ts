@@ -39,10 +39,10 @@ export const openTar: Opener = async (context, path, dest) => {
     listed.stdoutBytes.toString('latin1').matchAll(ROW),
     ([, kind, name = '', slash, original]) => ({
       isLink: kind === 'l' || kind === 'h',
-      name: unescaped(name + slash),
+      name: name && unescaped(name + slash),
       original: original && unescaped(original),
     }),
-  ).filter(({ name }) => name !== '');
+  );
   const members = rows.map(({ name }) => name);
   // Tar takes any short file for an empty archive.
   if (members.length === 0 && params.exclude.length + params.extra_opts.length === 0) return 'tar found no files in it';

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import {
   type ActionContext,
   compare,
@@ -9,11 +9,12 @@ import {
   param,
   regex,
 } from '@tsible/core/module';
-import { contentOf } from '../../shared/describe.js';
+import { contentOf, describeFile } from '../../shared/describe.js';
 import { joinPath } from '../../shared/folders.js';
 import { requireNotEmpty } from '../../shared/options.js';
+import { makeScratch } from '../../shared/scratch.js';
 import { readLocal } from '../../shared/source.js';
-import { writeParams } from '../../shared/write.js';
+import { writeOptionsOf, writeParams } from '../../shared/write.js';
 import { place, readSite, uploadSource } from './place.js';
 
 const assembleParams = {
@@ -40,16 +41,22 @@ export const assemble = defineAction({
     const { params } = context;
     requireNotEmpty({ src: params.src, dest: params.dest });
     const fragments = params.remote_src ? await readRemoteFragments(context) : readLocalFragments(context);
-    const source = uploadSource(params.src, 0o600, joinFragments(fragments, params));
+    const content = joinFragments(fragments, params);
+    const source = uploadSource(params.src, 0o600, content);
     const placing = {
       ...context,
       diffMode: context.diffMode && !params.remote_src,
       params: { ...params, force: true, directory_mode: undefined },
     };
-    const result = await place(placing, await readSite(placing, undefined), source);
+    const site = await readSite(placing, undefined);
+    const isSame = site.file.checksums.get('sha1') === (await source.checksum('sha1'));
+    const result = await place(placing, site, source);
+    if (params.remote_src && params.validate && context.checkMode && !isSame) await validateApart(context, content);
     return params.remote_src
       ? {
           dest: params.dest,
+          checksum: await source.checksum('sha1'),
+          ...describeFile(site.file.resolves ? site.file.stat : undefined),
           ...result,
           path: undefined,
           diff: undefined,
@@ -61,6 +68,18 @@ export const assemble = defineAction({
   },
 });
 
+/** With parts on the host, Ansible validates new content in check mode too. */
+async function validateApart({ host, params }: AssembleContext, content: Buffer): Promise<void> {
+  const { validate } = await writeOptionsOf(params, host);
+  const scratch = await makeScratch(host);
+  const path = joinPath(scratch.path, `assembled${posix.extname(params.dest)}`);
+  await host.files
+    .change([
+      { kind: 'install', path, content, validate, replaces: undefined, attributes: { mode: 0o600 }, temporary: true },
+    ])
+    .finally(scratch.remove);
+}
+
 function chooseNames(names: readonly string[], { regexp, ignore_hidden }: AssembleContext['params']): string[] {
   const pattern = regex(regexp ?? '');
   return names.filter((name) => pattern.search(name) && !(ignore_hidden && name.startsWith('.'))).sort(compare);
@@ -68,16 +87,18 @@ function chooseNames(names: readonly string[], { regexp, ignore_hidden }: Assemb
 
 async function readRemoteFragments({ params, host }: AssembleContext): Promise<Buffer[]> {
   const path = await host.expandPath(params.src);
-  const [folder] = (await host.files.inspect([{ path, tree: { depth: 1, follow: true } }])).files;
+  const [folder] = (await host.files.inspect([{ path, tree: { depth: 1 } }])).files;
   if (!folder.isDirectory) throw notFolder(path, folder.stat !== undefined);
   if (folder.treeFault) throw new ModuleError('source-unreadable', `Could not read ${path}: ${folder.treeFault}`);
-  const names = [...folder.tree].filter(([, { stat }]) => stat.kind === 'file').map(([name]) => name);
+  const names = [...folder.tree]
+    .filter(([, { stat }]) => stat.kind === 'file' || stat.kind === 'link')
+    .map(([name]) => name);
   const queries = chooseNames(names, params).map((name) => ({
     path: joinPath(path, name),
     follow: true,
     contentUpTo: Number.POSITIVE_INFINITY,
   }));
-  return (await host.files.inspect(queries)).files.map(contentOf);
+  return (await host.files.inspect(queries)).files.filter(({ followed }) => followed?.kind === 'file').map(contentOf);
 }
 
 function readLocalFragments({ params, controller }: AssembleContext): Buffer[] {

@@ -13,7 +13,7 @@ import {
   type Value,
 } from '@tsible/core/module';
 import { describeFile } from '../../shared/describe.js';
-import { joinPath } from '../../shared/folders.js';
+import { changeOrTidy, joinPath } from '../../shared/folders.js';
 import { requireNotEmpty } from '../../shared/options.js';
 import { openLocalFile, readLocal } from '../../shared/source.js';
 import { walkLocalTree } from './local-tree.js';
@@ -96,7 +96,7 @@ async function copyFolder(context: CopyContext, path: string, contentsOnly: bool
   // For a folder with a single file, Ansible's result is that of the file (modules/copy-tree-updates).
   const only = first && !second ? { source: first.open(), path: joinPath(root, first.name) } : undefined;
   const { stat } =
-    changed && !checkMode ? await host.files.change(changes, only?.path) : { ...found.get(only?.path ?? '') };
+    changed && !checkMode ? await changeOrTidy(host, changes, only?.path) : { ...found.get(only?.path ?? '') };
   if (only === undefined) return { changed, dest, src: contentsOnly ? joinPath(path, '') : path };
   return {
     changed,

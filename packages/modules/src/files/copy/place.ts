@@ -14,7 +14,7 @@ import {
 import { accountsOf, attributeChanges, detailsOf, WantedAttributes } from '../../shared/attributes.js';
 import { describeFile, withResult } from '../../shared/describe.js';
 import { MAX_DIFF_BYTES, replacementDiff } from '../../shared/diff.js';
-import { joinPath, planFolders } from '../../shared/folders.js';
+import { changeOrTidy, joinPath, planFolders } from '../../shared/folders.js';
 import { digest } from '../../shared/source.js';
 import { destinationOf, planInstall, subjectOf, writeOptionsOf, writeParams } from '../../shared/write.js';
 
@@ -109,7 +109,7 @@ async function replaceContent(context: PlaceContext, { file, wanted }: Site, sou
   const folders = planFolders(file.missingParents, folderAttributes(wanted, params.directory_mode), file.ancestor);
   const destination = destinationOf(file, params.follow);
   const { install } = planInstall(destination, content, wanted, await writeOptionsOf(params, host));
-  const { stat, backup } = await host.files.change([...folders.changes, install], destination.path);
+  const { stat, backup } = await changeOrTidy(host, [...folders.changes, install], destination.path);
   const md5sum = await source.checksum('md5');
   return {
     changed: true,

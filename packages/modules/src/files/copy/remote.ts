@@ -9,7 +9,7 @@ import {
 } from '@tsible/core/module';
 import { attributeChanges, type Subject } from '../../shared/attributes.js';
 import { describeFile } from '../../shared/describe.js';
-import { joinPath } from '../../shared/folders.js';
+import { changeOrTidy, joinPath } from '../../shared/folders.js';
 import { parseMode } from '../../shared/mode.js';
 import { modeFor, type PlaceContext, place, readSite, type Source } from './place.js';
 import { planTree, type TreeItem } from './tree.js';
@@ -56,29 +56,48 @@ export async function copyRemote(context: PlaceContext, options: RemoteOptions):
 async function copyRemoteFolder(context: PlaceContext, original: FileState, mode: number): Promise<ModuleResult> {
   const { host, params, checkMode } = context;
   const src = original.path;
+  const root = src.endsWith('/') ? params.dest : joinPath(params.dest, posix.basename(src));
+  const [there] = params.force ? [] : (await host.files.inspect([{ path: root }])).files;
+  const named = (path: string, isFolder: boolean): string =>
+    isFolder && src.endsWith('/') ? joinPath(path, '') : path;
+  if (there?.resolves)
+    return {
+      changed: false,
+      msg: 'file already exists',
+      dest: named(root, there.isDirectory),
+      src,
+      ...describeFile(there.stat),
+    };
   if (original.treeFault)
     throw new ModuleError('source-unreadable', `Could not read all of ${src}: ${original.treeFault}`);
-  const root = src.endsWith('/') ? params.dest : joinPath(params.dest, posix.basename(src));
   // Ansible ignores both modes for what is in the folder. With `directory_mode`, they mean what its manual says.
-  const hasBothModes = (params.directory_mode ?? '') !== '';
-  const plan = await planTree(context, root, itemsOf(original, !hasBothModes), {
-    keepModes: !hasBothModes,
+  const keepModes = (params.directory_mode ?? '') === '';
+  // To Ansible, a missing `dest/` is only a place to copy into, and no copy of the source.
+  const isCopied = !root.endsWith('/');
+  const rules = {
     isRemote: true,
-  });
-  const isNew = plan.root.followed === undefined;
+    keepModes,
+    rootMode: keepModes && isCopied ? mode : undefined,
+    isRootCopied: isCopied,
+  };
+  const plan = await planTree(context, root, itemsOf(original, keepModes), rules);
   const isInsideNew = plan.root.missingParents.length > 0 && root !== params.dest && !params.dest.endsWith('/');
   const top = isInsideNew ? params.dest : root;
-  const changes = [...plan.changes];
-  const inherits = isNew && !hasBothModes && !(root === params.dest && root.endsWith('/'));
-  if (inherits) changes.push({ kind: 'set', paths: [root], attributes: { mode } });
-  const fresh = plan.wanted.fresh('directory');
-  const current = plan.root.followed ?? (inherits && !isInsideNew ? { ...fresh, mode } : fresh);
-  const topMode = hasBothModes ? undefined : folderMode(modeFor(params.mode, mode), current, await host.identity());
-  if (!isNew || !checkMode)
-    changes.push(...attributeChanges(joinPath(top, '.'), plan.wanted.with({ mode: topMode }).plan(current)));
+  const fresh = plan.wanted.fresh('directory', plan.root.ancestor);
+  const current = plan.root.followed ?? { ...fresh, mode: (isInsideNew ? undefined : rules.rootMode) ?? fresh.mode };
+  const topMode = keepModes ? folderMode(modeFor(params.mode, mode), current, await host.identity()) : undefined;
+  const own =
+    plan.root.followed || !checkMode
+      ? attributeChanges(joinPath(top, '.'), plan.wanted.with({ mode: topMode }).plan(current))
+      : [];
+  const changes = [...plan.changes, ...own];
   const changed = changes.length > 0;
-  const { stat } = changed && !checkMode ? await host.files.change(changes, top) : plan.root;
-  return { changed, dest: top, src, checksum: null, md5sum: null, ...describeFile(stat) };
+  const dest = named(top, plan.root.isDirectory);
+  const { stat } =
+    changed && !checkMode
+      ? await changeOrTidy(host, changes, dest)
+      : { stat: dest.endsWith('/') ? plan.root.followed : plan.root.stat };
+  return { changed, dest, src, checksum: null, md5sum: null, ...describeFile(stat) };
 }
 
 /** Without `directory_mode`, Ansible gives `mode` to the outermost folder. One that is meant for files must not close it. */
@@ -103,6 +122,6 @@ function itemOf(
   return {
     kind: 'file',
     name,
-    open: () => ({ origin: path, mode, content: { copyOf: path, keepsTimes: true }, checksum: async () => checksum }),
+    open: () => ({ origin: path, mode, content: { copyOf: path }, checksum: async () => checksum }),
   };
 }

@@ -1,7 +1,9 @@
+import { posix } from 'node:path';
 import { type Change, type Entry, type FileState, ModuleError } from '@tsible/core/module';
 import { accountsOf, attributeChanges, detailsOf, WantedAttributes } from '../../shared/attributes.js';
 import { foldersAbove, joinPath, planFolders } from '../../shared/folders.js';
 import { planInstall, type WriteOptions, writeOptionsOf } from '../../shared/write.js';
+import { NewFolders } from './new-folders.js';
 import { folderAttributes, modeFor, type PlaceContext, type Source } from './place.js';
 import { type Summed, sumOf, sumWhile } from './sums.js';
 
@@ -17,6 +19,10 @@ export interface TreeRules {
   readonly isRemote: boolean;
   /** The task's `mode` is not for the files. */
   readonly keepModes: boolean;
+  /** The mode of the root, if that is new and is to keep the source's. */
+  readonly rootMode?: number | undefined;
+  /** A new root counts as a copied folder. As in Ansible, only files in those keep their times. */
+  readonly isRootCopied?: boolean;
 }
 
 export interface TreePlan {
@@ -54,28 +60,42 @@ export async function planTree(
   });
   const [found, sums] = await Promise.all([looking, sumWhile(looking, params.force ? files : [])]);
   const [top] = found.files;
+  if (top.belowFile) throw inTheWay(posix.dirname(top.missingParents[0] ?? root), 'directory');
   if (top.stat && !top.isDirectory) throw inTheWay(root, 'directory');
   const wanted = new WantedAttributes({ ...params, mode: undefined }, found, await host.identity());
   const forNew = checkMode ? wanted.with({ owner: undefined, group: undefined }) : wanted;
   const scene = { ...rules, params, wanted, forNew, write: await writeOptionsOf(params, host) };
-  const missing = top.stat ? [] : [...top.missingParents, root];
-  const { changes } = planFolders(missing, folderAttributes(forNew, params.directory_mode), top.ancestor);
+  const changes = planFolders(
+    top.stat ? [] : top.missingParents,
+    folderAttributes(forNew, params.directory_mode),
+    top.ancestor,
+  ).changes;
+  const newFolders = new NewFolders(forNew, params.directory_mode, top.followed ?? top.ancestor);
+  if (!top.stat) changes.push(...newFolders.make(root, '.', rules.rootMode));
   const filled = new Set(files.flatMap(({ name }) => foldersAbove(name)));
+  const copied = new Set(!top.stat && rules.isRootCopied ? ['.'] : []);
   for (const item of items) {
     const path = joinPath(root, item.name);
     const entry = found.bulk.get(path);
-    if (item.kind === 'file') changes.push(...(await planFile(scene, path, entry, item.open, sums.get(item))));
-    else if (item.kind === 'link') changes.push(...planLink(scene, path, entry, item.target));
-    else if (entry === undefined) changes.push(...planNewFolder(scene, path, item.mode));
-    else if (!found.existing.has(`${path}/.`)) throw inTheWay(path, 'directory');
-    // From the controller, Ansible leaves a folder that holds files as it finds it.
-    else if (rules.isRemote || !filled.has(item.name)) changes.push(...planOldFolder(scene, path, entry));
+    if (item.kind === 'file') {
+      const open = copied.has(posix.dirname(item.name)) ? () => keepingTimes(item.open()) : item.open;
+      changes.push(...(await planFile(scene, path, entry, open, sums.get(item))));
+    } else if (item.kind === 'link') changes.push(...planLink(scene, path, entry, item.target));
+    else if (entry === undefined) {
+      changes.push(...newFolders.make(path, item.name, item.mode));
+      copied.add(item.name);
+    } else if (!found.existing.has(`${path}/.`)) throw inTheWay(path, 'directory');
+    else {
+      newFolders.found(item.name, entry.stat);
+      // From the controller, Ansible leaves a folder that holds files as it finds it.
+      if (rules.isRemote || !filled.has(item.name)) changes.push(...planOldFolder(scene, path, entry));
+    }
   }
-  return { changes, root: top, found: found.bulk, wanted };
+  return { changes: [...changes, ...newFolders.finalModes], root: top, found: found.bulk, wanted };
 }
 
-function planNewFolder({ forNew, params }: TreeScene, path: string, mode: number | undefined): Change[] {
-  return planFolders([path], folderAttributes(forNew, mode ?? params.directory_mode), undefined).changes;
+function keepingTimes({ content, ...source }: Source): Source {
+  return { ...source, content: 'copyOf' in content ? { ...content, keepsTimes: true } : content };
 }
 
 function planOldFolder({ wanted, params, isRemote }: TreeScene, path: string, { stat, ...details }: Entry): Change[] {
@@ -111,9 +131,17 @@ async function planFile(
     return attributeChanges(path, wanted.with({ mode: modeOf(known) }).plan(subject));
   }
   const source = open();
-  const mode = modeOf(source) ?? (isRemote ? source.mode : undefined);
+  const mode = modeOf(source);
   const destination = { path, stat: entry?.stat, details: entry };
-  return [planInstall(destination, unheld(source.content, open), forNew.with({ mode }), write).install];
+  return [
+    planInstall(
+      destination,
+      unheld(source.content, open),
+      forNew.with({ mode }),
+      write,
+      isRemote ? source.mode : undefined,
+    ).install,
+  ];
 }
 
 /** All but a small file is read again when its turn comes, so that a large tree is never in memory at once. */

@@ -17,7 +17,8 @@ export function editBlock(text: string, edit: BlockEdit): string {
   const lines = new Lines(text);
   const all = lines.all();
   const last = all.findLastIndex((line) => withoutEnd(line) === end);
-  const first = all.findLastIndex((line, at) => withoutEnd(line) === begin && at !== last);
+  // Equal markers, such as empty ones, enclose nothing: the text between two such lines may be anyone's.
+  const first = all.findLastIndex((line) => withoutEnd(line) === begin);
   const isMarked = first >= 0 && last >= 0;
   const start = isMarked ? Math.min(first, last) : insertionPoint(all, edit);
   const count = isMarked ? Math.abs(last - first) + 1 : 0;

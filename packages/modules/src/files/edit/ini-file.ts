@@ -11,7 +11,7 @@ import {
 } from '@tsible/core/module';
 import { attributeParams } from '../../shared/attributes.js';
 import { describeFile } from '../../shared/describe.js';
-import { invalidOption, requireOneLine } from '../../shared/options.js';
+import { invalidOption, requireNotEmpty, requireOneLine } from '../../shared/options.js';
 import { linesOf, TextFile } from '../../shared/text-file.js';
 import { editIni, type IniEdit } from './ini-edit.js';
 
@@ -46,6 +46,7 @@ export const iniFile = defineModule({
     const values = value === undefined ? (params.values ?? []) : [value];
     if (state === 'present' && values.length === 0 && !params.allow_no_value)
       throw invalidOption("Parameter 'value(s)' must be defined if state=present and allow_no_value=False.");
+    requireNotEmpty({ path: params.path });
     requireOneLine({ section, option });
     return host.inTurn(params.path, () =>
       converge(context, { ...params, values, conditions: params.section_has_values.map(conditionOf) }),

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { defineModule, type ModuleResult } from '@tsible/core/module';
 import { describeFile, stateOf } from '../../shared/describe.js';
-import { joinPath } from '../../shared/folders.js';
+import { changeOrTidy, joinPath } from '../../shared/folders.js';
 import { planHardLink, planLink } from './links.js';
-import { type FileContext, fileParams } from './params.js';
+import { fileParams } from './params.js';
 import { conflict, type Plan, readScene, type Scene } from './scene.js';
 import { planAbsent, planDirectory, planFile, planTouch } from './states.js';
 
@@ -28,7 +28,7 @@ export const file = defineModule({
     if (params.state === 'hard' && options.src !== undefined && scene.file.isDirectory) {
       scene = await readScene(context, { ...options, path: joinPath(params.path, posix.basename(options.src)) });
     }
-    return carryOut(context, await PLANNERS[wantedState(scene)](scene));
+    return carryOut(scene, await PLANNERS[wantedState(scene)](scene));
   },
 });
 
@@ -42,10 +42,14 @@ function wantedState({ file, options: { state: given, recurse, src } }: Scene): 
   return state;
 }
 
-async function carryOut({ host, checkMode, diffMode }: FileContext, plan: Plan): Promise<ModuleResult> {
+async function carryOut({ context, file: { resolves } }: Scene, plan: Plan): Promise<ModuleResult> {
+  const { host, checkMode, diffMode } = context;
   const { changes, result, subject } = plan;
   const changed = changes.length > 0;
-  const { stat } = changed && !checkMode ? await host.files.change(changes, subject.path) : subject;
+  const { stat } =
+    changed && !checkMode
+      ? await changeOrTidy(host, changes, subject.path)
+      : { stat: subject.stat?.kind === 'link' && !resolves ? undefined : subject.stat };
   const [before, after] = [plan.before, plan.after].map((side) => ({ path: subject.path, ...side }));
   return { changed, ...result, ...describeFile(stat), diff: diffMode ? { before, after } : undefined };
 }

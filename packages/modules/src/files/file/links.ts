@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { type Change, linkDestination, ModuleError } from '@tsible/core/module';
 import { type AttributePlan, attributeChanges } from '../../shared/attributes.js';
 import { stateOf } from '../../shared/describe.js';
@@ -8,7 +9,7 @@ export function planLink(scene: Scene): Plan {
   const { file, options } = scene;
   const { path, force, follow } = options;
   const state = stateOf(file.stat);
-  const src = options.src ?? (follow ? file.target : undefined);
+  const src = options.src ?? (follow && file.resolves ? file.target : undefined);
   if (src === undefined && state !== 'link') {
     throw new ModuleError('option-missing', 'src is required for creating new symlinks');
   }
@@ -20,6 +21,13 @@ export function planLink(scene: Scene): Plan {
   if (state !== 'absent' && state !== 'link' && !force) {
     throw conflict(`refusing to convert from ${state} to symlink for ${path}`, file);
   }
+  if (
+    state !== 'absent' &&
+    state !== 'link' &&
+    src !== undefined &&
+    posix.normalize(linkDestination(path, src)) === posix.normalize(path)
+  )
+    throw conflict(`refusing to replace ${path} with a link to itself`, file);
   const relinked = src !== undefined && src !== file.target;
   const link: Change[] = relinked ? [{ kind: 'link', path, target: src, hard: false }] : [];
   const clear: Change[] = state === 'directory' ? [{ kind: 'remove-empty-folder', path }] : [];
@@ -59,7 +67,7 @@ export function planHardLink({ file, source, options: { path, src, force, follow
   if (original.followed === undefined) throw conflict('src does not exist', file, result);
   const { path: target, stat = original.followed } = destinationOf(original, follow);
   const linked = file.stat?.inode === stat.inode && file.stat.device === stat.device;
-  if (!linked && !force && state !== 'absent' && state !== 'link') {
+  if ((!linked || state === 'file') && !force && state !== 'absent' && state !== 'link') {
     const obstacle = state === 'hard' ? 'different hard link' : state;
     throw conflict(`Cannot link, ${obstacle} exists at destination`, file, result);
   }

@@ -8,6 +8,8 @@ import { conflict, detailed, type Plan, type Scene } from './scene.js';
 
 export function planAbsent({ file, options: { path }, context }: Scene): Plan {
   const result = { path, state: 'absent' };
+  // A last slash names a folder, so it does not stand for a file of that name.
+  if (path.endsWith('/') && !file.isDirectory) return { changes: [], result, subject: { path, stat: undefined } };
   if (file.stat === undefined) return { changes: [], result, subject: file };
   if (/^\/+$/.test(path)) throw new ModuleError('file-root', 'Refusing to remove the root directory.');
   const names = (folders: boolean): string[] =>

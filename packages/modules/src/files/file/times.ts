@@ -75,5 +75,5 @@ export function planTimes(
     [before[key], after[key]] = [new Float(current?.[key] ?? now), new Float(time === 'now' ? now : time)];
   }
   const changed = Object.keys(after).length > 0;
-  return { changed, before, after, change: { ...plan.change, ...times }, all: { ...plan.all, ...times } };
+  return { ...plan, changed, before, after, change: { ...plan.change, ...times }, all: { ...plan.all, ...times } };
 }

@@ -78,10 +78,10 @@ function withParams(context: AptContext, params: Partial<AptContext['params']>):
   return { ...context, params: { ...context.params, ...params } };
 }
 
-/** As in Ansible, they count as installed by hand, and bring what they recommend. If they cannot go first, they come with the files. */
+/** As in Ansible, they bring what they recommend, which the files do not. If they cannot go first, they come with the files. */
 async function installDependencies(context: AptContext, specs: readonly string[]): Promise<void> {
   if (specs.length === 0 || context.checkMode) return;
-  const words = ['install', '--no-remove', '--', ...specs];
+  const words = ['install', '--no-remove', '-o', 'APT::Get::Mark-Auto=true', '--', ...specs];
   if ((await forecast(context, words)).complaint === undefined) await aptGet(context, words);
 }
 

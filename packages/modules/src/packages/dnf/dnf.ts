@@ -38,6 +38,8 @@ async function run(context: ModuleContext<typeof dnfParams>): Promise<ModuleResu
     return { ...nothingToDo(), msg: 'Cache updated' };
   }
   const state = packageState(params.state ?? (params.autoremove ? 'absent' : 'present'));
+  if (state === 'absent' && specs.some((spec) => spec.endsWith('.rpm')))
+    throw new ModuleError('package-spec', 'Cannot remove paths -- please specify package name.');
   const onlyExisting = state === 'absent' || (state === 'latest' && params.update_only);
   // One installed match does not settle a pattern: the repositories may have more.
   const patterns = onlyExisting ? [] : specs.filter((spec) => spec !== '*' && isPattern(spec));

@@ -23,11 +23,14 @@ export async function applyTransaction(
   const before = await listInstalled(host, params.installroot);
   const steps: Step[] = [];
   for (const words of commandsFor({ ...wanted, install }, params)) {
-    steps.push(...parseTransaction(await cli.run(words, { dry: checkMode })));
+    // A removal has nothing to download, and `download_only` promises that the host stays as it is.
+    const dry = checkMode || (params.download_only && words[0]?.endsWith('remove') === true);
+    steps.push(...parseTransaction(await cli.run(words, { dry })));
   }
   let results: string[];
   if (checkMode) results = predict(steps, before);
-  else if (params.download_only) results = steps.map(({ nevra }) => `Downloaded: ${nevra}`);
+  else if (params.download_only)
+    results = steps.map(({ nevra, action }) => `${action === 'remove' ? 'Removed' : 'Downloaded'}: ${nevra}`);
   else results = compare(before, await listInstalled(host, params.installroot));
   if (results.length === 0) return nothingToDo();
   const msg = checkMode ? 'Check mode: No changes made, but would have if not in check mode' : '';

@@ -6,6 +6,7 @@ import {
   type ModuleResult,
   type PlainObject,
   param,
+  type Value,
 } from '@tsible/core/module';
 import { invalidOption, requireOneLine } from '../../shared/options.js';
 import { applyChanges, linesOf, TextFile, textOf } from '../../shared/text-file.js';
@@ -33,6 +34,7 @@ type Context = ModuleContext<typeof repositoryParams>;
 
 interface Edit {
   readonly path: string;
+  readonly mode?: Value | undefined;
   apply(text: string): string;
 }
 
@@ -57,8 +59,8 @@ async function converge(context: Context, wanted: SourceLine): Promise<ModuleRes
   const { host, params, checkMode } = context;
   const { files } = await host.files.survey({ read: ['/etc/apt/sources.list', `${FOLDER}/*.list`] });
   const edited = await Promise.all(
-    editsFor(files, wanted, params).map(async ({ path, apply }) => {
-      const file = await TextFile.read(host, path, { mode: params.mode ?? (files.has(path) ? undefined : 0o644) });
+    editsFor(files, wanted, params).map(async ({ path, apply, mode }) => {
+      const file = await TextFile.read(host, path, { mode });
       return { path, file, text: apply(file.text) };
     }),
   );
@@ -87,7 +89,7 @@ async function converge(context: Context, wanted: SourceLine): Promise<ModuleRes
 function editsFor(
   files: ReadonlyMap<string, string>,
   wanted: SourceLine,
-  { state, filename }: Context['params'],
+  { state, filename, mode }: Context['params'],
 ): Edit[] {
   const { source } = wanted;
   const having = (enabled: boolean): string[] =>
@@ -102,7 +104,9 @@ function editsFor(
   if (disabled)
     return [{ path: disabled, apply: (text) => editSource(text, source, (found) => [formatSource(found)]) }];
   const path = posix.resolve(FOLDER, `${filename ?? suggestedName(source)}.list`);
-  return [{ path, apply: (text) => textOf([...linesOf(text), source]) }];
+  return [
+    { path, mode: mode ?? (files.has(path) ? undefined : 0o644), apply: (text) => textOf([...linesOf(text), source]) },
+  ];
 }
 
 /** A source that cannot be read would fail every later update. */

@@ -92,8 +92,8 @@ function entryOf(params: ParamValues<typeof cronParams>): string | undefined {
   const job = params.job?.replace(/^[\r\n]+|[\r\n]+$/g, '');
   requireOptions('state is present', { job });
   requireOneLine({ name, job, user, times });
-  if (env) return job;
   if (cron_file && !user) throw invalidOption('To use cron_file=... parameter you must specify user=... as well');
+  if (env) return job;
   const fields = [...(special_time ? [`@${special_time}`] : times), ...(cron_file ? [user] : []), job];
   return (params.disabled ? '#' : '') + fields.join(' ');
 }

@@ -31,7 +31,10 @@ function formatEntry({ src, name, fstype, opts, dump, passno }: MountEntry): str
 
 /** Swap areas share a name, `none` or `swap`, so their source tells them apart. */
 function isFor(found: MountEntry | undefined, name: string, src: string | undefined): found is MountEntry {
-  return found?.name === name && !(found.fstype === 'swap' && src !== undefined && found.src !== src);
+  return (
+    found?.name === name &&
+    !(found.fstype === 'swap' && ['none', 'swap'].includes(name) && src !== undefined && found.src !== src)
+  );
 }
 
 export function findEntry(text: string, name: string): MountEntry | undefined {
