@@ -1,3 +1,5 @@
+import { modules } from './modules/kind.js';
+
 /**
  * The kinds of generated case. An input is plain data. An outcome is plain data with a boolean `failed`, and holds
  * only what two right runs must agree on, except for `detail`, which is printed and never compared.
@@ -11,4 +13,4 @@
  * - `known`: the differences that the docs list, each `{ doc, row, matches({ input, ansible, tsible }) }`.
  *   `row` is the first cell of a table's row in `docs/${doc}`. `matches` accepts only what that row describes.
  */
-export const KINDS = [];
+export const KINDS = [modules];

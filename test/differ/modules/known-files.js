@@ -1,0 +1,276 @@
+// Known differences of the modules that make and edit files. `theirs` is Ansible's outcome of a step, and `ours` tsible's.
+import { posix } from 'node:path';
+import { differingKeys } from './outcome.js';
+import { HOME } from './values.js';
+
+const EDITORS = ['lineinfile', 'blockinfile', 'replace', 'ini_file'];
+const CANNOT_WORK =
+  /filename not matched|Failed to find handler|is empty|is required|already exists, and is not a|is a directory/;
+const ATTRIBUTE_KEYS = ['uid', 'gid', 'owner', 'group', 'mode'];
+
+export const bothPassed = ({ theirs, ours }) => theirs.status !== 'failed' && ours.status !== 'failed';
+export const didNothing = ({ effects }) => Object.keys(effects).length === 0;
+export const refused = (outcome, message) =>
+  outcome.status === 'failed' && message.test(outcome.msg) && didNothing(outcome);
+export const within = (items, allowed) => items.every((item) => allowed.includes(item));
+
+const absolute = (path) => posix.resolve(HOME, String(path).replace(/^(?:~|\$HOME)\//, ''));
+const isBackup = (path) => path.endsWith('.BACKUP');
+const fieldsOf = ({ theirs, ours }, path) => differingKeys(theirs.after[path], ours.after[path]);
+
+/** Where a path leads in a state, through any links. */
+function realPath(state, path, depth = 0) {
+  if (path === '/' || depth > 9) return path;
+  const place = posix.join(realPath(state, posix.dirname(path), depth), posix.basename(path));
+  const target = state[place]?.target;
+  return target === undefined ? place : realPath(state, posix.resolve(posix.dirname(place), target), depth + 1);
+}
+
+export const FAILURE_RULES = [
+  {
+    row: 'A task that fails, as on an unknown owner or an unreadable source',
+    matches: ({ theirs, ours }) => theirs.status === 'failed' && ours.status === 'failed' && didNothing(ours),
+  },
+  {
+    row: 'A copy of a folder that fails on one of its files',
+    modules: ['copy'],
+    matches: ({ args, theirs, ours }) =>
+      /tree(?:\/|\/d\/)?$/.test(args.src) &&
+      theirs.status === 'failed' &&
+      /^Could not/.test(ours.msg) &&
+      !Object.values(ours.effects).includes(null),
+  },
+  {
+    row: 'An option that cannot work, in a task that Ansible does not carry out that far',
+    matches: ({ args, isCheck, theirs, ours }) =>
+      theirs.status !== 'failed' &&
+      didNothing(theirs) &&
+      (refused(ours, /^Invalid value for .* NoneType|^Invalid regular expression/) ||
+        ((isCheck || args.force === false) && refused(ours, CANNOT_WORK))),
+  },
+  {
+    row: 'A result in check mode',
+    matches: ({ isCheck, theirs, ours, paths, keys }) =>
+      isCheck && theirs.status === ours.status && paths.length === 0 && keys.every((key) => !(key in theirs.result)),
+  },
+];
+
+const editedPath = ({ before, args }) => realPath(before, absolute(args.path));
+const editedText = (step) => step.before[editedPath(step)]?.text ?? '';
+const onlyEditedDiffers = (step) =>
+  step.paths.every(
+    (path) =>
+      isBackup(path) || [editedPath(step), absolute(step.args.path)].includes(path) || step.before[path]?.sameAs,
+  );
+
+/** Both tools left the same text, once `ignored` is taken out of it. */
+function sameTextBut(step, ignored) {
+  const [theirs, ours] = [step.theirs, step.ours].map(({ after }) =>
+    after[realPath(after, absolute(step.args.path))]?.text?.replace(ignored, ''),
+  );
+  return onlyEditedDiffers(step) && theirs === ours;
+}
+
+/** One tool had nothing to write, and `validate` refused what the other wrote. */
+const passedOrRejected = ({ theirs, ours }) =>
+  [theirs, ours].every(({ status, msg }) => status !== 'failed' || /validate/.test(msg));
+
+const EDIT_RULES = [
+  {
+    row: 'An edit of a file whose last line has no newline',
+    modules: EDITORS,
+    matches: (step) => /[^\n]$/.test(editedText(step)) && passedOrRejected(step) && sameTextBut(step, /\n/g),
+  },
+  {
+    row: 'An edit of a file with CRLF, a byte order mark or bytes that are not UTF-8',
+    modules: EDITORS,
+    matches(step) {
+      const { regexp, insertafter, insertbefore, prepend_newline, append_newline } = step.args;
+      const seesEnds =
+        /[$]|\\[sn]/.test([regexp, insertafter, insertbefore].join()) || prepend_newline || append_newline;
+      const isMarked = step.module === 'blockinfile' && /BLOCK\r/.test(editedText(step));
+      return (
+        editedText(step).includes('\r') &&
+        passedOrRejected(step) &&
+        (seesEnds || isMarked ? onlyEditedDiffers(step) : sameTextBut(step, /\r/g))
+      );
+    },
+  },
+  {
+    row: 'An empty `block` for `blockinfile`',
+    modules: ['blockinfile'],
+    matches: (step) =>
+      (!step.args.block || step.args.state === 'absent') &&
+      (step.args.prepend_newline || step.args.append_newline) &&
+      passedOrRejected(step) &&
+      sameTextBut(step, /^\n/gm),
+  },
+  {
+    row: 'An edit with attributes, through a link',
+    modules: EDITORS,
+    matches: (step) =>
+      step.before[absolute(step.args.path)]?.target !== undefined &&
+      ['mode', 'owner'].some((key) => key in step.args) &&
+      step.ours.status !== 'failed' &&
+      sameTextBut(step, '') &&
+      step.paths.every((path) => within(fieldsOf(step, path), ['mode', 'owner'])),
+  },
+  {
+    row: '`ini_file` with `state: absent`, for a missing file',
+    modules: ['ini_file'],
+    matches: (step) =>
+      step.args.state === 'absent' &&
+      !(editedPath(step) in step.before) &&
+      step.ours.status === 'ok' &&
+      didNothing(step.ours),
+  },
+  {
+    row: '`ini_file` with `state: absent`, and neither `section` nor `option`',
+    modules: ['ini_file'],
+    matches: (step) =>
+      step.args.state === 'absent' &&
+      !step.args.section &&
+      !step.args.option &&
+      bothPassed(step) &&
+      sameTextBut(step, /^\[.*\]\r?\n?/gm),
+  },
+];
+
+const LINK_RULES = [
+  {
+    row: '`file` with `recurse`, over links that form a circle',
+    modules: ['file'],
+    matches: ({ theirs, ours }) => /maximum recursion depth/.test(theirs.msg) && ours.status !== 'failed',
+  },
+  {
+    row: '`file` with `state: absent`, for `/` or `link/`',
+    modules: ['file'],
+    matches: ({ args, before, ours }) =>
+      args.state === 'absent' &&
+      args.path?.endsWith('/') &&
+      before[absolute(args.path)]?.target !== undefined &&
+      ours.status === 'changed' &&
+      within(Object.keys(ours.effects), [absolute(args.path)]),
+  },
+  {
+    row: '`file` with `force`, for a link that leads back to the file that it replaces',
+    modules: ['file'],
+    matches: ({ theirs, ours }) => theirs.status === 'changed' && refused(ours, /link to itself|are the same file/),
+  },
+  {
+    row: '`file` with `state: hard`, where a symbolic link to `src` is',
+    modules: ['file'],
+    matches: (step) =>
+      step.args.state === 'hard' &&
+      step.before[absolute(step.args.path)]?.target === step.args.src &&
+      bothPassed(step) &&
+      step.theirs.after[absolute(step.args.path)].target === step.args.src,
+  },
+];
+
+const sourceOf = ({ before, args }) => realPath(before, absolute(args.src));
+const isRemoteFolder = (step) =>
+  step.args.remote_src &&
+  (/^\/srv\/sources\/tree/.test(step.args.src) || step.before[sourceOf(step)]?.mode.startsWith('d'));
+
+/** Why a path differs after a folder was copied on the host, as a row; undefined if no row says. */
+function remoteFolderRow(step, path) {
+  const { args, before, theirs, ours } = step;
+  const fields = fieldsOf(step, path);
+  if (
+    ours.after[path]?.target !== undefined &&
+    path in ours.effects &&
+    theirs.after[path]?.target !== ours.after[path].target
+  )
+    return REMOTE_ROWS.links;
+  if (
+    !(path in ours.effects) &&
+    ('owner' in args || 'group' in args) &&
+    path in before &&
+    within(fields, ['owner', 'mode'])
+  )
+    return REMOTE_ROWS.owners;
+  if (!within(fields, ['mode'])) return undefined;
+  if (args.directory_mode) return REMOTE_ROWS.modes;
+  return /^d[^xsSt]*$/.test(theirs.after[path].mode) && args.mode ? REMOTE_ROWS.modes : undefined;
+}
+
+const REMOTE_ROWS = {
+  links: '`copy` of a folder with `remote_src`: links',
+  owners: '`copy` of a folder with `remote_src`: `owner` and `group`',
+  modes: '`copy` of a folder with `remote_src`: `mode` and `directory_mode`',
+};
+
+const COPY_RULES = [
+  ...Object.values(REMOTE_ROWS).map((row) => ({
+    row,
+    modules: ['copy'],
+    matches(step) {
+      const rows =
+        isRemoteFolder(step) && bothPassed(step) ? step.paths.map((path) => remoteFolderRow(step, path)) : [];
+      return rows[0] === row && !rows.includes(undefined) && within(step.keys, ['mode']);
+    },
+  })),
+  {
+    row: REMOTE_ROWS.links,
+    modules: ['copy'],
+    matches: (step) =>
+      isRemoteFolder(step) &&
+      step.args.local_follow &&
+      step.ours.status !== 'failed' &&
+      /\[Errno 2\]/.test(step.theirs.msg),
+  },
+  {
+    row: '`copy` of a folder with `remote_src` and `force: false`, to a missing `dest/`',
+    modules: ['copy'],
+    matches: (step) =>
+      isRemoteFolder(step) &&
+      step.args.force === false &&
+      step.args.dest.endsWith('/') &&
+      !(absolute(step.args.dest) in step.before) &&
+      step.theirs.status === 'ok' &&
+      step.ours.status === 'changed',
+  },
+  {
+    row: '`copy` of a link from the controller, in a folder that holds no file',
+    modules: ['copy'],
+    matches: ({ theirs, ours }) => /^Error while linking: \[Errno 2\]/.test(theirs.msg) && ours.status === 'changed',
+  },
+  {
+    row: '`copy` with `remote_src` over a file',
+    modules: ['copy'],
+    matches: (step) =>
+      step.args.remote_src &&
+      bothPassed(step) &&
+      step.paths.length > 0 &&
+      within(step.keys, ATTRIBUTE_KEYS) &&
+      step.paths.every((path) => {
+        const fields = fieldsOf(step, path);
+        const isSource = step.args.validate && !(path in step.ours.effects);
+        return within(fields, ['mode', 'owner']) && (isSource || step.before[path]?.text !== undefined);
+      }),
+  },
+  {
+    row: 'The result of `copy` for a folder that holds one file',
+    modules: ['copy'],
+    matches: (step) =>
+      !step.args.remote_src &&
+      /^tree(?:\/|\/d\/)?$/.test(step.args.src) &&
+      step.theirs.status === step.ours.status &&
+      step.paths.length === 0 &&
+      'checksum' in step.ours.result,
+  },
+];
+
+const ARCHIVE_RULES = [
+  {
+    row: '`unarchive` of a broken link, or of a zip with names that are not ASCII',
+    modules: ['unarchive'],
+    matches: ({ args, theirs, ours }) =>
+      ours.status !== 'failed' &&
+      (/accessing exploded file/.test(theirs.msg) ||
+        (args.src.endsWith('.zip') && /Module failed: "[^"]*é/.test(theirs.msg))),
+  },
+];
+
+export const FILE_RULES = [...EDIT_RULES, ...LINK_RULES, ...COPY_RULES, ...ARCHIVE_RULES];

@@ -1,0 +1,163 @@
+// Known differences of the modules for accounts, system tables and packages.
+import { isDeepStrictEqual } from 'node:util';
+import { bothPassed, didNothing, refused, within } from './known-files.js';
+
+const linesAt = (state, path) => (state[path]?.text ?? '').split('\n').filter(Boolean);
+const sameSet = (a, b) => isDeepStrictEqual(new Set(a), new Set(b));
+const hashOf = (state, name) => state['/etc/shadow'].added.find((line) => line.startsWith(`${name}:`))?.split(':')[1];
+
+/** The lines of `path` that only the first outcome has. */
+const surplus = (one, other, path) =>
+  linesAt(one.after, path).filter((line) => !linesAt(other.after, path).includes(line));
+const onlyDiffers = (step, path) => bothPassed(step) && within(step.paths, [path, `${path}.BACKUP`, `${path}.old`]);
+
+const ACCOUNT_RULES = [
+  {
+    row: 'A new `password` for a locked account, or one that starts with `!`, without `password_lock`',
+    modules: ['user'],
+    matches: ({ args, theirs, ours, paths, before, isCheck }) =>
+      (args.password_lock ?? null) === null &&
+      ours.status === 'changed' &&
+      within(paths, ['/etc/shadow']) &&
+      (isCheck
+        ? args.password?.replace(/^!/, '') === hashOf(before, args.name)
+        : hashOf(ours.after, args.name) === `!${hashOf(theirs.after, args.name)}` &&
+          (args.password?.startsWith('!') || /^!\$/.test(hashOf(before, args.name)))),
+  },
+  {
+    row: '`user` with nothing to unlock, or with an age of -1 that is already unset',
+    modules: ['user'],
+    matches: ({ args, theirs, ours, before }) =>
+      theirs.status === 'changed' &&
+      ours.status === 'ok' &&
+      didNothing(theirs) &&
+      ((args.password_lock === false && hashOf(before, args.name) === '!') ||
+        args.password_expire_account_disable === -1),
+  },
+  {
+    row: '`umask` for the missing home of an existing user',
+    modules: ['user'],
+    matches: (step) =>
+      step.args.umask &&
+      bothPassed(step) &&
+      isDeepStrictEqual(step.paths, [step.ours.result.home.replace(/\/$/, '')]) &&
+      step.ours.after[step.paths[0]].mode === 'drwx------',
+  },
+  {
+    row: 'The other lines of an `authorized_keys` file',
+    modules: ['authorized_key'],
+    matches(step) {
+      const path = step.ours.result.keyfile;
+      const keysOf = ({ after }) => linesAt(after, path).flatMap((line) => /AAAA\S+/.exec(line)?.[0] ?? []);
+      const old = linesAt(step.before, path);
+      return (
+        onlyDiffers(step, path) &&
+        sameSet(keysOf(step.theirs), keysOf(step.ours)) &&
+        within(surplus(step.ours, step.theirs, path), old) &&
+        step.theirs.status === step.ours.status
+      );
+    },
+  },
+  {
+    row: '`known_hosts` with `state: absent` and no `key`',
+    modules: ['known_hosts'],
+    matches: (step) =>
+      step.args.state === 'absent' &&
+      !step.args.key &&
+      bothPassed(step) &&
+      step.theirs.status === step.ours.status &&
+      isDeepStrictEqual(step.paths, [`${step.args.path}.old`]),
+  },
+  {
+    row: '`known_hosts` with a `key`, where the host has other keys of its type',
+    modules: ['known_hosts'],
+    matches(step) {
+      const { path, name, key, state } = step.args;
+      const [, type, blob] = /(\S+) (AAAA\S+)/.exec(key) ?? [];
+      const isRival = (line) => line.includes(type) && (line.includes(name) || line.startsWith('@'));
+      const differing = [...surplus(step.ours, step.theirs, path), ...surplus(step.theirs, step.ours, path)];
+      const has = linesAt(step.ours.after, path).some(
+        (line) => isRival(line) && line.includes(blob) && line.startsWith('@') === key.startsWith('@'),
+      );
+      const rivals = linesAt(step.before, path).filter(isRival);
+      return (
+        onlyDiffers(step, path) &&
+        rivals.length > 0 &&
+        differing.every(isRival) &&
+        (step.isCheck || has === (state !== 'absent'))
+      );
+    },
+  },
+];
+
+const SYSTEM_RULES = [
+  {
+    row: '`sysctl`, in a file that sets a key twice',
+    modules: ['sysctl'],
+    matches(step) {
+      const { sysctl_file: path, name } = step.args;
+      const settingsOf = (state) => linesAt(state, path).map((line) => line.split('=').map((part) => part.trim()));
+      const keys = settingsOf(step.before).map(([key]) => key);
+      const [old, ours] = [step.before, step.ours.after].map((state) => ({
+        ...Object.fromEntries(settingsOf(state)),
+        [name]: '',
+      }));
+      const isRepeated = (line) => keys.filter((key) => key === line.split('=')[0]).length > 1;
+      const [theirRest, ourRest] = [step.theirs, step.ours].map(({ after }) =>
+        linesAt(after, path).filter((line) => !isRepeated(line)),
+      );
+      return (
+        onlyDiffers(step, path) &&
+        new Set(keys).size < keys.length &&
+        isDeepStrictEqual(old, ours) &&
+        isDeepStrictEqual(theirRest, ourRest)
+      );
+    },
+  },
+  {
+    row: 'A second swap area named `swap` in fstab',
+    modules: ['mount'],
+    matches: (step) =>
+      step.args.path === 'swap' &&
+      onlyDiffers(step, step.args.fstab) &&
+      linesAt(step.before, step.args.fstab).some(
+        (line) =>
+          / swap swap /.test(line) &&
+          !line.startsWith(`${step.args.src} `) &&
+          linesAt(step.ours.after, step.args.fstab).includes(line),
+      ),
+  },
+  {
+    row: 'Removing an fstab entry that has a comment or fewer than six fields, or whose path differs by a last slash',
+    modules: ['mount'],
+    matches(step) {
+      const { fstab, path, state } = step.args;
+      const isMissed = (line) => {
+        const name = line.split(/\s+/)[1];
+        return (
+          name?.replace(/\/$/, '') === path.replace(/\/$/, '') && (name !== path || line.split(/\s+/).length !== 6)
+        );
+      };
+      return (
+        state.startsWith('absent') &&
+        onlyDiffers(step, fstab) &&
+        linesAt(step.before, fstab).some(isMissed) &&
+        surplus(step.theirs, step.ours, fstab).every(isMissed) &&
+        surplus(step.ours, step.theirs, fstab).length === 0
+      );
+    },
+  },
+  {
+    row: 'An empty `src` or `dest` for `synchronize`; an empty `path`, `src` or `fstype` for `mount`',
+    modules: ['mount'],
+    matches: ({ ours }) => refused(ours, /^The option '(?:path|src|fstype)' is empty/),
+  },
+  {
+    row: 'A package name that `apt-get` would read as an option or a removal, with `state: absent`',
+    modules: ['apt'],
+    matches: ({ args, theirs, ours }) =>
+      args.state === 'absent' && theirs.status === 'ok' && refused(ours, /^invalid package spec: (?:-|.*-$)/),
+  },
+];
+
+export const OTHER_RULES = [...ACCOUNT_RULES, ...SYSTEM_RULES];
