@@ -66,6 +66,17 @@ test.each([
   expect(`${after}\n`).toBe(shell('git -C origin rev-parse main'));
 });
 
+test('a file that git does not track is overwritten only with force', async () => {
+  const { shell, update } = await openClone();
+  shell('echo mine > clone/third; commit origin third');
+
+  await expect(update()).rejects.toThrow('would be overwritten');
+  expect(shell('cat clone/third')).toBe('mine\n');
+
+  await update({ force: true });
+  expect(shell('cat clone/third')).toBe('third\n');
+});
+
 test('a damaged clone does not make git work on the repository around it', async () => {
   const { shell, update } = await openClone();
   shell('mkdir -p clone/inner/.git; echo edited > clone/first');

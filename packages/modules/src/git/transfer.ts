@@ -61,10 +61,13 @@ export async function trackVersion(repository: Repository, version: Version): Pr
   return tracking;
 }
 
-/** A branch is put where the remote has it. */
+/** A branch is put where the remote has it. Without `force`, git refuses to overwrite a file that it does not track. */
 export async function checkOut(repository: Repository, { kind, name }: Version, revision: string): Promise<void> {
   const branch = kind === 'branch' ? ['-B', name] : [];
-  await repository.git(['checkout', '--force', ...branch, revision, '--'], `Failed to checkout ${name}`);
+  await repository.git(
+    ['checkout', ...flagsOn({ '--force': repository.context.params.force }), ...branch, revision, '--'],
+    `Failed to checkout ${name}`,
+  );
 }
 
 /** Says whether any submodule moved. */

@@ -93,13 +93,17 @@ function withKeys(lines: readonly string[], name: string, keys: readonly HostKey
   ];
 }
 
-/** Without keys, all of the host's own go. */
+/**
+ * Without keys, all of the host's own go. As in Ansible, a key that the host lacks stands for its first of that type
+ * (modules/ssh-key-files).
+ */
 function withoutKeys(lines: readonly string[], name: string, keys: readonly HostKey[]): string[] {
-  return lines.filter((line) => {
-    const found = entryFor(name, line);
-    if (found === undefined) return true;
-    return keys.length === 0
-      ? found.marker !== ''
-      : !keys.some(({ blob, marker }) => marker === found.marker && blob === found.blob);
+  const entries = lines.map((line) => entryFor(name, line));
+  if (keys.length === 0) return lines.filter((_, at) => entries[at]?.marker !== '');
+  const meant = keys.flatMap(({ marker, type, blob }) => {
+    const same = entries.filter((found) => found?.marker === marker && found.blob === blob);
+    if (same.length > 0 || marker !== '') return same;
+    return entries.find((found) => found?.marker === '' && found.type === type) ?? [];
   });
+  return lines.filter((_, at) => !meant.includes(entries[at]));
 }
