@@ -10,13 +10,22 @@ const TIMEOUT_MS = 20 * 60_000;
 
 /** Writes `files` to a fresh folder, which exists until `work(folder)` has ended. */
 export async function withProject(files, work) {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'differ-')));
+  const folder = createProject(files);
   try {
-    writeProject(folder, files);
     return await work(folder);
   } finally {
-    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    removeProject(folder);
   }
+}
+
+export function createProject(files) {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'differ-')));
+  writeProject(folder, files);
+  return folder;
+}
+
+export function removeProject(folder) {
+  rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
 }
 
 /** The same for both tools. The bridge is off, or tsible could pass by asking Ansible. */

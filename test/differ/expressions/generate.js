@@ -17,15 +17,17 @@ export function expressionsOver(signatures, depth) {
     const calls =
       LITERAL_TYPES.includes(type) || !(type in VALUES) ? [] : inner.filter(fits).map(({ arbitrary }) => arbitrary);
     const regular = calls.length === 0 ? literal : weighted([3, literal], [1, fc.oneof(...calls)]);
+    const odd = oddValue(type in VALUES ? type : 'count').map((value) => ({ operand: value, isOdd: true }));
+    const asOperand = (value) => ({ operand: value });
     return {
-      literal,
-      usual: weighted([100 - ODD_PERCENT, regular], [ODD_PERCENT, oddValue(type in VALUES ? type : 'count')]),
+      literal: literal.map(asOperand),
+      usual: weighted([100 - ODD_PERCENT, regular.map(asOperand)], [ODD_PERCENT, odd]),
     };
   }
   function part(text, which = 'usual') {
     if (!OPERAND.test(text)) return fc.constant(text);
     if (!operands.has(text)) operands.set(text, operand(text.slice(1, -1)));
-    return operands.get(text)[which].map((value) => ({ operand: value }));
+    return operands.get(text)[which];
   }
   return signatures.map((signature) => {
     const [source, result] = signature.split(' -> ');
@@ -77,12 +79,23 @@ function partSource(part) {
     : `(${sourceOf(part.operand)})`;
 }
 
+/** Whether an odd value stands in for an operand anywhere in it. */
+export function hasOddValue(expression) {
+  return operandsOf(expression).some(({ isOdd, operand }) => isOdd || hasOddValue(operand));
+}
+
+function operandsOf({ parts = [] }) {
+  return parts
+    .flatMap((part) => part.arguments?.map(({ value }) => value) ?? part)
+    .filter((part) => typeof part !== 'string');
+}
+
 /** Each operand alone, and each copy with one operand simplified or one optional argument less. */
 export function simplerExpressions(expression) {
   if (typeof expression === 'string') return [];
-  const operands = expression.parts.flatMap((part) => part.arguments?.map(({ value }) => value) ?? part);
+
   return [
-    ...operands.flatMap(({ operand }) => operand ?? []),
+    ...operandsOf(expression).map(({ operand }) => operand),
     ...expression.parts.flatMap((part, index) =>
       simplerParts(part).map((simpler) => ({ ...expression, parts: expression.parts.with(index, simpler) })),
     ),
@@ -92,7 +105,7 @@ export function simplerExpressions(expression) {
 function simplerParts(part) {
   if (typeof part === 'string') return [];
   if (part.arguments === undefined) {
-    return [...simplerExpressions(part.operand), "'a'", '1', '[1]'].map((operand) => ({ operand }));
+    return [...simplerExpressions(part.operand), "'a'", '1', '[1]'].map((operand) => ({ ...part, operand }));
   }
   return part.arguments
     .flatMap((argument, index, all) => [

@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { weighted } from '../arbitraries.js';
-import { runPlaybook, withProject } from '../run-playbook.js';
+import { createProject, removeProject, runPlaybook } from '../run-playbook.js';
 import { expressionsOver, simplerExpressions, sourceOf } from './generate.js';
 import { KNOWN } from './known.js';
 import { FILTERS, METHODS, OF_COLLECTIONS, OPERATORS, TESTS } from './signatures.js';
@@ -32,7 +33,10 @@ export const expressions = {
     const note = hasCollections
       ? undefined
       : 'The filters and tests of collections were left out: this Ansible lacks them.';
-    return { arbitrary: fc.noBias(fc.record({ place, expression })), run, note };
+    // Both tools work in one folder, since some results hold its path.
+    const folder = createProject({});
+    const arbitrary = fc.noBias(fc.record({ place, expression }));
+    return { arbitrary, note, run: (inputs, tool) => run(inputs, tool, folder), close: () => removeProject(folder) };
   },
 
   simplify: (input) => [
@@ -58,11 +62,11 @@ const HEAD = `- hosts: a
 `;
 
 /** One case to a line, so that a warning's line number says which it is about. */
-async function run(inputs, tool) {
+async function run(inputs, tool, folder) {
   const cases = inputs.map((input) => `    - ${JSON.stringify(caseOf(input))}\n`);
-  const { stdout, stderr, status } = await withProject({ 'play.yml': HEAD + cases.join('') }, (folder) =>
-    runPlaybook(tool, folder, ['-i', 'hosts', 'play.yml']),
-  );
+  const playbook = `${tool.name}.yml`;
+  writeFileSync(join(folder, playbook), HEAD + cases.join(''));
+  const { stdout, stderr, status } = await runPlaybook(tool, folder, ['-i', 'hosts', playbook]);
   const sections = stdout.match(/^ok: \[a\] => \(item=\d+\) => \{$.*?^\}$|^failed: \[a\] \(item=[^\n]*/gms) ?? [];
   if (status === 0 && sections.length === inputs.length) {
     const firstLine = HEAD.split('\n').length;
@@ -70,14 +74,14 @@ async function run(inputs, tool) {
     return sections.map((section, index) =>
       outcomeOf(
         section,
-        warnings.filter((warning) => warning.includes(`play.yml:${firstLine + index}:`)),
+        warnings.filter((warning) => warning.includes(`${playbook}:${firstLine + index}:`)),
       ),
     );
   }
   // One expression has ended the whole run. Halving the batch finds it.
   if (inputs.length === 1) return [{ failed: true, endedTheRun: status, detail: stderr }];
   const half = inputs.length >> 1;
-  return [...(await run(inputs.slice(0, half), tool)), ...(await run(inputs.slice(half), tool))];
+  return [...(await run(inputs.slice(0, half), tool, folder)), ...(await run(inputs.slice(half), tool, folder))];
 }
 
 function outcomeOf(section, warnings) {

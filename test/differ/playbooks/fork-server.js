@@ -1,15 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
-import { environment } from '../run-playbook.js';
+import { createProject, environment, removeProject } from '../run-playbook.js';
 
 /** Runs playbooks one at a time without Ansible's start-up. Each has a process, and so an exit code, of its own. */
 export function startForkServer(ansible) {
-  const home = mkdtempSync(join(tmpdir(), 'differ-'));
+  const home = createProject({});
   const child = spawn(join(ansible.bin, 'python'), [fileURLToPath(new URL('fork-server.py', import.meta.url))], {
     cwd: home,
     env: environment(home),
@@ -29,7 +28,7 @@ export function startForkServer(ansible) {
     async close() {
       child.stdin.end();
       await closed;
-      rmSync(home, { recursive: true, force: true });
+      removeProject(home);
     },
   };
 }

@@ -8,7 +8,7 @@ import { KNOWN } from './known.js';
 
 /** Keys without which a project is not well formed, or says nothing. */
 const REQUIRED =
-  /^(?:plays|inventory|variableFiles|options|hosts|gather_facts|name|role|file|msg|key|flag|delay|block|debug|fail|meta|set_fact|group_by|add_host|(?:include|import)_\w+)$/;
+  /^(?:r\d|plays|inventory|variableFiles|options|hosts|gather_facts|name|role|file|msg|key|flag|delay|block|debug|fail|meta|set_fact|group_by|add_host|(?:include|import)_\w+)$/;
 
 export const playbooks = {
   name: 'playbooks',
@@ -33,10 +33,11 @@ export const playbooks = {
     return { arbitrary: projects, run, close: server.close };
   },
 
-  simplify: (project) => [
-    ...withOnePartRemoved(project, (key, path) => path.length > 0 && !REQUIRED.test(key)),
-    ...withOneLevelUnwrapped(project),
-  ],
+  simplify: (project) =>
+    [
+      ...withOnePartRemoved(project, (key, path) => path.length > 0 && !REQUIRED.test(key)),
+      ...withOneLevelUnwrapped(project),
+    ].filter(isWellFormed),
 
   show: (project) =>
     [
@@ -44,6 +45,19 @@ export const playbooks = {
       ...Object.entries(filesOf(project)).map(([path, text]) => `-- ${path} --\n${text.trim()}`),
     ].join('\n'),
 };
+
+/** Shrinking would otherwise end at a project that one tool refuses, whatever the difference was. */
+function isWellFormed(project) {
+  const text = JSON.stringify(project);
+  const hasHandlers = ({ handlers }) => handlers?.length === 3 && handlers[0].listen !== undefined;
+  const hasFiles = ([name, files]) =>
+    text.split(`"${name}"`).length < 3 || ('tasks/other' in files && 'vars/other' in files);
+  return (
+    !/"(?:block|plays)":\[\]/.test(text) &&
+    project.plays.every((play) => hasHandlers(play) || !text.includes('"notify"')) &&
+    Object.entries(project.roles).every(hasFiles)
+  );
+}
 
 /** The exit code and, for each host, its result lines under their banners, then its line of the recap. */
 function outcomeOf({ status, stdout, stderr }) {

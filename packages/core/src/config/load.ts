@@ -13,7 +13,7 @@ import {
 } from '../files/index.js';
 import { fromPlain, type Plain, type Value } from '../values/index.js';
 import { type Choices, keyOfSetting, readChoice } from './choices.js';
-import { SETTINGS, SETTINGS_WITHOUT_EFFECT, type Setting, type Settings } from './table.js';
+import { READABLE_SETTINGS, SETTINGS, SETTINGS_WITHOUT_EFFECT, type Setting, type Settings } from './table.js';
 import { list, type Origin } from './types.js';
 
 type Environment = Origin['env'];
@@ -51,11 +51,11 @@ export function loadSettings({ cwd, env, warn, chosen = {} }: SettingSources): S
       .filter(([, { value }]) => value !== undefined),
   );
 
-  function read(key: Key, expanding: Environment): Reading {
-    const row: Setting<unknown> = SETTINGS[key];
+  const read = (key: Key, expanding: Environment): Reading => readRow(SETTINGS[key], expanding, choices.get(key));
+
+  function readRow(row: Setting<unknown>, expanding: Environment, choice?: ReturnType<typeof choices.get>): Reading {
     const { type, fallback } = row;
     const here = { directory: cwd, env: expanding };
-    const choice = choices.get(key);
     if (choice !== undefined)
       return { from: 'caller', value: parse(choice.name, () => readChoice(row, choice.value ?? null, here)) };
     // An empty variable empties a list, or text that is empty by default. Any other type has no empty value.
@@ -77,7 +77,8 @@ export function loadSettings({ cwd, env, warn, chosen = {} }: SettingSources): S
     const isOutranked = general && SOURCES.indexOf(read(general, withHome).from) < SOURCES.indexOf(own.from);
     return [key, isOutranked ? undefined : own.value];
   });
-  return Object.fromEntries([...values, ['configFile', configFile]]);
+  const readable = Object.fromEntries(READABLE_SETTINGS.map((row) => [row.name, readRow(row, withHome).value]));
+  return Object.fromEntries([...values, ['configFile', configFile], ['readable', readable]]);
 }
 
 /** A become method's own setting wins over the general one, unless that comes from a stronger source. */
@@ -88,6 +89,7 @@ function generalSettingOf(key: Key): Key | undefined {
 
 /** A setting by Ansible's name for it, for the `config` lookup. */
 export function settingByName(settings: Settings, name: string): Value | undefined {
+  if (Object.hasOwn(settings.readable, name)) return fromPlain(settings.readable[name] as Plain);
   const key = name === 'CONFIG_FILE' ? 'configFile' : ROWS.find(([, row]) => row.name === name)?.[0];
   return key === undefined ? undefined : fromPlain((settings[key as keyof Settings] ?? null) as Plain);
 }

@@ -235,7 +235,33 @@ export const SETTINGS = {
 
 export type Settings = {
   readonly [K in keyof typeof SETTINGS]: (typeof SETTINGS)[K] extends Setting<infer T> ? T : never;
-} & { readonly configFile: string | undefined };
+} & { readonly configFile: string | undefined; readonly readable: Readonly<Record<string, unknown>> };
+
+/** Settings that change nothing in tsible, and that a playbook may still read with the `config` lookup. */
+// biome-ignore format: a table reads best with one row to a line.
+export const READABLE_SETTINGS: readonly Setting<unknown>[] = [
+  setting('ACTION_WARNINGS', 'ACTION_WARNINGS', 'action_warnings', boolean, 'true'),
+  setting('ALLOW_BROKEN_CONDITIONALS', 'ALLOW_BROKEN_CONDITIONALS', 'allow_broken_conditionals', boolean, 'false'),
+  setting('ALLOW_EMBEDDED_TEMPLATES', 'ALLOW_EMBEDDED_TEMPLATES', 'allow_embedded_templates', boolean, 'true'),
+  setting('ANSIBLE_NOCOWS', 'NOCOWS', 'nocows', boolean, 'false'),
+  setting('ANSIBLE_PIPELINING', 'PIPELINING', 'connection.pipelining pipelining', boolean, 'false'),
+  setting('DEFAULT_DEBUG', 'DEBUG', 'debug', boolean, 'false'),
+  setting('DEFAULT_JINJA2_NATIVE', 'JINJA2_NATIVE', 'jinja2_native', boolean, 'true'),
+  setting('DEFAULT_KEEP_REMOTE_FILES', 'KEEP_REMOTE_FILES', 'keep_remote_files', boolean, 'false'),
+  setting('DEFAULT_LOCAL_TMP', 'LOCAL_TEMP', 'local_tmp', path, '$ANSIBLE_HOME/tmp'),
+  setting('DEFAULT_MODULE_COMPRESSION', '', 'module_compression', text, 'ZIP_DEFLATED'),
+  setting('DEFAULT_NO_TARGET_SYSLOG', 'NO_TARGET_SYSLOG', 'no_target_syslog', boolean, 'false'),
+  setting('DEFAULT_SYSLOG_FACILITY', 'SYSLOG_FACILITY', 'syslog_facility', text, 'LOG_USER'),
+  setting('DEVEL_WARNING', 'DEVEL_WARNING', 'devel_warning', boolean, 'true'),
+  setting('GALAXY_CACHE_DIR', 'GALAXY_CACHE_DIR', 'galaxy.cache_dir', path, '$ANSIBLE_HOME/galaxy_cache'),
+  setting('GALAXY_TOKEN_PATH', 'GALAXY_TOKEN_PATH', 'galaxy.token_path', path, '$ANSIBLE_HOME/galaxy_token'),
+  setting('PERSISTENT_COMMAND_TIMEOUT', 'PERSISTENT_COMMAND_TIMEOUT', 'persistent_connection.command_timeout', integer, '30'),
+  setting('PERSISTENT_CONNECT_TIMEOUT', 'PERSISTENT_CONNECT_TIMEOUT', 'persistent_connection.connect_timeout', integer, '30'),
+  setting('PERSISTENT_CONTROL_PATH_DIR', 'PERSISTENT_CONTROL_PATH_DIR', 'persistent_connection.control_path_dir', path, '$ANSIBLE_HOME/pc'),
+  setting('SYSTEM_WARNINGS', 'SYSTEM_WARNINGS', 'system_warnings', boolean, 'true'),
+  pluginPath('DEFAULT_CACHE_PLUGIN_PATH', 'cache_plugins', 'cache'),
+  pluginPath('DEFAULT_STRATEGY_PLUGIN_PATH', 'strategy_plugins', 'strategy'),
+];
 
 /** Keys that tune parts of Ansible which tsible does not have. Any other unknown key gets a warning. */
 export const SETTINGS_WITHOUT_EFFECT: readonly string[] = `

@@ -3,7 +3,7 @@ export * from './keywords.js';
 export { parseArguments, unknownModule } from './load/action.js';
 export type * from './load/environment.js';
 export { loadPlaybook, loadPlays } from './load/playbook.js';
-export { includeTarget, loadIncluded } from './load/tasks.js';
+export { includeTarget, loadIncluded, templatesToApply } from './load/tasks.js';
 export * from './model.js';
 export { implicitTask } from './roles/argument-spec.js';
 export * from './steps.js';

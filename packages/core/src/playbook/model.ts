@@ -92,7 +92,7 @@ export interface Include extends Statement {
   readonly vars: Dict<Raw>;
   /** What the included tasks inherit: the include's surroundings and its `vars`. */
   readonly inner: Context;
-  /** Keywords for the included tasks. They may use the loop's item, so they are read when the include runs. */
+  /** Keywords for the included tasks. Their templates are rendered when the include runs, with its own variables. */
   readonly apply: Dict<Raw>;
 }
 

@@ -9,7 +9,7 @@ import { renderTemplateFile } from './eval/files.js';
 import { finish } from './eval/finish.js';
 import { isRange } from './eval/globals.js';
 import { isPlain } from './eval/lazy.js';
-import { conditionHolds, withOmitRestored } from './eval/legacy.js';
+import { conditionHolds } from './eval/legacy.js';
 import { type Marks, withMarkers } from './eval/markers.js';
 import { OlderReading } from './eval/older-reading.js';
 import { type Inspector, printed } from './eval/output.js';
@@ -44,9 +44,7 @@ export function createTemplar(environment: TemplateEnvironment, plugins: Plugins
     },
     test: (condition, context) => run(context, condition.position, (render) => testCondition(render, condition)),
     renderFile: (path, context, options = {}) =>
-      run(context, undefined, (render) =>
-        printed(withoutOlderForms(render, renderTemplateFile(render, path, context.scope, options))),
-      ),
+      run(context, undefined, (render) => printed(renderTemplateFile(render, path, context.scope, options))),
     loopItems: (terms, lookup, context) =>
       run(context, positionOf(terms), (render) => loopItems(render, terms, lookup)),
     lookupNames: () => plugins.lookups.names(),
@@ -84,11 +82,7 @@ function finishResult(render: Render, value: Value, position: Position | undefin
   if (isRange(value)) {
     render.environment.warn('A range is used as a list, which Ansible 2.19 and later refuse. Add | list.', position);
   }
-  return finish(withoutOlderForms(render, value));
-}
-
-function withoutOlderForms({ olderReading }: Render, value: Value): Value {
-  return olderReading.isOn ? withOmitRestored(value) : value;
+  return finish(value);
 }
 
 function testCondition(render: Render, condition: Expression): boolean {

@@ -15,7 +15,7 @@ import {
 } from '../values/index.js';
 import type { Arguments } from './call.js';
 import { readInt } from './python/numbers.js';
-import { itemsOf, wrongType } from './python/sequences.js';
+import { itemsOf, listItems, wrongType } from './python/sequences.js';
 
 /** One parameter of a filter, test, lookup or method. `T` is what its function receives. */
 export interface Arg<T> {
@@ -71,6 +71,8 @@ export const arg = {
   number: kind<Int>('a number', magnitude),
   /** Anything that can be looped over. An undefined item makes the call undefined, for `default` to absorb. */
   list: kind<readonly Value[]>('a list', definedItemsOf),
+  /** A list or a tuple, and neither text nor a dictionary. */
+  sequence: kind<readonly Value[]>('a list', (value) => listItems(value) && definedItemsOf(value)),
   dict: kind<Dict>('a dictionary', (value) => (value instanceof Dict ? value : undefined)),
 
   choice<const C extends string>(choices: readonly C[], fallback?: NoInfer<C>): Arg<C> {
@@ -137,10 +139,13 @@ function badCall(reason: string, hint?: string): ValueError {
   return new ValueError('bad-argument', reason, { hint });
 }
 
+/** The failure of a filter, test, lookup or method, which Ansible raises only where the result is used. */
+export class CallError extends ValueError {}
+
 /** What a failed call gives: the undefined value that stopped it, or else an error that names what was called. */
 export function failureOf(called: string, error: unknown): Undefined {
   if (error instanceof UndefinedError) return error.missing;
   if (!(error instanceof ValueError)) throw error;
   const reason = /[.?]$/.test(error.message) ? error.message : `${error.message}.`;
-  throw new ValueError(error.code, `The ${called} failed: ${reason}`, { hint: error.hint });
+  throw new CallError(error.code, `The ${called} failed: ${reason}`, { hint: error.hint });
 }

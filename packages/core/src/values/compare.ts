@@ -23,7 +23,8 @@ export function equals(a: Value, b: Value): boolean {
   if (x !== undefined && y !== undefined) return x <= y && x >= y;
   if (a instanceof Dict && b instanceof Dict) return dictsEqual(a, b);
   if (a instanceof Uint8Array && b instanceof Uint8Array) return Buffer.compare(a, b) === 0;
-  if (a instanceof DateValue && b instanceof DateValue) return a.microseconds() === b.microseconds();
+  if (a instanceof DateValue && b instanceof DateValue)
+    return a.kind === b.kind && a.microseconds() === b.microseconds();
   if (a instanceof TemplateObject) return a.compareTo(b) === 0;
   const lists = sequences(a, b);
   return lists !== undefined && lists[0].length === lists[1].length && firstDifference(...lists) === -1;
@@ -36,7 +37,8 @@ export function compare(a: Value, b: Value): number {
   const [x, y] = [magnitude(a), magnitude(b)];
   if (x !== undefined && y !== undefined) return x < y ? -1 : x > y ? 1 : 0;
   if (a instanceof Uint8Array && b instanceof Uint8Array) return Buffer.compare(a, b);
-  if (a instanceof DateValue && b instanceof DateValue) return Number(a.microseconds() - b.microseconds());
+  if (a instanceof DateValue && b instanceof DateValue && a.kind === b.kind)
+    return Number(a.microseconds() - b.microseconds());
   const order = a instanceof TemplateObject ? a.compareTo(b) : undefined;
   if (order !== undefined) return order;
   const lists = sequences(a, b);

@@ -53,6 +53,12 @@ export class DateValue {
     readonly time?: TimeOfDay,
   ) {}
 
+  /** Only two of one kind can be equal, ordered or subtracted. */
+  get kind(): 'a date' | 'a datetime' | 'a datetime with a zone' {
+    if (this.time === undefined) return 'a date';
+    return this.time.offset === undefined ? 'a datetime' : 'a datetime with a zone';
+  }
+
   isoFormat(separator = 'T'): string {
     const date = `${pad(this.year, 4)}-${pad(this.month)}-${pad(this.day)}`;
     return this.time === undefined ? date : `${date}${separator}${formatTime(this.time)}`;

@@ -10,7 +10,10 @@ interface RoleLayers {
 }
 
 const ofRoles = new WeakMap<Role, RoleLayers & { readonly dependencies: number }>();
-const ofPlays = new WeakMap<readonly Role[], RoleLayers & { readonly roles: number }>();
+const ofPlays = new WeakMap<
+  readonly Role[],
+  RoleLayers & { readonly roles: number; readonly last: Role | undefined }
+>();
 
 /** What a role's own tasks see: its dependencies' variables, those of the roles that led to it, then its own. */
 export function layersInRole(role: Role): RoleLayers {
@@ -34,15 +37,17 @@ export function layersInRole(role: Role): RoleLayers {
 
 /** What a play's public roles show to all of its tasks. */
 export function layersFromRoles({ roles }: PlayHead): RoleLayers {
-  const known = ofPlays.get(roles);
+  const cached = ofPlays.get(roles);
+  // The list grows, by as much as one role for each host, and is cut back only between batches.
+  const known = cached && roles[cached.roles - 1] === cached.last ? cached : undefined;
   if (known?.roles === roles.length) return known;
-  // The list only grows, by as much as one role for each host.
   const visible = roles
     .slice(known?.roles)
     .filter(({ isPublic }) => isPublic)
     .flatMap((role) => [...dependenciesOf(role), role]);
   const layers = {
     roles: roles.length,
+    last: roles.at(-1),
     defaults: distinct([...(known?.defaults ?? []), ...visible.map(({ defaults }) => defaults)]),
     vars: distinct([...(known?.vars ?? []), ...visible.map(({ vars }) => vars)]),
     params: [],

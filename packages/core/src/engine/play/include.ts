@@ -2,7 +2,7 @@ import { ParseError, placed, TsibleError } from '../../errors/index.js';
 import { CENSORED_LABEL } from '../../events/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import { convert } from '../../module/index.js';
-import { type Include, includeTarget, loadIncluded, type Step } from '../../playbook/index.js';
+import { type Include, includeTarget, loadIncluded, type Step, templatesToApply } from '../../playbook/index.js';
 import { asWritten, Dict, isTruthy, repr, toText } from '../../values/index.js';
 import { sortedByName } from '../task/arguments.js';
 import { executeJob } from '../task/execute.js';
@@ -55,7 +55,9 @@ async function evaluate(item: Item, include: Include): Promise<Outcome> {
   const { evaluator, loopVars, noLog } = item;
   const args = convert.dict(await evaluator.render(include.args[0] ?? null));
   const shown = noLog ? CENSORED_LABEL : await labelOf(item);
-  const inclusions = [{ args, loopVars, label: isTruthy(shown) ? toText(shown) : undefined }];
+  const applied = templatesToApply(include);
+  const withApplied = applied.size === 0 ? args : new Dict(args).set('apply', await evaluator.render(applied));
+  const inclusions = [{ args: withApplied, loopVars, label: isTruthy(shown) ? toText(shown) : undefined }];
   const result =
     include.of === 'tasks'
       ? Dict.from({ include: args.get('file') ?? null, include_args: new Dict() })

@@ -72,18 +72,10 @@ export class Ledger {
     return 'failed';
   }
 
-  /** For `any_errors_fatal` and `run_once`: also reaches the hosts that wait outside the current step. */
+  /** For `any_errors_fatal`, `max_fail_percentage` and `run_once`: also reaches the hosts that wait outside the current step. */
   failAll(hosts: readonly InventoryHost[]): void {
     for (const host of hosts) {
       if (this.#of(host).presence === 'active' && !this.#of(host).isFailing) this.fail(host);
-    }
-  }
-
-  /** For `max_fail_percentage`: every host fails, and nothing more runs. */
-  abort(): void {
-    for (const host of this.hosts.filter((candidate) => this.#of(candidate).presence === 'active')) {
-      this.#doom(host);
-      this.#of(host).presence = 'ended';
     }
   }
 

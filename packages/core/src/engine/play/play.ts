@@ -50,11 +50,15 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
       settings.serial,
     ),
   ];
-  const handlers = new Handlers(project, play);
+  let handlers = new Handlers(project, play);
+  const loaded = { roles: play.roles.length, handlers: play.handlers.length };
   for (const [index, members] of batches.entries()) {
     const active = members.filter(({ name }) => !run.isOut(name));
     announce(active);
     if (run.startAtTask !== undefined) continue;
+    // Each batch starts without the roles, and so the handlers and variables, that an earlier one included.
+    if (play.roles.splice(loaded.roles).length + play.handlers.splice(loaded.handlers).length > 0)
+      handlers = new Handlers(project, play);
     roster.startBatch(hostsOfAllSlices ?? namesOf(members));
     const ledger = new Ledger(active, (host, reason) => {
       roster.remove(host.name);

@@ -41,6 +41,8 @@ export class Roster implements PlayProgress {
   }
 
   startBatch(hosts: readonly string[]): void {
+    // A host that `meta` ended is out only for its own batch.
+    for (const host of this.#batch) if (!this.run.isOut(host)) this.#gone.delete(host);
     this.#batch = hosts;
     this.#live = {};
   }
@@ -61,8 +63,10 @@ export class Roster implements PlayProgress {
   }
 
   /** Ansible lists a host from `add_host` among the play's, though it runs nothing there (`variables/add-host-and-group-by`). */
-  add(host: string): void {
+  add(host: string, isNew: boolean): void {
+    if (!isNew && this.#all.includes(host)) return;
     this.#all = [...this.#all, host];
+    if (this.run.isOut(host)) this.#gone.add(host);
     this.#live = {};
   }
 }

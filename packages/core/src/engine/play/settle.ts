@@ -65,8 +65,9 @@ export function settle(batch: Batch, finished: readonly Finished[], { isOnce = f
   // A failure of today cannot take back what other hosts had finished before the run was resumed.
   const isNew = finished.some(({ job }) => !job.isReplayed);
   if (isFatal) ledger.failAll(ledger.hosts.filter((host) => !(isNew && run.options.replay?.isAhead(host))));
-  if ((ledger.doomedCount / batch.size) * 100 > (settings.maxFailPercentage ?? 100)) {
-    ledger.abort();
+  if (batch.ending !== 'playbook' && (ledger.doomedCount / batch.size) * 100 > (settings.maxFailPercentage ?? 100)) {
+    // The hosts still run their `always` sections and forced handlers.
+    ledger.failAll(ledger.hosts);
     batch.ending = 'playbook';
     // Ansible prints this twice (`flow/serial-failure`), and operators' scripts may count on it.
     run.emit({ type: 'no-hosts-remaining' });

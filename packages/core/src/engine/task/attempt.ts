@@ -9,7 +9,7 @@ import { prepareCall } from './call.js';
 import { withDeadline } from './deadline.js';
 import { shownDelegate } from './delegate.js';
 import { type Call, invoke } from './invoke.js';
-import type { Item } from './job.js';
+import type { Item, Job } from './job.js';
 import { discardShells, discardShellsIfProgramDiffers, mayHaveChangedHost, noteChange } from './new-shells.js';
 import { NO_TRACEBACK, type Outcome, registered, resultEvent, statusOf } from './outcome.js';
 
@@ -150,7 +150,16 @@ function gaveUp(outcome: Outcome, retries: number, { position }: Task): Outcome 
 async function withNotifications(item: Item, outcome: Outcome): Promise<Outcome> {
   const status = statusOf(outcome);
   if (status !== 'changed' && !(status === 'ok' && item.job.leaf.loop !== undefined)) return outcome;
+  if (changesInventoryUnnoticed(item.job, outcome)) return outcome;
   return { ...outcome, notify: await notificationsOf(item) };
+}
+
+/** Ansible notifies before it finds that `add_host` or `group_by` was a change, so only a later item does (`inventory/changes-within-a-loop`). */
+function changesInventoryUnnoticed(job: Job, outcome: Outcome): boolean {
+  if (job.hasChangedInventory || (job.leaf.kind === 'task' && job.leaf.changedWhen.length > 0)) return false;
+  if (!outcome.effects.some(({ effect }) => effect.kind === 'add-host' || effect.kind === 'group-by')) return false;
+  job.hasChangedInventory = statusOf(outcome) === 'changed';
+  return true;
 }
 
 export async function notificationsOf({ evaluator }: Item): Promise<string[]> {

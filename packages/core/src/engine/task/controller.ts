@@ -65,10 +65,7 @@ export function createController(item: Item, requests: Requests, runModule: Cont
     },
     notice: (text) => run.emit({ type: 'notice', task: job.info, host: job.host.name, text }),
     ask: (question, { echo }) => project.options.prompts.ask(question, { kind: 'pause', echo }),
-    changesInventory: (effect) => {
-      job.inventoryPreview ??= new InventoryPreview(project.inventory);
-      return job.inventoryPreview.apply(effect, job.host.name);
-    },
+    changesInventory: (effect) => InventoryPreview.of(job.info, project.inventory).apply(effect, job.host.name),
     apply: (effect) => {
       if (effect.kind === 'add-host' && job.batch.split === undefined && project.share?.isForeign(effect.name)) {
         const message = `${effect.name} is in another slice, which would not learn what add_host gives it.`;

@@ -1,3 +1,4 @@
+import { settingByName } from '../../config/index.js';
 import { TsibleError } from '../../errors/index.js';
 import type { ResultEvent } from '../../events/index.js';
 import type { Inventory, InventoryHost } from '../../inventory/index.js';
@@ -21,10 +22,10 @@ export function connectionFallbacks({ batch, leaf, host }: Job, { scope }: Evalu
       user: remote_user?.[0] ?? settings.remoteUser,
       port: settings.remotePort,
       timeout: settings.timeout,
-      pipelining: false,
+      pipelining: settingByName(settings, 'ANSIBLE_PIPELINING'),
       ansible_connection: connection?.[0] ?? settings.transport,
-      ansible_shell_executable: '/bin/sh',
-      ansible_module_compression: 'ZIP_DEFLATED',
+      ansible_shell_executable: settings.executable,
+      ansible_module_compression: settingByName(settings, 'DEFAULT_MODULE_COMPRESSION'),
     };
     if (setting === undefined) return fallbacks[name];
     return scope.get(`ansible_ssh_${setting}`) ?? scope.get(`ansible_${setting}`) ?? fallbacks[setting];

@@ -1,3 +1,4 @@
+import type { TaskInfo } from '../../events/index.js';
 import type { Group, Inventory } from '../../inventory/index.js';
 import type { Effect } from '../../module/index.js';
 import { asWritten, Dict, equals, type Raw } from '../../values/index.js';
@@ -8,12 +9,21 @@ interface Member {
   readonly vars: Dict<Raw>;
 }
 
-/** Says whether each item of a task changes the inventory, which itself changes only once the task has ended. */
+/** Says whether each host or item of a task changes the inventory, which itself changes only once the task has ended. */
 export class InventoryPreview {
   readonly #hosts = new Map<string, Member>();
   readonly #groups = new Map<string, Member>();
 
-  constructor(private readonly inventory: Inventory) {}
+  static readonly #ofTasks = new WeakMap<TaskInfo, InventoryPreview>();
+
+  /** All the hosts of a step share one. */
+  static of(task: TaskInfo, inventory: Inventory): InventoryPreview {
+    const preview = InventoryPreview.#ofTasks.get(task) ?? new InventoryPreview(inventory);
+    InventoryPreview.#ofTasks.set(task, preview);
+    return preview;
+  }
+
+  private constructor(private readonly inventory: Inventory) {}
 
   /** Notes the effect, and says whether it is a change after those before it. */
   apply(effect: Effect, hostName: string): boolean {

@@ -6,7 +6,6 @@ import type { Leaf } from '../../playbook/index.js';
 import type { Dict, Raw } from '../../values/index.js';
 import type { Batch } from '../play/batch.js';
 import type { Evaluator } from './evaluator.js';
-import type { InventoryPreview } from './inventory-preview.js';
 import type { Outcome } from './outcome.js';
 
 /** One task on one host. */
@@ -31,8 +30,8 @@ export interface Job {
   lastProgram?: string | undefined;
   /** Only one item's failure is looked into. */
   isDiagnosed?: boolean;
-  /** The inventory with what its items have asked for so far. */
-  inventoryPreview?: InventoryPreview;
+  /** Whether one of its items has changed the inventory. */
+  hasChangedInventory?: boolean;
   /** Whether Ansible ran its module, for any item. */
   isBridged: boolean;
 }

@@ -93,6 +93,7 @@ export function loopSummary(items: readonly Outcome[]): Outcome {
     inclusions: items.flatMap(({ inclusions }) => inclusions),
     notify: [...new Set(items.flatMap(({ notify }) => notify))],
     noLog: items.some(({ noLog }) => noLog),
+    delegate: items.at(-1)?.delegate,
     isIgnored: broken.length > 0 && broken.every(({ isIgnored }) => isIgnored),
     items,
   };

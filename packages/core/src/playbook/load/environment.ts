@@ -3,7 +3,7 @@ import type { Position } from '../../errors/index.js';
 import type { Loader, Warn } from '../../files/index.js';
 import type { Raw, Value } from '../../values/index.js';
 import type { Collections } from '../collections.js';
-import type { Context, PlayHead } from '../model.js';
+import type { Context, Leaf, PlayHead } from '../model.js';
 
 /** What loading needs to know of the modules that exist. */
 export interface ModuleCatalogue {
@@ -40,4 +40,6 @@ export interface LoadEnvironment {
 export interface Loading {
   readonly env: LoadEnvironment;
   readonly play: PlayHead;
+  /** While the play's `roles` are read: takes the handlers of the roles that they import, which follow the play's own. */
+  readonly importedHandlers?: Leaf[][];
 }

@@ -1,7 +1,7 @@
 import { didYouMean, ParseError } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
 import { asWritten, Dict, parseBoolean, type Raw, toText, writtenText } from '../../values/index.js';
-import type { Context, Play, PlayHead, Step } from '../model.js';
+import type { Context, Leaf, Play, PlayHead, Step } from '../model.js';
 import { validation } from '../roles/argument-spec.js';
 import { type PreparedRole, prepareRole, roleSteps } from '../roles/load.js';
 import { requestFromEntry } from '../roles/request.js';
@@ -38,9 +38,11 @@ export async function loadPlay(data: Dict<Raw>, place: PlayPlace, env: LoadEnvir
   const section = (key: string): Promise<Step[]> =>
     loadSteps(strictListAt(data, key), { ...context, isHandler: key === 'handlers' }, loading);
 
-  const roles = await loadRoles(strictListAt(data, 'roles'), context, loading);
-  const [before, tasks, after] = [await section('pre_tasks'), await section('tasks'), await section('post_tasks')];
-  head.handlers.push([...leavesOf(await section('handlers'))]);
+  const importedHandlers: Leaf[][] = [];
+  const roles = await loadRoles(strictListAt(data, 'roles'), context, { ...loading, importedHandlers });
+  // This order decides which of two handlers, or of two imported roles' variables, wins (`roles/order-of-imports`).
+  head.handlers.push([...leavesOf(await section('handlers'))], ...importedHandlers);
+  const [before, after, tasks] = [await section('pre_tasks'), await section('post_tasks'), await section('tasks')];
   const sections = [[...playValidation(data, context, env), ...before], [...roles, ...tasks], after];
   return { ...head, position: positionOf(data), context, prompts: promptsAt(data), sections };
 }

@@ -16,7 +16,7 @@ import { requestFromArguments, roleArguments } from '../roles/request.js';
 import { parseAction } from './action.js';
 import { enteredAt, extendContext } from './context.js';
 import type { Loading } from './environment.js';
-import { checkKeywords, invalid, kindOf, strictListAt } from './fields.js';
+import { checkKeywords, invalid, kindOf, listAt, strictListAt } from './fields.js';
 import { checkLookup, parseLoop } from './loop.js';
 import { checkOrRecover, recover } from './recover.js';
 import {
@@ -67,7 +67,7 @@ export function includeTarget(include: Include, args: Dict, loading: Loading): s
 /** The steps of a dynamic include, for its rendered arguments and the variables of one loop item. */
 export async function loadIncluded(include: Include, args: Dict, loopVars: Dict, loading: Loading): Promise<Step[]> {
   const inner = { ...include.inner, includeVars: [...include.inner.includeVars, loopVars] };
-  const context = await extendContext(enteredAt(inner, include.position), include.apply, loading);
+  const context = await extendContext(enteredAt(inner, include.position), appliedKeywords(include, args), loading);
   if (include.of === 'tasks') return loadTaskFile(includeTarget(include, args, loading), context, loading);
   const request = requestFromArguments(args, {
     context,
@@ -78,9 +78,29 @@ export async function loadIncluded(include: Include, args: Dict, loopVars: Dict,
   return loadNamedRole(request, loading, loadTaskFile);
 }
 
+/** The keywords of `apply` that are rendered with the include's arguments. A condition never is: it could become a host's text. */
+export function templatesToApply({ apply }: Include): Dict<Raw> {
+  return new Dict([...apply].filter(([name, raw]) => name !== 'when' && holdsTemplate(raw)));
+}
+
+function holdsTemplate(raw: Raw): boolean {
+  if (raw instanceof Dict) return raw.values().some(holdsTemplate);
+  return Array.isArray(raw) ? raw.some(holdsTemplate) : raw instanceof Template;
+}
+
+function appliedKeywords(include: Include, args: Dict): Dict<Raw> {
+  const rendered = args.get('apply');
+  if (!(rendered instanceof Dict)) return include.apply;
+  const templates = templatesToApply(include);
+  return new Dict<Raw>([...[...include.apply].filter(([name]) => !templates.has(name)), ...rendered]);
+}
+
 async function loadBlock(data: Dict<Raw>, outer: Context, loading: Loading): Promise<Block> {
   checkOrRecover(loading.env, () => checkKeywords(data, 'block'));
-  if (!data.has('block'))
+  if (
+    strictListAt(data, 'block').length === 0 &&
+    (!data.has('block') || listAt(data, 'rescue').length + listAt(data, 'always').length > 0)
+  )
     throw invalid(data, undefined, "'rescue' and 'always' cannot be used without 'block'.", 'Check the indentation.');
   const context = await extendContext(outer, data, loading);
   const section = (key: string): Promise<Step[]> => loadSteps(strictListAt(data, key), context, loading);

@@ -3,7 +3,7 @@ import { asWritten, Dict, parseBoolean, type Raw, repr, writtenText } from '../.
 import type { Loading } from '../load/environment.js';
 import { listAt, strictListAt } from '../load/fields.js';
 import { partsOrNone } from '../load/recover.js';
-import type { Context, Role, Step } from '../model.js';
+import type { Context, Leaf, Role, Step } from '../model.js';
 import { leavesOf } from '../steps.js';
 import { roleValidation } from './argument-spec.js';
 import { findRole, type RolePlace, roleFile, roleVariables } from './find.js';
@@ -24,16 +24,25 @@ export interface PreparedRole {
 /** The steps of a role that `import_role` or `include_role` names. */
 export async function loadNamedRole(request: RoleRequest, loading: Loading, loadFile: LoadTaskFile): Promise<Step[]> {
   const prepared = await prepareRole(request, loading);
-  const steps = await roleSteps(prepared, loading, loadFile);
+  const handlers: Leaf[][] = [];
+  const steps = await roleSteps(prepared, loading, loadFile, handlers);
+  // After those of any role that it imports.
+  (loading.importedHandlers ?? loading.play.handlers).push(...handlers);
   loading.play.roles.push(prepared.role);
   return steps;
 }
 
 /** The steps of a role, after those of its dependencies. Its handlers go to the play. */
-export async function roleSteps(prepared: PreparedRole, loading: Loading, loadFile: LoadTaskFile): Promise<Step[]> {
+export async function roleSteps(
+  prepared: PreparedRole,
+  loading: Loading,
+  loadFile: LoadTaskFile,
+  handlerLists = loading.play.handlers,
+): Promise<Step[]> {
   const { role, request, meta, context } = prepared;
   const steps: Step[] = [];
-  for (const dependency of prepared.dependencies) steps.push(...(await roleSteps(dependency, loading, loadFile)));
+  for (const dependency of prepared.dependencies)
+    steps.push(...(await roleSteps(dependency, loading, loadFile, handlerLists)));
   try {
     const [handlers, tasks] = [
       roleFile(role, 'handlers', request.from.handlers),
@@ -41,7 +50,7 @@ export async function roleSteps(prepared: PreparedRole, loading: Loading, loadFi
     ];
     if (handlers !== undefined) {
       const handlerContext = { ...context, isHandler: true, staticFrom: context.files.length };
-      loading.play.handlers.push([...leavesOf(await loadFile(handlers, handlerContext, loading))]);
+      handlerLists.push([...leavesOf(await loadFile(handlers, handlerContext, loading))]);
     }
     const checks = request.validate ? roleValidation(role, request.from.tasks ?? 'main', meta, context, loading) : [];
     const body = tasks === undefined ? [] : await loadFile(tasks, context, loading);

@@ -99,7 +99,7 @@ class PlaybookReporter {
     const { status, hasItems, task } = event;
     if (status === 'unreachable') this.#failure(event, `fatal: [${hostLabel(event)}]: UNREACHABLE!`, 'unreachable');
     // Ansible sums up a failed loop only for `debug` (`flow/loop-control`).
-    else if (status === 'failed' && (!hasItems || task.action === DEBUG))
+    else if (status === 'failed' && (!hasItems || (task.action === DEBUG && !event.result.has('censored'))))
       this.#failure(event, `fatal: [${hostLabel(event)}]: FAILED!`, 'error');
     else if (status === 'skipped' || (status !== 'failed' && !hasItems && !task.isInclude)) this.#success(event, '');
     if (event.isIgnored) this.screen.line('...ignoring', 'skip');

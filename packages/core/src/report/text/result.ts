@@ -77,7 +77,10 @@ export function withTextKeys(value: Value): Value {
   if (!(value instanceof Dict)) return value;
   const isMixed = new Set(value.keys().map((key) => typeof key)).size > 1;
   return new Dict(
-    Array.from(value, ([key, item]) => [isMixed && typeof key !== 'string' ? toJson(key) : key, withTextKeys(item)]),
+    Array.from(value, ([key, item]) => [
+      key === null ? 'None' : isMixed && typeof key !== 'string' ? toJson(key) : key,
+      withTextKeys(item),
+    ]),
   );
 }
 

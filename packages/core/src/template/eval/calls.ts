@@ -8,6 +8,7 @@ import type { Unit } from './compiler.js';
 import { templatesIn, withTemplatesRendered } from './embedded-templates.js';
 import type { Compute, Frame } from './frame.js';
 import { testAsFilter } from './legacy.js';
+import { choosesAnArgument, holdingFailure, raisingFailure } from './unused-failures.js';
 
 const NO_ARGUMENTS: Arguments = { positional: [], keywords: NO_KEYWORDS };
 
@@ -36,18 +37,24 @@ export function compileFilter(node: Node<'filter' | 'test'>, unit: Unit): Comput
   const table = node.kind === 'test' ? unit.language.plugins.tests : unit.language.plugins.filters;
   const legacy = testAsFilter(name, unit.language.plugins);
   const input = node.input.kind === 'filter' ? compileFilter(node.input, unit) : unit.expression(node.input);
-  const args = compileArguments(node.args, unit);
-  return (frame) => {
+  const chooses = node.kind === 'filter' && choosesAnArgument(name);
+  const args = compileArguments(node.args, unit, chooses ? holdingFailure : undefined);
+  const call: Compute = (frame) => {
     const value = input(frame);
     const given = args(frame);
     frame.evaluation.offset = offset;
     return (table.find(name) ?? legacy ?? table.require(name)).apply(value, given, frame.evaluation);
   };
+  return chooses ? raisingFailure(call) : call;
 }
 
-function compileArguments(nodes: ArgumentNodes, unit: Unit): (frame: Frame) => Arguments {
-  const positional = nodes.positional.map((node) => unit.expression(node));
-  const keywords = nodes.keywords.map(([name, node]) => [name, unit.expression(node)] as const);
+function compileArguments(
+  nodes: ArgumentNodes,
+  unit: Unit,
+  wrap = (argument: Compute): Compute => argument,
+): (frame: Frame) => Arguments {
+  const positional = nodes.positional.map((node) => wrap(unit.expression(node)));
+  const keywords = nodes.keywords.map(([name, node]) => [name, wrap(unit.expression(node))] as const);
   const [spread, spreadKeywords] = [nodes.spread, nodes.spreadKeywords].map((node) => node && unit.expression(node));
   if (positional.length + keywords.length === 0 && !spread && !spreadKeywords) return () => NO_ARGUMENTS;
   return (frame) => {

@@ -10,6 +10,7 @@ import type { Unit } from './compiler.js';
 import { holdsTemplate, renderEmbedded } from './embedded-templates.js';
 import type { Compute, Frame } from './frame.js';
 import { markAsWritten } from './lazy.js';
+import { omitAsText } from './legacy.js';
 import { compileCapture, compileMacro } from './macros.js';
 
 const SLICE_BOUND = arg.optional(arg.int());
@@ -26,7 +27,9 @@ export function compileExpression(node: Expr, unit: Unit): Compute {
     case 'dict':
       return compileDict(node, unit);
     case 'attribute':
-      return unary(node, unit.expression(node.object), (object) => getAttribute(object, node.name));
+      return unary(node, searched(unit.expression(node.object), /^(?:startswith|find)$/.test(node.name)), (object) =>
+        getAttribute(object, node.name),
+      );
     case 'item':
       return binary(node, unit.expression(node.object), unit.expression(node.key), getItem);
     case 'slice':
@@ -76,6 +79,10 @@ function binary({ offset }: Expr, left: Compute, right: Compute, operate: (a: Va
     frame.evaluation.offset = offset;
     return frame.evaluation.place(operate(a, b));
   };
+}
+
+function searched(text: Compute, isSearched: boolean): Compute {
+  return isSearched ? (frame) => omitAsText(text(frame), frame.evaluation) : text;
 }
 
 function compileLiteral(value: Value, offset: number, unit: Unit): Compute {
@@ -128,7 +135,7 @@ function compileComparison({ first, rest, offset }: Node<'comparison'>, unit: Un
   const start = unit.expression(first);
   const links = rest.map(([operator, operand]) => ({
     holds: COMPARISONS[operator],
-    operand: unit.expression(operand),
+    operand: searched(unit.expression(operand), operator.endsWith('in')),
   }));
   return (frame) => {
     let left = start(frame);

@@ -1,6 +1,15 @@
 import { TemplateError } from '../../errors/index.js';
-import { Dict, decodeLossless, OMIT, TemplateObject, typeName, Undefined, type Value } from '../../values/index.js';
-import { Callable } from '../python/objects.js';
+import {
+  Dict,
+  decodeLossless,
+  OMIT,
+  TemplateObject,
+  Tuple,
+  typeName,
+  Undefined,
+  type Value,
+} from '../../values/index.js';
+import { Callable, NamedTuple } from '../python/objects.js';
 import { listItems } from '../python/sequences.js';
 import { isPlain, isPlainKey } from './lazy.js';
 
@@ -8,20 +17,23 @@ import { isPlain, isPlainKey } from './lazy.js';
 export type Substitute = (value: Undefined | TemplateObject) => Value;
 
 /** A value as it leaves a template: tuples become lists, bytes become text, and `omit` is dropped from containers. */
-export function finish(value: Value, substitute: Substitute = refuse): Value {
+export function finish(value: Value, substitute: Substitute = refuse, { inText = false } = {}): Value {
   if (value instanceof Undefined) return substitute(value);
   if (value instanceof TemplateObject) return value.toData() ?? substitute(value);
   if (value instanceof Uint8Array) return decodeLossless(Buffer.from(value));
-  if (value instanceof Dict) return isPlain(value) ? value : finishDict(value, substitute);
+  if (value instanceof Dict)
+    return isPlain(value) ? value : finishDict(value, (item) => finish(item, substitute, { inText }));
   const items = listItems(value);
   if (items === undefined || isPlain(value)) return value;
-  return items.filter((item) => item !== OMIT).map((item) => finish(item, substitute));
+  const finished = items.filter((item) => item !== OMIT).map((item) => finish(item, substitute, { inText }));
+  // Ansible prints the groups of `groupby` as tuples.
+  return inText && value instanceof NamedTuple ? new Tuple(finished) : finished;
 }
 
-function finishDict(dict: Dict, substitute: Substitute): Dict {
+function finishDict(dict: Dict, finishItem: (item: Value) => Value): Dict {
   const finished = new Dict();
   for (const [key, item] of dict) {
-    if (item !== OMIT) finished.set(finishKey(key), finish(item, substitute));
+    if (item !== OMIT) finished.set(finishKey(key), finishItem(item));
   }
   return finished;
 }

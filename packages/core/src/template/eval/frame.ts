@@ -3,7 +3,6 @@ import { Undefined, type Value } from '../../values/index.js';
 import type { Evaluation } from './evaluation.js';
 import { GLOBALS } from './globals.js';
 import type { Page } from './inheritance.js';
-import { OMIT_AS_TEXT, OMIT_TEXT } from './legacy.js';
 import type { Output } from './output.js';
 
 export type Compute = (frame: Frame) => Value;
@@ -42,7 +41,7 @@ export class Frame {
     this.evaluation.offset = offset;
     const variable = this.setting.isolated ? undefined : this.evaluation.variable(name);
     if (variable !== undefined) return variable;
-    if (name === 'omit' && this.evaluation.usesOlderReading(OMIT_AS_TEXT)) return OMIT_TEXT;
+
     const details = { position: this.evaluation.position(), hint: () => this.#hint(name) };
     return GLOBALS.get(name) ?? new Undefined(`'${name}' is undefined`, details);
   }

@@ -1,17 +1,17 @@
 // Forms that Ansible 2.20 refuses and earlier releases ran. Each runs, with a warning.
 
 import { ValueError } from '../../errors/index.js';
-import { Dict, isTruthy, OMIT, parseJson, parseLiteral, typeName, type Value } from '../../values/index.js';
+import { isTruthy, OMIT, parseJson, parseLiteral, typeName, type Value } from '../../values/index.js';
+import type { CallContext } from '../call.js';
 import type { Filter } from '../define.js';
 import type { Plugins } from '../plugins.js';
-import { listItems } from '../python/sequences.js';
 
 type Warn = (message: string) => void;
 
 const REFUSED = 'which Ansible 2.19 and later refuse';
 export const TEXT_AS_DATA = `Text is used as a list or dict, ${REFUSED}. Pass it through from_yaml.`;
 export const NUMBER_AS_TEXT = `A number from a template is used as text, ${REFUSED}. Pass it through string.`;
-export const OMIT_AS_TEXT = `'omit' is used as text, ${REFUSED}. Test for it with '== omit'.`;
+const OMIT_AS_TEXT = `'omit' is used as text, ${REFUSED}. Test for it with '== omit'.`;
 
 const TESTS_THAT_WERE_FILTERS = new Set(
   `failed failure succeeded success changed change skipped skip match search regex version version_compare isnan
@@ -27,16 +27,9 @@ export function readAsData(text: string): Value {
   return parseLiteral(text) ?? readJson(text) ?? text;
 }
 
-/** What `omit` was before Ansible 2.19. Roles search it for its first words. */
-export const OMIT_TEXT = `__omit_place_holder__${'0'.repeat(40)}`;
-
-/** Turns that text back into `omit`. As a part of other text it would end up in a file or a command, so that fails. */
-export function withOmitRestored(value: Value): Value {
-  if (value === OMIT_TEXT) return OMIT;
-  if (typeof value === 'string' && value.includes(OMIT_TEXT)) throw new ValueError('wrong-type', "'omit' is not text");
-  if (value instanceof Dict)
-    return new Dict(Array.from(value, ([key, item]) => [withOmitRestored(key), withOmitRestored(item)]));
-  return listItems(value)?.map(withOmitRestored) ?? value;
+/** Older roles measure and search `omit`, which was this text. Nothing else gets it, so it cannot end up in a file. */
+export function omitAsText(value: Value, context: CallContext): Value {
+  return value === OMIT && context.usesOlderReading(OMIT_AS_TEXT) ? `__omit_place_holder__${'0'.repeat(40)}` : value;
 }
 
 function readJson(text: string): Value | undefined {

@@ -16,10 +16,6 @@ export class OlderReading {
     return this.#isOn;
   }
 
-  get isOn(): boolean {
-    return this.#isOn;
-  }
-
   /** Switches to the older rules, and says whether another attempt could end differently. */
   switchOn(): boolean {
     if (this.#isOn || !this.#wouldDiffer) return false;

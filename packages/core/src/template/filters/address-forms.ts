@@ -3,7 +3,7 @@ import { ValueError } from '../../errors/index.js';
 import { toInt, type Value } from '../../values/index.js';
 import { arg, defineFilter } from '../define.js';
 import { networkFilter } from '../network/names.js';
-import { groupsOf, type IpVersion, type Network } from '../network/network.js';
+import { groupsOf, type IpVersion, type Network, parseNetwork } from '../network/network.js';
 import { readSubject } from '../network/queries.js';
 
 const grouped = (hex: string, size: number, separator: string): string =>
@@ -58,7 +58,7 @@ export const ip4Hex = defineFilter({
   ...networkFilter('ip4_hex'),
   input: arg.text(),
   args: { delimiter: arg.str('') },
-  apply: (text, { delimiter }) => grouped(requireVersion(text, 4).address.toString(16).padStart(8, '0'), 2, delimiter),
+  apply: (text, { delimiter }) => grouped(requireAddress(text, 4).address.toString(16).padStart(8, '0'), 2, delimiter),
 });
 
 export const ipv6form = defineFilter({
@@ -66,9 +66,11 @@ export const ipv6form = defineFilter({
   input: arg.text(),
   args: { format: arg.choice(['compress', 'expand', 'x509']) },
   apply(text, { format }) {
-    const network = requireVersion(text, 6);
+    const network = requireAddress(text, 6);
     const full = groupsOf(network.address).join(':');
-    return format === 'compress' ? network.format() : format === 'expand' ? full : shortened(full);
+    if (format !== 'expand') return format === 'compress' ? network.format() : shortened(full);
+    const [, mapped] = /^::ffff:(.*\..*)/.exec(network.format()) ?? [];
+    return mapped === undefined ? full : full.slice(0, -9) + mapped;
   },
 });
 
@@ -77,7 +79,7 @@ export const ipcut = defineFilter({
   input: arg.text(),
   args: { amount: arg.int() },
   apply(text, { amount }) {
-    const { address, bits, version } = readSubject(text)?.network ?? requireVersion(text, 6);
+    const { address, bits, version } = requireAddress(text);
     const binary = address.toString(2).padStart(bits, '0');
     const groups =
       (amount < 0 ? binary.slice(amount) : binary.slice(0, amount)).match(version === 4 ? /.{1,8}/g : /.{1,16}/g) ?? [];
@@ -87,15 +89,20 @@ export const ipcut = defineFilter({
   },
 });
 
-/** The twelve digits of a hardware address, in any of its usual groupings. */
+/** The twelve digits of a hardware address, in any of its usual groupings or as a number. */
 function hardwareDigits(text: string): string | undefined {
+  if (/^\d{1,10}$/.test(text)) return BigInt(text).toString(16).padStart(12, '0');
   const groups = text.toLowerCase().split(/[-:.]/);
   const hex = groups.map((group) => group.padStart(groups.length > 1 ? 12 / groups.length : 0, '0')).join('');
   return groups.length !== 4 && !groups.includes('') && /^[\da-f]{12}$/.test(hex) ? hex : undefined;
 }
 
-function requireVersion(text: string, version: IpVersion): Network {
-  const network = readSubject(text, version)?.network;
-  if (network === undefined) throw new ValueError('not-an-address', `'${text}' is not an IPv${version} address`);
+function requireAddress(text: string, version?: IpVersion): Network {
+  const network = text.includes('/') ? undefined : parseNetwork(text);
+  if (network === undefined || network.version !== (version ?? network.version))
+    throw new ValueError(
+      'not-an-address',
+      `'${text}' is not an IP${version ? `v${version}` : ''} address without a prefix`,
+    );
   return network;
 }

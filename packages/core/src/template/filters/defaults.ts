@@ -1,5 +1,5 @@
 import { ValueError } from '../../errors/index.js';
-import { isTruthy, typeName, Undefined } from '../../values/index.js';
+import { isTruthy, toText, typeName, Undefined } from '../../values/index.js';
 import { arg, defineFilter } from '../define.js';
 import { isDefined } from '../python/objects.js';
 
@@ -7,19 +7,22 @@ export const orDefault = defineFilter({
   name: 'ansible.builtin.default',
   aliases: ['d'],
   input: arg.maybeUndefined(),
-  args: { default_value: arg.maybeUndefined(''), boolean: arg.bool(false) },
-  apply: (value, { default_value, boolean }) =>
-    isDefined(value) && (!boolean || isTruthy(value)) ? value : default_value,
+  args: { default_value: arg.maybeUndefined(''), boolean: arg.any(false) },
+  apply(value, { default_value, boolean }, context) {
+    if (typeof boolean !== 'boolean')
+      context.warn("The second argument of 'default' is not a boolean, which Ansible 2.19 and later refuse.");
+    return isDefined(value) && (!isTruthy(boolean) || isTruthy(value)) ? value : default_value;
+  },
 });
 
 export const mandatory = defineFilter({
   name: 'ansible.builtin.mandatory',
   input: arg.maybeUndefined(),
-  args: { msg: arg.optional(arg.text()) },
+  args: { msg: arg.maybeUndefined(null) },
   apply(value, { msg }) {
     if (!(value instanceof Undefined)) return value;
     const name = /'[^']*'(?= is undefined$|$)/.exec(value.reason)?.[0];
-    const message = msg ?? `Mandatory variable ${name === undefined ? '' : `${name} `}not defined.`;
+    const message = toText(msg ?? `Mandatory variable ${name === undefined ? '' : `${name} `}not defined.`);
     throw new ValueError('mandatory', message, { hint: value.details.hint?.() });
   },
 });

@@ -76,7 +76,7 @@ export const dict2items = defineFilter({
 
 export const items2dict = defineFilter({
   name: 'ansible.builtin.items2dict',
-  input: arg.list(),
+  input: arg.sequence(),
   args: ITEM_NAMES,
   apply: (items, { key_name, value_name }) =>
     new Dict(items.map((item) => [entryOf(item, key_name), entryOf(item, value_name)])),
@@ -132,8 +132,8 @@ export const subelements = defineFilter({
   args: { subelements: arg.any(), skip_missing: arg.bool(false) },
   apply(parents, { subelements: path, skip_missing }) {
     const keys = typeof path === 'string' ? path.split('.') : iterate(path);
-    return (parents instanceof Dict ? parents.values() : iterate(parents)).flatMap((parent) =>
-      subelementsOf(parent, keys, skip_missing).map((child) => new Tuple([parent, child])),
+    return (parents instanceof Dict ? parents.values() : convert(arg.sequence(), parents, 'its input')).flatMap(
+      (parent) => subelementsOf(parent, keys, skip_missing).map((child) => new Tuple([parent, child])),
     );
   },
 });

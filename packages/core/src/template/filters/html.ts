@@ -1,9 +1,11 @@
 import { ValueError } from '../../errors/index.js';
 import { toText } from '../../values/index.js';
-import { arg, defineFilter } from '../define.js';
-import { escapeHtml, unescapeHtml } from '../python/html.js';
+import { arg, defineFilter, lazyLibrary } from '../define.js';
+import { escapeHtml } from '../python/html.js';
 import { isDefined, Markup } from '../python/objects.js';
 import { split } from '../python/text.js';
+
+const entities = lazyLibrary('entities', () => import('entities/decode'));
 
 export const escapeFilter = defineFilter({
   name: 'ansible.builtin.escape',
@@ -28,7 +30,10 @@ export const safe = defineFilter({
 export const striptags = defineFilter({
   name: 'ansible.builtin.striptags',
   input: arg.text(),
-  apply: (html) => unescapeHtml(split(html.replace(/<!--.*?-->/gs, '').replace(/<[^>]*>/g, '')).join(' ')),
+  apply(html, _, context) {
+    const text = split(html.replace(/<!--.*?-->/gs, '').replace(/<[^>]*>/g, '')).join(' ');
+    return text.includes('&') ? entities(context).decodeHTML(text) : text;
+  },
 });
 
 export const xmlattr = defineFilter({
@@ -39,7 +44,7 @@ export const xmlattr = defineFilter({
     const attributes = [...dict]
       .filter(([, value]) => value !== null && isDefined(value))
       .map(([key, value]) => {
-        if (/[\s/>=]/.test(toText(key)))
+        if (typeof key !== 'string' || /[\s/>=]/.test(key))
           throw new ValueError('bad-argument', `'${toText(key)}' cannot name an attribute`);
         return `${escapeHtml(key)}="${escapeHtml(value)}"`;
       });

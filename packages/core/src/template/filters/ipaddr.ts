@@ -32,7 +32,8 @@ export const ipwrap = defineFilter({
       const subject = readSubject(item);
       return subject && isTruthy(answer(query, subject)) ? answer('wrap', subject) : item;
     };
-    return listItems(value)?.map(wrap) ?? wrap(value);
+    // Only a lone address is first put in its standard form.
+    return listItems(value)?.map(wrap) ?? wrap(select(value, '', undefined) || value);
   },
 });
 

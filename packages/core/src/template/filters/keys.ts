@@ -1,7 +1,17 @@
 // How filters pick and compare the items of a list.
 
 import { ValueError } from '../../errors/index.js';
-import { canonicalKey, compare, Dict, equals, repr, typeName, Undefined, type Value } from '../../values/index.js';
+import {
+  canonicalKey,
+  compare,
+  Dict,
+  equals,
+  repr,
+  Tuple,
+  typeName,
+  Undefined,
+  type Value,
+} from '../../values/index.js';
 import { getItem } from '../python/access.js';
 import { listItems, wrongType } from '../python/sequences.js';
 import { arg, convert } from '../signature.js';
@@ -24,6 +34,7 @@ export function comparisonKey(path: Value | undefined, caseSensitive: boolean, f
   const get = attributeGetter(path, fallback);
   return (item) => {
     const key = get(item);
+    if (key instanceof Undefined) throw key.toError();
     return typeof key === 'string' && !caseSensitive ? key.toLowerCase() : key;
   };
 }
@@ -50,6 +61,10 @@ export class ValueSet {
     else this.#scalars.add(canonicalKey(value));
     return true;
   }
+}
+
+export function isHashable(value: Value): boolean {
+  return value instanceof Tuple ? value.items.every(isHashable) : !isContainer(value);
 }
 
 function isContainer(value: Value): boolean {

@@ -35,7 +35,7 @@ export const comment = defineFilter({
     beginning: arg.optional(arg.text()),
     prefix: arg.optional(arg.text()),
     prefix_count: arg.any(1),
-    decoration: arg.optional(arg.text()),
+    decoration: arg.omittable(arg.str()),
     postfix: arg.optional(arg.text()),
     postfix_count: arg.int(1),
     end: arg.optional(arg.text()),

@@ -3,6 +3,7 @@ import { Float, type Int } from '../../values/index.js';
 import { arg, defineFilter } from '../define.js';
 import { roundFloat, roundInt } from '../python/numbers.js';
 import { applySign, calculate } from '../python/operators.js';
+import { commonLog, naturalLog } from '../python/real-functions.js';
 import { convert } from '../signature.js';
 
 export const abs = defineFilter({
@@ -46,8 +47,8 @@ export const log = defineFilter({
   args: { base: arg.number(Math.E) },
   apply(x, { base }) {
     if (x <= 0 || base <= 0) throw new ValueError('out-of-range', 'the number and the base must be positive');
-    if (base === 10) return new Float(Math.log10(Number(x)));
-    return calculate('/', new Float(Math.log(Number(x))), new Float(Math.log(Number(base))));
+    if (base === 10) return new Float(commonLog(Number(x)));
+    return calculate('/', new Float(naturalLog(Number(x))), new Float(naturalLog(Number(base))));
   },
 });
 

@@ -37,7 +37,10 @@ export const relpath = defineFilter({
   name: 'ansible.builtin.relpath',
   input: arg.str(),
   args: { start: arg.optional(arg.str()) },
-  apply: (path, { start = '.' }, { environment: { cwd } }) => relative(resolve(cwd, start), resolve(cwd, path)) || '.',
+  apply(path, { start = '.' }, { environment: { cwd } }) {
+    if (path === '') throw new ValueError('bad-argument', 'no path specified');
+    return relative(resolve(cwd, start), resolve(cwd, path)) || '.';
+  },
 });
 
 export const pathJoin = defineFilter({

@@ -9,7 +9,7 @@ import { iterate } from '../python/sequences.js';
 import { bind, convert } from '../signature.js';
 import { attributeGetter, type Getter } from './keys.js';
 
-const FORWARDED = { positional: arg.rest(arg.maybeUndefined()), keywords: arg.keywords() };
+const FORWARDED = { positional: arg.rest(arg.any()), keywords: arg.keywords() };
 const BY_ATTRIBUTE = { attribute: arg.any(), default: arg.optional(arg.any()) };
 
 export const map = defineFilter({

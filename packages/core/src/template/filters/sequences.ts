@@ -1,6 +1,7 @@
 import { ValueError } from '../../errors/index.js';
 import { Float, magnitude, toText, Undefined, type Value } from '../../values/index.js';
 import { arg, defineFilter } from '../define.js';
+import { omitAsText } from '../eval/legacy.js';
 import { calculate } from '../python/operators.js';
 import { flatten, iterate, lengthOf, range } from '../python/sequences.js';
 import { reverseText } from '../python/text.js';
@@ -11,7 +12,7 @@ export const length = defineFilter({
   name: 'ansible.builtin.length',
   aliases: ['count'],
   input: arg.any(),
-  apply: (value) => lengthOf(value),
+  apply: (value, _, context) => lengthOf(omitAsText(value, context)),
 });
 
 export const ends = Object.entries({ first: 0, last: -1 }).map(([name, index]) =>
@@ -73,10 +74,13 @@ export const batch = defineFilter({
   name: 'ansible.builtin.batch',
   input: arg.list(),
   args: { linecount: arg.int(), fill_with: arg.optional(arg.any()) },
-  apply: (items, { linecount, fill_with }) =>
-    range(0, items.length, linecount).map((start) =>
+  apply(items, { linecount, fill_with }) {
+    // Jinja ends a batch when it has exactly that many items, which below one is at once or never.
+    if (linecount < 1 && items.length > 0) return linecount === 0 ? [[], [...items]] : [[...items]];
+    return range(0, items.length, linecount || 1).map((start) =>
       filled(items.slice(start, start + linecount), linecount, fill_with),
-    ),
+    );
+  },
 });
 
 export const slice = defineFilter({

@@ -1,7 +1,8 @@
 // Results keep the order of the input. Ansible's order changes from run to run, and so do files made from it.
-import { Dict, type Value } from '../../values/index.js';
+import { ValueError } from '../../errors/index.js';
+import type { Value } from '../../values/index.js';
 import { arg, defineFilter } from '../define.js';
-import { comparisonKey, distinct, ValueSet } from './keys.js';
+import { comparisonKey, distinct, isHashable, ValueSet } from './keys.js';
 
 type Items = readonly Value[];
 
@@ -26,10 +27,14 @@ export const unique = defineFilter({
   input: arg.list(),
   args: { case_sensitive: arg.optional(arg.bool()), attribute: arg.optional(arg.any()) },
   apply(items, { case_sensitive, attribute }) {
-    // Ansible stops ignoring case as soon as one item is a list or a dict (filters/sorting-and-grouping).
-    const exact =
-      case_sensitive ?? (attribute === undefined && items.some((item) => item instanceof Dict || Array.isArray(item)));
-    return distinct(items, comparisonKey(attribute, exact));
+    const keyOf = comparisonKey(attribute, case_sensitive ?? false);
+    // Jinja's filter needs hashable keys. Ansible's takes its place for others, and has neither option (filters/sorting-and-grouping).
+    if (items.every((item) => isHashable(keyOf(item)))) return distinct(items, keyOf);
+    if (case_sensitive !== false && attribute === undefined) return distinct(items);
+    throw new ValueError(
+      'unhashable',
+      "lists and dictionaries cannot be compared under 'attribute' or without 'case_sensitive'",
+    );
   },
 });
 

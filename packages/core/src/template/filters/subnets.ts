@@ -5,13 +5,14 @@ import { arg, defineFilter } from '../define.js';
 import { networkFilter } from '../network/names.js';
 import { type Network, networkOfNumber } from '../network/network.js';
 import { addressAt, readSubject, usableAt } from '../network/queries.js';
-import { range } from '../python/sequences.js';
+import { iterate, range } from '../python/sequences.js';
 
 export const ipmath = defineFilter({
   ...networkFilter('ipmath'),
   input: arg.any(),
   args: { amount: arg.numeral() },
   apply(value, { amount }) {
+    if (/^\d+$/.test(toText(value))) throw new ValueError('not-an-address', `${toText(value)} is not an IP address`);
     const { address, version } = requireNetwork(value);
     const moved = networkOfNumber(address + BigInt(amount), undefined, version);
     if (moved === undefined) throw new ValueError('out-of-range', 'the result is outside the range of addresses');
@@ -26,6 +27,8 @@ export const nthhost = defineFilter({
   apply(value, { query }) {
     const network = readSubject(value)?.network;
     const address = network && addressAt(network, BigInt(query));
+    if (network && address === undefined && query < 0)
+      throw new ValueError('out-of-range', `${network} has no address ${query}`);
     return network !== undefined && address !== undefined && network.format(address);
   },
 });
@@ -96,10 +99,10 @@ export const reduceOnNetwork = defineFilter({
   input: arg.list(),
   args: { network: arg.any() },
   apply(items, { network }) {
-    const outer = requireNetwork(network);
+    const outer = readSubject(network)?.network;
     return items.filter((item) => {
       const inner = readSubject(item)?.network;
-      return inner !== undefined && outer.contains(inner);
+      return inner !== undefined && outer?.contains(inner);
     });
   },
 });
@@ -116,10 +119,10 @@ export const usableRange = defineFilter({
 
 export const cidrMerge = defineFilter({
   ...networkFilter('cidr_merge'),
-  input: arg.list(),
+  input: arg.any(),
   args: { action: arg.choice(['merge', 'span'], 'merge') },
-  apply(items, { action }) {
-    const networks = items.map(requireNetwork);
+  apply(value, { action }) {
+    const networks = (typeof value === 'string' ? value.split(',') : iterate(value)).map(requireNetwork);
     if (action === 'merge') return merged(networks).map(String);
     return networks.length === 0 ? null : String(networks.reduce(spanning));
   },
@@ -138,8 +141,10 @@ function merged(networks: readonly Network[]): Network[] {
   for (const network of networks.toSorted(
     (a, b) => a.version - b.version || Number(a.first - b.first) || a.prefix - b.prefix,
   )) {
-    if (result.at(-1)?.contains(network)) continue;
-    let next = network.at(network.first);
+    // A network that is merged with none keeps its host bits.
+    let next = network;
+    const outer = result.at(-1);
+    if (outer?.contains(network)) next = (result.pop() ?? outer).at(outer.first);
     for (let last = result.at(-1); last && areHalves(last, next); last = result.at(-1))
       next = spanning(result.pop() ?? last, next);
     result.push(next);

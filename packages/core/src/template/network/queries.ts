@@ -83,8 +83,8 @@ const QUERIES = new Map<string, Query>(
     version: (network) => network.version,
     wildcard: hostmask,
     wrap: (network, { hasPrefix, text }) => {
-      const host = network.version === 4 ? network.format() : `[${network.format()}]`;
-      return hasPrefix || (network.version === 4 && text.includes('/')) ? `${host}/${network.prefix}` : host;
+      if (network.version === 4) return text;
+      return hasPrefix ? `[${network.format()}]/${network.prefix}` : `[${network.format()}]`;
     },
   }),
 );

@@ -1,6 +1,5 @@
-import { equals, isTruthy, parseBoolean, type Value } from '../../values/index.js';
+import { canonicalKey, equals, isTruthy, parseBoolean, type Value } from '../../values/index.js';
 import { arg, defineTest } from '../define.js';
-import { ValueSet } from '../filters/keys.js';
 import { COMPARISONS, calculate } from '../python/operators.js';
 import { contains } from '../python/sequences.js';
 
@@ -63,8 +62,9 @@ export const inclusion = ['subset', 'superset'].map((name) =>
     input: arg.list(),
     args: { b: arg.list() },
     apply(a, { b }) {
-      const [inner, outer] = name === 'subset' ? [a, new ValueSet(b)] : [b, new ValueSet(a)];
-      return inner.every((item) => outer.has(item));
+      const [inner, outer] = name === 'subset' ? [a, b] : [b, a];
+      const members = new Set(outer.map(canonicalKey));
+      return inner.map(canonicalKey).every((key) => members.has(key));
     },
   }),
 );

@@ -26,7 +26,8 @@ export const fileTests = CHECKS.map(({ name, aliases, holds }) =>
     aliases,
     input: arg.str(),
     apply: (path, _, context) =>
-      path !== '' && context.once(`${name} ${path}`, () => holds(joinPath([context.environment.cwd, path])) === true),
+      (path !== '' || holds === isVaultFile) &&
+      context.once(`${name} ${path}`, () => holds(joinPath([context.environment.cwd, path])) === true),
   }),
 );
 

@@ -1,4 +1,4 @@
-import { regex, type Value } from '../../values/index.js';
+import { isTruthy, regex, toText, type Value } from '../../values/index.js';
 import { arg, defineTest } from '../define.js';
 import { isLower, isUpper } from '../python/string-methods.js';
 import { splitUrl } from '../python/urls.js';
@@ -38,9 +38,9 @@ function hasScheme(text: string, schemes: readonly Value[] | undefined): boolean
 
 export const uri = defineTest({
   name: 'ansible.builtin.uri',
-  input: arg.text(),
+  input: arg.any(),
   args: SCHEMES,
-  apply: (text, { schemes }) => hasScheme(text, schemes),
+  apply: (value, { schemes }) => (typeof value === 'string' || !isTruthy(value)) && hasScheme(toText(value), schemes),
 });
 
 export const url = defineTest({

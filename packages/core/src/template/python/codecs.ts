@@ -16,10 +16,12 @@ const singleByte = (outside: RegExp): Codec => ({
 });
 const utf16 = (mark: string, order: (bytes: Buffer) => Buffer): Codec => ({
   encode: (text) => order(Buffer.from(mark + text, 'utf16le')),
+  // Half a unit at the end becomes a lone surrogate, and so is refused as one.
   decode: (bytes) =>
-    order(Buffer.from(bytes))
+    order(Buffer.from(bytes.subarray(0, bytes.length & ~1)))
       .toString('utf16le')
-      .replace(new RegExp(`^${mark}`), ''),
+      .replace(new RegExp(`^${mark}`), '') + '\ud800'.repeat(bytes.length & 1),
+  outside: /\p{Cs}/gu,
 });
 
 const UTF8: Codec = { encode: encodeLossless, decode: decodeLossless };

@@ -115,7 +115,9 @@ export function dateArithmetic(operator: ArithmeticOperator, a: Value, b: Value)
   if (a instanceof DateValue && b instanceof DateValue && operator === '-') return between(a, b);
   if (a instanceof Duration && b instanceof DateValue && operator === '+') return shift(b, a.total);
   if (b instanceof Duration && (operator === '+' || operator === '-')) {
-    const change = operator === '+' ? b.total : -b.total;
+    // A date without a time moves by whole days only.
+    const amount = a instanceof DateValue && a.time === undefined ? BigInt(b.parts.days) * DAY : b.total;
+    const change = operator === '+' ? amount : -amount;
     return a instanceof DateValue
       ? shift(a, change)
       : a instanceof Duration
@@ -130,9 +132,8 @@ export function dateArithmetic(operator: ArithmeticOperator, a: Value, b: Value)
 }
 
 function between(a: DateValue, b: DateValue): Duration {
-  if ((a.time?.offset === undefined) === (b.time?.offset === undefined))
-    return new Duration(a.microseconds() - b.microseconds());
-  throw new ValueError('wrong-type', "can't subtract offset-naive and offset-aware datetimes");
+  if (a.kind === b.kind) return new Duration(a.microseconds() - b.microseconds());
+  throw new ValueError('wrong-type', `can't subtract ${b.kind} from ${a.kind}`);
 }
 
 function shift(date: DateValue, change: bigint): DateValue {

@@ -35,13 +35,14 @@ export function formatValue(value: Value, text: string): string {
   if (value instanceof DateValue) return strftime(text, value);
   const number = magnitude(value);
   const spec = parseSpec(text, number !== undefined);
-  if (typeof value === 'string' && /^s?$/.test(spec.type)) return formatText(value, spec);
+  const isForNumbers = spec.sign !== '' || spec.alternate || spec.grouping !== '' || spec.align === '=';
+  if (typeof value === 'string' && /^s?$/.test(spec.type) && !isForNumbers) return formatText(value, spec);
   if (number !== undefined && !(value instanceof Float) && spec.precision === undefined) {
-    if (spec.type === 'c')
-      return formatText(String.fromCodePoint(Number(number)), { ...spec, align: spec.align ?? '>' });
-    if (RADIXES.has(spec.type)) return formatInteger(number, spec);
+    if (spec.type === 'c') return formatText(characterOf(number), { ...spec, align: spec.align ?? '>' });
+    if (RADIXES.has(spec.type) && (spec.grouping !== ',' || /^d?$/.test(spec.type))) return formatInteger(number, spec);
   }
-  if (number !== undefined && /^[eEfFgGn%]?$/.test(spec.type)) return formatReal(Number(number), spec);
+  if (number !== undefined && (value instanceof Float ? /^[eEfFgGn%]?$/ : /^[eEfFgG%]$/).test(spec.type))
+    return formatReal(Number(number), spec);
   throw wrongType(value, `the format '${text}' does not suit a value of type '${typeName(value)}'`);
 }
 
@@ -59,6 +60,11 @@ function parseSpec(text: string, isNumber: boolean): FormatSpec {
     precision: precision === undefined ? undefined : Number(precision),
     type,
   };
+}
+
+export function characterOf(code: Int): string {
+  if (code >= 0 && code <= 0x10ffff) return String.fromCodePoint(Number(code));
+  throw new ValueError('out-of-range', `no character has the code ${code}`);
 }
 
 export function formatText(text: string, { precision, width, align = '<', fill }: FormatSpec): string {

@@ -1,9 +1,10 @@
 import { ValueError } from '../../errors/index.js';
 import { Dict, isInt, magnitude, repr, Tuple, toText, typeName, type Value } from '../../values/index.js';
 import type { Arguments } from '../call.js';
-import { type FormatSpec, formatInteger, formatReal, formatText, formatValue } from './format-spec.js';
+import { characterOf, type FormatSpec, formatInteger, formatReal, formatText, formatValue } from './format-spec.js';
 import { truncate } from './numbers.js';
 import { listItems, wrongType } from './sequences.js';
+import { textLength } from './text.js';
 
 const CONVERSION = /%(?:\(([^)]*)\))?([-+ #0]*)(\*|\d*)(?:\.(\*|\d*))?[hlL]?([\s\S]?)/g;
 const FIELD = /\{\{|\}\}|\{((?:[^{}]|\{[^{}]*\})*)\}|[{}]/g;
@@ -59,7 +60,7 @@ function percentSpec(flags: string, width: number, precision: number | undefined
 function convert(value: Value, spec: FormatSpec): string {
   const { type } = spec;
   if (/[sra]/.test(type)) return formatText(textAs(type, value), spec);
-  if (type === 'c') return formatText(isInt(value) ? String.fromCodePoint(Number(value)) : toText(value), spec);
+  if (type === 'c') return formatText(asCharacter(value), spec);
   if (!/[diuoxXeEfFgG]/.test(type))
     throw badFormat(type ? `unsupported format character '${type}'` : 'incomplete format');
   const number = magnitude(value);
@@ -67,6 +68,12 @@ function convert(value: Value, spec: FormatSpec): string {
     throw wrongType(value, `%${type} format: a number is required, not ${typeName(value)}`);
   }
   return /[efg]/i.test(type) ? formatReal(Number(number), spec) : formatInteger(truncate(number), spec);
+}
+
+function asCharacter(value: Value): string {
+  if (isInt(value) || typeof value === 'boolean') return characterOf(Number(value));
+  if (typeof value === 'string' && textLength(value) === 1) return value;
+  throw wrongType(value, '%c requires an integer or one character');
 }
 
 function textAs(conversion: string, value: Value): string {

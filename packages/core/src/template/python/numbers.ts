@@ -9,7 +9,7 @@ const FLOAT = new RegExp(`^[+-]?(?:${DIGITS}(?:\\.(?:${DIGITS})?)?|\\.${DIGITS})
 
 /** Python's `int(text, base)`. Base 0 takes the base from a prefix. */
 export function readInt(text: string, base = 10): Int | undefined {
-  const [, sign, body = ''] = /^([+-]?)(.*)$/s.exec(strip(text).toLowerCase()) ?? [];
+  const [, sign, body = ''] = /^([+-]?)(.*)$/s.exec(withAsciiDigits(strip(text)).toLowerCase()) ?? [];
   const prefixBase = PREFIX_BASES.get(body.slice(0, 2));
   const radix = base === 0 ? (prefixBase ?? 10) : base;
   const digits = prefixBase === radix ? body.replace(/^.._?/, '') : body;
@@ -25,10 +25,20 @@ export function readInt(text: string, base = 10): Int | undefined {
 
 /** Python's `float(text)`. */
 export function readFloat(text: string): number | undefined {
-  const bare = strip(text);
+  const bare = withAsciiDigits(strip(text));
   if (/^[+-]?nan$/i.test(bare)) return Number.NaN;
   if (/^[+-]?inf(?:inity)?$/i.test(bare)) return bare.startsWith('-') ? -Infinity : Infinity;
   return FLOAT.test(bare) ? Number(bare.replaceAll('_', '')) : undefined;
+}
+
+/** Unicode keeps the digits of each script in a run from zero to nine, and some runs follow each other. */
+function withAsciiDigits(text: string): string {
+  return text.replace(/(?![0-9])\p{Nd}/gu, (digit) => {
+    const code = digit.codePointAt(0) ?? 0;
+    let before = 0;
+    while (/\p{Nd}/u.test(String.fromCodePoint(code - before - 1))) before++;
+    return String(before % 10);
+  });
 }
 
 /** Python's `int` of a number. */

@@ -15,6 +15,7 @@ import {
 import type { ArithmeticOperator, ComparisonOperator } from '../syntax/tree.js';
 import { dateArithmetic } from './dates.js';
 import { formatPercent } from './format.js';
+import { power, quotient } from './real-functions.js';
 import { checkLength, contains, listItems, wrongType } from './sequences.js';
 
 type NumericOperator = Exclude<ArithmeticOperator, '~'>;
@@ -35,7 +36,7 @@ const ON_FLOATS: Readonly<Record<NumericOperator, (x: number, y: number) => numb
   '-': (x, y) => x - y,
   '*': (x, y) => x * y,
   '/': (x, y) => x / y,
-  '//': (x, y) => Math.round((x - floatModulo(x, y)) / y),
+  '//': floatFloorDivide,
   '%': floatModulo,
   '**': floatPower,
 };
@@ -77,10 +78,17 @@ function onNumbers(operator: NumericOperator, x: Int, y: Int, isFloat: boolean):
   if (operator === '**' ? x === 0 && y < 0 : y === 0 && ['/', '//', '%'].includes(operator)) {
     throw new ValueError('zero-division', 'division by zero');
   }
+  if (operator === '/' && !isFloat) return new Float(quotient(BigInt(x), BigInt(y)));
   if (isFloat || operator === '/' || (operator === '**' && y < 0)) {
     return new Float(ON_FLOATS[operator](Number(x), Number(y)));
   }
   return toInt(ON_INTS[operator](BigInt(x), BigInt(y)));
+}
+
+function floatFloorDivide(x: number, y: number): number {
+  const rest = x % y;
+  const whole = (x - rest) / y - (rest !== 0 && rest < 0 !== y < 0 ? 1 : 0);
+  return whole === 0 ? 0 * (x / y) : Math.floor(whole) + (whole - Math.floor(whole) > 0.5 ? 1 : 0);
 }
 
 function floatModulo(x: number, y: number): number {
@@ -90,8 +98,8 @@ function floatModulo(x: number, y: number): number {
 }
 
 function floatPower(x: number, y: number): number {
-  const power = x ** y;
-  if (Number.isFinite(power) || !Number.isFinite(x) || !Number.isFinite(y)) return power;
+  const result = power(x, y);
+  if (Number.isFinite(result) || !Number.isFinite(x) || !Number.isFinite(y)) return result;
   throw new ValueError('out-of-range', `${x} ** ${y} is not a real number within range`);
 }
 

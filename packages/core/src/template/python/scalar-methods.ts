@@ -1,7 +1,8 @@
 import { Float, type Int } from '../../values/index.js';
-import { arg, convert } from '../signature.js';
+import { arg } from '../signature.js';
 import { decodeText } from './codecs.js';
 import { defineMethod, methodTable } from './methods.js';
+import { wrongType } from './sequences.js';
 
 export const BYTES_METHODS = methodTable<Uint8Array>({
   decode: defineMethod({ encoding: arg.str('utf-8'), errors: arg.str('strict') }, (bytes, args) =>
@@ -17,5 +18,6 @@ export const NUMBER_METHODS = methodTable<Int | Float>({
 });
 
 function binaryDigits(number: Int | Float): string {
-  return convert(arg.int(), number, 'the number').toString(2).replace('-', '');
+  if (number instanceof Float) throw wrongType(number, 'a float has no bits to count');
+  return number.toString(2).replace('-', '');
 }

@@ -4,6 +4,8 @@ import { WHITESPACE } from '../../values/index.js';
 
 const SPACE = new RegExp(`[${WHITESPACE}]`);
 const WORD = new RegExp(`[^${WHITESPACE}]+`, 'g');
+/** The letters whose title case is not their upper case. */
+const DIGRAPHS = [...'ǅǈǋǲ'];
 const SURROGATE = /[\ud800-\udfff]/;
 
 /** Text that can be indexed by code point. Most text already can. */
@@ -53,7 +55,8 @@ export function replace(text: string, old: string, replacement: string, count = 
 
 export function capitalize(text: string): string {
   const [first = ''] = text;
-  const [initial = '', ...others] = first.toUpperCase();
+  const [initial = '', ...others] =
+    DIGRAPHS.find((digraph) => digraph.toLowerCase() === first.toLowerCase()) ?? first.toUpperCase();
   return initial + (others.join('') + text.slice(first.length)).toLowerCase();
 }
 
