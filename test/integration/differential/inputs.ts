@@ -109,8 +109,7 @@ export const { pattern } = fc.letrec((tie) => {
   );
   const group = joined(words('( (?: (?i: (?s: (?>'), tie('alternatives'), ')');
   const quantifier = oneOf('', '', ...'* + ? *? +? ?? {2} {,2} {1,} *+'.split(' '));
-  // A repeated group that can match nothing, or that holds a group, is a known difference.
-  const repeatable = joined(words('( (?:'), atom, some(joined(atom, quantifier), 2), ')');
+
   const anchor = words(String.raw`^ $ \b \A \Z (?=a) (?!a) (?<=a) (?<!b)`);
   return {
     alternatives: some(
@@ -120,8 +119,8 @@ export const { pattern } = fc.letrec((tie) => {
           joined(atom, quantifier),
           anchor,
           fc.constant(' '),
-          joined(group, oneOf('', '?', '??', '?+')),
-          joined(repeatable, quantifier),
+          joined(group, fc.oneof(quantifier, fc.constant('?+'))),
+          joined('(', atom, ')', quantifier, fc.constant('\\1'), quantifier),
         ),
         3,
       ),

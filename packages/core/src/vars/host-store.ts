@@ -1,5 +1,5 @@
 import { Dict, mergeValues, type Raw, type Value } from '../values/index.js';
-import { namespaced, withoutRestricted } from './facts.js';
+import { GATHERED, namespaced, withoutRestricted } from './facts.js';
 
 /** What a run has learnt about one host. It outlives plays. */
 export class HostStore {
@@ -22,7 +22,7 @@ export class HostStore {
 
   /** The facts that may be variables of their own. They are chosen here, so that a fact cache cannot bring in others. */
   get factVariables(): Dict {
-    this.#variables ??= withoutRestricted(this.facts);
+    this.#variables ??= withoutRestricted(new Dict([...this.facts].filter(([name]) => name !== GATHERED)));
     return this.#variables;
   }
 

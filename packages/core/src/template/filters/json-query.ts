@@ -1,5 +1,15 @@
 import { reasonOf, ValueError } from '../../errors/index.js';
-import { Dict, Float, fromPlain, type Plain, toText, type Value } from '../../values/index.js';
+import {
+  Dict,
+  type Float,
+  fromPlain,
+  type Int,
+  isNumber,
+  magnitude,
+  type Plain,
+  toText,
+  type Value,
+} from '../../values/index.js';
 import { arg, defineFilter, lazyLibrary } from '../define.js';
 
 const jmespath = lazyLibrary('jmespath', async () => (await import('jmespath')).default);
@@ -10,7 +20,7 @@ export const jsonQuery = defineFilter({
   args: { expr: arg.str() },
   apply(value, { expr }, context) {
     const { search } = jmespath(context);
-    const originals = new Map<unknown, Value>();
+    const originals = new Originals(expr);
     const data = toJavaScript(context.finish(value), originals);
     try {
       return fromJavaScript(search(data, expr), originals);
@@ -20,14 +30,29 @@ export const jsonQuery = defineFilter({
   },
 });
 
-/** Each container is noted in `originals`, so that one which the query returns whole keeps its floats and its order. */
-function toJavaScript(value: Value, originals: Map<unknown, Value>): unknown {
-  if (value instanceof Float || typeof value === 'bigint') {
-    const number = value instanceof Float ? value.value : Number(value);
-    if (!originals.has(number)) originals.set(number, value);
-    return number;
+/** The value that each converted one stands for, so that what the query returns keeps its floats, digits and order. */
+class Originals extends Map<unknown, Value> {
+  readonly #compares: boolean;
+
+  constructor(private readonly query: string) {
+    super();
+    this.#compares = /[=<>]|\b(?:contains|sort|max|min|sum|avg|abs|ceil|floor|to_number)(?:_by)?\s*\(/.test(query);
   }
-  if (typeof value === 'number') originals.set(value, value);
+
+  /** A box tells `1.0` from `1`, but the library can compare only bare numbers. */
+  number(value: Int | Float): unknown {
+    const bare = Number(magnitude(value));
+    const converted = this.#compares || typeof value === 'number' ? bare : Object(bare);
+    const known = this.get(converted);
+    if (this.#compares && typeof value === 'bigint' && ((known ?? value) !== value || /\d{16}/.test(this.query)))
+      throw new ValueError('bad-query', `it cannot compare ${value} exactly, since that is beyond 2^53`);
+    if (known === undefined || typeof value === 'number') this.set(converted, value);
+    return converted;
+  }
+}
+
+function toJavaScript(value: Value, originals: Originals): unknown {
+  if (isNumber(value)) return originals.number(value);
   if (typeof value !== 'object' || value === null) return value;
   const converted = Array.isArray(value)
     ? value.map((item) => toJavaScript(item, originals))
@@ -41,12 +66,14 @@ function toJavaScript(value: Value, originals: Map<unknown, Value>): unknown {
 /** The library needs `hasOwnProperty` to compare objects, and must find nothing else that JavaScript provides. */
 const BARE_PROTOTYPE: object = Object.create(null, { hasOwnProperty: { value: Object.prototype.hasOwnProperty } });
 
-function objectOf(dict: Dict, originals: Map<unknown, Value>): object {
+function objectOf(dict: Dict, originals: Originals): object {
   const properties = Array.from(dict, ([key, item]) => [
     toText(key),
-    { value: toJavaScript(item, originals), enumerable: true },
+    { value: toJavaScript(item, originals), enumerable: true, configurable: true },
   ]);
-  return Object.create(BARE_PROTOTYPE, Object.fromEntries(properties));
+  // An object would list its integer-like keys first.
+  const ownKeys = (): string[] => [...new Set(dict.keys().map(toText))];
+  return new Proxy(Object.create(BARE_PROTOTYPE, Object.fromEntries(properties)), { ownKeys });
 }
 
 function fromJavaScript(data: unknown, originals: ReadonlyMap<unknown, Value>): Value {

@@ -2,6 +2,13 @@ import { ValueError } from '../../errors/index.js';
 import { decodeEscapes } from '../literal.js';
 import type { Translation } from './translate.js';
 
+/** What a match of RegExp and one of `Backtracker` have in common. */
+export interface Found {
+  readonly 0: string;
+  readonly index: number;
+  readonly groups?: Readonly<Record<string, string | undefined>> | undefined;
+}
+
 /** Offsets count UTF-16 units, as `slice` does. */
 export class RegexMatch {
   readonly text: string;
@@ -10,7 +17,7 @@ export class RegexMatch {
   readonly #captures: Readonly<Record<string, string | undefined>>;
   readonly #pattern: Translation;
 
-  constructor(found: RegExpExecArray, pattern: Translation) {
+  constructor(found: Found, pattern: Translation) {
     this.text = found[0];
     this.start = found.index;
     this.end = found.index + found[0].length;

@@ -1,7 +1,11 @@
 import { ValueError } from '../../errors/index.js';
+import { Backtracker } from './backtracker.js';
 import type { RegexFlags } from './characters.js';
 import { compileReplacement, RegexMatch, type Replacer } from './match.js';
 import { type Translation, translate } from './translate.js';
+import { needsPythonRules, parseSource } from './tree.js';
+
+type Matcher = RegExp | Backtracker;
 
 const CACHE_SIZE = 1000;
 const cache = new Map<string, Regex>();
@@ -26,10 +30,10 @@ export function escapeRegex(text: string): string {
 
 export class Regex {
   readonly #translation: Translation;
-  readonly #anywhere: RegExp;
-  #atStart: RegExp | undefined;
-  #whole: RegExp | undefined;
-  #notEmpty: RegExp | undefined;
+  readonly #anywhere: Matcher;
+  #atStart: Matcher | undefined;
+  #whole: Matcher | undefined;
+  #notEmpty: Matcher | undefined;
 
   constructor(
     readonly pattern: string,
@@ -100,7 +104,7 @@ export class Regex {
     return this.#exec(this.#notEmpty, text, offset);
   }
 
-  #exec(expression: RegExp, text: string, offset: number): RegexMatch | undefined {
+  #exec(expression: Matcher, text: string, offset: number): RegexMatch | undefined {
     expression.lastIndex = offset;
     for (let found = expression.exec(text); found !== null; found = expression.exec(text)) {
       // V8 lets a negative lookaround succeed between the two halves of a character.
@@ -110,10 +114,11 @@ export class Regex {
     return undefined;
   }
 
-  #build(before: string, after: string, mode: 'g' | 'y'): RegExp {
+  #build(before: string, after: string, mode: 'g' | 'y'): Matcher {
     const { source, ignoreCase } = this.#translation;
     try {
-      return new RegExp(`${before}(?:${source})${after}`, `${mode}u${ignoreCase ? 'i' : ''}`);
+      const native = new RegExp(`${before}(?:${source})${after}`, `${mode}u${ignoreCase ? 'i' : ''}`);
+      return needsPythonRules(parseSource(source)) ? new Backtracker(native) : native;
     } catch (cause) {
       const reason = String(cause).split(': ').at(-1);
       throw new ValueError('invalid-regex', `Invalid regular expression '${this.pattern}': ${reason}.`, { cause });
