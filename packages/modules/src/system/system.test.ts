@@ -2,6 +2,7 @@ import { fakeHost, runModule } from '@tsible/core/testing';
 import { expect, test } from 'vitest';
 import { modprobe } from './modprobe.js';
 import { persistenceEdits } from './module-files.js';
+import { seboolean } from './selinux.js';
 import { sysctl, withSetting } from './sysctl.js';
 
 test('a sysctl that is already in the file and in the kernel costs one round trip', async () => {
@@ -68,4 +69,24 @@ test('new options displace the old ones, and other lines stay', () => {
     '/etc/modprobe.d/k8s.conf': '#options ip_vs a=1\noptions ip_vs_rr a=1\n',
     '/etc/modprobe.d/ip_vs.conf': 'softdep ip_vs pre: x\noptions ip_vs a=2\n',
   });
+});
+
+test.each([
+  ['httpd_use_nfs=1\n', false],
+  ['httpd_use_nfs=0\n', true],
+  ['', true],
+])('without semanage, a persistent boolean is compared with the stored %j', async (stored, changed) => {
+  const files = new Map([
+    ['/etc/selinux/config', 'SELINUXTYPE=targeted\n'],
+    ['/var/lib/selinux/targeted/active/booleans.local', stored],
+  ]);
+  const fake = fakeHost({
+    getenforce: { stdout: 'Enforcing\n' },
+    'getsebool httpd_use_nfs': { stdout: 'httpd_use_nfs --> on\n' },
+    'semanage boolean -l -n': { rc: 2, notStarted: 'program' },
+  });
+  const host = Object.assign(fake, { files: { survey: async () => ({ files }) } });
+  const params = { name: 'httpd_use_nfs', state: true, persistent: true };
+
+  expect(await runModule(seboolean, { host, params, checkMode: true })).toMatchObject({ changed });
 });

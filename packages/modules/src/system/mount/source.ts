@@ -18,7 +18,8 @@ export async function hasOtherSource(host: Host, scene: Scene, wanted: MountEntr
   if (mounted === undefined || mounted.fstype === 'autofs') return false;
   if (isBind(wanted)) return !scene.isBound;
   if (plain(mounted.src) === plain(wanted.src) || scene.isBound) return false;
-  if (TAG.test(wanted.src) || /^\/[^/]/.test(wanted.src)) return hasOtherDevice(host, scene, mounted, wanted.src);
+  if (TAG.test(wanted.src)) return hasOtherTag(host, mounted, wanted.src);
+  if (/^\/[^/]/.test(wanted.src)) return hasOtherDevice(host, scene, mounted, wanted.src);
   if (IN_MEMORY.includes(wanted.fstype))
     return (
       mounted.fstype !== wanted.fstype ||
@@ -29,28 +30,40 @@ export async function hasOtherSource(host: Host, scene: Scene, wanted: MountEntr
   return /[:/]/.test(wanted.src) && plain(findEntry(fstab.text, wanted.name)?.src ?? '') === plain(mounted.src);
 }
 
-/** `src` is a device, a tag that stands for one, or an image file. */
+/** The mounted device is asked for its own tag, since several devices may share one. If it cannot be read, nothing is known. */
+async function hasOtherTag(host: Host, mounted: MountEntry, src: string): Promise<boolean> {
+  if (IN_MEMORY.includes(mounted.fstype)) return true;
+  const [name = '', value] = src.replaceAll('"', '').split(/=(.*)/s);
+  const [type, tag] = await readTags(host, ['TYPE', mounted.src], [name, mounted.src]);
+  return type !== '' && tag?.toLowerCase() !== value?.toLowerCase();
+}
+
+/** `src` is a device or an image file. */
 async function hasOtherDevice(host: Host, { point }: Scene, mounted: MountEntry, src: string): Promise<boolean> {
-  const tagged = TAG.test(src) ? await host.run(['findfs', src.replaceAll('"', '')], { ownPipes: false }) : undefined;
-  if (tagged?.notStarted) return false;
   const { files } = await host.files.inspect([
-    { path: tagged ? tagged.stdout.trim() : src, follow: true, resolve: 'any' },
+    { path: src, follow: true, resolve: 'any' },
     { path: mounted.src, follow: true },
     wholeFile(`/sys/class/block/${posix.basename(mounted.src)}/loop/backing_file`),
   ]);
-  const [wanted, device, image] = files;
-  if (wanted.followed?.kind === 'file')
-    return image.content?.toString().trimEnd() !== wanted.realPath && !mounted.fstype.startsWith('fuse');
-  // A btrfs file system may span several devices, and a FUSE one may take any path as its source.
-  if (mounted.fstype === 'btrfs' && wanted.followed !== undefined)
-    return spansNoSuchDevice(host, mounted.src, wanted.realPath);
-  if (wanted.followed?.kind !== 'block') return device.followed?.kind === 'block' || IN_MEMORY.includes(mounted.fstype);
-  return ![device.followed?.deviceType, point.followed?.device].includes(wanted.followed.deviceType);
+  const [{ followed: wanted, realPath }, { followed: device }, image] = files;
+  if (wanted?.kind === 'file' && image.content) return image.content.toString().trimEnd() !== realPath;
+  // A FUSE file system may take any path as its source.
+  if (wanted?.kind !== 'block') return device?.kind === 'block' || IN_MEMORY.includes(mounted.fstype);
+  if ([device?.deviceType, point.followed?.device].includes(wanted.deviceType)) return false;
+  if (mounted.fstype !== 'btrfs') return true;
+  // It may span several devices.
+  const [own, other] = await readTags(host, ['UUID', mounted.src], ['UUID', realPath]);
+  return own !== other;
 }
 
-async function spansNoSuchDevice(host: Host, mounted: string, wanted: string): Promise<boolean> {
-  const { stdout } = await host.run(['blkid', '-s', 'UUID', '-o', 'value', mounted, wanted], { ownPipes: false });
-  return new Set(stdout.trim().split('\n')).size > 1;
+async function readTags(
+  host: Host,
+  ...queries: readonly (readonly [tag: string, device: string])[]
+): Promise<string[]> {
+  const results = await host.runAll(
+    queries.map(([tag, device]) => ({ argv: ['blkid', '-s', tag, '-o', 'value', '--', device], onlyReads: true })),
+  );
+  return results.map(({ stdout }) => stdout.trim());
 }
 
 function plain(source: string): string {
