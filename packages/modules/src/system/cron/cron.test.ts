@@ -18,6 +18,10 @@ test('a table that cannot be read is not replaced', async () => {
   expect(host.commands).toEqual(['crontab -l']);
 });
 
+test('a crontab that was killed is not taken for an empty table', async () => {
+  await expect(runModule(cron, { host: fakeHost({ 'crontab -l': { rc: 137 } }), params })).rejects.toThrow('137');
+});
+
 test('a line break cannot add a second job', async () => {
   await expect(runModule(cron, { params: { name: 'a', job: 'b\n* * * * * c' } })).rejects.toThrow('line break');
 });
