@@ -122,3 +122,55 @@ test('a secret is masked as to_json escapes its accents, and as to_yaml doubles 
 
   expect(run('tsible-playbook play.yml --diff').output).toContain(`+"********" '********'`);
 });
+
+const ENCRYPTED =
+  'tsible-vault encrypt --vault-id pw group_vars/all.yml; tsible-playbook play.yml --vault-id pw -v --diff';
+
+test("a vault's word is masked inside a longer one only once a template has joined it there", () => {
+  const { run } = project({
+    pw: 'pw',
+    'group_vars/all.yml': 'db_user: postgres\ndb: {password: lanternfish}\npin: 10485760\n',
+    'play.yml': play(`- command: echo {{ db_user }}
+- command: echo /var/lib/postgresql 104857600
+- command: echo user{{ db.password }}salt {{ pin }}7`),
+  });
+
+  expect(run(ENCRYPTED).stdout.match(/(?<="stdout": ")[^"]*/g)).toEqual([
+    '********',
+    '/var/lib/postgresql 104857600',
+    'user********salt ********7',
+  ]);
+});
+
+test('a diff hides the password that it replaces, and one that only the vault and the old file have', () => {
+  const { run } = project({
+    pw: 'pw',
+    'group_vars/all.yml': 'password: plum-kettle-4471\nunread: lanternfish\n',
+    conf: 'port = 1\npassword = "MARKER"\nmysql -planternfish\n',
+    'play.yml': play(`- copy: {content: "port = 2\\npassword = \\"{{ password }}\\"\\n", dest: conf}`),
+  });
+
+  expect(run(ENCRYPTED).stdout.match(/^[-+]\w.*/gm)).toEqual([
+    '-port = 1',
+    '-password = "******** (old)"',
+    '-mysql -p********',
+    '+port = 2',
+    '+password = "********"',
+  ]);
+});
+
+test('slurp hides an encrypted file that is not text, and a key that a template has indented', () => {
+  const { run } = project({
+    pw: 'pw',
+    'group_vars/all.yml': 'key: "MARKERMARKERMARKER1\\nMARKERMARKERMARKER2"\n',
+    'play.yml': play(`- copy: {content: "key: |\\n  {{ key | indent(2) }}\\n", dest: one}
+- copy: {src: store, dest: two}
+- {slurp: {src: "{{ item }}"}, loop: [one, two]}`),
+  });
+
+  const { stdout } = run(
+    `printf '\\376\\0MARKER\\377' > store; tsible-vault encrypt --vault-id pw store; ${ENCRYPTED}`,
+  );
+
+  expect(stdout.match(/(?<="content": ")[^"]*/g)).toEqual(['a2V5OiB8CiAg********ogI********K', '********']);
+});

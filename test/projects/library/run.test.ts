@@ -138,6 +138,30 @@ test('an async listener that rejects stops the run in the same way, and not the 
   expect(existsSync(`${folder}/second`)).toBe(false);
 });
 
+test.each(['text', 'jsonl', 'json', 'junit'])(
+  'a %s report whose async write rejects fails the run, and not the process',
+  async (format) => {
+    const cause = new Error('full');
+    const run = embedded({ 'play.yml': play('- ping:') }).start({
+      reports: [{ format, write: () => Promise.reject(cause) }],
+    });
+    await expect(run.result).rejects.toMatchObject({ code: 'listener-failed', cause });
+  },
+);
+
+test('a json report is written in one piece, unless it is streaming', async () => {
+  const [whole, pieces] = [[], []];
+  const reports = [
+    { format: 'json', write: (text) => whole.push(text) },
+    { format: 'json', write: (text) => pieces.push(text), isStreaming: true },
+  ];
+
+  await embedded({ 'play.yml': play('- ping:') }).start({ reports }).result;
+
+  expect([whole.length, pieces.length > 1]).toEqual([1, true]);
+  expect(JSON.parse(pieces.join('')).stats).toEqual(JSON.parse(whole[0]).stats);
+});
+
 test.each([{ slice: '3/2' }, { extraVars: { when: new Date() } }])(
   'a listener and a report hear of a run that %o keeps from starting',
   async (options) => {

@@ -1,5 +1,5 @@
-import type { Report, Run, RunOptions } from '@tsible/library';
-import { prepareOutput, writeOutput } from '../files/files.js';
+import type { Run, RunOptions } from '@tsible/library';
+import { OutputFile, prepareOutput } from '../files/files.js';
 import { CommandLineError } from '../options/errors.js';
 import { OUTPUT_OPTIONS, type ProjectOption, type RunOption } from '../options/shared.js';
 import { INTERRUPTION } from '../terminal/interrupts.js';
@@ -18,8 +18,9 @@ export async function showRun<Name extends string>(
       '[WARNING]: --scp-extra-args and --sftp-extra-args have no effect: tsible uses neither program.',
       'warning',
     );
-  const printed = output.report(chosenFormat(session, ['json', 'jsonl']), { isStreaming: args.has('stream') });
-  const junit = junitReports(session);
+  const format = chosenFormat(session, ['json', 'jsonl']);
+  const printed = output.report(format, { isStreaming: format === 'json' || args.has('stream') });
+  const junit = junitFile(session);
   const display = await openDisplay(session, printed);
   try {
     const run = start({
@@ -28,12 +29,15 @@ export async function showRun<Name extends string>(
       check: args.has('check'),
       diff: args.has('diff'),
       keepResults: false,
-      reports: [...display.reports, ...junit],
+      reports: [
+        ...display.reports,
+        ...(junit === undefined ? [] : [{ format: 'junit', isStreaming: true, write: junit.write } as const]),
+      ],
     });
     interrupts.watch(run, display.tell);
     // A run keeps its events until a reader has left, and here the reports are all that is needed.
     for await (const _first of run) break;
-    const { exitCode, isInterrupted } = await run.result;
+    const { exitCode, isInterrupted } = await run.result.finally(() => junit?.commit());
     if (isInterrupted) throw INTERRUPTION;
     return exitCode;
   } finally {
@@ -52,11 +56,11 @@ export function chosenFormat<Format extends string>(
   return format;
 }
 
-function junitReports({ args }: Session<string>): Report[] {
+function junitFile({ args }: Session<string>): OutputFile | undefined {
   const path = args.last('junit');
-  if (path === undefined) return [];
+  if (path === undefined) return undefined;
   prepareOutput(path);
-  return [{ format: 'junit', write: (xml) => writeOutput(path, xml, 'shared') }];
+  return new OutputFile(path, 'shared');
 }
 
 /** `others` are the options under which nothing runs, so that there is nothing to report. */

@@ -1,9 +1,11 @@
 import {
   accessSync,
   chownSync,
+  closeSync,
   constants,
-  existsSync,
+  fsyncSync,
   mkdirSync,
+  openSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -29,32 +31,63 @@ export async function readInput(path: string): Promise<Buffer> {
 /** `private` is 0600; `kept` is the mode of the old file, and private if there is none; `shared` is that, or the usual one. */
 export type Mode = 'private' | 'kept' | 'shared';
 
-/** Replaces a file whole or not at all, through any link to it. `-` is standard output. */
 export function writeOutput(path: string, content: string | Uint8Array, mode: Mode = 'private'): void {
-  if (path === '-') process.stdout.write(content);
-  else replaceFile(path, content, mode);
+  const file = new OutputFile(path, mode);
+  file.write(content);
+  file.commit();
 }
 
-function replaceFile(path: string, content: string | Uint8Array, mode: Mode): void {
-  const target = existsSync(path) ? realpathSync(path) : path;
-  const staged = join(dirname(target), `.${basename(target)}.${process.pid}.tmp`);
-  try {
-    const old = statSync(target, { throwIfNoEntry: false });
-    // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
-    if (old?.isFile() === false) {
-      writeFileSync(target, content);
-      return;
-    }
-    writeFileSync(staged, content, {
-      mode: mode !== 'private' && old !== undefined ? old.mode & 0o777 : mode === 'shared' ? 0o666 : 0o600,
-      flag: 'wx',
-      flush: true,
+/** Replaces a file whole or not at all, through any link to it. `-` is standard output. */
+export class OutputFile {
+  #open: { readonly descriptor: number; readonly target: string; readonly staged: string | undefined } | undefined;
+
+  constructor(
+    private readonly path: string,
+    private readonly mode: Mode,
+  ) {}
+
+  readonly write = (content: string | Uint8Array): void => {
+    if (this.path === '-') process.stdout.write(content);
+    else this.#attempt(() => writeFileSync(this.#open?.descriptor ?? this.#begin(), content));
+  };
+
+  /** Does nothing if nothing was written, or a write has failed. */
+  commit(): void {
+    if (this.#open === undefined) return;
+    const { descriptor, target, staged } = this.#open;
+    this.#attempt(() => {
+      if (staged === undefined) return;
+      fsyncSync(descriptor);
+      renameSync(staged, target);
     });
-    if (old !== undefined && process.getuid?.() === 0) chownSync(staged, old.uid, old.gid);
-    renameSync(staged, target);
-  } catch (cause) {
-    rmSync(staged, { force: true });
-    throw unwritable(path, cause);
+    this.#open = undefined;
+    closeSync(descriptor);
+  }
+
+  #begin(): number {
+    const { path, mode } = this;
+    const old = statSync(path, { throwIfNoEntry: false });
+    // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
+    const target = old?.isFile() ? realpathSync(path) : path;
+    const staged =
+      old?.isFile() === false ? undefined : join(dirname(target), `.${basename(target)}.${process.pid}.tmp`);
+    const permissions = mode !== 'private' && old !== undefined ? old.mode & 0o777 : mode === 'shared' ? 0o666 : 0o600;
+    const descriptor = staged === undefined ? openSync(target, 'w') : openSync(staged, 'wx', permissions);
+    this.#open = { descriptor, target, staged };
+    if (staged !== undefined && old !== undefined && process.getuid?.() === 0) chownSync(staged, old.uid, old.gid);
+    return descriptor;
+  }
+
+  #attempt(step: () => void): void {
+    try {
+      step();
+    } catch (cause) {
+      const open = this.#open;
+      this.#open = undefined;
+      if (open !== undefined) closeSync(open.descriptor);
+      if (open?.staged !== undefined) rmSync(open.staged, { force: true });
+      throw unwritable(this.path, cause);
+    }
   }
 }
 

@@ -5,7 +5,7 @@ export const INTERRUPTION = new TsibleError(
   { exitCode: 99 },
 );
 
-/** Ctrl-C and SIGTERM: the first stops, the second kills, and the third gives up on a host that does not answer. */
+/** Ctrl-C and SIGTERM: the first stops, the second kills, and the third gives up on a host that does not answer. SIGHUP only stops. */
 export class Interrupts {
   readonly #stop = new AbortController();
   readonly signal: AbortSignal = this.#stop.signal;
@@ -14,6 +14,8 @@ export class Interrupts {
 
   constructor() {
     for (const name of ['SIGINT', 'SIGTERM'] as const) process.on(name, this.interrupt);
+    // A closing terminal and its shell each send one, which must not count as two.
+    process.on('SIGHUP', () => this.#count === 0 && this.interrupt());
   }
 
   watch(run: Run, tell: (stage: 'stop' | 'kill') => void): void {
@@ -22,9 +24,24 @@ export class Interrupts {
 
   readonly interrupt = (): void => {
     const stage = ++this.#count === 1 ? 'stop' : 'kill';
-    if (this.#count > (this.#watched === undefined ? 1 : 2)) process.exit(INTERRUPTION.exitCode);
+    if (this.#count > 1 && this.#watched === undefined) exit();
+    if (this.#count > 2 && this.#watched !== undefined) {
+      giveUp(this.#watched.run);
+      return;
+    }
     this.#watched?.tell(stage);
     if (stage === 'stop') this.#stop.abort();
     else this.#watched?.run.kill();
   };
+}
+
+/** The process ends in the turn after the result, by when the command has completed its outputs. */
+function giveUp(run: Run): void {
+  const exitSoon = (): void => void setImmediate(exit);
+  run.result.then(exitSoon, exitSoon);
+  run.abandon();
+}
+
+function exit(): never {
+  process.exit(INTERRUPTION.exitCode);
 }

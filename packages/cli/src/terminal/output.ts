@@ -1,6 +1,8 @@
 import { withVisibleControls } from '@tsible/core/text';
 import type { Report, Settings } from '@tsible/library';
 
+const MOST_PENDING = 256 * 1024;
+
 /** The process's own streams. Lines are gathered and written once for each turn of the event loop. */
 export class ProcessOutput {
   readonly isTerminal = process.stdout.isTTY === true;
@@ -31,6 +33,7 @@ export class ProcessOutput {
   out(text: string): void {
     if (this.#pending === '') setImmediate(() => this.flush());
     this.#pending += text;
+    if (this.#pending.length > MOST_PENDING) this.flush();
   }
 
   /** Text from the user's files, which a terminal must not obey. */

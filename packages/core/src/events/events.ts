@@ -114,6 +114,8 @@ export type RunEvent =
       readonly roundTrips: number;
       /** Whether Ansible ran its module, through the bridge. */
       readonly isBridged: boolean;
+      /** The task has done its work, but notifies a handler that does not exist, which ends the run. */
+      readonly endsRun?: boolean;
     } & ResultEvent)
   | ({
       readonly type: 'task-retry';

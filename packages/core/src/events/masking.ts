@@ -1,6 +1,7 @@
 import { type Location, withoutSourceLine } from '../errors/index.js';
-import { Dict, type Secrets, STARS, Tuple, toText, type Value } from '../values/index.js';
+import { Dict, decodeLossless, type Secrets, STARS, Tuple, toText, type Value } from '../values/index.js';
 import type { Fault, ResultEvent, RunEvent, TaskInfo } from './events.js';
+import { withoutReplacedSecrets } from './replaced-secrets.js';
 
 /** An event with the run's secrets masked. Names of hosts and files stay, so that readers can still tell events apart. */
 export function maskEvent(event: RunEvent, secrets: Secrets): RunEvent {
@@ -47,6 +48,8 @@ function isPrintedOnPurpose({ task, status }: ResultEvent): boolean {
 
 function maskResult<Event extends ResultEvent>(event: Event, secrets: Secrets): Event {
   const result = maskDict(event.result, secrets);
+  const masked = result.get('diff');
+  if (masked !== undefined) result.set('diff', withoutReplacedSecrets(masked));
   const diff = event.diff === undefined ? undefined : result.get('diff');
   return { ...event, result, diff, fault: event.fault && maskFault(event.fault, secrets) };
 }
@@ -63,7 +66,9 @@ export function maskFault({ message, hint, location, ...rest }: Fault, secrets: 
 /** A file with a mistake in it has not been read far enough for its passwords to be known. */
 function maskLocation(location: Location | undefined, secrets: Secrets): Location | undefined {
   const line = location?.sourceLine ?? '';
-  return /ansible_\w*pass/.test(line) || secrets.mask(line) !== line ? withoutSourceLine(location) : location;
+  return /ansible_\w*(?:pass|private_key\b)/.test(line) || secrets.mask(line) !== line
+    ? withoutSourceLine(location)
+    : location;
 }
 
 function maskTask(task: TaskInfo, secrets: Secrets): TaskInfo {
@@ -93,6 +98,6 @@ export function maskValue(value: Value, secrets: Secrets): Value {
       ? secrets.maskWords(value)
       : value.map((item) => maskValue(item, secrets));
   if (typeof value !== 'number' && typeof value !== 'bigint' && !(value instanceof Uint8Array)) return value;
-  const text = value instanceof Uint8Array ? Buffer.from(value).toString() : toText(value);
+  const text = value instanceof Uint8Array ? decodeLossless(Buffer.from(value)) : toText(value);
   return secrets.mask(text) === text ? value : STARS;
 }

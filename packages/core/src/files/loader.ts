@@ -1,6 +1,5 @@
-import { isUtf8 } from 'node:buffer';
 import { ParseError, Position, placed, type Source } from '../errors/index.js';
-import { Dict, type Raw, type Secrets, Tuple, trust, type Value, Vaulted } from '../values/index.js';
+import { Dict, decodeLossless, type Raw, type Secrets, Tuple, trust, type Value, Vaulted } from '../values/index.js';
 import { readBytes, toSource } from './source.js';
 import { isVault } from './vault/cipher.js';
 import type { Keyring } from './vault/keyring.js';
@@ -44,7 +43,7 @@ export class Loader {
   /** For a file that is used as it is, so that all of it is a secret. */
   decrypt(path: string, bytes: Buffer): Buffer | undefined {
     const plain = this.#open(path, bytes);
-    if (plain !== undefined && isUtf8(plain)) this.options.secrets.add(plain.toString());
+    if (plain !== undefined) this.options.secrets.addFile(plain);
     return plain;
   }
 
@@ -98,7 +97,7 @@ export class Loader {
     if (json !== undefined && content instanceof Dict) placeAt(content, new Position(source, 0));
     // A list is a playbook or a file of tasks, whose text is not data.
     if (content instanceof Dict) this.noteVariables(content, source);
-    if (/ansible_\w*pass/.test(source.text)) this.options.secrets.addPasswordsIn(content);
+    if (/ansible_\w*(?:pass|private_key)/.test(source.text)) this.options.secrets.addPasswordsIn(content);
     return content;
   }
 
@@ -147,8 +146,8 @@ export class Loader {
     };
     const decrypt = (): string => {
       try {
-        plain ??= this.options.keyring.open(ciphertext, 'a !vault value').plain.toString();
-        this.options.secrets.add(plain);
+        plain ??= decodeLossless(this.options.keyring.open(ciphertext, 'a !vault value').plain);
+        this.options.secrets.addVaultValue(plain);
         return plain;
       } catch (error) {
         throw placed(error, position);

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import type { Location } from '../errors/index.js';
-import type { EventListener, EventOf, HostCounts, TaskInfo } from '../events/index.js';
-import { Dict, toJson, type Value } from '../values/index.js';
+import type { EventListener, EventOf, HostCounts } from '../events/index.js';
+import { Dict } from '../values/index.js';
+import { RunningCounts } from './counts.js';
+import { JsonStream, jsonText } from './json-stream.js';
 import { sliceMark } from './slice-mark.js';
-import { withTextKeys } from './text/result.js';
 
 /** A play or a task, as the document describes it. */
 interface Section {
@@ -12,54 +13,122 @@ interface Section {
   readonly duration: Dict;
 }
 
-/** One document at the run's end, in the shape that Ansible's `json` callback gives. */
-export function jsonReporter(
-  write: (text: string) => void,
-  { showCustomStats }: { readonly showCustomStats: boolean },
-): EventListener {
-  const plays: Value[] = [];
-  const tasks = new Map<number, Section & { readonly hosts: Dict }>();
-  let play: (Section & { readonly tasks: Value[] }) | undefined;
-  let recap: EventOf<'recap'> | undefined;
+interface OpenTask extends Section {
+  /** Results that wait for the task's end; `undefined` where each is written as it comes. */
+  readonly held: Dict | undefined;
+}
+
+/** One document in the shape that Ansible's `json` callback gives. It is written as the run goes, and `run-end` completes it. */
+export function jsonReporter(write: (text: string) => void, showsCustomStats: () => boolean): EventListener {
+  const document = new PlaysWriter(new JsonStream(write));
+  const counts = new RunningCounts();
+  let customStats: EventOf<'recap'>['customStats'] = new Map();
   let slice: EventOf<'run-start'>['slice'];
   let playbook: string | undefined;
   let run: EventOf<'playbook-start'>['run'];
 
-  function startPlay({ name, location }: EventOf<'play-start'>): void {
-    play = { ...section(name, location), tasks: [] };
-    plays.push(Dict.from({ play: play.head, tasks: play.tasks }));
-    tasks.clear();
-  }
-
-  function startTask({ id, title, location }: TaskInfo): void {
-    const task = { ...section(title, location), hosts: new Dict() };
-    tasks.set(id, task);
-    play?.tasks.push(Dict.from({ task: task.head, hosts: task.hosts }));
-  }
-
-  function addResult(event: EventOf<'task-result'>): void {
-    const task = tasks.get(event.task.id);
-    task?.hosts.set(event.host, resultOf(event));
-    for (const ended of [task, play]) ended?.duration.set('end', timestamp());
-  }
-
   function end({ exitCode }: EventOf<'run-end'>): void {
-    if (plays.length === 0 && slice === undefined) return;
-    const document = documentOf(plays, recap, showCustomStats);
-    if (slice !== undefined) document.set('_tsible', sliceMark({ ...slice, playbook, run, exitCode }));
-    write(documentText(document));
+    const custom = new Dict(showsCustomStats() ? customStats : []);
+    const global = custom.get('_run') ?? new Dict();
+    custom.delete('_run');
+    const rest = Dict.from({ stats: statsOf(counts.hosts), custom_stats: custom, global_custom_stats: global });
+    if (slice !== undefined) rest.set('_tsible', sliceMark({ ...slice, playbook, run, exitCode }));
+    document.end(rest);
   }
 
   return (event) => {
+    counts.note(event);
     if (event.type === 'run-start') slice = event.slice;
     if (event.type === 'playbook-start') playbook ??= basename(event.path);
     if (event.type === 'playbook-start') run = event.run;
-    if (event.type === 'play-start') startPlay(event);
-    if (event.type === 'task-start') startTask(event.task);
-    if (event.type === 'task-result') addResult(event);
-    if (event.type === 'recap') recap = event;
+    if (event.type === 'play-start') document.startPlay(event);
+    if (event.type === 'task-start') document.startTask(event);
+    if (event.type === 'task-result') document.addResult(event);
+    if (event.type === 'recap') customStats = event.customStats;
     if (event.type === 'run-end') end(event);
   };
+}
+
+/** A play's or task's own description follows its content, since only then is its end known. */
+class PlaysWriter {
+  readonly #tasks = new Map<number, OpenTask>();
+  /** Under `free`, by host: the task that it began last. */
+  readonly #latest = new Map<string, number>();
+  #play: (Section & { readonly isLockstep: boolean }) | undefined;
+  #hasBegun = false;
+
+  constructor(private readonly stream: JsonStream) {}
+
+  startPlay({ name, location, isLockstep }: EventOf<'play-start'>): void {
+    this.#endPlay();
+    this.#play = { ...section(name, location), isLockstep };
+    this.stream.begin('{');
+    this.stream.begin('[', 'tasks');
+  }
+
+  /** Under `free`, tasks overlap, so each is held until its host begins the next. An include may report a host twice. */
+  startTask({ task, hosts }: Pick<EventOf<'task-start'>, 'task' | 'hosts'>): void {
+    if (this.#play === undefined) return;
+    const { isLockstep } = this.#play;
+    if (isLockstep) this.#endTasks();
+    for (const host of isLockstep ? [] : hosts) {
+      this.#endTask(this.#latest.get(host) ?? task.id);
+      this.#latest.set(host, task.id);
+    }
+    const held = isLockstep && !task.isInclude ? undefined : new Dict();
+    this.#tasks.set(task.id, { ...section(task.title, task.location), held });
+    if (held === undefined) this.#beginTask();
+  }
+
+  addResult(event: EventOf<'task-result'>): void {
+    if (!this.#tasks.has(event.task.id)) this.startTask({ task: event.task, hosts: [event.host] });
+    const task = this.#tasks.get(event.task.id);
+    for (const ended of [task, this.#play]) ended?.duration.set('end', timestamp());
+    if (task?.held !== undefined) task.held.set(event.host, resultOf(event));
+    else if (task !== undefined) this.stream.put(event.host, resultOf(event));
+  }
+
+  end(rest: Dict): void {
+    this.#endPlay();
+    this.stream.end();
+    for (const [key, value] of rest) this.stream.put(String(key), value);
+    this.stream.end();
+  }
+
+  /** Leaves the stream in the list of plays. */
+  #endPlay(): void {
+    if (!this.#hasBegun) {
+      this.stream.begin('{');
+      this.stream.begin('[', 'plays');
+      this.#hasBegun = true;
+    }
+    if (this.#play === undefined) return;
+    this.#endTasks();
+    this.stream.end();
+    this.stream.put('play', this.#play.head);
+    this.stream.end();
+  }
+
+  #beginTask(): void {
+    this.stream.begin('{');
+    this.stream.begin('{', 'hosts');
+  }
+
+  #endTasks(): void {
+    for (const id of this.#tasks.keys()) this.#endTask(id);
+  }
+
+  #endTask(id: number): void {
+    const task = this.#tasks.get(id);
+    if (task === undefined) return;
+    const { head, held } = task;
+    this.#tasks.delete(id);
+    if (held !== undefined) this.#beginTask();
+    for (const [host, result] of held ?? []) this.stream.put(String(host), result);
+    this.stream.end();
+    this.stream.put('task', head);
+    this.stream.end();
+  }
 }
 
 function section(name: string, location: Location | undefined): Section {
@@ -81,15 +150,11 @@ function resultOf({ result, status, task, durationMs, attempts }: EventOf<'task-
   return shown.set('_tsible', Dict.from({ duration_ms: Math.round(durationMs), attempts }));
 }
 
-function documentOf(plays: Value[], recap: EventOf<'recap'> | undefined, showCustomStats: boolean): Dict {
+function statsOf(hosts: ReadonlyMap<string, HostCounts>): Dict {
   const counts = ({ failed, ...others }: HostCounts): Dict => Dict.from({ ...others, failures: failed });
-  const custom = new Dict(showCustomStats ? recap?.customStats : []);
-  const global = custom.get('_run') ?? new Dict();
-  custom.delete('_run');
-  const stats = new Dict(Array.from(recap?.hosts ?? [], ([host, own]) => [host, counts(own)]));
-  return Dict.from({ plays, stats, custom_stats: custom, global_custom_stats: global });
+  return new Dict(Array.from(hosts, ([host, own]) => [host, counts(own)]));
 }
 
 export function documentText(document: Dict): string {
-  return `${toJson(withTextKeys(document), { indent: '    ', sortKeys: true })}\n`;
+  return `${jsonText(document)}\n`;
 }

@@ -1,5 +1,6 @@
 import type { Location } from '../errors/index.js';
 import type { EventListener, EventOf, Fault } from '../events/index.js';
+import { TextSpool } from './spool.js';
 import { formatFault } from './text/fault.js';
 import { formatJson, visibleResult } from './text/result.js';
 
@@ -9,10 +10,14 @@ interface Case {
   readonly xml: string;
 }
 
+type Totals = Record<Case['verdict'] | 'seconds', number>;
+
 interface Suite {
   readonly name: string;
   readonly timestamp: string;
-  readonly cases: Case[];
+  readonly totals: Totals;
+  /** Of its cases in the spool. */
+  bytes: number;
 }
 
 type Attributes = Readonly<Record<string, string | number | undefined>>;
@@ -24,29 +29,61 @@ const INTERRUPTED: Fault = {
   location: undefined,
 };
 
-/** A suite for each play and a case for each task on each host, written at the run's end. */
+/**
+ * A suite for each play and a case for each task on each host. The totals stand before the cases, so the cases wait in
+ * a spool, and the document is written in pieces at the run's end.
+ */
 export function junitReporter(write: (text: string) => void): EventListener {
   const suites: Suite[] = [];
+  const spool = new TextSpool();
+  const totals = noTotals();
   /** By host. A loop's own result has no fault, so that of its first failed item stands for it. */
   const itemFaults = new Map<string, Fault>();
-  const startSuite = (name: string, cases: Case[]): void =>
-    void suites.push({ name, timestamp: new Date().toISOString(), cases });
   let isInterrupted = false;
 
+  function startSuite(name: string): void {
+    suites.push({ name, timestamp: new Date().toISOString(), totals: noTotals(), bytes: 0 });
+  }
+
+  function add({ verdict, seconds, xml }: Case): void {
+    const suite = suites.at(-1);
+    if (suite === undefined) return;
+    suite.bytes += spool.add(`${xml}\n`);
+    for (const sums of [suite.totals, totals]) {
+      sums[verdict]++;
+      sums.seconds += seconds;
+    }
+  }
+
+  function end(fault: Fault | undefined): void {
+    // A run that did not reach its end must not look like a pass.
+    if (fault !== undefined) {
+      startSuite('tsible');
+      add(runCase(fault));
+    }
+    try {
+      write(`<?xml version="1.0" encoding="UTF-8"?>\n${openingOf('testsuites', attributesOf(totals))}>\n`);
+      for (const { name, timestamp, totals: own, bytes } of suites) {
+        write(`${openingOf('testsuite', { name, timestamp, ...attributesOf(own) })}>\n`);
+        spool.replay(bytes, write);
+        write('</testsuite>\n');
+      }
+      write('</testsuites>\n');
+    } finally {
+      spool.close();
+    }
+  }
+
   return (event) => {
-    if (event.type === 'play-start') startSuite(event.name, []);
+    if (event.type === 'play-start') startSuite(event.name);
     if (event.type === 'interrupt') isInterrupted = true;
     if (event.type === 'item-result' && event.fault && !itemFaults.has(event.host))
       itemFaults.set(event.host, event.fault);
     if (event.type === 'task-result') {
-      suites.at(-1)?.cases.push(taskCase(event, event.fault ?? itemFaults.get(event.host)));
+      add(taskCase(event, event.fault ?? itemFaults.get(event.host)));
       itemFaults.delete(event.host);
     }
-    if (event.type !== 'run-end') return;
-    // A run that did not reach its end must not look like a pass.
-    const fault = event.fault ?? (isInterrupted ? INTERRUPTED : undefined);
-    if (fault !== undefined) startSuite('tsible', [runCase(fault)]);
-    write(documentOf(suites));
+    if (event.type === 'run-end') end(event.fault ?? (isInterrupted ? INTERRUPTED : undefined));
   };
 }
 
@@ -85,26 +122,29 @@ function placeOf(location: Location | undefined): Attributes {
   return { classname: location?.file ?? 'tsible', file: location?.file, line: location?.line };
 }
 
-function documentOf(suites: readonly Suite[]): string {
-  const lines = (parts: readonly string[]): string => `\n${parts.map((part) => `${part}\n`).join('')}`;
-  const written = suites.map(({ name, timestamp, cases }) =>
-    element('testsuite', { name, timestamp, ...totalsOf(cases) }, lines(cases.map(({ xml }) => xml))),
-  );
-  const totals = totalsOf(suites.flatMap(({ cases }) => cases));
-  return `<?xml version="1.0" encoding="UTF-8"?>\n${element('testsuites', totals, lines(written))}\n`;
+function noTotals(): Totals {
+  return { passed: 0, failure: 0, error: 0, skipped: 0, seconds: 0 };
 }
 
-function totalsOf(cases: readonly Case[]): Attributes {
-  const count = (wanted: Case['verdict']): number => cases.filter(({ verdict }) => verdict === wanted).length;
-  const time = cases.reduce((sum, { seconds }) => sum + seconds, 0).toFixed(3);
-  return { tests: cases.length, failures: count('failure'), errors: count('error'), skipped: count('skipped'), time };
+function attributesOf({ passed, failure, error, skipped, seconds }: Totals): Attributes {
+  return {
+    tests: passed + failure + error + skipped,
+    failures: failure,
+    errors: error,
+    skipped,
+    time: seconds.toFixed(3),
+  };
 }
 
 function element(tag: string, attributes: Attributes, content = ''): string {
+  return `${openingOf(tag, attributes)}${content === '' ? '/>' : `>${content}</${tag}>`}`;
+}
+
+function openingOf(tag: string, attributes: Attributes): string {
   const written = Object.entries(attributes).flatMap(([name, value]) =>
     value === undefined ? [] : ` ${name}="${escapeXml(String(value)).replace(/[\n\t]/g, reference)}"`,
   );
-  return `<${tag}${written.join('')}${content === '' ? '/>' : `>${content}</${tag}>`}`;
+  return `<${tag}${written.join('')}`;
 }
 
 /** XML has no way to hold most control characters, so those are written out as escapes. */

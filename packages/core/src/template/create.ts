@@ -44,7 +44,7 @@ export function createTemplar(environment: TemplateEnvironment, plugins: Plugins
     },
     test: (condition, context) => run(context, condition.position, (render) => testCondition(render, condition)),
     renderFile: (path, context, options = {}) =>
-      run(context, undefined, (render) => printed(renderTemplateFile(render, path, context.scope, options))),
+      run(context, undefined, (render) => render.noteResult(printed(renderTemplateFile(render, path, context.scope, options)))),
     loopItems: (terms, lookup, context) =>
       run(context, positionOf(terms), (render) => loopItems(render, terms, lookup)),
     lookupNames: () => plugins.lookups.names(),
@@ -74,7 +74,7 @@ async function resultOf(
     render.olderReading = new OlderReading();
     render.rewind();
     const warn = (message: string): void => render.environment.warn(message, position);
-    return complete(render, position, () => withMarkers(compute, marks, warn));
+    return complete(render, position, () => render.noteResult(withMarkers(compute, marks, warn)));
   }
 }
 
@@ -82,7 +82,7 @@ function finishResult(render: Render, value: Value, position: Position | undefin
   if (isRange(value)) {
     render.environment.warn('A range is used as a list, which Ansible 2.19 and later refuse. Add | list.', position);
   }
-  return finish(value);
+  return render.noteResult(finish(value));
 }
 
 function testCondition(render: Render, condition: Expression): boolean {

@@ -1,5 +1,5 @@
 import type { Position } from '../errors/index.js';
-import type { Expression, Raw, Scope, TemplateFileOptions, Value } from '../values/index.js';
+import type { Expression, Raw, Scope, Secrets, TemplateFileOptions, Value } from '../values/index.js';
 
 /** What templates need from the rest of a run. It is passed in, so that this folder imports none of it. */
 export interface TemplateEnvironment {
@@ -16,6 +16,8 @@ export interface TemplateEnvironment {
   readonly isInert?: boolean;
   /** Tells the run of text that it must mask. */
   noteSecret(text: string): void;
+  /** Is told which of a vault's ordinary words a render read, and what it made of them. */
+  readonly secrets?: Pick<Secrets, 'collectWords' | 'noteRendered'>;
   /** Whether exactly this text was loaded from the user's own files, so that it may be evaluated as an expression. */
   isProjectText(text: string): boolean;
   matchHosts(pattern: string): readonly string[];

@@ -18,6 +18,7 @@ export function decodeLossless(bytes: Buffer): string {
 }
 
 export function encodeLossless(text: string): Buffer {
+  if (!ESCAPED_BYTE.test(text)) return Buffer.from(text);
   const pieces = text.split(ESCAPED_BYTE);
   return Buffer.concat(
     pieces.map((piece, at) => (at % 2 === 0 ? Buffer.from(piece) : Buffer.of(piece.charCodeAt(0) - ESCAPE_BASE))),

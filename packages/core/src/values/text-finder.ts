@@ -1,55 +1,87 @@
-const BASE = 31;
+/** A longer string is sought in pieces, which bounds the work at each place of a text. */
+const PIECE = 256;
+/** How many characters the quick test of a place looks at. No string is shorter. */
+const PROBE = 4;
 
-/** Finds any of many strings in one pass over a text, by a rolling hash of their first characters. */
-export class TextFinder {
-  readonly #byHash = new Map<number, Set<string>>();
-  /** What the first character of a window counts for in its hash. */
-  readonly #leading: number;
+/** A node of a radix tree. `label` is the text between its parent and itself. */
+interface Node<Tag> {
+  label: string;
+  tag: Tag | undefined;
+  children: Map<number, Node<Tag>> | undefined;
+}
 
-  /** Strings shorter than `window` are not sought. */
-  constructor(private readonly window: number) {
-    this.#leading = Array.from({ length: window - 1 }).reduce<number>((power) => Math.imul(power, BASE), 1);
+/** Finds any of many strings, in time that grows with the text and not with their number. */
+export class TextFinder<Tag> {
+  readonly #root: Node<Tag> = { label: '', tag: undefined, children: undefined };
+  #starts: Uint8Array | undefined;
+
+  /** `choose` picks the tag of a string that is added twice. */
+  constructor(private readonly choose: (earlier: Tag, later: Tag) => Tag) {}
+
+  add(sought: string, tag: Tag): void {
+    if (sought.length < PROBE) return;
+    // The pieces overlap, so that their matches join up.
+    for (let at = 0; at + PIECE < sought.length; at += PIECE - 1) this.#insert(sought.slice(at, at + PIECE), tag);
+    this.#insert(sought.slice(-PIECE), tag);
   }
 
-  add(sought: string): void {
-    if (sought.length < this.window) return;
-    let hash = 0;
-    for (let at = 0; at < this.window; at++) hash = (Math.imul(hash, BASE) + sought.charCodeAt(at)) | 0;
-    this.#byHash.set(hash, (this.#byHash.get(hash) ?? new Set<string>()).add(sought));
-  }
-
-  /** The stretches of the text that they cover, in order, with those that overlap joined. */
-  find(text: string): [from: number, to: number][] {
-    const ranges: [number, number][] = [];
-    for (let at = 0, hash = 0; at < text.length; at++) {
-      hash = (Math.imul(hash, BASE) + text.charCodeAt(at)) | 0;
-      const start = at + 1 - this.window;
-      if (start < 0) continue;
-      const candidates = this.#byHash.get(hash);
-      if (candidates !== undefined) cover(ranges, text, start, candidates);
-      hash = (hash - Math.imul(this.#leading, text.charCodeAt(start))) | 0;
+  /** Calls `found` for every match, in the order of their starts. */
+  find(text: string, found: (from: number, to: number, tag: Tag) => void): void {
+    const starts = this.#starts;
+    if (starts === undefined) return;
+    for (let from = 0; from + PROBE <= text.length; from++) {
+      if (starts[hashAt(text, from)] === 0) continue;
+      let to = from;
+      let node = this.#root.children?.get(text.charCodeAt(to));
+      while (node !== undefined && text.startsWith(node.label, to)) {
+        to += node.label.length;
+        if (node.tag !== undefined) found(from, to, node.tag);
+        node = node.children?.get(text.charCodeAt(to));
+      }
     }
-    return ranges;
   }
 
-  /** Where the end of the text starts to be the beginning of one of them; its length if it is not. */
+  /** Where the end of the text starts to be the beginning of one of the strings; its length if it is not. */
   openStart(text: string): number {
-    let open = text.length;
-    for (const sought of [...this.#byHash.values()].flatMap((strings) => [...strings])) {
-      let start = text.indexOf(sought.charAt(0), text.length - sought.length + 1);
-      while (start !== -1 && start < open && !sought.startsWith(text.slice(start)))
-        start = text.indexOf(sought.charAt(0), start + 1);
-      if (start !== -1) open = Math.min(open, start);
+    for (let from = Math.max(0, text.length - PIECE); from < text.length; from++)
+      if (this.#continues(text.slice(from))) return from;
+    return text.length;
+  }
+
+  #continues(start: string): boolean {
+    let rest = start;
+    let node = this.#root.children?.get(rest.charCodeAt(0));
+    while (node !== undefined && rest.length > node.label.length && rest.startsWith(node.label)) {
+      rest = rest.slice(node.label.length);
+      node = node.children?.get(rest.charCodeAt(0));
     }
-    return open;
+    return node?.label.startsWith(rest) === true && (rest !== node.label || node.children !== undefined);
+  }
+
+  #insert(sought: string, tag: Tag): void {
+    this.#starts ??= new Uint8Array(1 << 16);
+    this.#starts[hashAt(sought, 0)] = 1;
+    let node = this.#root;
+    for (let at = 0; at < sought.length; at += node.label.length) node = childFor(node, sought.slice(at));
+    node.tag = node.tag === undefined ? tag : this.choose(node.tag, tag);
   }
 }
 
-function cover(ranges: [number, number][], text: string, start: number, candidates: Iterable<string>): void {
-  for (const sought of candidates) {
-    if (!text.startsWith(sought, start)) continue;
-    const last = ranges.at(-1);
-    if (last !== undefined && start < last[1]) last[1] = Math.max(last[1], start + sought.length);
-    else ranges.push([start, start + sought.length]);
-  }
+/** The child whose label is a prefix of `rest`. It is made, or split from a longer one, if there is none. */
+function childFor<Tag>(parent: Node<Tag>, rest: string): Node<Tag> {
+  parent.children ??= new Map();
+  const child = parent.children.get(rest.charCodeAt(0)) ?? { label: rest, tag: undefined, children: undefined };
+  parent.children.set(rest.charCodeAt(0), child);
+  if (rest.startsWith(child.label)) return child;
+  let shared = 1;
+  while (child.label[shared] === rest[shared]) shared++;
+  const lower = { ...child, label: child.label.slice(shared) };
+  const children = new Map([[lower.label.charCodeAt(0), lower]]);
+  return Object.assign(child, { label: rest.slice(0, shared), tag: undefined, children });
+}
+
+function hashAt(text: string, at: number): number {
+  let hash = 0;
+  for (let next = at; next < at + PROBE; next++) hash = Math.imul(hash, 41) + text.charCodeAt(next);
+  return hash & 0xffff;
 }

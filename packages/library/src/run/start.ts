@@ -38,12 +38,18 @@ export function startRun<Options extends RunOptions>(options: Options, shapes: S
     session.outlet.open(options);
     return work(session, { stopSignal, pace });
   };
-  const result = conclude(session, options?.keepResults ?? true, checked).finally(() => queue.close());
+  const abandoned = new AbortController();
+  const unlessAbandoned = (): Promise<EngineResult> => abortable(checked(), abandoned.signal);
+  const result = conclude(session, options?.keepResults ?? true, unlessAbandoned).finally(() => queue.close());
   // A caller who only reads the events gets the error there, and must not lose the process to it.
   result.catch(() => {});
   return {
     result,
     kill,
+    abandon() {
+      kill();
+      abandoned.abort();
+    },
     [Symbol.asyncIterator]() {
       if (queue.hasReader) throw publicError(new UsageError('events-taken', "A run's events can be read only once."));
       return endingWith(queue.read(), result);
@@ -71,6 +77,7 @@ async function conclude(
   const fault = error && { code: error.code, message: error.message, hint: error.hint, location: error.position };
   outlet.emit({ type: 'run-end', exitCode: error?.exitCode ?? exitCode, durationMs, fault });
   outlet.isOver = true;
+  await outlet.flush();
   if (error !== undefined || outlet.failure !== undefined) throw error ?? publicError(outlet.failure);
   const byHost = Array.from(hosts, ([host, counts]) => [host, { counts, tasks: tasks?.get(host) ?? [] }]);
   return {

@@ -1,6 +1,7 @@
 import {
   type RunEvent as EngineEvent,
   type EventListener,
+  jsonReporter,
   junitReporter,
   maskEvent,
   type Settings,
@@ -8,8 +9,8 @@ import {
 import { reasonOf, Secrets, TsibleError } from '@tsible/core/module';
 import { isPublished, publicEvent } from '../boundary/events.js';
 import type { RunEvent } from '../types/events.js';
-import type { VaultOptions } from '../types/options.js';
-import { configuredReporters } from './reports.js';
+import type { Report, VaultOptions } from '../types/options.js';
+import { configuredReporters, documentReporter } from './reports.js';
 
 /** `published` makes the public form when it is first asked for, since most runs have no reader for most events. */
 export type Subscriber = (published: () => RunEvent, event: EngineEvent) => void;
@@ -19,7 +20,10 @@ export class Outlet {
   readonly secrets = new Secrets();
   readonly #reporters = new Set<EventListener>();
   readonly #subscribers = new Set<Subscriber>();
-  #diffContext = 0;
+  readonly #pendingWrites = new Set<Promise<unknown>>();
+  #reports: readonly Report[] = [];
+  #hasEnded = false;
+  #settings: Settings | undefined;
   /** The first error that a listener of the caller threw. That listener hears no more. */
   failure: TsibleError | undefined;
   /** The call's outcome has been decided. */
@@ -31,32 +35,69 @@ export class Outlet {
     this.#subscribers.add(subscriber);
   }
 
-  /** Those that need no settings, so that they also tell of a run whose settings are wrong. */
+  /** Attaches the reporters that need no settings, so that they can report a configuration error. */
   open(options: VaultOptions): void {
     if (options.onEvent !== undefined) this.subscribe((published) => options.onEvent?.(published()));
-    for (const report of options.reports ?? []) {
+    this.#reports = (options.reports ?? []).map((report) => this.#watched(report));
+    const json = (write: (text: string) => void) => jsonReporter(write, () => this.#settings?.showCustomStats ?? false);
+    for (const report of this.#reports) {
       if (report.format === 'jsonl') this.subscribe((published) => report.write(`${JSON.stringify(published())}\n`));
-      if (report.format === 'junit') this.#reporters.add(junitReporter((text) => report.write(text)));
+      if (report.format === 'json') this.#reporters.add(documentReporter(report, json));
+      if (report.format === 'junit') this.#reporters.add(documentReporter(report, junitReporter));
     }
   }
 
-  configure({ reports = [] }: VaultOptions, settings: Settings): void {
-    this.#diffContext = settings.diffContext;
-    for (const reporter of configuredReporters(reports, settings, this.warn)) this.#reporters.add(reporter);
+  configure(settings: Settings): void {
+    this.#settings = settings;
+    for (const reporter of configuredReporters(this.#reports, settings, this.warn)) this.#reporters.add(reporter);
+  }
+
+  /** Resolves when every promise that a report's `write` gave has settled. */
+  async flush(): Promise<void> {
+    await Promise.all(this.#pendingWrites);
   }
 
   readonly warn = (message: string): void =>
     this.emit({ type: 'warning', message, isDeprecation: false, location: undefined });
 
   readonly emit: EventListener = (unmasked) => {
+    // The work of an abandoned run may go on after its last event.
+    if (this.#hasEnded) return;
+    this.#hasEnded = unmasked.type === 'run-end';
     const event = maskEvent(unmasked, this.secrets);
     this.#tell(this.#reporters, (reporter) => reporter(event));
     if (!isPublished(event)) return;
     const time = Date.now();
     let made: RunEvent | undefined;
-    const published = (): RunEvent => (made ??= publicEvent(event, time, this.#diffContext));
+    const published = (): RunEvent => (made ??= publicEvent(event, time, this.#settings?.diffContext ?? 0));
     this.#tell(this.#subscribers, (subscriber) => subscriber(published, event));
   };
+
+  /** A `write` that rejects fails the call as one that throws does, and its report gets no more text. */
+  #watched(report: Report): Report {
+    let isBroken = false;
+    const watch = (write: (text: string) => unknown) => (text: string) => {
+      const writing = isBroken ? undefined : write(text);
+      if (!(writing instanceof Promise)) return;
+      const pending: Promise<unknown> = writing
+        .catch((cause: unknown) => {
+          isBroken = true;
+          this.#fail(cause);
+        })
+        .then(() => this.#pendingWrites.delete(pending));
+      this.#pendingWrites.add(pending);
+    };
+    return {
+      format: report.format,
+      isStreaming: report.isStreaming,
+      hasColor: report.hasColor,
+      write: watch((text) => report.write(text)),
+      ...(report.writeError && { writeError: watch((text) => report.writeError?.(text)) }),
+      get columns() {
+        return report.columns;
+      },
+    };
+  }
 
   /** An error must not reach the engine, which would leave a task half done. */
   #tell<Listener>(listeners: Set<Listener>, tell: (listener: Listener) => unknown): void {
@@ -74,6 +115,10 @@ export class Outlet {
     if (!listeners.delete(listener)) return;
     // No result is left to carry it, so it stays the caller's own unhandled rejection.
     if (this.isOver) throw cause;
+    this.#fail(cause);
+  }
+
+  #fail(cause: unknown): void {
     this.failure ??= new TsibleError('listener-failed', `A reader of the events failed: ${reasonOf(cause)}`, { cause });
     this.onFailure();
   }

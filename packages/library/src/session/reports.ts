@@ -2,7 +2,6 @@ import {
   type EventListener,
   formatFault,
   hasCallback,
-  jsonReporter,
   logOutput,
   type Output,
   Screen,
@@ -30,10 +29,21 @@ export function configuredReporters(
 function reportersOf(report: Report, settings: Settings): EventListener[] {
   const screen = new Screen(outputOf(report), settings);
   if (report.format === 'text') return textReporters(screen, { ...settings, isStreaming: report.isStreaming ?? false });
-  return [
-    ...(report.writeError === undefined ? [] : [warningReporter(screen), summaryReporter(screen)]),
-    ...(report.format === 'json' ? [jsonReporter((text) => report.write(text), settings)] : []),
-  ];
+  return report.writeError === undefined ? [] : [warningReporter(screen), summaryReporter(screen)];
+}
+
+/** A JSON or JUnit document goes to `write` in one piece at the run's end, unless the report takes it in many. */
+export function documentReporter(
+  report: Report,
+  reporterFor: (write: (text: string) => void) => EventListener,
+): EventListener {
+  if (report.isStreaming) return reporterFor((text) => report.write(text));
+  const pieces: string[] = [];
+  const reporter = reporterFor((text) => pieces.push(text));
+  return (event) => {
+    reporter(event);
+    if (event.type === 'run-end') report.write(pieces.splice(0).join(''));
+  };
 }
 
 function outputOf(report: Report): Output {

@@ -43,7 +43,7 @@ export class Session {
           warnings.push({ type: 'warning', message, isDeprecation: false, location: position?.locate() }),
       }),
     );
-    outlet.configure(options, settings);
+    outlet.configure(settings);
     warnings.forEach(outlet.emit);
     interruption.follow(options.signal);
     interruption.stopSignal.throwIfAborted();
@@ -77,6 +77,7 @@ export async function inSession<Options extends VaultOptions, T>(
     checkOptions(options, shapes);
     session.outlet.open(options);
     const answer = await work(session);
+    await session.outlet.flush();
     if (session.outlet.failure !== undefined) throw session.outlet.failure;
     return answer;
   } catch (error) {

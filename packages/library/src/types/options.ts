@@ -22,7 +22,7 @@ export interface Report {
   write(text: string): void;
   /** Gets the warnings and the summary of failures, as text. Without it, `text` writes them with the rest. */
   writeError?(text: string): void;
-  /** For `text`: also print what programs on the hosts print, as it arrives. */
+  /** For `text`: also print what programs on the hosts print. For `json` and `junit`: write in pieces, and keep none in memory. */
   readonly isStreaming?: boolean | undefined;
   readonly hasColor?: boolean | undefined;
   /** The width, if it is a terminal. Control characters from a host are then shown as escapes. */

@@ -7,4 +7,6 @@ export interface Run extends AsyncIterable<RunEvent> {
   readonly result: Promise<RunResult>;
   /** Ends the run at once, and kills its commands on the hosts. To let them finish, abort `signal` instead. */
   kill(): void;
+  /** As `kill`, but the reports and `result` are completed now, without waiting for a host that does not answer. */
+  abandon(): void;
 }

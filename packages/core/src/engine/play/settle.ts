@@ -10,15 +10,24 @@ export interface Finished {
   readonly outcome: Outcome;
 }
 
-/** Reports one host's result as soon as it is known. A notification of no handler ends the run instead. */
-export async function reportOutcome({ job, outcome }: Finished): Promise<void> {
+/** Reports one host's result as soon as it is known. A notification of no handler then ends the run. */
+export async function reportOutcome(finished: Finished): Promise<void> {
+  const { job, outcome } = finished;
   const { batch, host, leaf } = job;
   if (statusOf(outcome) === 'changed') {
     for (const name of outcome.notify) {
-      await batch.handlers.check(name, leaf.position);
+      await batch.handlers.check(name, leaf.position).catch((error: unknown) => {
+        emitResult(finished, true);
+        throw error;
+      });
       batch.ledger.notify(host, name);
     }
   }
+  emitResult(finished, false);
+}
+
+function emitResult({ job, outcome }: Finished, endsRun: boolean): void {
+  const { batch, host } = job;
   if (job.isReplayed) return;
   batch.run.emit({
     type: 'task-result',
@@ -31,6 +40,7 @@ export async function reportOutcome({ job, outcome }: Finished): Promise<void> {
     durationMs: performance.now() - job.startedAt,
     roundTrips: job.roundTrips,
     isBridged: job.isBridged,
+    endsRun,
   });
 }
 

@@ -242,6 +242,7 @@ export class Project {
           return plain;
         },
         isInert: this.options.isInert ?? false,
+        secrets,
         noteSecret: (text) => secrets.add(text),
         isProjectText: (text) => this.loader.isProjectText(text),
         matchHosts: (pattern) => this.selection.namesMatching(pattern),

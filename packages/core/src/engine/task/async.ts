@@ -11,7 +11,7 @@ import {
   writeJob,
 } from '../../host/index.js';
 import { convert, ModuleError } from '../../module/index.js';
-import { Dict, toJson } from '../../values/index.js';
+import { Dict, encodeLossless, toJson } from '../../values/index.js';
 import { asyncDirectoryOf } from './controller.js';
 import { withDeadline } from './deadline.js';
 import { type Call, invoke } from './invoke.js';
@@ -169,7 +169,7 @@ async function awaitExit(job: AsyncJob, host: Host, signal: AbortSignal): Promis
     if (exit === undefined && !isLastCheck) continue;
     if (exit !== undefined) await removeJob(host, job.path);
     if (exit === undefined || exit.timedOut) throw tooSlow(job);
-    return { ...exit, stdoutBytes: Buffer.from(exit.stdout) };
+    return { ...exit, stdoutBytes: encodeLossless(exit.stdout) };
   }
 }
 

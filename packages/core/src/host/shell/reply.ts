@@ -1,4 +1,5 @@
 import { LIMITS, type Limit } from '../../errors/index.js';
+import { decodeLossless } from '../../values/index.js';
 import type { CommandResult } from '../host.js';
 import { MarkedStream } from './marked-stream.js';
 
@@ -122,10 +123,10 @@ function toResult({ stdout, stderr, rc = -1, refusal }: Outcome): CommandResult 
     rc,
     // Decoded on demand, since the bytes may be a large file.
     get stdout() {
-      text ??= stdoutBytes.toString();
+      text ??= decodeLossless(stdoutBytes);
       return text;
     },
-    stderr: Buffer.concat(stderr).toString(),
+    stderr: decodeLossless(Buffer.concat(stderr)),
     stdoutBytes,
   };
 }

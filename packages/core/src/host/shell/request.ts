@@ -1,5 +1,5 @@
 import { ValueError } from '../../errors/index.js';
-import { quoteShellWord } from '../../values/index.js';
+import { encodeLossless, quoteShellWord } from '../../values/index.js';
 import type { Stream } from '../host.js';
 
 /** Larger input is sent raw, which takes one more exchange but spares the shell from parsing it. */
@@ -69,7 +69,7 @@ function setupText({ cwd, env = {} }: Job): string {
 
 function withInput(command: string, stdin: Job['stdin'], payloads: Payload[]): string {
   if (stdin === undefined || stdin.length === 0) return `${command} </dev/null`;
-  const bytes = typeof stdin === 'string' ? Buffer.from(stdin) : stdin;
+  const bytes = typeof stdin === 'string' ? encodeLossless(stdin) : stdin;
   if (bytes instanceof Uint8Array && bytes.length <= INLINE_INPUT_BYTES) {
     return `printf '${printfFormat(Buffer.from(bytes))}' | ${command}`;
   }

@@ -1,5 +1,6 @@
 import { reasonOf, TsibleError } from '../../errors/index.js';
 import type { Channel } from '../../transport/index.js';
+import { encodeLossless } from '../../values/index.js';
 import type { Stream } from '../host.js';
 import type { MarkedStream } from './marked-stream.js';
 
@@ -27,7 +28,7 @@ export class Wire {
   }
 
   write(data: string | Uint8Array): void {
-    this.channel.stdin.write(data);
+    this.channel.stdin.write(typeof data === 'string' ? encodeLossless(data) : data);
   }
 
   /** Writes a stream as fast as the channel takes it. A byte beyond its length would be run as a command, so none is sent. */

@@ -1,5 +1,6 @@
 import type { EventListener } from '../../events/index.js';
 import { jsonReporter } from '../json.js';
+import { TextSpool } from '../spool.js';
 import { briefReporter } from './brief.js';
 import { warningReporter } from './fault.js';
 import type { TextOptions } from './options.js';
@@ -43,16 +44,16 @@ export function textReporters(screen: Screen, options: TextOptions & Callbacks):
   ];
   const style = shortName(options.stdoutCallback);
   const playbook = (own: Partial<TextOptions>): EventListener[] => [
-    playbookReporter(screen, { ...options, ...own }),
+    withoutFatalResult(playbookReporter(screen, { ...options, ...own })),
     ...extras,
     summaryReporter(screen),
   ];
   switch (style) {
     case 'json':
-      return [warningReporter(screen), jsonReporter((text) => screen.painted(text), options)];
+      return [warningReporter(screen), jsonCallback(screen, options)];
     case 'minimal':
     case 'oneline':
-      return [briefReporter(screen, options, style), ...extras];
+      return [withoutFatalResult(briefReporter(screen, options, style)), ...extras];
     case 'yaml':
       return playbook({ resultFormat: 'yaml' });
     case 'skippy':
@@ -60,6 +61,28 @@ export function textReporters(screen: Screen, options: TextOptions & Callbacks):
     default:
       return playbook({});
   }
+}
+
+/** As in Ansible, the document comes at the end, after any warning or question, and not at all if no play began. */
+function jsonCallback(screen: Screen, { showCustomStats }: TextOptions): EventListener {
+  const spool = new TextSpool();
+  let [bytes, isWanted] = [0, false];
+  const keep = (text: string): void => {
+    bytes += spool.add(text);
+  };
+  const reporter = jsonReporter(keep, () => showCustomStats);
+  return (event) => {
+    reporter(event);
+    isWanted ||= event.type === 'play-start' || (event.type === 'run-start' && event.slice !== undefined);
+    if (event.type !== 'run-end') return;
+    if (isWanted) spool.replay(bytes, (text) => screen.raw(text));
+    spool.close();
+  };
+}
+
+/** Ansible prints no line for the result that ends a run with an error. */
+function withoutFatalResult(reporter: EventListener): EventListener {
+  return (event) => (event.type === 'task-result' && event.endsRun ? undefined : reporter(event));
 }
 
 function configReporter(screen: Screen): EventListener {

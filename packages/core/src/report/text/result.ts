@@ -36,8 +36,10 @@ export function formatResult(event: ResultEvent, options: TextOptions, isIndente
   return formatJson(result, (options.prettyResults ?? (isIndented || options.verbosity > 2)) ? '    ' : undefined);
 }
 
+/** As in Ansible, a byte that is not UTF-8 is shown as a question mark. */
 export function formatJson(value: Value, indent: string | undefined): string {
-  return toJson(withTextKeys(value), { indent, sortKeys: true, ensureAscii: false });
+  const json = toJson(withTextKeys(value), { indent, sortKeys: true, ensureAscii: false });
+  return json.includes('\\udc') ? json.replace(/\\(?:\\|udc..)/g, (found) => (found.length === 2 ? found : '?')) : json;
 }
 
 function formatYaml(result: Dict, isPretty: boolean): string {

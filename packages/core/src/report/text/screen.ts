@@ -52,6 +52,11 @@ export class Screen {
     this.output.out(text.endsWith('\n') ? text : `${text}\n`);
   }
 
+  /** For a piece of text that is ready for any terminal, and need not end a line. */
+  raw(text: string): void {
+    this.output.out(text);
+  }
+
   banner(title: string): void {
     this.line(`\n${this.padded(title, '*')}`);
   }
@@ -66,7 +71,9 @@ export class Screen {
   }
 
   paint(text: string, tone?: Tone): string {
-    const safe = this.output.isTerminal ? withVisibleControls(text) : text;
+    // As in Ansible, a byte that is not UTF-8 is shown as a question mark.
+    const whole = text.replace(/\p{Cs}/gu, '?');
+    const safe = this.output.isTerminal ? withVisibleControls(whole) : whole;
     if (tone === undefined || !this.output.hasColor) return safe;
     const code = colorCode(this.palette[`${tone}Color`]);
     return safe.replace(/[^\n]+/g, (line) => `\x1b[${code}m${line}\x1b[0m`);

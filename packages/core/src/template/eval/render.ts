@@ -37,6 +37,8 @@ export class Render {
   effort = new Effort();
   /** The text of each inline vault that has been read. */
   readonly decrypted: string[] = [];
+  /** The secrets that it has read, of those that are masked only where they stand alone. */
+  readonly #secretWords = new Set<string>();
   /** Set once a template changes a list or dict: from then on, each template reads copies of the variables. */
   copiesVariables = false;
   olderReading = new OlderReading();
@@ -71,6 +73,7 @@ export class Render {
 
   variable(name: string, scope: Scope, usedAt?: () => Position | undefined): Value | undefined {
     const raw = scope.get(name);
+    if (raw !== undefined) this.environment.secrets?.collectWords(raw, this.#secretWords);
     if (typeof raw === 'string') return looksLikeData(raw) ? this.#asLegacyData(raw, usedAt?.()) : raw;
     const value = raw === undefined ? undefined : this.resolve(raw, scope);
     if (typeof value === 'string' && isPasswordVariable(name)) this.environment.noteSecret(value);
@@ -85,6 +88,12 @@ export class Render {
 
   runFile(path: string, scope: Scope, options: FileOptions): Value {
     return this.#asLegacyData(renderTemplateFile(this, path, scope, options), undefined);
+  }
+
+  /** A template may have joined a secret to other letters, and it must be masked there too. */
+  noteResult<T extends Value>(result: T): T {
+    if (this.#secretWords.size > 0) this.environment.secrets?.noteRendered(this.#secretWords, result);
+    return result;
   }
 
   evaluation(scope: Scope, locate: (offset: number) => Position | undefined): Evaluation {
@@ -118,6 +127,7 @@ export class Render {
     if (preparing !== undefined) throw new Interruption(preparing);
     const text = vaulted.decrypt();
     this.decrypted.push(text);
+    this.environment.secrets?.collectWords(text.trim(), this.#secretWords);
     return text;
   }
 
