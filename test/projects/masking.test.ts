@@ -174,3 +174,14 @@ test('slurp hides an encrypted file that is not text, and a key that a template 
 
   expect(stdout.match(/(?<="content": ")[^"]*/g)).toEqual(['a2V5OiB8CiAg********ogI********K', '********']);
 });
+
+test('the variables of an encrypted playbook are masked, and the names of its tasks are not', () => {
+  const { run } = project({
+    pw: 'pw',
+    'play.yml': play('- {name: Tell the word, command: "echo {{ word }}", vars: {word: MARKER-123}}'),
+  });
+
+  const { stdout } = run('tsible-vault encrypt --vault-id pw play.yml; tsible-playbook play.yml --vault-id pw -v');
+
+  expect(stdout).toMatch(/TASK \[Tell the word\].*"stdout": "\*{8}"/s);
+});

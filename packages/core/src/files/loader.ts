@@ -95,8 +95,8 @@ export class Loader {
     const json = parseIfJson(source.text);
     const content = json === undefined ? loadYaml(source, this.#meaning) : this.trust(json, new Position(source, 0));
     if (json !== undefined && content instanceof Dict) placeAt(content, new Position(source, 0));
-    // A list is a playbook or a file of tasks, whose text is not data.
-    if (content instanceof Dict) this.noteVariables(content, source);
+    // A list is a playbook or a file of tasks, of which only the variables are data.
+    if (this.isFromVault(source)) this.noteVariables(content instanceof Dict ? content : variablesIn(content), source);
     if (/ansible_\w*(?:pass|private_key)/.test(source.text)) this.options.secrets.addPasswordsIn(content);
     return content;
   }
@@ -155,4 +155,13 @@ export class Loader {
     };
     return new Vaulted(ciphertext, decrypt, preparation);
   }
+}
+
+/** The values under `vars` and `set_fact` in a playbook or a file of tasks. */
+function variablesIn(raw: Raw): Raw[] {
+  if (Array.isArray(raw)) return raw.flatMap(variablesIn);
+  if (!(raw instanceof Dict)) return [];
+  return [...raw].flatMap(([key, item]) =>
+    /^(?:vars|(?:.+\.)?set_fact)$/.test(String(key)) ? [item] : variablesIn(item),
+  );
 }
