@@ -15,7 +15,13 @@ export class JsonStream {
   }
 
   put(key: string, value: Value): void {
-    this.write(`${this.#lead(key)}${jsonText(value).replaceAll('\n', this.#newline())}`);
+    this.putText(key, (write) => write(jsonText(value)));
+  }
+
+  /** `produce` gives the value's `jsonText`, in any number of pieces. */
+  putText(key: string, produce: (write: (piece: string) => void) => void): void {
+    this.write(this.#lead(key));
+    produce((piece) => this.write(piece.replaceAll('\n', this.#newline())));
   }
 
   end(): void {

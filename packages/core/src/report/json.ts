@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import type { Location } from '../errors/index.js';
 import type { EventListener, EventOf, HostCounts } from '../events/index.js';
-import { Dict } from '../values/index.js';
+import { compareText, Dict } from '../values/index.js';
 import { RunningCounts } from './counts.js';
 import { JsonStream, jsonText } from './json-stream.js';
 import { sliceMark } from './slice-mark.js';
+import { TextSpool } from './spool.js';
 
 /** A play or a task, as the document describes it. */
 interface Section {
@@ -14,11 +15,12 @@ interface Section {
 }
 
 interface OpenTask extends Section {
-  /** Results that wait for the task's end; `undefined` where each is written as it comes. */
-  readonly held: Dict | undefined;
+  /** Its results wait here for its end, so that the hosts can be written in order. */
+  readonly spool: TextSpool;
+  readonly results: Map<string, readonly [from: number, to: number]>;
 }
 
-/** One document in the shape that Ansible's `json` callback gives. It is written as the run goes, and `run-end` completes it. */
+/** One document in the shape that Ansible's `json` callback gives. It is written task by task, and `run-end` completes it. */
 export function jsonReporter(write: (text: string) => void, showsCustomStats: () => boolean): EventListener {
   const document = new PlaysWriter(new JsonStream(write));
   const counts = new RunningCounts();
@@ -66,7 +68,7 @@ class PlaysWriter {
     this.stream.begin('[', 'tasks');
   }
 
-  /** Under `free`, tasks overlap, so each is held until its host begins the next. An include may report a host twice. */
+  /** Under `free`, tasks overlap, so each is held until its host begins the next. */
   startTask({ task, hosts }: Pick<EventOf<'task-start'>, 'task' | 'hosts'>): void {
     if (this.#play === undefined) return;
     const { isLockstep } = this.#play;
@@ -75,17 +77,17 @@ class PlaysWriter {
       this.#endTask(this.#latest.get(host) ?? task.id);
       this.#latest.set(host, task.id);
     }
-    const held = isLockstep && !task.isInclude ? undefined : new Dict();
-    this.#tasks.set(task.id, { ...section(task.title, task.location), held });
-    if (held === undefined) this.#beginTask();
+    this.#tasks.set(task.id, { ...section(task.title, task.location), spool: new TextSpool(), results: new Map() });
   }
 
   addResult(event: EventOf<'task-result'>): void {
     if (!this.#tasks.has(event.task.id)) this.startTask({ task: event.task, hosts: [event.host] });
     const task = this.#tasks.get(event.task.id);
+    if (task === undefined) return;
     for (const ended of [task, this.#play]) ended?.duration.set('end', timestamp());
-    if (task?.held !== undefined) task.held.set(event.host, resultOf(event));
-    else if (task !== undefined) this.stream.put(event.host, resultOf(event));
+    const from = task.spool.length;
+    task.spool.add(jsonText(resultOf(event)));
+    task.results.set(event.host, [from, task.spool.length]);
   }
 
   end(rest: Dict): void {
@@ -109,11 +111,6 @@ class PlaysWriter {
     this.stream.end();
   }
 
-  #beginTask(): void {
-    this.stream.begin('{');
-    this.stream.begin('{', 'hosts');
-  }
-
   #endTasks(): void {
     for (const id of this.#tasks.keys()) this.#endTask(id);
   }
@@ -121,10 +118,13 @@ class PlaysWriter {
   #endTask(id: number): void {
     const task = this.#tasks.get(id);
     if (task === undefined) return;
-    const { head, held } = task;
+    const { head, spool, results } = task;
     this.#tasks.delete(id);
-    if (held !== undefined) this.#beginTask();
-    for (const [host, result] of held ?? []) this.stream.put(String(host), result);
+    this.stream.begin('{');
+    this.stream.begin('{', 'hosts');
+    for (const [host, [from, to]] of [...results].sort(([a], [b]) => compareText(a, b)))
+      this.stream.putText(host, (write) => spool.replay(from, to, write));
+    spool.close();
     this.stream.end();
     this.stream.put('task', head);
     this.stream.end();

@@ -16,8 +16,8 @@ interface Suite {
   readonly name: string;
   readonly timestamp: string;
   readonly totals: Totals;
-  /** Of its cases in the spool. */
-  bytes: number;
+  /** Where its cases begin in the spool. */
+  readonly start: number;
 }
 
 type Attributes = Readonly<Record<string, string | number | undefined>>;
@@ -42,13 +42,13 @@ export function junitReporter(write: (text: string) => void): EventListener {
   let isInterrupted = false;
 
   function startSuite(name: string): void {
-    suites.push({ name, timestamp: new Date().toISOString(), totals: noTotals(), bytes: 0 });
+    suites.push({ name, timestamp: new Date().toISOString(), totals: noTotals(), start: spool.length });
   }
 
   function add({ verdict, seconds, xml }: Case): void {
     const suite = suites.at(-1);
     if (suite === undefined) return;
-    suite.bytes += spool.add(`${xml}\n`);
+    spool.add(`${xml}\n`);
     for (const sums of [suite.totals, totals]) {
       sums[verdict]++;
       sums.seconds += seconds;
@@ -63,9 +63,9 @@ export function junitReporter(write: (text: string) => void): EventListener {
     }
     try {
       write(`<?xml version="1.0" encoding="UTF-8"?>\n${openingOf('testsuites', attributesOf(totals))}>\n`);
-      for (const { name, timestamp, totals: own, bytes } of suites) {
+      for (const [at, { name, timestamp, totals: own, start }] of suites.entries()) {
         write(`${openingOf('testsuite', { name, timestamp, ...attributesOf(own) })}>\n`);
-        spool.replay(bytes, write);
+        spool.replay(start, suites[at + 1]?.start ?? spool.length, write);
         write('</testsuite>\n');
       }
       write('</testsuites>\n');

@@ -6,29 +6,32 @@ import { StringDecoder } from 'node:string_decoder';
 
 const CHUNK_BYTES = 1024 * 1024;
 
-/** Text that is written now and read back in order later. Past a megabyte it goes to a private file that has no name. */
+/** Text that is written now and read back later. Past a megabyte it goes to a private file that has no name. */
 export class TextSpool {
   #held: Buffer[] = [];
   #file: number | undefined;
   #written = 0;
   #stored = 0;
-  #read = 0;
+  #canStore = true;
 
-  /** Gives the length of the text in bytes, for `replay`. */
-  add(text: string): number {
+  /** In bytes. It marks the place of the next text. */
+  get length(): number {
+    return this.#written;
+  }
+
+  add(text: string): void {
     const bytes = Buffer.from(text);
     this.#held.push(bytes);
     this.#written += bytes.length;
-    if (this.#written - this.#stored > CHUNK_BYTES) this.#store();
-    return bytes.length;
+    if (this.#written - this.#stored > CHUNK_BYTES && this.#canStore) this.#store();
   }
 
-  /** Hands on the next `length` bytes. Nothing may be added after the first call. */
-  replay(length: number, write: (text: string) => void): void {
+  /** Hands on the text between two places, in pieces. */
+  replay(from: number, to: number, write: (text: string) => void): void {
     const decoder = new StringDecoder();
-    for (const end = this.#read + length; this.#read < end; ) {
-      const bytes = this.#next(Math.min(CHUNK_BYTES, end - this.#read));
-      this.#read += bytes.length;
+    for (let at = from; at < to; ) {
+      const bytes = this.#read(at, Math.min(CHUNK_BYTES, to - at));
+      at += bytes.length;
       write(decoder.write(bytes));
     }
   }
@@ -38,23 +41,31 @@ export class TextSpool {
     this.#file = undefined;
   }
 
-  #next(most: number): Buffer {
-    if (this.#file !== undefined && this.#read < this.#stored) {
-      const bytes = Buffer.allocUnsafe(most);
-      return bytes.subarray(0, readSync(this.#file, bytes, 0, most, this.#read));
+  #read(at: number, most: number): Buffer {
+    if (this.#file !== undefined && at < this.#stored) {
+      const bytes = Buffer.allocUnsafe(Math.min(most, this.#stored - at));
+      return bytes.subarray(0, readSync(this.#file, bytes, 0, bytes.length, at));
     }
     if (this.#held.length > 1) this.#held = [Buffer.concat(this.#held)];
     const [rest = Buffer.alloc(0)] = this.#held;
-    return rest.subarray(this.#read - this.#stored, this.#read - this.#stored + most);
+    return rest.subarray(at - this.#stored, at - this.#stored + most);
   }
 
+  /** A temporary folder that is read-only or full must not cost the run its report, so the text then stays in memory. */
   #store(): void {
-    if (this.#file === undefined) {
-      const path = join(tmpdir(), `tsible-${randomUUID()}`);
-      this.#file = openSync(path, 'wx+', 0o600);
-      unlinkSync(path);
+    try {
+      this.#file ??= openNameless();
+      writeFileSync(this.#file, Buffer.concat(this.#held));
+      [this.#held, this.#stored] = [[], this.#written];
+    } catch {
+      this.#canStore = false;
     }
-    writeFileSync(this.#file, Buffer.concat(this.#held));
-    [this.#held, this.#stored] = [[], this.#written];
   }
+}
+
+function openNameless(): number {
+  const path = join(tmpdir(), `tsible-${randomUUID()}`);
+  const file = openSync(path, 'wx+', 0o600);
+  unlinkSync(path);
+  return file;
 }

@@ -44,7 +44,9 @@ export function createTemplar(environment: TemplateEnvironment, plugins: Plugins
     },
     test: (condition, context) => run(context, condition.position, (render) => testCondition(render, condition)),
     renderFile: (path, context, options = {}) =>
-      run(context, undefined, (render) => render.noteResult(printed(renderTemplateFile(render, path, context.scope, options)))),
+      run(context, undefined, (render) =>
+        render.noteResult(printed(renderTemplateFile(render, path, context.scope, options))),
+      ),
     loopItems: (terms, lookup, context) =>
       run(context, positionOf(terms), (render) => loopItems(render, terms, lookup)),
     lookupNames: () => plugins.lookups.names(),

@@ -66,16 +66,16 @@ export function textReporters(screen: Screen, options: TextOptions & Callbacks):
 /** As in Ansible, the document comes at the end, after any warning or question, and not at all if no play began. */
 function jsonCallback(screen: Screen, { showCustomStats }: TextOptions): EventListener {
   const spool = new TextSpool();
-  let [bytes, isWanted] = [0, false];
-  const keep = (text: string): void => {
-    bytes += spool.add(text);
-  };
-  const reporter = jsonReporter(keep, () => showCustomStats);
+  const reporter = jsonReporter(
+    (text) => spool.add(text),
+    () => showCustomStats,
+  );
+  let isWanted = false;
   return (event) => {
     reporter(event);
     isWanted ||= event.type === 'play-start' || (event.type === 'run-start' && event.slice !== undefined);
     if (event.type !== 'run-end') return;
-    if (isWanted) spool.replay(bytes, (text) => screen.raw(text));
+    if (isWanted) spool.replay(0, spool.length, (text) => screen.raw(text));
     spool.close();
   };
 }
