@@ -181,7 +181,7 @@ test('results of more than the heap pass through both documents, and stray bytes
 
 test("bytes that are not UTF-8 reach a command's arguments, input and environment, an edit, a file's name and an async result", () => {
   const { run } = project({
-    'play.yml': play(`- {command: "printf 'caf\\351'", register: r}
+    'play.yml': play(`- {command: "printf 'caf\\\\351'", register: r}
 - shell: printf %s {{ r.stdout | quote }} > by-argument
 - shell: {cmd: cat > by-input, stdin: "{{ r.stdout }}", stdin_add_newline: false}
 - {shell: printf %s "$MENU" > by-environment, environment: {MENU: "{{ r.stdout }}"}}
