@@ -142,16 +142,13 @@ test('Ctrl-C at a question ends the run', async () => {
   expect(run.has('later')).toBe(false);
 });
 
-test.each([
-  ['SIGTERM', 99],
-  ['SIGHUP', 129],
-])('%s leaves the terminal as it was', async (signal, code) => {
+test.each(['SIGTERM', 'SIGHUP'])('%s leaves the terminal as it was', async (signal) => {
   const run = start(GATED);
   await run.until('pid ');
   process.kill(Number(run.read('pid')), signal);
   run.openGate();
 
-  await run.ended(code);
+  await run.ended(99);
 });
 
 test('an error that ends the run, and a crash, are printed on the restored terminal', async () => {

@@ -247,3 +247,16 @@ test('a server is trusted through SSL_CERT_FILE, and is asked again when it limi
     '+acme.own 1.0.0',
   ]);
 });
+
+test('the token file serves the chosen server, and a keyring for signatures is refused', async () => {
+  const { install, env } = await setUp(
+    { '.ansible/galaxy_token': 'token: hunter2\n' },
+    { ...CONTENT, token: 'hunter2' },
+  );
+  const collections = ['acme.lib'];
+
+  await expect(install({ collections, env: { ...env, ANSIBLE_GALAXY_GPG_KEYRING: 'keys.kbx' } })).rejects.toThrow(
+    'gpg_keyring',
+  );
+  expect(await install({ collections })).toEqual(['+acme.lib 2.1.0']);
+});

@@ -26,6 +26,15 @@ export async function install(request: InstallRequest): Promise<Planned[]> {
     loader: new Loader({ keyring: new Keyring(), secrets, duplicateKeys: settings.duplicateKeys, warn }),
   };
   const wanted = gather(request, context);
+  if (wanted.collections.length > 0 && settings.galaxyKeyring !== undefined && !settings.galaxySkipsSignatures) {
+    throw new UsageError(
+      'setting-unsupported',
+      'The setting gpg_keyring asks for signatures to be checked, which is not implemented.',
+      {
+        hint: 'Set disable_gpg_verify under [galaxy] to install without that check, or use ansible-galaxy.',
+      },
+    );
+  }
   const [roles, collections] = [
     stagingIn(settings.rolesPath, 'roles_path'),
     stagingIn(settings.collectionsPath, 'collections_path'),

@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
 import { UsageError, ValueError } from '../errors/index.js';
-import { parseIni, readBytes, toSource } from '../files/index.js';
+import { isFile, parseIni, readBytes, toSource } from '../files/index.js';
 import { basicAuthorization } from '../http/index.js';
 import { parseBoolean, parseJson, type Raw } from '../values/index.js';
 import { at, type Context, galaxyError, listAt, textAt } from './context.js';
@@ -102,7 +102,9 @@ export class Servers {
       throw new UsageError('galaxy-server', `'auth_url' of the server '${id}' is not implemented.`);
     // A token from the command line is for the one server that the user chose, not for any that a file names.
     const main = chosen ?? settings.galaxyServerList[0] ?? settings.galaxyServer;
-    const token = (main === name || (id !== undefined && main === id) ? givenToken : undefined) ?? option('token');
+    const isMain = main === name || (id !== undefined && main === id);
+    const token =
+      (isMain ? givenToken : undefined) ?? (isMain && id === undefined ? this.#storedToken() : option('token'));
     const username = option('username');
     for (const secret of [token, option('password')]) if (secret) this.context.secrets.add(secret);
     const address = addressOf(withSlash(option('url') ?? name));
@@ -115,6 +117,11 @@ export class Servers {
       checksCertificates: parseBoolean(option('validate_certs') ?? '') ?? !settings.galaxyIgnoreCerts,
     };
     return new Server(address, access, this.context);
+  }
+
+  #storedToken(): string | undefined {
+    const { settings, loader } = this.context;
+    return isFile(settings.galaxyTokenPath) ? textAt(loader.load(settings.galaxyTokenPath), 'token') : undefined;
   }
 
   #option(id: string, key: string): string | undefined {
