@@ -94,15 +94,6 @@ test('a host that awaits its rescue still runs it when any_errors_fatal fires me
   expect(stdout.match(/"rescued"/g)).toHaveLength(2);
 });
 
-test('max_fail_percentage counts a failure in a block that has always', () => {
-  const tasks =
-    "- block: [{name: breaks, fail: , when: inventory_hostname == 'a'}]\n  always: [{name: always, debug: }]\n- {name: later, debug: }\nmax_fail_percentage: 0";
-
-  const { status, stdout } = project({ 'play.yml': play(tasks, 'all') }).run();
-
-  expect([status, banners(stdout)]).toEqual([2, ['breaks']]);
-});
-
 test('--start-at-task holds for every batch', () => {
   const { run } = project({ 'play.yml': play('- {name: early, fail: }\n- {name: late, debug: }\nserial: 1', 'all') });
 
@@ -197,4 +188,47 @@ test('the version that playbooks read is a setting', () => {
   expect(run("tsible a -m debug -a 'msg={{ ansible_version.full }}/{{ ansible_version.minor }}'").stdout).toContain(
     '2.12.5/12',
   );
+});
+
+test('a playbook that an earlier one has rewritten is not run as it was', () => {
+  const { run } = project({
+    'first.yml': play("- copy: {dest: ./tasks.yml, content: '- debug: {msg: new}'}"),
+    'second.yml': play('- import_tasks: tasks.yml'),
+    'tasks.yml': '- debug: {msg: old}',
+  });
+
+  const { status, stdout, stderr } = run('tsible-playbook first.yml second.yml');
+
+  expect([status, banners(stdout)]).toEqual([1, ['copy']]);
+  expect(stderr).toContain("'tasks.yml' has changed since the playbook 'second.yml' was loaded.");
+});
+
+test('max_fail_percentage stops the play, and still runs always and the forced handlers', () => {
+  const { run } = project({
+    'play.yml': `- hosts: all
+  gather_facts: false
+  max_fail_percentage: 0
+  force_handlers: true
+  tasks:
+  - block:
+    - {name: change, debug: , changed_when: true, notify: restart}
+    - {name: break, fail: , when: inventory_hostname == 'a'}
+    - {name: stopped, debug: }
+    always: [{name: clean up, debug: }]
+  - {name: stopped too, debug: }
+  handlers: [{name: restart, debug: }]
+`,
+  });
+
+  const { status, stdout } = run();
+
+  expect([status, banners(stdout)]).toEqual([2, ['change', 'break', 'clean up']]);
+  expect(recap(stdout).match(/ok=\d/g)).toEqual(['ok=3', 'ok=3']);
+});
+
+test('json_query refuses to compare integers that it cannot tell apart', () => {
+  const query = (expression) => `- debug: {msg: "{{ [2 ** 53, 2 ** 53 + 1] | json_query('${expression}') }}"}`;
+  const { run } = project({ 'play.yml': play(`${query('[0]')}\n${query('max(@)')}`) });
+
+  expect(run().stdout).toMatch(/"msg": 9007199254740992\n.*cannot compare 9007199254740993 exactly/s);
 });

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { reasonOf, UsageError } from '../errors/index.js';
+import { reasonOf, TsibleError, UsageError } from '../errors/index.js';
 import type { HostCounts } from '../events/index.js';
 import type { Playbook } from '../playbook/index.js';
 import { compareText } from '../values/index.js';
@@ -35,6 +35,7 @@ export async function runPlaybooks(
   const description = project.share && describeRun(project, playbooks, options.startAtTask);
   try {
     for (const playbook of playbooks) {
+      if (playbook !== playbooks[0]) refuseIfChanged(playbook);
       await runPlaybook(run, playbook, description);
       if (exitCodeOf(run) !== 0) break;
     }
@@ -44,6 +45,15 @@ export async function runPlaybooks(
   if (run.startAtTask !== undefined && !run.isHalted)
     project.warn(`No task matches '${run.startAtTask}'. --start-at-task cannot see into dynamic includes.`);
   return { exitCode: exitCodeOf(run), hosts: run.stats.hosts() };
+}
+
+/** All playbooks are loaded before the first runs, so one that an earlier playbook has rewritten would run as it was. */
+function refuseIfChanged(playbook: Playbook): void {
+  const [path] = playbook.changedFiles?.() ?? [];
+  if (path === undefined) return;
+  throw new TsibleError('playbook-changed', `'${path}' has changed since the playbook '${playbook.path}' was loaded.`, {
+    hint: 'Run that playbook with a command of its own.',
+  });
 }
 
 async function runPlaybook(

@@ -1,5 +1,6 @@
 import { ParseError, Position, placed, type Source } from '../errors/index.js';
 import { Dict, decodeLossless, type Raw, type Secrets, Tuple, trust, type Value, Vaulted } from '../values/index.js';
+import { isFile } from './search.js';
 import { readBytes, toSource } from './source.js';
 import { isVault } from './vault/cipher.js';
 import type { Keyring } from './vault/keyring.js';
@@ -20,6 +21,8 @@ export interface LoaderOptions {
 /** Reads the user's own files, each once. It is the only maker of trusted templates. */
 export class Loader {
   readonly #loaded = new Map<string, { readonly bytes: Buffer; readonly content: Raw }>();
+  /** While `loadWatched` runs, what each file that it loads held. */
+  #watched: Map<string, Buffer> | undefined;
   readonly #vaults = new WeakSet<Source>();
   readonly #projectText = new Set<string>();
   readonly #meaning: YamlMeaning = {
@@ -67,7 +70,21 @@ export class Loader {
   /** A YAML or JSON file, as it was when first read. */
   load(path: string): Raw {
     const loaded = this.#loaded.get(path);
-    return loaded === undefined ? this.reload(path) : loaded.content;
+    const content = loaded === undefined ? this.reload(path) : loaded.content;
+    const bytes = this.#watched && this.#loaded.get(path)?.bytes;
+    if (bytes !== undefined) this.#watched?.set(path, bytes);
+    return content;
+  }
+
+  /** What `work` gives, and a way to learn later which of the files that it loaded have changed. */
+  async loadWatched<T>(work: () => Promise<T>): Promise<{ loaded: T; changedFiles(): string[] }> {
+    const watched = new Map<string, Buffer>();
+    this.#watched = watched;
+    const loaded = await work().finally(() => {
+      this.#watched = undefined;
+    });
+    const hasChanged = ([path, bytes]: [string, Buffer]): boolean => isFile(path) && !readBytes(path).equals(bytes);
+    return { loaded, changedFiles: () => [...watched].filter(hasChanged).map(([path]) => path) };
   }
 
   /** A file as it is now, for those that a play may have written. It is parsed again only if it has changed. */

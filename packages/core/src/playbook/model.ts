@@ -161,4 +161,6 @@ export interface Playbook {
   /** As the user gave it. */
   readonly path: string;
   readonly plays: readonly Play[];
+  /** Those of the files that it was loaded from which now hold something else. */
+  changedFiles?(): string[];
 }

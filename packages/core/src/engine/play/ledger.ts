@@ -1,9 +1,14 @@
 import type { InventoryHost } from '../../inventory/index.js';
-import type { Leaf, Role } from '../../playbook/index.js';
+import type { Leaf, Role, Step } from '../../playbook/index.js';
 
 interface Entry {
-  /** `ended` by `meta`, or `lost` as unreachable. Neither runs anything more, not even `always`. */
-  presence: 'active' | 'ended' | 'lost';
+  /**
+   * `ended` by `meta`, or `lost` as unreachable: neither runs anything more, not even `always`.
+   * `recovered` by `clear_host_errors`: it runs `missed` once the other hosts have finished.
+   */
+  presence: 'active' | 'ended' | 'lost' | 'recovered';
+  /** The rest of the play, from where it was lost. */
+  missed: Step[];
   /** A failure is on its way out through the blocks, and the host runs nothing until one deals with it. */
   isFailing: boolean;
   /** It has failed beyond any rescue. It may still run `always` sections. */
@@ -23,6 +28,7 @@ interface Entry {
 /** Where each host of a batch stands. The runner recurses over blocks, and asks here who is due before every step. */
 export class Ledger {
   readonly #entries = new Map<InventoryHost, Entry>();
+  #hasLost = false;
 
   /** `onLeave` is told when a host stops counting as one of the play's, and why. */
   constructor(
@@ -38,6 +44,7 @@ export class Ledger {
       };
       this.#entries.set(host, {
         presence: 'active',
+        missed: [],
         isFailing: false,
         isDoomed: false,
         leavingRole: undefined,
@@ -75,24 +82,46 @@ export class Ledger {
   /** For `any_errors_fatal`, `max_fail_percentage` and `run_once`: also reaches the hosts that wait outside the current step. */
   failAll(hosts: readonly InventoryHost[]): void {
     for (const host of hosts) {
-      if (this.#of(host).presence === 'active' && !this.#of(host).isFailing) this.fail(host);
+      if (this.#isInPlay(host) && !this.#of(host).isFailing) this.fail(host);
     }
   }
 
   lose(host: InventoryHost): void {
     this.#of(host).presence = 'lost';
+    this.#hasLost = true;
     this.onLeave(host, 'unreachable');
   }
 
-  /** For `clear_host_errors`: unreachable hosts take part again from the next step. */
+  /** Those of the hosts that have not been lost. For the others, it keeps the steps that `rest` gives. */
+  withoutLost(hosts: readonly InventoryHost[], rest: (missed: Step[]) => Step[]): readonly InventoryHost[] {
+    if (!this.#hasLost) return hosts;
+    return hosts.filter((host) => {
+      const entry = this.#of(host);
+      if (entry.presence !== 'lost' && entry.presence !== 'recovered') return true;
+      entry.missed = rest(entry.missed);
+      return false;
+    });
+  }
+
+  /** The next recovered host and the steps that it missed, with any other that was lost at the same place. */
+  takeRecovered(): { hosts: InventoryHost[]; steps: Step[] } | undefined {
+    const recovered = this.hosts.filter((host) => this.#of(host).presence === 'recovered');
+    if (recovered[0] === undefined) return undefined;
+    const steps = this.#of(recovered[0]).missed;
+    const hosts = recovered.filter((host) => isSameRest(this.#of(host).missed, steps));
+    for (const host of hosts) Object.assign(this.#of(host), { presence: 'active', missed: [] });
+    return { hosts, steps };
+  }
+
+  /** For `clear_host_errors`. */
   recoverLost(): InventoryHost[] {
     const lost = this.hosts.filter((host) => this.#of(host).presence === 'lost');
-    for (const host of lost) this.#of(host).presence = 'active';
+    for (const host of lost) this.#of(host).presence = 'recovered';
     return lost;
   }
 
   end(host: InventoryHost): void {
-    if (this.#of(host).presence !== 'active') return;
+    if (!this.#isInPlay(host)) return;
     this.#of(host).presence = 'ended';
     this.onLeave(host, 'ended');
   }
@@ -171,6 +200,10 @@ export class Ledger {
     if (!entry.isFailing && entry.startedRoles.has(role.key)) entry.completedRoles.add(role.key);
   }
 
+  #isInPlay(host: InventoryHost): boolean {
+    return ['active', 'recovered'].includes(this.#of(host).presence);
+  }
+
   #doom(host: InventoryHost): void {
     this.#of(host).isDoomed = true;
     this.onLeave(host, 'failed');
@@ -181,4 +214,18 @@ export class Ledger {
     if (entry === undefined) throw new RangeError(`${host.name} is not in this batch`);
     return entry;
   }
+}
+
+/** The block or role in which a host was lost is a copy of its own. */
+function isSameRest(a: readonly Step[], b: readonly Step[]): boolean {
+  return (
+    a.length === b.length &&
+    a.every((step, index) => {
+      const other = b[index];
+      return (
+        step === other ||
+        ('body' in step && other !== undefined && 'body' in other && isSameRest(step.body, other.body))
+      );
+    })
+  );
 }

@@ -80,7 +80,9 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
       throttles: new Map(),
       ending: undefined,
     };
-    await runBatch(batch, start).finally(() => warnOfLostHandlers(batch));
+    await runBatch(batch, start)
+      .then(() => runRecovered(batch))
+      .finally(() => warnOfLostHandlers(batch));
     const isWhollyFailed = active.length === members.length && active.every(({ name }) => run.isOut(name));
     if (isWhollyFailed && !run.isHalted && split !== undefined)
       project.warn('All hosts of a batch have failed, which ends the playbook for this slice, and for no other.');
@@ -130,6 +132,12 @@ async function runBatch(batch: Batch, start: Leaf | undefined): Promise<void> {
     run.project.warn(`max_fail_percentage has no effect with the ${settings.strategy} strategy.`, play.position);
   const slots = pLimit(settings.strategy === 'host_pinned' ? run.project.settings.forks : Number.POSITIVE_INFINITY);
   await run.forEach(ledger.hosts, (host) => slots(() => runAll([host])));
+}
+
+/** As in Ansible, the hosts that `clear_host_errors` brought back go on after the others (`flow/recovered-hosts`). */
+async function runRecovered(batch: Batch): Promise<void> {
+  for (let next = batch.ledger.takeRecovered(); next !== undefined; next = batch.ledger.takeRecovered())
+    await runSteps(batch, next.steps, next.hosts);
 }
 
 /** The next run finds their tasks unchanged, and would not notify them again. */

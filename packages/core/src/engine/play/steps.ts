@@ -7,8 +7,10 @@ import { runTask } from './task.js';
 
 /** Runs steps in order for a set of hosts. A host's failure is never an exception: it is a state in the ledger. */
 export async function runSteps(batch: Batch, steps: readonly Step[], hosts: readonly InventoryHost[]): Promise<void> {
-  for (const step of steps) {
-    const due = batch.ledger.due(hosts);
+  let present = hosts;
+  for (const [index, step] of steps.entries()) {
+    present = batch.ledger.withoutLost(present, (missed) => [...missed, ...steps.slice(index)]);
+    const due = batch.ledger.due(present);
     if (due.length === 0 || batch.run.isHalted) return;
     await runStep(batch, step, due);
   }
@@ -23,7 +25,8 @@ async function runStep(batch: Batch, step: Step, hosts: readonly InventoryHost[]
       return flushHandlers(batch, hosts);
     case 'role':
       await runSteps(batch, step.body, hosts);
-      for (const host of hosts) batch.ledger.finishRole(host, step.role);
+      for (const host of batch.ledger.withoutLost(hosts, (body) => [{ ...step, body }]))
+        batch.ledger.finishRole(host, step.role);
       return;
     default:
       return runLeaf(batch, step, batch.ledger.admit(hosts, step));
@@ -43,17 +46,17 @@ async function runLeaf(batch: Batch, leaf: Leaf, hosts: readonly InventoryHost[]
 }
 
 /** Healthy hosts finish the body, the failed ones then run `rescue`, and all join for `always`. */
-async function runBlock(batch: Batch, { body, rescue, always }: Block, hosts: readonly InventoryHost[]): Promise<void> {
+async function runBlock(batch: Batch, block: Block, hosts: readonly InventoryHost[]): Promise<void> {
   const { ledger } = batch;
+  const { body, rescue, always } = block;
   const runBody = (): Promise<void> => runSteps(batch, body, hosts);
-  if (rescue.length === 0) await runBody();
-  else {
-    const failed = await ledger.catchFailures(hosts, runBody);
-    await within(batch, 'rescue', failed, () => runSteps(batch, rescue, failed));
-  }
+  const failed = rescue.length === 0 ? await runBody().then(() => []) : await ledger.catchFailures(hosts, runBody);
+  const afterBody = ledger.withoutLost(hosts, (missed) => [{ ...block, body: missed }]);
+  if (rescue.length > 0) await within(batch, 'rescue', failed, () => runSteps(batch, rescue, failed));
+  const present = ledger.withoutLost(afterBody, (missed) => [{ ...block, body: missed, rescue: [] }]);
   if (always.length === 0) return;
-  const failing = ledger.takeFailing(hosts);
-  await runSteps(batch, always, hosts);
+  const failing = ledger.takeFailing(present);
+  await runSteps(batch, always, present);
   ledger.resumeFailing(failing);
 }
 

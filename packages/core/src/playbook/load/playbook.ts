@@ -14,7 +14,8 @@ import { recover } from './recover.js';
 /** A playbook by its path, or by its full name in a collection, with all that it imports. */
 export async function loadPlaybook(name: string, env: LoadEnvironment): Promise<Playbook> {
   const place = { directory: env.cwd, context: ROOT_CONTEXT, importVars: [] };
-  return { path: name, plays: await loadFile(name, place, env) };
+  const { loaded: plays, changedFiles } = await env.loader.loadWatched(() => loadFile(name, place, env));
+  return { path: name, plays, changedFiles };
 }
 
 /** Plays that have no file, such as that of an ad hoc command. */
