@@ -1,4 +1,6 @@
+import { expressions } from './expressions/kind.js';
 import { modules } from './modules/kind.js';
+import { playbooks } from './playbooks/kind.js';
 
 /**
  * The kinds of generated case. An input is plain data. An outcome is plain data with a boolean `failed`, and holds
@@ -13,4 +15,4 @@ import { modules } from './modules/kind.js';
  * - `known`: the differences that the docs list, each `{ doc, row, matches({ input, ansible, tsible }) }`.
  *   `row` is the first cell of a table's row in `docs/${doc}`. `matches` accepts only what that row describes.
  */
-export const KINDS = [modules];
+export const KINDS = [expressions, playbooks, modules];

@@ -20,7 +20,7 @@ const place = weighted([5, 'alone'], [1, 'text'], [1, 'list'], [1, 'variable']);
 
 export const expressions = {
   name: 'expressions',
-  defaultCount: 600,
+  defaultCount: 1000,
   batchSize: 600,
   known: KNOWN,
 

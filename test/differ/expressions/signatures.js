@@ -218,6 +218,10 @@ export const METHODS = [
   ...each('isoformat ctime', '<date>.NAME() -> text'),
   ...each('weekday isoweekday toordinal', '<date>.NAME() -> int'),
   ...each('bit_length bit_count', '<int>.NAME() -> int'),
+  ...each('date time timestamp isocalendar astimezone', 'moment.NAME() | string -> text'),
+  ...each('append remove', '[names.NAME(<scalar>), names] -> list'),
+  ...each('clear reverse sort', '[ports.NAME(), ports] -> list'),
+  ...each('clear popitem', '[settings.NAME(), settings] -> list'),
   ...lines(`
     <text>.replace(<letter>, <text>, <index>?) -> text
     <text>.splitlines(<bool>?) -> texts
@@ -232,6 +236,16 @@ export const METHODS = [
     <dict>.copy().pop(<key>, <any>?) -> any
     <dict>.copy().setdefault(<key>, <any>?) -> any
     <list>.copy().pop(<index>?) -> any
+    [names.extend(<list>), names] -> list
+    [names.insert(<index>, <any>), names] -> list
+    [settings.update(<dict>), settings] -> list
+    dict.fromkeys(<few>, <any>?) -> dict
+    <text>.translate(<translation>) -> text
+    word.maketrans(<letter>, <letter>, <letter>?) -> dict
+    '{a}'.format_map(<dict>) -> text
+    moment.strptime(<dateText>, '%Y-%m-%d %H:%M:%S') -> date
+    moment.fromtimestamp(<count>) -> date
+    moment.utcnow() is string -> bool
     <float>.is_integer() -> bool
     <date>.strftime(<dateFormat>) -> text
     <date>.replace(*, day=<count>?, month=<count>?) -> date

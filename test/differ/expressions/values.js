@@ -133,6 +133,7 @@ export const VALUES = {
   dateFormat: [...words('%Y-%m-%d %H:%M:%S %j/%U/%W/%V %a%b%e %I%p %-d.%y %s %z%Z %% %D'), "'%A, %B %d'"],
   dateText: texts('2020-02-29 23:59:01', '1999-1-2 3:4:5', '2021-02-30 00:00:00'),
   encoding: words('utf-8 utf-16-le latin-1 ascii UTF8'),
+  translation: ["{ 97: 'xy', 233: none }", '{ 32: 95 }'],
   smallNetwork: words('10.0.0.0/30 10.0.0.8/29 10.0.0.1 2001:db8::/126'),
 };
 

@@ -31,7 +31,8 @@ const message = weighted(
   [14, shown('a', 'b', 'c', 'item')],
   [2, shown('hostvars.h1.a', 'hostvars.h2.b', 'hostvars[inventory_hostname].c', 'ansible_facts.a')],
   [2, shown('ansible_play_hosts', 'ansible_play_batch', 'ansible_play_hosts_all', 'group_names')],
-  [1, shown('ansible_current_hosts', 'ansible_failed_hosts')],
+  [1, `current ${shown('ansible_current_hosts', 'ansible_failed_hosts')}`],
+  [1, shown('groups')],
   [2, shown('role_name', 'ansible_parent_role_names', 'ansible_play_role_names', 'ansible_role_names | sort')],
   [
     2,
@@ -96,7 +97,15 @@ const action = merged(
     [1, always({ add_host: someOf({ name: [100, HOSTS], groups: [50, 'made'], c: [50, 'v#'] }) })],
   ),
   someOf(TASK),
-).map((task) => ('retries' in task || 'until' in task ? { ...task, delay: 0 } : task));
+).map((task) => {
+  // Whether a task sees that another host has failed it depends on timing too.
+  const canFail = 'debug' in task && ('failed_when' in task || 'until' in task);
+  return {
+    ...task,
+    ...(canFail && { debug: { msg: shown('a', 'b') } }),
+    ...(('retries' in task || 'until' in task) && { delay: 0 }),
+  };
+});
 
 const failure = merged(
   someOf(TASK),
@@ -107,7 +116,7 @@ function meta(inRole) {
   const operation = weighted(
     [8, 'flush_handlers'],
     [3, 'end_host'],
-    [4, ['end_play', 'end_batch', 'clear_host_errors', 'clear_facts', 'noop']],
+    [4, ['end_play', 'end_batch', 'clear_host_errors', 'clear_facts', 'refresh_inventory', 'noop']],
     [inRole ? 4 : 0, 'end_role'],
   );
   return someOf({ name: [100, 't#'], meta: [100, operation], when: [50, condition], tags: [10, tags] });

@@ -1,10 +1,10 @@
-import { normalise } from '../../conformance/runner/normalise.js';
 import { runPlaybook, withProject } from '../run-playbook.js';
 import { withOnePartRemoved } from '../shrink.js';
 import { argumentsOf, filesOf } from './files.js';
 import { startForkServer } from './fork-server.js';
-import { HOSTS, projects } from './generate.js';
+import { projects } from './generate.js';
 import { KNOWN } from './known.js';
+import { byHost, resultLines } from './trace.js';
 
 /** Keys without which a project is not well formed, or says nothing. */
 const REQUIRED =
@@ -12,7 +12,7 @@ const REQUIRED =
 
 export const playbooks = {
   name: 'playbooks',
-  defaultCount: 12,
+  defaultCount: 20,
   // The fork server has no start to share, and shrinking wastes least when it learns from each run.
   batchSize: 1,
   known: KNOWN,
@@ -59,22 +59,11 @@ function isWellFormed(project) {
   );
 }
 
-/** The exit code and, for each host, its result lines under their banners, then its line of the recap. */
+/** The exit code, and what each host did. The order of hosts among each other is left to `detail`. */
 function outcomeOf({ status, stdout, stderr }) {
-  const lines = Object.fromEntries(HOSTS.map((host) => [host, []]));
-  let banner = '';
-  for (const line of normalise(stdout)
-    .replace(/\n(?: +|(?=\}))/g, '')
-    .split('\n')) {
-    if (/^(?:PLAY|TASK|RUNNING HANDLER) /.test(line)) banner = line;
-    const [, path, included, label = ''] = /^included: (\S+) for (.*?)( => .*)?$/.exec(line) ?? [];
-    for (const host of included?.split(', ') ?? []) lines[host].push(`included: ${path}${label}`);
-    const host = /^(?:[\w -]+: \[)?(h\d)\b/.exec(line)?.[1];
-    if (host !== undefined) lines[host].push(`${banner} ${line}`);
-  }
-  const traces = Object.entries(lines).map(([host, own]) => [host, own.map((line) => `\n  ${line}`).join('')]);
-  const failed = status !== 0;
-  return { failed, status, ...Object.fromEntries(traces), detail: status === 2 || !failed ? undefined : stderr };
+  const lines = resultLines(stdout);
+  const detail = status === 0 || status === 2 ? ['', ...lines].join('\n  ') : stderr;
+  return { failed: status !== 0, status, ...byHost(lines), detail };
 }
 
 /** Each copy in which one block or include is replaced by the tasks that it holds. */

@@ -1,1 +1,89 @@
-export const KNOWN = [];
+import { HOSTS } from './generate.js';
+import { byHost } from './trace.js';
+
+const row = (text, matches) => ({ doc: 'differences.md', row: text, matches });
+
+/** For each place from which a task is reached: its name, and the keywords and sections around it. */
+function* placesIn(data, around, roles) {
+  if (Array.isArray(data)) for (const item of data) yield* placesIn(item, around, roles);
+  if (typeof data !== 'object' || Array.isArray(data)) return;
+  const applied = (data.include_tasks ?? data.include_role)?.apply;
+  const keywords = {
+    ...around,
+    ...data,
+    ...applied,
+    hasRescue: around.hasRescue,
+    hasAlways: around.hasAlways || 'always' in data,
+  };
+  if ('name' in data) yield { ...keywords, meta: data.meta };
+  const role = data.role ?? (data.include_role ?? data.import_role)?.name;
+  const files = role === undefined ? {} : roles[role];
+  const inner = [
+    data.pre_tasks,
+    data.roles,
+    data.tasks,
+    data.post_tasks,
+    data.handlers,
+    data.always,
+    (data.include_tasks ?? data.import_tasks)?.file,
+  ];
+  yield* placesIn(
+    [inner, files['tasks/main'], files['tasks/other'], files['handlers/main'], files['meta/main']?.dependencies],
+    keywords,
+    roles,
+  );
+  yield* placesIn(data.block, { ...keywords, hasRescue: keywords.hasRescue || 'rescue' in data }, roles);
+  yield* placesIn(data.rescue, { ...keywords, isInRescue: true }, roles);
+}
+
+/** Whether the runs agree up to a line of tsible's for which `test` holds. What follows from that line is not compared. */
+function partAt({ ansible, tsible }, test) {
+  const lines = tsible.detail.split('\n  ').slice(1);
+  return lines.some((line, index) => {
+    if (!test(line)) return false;
+    const before = byHost(lines.slice(0, index));
+    return HOSTS.every((host) => ansible[host].startsWith(before[host]));
+  });
+}
+
+function partAtFailure(pair, holds) {
+  const places = [...placesIn(pair.input.plays, {}, pair.input.roles)].filter(holds);
+  return partAt(pair, (line) => places.some(({ name }) => new RegExp(`\\b${name}\\] (?:fatal|failed):`).test(line)));
+}
+
+const withoutHostLists = (outcome) =>
+  HOSTS.map((host) => outcome[host].replace(/"current \[.*?\] \[.*?\]"/g, '')).join();
+
+export const KNOWN = [
+  row('A failed `run_once` task in a block', (pair) =>
+    partAtFailure(pair, (place) => place.run_once && (place.hasRescue || place.hasAlways || place.force_handlers)),
+  ),
+  row('A failure that is rescued under `any_errors_fatal`', (pair) =>
+    partAtFailure(pair, (place) => place.any_errors_fatal && place.hasRescue),
+  ),
+  row('`max_fail_percentage` with a failure in a block that has `always`, or under `force_handlers`', (pair) =>
+    partAtFailure(pair, (place) => 'max_fail_percentage' in place && (place.hasAlways || place.force_handlers)),
+  ),
+  row(
+    '`meta: end_host` in a block, import or role within `rescue`',
+    (pair) =>
+      pair.ansible.status === 2 &&
+      partAtFailure(pair, (place) => place.hasRescue) &&
+      [...placesIn(pair.input.plays, {}, pair.input.roles)].some(
+        ({ meta, isInRescue }) => /^end_(?:host|play|batch)$/.test(meta) && isInRescue,
+      ),
+  ),
+  row(
+    '`--skip-tags always`',
+    (pair) =>
+      pair.input.options['skip-tags'] === 'always' &&
+      partAt(pair, (line) => /^(?:RUNNING HANDLER|included)/.test(line)),
+  ),
+  row(
+    '`ansible_current_hosts` and `ansible_failed_hosts`, of a host that failed in an earlier play, with another host, or in a block that has `always`',
+    ({ ansible, tsible }) =>
+      ansible.status === tsible.status &&
+      / fatal: | failed: /.test(tsible.detail) &&
+      withoutHostLists(ansible) === withoutHostLists(tsible),
+  ),
+];

@@ -1,4 +1,4 @@
-import type { Leaf } from './model.js';
+import type { Leaf, Step } from './model.js';
 
 export interface TagSelection {
   readonly only: readonly string[];
@@ -22,4 +22,12 @@ export function isSelected(own: readonly string[], { only, skip }: TagSelection)
 export function isLeafSelected(leaf: Leaf, selection: TagSelection): boolean {
   const isLegacy = leaf.kind === 'include' && leaf.isLegacy;
   return isSelected(leaf.context.tags, isLegacy ? { ...selection, only: [...selection.only, 'all'] } : selection);
+}
+
+/** Whether the tags leave anything of the steps. A role always counts, as Ansible ends each with a task of its own. */
+export function hasSelectedTask(steps: readonly Step[], selection: TagSelection): boolean {
+  return steps.some((step) => {
+    if (step.kind === 'block') return hasSelectedTask([...step.body, ...step.rescue, ...step.always], selection);
+    return step.kind === 'role' || step.kind === 'flush' || step.context.isHandler || isLeafSelected(step, selection);
+  });
 }

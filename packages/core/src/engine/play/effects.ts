@@ -45,7 +45,8 @@ export function commitEffects(
         break;
       case 'add-host':
       case 'group-by':
-        if (effect.kind === 'add-host') roster.add(effect.name, !inventory.hosts.has(effect.name));
+        if (effect.kind === 'add-host' && (outcome.result.get('changed') === true || !inventory.hosts.has(effect.name)))
+          roster.add(effect.name, !inventory.hosts.has(effect.name));
         changeInventory(inventory, effect, host.name);
         run.inventoryEffects.push({ effect, host: host.name });
     }

@@ -1,5 +1,5 @@
 import type { InventoryHost } from '../../inventory/index.js';
-import { type Block, isLeafSelected, type Leaf, type Step } from '../../playbook/index.js';
+import { type Block, hasSelectedTask, isLeafSelected, type Leaf, type Step } from '../../playbook/index.js';
 import type { Batch } from './batch.js';
 import { runInclude } from './include.js';
 import { runMeta } from './meta.js';
@@ -48,7 +48,9 @@ async function runLeaf(batch: Batch, leaf: Leaf, hosts: readonly InventoryHost[]
 /** Healthy hosts finish the body, the failed ones then run `rescue`, and all join for `always`. */
 async function runBlock(batch: Batch, block: Block, hosts: readonly InventoryHost[]): Promise<void> {
   const { ledger } = batch;
-  const { body, rescue, always } = block;
+  const { body, always } = block;
+  // A `rescue` that the tags leave empty rescues nothing (`flow/rescue-left-empty-by-tags`).
+  const rescue = hasSelectedTask(block.rescue, batch.run.project.tags) ? block.rescue : [];
   const runBody = (): Promise<void> => runSteps(batch, body, hosts);
   const failed = rescue.length === 0 ? await runBody().then(() => []) : await ledger.catchFailures(hosts, runBody);
   const afterBody = ledger.withoutLost(hosts, (missed) => [{ ...block, body: missed }]);

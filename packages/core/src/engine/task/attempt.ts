@@ -149,6 +149,7 @@ function gaveUp(outcome: Outcome, retries: number, { position }: Task): Outcome 
 /** If one item of a loop changes, the unchanged ones notify too. */
 async function withNotifications(item: Item, outcome: Outcome): Promise<Outcome> {
   const status = statusOf(outcome);
+  if (status === 'failed' && isInventoryChange(item.job, outcome)) outcome.result.set('changed', false);
   if (status !== 'changed' && !(status === 'ok' && item.job.leaf.loop !== undefined)) return outcome;
   if (changesInventoryUnnoticed(item.job, outcome)) return outcome;
   return { ...outcome, notify: await notificationsOf(item) };
@@ -156,10 +157,15 @@ async function withNotifications(item: Item, outcome: Outcome): Promise<Outcome>
 
 /** Ansible notifies before it finds that `add_host` or `group_by` was a change, so only a later item does (`inventory/changes-within-a-loop`). */
 function changesInventoryUnnoticed(job: Job, outcome: Outcome): boolean {
-  if (job.hasChangedInventory || (job.leaf.kind === 'task' && job.leaf.changedWhen.length > 0)) return false;
-  if (!outcome.effects.some(({ effect }) => effect.kind === 'add-host' || effect.kind === 'group-by')) return false;
+  if (job.hasChangedInventory || !isInventoryChange(job, outcome)) return false;
   job.hasChangedInventory = statusOf(outcome) === 'changed';
   return true;
+}
+
+/** Whether `changed` says only that the inventory will change, which it does once the task has succeeded. */
+function isInventoryChange({ leaf }: Job, { effects }: Outcome): boolean {
+  const isOverruled = leaf.kind === 'task' && leaf.changedWhen.length > 0;
+  return !isOverruled && effects.some(({ effect }) => effect.kind === 'add-host' || effect.kind === 'group-by');
 }
 
 export async function notificationsOf({ evaluator }: Item): Promise<string[]> {
