@@ -169,3 +169,18 @@ test('files saved with a byte order mark, CRLF and no final newline give what cl
   expect(result).toEqual(project(clean).run());
   expect(result.stdout).toContain('"one\\ntwo\\n"');
 });
+
+test('a comment after a value under [group:vars] stays in the value, with a warning', () => {
+  const { run } = project({ hosts: "a\n[all:vars]\nregion=eu  # checked\nport=22 # ssh\nmotto='a # b'\n" });
+
+  const { stdout, stderr } = run('tsible-inventory --host a');
+
+  expect(JSON.parse(stdout)).toEqual({ region: 'eu  # checked', port: 22, motto: 'a # b' });
+  expect(stderr.match(/part of the value of '\w+'/g)).toEqual(["part of the value of 'region'"]);
+});
+
+test('a // comment in a JSON file is named as the cause', () => {
+  const { run } = project({ 'vars.json': '// exported\n{"port": 22}\n' });
+
+  expect(run('tsible a -m debug -e @vars.json').stderr).toContain('Remove this comment: JSON has none');
+});

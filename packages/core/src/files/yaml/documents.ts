@@ -68,6 +68,7 @@ function syntaxError(source: Source, error: YAMLError): ParseError {
 
 function hintFor({ code }: YAMLError, line: string): string | undefined {
   if (line.startsWith('```')) return 'Remove the ``` lines: they belong to Markdown.';
+  if (/^\s*\/[/*]/.test(line)) return "Remove this comment: JSON has none, and YAML's start with '#'.";
   if (line.includes('\u00a0')) return NO_BREAK_SPACE_HINT;
   if (code === 'TAB_AS_INDENT' || /^ *\t/.test(line)) return 'Indent with spaces, not tabs.';
   if (/(?::|^\s*-)\s+\{\{/.test(line)) return QUOTE_TEMPLATE_HINT;

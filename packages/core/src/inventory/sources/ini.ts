@@ -92,10 +92,16 @@ class IniReader {
   }
 
   #variable({ text, position }: Line): void {
-    this.context.inventory.setVariables(
-      this.#section.group,
-      placeAt(new Dict([this.#assignment(text, position)]), position),
-    );
+    const [name, value] = this.#assignment(text, position);
+    // The position would quote the line, which may hold a password.
+    if (typeof value === 'string' && /^[^=]*=\s*[^\s'"].*\s[#;]\s/.test(text) && text.endsWith(value)) {
+      const hidden = new Position({ ...position.source, secret: true }, position.offset);
+      this.context.warn(
+        `What looks like a comment is part of the value of '${name}', as in Ansible. Move it to a line of its own, or quote the value.`,
+        hidden,
+      );
+    }
+    this.context.inventory.setVariables(this.#section.group, placeAt(Dict.of<Raw>([name, value]), position));
   }
 
   #hosts({ text, position }: Line): void {
