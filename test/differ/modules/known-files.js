@@ -5,7 +5,7 @@ import { HOME } from './values.js';
 
 const EDITORS = ['lineinfile', 'blockinfile', 'replace', 'ini_file'];
 const CANNOT_WORK =
-  /filename not matched|Failed to find handler|is empty|is required|already exists, and is not a|is a directory/;
+  /filename not matched|Failed to find handler|Could not read all|is required|already exists, and is not a|is a directory/;
 const ATTRIBUTE_KEYS = ['uid', 'gid', 'owner', 'group', 'mode'];
 
 export const bothPassed = ({ theirs, ours }) => theirs.status !== 'failed' && ours.status !== 'failed';
@@ -45,13 +45,16 @@ export const FAILURE_RULES = [
     matches: ({ args, isCheck, theirs, ours }) =>
       theirs.status !== 'failed' &&
       didNothing(theirs) &&
-      (refused(ours, /^Invalid value for .* NoneType|^Invalid regular expression/) ||
+      (refused(ours, /^Invalid value for|^Invalid regular expression|is empty|mutually exclusive/) ||
         ((isCheck || args.force === false) && refused(ours, CANNOT_WORK))),
   },
   {
     row: 'A result in check mode',
     matches: ({ isCheck, theirs, ours, paths, keys }) =>
-      isCheck && theirs.status === ours.status && paths.length === 0 && keys.every((key) => !(key in theirs.result)),
+      isCheck &&
+      theirs.status === ours.status &&
+      paths.length === 0 &&
+      keys.every((key) => !(key in theirs.result) || key === 'backup_file'),
   },
 ];
 
@@ -138,6 +141,15 @@ const EDIT_RULES = [
 
 const LINK_RULES = [
   {
+    row: '`file` with `state: touch`, for a broken link or without `follow`',
+    modules: ['file'],
+    matches: ({ args, before, theirs, ours }) =>
+      args.state === 'touch' &&
+      before[absolute(args.path)]?.target !== undefined &&
+      /updating modification|Errno 2\]/.test(theirs.msg) &&
+      ours.status !== 'failed',
+  },
+  {
     row: '`file` with `recurse`, over links that form a circle',
     modules: ['file'],
     matches: ({ theirs, ours }) => /maximum recursion depth/.test(theirs.msg) && ours.status !== 'failed',
@@ -158,16 +170,25 @@ const LINK_RULES = [
     matches: ({ theirs, ours }) => theirs.status === 'changed' && refused(ours, /link to itself|are the same file/),
   },
   {
-    row: '`file` with `state: hard`, where a symbolic link to `src` is',
+    row: '`file` with `state: hard`, where a symbolic link is',
     modules: ['file'],
-    matches: (step) =>
-      step.args.state === 'hard' &&
-      step.before[absolute(step.args.path)]?.target === step.args.src &&
-      bothPassed(step) &&
-      step.theirs.after[absolute(step.args.path)].target === step.args.src,
+    matches({ args, before, ours, isCheck }) {
+      const path = absolute(args.path);
+      const names = [path, realPath(before, absolute(args.src)), absolute(args.src)];
+      const isLinked = isCheck || ours.after[path]?.sameAs !== undefined;
+      const isOwn = (changed) => names.includes(changed) || ours.after[changed]?.sameAs === ours.after[path].sameAs;
+      return (
+        args.state === 'hard' &&
+        before[path]?.target !== undefined &&
+        ours.status === 'changed' &&
+        isLinked &&
+        Object.keys(ours.effects).every(isOwn)
+      );
+    },
   },
 ];
 
+const isLocalFolder = ({ remote_src, src }) => !remote_src && /^tree(?:$|\/(?:$|d\/|b))/.test(src);
 const sourceOf = ({ before, args }) => realPath(before, absolute(args.src));
 const isRemoteFolder = (step) =>
   step.args.remote_src &&
@@ -190,8 +211,11 @@ function remoteFolderRow(step, path) {
     within(fields, ['owner', 'mode'])
   )
     return REMOTE_ROWS.owners;
+  // A folder's mode decides whether it passes its group on.
+  const hasSameUser = theirs.after[path]?.owner.split(':')[0] === ours.after[path]?.owner.split(':')[0];
+  if (args.directory_mode && hasSameUser && within(fields, args.group ? ['mode'] : ['mode', 'owner']))
+    return REMOTE_ROWS.modes;
   if (!within(fields, ['mode'])) return undefined;
-  if (args.directory_mode) return REMOTE_ROWS.modes;
   return /^d[^xsSt]*$/.test(theirs.after[path].mode) && args.mode ? REMOTE_ROWS.modes : undefined;
 }
 
@@ -251,18 +275,56 @@ const COPY_RULES = [
       }),
   },
   {
-    row: 'The result of `copy` for a folder that holds one file',
+    row: 'The result of `copy` for a folder',
+    modules: ['copy'],
+    matches: ({ args, theirs, ours, paths, keys }) =>
+      isLocalFolder(args) &&
+      theirs.status === ours.status &&
+      paths.length === 0 &&
+      ('checksum' in ours.result || (within(keys, ['dest']) && /^[$~]/.test(theirs.result.dest))),
+  },
+  {
+    row: '`copy` of a file onto a link to itself',
     modules: ['copy'],
     matches: (step) =>
-      !step.args.remote_src &&
-      /^tree(?:\/|\/d\/)?$/.test(step.args.src) &&
-      step.theirs.status === step.ours.status &&
-      step.paths.length === 0 &&
-      'checksum' in step.ours.result,
+      step.args.remote_src &&
+      step.args.src &&
+      absolute(step.args.src) === absolute(step.args.dest) &&
+      step.before[absolute(step.args.dest)]?.target !== undefined &&
+      step.ours.after[absolute(step.args.dest)].text === step.before[sourceOf(step)]?.text,
+  },
+  {
+    row: '`content` or `assemble` for a folder; a folder that is copied onto something else',
+    modules: ['copy', 'assemble'],
+    matches: ({ theirs, ours }) =>
+      theirs.status !== 'failed' &&
+      refused(ours, /content with a dir as dest|is not a directory|Could not create the directory .* File exists/),
+  },
+  {
+    row: "Replacing another user's file without root",
+    modules: ['copy', 'template', 'assemble'],
+    matches: (step) =>
+      step.start.user &&
+      bothPassed(step) &&
+      within(step.keys, ['mode']) &&
+      step.paths.length > 0 &&
+      step.paths.every(
+        (path) => step.before[path]?.owner.startsWith('4100:') && within(fieldsOf(step, path), ['mode']),
+      ),
   },
 ];
 
 const ARCHIVE_RULES = [
+  {
+    row: '`unarchive` of a broken link, or of a zip with names that are not ASCII',
+    modules: ['unarchive'],
+    matches: (step) =>
+      step.args.src?.endsWith('.zip') &&
+      bothPassed(step) &&
+      [...step.paths, ...(step.ours.result.files ?? [])].some((name) => name.includes('é')) &&
+      step.paths.every((path) => path.includes('é')) &&
+      within(step.keys, ['files']),
+  },
   {
     row: '`unarchive` of a broken link, or of a zip with names that are not ASCII',
     modules: ['unarchive'],

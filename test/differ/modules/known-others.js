@@ -25,14 +25,14 @@ const ACCOUNT_RULES = [
           (args.password?.startsWith('!') || /^!\$/.test(hashOf(before, args.name)))),
   },
   {
-    row: '`user` with nothing to unlock, or with an age of -1 that is already unset',
+    row: '`user` with nothing to unlock, or with `password_expire_account_disable` as it is already',
     modules: ['user'],
     matches: ({ args, theirs, ours, before }) =>
       theirs.status === 'changed' &&
       ours.status === 'ok' &&
       didNothing(theirs) &&
       ((args.password_lock === false && hashOf(before, args.name) === '!') ||
-        args.password_expire_account_disable === -1),
+        'password_expire_account_disable' in args),
   },
   {
     row: '`umask` for the missing home of an existing user',
@@ -64,9 +64,8 @@ const ACCOUNT_RULES = [
     matches: (step) =>
       step.args.state === 'absent' &&
       !step.args.key &&
-      bothPassed(step) &&
-      step.theirs.status === step.ours.status &&
-      isDeepStrictEqual(step.paths, [`${step.args.path}.old`]),
+      onlyDiffers(step, step.args.path) &&
+      step.theirs.after[step.args.path].text === step.ours.after[step.args.path].text,
   },
   {
     row: '`known_hosts` with a `key`, where the host has other keys of its type',
@@ -91,6 +90,26 @@ const ACCOUNT_RULES = [
 ];
 
 const SYSTEM_RULES = [
+  {
+    row: '`apt` with `deb`, where a package that it needs is installed, or is among the files',
+    modules: ['apt'],
+    matches: (step) =>
+      step.args.deb &&
+      bothPassed(step) &&
+      step.theirs.status === step.ours.status &&
+      step.paths.every((name) =>
+        isDeepStrictEqual(step.theirs.after[name], { ...step.ours.after[name], automatic: true }),
+      ),
+  },
+  {
+    row: '`apt` with `state: absent` and a version',
+    modules: ['apt'],
+    matches: ({ args, theirs, ours }) =>
+      args.state === 'absent' &&
+      (/>=/.test(args.name)
+        ? /Unable to locate package/.test(theirs.msg) && ours.status !== 'failed'
+        : /=/.test(args.name) && args.purge && ours.status === 'ok' && didNothing(ours)),
+  },
   {
     row: '`sysctl`, in a file that sets a key twice',
     modules: ['sysctl'],
@@ -148,9 +167,20 @@ const SYSTEM_RULES = [
     },
   },
   {
-    row: 'An empty `src` or `dest` for `synchronize`; an empty `path`, `src` or `fstype` for `mount`',
+    row: 'An empty `src` or `dest` for `synchronize`; an empty field for `mount`',
     modules: ['mount'],
-    matches: ({ ours }) => refused(ours, /^The option '(?:path|src|fstype)' is empty/),
+    matches(step) {
+      const fieldsOf = ({ after }) =>
+        after[step.args.fstab].text
+          .replace(/defaults,?|\b0\b|,/g, '')
+          .split(/\s+/)
+          .join(' ');
+      const isBlank = ['opts', 'dump', 'passno'].some((key) => key in step.args && !step.args[key]);
+      return (
+        refused(step.ours, /^The option '(?:path|src|fstype)' is empty/) ||
+        (isBlank && onlyDiffers(step, step.args.fstab) && fieldsOf(step.theirs) === fieldsOf(step.ours))
+      );
+    },
   },
   {
     row: 'A package name that `apt-get` would read as an option or a removal, with `state: absent`',

@@ -44,6 +44,15 @@ describe('a failure leaves dest as it was', () => {
     expect(shell('cat dest/app/run dest/kept/run dest/app/untouched')).toBe('old\nold\nold\n');
   });
 
+  test("when a user's tar has replaced a file of root's", async () => {
+    const output = await inSandbox(
+      { tar: '{unarchive: {src: app.tar, dest: /srv/site}, become: true, become_user: nobody}' },
+      `mkdir -p app/b; touch app/a app/z; tar -C app -cf app.tar a z; install -d -o nobody /srv/site /srv/site/z /srv/site/z/full
+      install -m 600 /dev/null /srv/site/a; task tar; ls -A /srv/site; stat -c %U:%a /srv/site/a`,
+    );
+    expect(output).toBe('tar: FAILED\na\nz\nroot:600\n');
+  });
+
   test('when the disk fills, also one that is mounted inside dest', async () => {
     const task = (src, dest) => `unarchive: {src: ${src}, dest: ${dest}, creates: site/disk/app/run}`;
     const output = await inSandbox(

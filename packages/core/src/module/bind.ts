@@ -28,12 +28,14 @@ export async function bindArguments(
   { host, warn }: { readonly host: Host; warn(message: string): void },
 ): Promise<Bound> {
   const given = new Map<string, unknown>();
+  const named = new Set<string>();
   const others = new Dict();
   for (const [key, value] of args) {
     const written = toText(key);
     const name = paramName(signature, written);
     const declared = name === undefined ? undefined : signature.params[name];
     if (name !== undefined && declared !== undefined) {
+      named.add(name);
       if (isOmitted(signature, declared, value)) continue;
       if (given.has(name))
         throw new ArgumentError('option-repeated', written, `'${name}' is given twice, under two names.`);
@@ -46,7 +48,7 @@ export async function bindArguments(
       throw unknownArgument(signature, written);
     }
   }
-  checkCombinations(signature, given);
+  checkCombinations(signature, given, signature.controllerOnly ? given : named);
   const params: Record<string, unknown> = {};
   for (const [name, declared] of Object.entries(signature.params)) {
     const value = given.has(name) ? given.get(name) : expandPaths(declared, declared.default, host);
@@ -142,11 +144,16 @@ function unknownArgument({ name, params, unimplemented = [] }: Signature, writte
   return new ArgumentError('option-unknown', written, `Unsupported parameters for (${name}) module: ${written}.`, hint);
 }
 
-function checkCombinations(signature: Signature, given: ReadonlyMap<string, unknown>): void {
+/** `named` also has the options that are null, which Ansible counts in a clash. */
+function checkCombinations(
+  signature: Signature,
+  given: ReadonlyMap<string, unknown>,
+  named: Pick<ReadonlySet<string>, 'has'> = given,
+): void {
   const count = (names: readonly string[]): number => names.filter((name) => given.has(name)).length;
   const missing = Object.keys(signature.params).filter((name) => signature.params[name]?.required && !given.has(name));
   if (missing.length > 0) throw new ModuleError('option-missing', `missing required arguments: ${missing.join(', ')}`);
-  const clash = signature.mutuallyExclusive?.find((names) => count(names) > 1);
+  const clash = signature.mutuallyExclusive?.find((names) => names.filter((name) => named.has(name)).length > 1);
   if (clash) throw new ModuleError('option-conflict', `parameters are mutually exclusive: ${clash.join('|')}`);
   const none = signature.requiredOneOf?.find((names) => count(names) === 0);
   if (none) throw new ModuleError('option-missing', `one of the following is required: ${none.join(', ')}`);

@@ -73,7 +73,9 @@ export const param = {
     element: Param<E>,
     options?: O,
   ): Declared<readonly Exclude<E, undefined>[], O> {
-    const read = (value: Value) => convert.list(value).map((item) => element.convert(item) as Exclude<E, undefined>);
+    // As in Ansible, empty text is a list of one empty item: `patterns: ''` must not find every file.
+    const read = (value: Value) =>
+      (value === '' ? [''] : convert.list(value)).map((item) => element.convert(item) as Exclude<E, undefined>);
     const declared = declare<readonly Exclude<E, undefined>[], O>(`list of ${element.type}`, read, options);
     return element.choices === undefined ? declared : { ...declared, choices: element.choices };
   },

@@ -10,7 +10,7 @@ export const groupBy = defineAction({
     parents: param.list(param.str(), { default: ['all'] }),
   },
   async run({ params, controller }) {
-    const [group, parents] = [groupName(params.key), params.parents.map(groupName)];
+    const [group, parents] = [groupName(params.key), params.parents.filter((parent) => parent !== '').map(groupName)];
     const effect: Effect = { kind: 'group-by', group, parents };
     controller.apply(effect);
     return { changed: controller.changesInventory(effect), add_group: group, parent_groups: parents };

@@ -91,7 +91,7 @@ function filesIn(directory: string, options: ParamValues<typeof params>, depth: 
 function isWanted(name: string, path: string, options: ParamValues<typeof params>): boolean {
   const { files_matching, ignore_files, extensions, ignore_unknown_extensions } = options;
   if (files_matching !== undefined && regex(files_matching).search(name) === undefined) return false;
-  if (ignore_files.some((pattern) => regex(`${pattern}$`).search(name) !== undefined)) return false;
+  if (ignore_files.some((pattern) => pattern !== '' && regex(`${pattern}$`).search(name) !== undefined)) return false;
   if (extensions.includes(extname(name).slice(1))) return true;
   if (ignore_unknown_extensions) return false;
   throw new ModuleError('extension-unknown', `${path} does not have a valid extension: ${extensions.join(', ')}`, {

@@ -9,7 +9,7 @@ import {
 import { type AttributeOptions, accountsOf, attributeChanges, detailsOf, WantedAttributes } from './attributes.js';
 import { contentOf } from './describe.js';
 import { printable } from './diff.js';
-import { destinationOf, planInstall, subjectOf, type WriteOptions } from './write.js';
+import { destinationOf, inPlaceOfLink, planInstall, subjectOf, type WriteOptions } from './write.js';
 
 /** A file of settings on the target, read through any link. */
 export class TextFile {
@@ -39,7 +39,7 @@ export class TextFile {
     const folders = this.state.missingParents.map((parent): Change => ({ kind: 'make-folder', path: parent }));
     return [
       ...folders,
-      planInstall(destinationOf(this.state, follow), encodeLossless(text), this.wanted, {
+      planInstall(follow ? destination : inPlaceOfLink(this.state), encodeLossless(text), this.wanted, {
         ...options,
         backupOf: this.state.path,
       }).install,

@@ -48,6 +48,11 @@ export function destinationOf(state: FileState, follow: boolean): Destination {
   return { path: follow ? state.realPath : state.path, stat: follow ? state.followed : state.stat, details: state };
 }
 
+/** The path itself. If that is a link, the file that takes its place has the attributes of the one that it led to. */
+export function inPlaceOfLink(state: FileState): Destination {
+  return { path: state.path, stat: state.followed?.kind === 'file' ? state.followed : state.stat, details: state };
+}
+
 export function subjectOf({ stat, details }: Destination & { readonly stat: FileStat }): Subject {
   return { ...stat, flags: details?.flags, defaultLabel: details?.defaultLabel };
 }

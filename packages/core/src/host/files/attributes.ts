@@ -28,7 +28,7 @@ export function attributeCommands(attributes: Attributes, paths: string): string
   const { uid, gid, mode, label = {}, flags = [], atime, mtime } = attributes;
   const commands: string[] = [];
   if (uid !== undefined || gid !== undefined) {
-    commands.push(`chown -h ${uid ?? ''}${gid === undefined ? '' : `:${gid}`} ${paths}`);
+    commands.push(`chown -h ${ownerWord(uid, gid)} ${paths}`);
   }
   // With fewer than five digits, GNU chmod leaves a folder's setgid bit on.
   if (mode !== undefined) commands.push(`chmod ${mode.toString(8).padStart(5, '0')} ${paths}`);
@@ -43,6 +43,11 @@ export function attributeCommands(attributes: Attributes, paths: string): string
   }
   if (flags.length > 0) commands.push(`chattr ${flags.map(word).join(' ')} ${paths}`);
   return commands;
+}
+
+/** `chown` first looks for an account whose name is the number. With a leading zero, it finds none. */
+export function ownerWord(uid: number | undefined, gid: number | undefined): string {
+  return `${uid === undefined ? '' : `0${uid}`}${gid === undefined ? '' : `:0${gid}`}`;
 }
 
 function touch(which: string, time: number | 'now', paths: string): string {

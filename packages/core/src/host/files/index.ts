@@ -1,5 +1,5 @@
 export type { AccountIds, AccountQuery } from './accounts.js';
-export type { Attributes, LabelParts } from './attributes.js';
+export { type Attributes, type LabelParts, ownerWord } from './attributes.js';
 export { type Change, type ChangeOutcome, RejectedError } from './change.js';
 export { CHECKSUM_ALGORITHMS, type ChecksumAlgorithm, type DetailQuery, type Details } from './details.js';
 export type { Entry } from './entries.js';

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { posix } from 'node:path';
 import type { Stream } from '../host.js';
-import { type Attributes, attributeCommands } from './attributes.js';
+import { type Attributes, attributeCommands, ownerWord } from './attributes.js';
 import { begin, pathWord, print, word } from './script.js';
 import { stageBeside, stageName } from './staging.js';
 import { type FileStat, SELINUX_IS_ON } from './stat.js';
@@ -96,7 +96,7 @@ function inheritCommands({ replaces, attributes }: Install, path: string): strin
   const { uid = replaces.uid, gid = replaces.gid, mode } = attributes;
   const preserved = (replaces.mode & ~mode) === 0 ? 'mode,xattr' : 'xattr';
   return [
-    `chown ${uid}:${gid} "$_t" || chown :${gid} "$_t"`,
+    `chown ${ownerWord(uid, gid)} "$_t" || chown ${ownerWord(undefined, gid)} "$_t"`,
     `cp --attributes-only --preserve=${preserved} ${path} "$_t"`,
     ...(replaces.label === undefined ? [] : [`chcon ${word(replaces.label)} "$_t"`]),
   ].map((command) => `{ ${command} || :; } 2>/dev/null`);

@@ -16,6 +16,8 @@ export interface UndoPlan {
   readonly before: ReadonlyMap<string, FileStat | undefined>;
   /** The links among them that it goes through, and leaves as they are. */
   readonly linkedFolders: ReadonlySet<string>;
+  /** Files that this user could neither link to nor copy with their owner, and that the program is sure to replace. */
+  readonly foreign: ReadonlySet<string>;
   /** The program writes into the files that are there. Otherwise it replaces them, and a hard link keeps an old one. */
   readonly overwrites: boolean;
 }
@@ -38,12 +40,14 @@ const SAVE = `_save() {
   ! $_overwrites && cp -al --parents "$@" "$_store/old" 2>/dev/null && return
   for _p; do [ -e "$_store/old/$_p" ] || [ -L "$_store/old/$_p" ] || cp -a --parents "$_p" "$_store/old" || return; done
 }
+_move() { for _p; do mkdir -p "$_store/old/\${_p%/*}" && mv "$_p" "$_store/old/$_p" || return; done; }
 _free() { for _p; do [ ! -e "$_p" ] && [ ! -L "$_p" ] || { echo "$_p was made by another program just now." >&2; return 1; }; done; }`;
 
 // A file that cannot be put back may be one that the program could not replace either.
 const RESTORE = `_restore() {
   for _p; do
     _old=$_store/old/$_p
+    [ -e "$_old" ] || [ -L "$_old" ] || continue
     [ ! -L "$_p" ] && [ ! -L "$_old" ] && [ "$_p" -ef "$_old" ] && continue
     $_overwrites && [ -f "$_p" ] && [ ! -L "$_p" ] && [ ! -L "$_old" ] && cp -p "$_old" "$_p" && continue
     if [ -L "$_p" ] || [ -d "$_p" ]; then _discard "$_p"; fi
@@ -75,7 +79,10 @@ function runScript(plan: UndoPlan): string {
     ...each('_free', added),
     makeTemporaryCommand('"$_store"'),
     'mkdir "$_store/old"',
-    ...each('_save', replaced),
+    ...each(
+      '_save',
+      replaced.filter((path) => !plan.foreign.has(path)),
+    ),
   ];
   return `${SAVE}
 trap 'exit 143' HUP INT PIPE TERM
@@ -85,7 +92,7 @@ _undo() {
 ${undoScript(plan)}
 }
 trap '_status=$?; trap "" HUP INT PIPE TERM; _undo; exit $_status' EXIT
-"$@" || exit
+${[...each('_move', [...plan.foreign]), '"$@"'].join(' &&\n')} || exit
 trap - EXIT`;
 }
 

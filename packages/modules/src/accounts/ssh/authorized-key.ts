@@ -101,6 +101,9 @@ async function converge(
   const lines = params.state === 'present' ? withKeys(before, keys, params.exclusive) : withoutKeys(before, keys);
   const described = params.path ? describeFile(state.stat) : {};
   if (textOf(lines) === textOf(before)) return { ...described, changed: false };
+  const [absent] = folder.missingParents;
+  if (absent !== undefined && params.manage_dir && !context.checkMode)
+    throw new ModuleError('file-missing', `Failed to create directory ${folder.path}: ${absent} does not exist.`);
   // The user may have made the folder a link, and must not be given what that leads to.
   const isManaged = params.manage_dir && folder.stat?.kind !== 'link';
   const own: Change[] = isManaged

@@ -1,4 +1,4 @@
-import { commandFailure, type Host, WITH_TEMPORARY_FOLDER } from '@tsible/core/module';
+import { commandFailure, type Host, ownerWord, WITH_TEMPORARY_FOLDER } from '@tsible/core/module';
 import { sshKeyFile, type UserParams } from './params.js';
 import type { Account } from './read.js';
 
@@ -50,5 +50,5 @@ export function sshKeyPath(params: UserParams, { home }: Account): string {
 }
 
 function ownerOf({ uid, gid }: Account): string {
-  return `${uid}:${gid}`;
+  return ownerWord(uid, gid);
 }

@@ -33,14 +33,18 @@ export async function extract(
   destination: Destination,
   place: Place,
 ): Promise<PlainObject> {
-  const { host } = context;
+  const { host, params } = context;
   const { root, linkedFolders } = destination;
   const store = claimTemporaryPath(
     place.isWritable && !archive.emptiesFolders ? root : await temporaryFolder(host),
     place.work,
   );
   const before = new Map(Array.from(destination.before, ([path, entry]) => [path, entry?.stat]));
-  const change = host.files.undoable({ root, store, before, linkedFolders, overwrites: archive.overwrites });
+  const { uid } = await host.identity();
+  const replacesAll = !params.keep_newer && params.extra_opts.length === 0;
+  const members = uid === 0 || !replacesAll ? [] : archive.members.map(memberPath);
+  const foreign = new Set(members.filter((path) => before.get(path)?.kind === 'file' && before.get(path)?.uid !== uid));
+  const change = host.files.undoable({ root, store, before, linkedFolders, foreign, overwrites: archive.overwrites });
   try {
     const command = archive.extraction(destination);
     const result = await change.run(command);

@@ -45,6 +45,7 @@ export const assemble = defineAction({
     const source = uploadSource(params.src, 0o600, content);
     const placing = {
       ...context,
+      inheritsThroughLink: params.remote_src,
       diffMode: context.diffMode && !params.remote_src,
       params: { ...params, force: true, directory_mode: undefined },
     };
@@ -64,7 +65,12 @@ export const assemble = defineAction({
           md5sum: await source.checksum('md5'),
           msg: 'OK',
         }
-      : { ...result, diff: Array.isArray(result.diff) ? result.diff[0] : result.diff };
+      : {
+          dest: params.dest,
+          checksum: await source.checksum('sha1'),
+          ...result,
+          diff: Array.isArray(result.diff) ? result.diff[0] : result.diff,
+        };
   },
 });
 

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import {
   type FileQuery,
   type FileState,
@@ -16,7 +17,14 @@ import { describeFile, withResult } from '../../shared/describe.js';
 import { MAX_DIFF_BYTES, replacementDiff } from '../../shared/diff.js';
 import { changeOrTidy, joinPath, planFolders } from '../../shared/folders.js';
 import { digest } from '../../shared/source.js';
-import { destinationOf, planInstall, subjectOf, writeOptionsOf, writeParams } from '../../shared/write.js';
+import {
+  destinationOf,
+  inPlaceOfLink,
+  planInstall,
+  subjectOf,
+  writeOptionsOf,
+  writeParams,
+} from '../../shared/write.js';
 
 /** The options of the modules that put a whole file on the target. */
 export const placeParams = {
@@ -27,7 +35,11 @@ export const placeParams = {
   directory_mode: param.raw(),
 };
 
-export type PlaceContext = Omit<ModuleContext<Params>, 'params'> & { readonly params: ParamValues<typeof placeParams> };
+export type PlaceContext = Omit<ModuleContext<Params>, 'params'> & {
+  readonly params: ParamValues<typeof placeParams>;
+  /** A file that replaces a link has the attributes of the file behind it. */
+  readonly inheritsThroughLink?: boolean;
+};
 
 export interface Source {
   /** The `src` of the result, and the header of the diff. */
@@ -56,7 +68,7 @@ export async function readSite(context: PlaceContext, name: string | undefined, 
   const { dest, follow } = params;
   const query = {
     ...detailsOf(params),
-    follow: follow || diffMode,
+    follow: follow || diffMode || context.inheritsThroughLink,
     checksums: params.force ? (['sha1'] as const) : [],
     contentUpTo: diffMode ? MAX_DIFF_BYTES : undefined,
     ancestor: dest.endsWith('/') && !checkMode,
@@ -81,7 +93,10 @@ export function modeFor(given: Value | undefined, sourceMode: number): Value | u
 export async function place(context: PlaceContext, site: Site, source: Source): Promise<ModuleResult> {
   const { params, host, checkMode } = context;
   const { file } = site;
-  const destination = destinationOf(file, params.follow);
+  if (params.follow && file.linkFault)
+    throw new ModuleError('file-unreadable', `Could not follow ${file.path}: ${file.linkFault}`);
+  // As in Ansible, a broken link is replaced also under `follow`.
+  const destination = destinationOf(file, params.follow && file.resolves);
   const { path, stat } = destination;
   if (stat !== undefined && !params.force) return { changed: false, dest: file.path, src: source.origin };
   if (stat?.kind === 'directory') throw new ModuleError('dest-is-directory', `Destination ${path} is a directory.`);
@@ -104,10 +119,14 @@ async function replaceContent(context: PlaceContext, { file, wanted }: Site, sou
   const { origin, content } = source;
   const shown = { header: origin, content: Buffer.isBuffer(content) ? content : undefined };
   const diff = diffMode && !('copyOf' in content) ? [replacementDiff(file, shown)] : [];
+  if (file.belowFile)
+    throw new ModuleError('dest-folder-missing', `${posix.dirname(file.path)} already exists, and is not a directory.`);
   if (checkMode) return { changed: true, diff };
   if (file.missingParents.length > 0 && !params.dest.endsWith('/')) throw missingFolder(file);
   const folders = planFolders(file.missingParents, folderAttributes(wanted, params.directory_mode), file.ancestor);
-  const destination = destinationOf(file, params.follow);
+  const isFollowed = params.follow && file.resolves;
+  const destination =
+    !isFollowed && context.inheritsThroughLink ? inPlaceOfLink(file) : destinationOf(file, isFollowed);
   const { install } = planInstall(destination, content, wanted, await writeOptionsOf(params, host));
   const { stat, backup } = await changeOrTidy(host, [...folders.changes, install], destination.path);
   const md5sum = await source.checksum('md5');

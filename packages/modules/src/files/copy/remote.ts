@@ -43,6 +43,8 @@ export async function copyRemote(context: PlaceContext, options: RemoteOptions):
   if (file.stat && !context.params.force) {
     return { changed: false, msg: 'file already exists', ...named, ...describeFile(file.stat) };
   }
+  // For a file that is there, Ansible looks the owner up in check mode too.
+  if (file.stat) site.wanted.plan(file.stat);
   const { path, diff, ...result } = await place(context, site, source);
   return {
     ...named,
@@ -68,6 +70,7 @@ async function copyRemoteFolder(context: PlaceContext, original: FileState, mode
       src,
       ...describeFile(there.stat),
     };
+  if (!params.dest.endsWith('/')) await requireFolderOf(context);
   if (original.treeFault)
     throw new ModuleError('source-unreadable', `Could not read all of ${src}: ${original.treeFault}`);
   // Ansible ignores both modes for what is in the folder. With `directory_mode`, they mean what its manual says.
@@ -98,6 +101,13 @@ async function copyRemoteFolder(context: PlaceContext, original: FileState, mode
       ? await changeOrTidy(host, changes, dest)
       : { stat: dest.endsWith('/') ? plan.root.followed : plan.root.stat };
   return { changed, dest, src, checksum: null, md5sum: null, ...describeFile(stat) };
+}
+
+/** Only a `dest` with a last slash has its parents made. */
+async function requireFolderOf({ host, params: { dest } }: PlaceContext): Promise<void> {
+  const folder = posix.dirname(dest);
+  if ((await host.files.inspect([], { exists: [folder] })).existing.size === 0)
+    throw new ModuleError('dest-folder-missing', `Destination directory ${folder} does not exist`);
 }
 
 /** Without `directory_mode`, Ansible gives `mode` to the outermost folder. One that is meant for files must not close it. */

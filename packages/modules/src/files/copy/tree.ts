@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Change, type Entry, type FileState, ModuleError } from '@tsible/core/module';
+import { type Change, type Entry, type FileState, type Host, ModuleError } from '@tsible/core/module';
 import { accountsOf, attributeChanges, detailsOf, WantedAttributes } from '../../shared/attributes.js';
 import { foldersAbove, joinPath, planFolders } from '../../shared/folders.js';
 import { planInstall, type WriteOptions, writeOptionsOf } from '../../shared/write.js';
@@ -62,6 +62,12 @@ export async function planTree(
   const [top] = found.files;
   if (top.belowFile) throw inTheWay(posix.dirname(top.missingParents[0] ?? root), 'directory');
   if (top.stat && !top.isDirectory) throw inTheWay(root, 'directory');
+  await refuseFullFolders(
+    host,
+    items.flatMap(({ kind, name }) =>
+      kind === 'link' && found.bulk.get(joinPath(root, name))?.stat.kind === 'directory' ? joinPath(root, name) : [],
+    ),
+  );
   const wanted = new WantedAttributes({ ...params, mode: undefined }, found, await host.identity());
   const forNew = checkMode ? wanted.with({ owner: undefined, group: undefined }) : wanted;
   const scene = { ...rules, params, wanted, forNew, write: await writeOptionsOf(params, host) };
@@ -94,6 +100,14 @@ export async function planTree(
   return { changes: [...changes, ...newFolders.finalModes], root: top, found: found.bulk, wanted };
 }
 
+/** A link takes the place of a folder only if that is empty. */
+async function refuseFullFolders(host: Host, paths: readonly string[]): Promise<void> {
+  if (paths.length === 0) return;
+  const { files } = await host.files.inspect(paths.map((path) => ({ path, tree: { depth: 1 } })));
+  const full = files.find(({ tree }) => tree.size > 0);
+  if (full) throw inTheWay(full.path, 'link');
+}
+
 function keepingTimes({ content, ...source }: Source): Source {
   return { ...source, content: 'copyOf' in content ? { ...content, keepsTimes: true } : content };
 }
@@ -106,8 +120,12 @@ function planOldFolder({ wanted, params, isRemote }: TreeScene, path: string, { 
 
 function planLink({ wanted, forNew }: TreeScene, path: string, entry: Entry | undefined, target: string): Change[] {
   if (entry?.target === target) return attributeChanges(path, wanted.plan(entry.stat));
-  if (entry?.stat.kind === 'directory') throw inTheWay(path, 'link');
-  return [{ kind: 'link', path, target, hard: false }, ...attributeChanges(path, forNew.plan(forNew.fresh('link')))];
+  const clear: Change[] = entry?.stat.kind === 'directory' ? [{ kind: 'remove-empty-folder', path }] : [];
+  return [
+    ...clear,
+    { kind: 'link', path, target, hard: false },
+    ...attributeChanges(path, forNew.plan(forNew.fresh('link'))),
+  ];
 }
 
 async function planFile(

@@ -72,7 +72,7 @@ async function converge(
     changed: changes.length > 0,
     msg,
     path,
-    backup_file: done?.backup,
+    backup_file: done && backup && text !== file.text ? (done.backup ?? '') : undefined,
     diff: file.diff(text, `${path} (content)`),
   };
 }

@@ -5,7 +5,7 @@ import { type CacheKeys, refreshCache } from './cache.js';
 import { installFiles } from './deb.js';
 import { installPackages, removePackages } from './manager.js';
 import { type AptContext, type AptParams, aptParams } from './params.js';
-import { parseSpec, qualifiedName, type Spec } from './spec.js';
+import { noSuchPackage, parseSpec, qualifiedName, type Spec } from './spec.js';
 import { readStatus, type Status } from './status.js';
 
 export const apt = defineModule({
@@ -30,6 +30,7 @@ export const apt = defineModule({
 });
 
 function readRequest({ name, state, upgrade, deb }: AptParams): { specs: Spec[]; upgrade: AptParams['upgrade'] } {
+  if (name?.includes('') && state !== 'absent' && state !== 'removed') throw noSuchPackage('');
   const names = packageNames(name);
   const everything = state === 'latest' && names.includes('*');
   if (names.length > (everything ? 1 : 0) && (everything || upgrade !== 'no')) {

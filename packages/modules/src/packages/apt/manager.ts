@@ -14,7 +14,7 @@ interface Policy {
 }
 
 export function removePackages(context: AptContext, specs: readonly Spec[], status: Status): Promise<ModuleResult> {
-  const { purge, autoremove } = context.params;
+  const { purge } = context.params;
   const removable = (spec: Spec): string[] =>
     status
       .find(spec)
@@ -22,7 +22,7 @@ export function removePackages(context: AptContext, specs: readonly Spec[], stat
   const manager = {
     has: (spec: Spec) => removable(spec).length > 0,
     apply: ({ remove }: { remove: readonly Spec[] }) => aptGet(context, ['remove', '--', ...remove.flatMap(removable)]),
-    unchanged: () => (autoremove ? aptGet(context, ['autoremove']) : { changed: false }),
+    unchanged: () => ({ changed: false }),
   };
   return convergePackages(manager, specs, 'absent');
 }
