@@ -79,6 +79,13 @@ function partSource(part) {
     : `(${sourceOf(part.operand)})`;
 }
 
+/** The expression and those nested in it, without the literals. */
+export function callsIn(expression) {
+  return typeof expression === 'string'
+    ? []
+    : [expression, ...operandsOf(expression).flatMap(({ operand }) => callsIn(operand))];
+}
+
 /** Whether an odd value stands in for an operand anywhere in it. */
 export function hasOddValue(expression) {
   return operandsOf(expression).some(({ isOdd, operand }) => isOdd || hasOddValue(operand));

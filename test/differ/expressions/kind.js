@@ -26,13 +26,13 @@ export const expressions = {
 
   open({ ansible }) {
     const imports =
-      'import ansible_collections.ansible.utils, ansible_collections.community.general, jmespath, netaddr';
+      'import ansible_collections.ansible.utils, ansible_collections.community.general, jmespath, netaddr, passlib';
     const hasCollections = spawnSync(join(ansible.bin, 'python'), ['-c', imports]).status === 0;
     const signatures = [...FILTERS, ...TESTS, ...METHODS, ...OPERATORS, ...(hasCollections ? OF_COLLECTIONS : [])];
     const expression = fc.oneof(...expressionsOver(signatures, 3).map(({ arbitrary }) => arbitrary));
     const note = hasCollections
       ? undefined
-      : 'The filters and tests of collections were left out: this Ansible lacks them.';
+      : 'password_hash and the plugins of collections were left out: this Ansible lacks what they need.';
     // Both tools work in one folder, since some results hold its path.
     const folder = createProject({});
     const arbitrary = fc.noBias(fc.record({ place, expression }));

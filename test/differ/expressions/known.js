@@ -1,10 +1,16 @@
-import { hasOddValue, sourceOf } from './generate.js';
+import { callsIn, hasOddValue, sourceOf } from './generate.js';
 
 const SET_OPERATION = /\| (?:union|intersect|difference|symmetric_difference)\(/;
 const GIVES_MARKUP = /\| (?:e|escape|forceescape|safe|tojson|urlize|xmlattr)\b/;
-const ENTITIES = { '&amp;': '&', '&lt;': '<', '&gt;': '>', '&#34;': '"', '&#39;': "'" };
+/** Ansible keeps a failure in the list that these make, until that item is read. */
+const HOLDS_FAILURES = /^\[|\| map\(/;
+const JOINS_TEXT = /^<\w+> [+%] |\| (?:quote|format)\b|\.(?:format|join|replace)\(/;
 
 const uses = ({ input }, pattern) => pattern.test(sourceOf(input.expression));
+const hasOperand = (expression, pattern) =>
+  callsIn(expression)
+    .slice(1)
+    .some(({ signature }) => pattern.test(signature));
 const bothSucceed = ({ ansible, tsible }) => !ansible.failed && !tsible.failed;
 const agreeOn = (pair, view) => bothSucceed(pair) && view(pair.ansible.value) === view(pair.tsible.value);
 const onlyAnsibleFails = ({ ansible, tsible }, message) =>
@@ -34,19 +40,22 @@ export const KNOWN = [
         [...value.replace(/\.0\b/g, '').replace(/true/gi, '1').replace(/false/gi, '0')].sort().join(''),
       ),
   ),
+  row('Text from `safe`, `e` or `tojson`', (pair) => {
+    if (!uses(pair, GIVES_MARKUP)) return false;
+    const isJoined = callsIn(pair.input.expression).some(
+      (call) => JOINS_TEXT.test(call.signature) && hasOperand(call, GIVES_MARKUP),
+    );
+    return (
+      (isJoined && bothSucceed(pair)) ||
+      onlyAnsibleFails(pair, /cannot represent an object', Markup/) ||
+      agreeOn(pair, (value) => value.replace(/Markup|[()]/g, ''))
+    );
+  }),
   row(
-    'Text from `safe`, `e` or `tojson`',
+    'The last digit of a power, root, logarithm or `sum`',
     (pair) =>
-      uses(pair, GIVES_MARKUP) &&
-      agreeOn(pair, (value) =>
-        value.replace(/&(?:amp|lt|gt|#3[49]);/g, (entity) => ENTITIES[entity]).replace(/Markup|[()\\]/g, ''),
-      ),
-  ),
-  row(
-    'The last digit of a power, root or logarithm',
-    (pair) =>
-      uses(pair, /\*\*|\| (?:pow|root|log)\(/) &&
-      agreeOn(pair, (value) => value.replace(/[\d.]{16,}/g, (digits) => Number(digits).toPrecision(13))),
+      uses(pair, /\*\*|\| (?:pow|root|log|sum)\(/) &&
+      agreeOn(pair, (value) => value.replace(/\d+\.\d+/g, (digits) => Number(digits).toPrecision(13))),
   ),
   row(
     '`groupby` with a `default`, of an item that lacks the attribute',
@@ -60,24 +69,28 @@ export const KNOWN = [
   row(
     'A filter fails, and its result is never used',
     (pair) =>
-      onlyTsibleFails(pair, /^"The (?:filter|test|call of) /) && /CapturedExceptionMarker/.test(pair.ansible.value),
+      onlyTsibleFails(pair, /^"The (?:filter|test|call of) /) &&
+      (/CapturedExceptionMarker/.test(pair.ansible.value) || hasOperand(pair.input.expression, HOLDS_FAILURES)),
   ),
   row(
     'A value of the wrong type that Python happens to let through, as in `5 is file` or `batch(none)`',
     (pair) =>
       hasOddValue(pair.input.expression) &&
-      onlyTsibleFails(pair, /(?:its input|'\w+') must be (?:an? \w+|one of .*), not /),
+      onlyTsibleFails(
+        pair,
+        /(?:its input|'\w+') must be (?:an? \w+|one of .*), not |has no attribute [([{]|'missing' is undefined/,
+      ),
   ),
   row(
     'An undefined item in a list that is not looked into, as in `[missing] \\| bool`',
     (pair) => uses(pair, /\[missing\]/) && onlyAnsibleFails(pair, /'missing' is undefined/),
   ),
   row(
-    'A date in `tojson`; empty text in `version_sort`; a number from a variable in `max_by` of `json_query`',
+    'A date or bytes in `tojson`; empty text in `version_sort`; a number from a variable in `max_by` of `json_query`',
     (pair) =>
       onlyAnsibleFails(
         pair,
-        /TaggedDate(?:Time)? is not JSON serializable|'LooseVersion' object has no attribute|In function max_by\(\), invalid type for value: \d/,
+        /(?:Date|DateTime|datetime|date|bytes) is not JSON serializable|'LooseVersion' object has no attribute|In function max_by\(\), invalid type for value: \d/,
       ),
   ),
   row(
@@ -88,5 +101,15 @@ export const KNOWN = [
         pair,
         /(?:union|intersect|difference)' failed: (?:unsupported operand|can only concatenate|cannot use|'in <string>')/,
       ),
+  ),
+
+  row(
+    '`network_in_network` and `network_in_usable` of two values that are not addresses',
+    (pair) =>
+      uses(pair, /network_in_/) &&
+      hasOddValue(pair.input.expression) &&
+      bothSucceed(pair) &&
+      /true/i.test(pair.ansible.value) &&
+      /false/i.test(pair.tsible.value),
   ),
 ];

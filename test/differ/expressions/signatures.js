@@ -78,7 +78,6 @@ export const FILTERS = [
     <text> | to_uuid(namespace=<11111111-2222-3333-4444-555555555555>?) -> text
     <text> | vault(<key>, salt=<key>!, vault_id=<key>?) -> text
     <text> | vault('key') | unvault(<key|other>) -> text
-    <text> | password_hash(hashtype=<sha512|sha256>!, salt=<salt|a.b/9>!, *, rounds=1000) -> text
     <json> | from_json -> any
     <yaml> | from_yaml -> any
     <yaml> | from_yaml_all -> list
@@ -173,7 +172,7 @@ export const TESTS = [
   `),
 ];
 
-/** These need Ansible's collections and their Python libraries. */
+/** These need Ansible's collections, or Python libraries that ansible-core lacks. */
 export const OF_COLLECTIONS = [
   ...each(
     'ipaddr ipv4 ipv6',
@@ -192,6 +191,7 @@ export const OF_COLLECTIONS = [
     <ipv6> | ansible.utils.slaac(<mac>) -> any
     <ips> | ansible.utils.reduce_on_network(<ip>) -> ips
     <smallNetwork> | ansible.utils.usable_range -> dict
+    <text> | password_hash(hashtype=<sha512|sha256>!, salt=<salt|a.b/9>!, *, rounds=1000) -> text
     <pairs> | community.general.dict -> dict
     <texts> | community.general.version_sort(reverse=<bool>?) -> texts
     <records> | community.general.json_query(<[].name|[0]|[].groups[]|length(@)|max_by(@,&id)|[?groups].id>) -> any

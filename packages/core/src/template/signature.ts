@@ -57,6 +57,9 @@ const any = kind<Value>('a value', (value) => value);
 export const arg = {
   any,
   str: kind('a string', (value) => (typeof value === 'string' ? value : undefined)),
+  character: kind('one character', (value) =>
+    typeof value === 'string' && [...value].length === 1 ? value : undefined,
+  ),
   /** Any value, as Python's `str` prints it. */
   text: kind('text', toText),
   /** Any value, by its truthiness. */

@@ -20,6 +20,9 @@ export type Value =
 
 export class Tuple {
   constructor(readonly items: readonly Value[]) {}
+
+  /** How a subclass is printed, if not as a tuple. */
+  repr?(): string;
 }
 
 /** A value with behaviour of its own, such as `loop`, a macro or a namespace. */

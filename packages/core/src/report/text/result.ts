@@ -39,7 +39,9 @@ export function formatResult(event: ResultEvent, options: TextOptions, isIndente
 /** As in Ansible, a byte that is not UTF-8 is shown as a question mark. */
 export function formatJson(value: Value, indent: string | undefined): string {
   const json = toJson(withTextKeys(value), { indent, sortKeys: true, ensureAscii: false });
-  return json.includes('\\udc') ? json.replace(/\\(?:\\|udc..)/g, (found) => (found.length === 2 ? found : '?')) : json;
+  return json.includes('\\udc')
+    ? json.replace(/\\\\|(?:\\udc..)+/g, (found) => (found.length === 2 ? found : '?'))
+    : json;
 }
 
 function formatYaml(result: Dict, isPretty: boolean): string {

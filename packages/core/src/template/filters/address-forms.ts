@@ -12,6 +12,9 @@ const windows = (hex: string): string => grouped(hex, 2, '-').toUpperCase();
 const postgres = (hex: string): string => grouped(hex, 6, ':');
 const shortened = (text: string): string => text.replace(/\b0+(?=[\da-f])/g, '');
 
+const HARDWARE_ADDRESS =
+  /^(?:[\da-f]{1,2}([-:])(?:[\da-f]{1,2}\1){4}[\da-f]{1,2}|[\da-f]{1,4}([-:.])[\da-f]{1,4}\2[\da-f]{1,4}|[\da-f]{5,6}[-:][\da-f]{5,6}|[\da-f]{12})$/i;
+
 const HARDWARE_FORMS = new Map<string, (hex: string, given: string) => Value>(
   Object.entries({
     '': (_: string, given: string) => given,
@@ -94,7 +97,7 @@ function hardwareDigits(text: string): string | undefined {
   if (/^\d{1,10}$/.test(text)) return BigInt(text).toString(16).padStart(12, '0');
   const groups = text.toLowerCase().split(/[-:.]/);
   const hex = groups.map((group) => group.padStart(groups.length > 1 ? 12 / groups.length : 0, '0')).join('');
-  return groups.length !== 4 && !groups.includes('') && /^[\da-f]{12}$/.test(hex) ? hex : undefined;
+  return HARDWARE_ADDRESS.test(text) ? hex : undefined;
 }
 
 function requireAddress(text: string, version?: IpVersion): Network {

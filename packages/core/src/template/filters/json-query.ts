@@ -39,6 +39,13 @@ class Originals extends Map<unknown, Value> {
     this.#compares = /[=<>]|\b(?:contains|sort|max|min|sum|avg|abs|ceil|floor|to_number)(?:_by)?\s*\(/.test(query);
   }
 
+  /** The library's keys are all text, so one that `keys` returns gets its type back. */
+  key(key: Value): string {
+    const text = toText(key);
+    if (key !== text && this.query.includes('keys(')) this.set(text, key);
+    return text;
+  }
+
   /** A box tells `1.0` from `1`, but the library can compare only bare numbers. */
   number(value: Int | Float): unknown {
     const bare = Number(magnitude(value));
@@ -68,7 +75,7 @@ const BARE_PROTOTYPE: object = Object.create(null, { hasOwnProperty: { value: Ob
 
 function objectOf(dict: Dict, originals: Originals): object {
   const properties = Array.from(dict, ([key, item]) => [
-    toText(key),
+    originals.key(key),
     { value: toJavaScript(item, originals), enumerable: true, configurable: true },
   ]);
   // An object would list its integer-like keys first.

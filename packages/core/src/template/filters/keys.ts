@@ -20,7 +20,7 @@ export type Getter = (item: Value) => Value;
 
 /** Follows a path such as `addresses.0.ip`. Without a path, it gives the item itself. */
 export function attributeGetter(path: Value | undefined, fallback?: Value): Getter {
-  if (path === undefined) return (item) => item;
+  if (path === undefined || path === null) return (item) => item;
   const steps: Value[] =
     typeof path === 'string' ? path.split('.').map((step) => (/^\d+$/.test(step) ? Number(step) : step)) : [path];
   return (item) =>

@@ -1,7 +1,7 @@
 import { ValueError } from '../../errors/index.js';
 import { Float, type Int } from '../../values/index.js';
 import { arg, defineFilter } from '../define.js';
-import { roundFloat, roundInt } from '../python/numbers.js';
+import { roundFloat, roundInt, truncate } from '../python/numbers.js';
 import { applySign, calculate } from '../python/operators.js';
 import { commonLog, naturalLog } from '../python/real-functions.js';
 import { convert } from '../signature.js';
@@ -21,7 +21,11 @@ export const round = defineFilter({
   args: { precision: arg.int(0), method: arg.choice(['common', 'ceil', 'floor'], 'common') },
   apply(value, { precision, method }) {
     const number = convert(arg.number(), value, 'its input');
-    if (method !== 'common') return new Float(Math[method](Number(number) * 10 ** precision) / 10 ** precision + 0);
+    if (method !== 'common') {
+      const scale = calculate('**', 10, precision);
+      const scaled = convert(arg.number(), calculate('*', value, scale), 'its input');
+      return calculate('/', typeof scaled === 'bigint' ? scaled : truncate(Math[method](scaled)), scale);
+    }
     return value instanceof Float ? new Float(roundFloat(value.value, precision)) : roundInt(number, precision);
   },
 });

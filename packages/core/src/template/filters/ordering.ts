@@ -31,10 +31,8 @@ export const extremes = Object.entries({ min: -1, max: 1 }).map(([name, directio
     apply(items, { case_sensitive, attribute }) {
       if (items.length === 0) return new Undefined('No aggregated item, sequence was empty.');
       const keyOf = comparisonKey(attribute, case_sensitive);
-      return items.reduce(
-        (best, item) => (compare(keyOf(item), keyOf(best)) * direction > 0 ? item : best),
-        items[0] ?? null,
-      );
+      const keyed = items.map((item): { item: Value; key: Value } => ({ item, key: keyOf(item) }));
+      return keyed.reduce((best, next) => (compare(next.key, best.key) * direction > 0 ? next : best)).item;
     },
   }),
 );

@@ -10,7 +10,8 @@ export const random = defineFilter({
   args: { start: arg.optional(arg.int()), step: arg.optional(arg.int()), seed: arg.optional(arg.any()) },
   apply(end, { start, step, seed }, context) {
     const source = randomFor(seed, context);
-    if (isInt(end)) return numberFrom(source, BigInt(start ?? 0), BigInt(end), BigInt(step || 1));
+    if (isInt(end) || typeof end === 'boolean')
+      return numberFrom(source, BigInt(start ?? 0), BigInt(end), BigInt(step || 1));
     if (start || step) throw new ValueError('bad-argument', "'start' and 'step' go only with a number");
     if (end instanceof WideRange) return numberFrom(source, BigInt(end.start), BigInt(end.stop), BigInt(end.step));
     return source.choice(iterate(end));

@@ -26,7 +26,7 @@ export const wordwrap = defineFilter({
     break_on_hyphens: arg.bool(true),
   },
   apply(text, { wrapstring = '\n', ...wrapping }) {
-    if (wrapping.width < 1) throw new ValueError('bad-argument', "'width' must be at least 1");
+    if (wrapping.width < 1 && text !== '') throw new ValueError('bad-argument', "'width' must be at least 1");
     return splitLines(text)
       .map((line) => wrap(line, wrapping).join(wrapstring))
       .join(wrapstring);

@@ -55,7 +55,7 @@ export const nan = defineTest({
 export const pluginTests = (['filter', 'test'] as const).map((kind) =>
   defineTest({
     name: `ansible.builtin.${kind}`,
-    input: arg.text(),
+    input: arg.str(),
     apply: (name, _, { plugins }) => plugins[`${kind}s`].find(name) !== undefined,
   }),
 );

@@ -3,8 +3,7 @@ import { didYouMean } from '../../errors/index.js';
 import {
   DateValue,
   Dict,
-  Float,
-  isInt,
+  isNumber,
   repr,
   TemplateObject,
   Tuple,
@@ -48,7 +47,8 @@ export function memberOf(object: Value, name: string): Value | undefined {
   if (object instanceof Tuple) return TUPLE_METHODS.get(name)?.(object.items, name);
   if (object instanceof DateValue) return DATE_METHODS.get(name)?.(object, name) ?? dateField(object, name);
   if (object instanceof Uint8Array) return BYTES_METHODS.get(name)?.(object, name);
-  return isInt(object) || object instanceof Float ? NUMBER_METHODS.get(name)?.(object, name) : undefined;
+  const number = typeof object === 'boolean' ? Number(object) : object;
+  return isNumber(number) ? NUMBER_METHODS.get(name)?.(number, name) : undefined;
 }
 
 function itemOf(object: Value, key: Value): Value | undefined {

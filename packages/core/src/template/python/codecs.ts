@@ -25,10 +25,12 @@ const utf16 = (mark: string, order: (bytes: Buffer) => Buffer): Codec => ({
 });
 
 const UTF8: Codec = { encode: encodeLossless, decode: decodeLossless };
+const ASCII = singleByte(/\P{ASCII}/gu);
+
 const CODECS = new Map<string, Codec>(
   Object.entries({
     utf8: UTF8,
-    ascii: singleByte(/\P{ASCII}/gu),
+    ascii: ASCII,
     latin1: singleByte(/[\u{100}-\u{10ffff}]/gu),
     iso88591: singleByte(/[\u{100}-\u{10ffff}]/gu),
     utf16: utf16('\ufeff', (bytes) => bytes),
@@ -46,6 +48,8 @@ export function encodeText(text: string, encoding = 'utf-8', errors = 'strict'):
 export function decodeText(bytes: Uint8Array, encoding = 'utf-8', errors = 'surrogateescape'): string {
   const codec = codecFor(encoding);
   const text = codec.decode(Buffer.from(bytes));
+  if (codec === ASCII && errors === 'surrogateescape')
+    return text.replace(/\P{ASCII}/gu, (byte) => decodeLossless(Buffer.from(byte, 'latin1')));
   const invalid =
     codec !== UTF8 ? codec.outside : errors === 'surrogateescape' || isUtf8(bytes) ? undefined : /\p{Cs}/gu;
   return invalid ? text.replace(invalid, () => substitute(errors, '\ufffd', encoding)) : text;

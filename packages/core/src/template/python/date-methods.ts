@@ -22,6 +22,12 @@ const PARTS = { year: part, month: part, day: part, hour: part, minute: part, se
 /** How much of `2020-01-02T03:04:05.000006` each `timespec` keeps. */
 const PRECISIONS = { hours: 13, minutes: 16, seconds: 19, milliseconds: 23, microseconds: 26 };
 
+class IsoCalendarDate extends NamedTuple {
+  override repr(): string {
+    return `datetime.IsoCalendarDate(${this.names.map((name, index) => `${name}=${this.items[index]?.toString()}`).join(', ')})`;
+  }
+}
+
 export const DATE_METHODS = methodTable<DateValue>({
   strftime: defineMethod({ format: arg.str() }, (date, { format }) => strftime(format, date)),
   ctime: defineMethod({}, (date) => strftime('%c', date)),
@@ -47,7 +53,7 @@ export const DATE_METHODS = methodTable<DateValue>({
   isoweekday: defineMethod({}, (date) => weekdayOf(date) + 1),
   isocalendar: defineMethod({}, (date) => {
     const { year, week } = isoWeekOf(date);
-    return new NamedTuple(['year', 'week', 'weekday'], [year, week, weekdayOf(date) + 1]);
+    return new IsoCalendarDate(['year', 'week', 'weekday'], [year, week, weekdayOf(date) + 1]);
   }),
   astimezone: defineMethod({}, (date) => {
     const milliseconds = timestampOf(date) * 1000;

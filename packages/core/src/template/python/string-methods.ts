@@ -12,7 +12,7 @@ type StringMethod = Method<string>;
 
 const WINDOW = { start: arg.optional(arg.int()), end: arg.optional(arg.int()) };
 const SPLIT = { sep: arg.optional(arg.str()), maxsplit: arg.int(-1) };
-const PADDING = { width: arg.int(), fillchar: arg.str(' ') };
+const PADDING = { width: arg.int(), fillchar: arg.character(' ') };
 const BLANK = new RegExp(`^[${WHITESPACE}]+$`);
 
 const plain = (apply: (text: string) => string | boolean): StringMethod => defineMethod({}, apply);
