@@ -91,6 +91,10 @@ export function hasOddValue(expression) {
   return operandsOf(expression).some(({ isOdd, operand }) => isOdd || hasOddValue(operand));
 }
 
+export function oddOperandsOf(expression) {
+  return operandsOf(expression).flatMap(({ isOdd, operand }) => (isOdd ? operand : []));
+}
+
 function operandsOf({ parts = [] }) {
   return parts
     .flatMap((part) => part.arguments?.map(({ value }) => value) ?? part)

@@ -1,4 +1,4 @@
-import { callsIn, hasOddValue, sourceOf } from './generate.js';
+import { callsIn, hasOddValue, oddOperandsOf, sourceOf } from './generate.js';
 
 const SET_OPERATION = /\| (?:union|intersect|difference|symmetric_difference)\(/;
 const GIVES_MARKUP = /\| (?:e|escape|forceescape|safe|tojson|urlize|xmlattr)\b/;
@@ -18,15 +18,23 @@ const onlyAnsibleFails = ({ ansible, tsible }, message) =>
 const onlyTsibleFails = ({ ansible, tsible }, message) =>
   !ansible.failed && tsible.failed && !tsible.isCrash && message.test(tsible.detail);
 
+const isGroupingWithDefault = ({ signature, parts }) =>
+  signature.includes('groupby') &&
+  parts.some((part) => part.arguments?.some(({ name }, index) => (name ?? index) === (name ? 'default' : 1)));
+
 const row = (text, matches) => ({ doc: 'templates.md', row: text, matches });
 const olderForm = (text, warning) =>
   row(text, (pair) => onlyAnsibleFails(pair, /./) && warning.test(pair.tsible.detail));
 
 export const KNOWN = [
   olderForm("Text such as `\"['a', 'b']\"` used as a list or dict", /Text is used as a list or dict/),
-  olderForm(
+  // Its warning is at the variable's line, not the case's.
+  row(
     "A number that a template computed, used as text: `'n=' + workers`",
-    /A number from a template is used as text/,
+    (pair) =>
+      onlyAnsibleFails(pair, /./) &&
+      (/A number from a template is used as text/.test(pair.tsible.detail) ||
+        (uses(pair, /\b(?:indirect|ports)\b/) && /TaggedInt|'int'/.test(pair.ansible.detail))),
   ),
   olderForm('`omit` measured or searched: `value \\| length`', /'omit' is used as text/),
   olderForm("A test of an undefined value's type: `proxy is mapping`", /The type of an undefined value is tested/),
@@ -60,12 +68,9 @@ export const KNOWN = [
   row(
     '`groupby` with a `default`, of an item that lacks the attribute',
     (pair) =>
-      uses(pair, /groupby\([^|]*(?:, '\w+'|default=)/) && onlyAnsibleFails(pair, /has no (?:attribute|element)/),
+      callsIn(pair.input.expression).some(isGroupingWithDefault) &&
+      onlyAnsibleFails(pair, /has no (?:attribute|element)/),
   ),
-  row('`ipaddr` and its relatives, of a value that is neither text nor a list', (pair) =>
-    onlyAnsibleFails(pair, /Unrecognized type|argument 'value' is of type tuple/),
-  ),
-
   row(
     'A filter fails, and its result is never used',
     (pair) =>
@@ -78,7 +83,7 @@ export const KNOWN = [
       hasOddValue(pair.input.expression) &&
       onlyTsibleFails(
         pair,
-        /(?:its input|'\w+') must be (?:an? \w+|one of .*), not |has no attribute [([{]|'missing' is undefined/,
+        /(?:its input|'\w+') must be (?:an? \w+|one of .*), not |has no attribute [([{]|'missing' is undefined|attribute 'missing'/,
       ),
   ),
   row(
@@ -104,12 +109,26 @@ export const KNOWN = [
   ),
 
   row(
-    '`network_in_network` and `network_in_usable` of two values that are not addresses',
+    'A network filter whose input is neither text nor a list, or whose argument is of the wrong type',
     (pair) =>
-      uses(pair, /network_in_/) &&
-      hasOddValue(pair.input.expression) &&
+      onlyAnsibleFails(pair, /Unrecognized type/) ||
+      (!pair.tsible.isCrash &&
+        callsIn(pair.input.expression).some(
+          (call) =>
+            call.signature.includes('| ansible.utils.') &&
+            oddOperandsOf(call).some((odd) => !/^(?:'.*'|\[\]|missing)$/.test(odd)),
+        )),
+  ),
+  row(
+    '`network_in_network`, `network_in_usable` and `reduce_on_network` of two values that are not addresses',
+    ({ input, ...pair }) =>
       bothSucceed(pair) &&
-      /true/i.test(pair.ansible.value) &&
-      /false/i.test(pair.tsible.value),
+      callsIn(input.expression).some(
+        (call) => /network_in_|reduce_on/.test(call.signature) && oddOperandsOf(call).length === 2,
+      ),
+  ),
+  row('A `timedelta` as a result', (pair) => onlyAnsibleFails(pair, /Type 'timedelta' is unsupported/)),
+  row('A negative number to a fractional power', (pair) =>
+    onlyTsibleFails(pair, /-[\d.e+-]+ \*\* -?\d*\.\d+ is not a real number/),
   ),
 ];

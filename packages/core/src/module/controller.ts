@@ -57,7 +57,6 @@ export interface Controller {
   notice(text: string): void;
   /** Asks the operator; `undefined` where nobody can be asked. */
   ask(question: string, options: { readonly echo: boolean }): Promise<string | undefined>;
-  /** Whether the effect would change the inventory. */
-  changesInventory(effect: Effect): boolean;
+  /** The engine marks the task as changed if the effect changes the inventory. */
   apply(effect: Effect): void;
 }

@@ -51,6 +51,5 @@ function bareController(): Controller {
     showResult: absent('showResult'),
     notice: absent('notice'),
     ask: absent('ask'),
-    changesInventory: absent('changesInventory'),
   };
 }

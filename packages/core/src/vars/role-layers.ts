@@ -24,7 +24,7 @@ export function layersInRole(role: Role): RoleLayers {
     dependencies: role.dependencies.length,
     defaults: distinct([...dependencies, ...parents, role].map(({ defaults }) => defaults)),
     vars: distinct([
-      ...parents.flatMap(({ vars, entryVars }) => [vars, entryVars]),
+      ...parents.flatMap(({ vars, entryVars }) => [entryVars, vars]),
       ...dependencies.map(({ vars }) => vars),
       role.vars,
       role.entryVars,

@@ -1,4 +1,4 @@
-import { defineAction, type Effect, param, parseAddress } from '@tsible/core/module';
+import { defineAction, param, parseAddress } from '@tsible/core/module';
 
 export const addHost = defineAction({
   name: 'ansible.builtin.add_host',
@@ -15,8 +15,7 @@ export const addHost = defineAction({
     const { host: name, port } = parseAddress(params.name);
     if (port !== undefined) vars.set('ansible_ssh_port', port);
     const groups = [...new Set(params.groups.map((group) => group.trim()).filter((group) => group !== ''))];
-    const effect: Effect = { kind: 'add-host', name, groups, vars };
-    controller.apply(effect);
-    return { changed: controller.changesInventory(effect), add_host: { host_name: name, groups, host_vars: vars } };
+    controller.apply({ kind: 'add-host', name, groups, vars });
+    return { add_host: { host_name: name, groups, host_vars: vars } };
   },
 });

@@ -1,4 +1,4 @@
-import { defineAction, type Effect, param } from '@tsible/core/module';
+import { defineAction, param } from '@tsible/core/module';
 
 export const groupBy = defineAction({
   name: 'ansible.builtin.group_by',
@@ -11,9 +11,8 @@ export const groupBy = defineAction({
   },
   async run({ params, controller }) {
     const [group, parents] = [groupName(params.key), params.parents.filter((parent) => parent !== '').map(groupName)];
-    const effect: Effect = { kind: 'group-by', group, parents };
-    controller.apply(effect);
-    return { changed: controller.changesInventory(effect), add_group: group, parent_groups: parents };
+    controller.apply({ kind: 'group-by', group, parents });
+    return { add_group: group, parent_groups: parents };
   },
 });
 

@@ -8,8 +8,9 @@ import { runAsync } from './async.js';
 import { prepareCall } from './call.js';
 import { withDeadline } from './deadline.js';
 import { shownDelegate } from './delegate.js';
+import { InventoryPreview, isInventoryEffect } from './inventory-preview.js';
 import { type Call, invoke } from './invoke.js';
-import type { Item, Job } from './job.js';
+import type { Item } from './job.js';
 import { discardShells, discardShellsIfProgramDiffers, mayHaveChangedHost, noteChange } from './new-shells.js';
 import { NO_TRACEBACK, type Outcome, registered, resultEvent, statusOf } from './outcome.js';
 
@@ -23,7 +24,7 @@ export async function attemptUntilDone(item: Item, task: Task): Promise<Outcome>
   const early = await item.readAhead?.();
   if (early !== undefined) {
     job.attempts ||= 1;
-    return isFinal(early) ? early : withNotifications(item, await judge(item, task, early));
+    return isFinal(early) ? early : conclude(item, task, await judge(item, task, early));
   }
   const call = await prepareCall(item, task);
   const retries = Math.max(
@@ -37,8 +38,8 @@ export async function attemptUntilDone(item: Item, task: Task): Promise<Outcome>
     if (isFinal(outcome)) return outcome;
     if (retries > 0) outcome.result.set('attempts', attempt);
     outcome = await judge(item, task, outcome);
-    if (retries === 0 || (await isDone(item, task, outcome))) return withNotifications(item, outcome);
-    if (attempt > retries) return withNotifications(item, gaveUp(outcome, retries, task));
+    if (retries === 0 || (await isDone(item, task, outcome))) return conclude(item, task, outcome);
+    if (attempt > retries) return conclude(item, task, gaveUp(outcome, retries, task));
     const seconds = (await evaluator.keyword('delay', convert.float)) ?? DEFAULT_DELAY_SECONDS;
     const delayMs = (seconds < 0 ? 1 : seconds) * 1000;
     const result = new Dict(outcome.result).set('retries', retries + 1);
@@ -146,26 +147,22 @@ function gaveUp(outcome: Outcome, retries: number, { position }: Task): Outcome 
   };
 }
 
-/** If one item of a loop changes, the unchanged ones notify too. */
-async function withNotifications(item: Item, outcome: Outcome): Promise<Outcome> {
+/** Adds to the last attempt what follows from its success. If one item of a loop changes, the unchanged ones notify too. */
+async function conclude(item: Item, task: Task, outcome: Outcome): Promise<Outcome> {
+  const { job } = item;
   const status = statusOf(outcome);
-  if (status === 'failed' && isInventoryChange(item.job, outcome)) outcome.result.set('changed', false);
-  if (status !== 'changed' && !(status === 'ok' && item.job.leaf.loop !== undefined)) return outcome;
-  if (changesInventoryUnnoticed(item.job, outcome)) return outcome;
-  return { ...outcome, notify: await notificationsOf(item) };
-}
-
-/** Ansible notifies before it finds that `add_host` or `group_by` was a change, so only a later item does (`inventory/changes-within-a-loop`). */
-function changesInventoryUnnoticed(job: Job, outcome: Outcome): boolean {
-  if (job.hasChangedInventory || !isInventoryChange(job, outcome)) return false;
-  job.hasChangedInventory = statusOf(outcome) === 'changed';
-  return true;
-}
-
-/** Whether `changed` says only that the inventory will change, which it does once the task has succeeded. */
-function isInventoryChange({ leaf }: Job, { effects }: Outcome): boolean {
-  const isOverruled = leaf.kind === 'task' && leaf.changedWhen.length > 0;
-  return !isOverruled && effects.some(({ effect }) => effect.kind === 'add-host' || effect.kind === 'group-by');
+  if (status !== 'ok' && status !== 'changed') return outcome;
+  const effects = outcome.effects.map(({ effect }) => effect).filter(isInventoryEffect);
+  // Ansible notifies before it finds that the inventory changed, so only a later item does (`inventory/changes-within-a-loop`).
+  const notifies =
+    status === 'changed' || (task.loop !== undefined && (effects.length === 0 || job.hasChangedInventory));
+  for (const effect of effects) {
+    const isChange = InventoryPreview.of(job.info, job.batch.run.project.inventory).apply(effect, job.host.name);
+    if (!isChange || task.changedWhen.length > 0) continue;
+    outcome.result.set('changed', true);
+    job.hasChangedInventory = true;
+  }
+  return notifies ? { ...outcome, notify: await notificationsOf(item) } : outcome;
 }
 
 export async function notificationsOf({ evaluator }: Item): Promise<string[]> {

@@ -5,7 +5,6 @@ import { type Controller, convert, type Effect, type Route } from '../../module/
 import type { Condition } from '../../playbook/index.js';
 import { Dict, Expression, type Raw, Template, type Value, writtenText } from '../../values/index.js';
 import { searchPathOf } from '../../vars/index.js';
-import { InventoryPreview } from './inventory-preview.js';
 
 import type { Item } from './job.js';
 import { targetOf } from './target.js';
@@ -65,7 +64,7 @@ export function createController(item: Item, requests: Requests, runModule: Cont
     },
     notice: (text) => run.emit({ type: 'notice', task: job.info, host: job.host.name, text }),
     ask: (question, { echo }) => project.options.prompts.ask(question, { kind: 'pause', echo }),
-    changesInventory: (effect) => InventoryPreview.of(job.info, project.inventory).apply(effect, job.host.name),
+
     apply: (effect) => {
       if (effect.kind === 'add-host' && job.batch.split === undefined && project.share?.isForeign(effect.name)) {
         const message = `${effect.name} is in another slice, which would not learn what add_host gives it.`;

@@ -3,6 +3,12 @@ import type { Group, Inventory } from '../../inventory/index.js';
 import type { Effect } from '../../module/index.js';
 import { asWritten, Dict, equals, type Raw } from '../../values/index.js';
 
+type InventoryEffect = Extract<Effect, { kind: 'add-host' | 'group-by' }>;
+
+export function isInventoryEffect(effect: { readonly kind: string }): effect is InventoryEffect {
+  return effect.kind === 'add-host' || effect.kind === 'group-by';
+}
+
 /** A host or a group: the groups that hold it directly, and its variables. */
 interface Member {
   readonly groups: Set<string>;
@@ -26,13 +32,13 @@ export class InventoryPreview {
   private constructor(private readonly inventory: Inventory) {}
 
   /** Notes the effect, and says whether it is a change after those before it. */
-  apply(effect: Effect, hostName: string): boolean {
+  apply(effect: InventoryEffect, hostName: string): boolean {
     if (effect.kind === 'group-by') {
       const group = memberOf(this.#groups, effect.group, this.inventory.groups.get(effect.group)?.parents);
       const host = memberOf(this.#hosts, hostName, this.inventory.host(hostName)?.groups);
       return [update(group, effect.parents), update(host, [effect.group])].includes(true);
     }
-    if (effect.kind !== 'add-host') return false;
+
     const known = this.inventory.hosts.get(effect.name);
     const isNew = known === undefined && !this.#hosts.has(effect.name);
     return update(memberOf(this.#hosts, effect.name, known?.groups, known?.vars), effect.groups, effect.vars) || isNew;

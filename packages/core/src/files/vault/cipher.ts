@@ -59,7 +59,7 @@ export function encryptVault(
   const ciphertext = keys.crypt(Buffer.concat([plain, Buffer.alloc(padding, padding)]));
   const parts = [salt, keys.sign(ciphertext), ciphertext].map((part) => Buffer.from(part).toString('hex'));
   const body = Buffer.from(parts.join('\n')).toString('hex');
-  const header = id === undefined || id === 'default' ? `${MAGIC};1.1;AES256` : `${MAGIC};1.2;AES256;${id}`;
+  const header = !id || id === 'default' ? `${MAGIC};1.1;AES256` : `${MAGIC};1.2;AES256;${id}`;
   return `${header}\n${body.replace(new RegExp(`.{1,${LINE_LENGTH}}`, 'g'), '$&\n')}`;
 }
 

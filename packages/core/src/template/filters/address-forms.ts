@@ -51,8 +51,8 @@ export const slaac = defineFilter({
   input: arg.any(),
   args: { query: arg.text('') },
   apply(value, { query }) {
-    const [network, hex] = [readSubject(value, 6)?.network, hardwareDigits(query)];
-    if (network === undefined || hex === undefined) return false;
+    const [network, hex] = [readSubject(value)?.network, hardwareDigits(query)];
+    if (network?.version !== 6 || hex === undefined) return false;
     return network.format(network.first + (BigInt(`0x${hex.slice(0, 6)}fffe${hex.slice(6)}`) ^ (2n << 56n)));
   },
 });

@@ -1,9 +1,9 @@
 import { ValueError } from '../../errors/index.js';
-import { Dict, equals, repr, Tuple, Undefined, type Value } from '../../values/index.js';
+import { Dict, equals, repr, Tuple, typeName, Undefined, type Value } from '../../values/index.js';
 import { arg, defineFilter } from '../define.js';
 import { isPlain } from '../eval/lazy.js';
 import { getItem, memberOf, orMissing } from '../python/access.js';
-import { entriesOf, flatten, iterate, listItems, pairsOf } from '../python/sequences.js';
+import { entriesOf, flatten, iterate, listItems, pairsOf, wrongType } from '../python/sequences.js';
 import { convert } from '../signature.js';
 import { subelementsOf, ValueSet } from './keys.js';
 
@@ -88,7 +88,7 @@ export const rekeyOnMember = defineFilter({
   args: { key: arg.any(), duplicates: arg.choice(['error', 'overwrite'], 'error') },
   apply(data, { key, duplicates }) {
     const rekeyed = new Dict();
-    for (const item of data instanceof Dict ? data.values() : iterate(data)) {
+    for (const item of data instanceof Dict ? data.values() : convert(arg.sequence(), data, 'its input')) {
       const name = entryOf(item, key);
       if (duplicates === 'error' && rekeyed.has(name))
         throw new ValueError('duplicate-key', `the key ${repr(name)} is not unique`);
@@ -132,8 +132,10 @@ export const subelements = defineFilter({
   args: { subelements: arg.any(), skip_missing: arg.bool(false) },
   apply(parents, { subelements: path, skip_missing }) {
     const keys = typeof path === 'string' ? path.split('.') : iterate(path);
-    return (parents instanceof Dict ? parents.values() : convert(arg.sequence(), parents, 'its input')).flatMap(
-      (parent) => subelementsOf(parent, keys, skip_missing).map((child) => new Tuple([parent, child])),
+    if (!(parents instanceof Dict) && !Array.isArray(parents))
+      throw wrongType(parents, `its input must be a list, not ${typeName(parents)}`);
+    return (parents instanceof Dict ? parents.values() : parents).flatMap((parent) =>
+      subelementsOf(parent, keys, skip_missing).map((child) => new Tuple([parent, child])),
     );
   },
 });

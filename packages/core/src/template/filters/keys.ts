@@ -64,7 +64,7 @@ export class ValueSet {
 }
 
 export function isHashable(value: Value): boolean {
-  return value instanceof Tuple ? value.items.every(isHashable) : !isContainer(value);
+  return value instanceof Tuple ? value.items.every(isHashable) : !isContainer(value) && !(value instanceof Undefined);
 }
 
 function isContainer(value: Value): boolean {

@@ -1,4 +1,4 @@
-import { splitLines, toText } from '../../values/index.js';
+import { isTruthy, splitLines, toText } from '../../values/index.js';
 import { arg, defineFilter } from '../define.js';
 import { strip } from '../python/text.js';
 import { convert } from '../signature.js';
@@ -33,7 +33,7 @@ export const comment = defineFilter({
     style: arg.choice(['plain', 'erlang', 'c', 'cblock', 'xml'], 'plain'),
     newline: arg.str('\n'),
     beginning: arg.optional(arg.text()),
-    prefix: arg.optional(arg.text()),
+    prefix: arg.omittable(arg.any()),
     prefix_count: arg.any(1),
     decoration: arg.omittable(arg.str()),
     postfix: arg.optional(arg.text()),
@@ -44,7 +44,8 @@ export const comment = defineFilter({
     const standard = COMMENT_STYLES[style];
     const { beginning = standard.beginning, decoration = standard.decoration, end = standard.end } = given;
     const bare = strip(decoration, undefined, 'end');
-    const { prefix = bare, postfix = bare } = given;
+    const { prefix: written = bare, postfix = bare } = given;
+    const prefix = isTruthy(written) ? toText(written) : '';
     const prefixLine = prefix === '' || prefix === newline ? prefix : prefix + newline;
     const body = decoration + text.replaceAll(newline, () => newline + decoration);
     return [

@@ -5,7 +5,6 @@ import type { CallContext } from '../call.js';
 import { expandUser, globFiles } from '../controller-files.js';
 import { arg, defineFilter } from '../define.js';
 import { joinPath, normalPath, realPath, splitDrive, splitPath } from '../python/paths.js';
-import { iterate } from '../python/sequences.js';
 import { convert } from '../signature.js';
 
 const OF_ONE_PATH: Record<string, (path: string, context: CallContext) => Value> = {
@@ -64,5 +63,7 @@ export const commonpath = defineFilter({
 });
 
 function pathsIn(value: Value): string[] {
-  return iterate(value).map((path) => convert(arg.str(), path, 'each path'));
+  const paths = convert(arg.sequence(), value, 'its input').map((path) => convert(arg.str(), path, 'each path'));
+  if (paths.length === 0) throw new ValueError('bad-argument', 'it needs at least one path');
+  return paths;
 }

@@ -1,5 +1,5 @@
 import { ValueError } from '../../errors/index.js';
-import { type Int, isInt, isTruthy, toInt } from '../../values/index.js';
+import { Dict, type Int, isInt, isTruthy, toInt } from '../../values/index.js';
 import { arg, defineFilter } from '../define.js';
 import { type Random, randomFor } from '../python/random.js';
 import { itemsOf, iterate, WideRange } from '../python/sequences.js';
@@ -14,6 +14,8 @@ export const random = defineFilter({
       return numberFrom(source, BigInt(start ?? 0), BigInt(end), BigInt(step || 1));
     if (start || step) throw new ValueError('bad-argument', "'start' and 'step' go only with a number");
     if (end instanceof WideRange) return numberFrom(source, BigInt(end.start), BigInt(end.stop), BigInt(end.step));
+    if (end instanceof Dict)
+      throw new ValueError('wrong-type', 'its input must be a list, not dict', { hint: 'Add | list for its keys.' });
     return source.choice(iterate(end));
   },
 });

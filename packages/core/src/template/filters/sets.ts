@@ -1,8 +1,8 @@
 // Results keep the order of the input. Ansible's order changes from run to run, and so do files made from it.
 import { ValueError } from '../../errors/index.js';
-import type { Value } from '../../values/index.js';
+import { isTruthy, type Value } from '../../values/index.js';
 import { arg, defineFilter } from '../define.js';
-import { comparisonKey, distinct, isHashable, ValueSet } from './keys.js';
+import { attributeGetter, comparisonKey, distinct, isHashable, ValueSet } from './keys.js';
 
 type Items = readonly Value[];
 
@@ -25,12 +25,13 @@ export const setOperations = Object.entries(OPERATIONS).map(([name, operate]) =>
 export const unique = defineFilter({
   name: 'ansible.builtin.unique',
   input: arg.list(),
-  args: { case_sensitive: arg.optional(arg.bool()), attribute: arg.optional(arg.any()) },
+  args: { case_sensitive: arg.any(null), attribute: arg.any(null) },
   apply(items, { case_sensitive, attribute }) {
-    const keyOf = comparisonKey(attribute, case_sensitive ?? false);
-    // Jinja's filter needs hashable keys. Ansible's takes its place for others, and has neither option (filters/sorting-and-grouping).
-    if (items.every((item) => isHashable(keyOf(item)))) return distinct(items, keyOf);
-    if (case_sensitive !== false && attribute === undefined) return distinct(items);
+    // Where Jinja's filter fails, as on lists and dicts, Ansible's takes over, and has neither option (filters/sorting-and-grouping).
+    const canTakeOver = case_sensitive !== false && !isTruthy(attribute);
+    if (canTakeOver && !items.map(attributeGetter(attribute)).every(isHashable)) return distinct(items);
+    const keyOf = comparisonKey(attribute, isTruthy(case_sensitive));
+    if (items.map(keyOf).every(isHashable)) return distinct(items, keyOf);
     throw new ValueError(
       'unhashable',
       "lists and dictionaries cannot be compared under 'attribute' or without 'case_sensitive'",

@@ -42,9 +42,10 @@ export const humanToBytes = defineFilter({
 
 export const filesizeformat = defineFilter({
   name: 'ansible.builtin.filesizeformat',
-  input: arg.text(),
+  input: arg.any(),
   args: { binary: arg.bool(false) },
-  apply(text, { binary }) {
+  apply(value, { binary }) {
+    const text = toText(typeof value === 'boolean' ? Number(value) : value);
     const [size, base] = [readFloat(text), binary ? 1024 : 1000];
     if (size === undefined) throw new ValueError('bad-size', `'${text}' is not a number`);
     if (size < base) return size === 1 ? '1 Byte' : `${toText(truncate(size))} Bytes`;

@@ -3,7 +3,7 @@ import { ValueError } from '../../errors/index.js';
 import { Dict, toInt, toText, type Value } from '../../values/index.js';
 import { arg, defineFilter } from '../define.js';
 import { networkFilter } from '../network/names.js';
-import { type Network, networkOfNumber } from '../network/network.js';
+import { type Network, networkOfNumber, parseNetwork } from '../network/network.js';
 import { addressAt, readSubject, usableAt } from '../network/queries.js';
 import { iterate, range } from '../python/sequences.js';
 
@@ -12,7 +12,6 @@ export const ipmath = defineFilter({
   input: arg.any(),
   args: { amount: arg.numeral() },
   apply(value, { amount }) {
-    if (/^\d+$/.test(toText(value))) throw new ValueError('not-an-address', `${toText(value)} is not an IP address`);
     const { address, version } = requireNetwork(value);
     const moved = networkOfNumber(address + BigInt(amount), undefined, version);
     if (moved === undefined) throw new ValueError('out-of-range', 'the result is outside the range of addresses');
@@ -72,7 +71,9 @@ function subnet(network: Network, prefix: number, index: number | undefined): Va
 /** The networks around an address, from this prefix on, are numbered from the widest. */
 function supernet(host: Network, widest: number, index = 0): Value {
   const prefix = range(widest, host.bits).at(index);
-  return prefix !== undefined && String(host.at(host.at(host.address, prefix).first, prefix));
+  if (prefix === undefined)
+    throw new ValueError('out-of-range', `${host.format()} has no network ${index} from /${widest}`);
+  return String(host.at(host.at(host.address, prefix).first, prefix));
 }
 
 function placeWithin(outer: Network, inner: Network): string {
@@ -157,7 +158,7 @@ function areHalves(a: Network, b: Network): boolean {
 }
 
 function requireNetwork(value: Value): Network {
-  const network = readSubject(value)?.network;
+  const network = parseNetwork(toText(value));
   if (network === undefined)
     throw new ValueError('not-an-address', `'${toText(value)}' is not an IP address or network`);
   return network;

@@ -44,7 +44,7 @@ export const sameFile = defineTest({
   input: arg.str(),
   args: { f2: arg.str() },
   apply(path, { f2 }, { environment }) {
-    const [a, b] = [path, f2].map((name) => statOf(joinPath([environment.cwd, name])));
+    const [a, b] = [path, f2].map((name) => (name === '' ? undefined : statOf(joinPath([environment.cwd, name]))));
     if (a === undefined || b === undefined) throw new ValueError('file-not-found', `'${a ? f2 : path}' does not exist`);
     return a.ino === b.ino && a.dev === b.dev;
   },

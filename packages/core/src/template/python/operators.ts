@@ -121,6 +121,8 @@ function onSequences(operator: NumericOperator, a: Value, b: Value): Value | und
 
 function repeat(sequence: Value, times: Value): Value | undefined {
   if (times instanceof Float || magnitude(times) === undefined) return undefined;
+  if (typeof times === 'bigint' && BigInt.asIntN(64, times) !== times)
+    throw new ValueError('out-of-range', `${times} is too large for a count`);
   const count = Math.max(0, Number(magnitude(times)));
   if (typeof sequence === 'string') {
     checkLimit('text length', sequence.length * count, 'The result');
