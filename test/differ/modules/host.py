@@ -113,7 +113,7 @@ def build_sources(root, entries):
 
 def start(case):
     import pwd
-    shell(f'''find {' '.join(FOLDERS)} -mindepth 1 -delete; rm -rf /srv/sources; chmod 00755 {HOME}
+    shell(f'''mkdir -p /etc/demo; find {' '.join(FOLDERS)} -mindepth 1 -delete; rm -rf /srv/sources; chmod 00755 {HOME}
         cd {SAVED}; cp -p {' '.join(map(os.path.basename, ACCOUNT_FILES))} /etc
         cp status /var/lib/dpkg; rm -f /var/lib/apt/extended_states /var/lib/dpkg/info/demo-*''')
     account = pwd.getpwnam(case.get('user', 'root'))
@@ -146,7 +146,7 @@ def describe(path, names):
 
 def state():
     names = {}
-    found = {path: describe(path, names) for folder in FOLDERS for path in [folder, *walk(folder)]}
+    found = {path: describe(path, names) for folder in FOLDERS if os.path.exists(folder) for path in [folder, *walk(folder)]}
     for path in ACCOUNT_FILES:
         saved = read(f'{SAVED}/{os.path.basename(path)}').splitlines()
         lines = read(path).splitlines()

@@ -5,7 +5,7 @@ import { HOME } from './values.js';
 
 const EDITORS = ['lineinfile', 'blockinfile', 'replace', 'ini_file'];
 const CANNOT_WORK =
-  /filename not matched|Failed to find handler|Could not read all|is required|already exists, and is not a|is a directory/;
+  /filename not matched|Failed to find handler|Could not read all|not a readable file|is required|already exists, and is not a|is a directory/;
 const ATTRIBUTE_KEYS = ['uid', 'gid', 'owner', 'group', 'mode'];
 
 export const bothPassed = ({ theirs, ours }) => theirs.status !== 'failed' && ours.status !== 'failed';
@@ -80,6 +80,12 @@ const passedOrRejected = ({ theirs, ours }) =>
 
 const EDIT_RULES = [
   {
+    row: '`lineinfile` with `backrefs`, `create` and attributes, for a missing file',
+    modules: ['lineinfile'],
+    matches: ({ args, theirs, ours }) =>
+      args.backrefs && args.create && /Errno 2\]/.test(theirs.msg) && ours.status === 'ok' && didNothing(ours),
+  },
+  {
     row: 'An edit of a file whose last line has no newline',
     modules: EDITORS,
     matches: (step) => /[^\n]$/.test(editedText(step)) && passedOrRejected(step) && sameTextBut(step, /\n/g),
@@ -141,6 +147,15 @@ const EDIT_RULES = [
 
 const LINK_RULES = [
   {
+    row: '`file` with `state: hard`, for a name that is linked already',
+    modules: ['file'],
+    matches: (step) =>
+      step.args.state === 'hard' &&
+      bothPassed(step) &&
+      step.paths.some((path) => path.endsWith('.tmp')) &&
+      step.paths.every((path) => path.endsWith('.tmp') || within(fieldsOf(step, path), ['sameAs'])),
+  },
+  {
     row: '`file` with `state: touch`, for a broken link or without `follow`',
     modules: ['file'],
     matches: ({ args, before, theirs, ours }) =>
@@ -150,9 +165,10 @@ const LINK_RULES = [
       ours.status !== 'failed',
   },
   {
-    row: '`file` with `recurse`, over links that form a circle',
+    row: '`file` with `recurse`, over links that form a circle or with a mode that closes folders',
     modules: ['file'],
-    matches: ({ theirs, ours }) => /maximum recursion depth/.test(theirs.msg) && ours.status !== 'failed',
+    matches: ({ args, theirs, ours }) =>
+      args.recurse && /maximum recursion depth|Errno 13\]/.test(theirs.msg) && ours.status !== 'failed',
   },
   {
     row: '`file` with `state: absent`, for `/` or `link/`',
@@ -198,6 +214,7 @@ const isRemoteFolder = (step) =>
 function remoteFolderRow(step, path) {
   const { args, before, theirs, ours } = step;
   const fields = fieldsOf(step, path);
+  if (isBackup(path)) return args.backup && !(path in theirs.effects) ? REMOTE_ROWS.backups : undefined;
   if (
     ours.after[path]?.target !== undefined &&
     path in ours.effects &&
@@ -212,7 +229,7 @@ function remoteFolderRow(step, path) {
   )
     return REMOTE_ROWS.owners;
   // A folder's mode decides whether it passes its group on.
-  const hasSameUser = theirs.after[path]?.owner.split(':')[0] === ours.after[path]?.owner.split(':')[0];
+  const hasSameUser = theirs.after[path]?.owner?.split(':')[0] === ours.after[path]?.owner?.split(':')[0];
   if (args.directory_mode && hasSameUser && within(fields, args.group ? ['mode'] : ['mode', 'owner']))
     return REMOTE_ROWS.modes;
   if (!within(fields, ['mode'])) return undefined;
@@ -220,6 +237,7 @@ function remoteFolderRow(step, path) {
 }
 
 const REMOTE_ROWS = {
+  backups: '`copy` of a folder with `remote_src`: `backup`',
   links: '`copy` of a folder with `remote_src`: links',
   owners: '`copy` of a folder with `remote_src`: `owner` and `group`',
   modes: '`copy` of a folder with `remote_src`: `mode` and `directory_mode`',
@@ -279,7 +297,7 @@ const COPY_RULES = [
     modules: ['copy'],
     matches: ({ args, theirs, ours, paths, keys }) =>
       isLocalFolder(args) &&
-      theirs.status === ours.status &&
+      (theirs.status === ours.status || (theirs.status === 'ok' && !didNothing(theirs))) &&
       paths.length === 0 &&
       ('checksum' in ours.result || (within(keys, ['dest']) && /^[$~]/.test(theirs.result.dest))),
   },
@@ -294,8 +312,8 @@ const COPY_RULES = [
       step.ours.after[absolute(step.args.dest)].text === step.before[sourceOf(step)]?.text,
   },
   {
-    row: '`content` or `assemble` for a folder; a folder that is copied onto something else',
-    modules: ['copy', 'assemble'],
+    row: '`content` or `assemble` for a folder; a folder where something else is in the way',
+    modules: ['copy', 'assemble', 'file'],
     matches: ({ theirs, ours }) =>
       theirs.status !== 'failed' &&
       refused(ours, /content with a dir as dest|is not a directory|Could not create the directory .* File exists/),
@@ -309,7 +327,7 @@ const COPY_RULES = [
       within(step.keys, ['mode']) &&
       step.paths.length > 0 &&
       step.paths.every(
-        (path) => step.before[path]?.owner.startsWith('4100:') && within(fieldsOf(step, path), ['mode']),
+        (path) => step.before[path]?.owner?.startsWith('4100:') && within(fieldsOf(step, path), ['mode']),
       ),
   },
 ];

@@ -91,6 +91,16 @@ const ACCOUNT_RULES = [
 
 const SYSTEM_RULES = [
   {
+    row: '`apt` with `deb`, where a package that it needs is too old',
+    modules: ['apt'],
+    matches: ({ args, before, theirs, ours }) =>
+      args.deb?.includes('app_2.0') &&
+      before['demo-base']?.version === '1.0' &&
+      theirs.after['demo-base'].version === '1.0' &&
+      ours.status === 'changed' &&
+      ['demo-app', 'demo-base'].every((name) => ours.after[name]?.version === '2.0'),
+  },
+  {
     row: '`apt` with `deb`, where a package that it needs is installed, or is among the files',
     modules: ['apt'],
     matches: (step) =>

@@ -67,6 +67,17 @@ describe('a failure leaves dest as it was', () => {
   });
 });
 
+test("a file of root's that a user's tar leaves alone keeps its owner", async () => {
+  const output = await inSandbox(
+    {
+      tar: '{unarchive: {src: app.tar, dest: /srv/site, extra_opts: [--skip-old-files]}, become: true, become_user: nobody}',
+    },
+    `touch a b; tar -cf app.tar a b; install -d -o nobody /srv/site; echo old > /srv/site/a
+    task tar; stat -c %U /srv/site/a /srv/site/b; cat /srv/site/a`,
+  );
+  expect(output).toBe('tar: changed\nroot\nnobody\nold\n');
+});
+
 test('after a crash, creates is not believed until the extraction has been done again', async () => {
   const { shell, run } = openFolder(`${RELEASE}\n${wrap('tar', '--extract', 'rm app/z; kill -9 $PPID')}`);
   const options = { creates: 'dest/app/new' };

@@ -28,12 +28,16 @@ export const stat = defineModule({
   async run({ params, host }) {
     const { path, follow, checksum_algorithm: algorithm, get_mime: mime, get_attributes: flags } = params;
     const checksums = params.get_checksum ? [algorithm] : [];
-    const { files } = await host.files.inspect([{ path, follow, resolve: 'link', checksums, mime, flags }]);
+    const exists = /[^/]\/+$/.test(path) ? [path.replace(/\/+$/, '')] : [];
+    const { files, existing } = await host.files.inspect([{ path, follow, resolve: 'link', checksums, mime, flags }], {
+      exists,
+    });
     const [file] = files;
     if (file.denied)
       throw new ModuleError('file-unreadable', 'Permission denied', { hint: 'The task may need become.' });
     if (file.linkFault) throw new ModuleError('file-unreadable', file.linkFault);
-    if (file.belowFile) throw new ModuleError('file-conflict', 'Not a directory');
+    if (file.belowFile || (existing.size > 0 && !file.isDirectory))
+      throw new ModuleError('file-conflict', 'Not a directory');
     const found = follow ? file.followed : file.stat;
     if (found === undefined) return { changed: false, stat: { exists: false } };
     const fields = {

@@ -16,7 +16,7 @@ export interface UndoPlan {
   readonly before: ReadonlyMap<string, FileStat | undefined>;
   /** The links among them that it goes through, and leaves as they are. */
   readonly linkedFolders: ReadonlySet<string>;
-  /** Files that this user could neither link to nor copy with their owner, and that the program is sure to replace. */
+  /** Files that this user could neither link to nor copy with their owner. They are moved, and a copy takes their place. */
   readonly foreign: ReadonlySet<string>;
   /** The program writes into the files that are there. Otherwise it replaces them, and a hard link keeps an old one. */
   readonly overwrites: boolean;
@@ -35,12 +35,19 @@ export interface Undoable {
 const MOST_SINGLE_FLUSHES = 200;
 
 // A link fails across file systems, and for another user's file. Each such file is copied.
+// Another user's file goes back if the program has left its copy alone.
 // An undo removes the paths that were free, so that is checked again.
 const SAVE = `_save() {
   ! $_overwrites && cp -al --parents "$@" "$_store/old" 2>/dev/null && return
   for _p; do [ -e "$_store/old/$_p" ] || [ -L "$_store/old/$_p" ] || cp -a --parents "$_p" "$_store/old" || return; done
 }
-_move() { for _p; do mkdir -p "$_store/old/\${_p%/*}" && mv "$_p" "$_store/old/$_p" || return; done; }
+_move() {
+  for _p; do
+    mkdir -p "$_store/old/\${_p%/*}" "$_store/copies/\${_p%/*}" && mv "$_p" "$_store/old/$_p" || return
+    [ ! -r "$_store/old/$_p" ] || { cp -p "$_store/old/$_p" "$_p" && ln "$_p" "$_store/copies/$_p"; } || return
+  done
+}
+_move_back() { for _p; do [ -e "$_p" ] && [ ! "$_p" -ef "$_store/copies/$_p" ] || mv -f "$_store/old/$_p" "$_p" || return; done; }
 _free() { for _p; do [ ! -e "$_p" ] && [ ! -L "$_p" ] || { echo "$_p was made by another program just now." >&2; return 1; }; done; }`;
 
 // A file that cannot be put back may be one that the program could not replace either.
@@ -92,7 +99,7 @@ _undo() {
 ${undoScript(plan)}
 }
 trap '_status=$?; trap "" HUP INT PIPE TERM; _undo; exit $_status' EXIT
-${[...each('_move', [...plan.foreign]), '"$@"'].join(' &&\n')} || exit
+${[...each('_move', [...plan.foreign]), '"$@"', ...each('_move_back', [...plan.foreign])].join(' &&\n')} || exit
 trap - EXIT`;
 }
 

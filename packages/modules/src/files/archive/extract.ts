@@ -33,7 +33,7 @@ export async function extract(
   destination: Destination,
   place: Place,
 ): Promise<PlainObject> {
-  const { host, params } = context;
+  const { host } = context;
   const { root, linkedFolders } = destination;
   const store = claimTemporaryPath(
     place.isWritable && !archive.emptiesFolders ? root : await temporaryFolder(host),
@@ -41,8 +41,7 @@ export async function extract(
   );
   const before = new Map(Array.from(destination.before, ([path, entry]) => [path, entry?.stat]));
   const { uid } = await host.identity();
-  const replacesAll = !params.keep_newer && params.extra_opts.length === 0;
-  const members = uid === 0 || !replacesAll ? [] : archive.members.map(memberPath);
+  const members = uid === 0 || archive.overwrites ? [] : archive.members.map(memberPath);
   const foreign = new Set(members.filter((path) => before.get(path)?.kind === 'file' && before.get(path)?.uid !== uid));
   const change = host.files.undoable({ root, store, before, linkedFolders, foreign, overwrites: archive.overwrites });
   try {

@@ -53,24 +53,17 @@ export const assemble = defineAction({
     const isSame = site.file.checksums.get('sha1') === (await source.checksum('sha1'));
     const result = await place(placing, site, source);
     if (params.remote_src && params.validate && context.checkMode && !isSame) await validateApart(context, content);
-    return params.remote_src
-      ? {
-          dest: params.dest,
-          checksum: await source.checksum('sha1'),
-          ...describeFile(site.file.resolves ? site.file.stat : undefined),
-          ...result,
-          path: undefined,
-          diff: undefined,
-          src: params.src,
-          md5sum: await source.checksum('md5'),
-          msg: 'OK',
-        }
-      : {
-          dest: params.dest,
-          checksum: await source.checksum('sha1'),
-          ...result,
-          diff: Array.isArray(result.diff) ? result.diff[0] : result.diff,
-        };
+    const described = describeFile(site.file.resolves ? site.file.stat : undefined);
+    const common = { dest: params.dest, checksum: await source.checksum('sha1'), ...described, ...result };
+    if (!params.remote_src) return { ...common, diff: Array.isArray(result.diff) ? result.diff[0] : result.diff };
+    return {
+      ...common,
+      path: undefined,
+      diff: undefined,
+      src: params.src,
+      md5sum: await source.checksum('md5'),
+      msg: 'OK',
+    };
   },
 });
 

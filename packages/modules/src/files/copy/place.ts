@@ -98,7 +98,8 @@ export async function place(context: PlaceContext, site: Site, source: Source): 
   // As in Ansible, a broken link is replaced also under `follow`.
   const destination = destinationOf(file, params.follow && file.resolves);
   const { path, stat } = destination;
-  if (stat !== undefined && !params.force) return { changed: false, dest: file.path, src: source.origin };
+  if (stat !== undefined && !params.force && (file.resolves || !params.follow))
+    return { changed: false, dest: file.path, src: source.origin };
   if (stat?.kind === 'directory') throw new ModuleError('dest-is-directory', `Destination ${path} is a directory.`);
   const wanted = site.wanted.with({ mode: modeFor(params.mode, source.mode) });
   const checksum = await source.checksum('sha1');
@@ -127,7 +128,9 @@ async function replaceContent(context: PlaceContext, { file, wanted }: Site, sou
   const isFollowed = params.follow && file.resolves;
   const destination =
     !isFollowed && context.inheritsThroughLink ? inPlaceOfLink(file) : destinationOf(file, isFollowed);
-  const { install } = planInstall(destination, content, wanted, await writeOptionsOf(params, host));
+  // A link has no mode to keep, so a copy that is made on the host brings its own.
+  const startMode = 'copyOf' in content && destination.stat?.kind === 'link' ? source.mode : undefined;
+  const { install } = planInstall(destination, content, wanted, await writeOptionsOf(params, host), startMode);
   const { stat, backup } = await changeOrTidy(host, [...folders.changes, install], destination.path);
   const md5sum = await source.checksum('md5');
   return {

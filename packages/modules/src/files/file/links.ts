@@ -5,7 +5,7 @@ import { stateOf } from '../../shared/describe.js';
 import { destinationOf } from '../../shared/write.js';
 import { conflict, detailed, namesAttributes, type Plan, type Scene } from './scene.js';
 
-export function planLink(scene: Scene): Plan {
+export async function planLink(scene: Scene): Promise<Plan> {
   const { file, options } = scene;
   const { path, force, follow } = options;
   const state = stateOf(file.stat);
@@ -28,6 +28,7 @@ export function planLink(scene: Scene): Plan {
     posix.normalize(linkDestination(path, src)) === posix.normalize(path)
   )
     throw conflict(`refusing to replace ${path} with a link to itself`, file);
+  if (state === 'directory') await requireEmpty(scene);
   const relinked = src !== undefined && src !== file.target;
   const link: Change[] = relinked ? [{ kind: 'link', path, target: src, hard: false }] : [];
   const clear: Change[] = state === 'directory' ? [{ kind: 'remove-empty-folder', path }] : [];
@@ -40,6 +41,11 @@ export function planLink(scene: Scene): Plan {
     before: { ...attributes?.before, ...(relinked ? before : {}) },
     after: { ...attributes?.after, ...(relinked ? after : {}) },
   };
+}
+
+async function requireEmpty({ context, file }: Scene): Promise<void> {
+  const [{ tree }] = (await context.host.files.inspect([{ path: file.path, tree: { depth: 1 } }])).files;
+  if (tree.size > 0) throw conflict(`the directory ${file.path} is not empty, refusing to convert it`, file);
 }
 
 /** With `follow`, attributes go to what the link points to. */

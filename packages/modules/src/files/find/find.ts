@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { defineModule, type FileStat, type Host, ModuleError, regex } from '@tsible/core/module';
 import { codecFor } from '../../shared/encoding.js';
 import { joinPath } from '../../shared/folders.js';
@@ -33,7 +34,7 @@ export const find = defineModule({
     );
     for (const [path, fault] of skipped) warn(`Skipped '${path}' path due to this access issue: ${fault}`);
     const all = roots.flatMap((root) =>
-      Array.from(root.tree, ([name, { stat }]) => ({ path: joinPath(root.path, name), stat })),
+      Array.from(root.tree, ([name, { stat }]) => ({ path: posix.normalize(joinPath(root.path, name)), stat })),
     );
     const found = (
       await keepContaining(

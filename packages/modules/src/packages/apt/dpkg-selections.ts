@@ -16,7 +16,7 @@ export const dpkgSelections = defineModule({
     // dpkg exits with 0 for a package that it has never seen.
     const [, before = UNKNOWN] = stdout.trim().split(/\s+/);
     if (before === UNKNOWN) {
-      const known = await host.run(['apt-cache', 'show', '--', name], { ownPipes: false });
+      const known = await host.run(['dpkg', '--list', '--', name], { ownPipes: false });
       if (known.rc !== 0)
         throw new ModuleError(
           'package-unknown',

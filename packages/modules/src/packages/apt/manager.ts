@@ -1,4 +1,5 @@
 import { globToRegExp, type Host, ModuleError, type ModuleResult } from '@tsible/core/module';
+import { flagWith } from '../../shared/options.js';
 import { convergePackages, type PackageState } from '../converge.js';
 import { aptGet } from './apt-get.js';
 import type { CacheKeys } from './cache.js';
@@ -43,6 +44,7 @@ export async function installPackages(
     {
       has,
       async apply({ install, upgrade }) {
+        if (install.length === 0 && (await areNewest(context, upgrade, status))) return { changed: false, ...cache };
         await checkCandidates(host, install);
         // A virtual package looks absent to dpkg, and its provider must not be upgraded for that.
         const keepVersions = state === 'present' && !install.some((spec) => has(anyVersion(spec)));
@@ -58,6 +60,20 @@ export async function installPackages(
   const automatic = specs.filter((spec) => has(spec) && status.automatic.includes(spec.name)).map(qualifiedName);
   if (automatic.length > 0 && !checkMode) await markManual(context, automatic);
   return result;
+}
+
+/** apt-get is not run then, since it would also act on `autoremove`, and fail on any broken package. */
+async function areNewest({ host, params }: AptContext, specs: readonly Spec[], status: Status): Promise<boolean> {
+  const policies = await readPolicies(host, specs, params.default_release);
+  return specs.every((spec) => status.find(spec).some(({ version }) => version === candidateOf(spec, policies)));
+}
+
+/** apt leaves the host's own architecture out of a heading. */
+function candidateOf(spec: Spec, policies: readonly Policy[]): string | undefined {
+  const policy =
+    policies.find(({ heading }) => heading === qualifiedName(spec)) ??
+    policies.find(({ heading }) => heading.split(':')[0] === spec.name);
+  return policy?.candidate;
 }
 
 function argumentFor(spec: Spec): string {
@@ -93,20 +109,19 @@ async function checkCandidates(host: Host, specs: readonly Spec[]): Promise<void
   const bounded = specs.filter(({ atLeast }) => atLeast !== undefined);
   const policies = await readPolicies(host, bounded);
   for (const spec of bounded) {
-    // apt leaves the host's own architecture out of a heading.
-    const { candidate } =
-      policies.find(({ heading }) => heading === qualifiedName(spec)) ??
-      policies.find(({ heading }) => heading.split(':')[0] === spec.name) ??
-      {};
+    const candidate = candidateOf(spec, policies);
     if (candidate === undefined || !acceptsVersion(spec, candidate)) {
       throw new ModuleError('package-unknown', `no available installation candidate for ${spec.name}>=${spec.atLeast}`);
     }
   }
 }
 
-async function readPolicies(host: Host, specs: readonly Spec[]): Promise<Policy[]> {
+async function readPolicies(host: Host, specs: readonly Spec[], release?: string): Promise<Policy[]> {
   if (specs.length === 0) return [];
-  const { stdout } = await host.runOrFail(['apt-cache', 'policy', '--', ...specs.map(qualifiedName)], { env: APT_ENV });
+  const { stdout } = await host.runOrFail(
+    ['apt-cache', ...flagWith('-t', release), 'policy', '--', ...specs.map(qualifiedName)],
+    { env: APT_ENV },
+  );
   return Array.from(stdout.matchAll(/^(\S+):\n((?: .*\n?)*)/gm), ([, heading = '', body = '']) => ({
     heading,
     candidate: /^ +Candidate: (\d\S*)/m.exec(body)?.[1],
