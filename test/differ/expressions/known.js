@@ -74,8 +74,9 @@ export const KNOWN = [
   row(
     'A filter fails, and its result is never used',
     (pair) =>
-      onlyTsibleFails(pair, /^"The (?:filter|test|call of) /) &&
-      (/CapturedExceptionMarker/.test(pair.ansible.value) || hasOperand(pair.input.expression, HOLDS_FAILURES)),
+      agreeOn(pair, (value) => value.replace('CapturedException', 'Undefined')) ||
+      (onlyTsibleFails(pair, /^"The (?:filter|test|call of) /) &&
+        (/CapturedExceptionMarker/.test(pair.ansible.value) || hasOperand(pair.input.expression, HOLDS_FAILURES))),
   ),
   row(
     'A value of the wrong type that Python happens to let through, as in `5 is file` or `batch(none)`',
@@ -88,14 +89,17 @@ export const KNOWN = [
   ),
   row(
     'An undefined item in a list that is not looked into, as in `[missing] \\| bool`',
-    (pair) => uses(pair, /\[missing\]/) && onlyAnsibleFails(pair, /'missing' is undefined/),
+    (pair) =>
+      (uses(pair, /\[missing\]/) && onlyAnsibleFails(pair, /'missing' is undefined/)) ||
+      (hasOperand(pair.input.expression, /map\(\*, attribute/) &&
+        onlyAnsibleFails(pair, /has no (?:attribute|element)/)),
   ),
   row(
-    'A date or bytes in `tojson`; empty text in `version_sort`; a number from a variable in `max_by` of `json_query`',
+    'A date or bytes in `tojson`; bytes that are not UTF-8 in `to_yaml`; empty text in `version_sort`; a tuple, or a number from a variable, in a function of `json_query`',
     (pair) =>
       onlyAnsibleFails(
         pair,
-        /(?:Date|DateTime|datetime|date|bytes) is not JSON serializable|'LooseVersion' object has no attribute|In function max_by\(\), invalid type for value: \d/,
+        /(?:Date|DateTime|datetime|date|bytes) is not JSON serializable|'LooseVersion' object has no attribute|surrogates not allowed|In function \w+\(\), invalid type for value: [\d(]/,
       ),
   ),
   row(

@@ -16,17 +16,20 @@ import { isPlain, isPlainKey } from './lazy.js';
 /** Decides what stands in a result for a value that is not data. */
 export type Substitute = (value: Undefined | TemplateObject) => Value;
 
-/** A value as it leaves a template: tuples become lists, bytes become text, and `omit` is dropped from containers. */
+/**
+ * A value as it leaves a template: tuples become lists, bytes become text, and `omit` is dropped from containers.
+ * A container that is printed `inText` keeps its bytes, and the groups of `groupby`, as Python writes them.
+ */
 export function finish(value: Value, substitute: Substitute = refuse, { inText = false } = {}): Value {
   if (value instanceof Undefined) return substitute(value);
   if (value instanceof TemplateObject) return value.toData() ?? substitute(value);
-  if (value instanceof Uint8Array) return decodeLossless(Buffer.from(value));
+  if (value instanceof Uint8Array) return inText ? value : decodeLossless(Buffer.from(value));
   if (value instanceof Dict)
     return isPlain(value) ? value : finishDict(value, (item) => finish(item, substitute, { inText }));
   const items = listItems(value);
   if (items === undefined || isPlain(value)) return value;
   const finished = items.filter((item) => item !== OMIT).map((item) => finish(item, substitute, { inText }));
-  // Ansible prints the groups of `groupby` as tuples.
+
   return inText && value instanceof NamedTuple ? new Tuple(finished) : finished;
 }
 

@@ -44,5 +44,9 @@ export class Output {
 export function printed(value: Value): string {
   if (typeof value === 'string') return value;
   if (value === null || value === OMIT) return '';
-  return toText(finish(value, (other) => (other instanceof Undefined ? other : other.text()), { inText: true }));
+  return toText(
+    finish(value, (other) => (other instanceof Undefined ? other : other.text()), {
+      inText: !(value instanceof Uint8Array),
+    }),
+  );
 }
