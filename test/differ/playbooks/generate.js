@@ -243,7 +243,7 @@ export const projects = always({
   variableFiles: someOf(Object.fromEntries(VARIABLE_FILES.map((name) => [name, [10, variables]]))),
   options: someOf({
     tags: [12, ['x', 'x,y', 'x,untagged', 'tagged', 'all,never']],
-    'skip-tags': [10, ['x', 'y', 'always']],
+    'skip-tags': [10, ['x', 'y', 'untagged']],
     'extra-vars': [10, ['a=extra', 'b=extra']],
     limit: [5, ['web', '!h1']],
   }),

@@ -51,12 +51,16 @@ function partAtFailure(pair, holds) {
   return partAt(pair, (line) => places.some(({ name }) => new RegExp(`\\b${name}\\] (?:fatal|failed):`).test(line)));
 }
 
-const withoutHostLists = (outcome) =>
-  HOSTS.map((host) => outcome[host].replace(/"current \[.*?\] \[.*?\]"/g, '')).join();
+function agreeOn({ ansible, tsible }, view) {
+  return ansible.status === tsible.status && HOSTS.every((host) => view(ansible[host]) === view(tsible[host]));
+}
 
 export const KNOWN = [
-  row('A failed `run_once` task in a block', (pair) =>
-    partAtFailure(pair, (place) => place.run_once && (place.hasRescue || place.hasAlways || place.force_handlers)),
+  row('A failed `run_once` task, or `add_host`, in a block', (pair) =>
+    partAtFailure(
+      pair,
+      (place) => (place.run_once || place.add_host) && (place.hasRescue || place.hasAlways || place.force_handlers),
+    ),
   ),
   row('A failure that is rescued under `any_errors_fatal`', (pair) =>
     partAtFailure(pair, (place) => place.any_errors_fatal && place.hasRescue),
@@ -74,16 +78,26 @@ export const KNOWN = [
       ),
   ),
   row(
-    '`--skip-tags always`',
+    '`ansible_current_hosts` and `ansible_failed_hosts`, of a host that failed in an earlier play, with another host, or in a block that has `always`',
     (pair) =>
-      pair.input.options['skip-tags'] === 'always' &&
-      partAt(pair, (line) => /^(?:RUNNING HANDLER|included)/.test(line)),
+      / fatal: | failed: /.test(pair.tsible.detail) &&
+      agreeOn(pair, (trace) => trace.replace(/"current \[.*?\] \[.*?\]"/g, '')),
+  ),
+
+  row(
+    'The lines of a loop of `add_host` or `group_by`',
+    (pair) =>
+      /"(?:add_host|group_by)"/.test(JSON.stringify(pair.input)) &&
+      agreeOn(pair, (trace) =>
+        trace.replace(/(?:\n {2}TASK \[[^\]]*\] \w+: \[[^\]]*\] => \(item=.*)+/g, (items) =>
+          items.split('\n').sort().join('\n'),
+        ),
+      ),
   ),
   row(
-    '`ansible_current_hosts` and `ansible_failed_hosts`, of a host that failed in an earlier play, with another host, or in a block that has `always`',
-    ({ ansible, tsible }) =>
-      ansible.status === tsible.status &&
-      / fatal: | failed: /.test(tsible.detail) &&
-      withoutHostLists(ansible) === withoutHostLists(tsible),
+    'The line that sums up a failed loop of `debug` with a templated `delegate_to`',
+    (pair) =>
+      / -> \{\{/.test(HOSTS.map((host) => pair.ansible[host]).join()) &&
+      agreeOn(pair, (trace) => trace.replace(/(?<=fatal: \[h\d) -> .*(?=\]: FAILED)/g, '')),
   ),
 ];

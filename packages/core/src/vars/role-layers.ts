@@ -25,8 +25,7 @@ export function layersInRole(role: Role): RoleLayers {
     defaults: distinct([...dependencies, ...parents, role].map(({ defaults }) => defaults)),
     vars: distinct([
       ...parents.flatMap(({ vars, entryVars }) => [entryVars, vars]),
-      ...dependencies.map(({ vars }) => vars),
-      role.vars,
+      ...exportedVars(role),
       role.entryVars,
     ]),
     params: distinct([...parents, role].map(({ params }) => params)),
@@ -41,18 +40,28 @@ export function layersFromRoles({ roles }: PlayHead): RoleLayers {
   // The list grows, by as much as one role for each host, and is cut back only between batches.
   const known = cached && roles[cached.roles - 1] === cached.last ? cached : undefined;
   if (known?.roles === roles.length) return known;
-  const visible = roles
-    .slice(known?.roles)
-    .filter(({ isPublic }) => isPublic)
-    .flatMap((role) => [...dependenciesOf(role), role]);
+  const visible = roles.slice(known?.roles).filter(({ isPublic }) => isPublic);
   const layers = {
     roles: roles.length,
     last: roles.at(-1),
-    defaults: distinct([...(known?.defaults ?? []), ...visible.map(({ defaults }) => defaults)]),
-    vars: distinct([...(known?.vars ?? []), ...visible.map(({ vars }) => vars)]),
+    defaults: distinct([
+      ...(known?.defaults ?? []),
+      ...visible.flatMap((role) => [...dependenciesOf(role), role]).map(({ defaults }) => defaults),
+    ]),
+    vars: distinct([...(known?.vars ?? []), ...visible.flatMap((role) => exportedVars(role))]),
     params: [],
   };
   ofPlays.set(roles, layers);
+  return layers;
+}
+
+/** The `vars` of a role and its dependencies. One that is reached twice counts where it comes first (`roles/shared-dependency`). */
+function exportedVars(role: Role, known = new Map<Role, Layers>()): Layers {
+  const firstUses = (): Role[] =>
+    dependenciesOf(role).filter(({ key }, at, all) => all.findIndex((other) => other.key === key) === at);
+  const layers =
+    known.get(role) ?? distinct([...firstUses().flatMap((dependency) => exportedVars(dependency, known)), role.vars]);
+  known.set(role, layers);
   return layers;
 }
 
