@@ -1,4 +1,5 @@
-// Enforces the layering of docs/architecture.md: who may import whom, only through index.ts, and no cycles.
+// Enforces the layering of docs/architecture.md: who may import whom, only through index.ts, and no circles.
+// Type imports count.
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -24,7 +25,7 @@ const CORE = {
   bridge: ['files', 'config', 'template', 'host'],
   galaxy: ['files', 'config', 'http'],
   journal: [],
-  diagnosis: ['host'],
+  diagnosis: ['host', 'module'],
   engine: [
     'journal',
     'diagnosis',
@@ -41,6 +42,21 @@ const CORE = {
   ],
   report: ['events'],
 };
+
+const ENGINE_FOLDER = 'core/src/engine/';
+
+/** What each folder of the engine may import of the others. */
+const ENGINE = {
+  project: [],
+  task: ['project'],
+  play: ['task', 'project'],
+  inspect: ['play', 'task', 'project'],
+  preflight: ['inspect', 'play', 'task', 'project'],
+  slices: ['preflight', 'inspect', 'play', 'task', 'project'],
+  resume: ['play', 'task', 'project'],
+};
+
+const LARGEST_CIRCLE = 6;
 
 /** Which of our packages each package may import, and the one folder that may import each library. */
 const PACKAGES = {
@@ -69,6 +85,11 @@ function importsOf(file) {
   });
 }
 
+function engineRefusal(file, target) {
+  const [from, to] = [file, target].map((path) => path.slice(ENGINE_FOLDER.length).split('/')[0]);
+  return from === 'index.ts' || from === to || ENGINE[from]?.includes(to) ? undefined : `${from} may not import ${to}`;
+}
+
 function refusal(file, { specifier, target }) {
   const [owner, , folder] = file.split('/');
   if (target === undefined) {
@@ -79,6 +100,7 @@ function refusal(file, { specifier, target }) {
   const [targetOwner, , targetFolder, ...rest] = target.split('/');
   if (target === '../package.json') return undefined;
   if (targetOwner !== owner) return 'another package is imported by its name';
+  if (file.startsWith(ENGINE_FOLDER) && target.startsWith(ENGINE_FOLDER)) return engineRefusal(file, target);
   if (owner === 'cli' || owner === 'library' || targetFolder === folder) return undefined;
   if (folder !== 'index.ts' && owner === 'modules')
     return targetFolder === 'shared' ? undefined : 'families of modules share only shared/';
@@ -87,31 +109,45 @@ function refusal(file, { specifier, target }) {
   return rest.join('/') === 'index.ts' ? undefined : 'another folder is imported through its index.ts';
 }
 
-/** Type-only imports vanish from the bundle, so they may point both ways. */
-function findCycle(graph, file, path, cleared) {
-  if (path.includes(file)) return [...path.slice(path.indexOf(file)), file];
-  if (cleared.has(file)) return undefined;
-  for (const { target, isType } of graph.get(file) ?? []) {
-    const cycle = target === undefined || isType ? undefined : findCycle(graph, target, [...path, file], cleared);
-    if (cycle !== undefined) return cycle;
+/** The groups of files that import each other, directly or through others (Tarjan's strongly connected components). */
+function circlesIn(graph, counts) {
+  const [order, stack, circles] = [new Map(), [], []];
+  function visit(file) {
+    const own = order.set(file, order.size).get(file);
+    let lowest = own;
+    stack.push(file);
+    for (const { target } of graph.get(file).filter((entry) => graph.has(entry.target) && counts(entry))) {
+      if (!order.has(target)) lowest = Math.min(lowest, visit(target));
+      else if (stack.includes(target)) lowest = Math.min(lowest, order.get(target));
+    }
+    if (lowest === own) circles.push(stack.splice(stack.indexOf(file)));
+    return lowest;
   }
-  cleared.add(file);
-  return undefined;
+  for (const file of graph.keys()) if (!order.has(file)) visit(file);
+  return circles.filter((circle) => circle.length > 1);
+}
+
+/** Types that refer to each other may form a small circle, outside the engine. Jinja's evaluator is recursive by nature. */
+function isAllowedCircleOfTypes(circle) {
+  if (circle.some((file) => file.startsWith(ENGINE_FOLDER))) return false;
+  return circle.length <= LARGEST_CIRCLE || circle.every((file) => file.startsWith('core/src/template/eval/'));
 }
 
 const files = Object.keys(PACKAGES)
   .flatMap((name) => readdirSync(join(root, name, 'src'), { recursive: true }).map((file) => `${name}/src/${file}`))
   .filter((file) => /(?<!\.test)\.tsx?$/.test(file));
 const graph = new Map(files.map((file) => [file.replace(/x$/, ''), importsOf(file)]));
-const cleared = new Set();
-const cycle = [...graph.keys()].map((file) => findCycle(graph, file, [], cleared)).find(Boolean);
+const circles = [
+  ...circlesIn(graph, ({ isType }) => !isType),
+  ...circlesIn(graph, () => true).filter((circle) => !isAllowedCircleOfTypes(circle)),
+];
 const problems = [
   ...[...graph].flatMap(([file, imports]) =>
     imports
       .filter((entry) => refusal(file, entry))
       .map((entry) => `packages/${file} imports '${entry.specifier}': ${refusal(file, entry)}`),
   ),
-  ...(cycle === undefined ? [] : [`import cycle: ${cycle.join(' -> ')}`]),
+  ...circles.map((circle) => `these files import each other: ${circle.join(', ')}`),
 ];
 for (const problem of problems) console.error(problem);
 process.exitCode = problems.length > 0 ? 1 : 0;

@@ -64,8 +64,6 @@ export function preflight(options: PlaybookOptions): Promise<Preflight> {
       ...publicFault(maskFault(fault, project.options.secrets)),
       hosts,
     }));
-    const named = (pattern: RegExp): string[] =>
-      [...new Set(findings.flatMap(({ message, hint }) => pattern.exec(`${message} ${hint}`)?.[1] ?? []))].sort();
     const report = {
       version: 1 as const,
       ok: findings.every(({ severity }) => severity !== 'error'),
@@ -74,8 +72,8 @@ export function preflight(options: PlaybookOptions): Promise<Preflight> {
       needsBridge: tally.foreign,
       install: {
         ansible: tally.foreign.length > 0 && project.bridge.obstacle !== undefined,
-        collections: named(/collection install (\w+\.\w+)/),
-        roles: named(/^[Tt]he role '([^']+)' was not found(?!.*Did you mean)/),
+        collections: found.notInstalled('collection'),
+        roles: found.notInstalled('role'),
       },
       unfollowed: tally.unfollowed.flatMap(({ position }) =>
         position === undefined ? [] : withoutSourceLine(position.locate()),

@@ -1,4 +1,4 @@
-import { TemplateError } from '../errors/index.js';
+import { type InstallAdvice, TemplateError } from '../errors/index.js';
 import type { Arguments, CallContext, Filter, Lookup, Templar } from '../template/index.js';
 import { Dict, decode, encode, Undefined, UndefinedError, type Value, type Wire } from '../values/index.js';
 import type { Bridge } from './bridge.js';
@@ -11,7 +11,7 @@ export interface PythonPlugin {
   readonly templar: Templar;
   readonly kind: string;
   readonly name: string;
-  unknown(advice: string): Error;
+  unknown(advice: InstallAdvice): Error;
 }
 
 export function pythonFilter(plugin: PythonPlugin): Filter {
@@ -28,12 +28,12 @@ export function pythonLookup(plugin: PythonPlugin): Lookup {
   };
 }
 
-/** What to install for a plugin that Ansible did not find. */
-export function collectionAdvice(name: string): string {
+/** What to install for a plugin that Ansible did not find. `reason` comes first in the hint. */
+export function installAdvice(name: string, reason = ''): InstallAdvice {
   const collection = /^(?!ansible\.(?:builtin|legacy)\.)(\w+\.\w+)\./.exec(name)?.[1];
-  return collection === undefined
-    ? ''
-    : `It needs a release of the collection ${collection} that has it: \`tsible-galaxy collection install ${collection}\`.`;
+  if (collection === undefined) return { hint: reason };
+  const advice = `It needs a release of the collection ${collection} that has it: \`tsible-galaxy collection install ${collection}\`.`;
+  return { hint: `${reason} ${advice}`.trim(), notInstalled: { kind: 'collection', name: collection } };
 }
 
 function call(plugin: PythonPlugin, input: Value, args: Arguments, context: CallContext): Value {
@@ -45,9 +45,9 @@ function call(plugin: PythonPlugin, input: Value, args: Arguments, context: Call
     if (error instanceof UndefinedError) return error.missing;
     if (!(error instanceof BridgeError)) throw error;
     if (error.kind === 'undefined') return new Undefined(error.message);
-    if (error.kind === 'missing') throw plugin.unknown(collectionAdvice(name));
+    if (error.kind === 'missing') throw plugin.unknown(installAdvice(name));
     if (error.kind === 'unsupported')
-      throw plugin.unknown(`A Python ${kind} needs Ansible. ${error.message} ${collectionAdvice(name)}`);
+      throw plugin.unknown(installAdvice(name, `A Python ${kind} needs Ansible. ${error.message}`));
     throw new TemplateError(`${kind}-failed`, error.message);
   }
 }

@@ -1,10 +1,11 @@
 import type { Host } from '../host/index.js';
+import type { Signature } from '../module/index.js';
 import { type Dict, toText } from '../values/index.js';
 
 /** A task that has failed on a host, and the ways to look at that host. */
 export interface Failure {
-  /** The module's short name. */
-  readonly module: string;
+  /** Absent for a module that Ansible ran. */
+  readonly module: Signature | undefined;
   readonly args: Dict;
   readonly result: Dict;
   /** The error's message, and the end of all that the task printed. */

@@ -12,25 +12,10 @@ export const goneUrl: Cause = {
     const advice =
       branch === undefined ? '' : ` The address follows '${branch}', which moves: name a release, or ship the file.`;
     // A service that is starting, or an object that is being made, also answers 404.
-    const outlook = failure.module === 'uri' ? '' : ' Trying again will not help.';
+    const outlook = sendsAnyRequest(failure) ? '' : ' Trying again will not help.';
     return `This host reached ${url.host}, which answered ${first ?? second}: there is nothing at ${url.pathname}.${outlook}${advice}`;
   },
 };
-
-/** Those that look before they act, so that running one twice does no more than running it once. */
-const REPEATABLE_MODULES = [
-  'get_url',
-  'apt',
-  'dnf',
-  'dnf5',
-  'yum',
-  'package',
-  'pip',
-  'git',
-  'k8s',
-  'k8s_info',
-  'unarchive',
-];
 
 export const droppedConnection: Cause = {
   name: 'dropped-connection',
@@ -52,11 +37,17 @@ export const droppedConnection: Cause = {
   },
 };
 
-function isRepeatable({ module, args, result }: Failure): boolean {
-  if (module === 'uri') return /^(?:GET|HEAD|PUT|DELETE)$/i.test(field(args, 'method') ?? 'GET');
+function sendsAnyRequest({ module }: Failure): boolean {
+  return module?.params.method !== undefined;
+}
+
+/** A module with a check mode looks before it acts, so running it twice does no more than running it once. */
+function isRepeatable(failure: Failure): boolean {
+  const { module, args, result } = failure;
+  if (sendsAnyRequest(failure)) return /^(?:GET|HEAD|PUT|DELETE)$/i.test(field(args, 'method') ?? 'GET');
   // One kubectl command, with nothing before or after it that might not bear repeating.
   return (
-    REPEATABLE_MODULES.includes(module) ||
+    (module?.checkMode === true && !module.runsCommand && !module.open) ||
     /^[^;&|\n]*\bkubectl\b[^;&|\n]*\b(?:apply|get)\b[^;&|\n]*$/.test(field(result, 'cmd')?.trim() ?? '')
   );
 }

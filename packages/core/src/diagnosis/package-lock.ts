@@ -18,10 +18,12 @@ export const packageLock: Cause = {
   signs:
     /Could not get lock|Unable to (?:acquire the dpkg|lock (?:directory|database))|Failed to lock|locked by another process|holding the yum lock|already locked by|Waiting for process with pid/,
   async examine({ host, module, result, text }) {
-    if (!MANAGER.test(`${module} ${field(result, 'cmd') ?? ''} ${text}`)) return undefined;
+    const hasLockTimeout = module?.params.lock_timeout !== undefined;
+    if (!module?.installsPackages && !hasLockTimeout && !MANAGER.test(`${field(result, 'cmd') ?? ''} ${text}`))
+      return undefined;
     const [, pid, file, name] = /^(\d+) (\S+) (.*)$/.exec(linesOf((await host.script(HOLDERS)).stdout)[0] ?? '') ?? [];
     if (name === undefined) return 'No process holds the package lock any longer, so the task can be run again.';
-    const patience = /^(?:apt|dnf5?|yum)$/.test(module) ? "a longer 'lock_timeout'" : "'retries'";
+    const patience = hasLockTimeout ? "a longer 'lock_timeout'" : "'retries'";
     return `Process ${pid} (${name}) holds ${file}. Wait for it, or give the task ${patience}; do not remove the file.`;
   },
 };

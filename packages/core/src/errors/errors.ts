@@ -1,30 +1,46 @@
 import type { Position } from './position.js';
 
+/** A collection or role that the playbook needs and the controller does not have. */
+export interface NotInstalled {
+  readonly kind: 'collection' | 'role';
+  readonly name: string;
+}
+
 export interface ErrorDetails {
   readonly position?: Position | undefined;
   /** What the user can do about it. */
   readonly hint?: string | undefined;
   /** The playbook keyword whose value is at fault. */
   readonly keyword?: string | undefined;
+  readonly notInstalled?: NotInstalled | undefined;
+  /** A known name is so like the one given that the hint suggests it. */
+  readonly isMisspelt?: boolean;
   readonly cause?: unknown;
 }
+
+/** The part of an error that says what to install. */
+export type InstallAdvice = Pick<ErrorDetails, 'hint' | 'notInstalled'>;
 
 /** A fault that the user can understand without a stack trace. `code` is stable; the message is not. */
 export class TsibleError extends Error {
   position: Position | undefined;
   readonly hint: string | undefined;
   readonly keyword: string | undefined;
+  readonly notInstalled: NotInstalled | undefined;
+  readonly isMisspelt: boolean;
 
   constructor(
     readonly code: string,
     message: string,
-    { position, hint, keyword, cause }: ErrorDetails = {},
+    { position, hint, keyword, notInstalled, isMisspelt = false, cause }: ErrorDetails = {},
   ) {
     super(message, { cause });
     this.name = new.target.name;
     this.position = position;
     this.hint = hint;
     this.keyword = keyword;
+    this.notInstalled = notInstalled ?? (cause instanceof TsibleError ? cause.notInstalled : undefined);
+    this.isMisspelt = isMisspelt;
   }
 }
 

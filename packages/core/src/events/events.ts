@@ -1,6 +1,9 @@
 import type { Location } from '../errors/index.js';
 import type { Dict, Value } from '../values/index.js';
 
+/** What decides how a task is shown. A `debug` task shows its message, and a `command` its output. */
+export type TaskKind = 'module' | 'command' | 'debug' | 'facts' | 'include' | 'meta';
+
 export interface TaskInfo {
   /** The same in every event of one task; a task that is reached again gets a new one. */
   readonly id: number;
@@ -12,7 +15,7 @@ export interface TaskInfo {
   readonly action: string;
   readonly writtenAction: string;
   readonly isHandler: boolean;
-  readonly isInclude: boolean;
+  readonly kind: TaskKind;
   readonly checkMode: boolean;
   /** The arguments as written, if `display_args_to_stdout` is on and `no_log` is not. */
   readonly args: Dict | undefined;

@@ -43,7 +43,7 @@ function maskFields(event: RunEvent, secrets: Secrets): RunEvent {
 }
 
 function isPrintedOnPurpose({ task, status }: ResultEvent): boolean {
-  return task.action === 'ansible.builtin.debug' && (status === 'ok' || status === 'changed');
+  return task.kind === 'debug' && (status === 'ok' || status === 'changed');
 }
 
 function maskResult<Event extends ResultEvent>(event: Event, secrets: Secrets): Event {

@@ -1,7 +1,8 @@
 import type { Duplex } from 'node:stream';
 import { quoteShellWord } from '../values/index.js';
+import type { Command, CommandResult, RunOptions } from './command.js';
 import { type Files, filesOn } from './files/index.js';
-import type { Command, CommandResult, Host, Identity, RunOptions } from './host.js';
+import type { Host, Identity } from './host.js';
 import { ModuleError } from './module-error.js';
 
 const START_FAILURES: Readonly<Record<number, string>> = {

@@ -1,46 +1,6 @@
 import type { Duplex } from 'node:stream';
+import type { Command, CommandResult, RunOptions, ScriptRunner } from './command.js';
 import type { Files } from './files/index.js';
-
-/** Bytes that are too many to hold in memory. */
-export interface Stream {
-  readonly length: number;
-  open(): AsyncIterable<Uint8Array>;
-}
-
-export interface RunOptions {
-  /** Sent on standard input, which is otherwise empty. Secrets travel here, never in arguments. */
-  readonly stdin?: string | Uint8Array | Stream | undefined;
-  readonly cwd?: string | undefined;
-  /** Added to the task's `environment`. */
-  readonly env?: Readonly<Record<string, string>> | undefined;
-  /**
-   * Gives the program pipes of its own, which can cost six more forks. It may then leave a daemon behind or open `/dev/stderr`,
-   * and a signal is told from an exit code. On by default for `run` and `runOrFail`, off for `script` and `runAll`.
-   */
-  readonly ownPipes?: boolean | undefined;
-  /** What the program prints is meant for the operator, who is shown it as it arrives. */
-  readonly live?: boolean | undefined;
-  /** The command as the task's result shows it, which an `async` job keeps for `async_status`. */
-  readonly shownAs?: string | readonly string[] | undefined;
-  /** Read-only: a loop may run it early and discard the result, and other users' idle shells stay open. */
-  readonly onlyReads?: boolean | undefined;
-  /** Leaves `PATH` as it is. Otherwise the system's `bin` and `sbin` folders are added at its end. */
-  readonly exactPath?: boolean | undefined;
-}
-
-export interface Command extends RunOptions {
-  readonly argv: readonly string[];
-}
-
-export interface CommandResult {
-  /** The exit code; minus the signal that ended the program (128 plus it, without `ownPipes`); or see `notStarted`. */
-  readonly rc: number;
-  /** Why nothing ran. `rc` is then the errno: 2 (not found), 8 (not a program) or 13 (not permitted). */
-  readonly notStarted?: 'program' | 'cwd';
-  readonly stdout: string;
-  readonly stderr: string;
-  readonly stdoutBytes: Buffer;
-}
 
 /** Who the commands run as. It is learnt when the shell starts, so asking costs no round trip. */
 export interface Identity {
@@ -53,15 +13,13 @@ export interface Identity {
 }
 
 /** One task's way to its target, already under `become`, with the task's `environment` and signal. */
-export interface Host {
+export interface Host extends ScriptRunner {
   readonly files: Files;
   run(argv: readonly string[], options?: RunOptions): Promise<CommandResult>;
   /** As `run`, but a non-zero exit fails the task. */
   runOrFail(argv: readonly string[], options?: RunOptions): Promise<CommandResult>;
   /** Runs each command in order, whatever the ones before it returned, in one round trip. */
   runAll(commands: readonly Command[]): Promise<CommandResult[]>;
-  /** Runs constant POSIX shell text in a subshell. All that varies goes in `args`, as `$1` and so on. */
-  script(text: string, args?: readonly string[], options?: RunOptions): Promise<CommandResult>;
   identity(): Promise<Identity>;
   /** Expands `~`, `~user` and set variables from the target's environment. */
   expandPath(path: string): Promise<string>;

@@ -1,4 +1,5 @@
 export * from './base-host.js';
+export type * from './command.js';
 export type * from './connections.js';
 export * from './create-connections.js';
 export * from './files/index.js';

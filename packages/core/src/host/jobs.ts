@@ -1,5 +1,6 @@
 import { startFailure } from './base-host.js';
-import type { Command, CommandResult, Host } from './host.js';
+import type { Command, CommandResult } from './command.js';
+import type { Host } from './host.js';
 import { ModuleError } from './module-error.js';
 
 /** An `async` job as its files on the target show it. The record is JSON, in the file that Ansible would use. */

@@ -1,6 +1,7 @@
 import { TsibleError } from '../errors/index.js';
 import { BaseHost } from './base-host.js';
-import type { CommandResult, Host, Identity, RunOptions } from './host.js';
+import type { CommandResult, RunOptions } from './command.js';
+import type { Host, Identity } from './host.js';
 
 export interface ScriptCall {
   readonly text: string;

@@ -1,5 +1,5 @@
+import type { CommandResult } from './command.js';
 import { leftoverSearch } from './files/leftovers.js';
-import type { CommandResult } from './host.js';
 import type { Login } from './logins.js';
 import type { Job } from './shell/request.js';
 import type { Shell } from './shell/shell.js';

@@ -1,8 +1,9 @@
 import type { Duplex } from 'node:stream';
 import { abortable } from '../transport/index.js';
 import { BaseHost } from './base-host.js';
+import type { Command, CommandResult, RunOptions } from './command.js';
 import type { Target, TaskAccess, Watcher } from './connections.js';
-import type { Command, CommandResult, Identity, RunOptions } from './host.js';
+import type { Identity } from './host.js';
 import { endIdleProcesses } from './idle-processes.js';
 import type { ScriptCall } from './joint-reads.js';
 import { sendAfterSweep } from './leftovers.js';

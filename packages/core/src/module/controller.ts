@@ -26,6 +26,8 @@ export interface Controller {
   readonly playbookDirectory: string;
   readonly verbosity: number;
   readonly noLog: boolean;
+  /** The setting `facts_modules`. */
+  readonly factsModules: readonly string[];
   /** A variable of the task's host, rendered; `undefined` if there is none. */
   variable(name: string): Promise<Value | undefined>;
   /** A gathered fact of the host that the task acts on, such as `pkg_mgr`. */

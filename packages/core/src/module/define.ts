@@ -2,6 +2,7 @@ import type { Host } from '../host/index.js';
 import type { Dict, Plain, PlainObject } from '../values/index.js';
 import type { Controller } from './controller.js';
 import type { Params, ParamValues } from './param.js';
+import type { ModuleTraits } from './traits.js';
 
 /** Ansible's result keys. `stdout_lines` and `stderr_lines` are added for you. */
 export interface ModuleResult {
@@ -39,7 +40,7 @@ export interface ActionContext<P extends Params> extends ModuleContext<P> {
 }
 
 /** What a module accepts. */
-export interface Signature<P extends Params = Params> {
+export interface Signature<P extends Params = Params> extends ModuleTraits {
   /** The full name. Its last part is the short name. */
   readonly name: string;
   /** Other full names of the same module. */
@@ -60,24 +61,6 @@ export interface Signature<P extends Params = Params> {
   readonly mutuallyExclusive?: readonly (readonly (keyof P & string)[])[];
   readonly requiredOneOf?: readonly (readonly (keyof P & string)[])[];
   readonly requiredTogether?: readonly (readonly (keyof P & string)[])[];
-  /** It never touches `host`, so no connection is opened ahead for it. */
-  readonly controllerOnly?: boolean;
-  /** It acts only through `host`, and marks its reads `onlyReads`. A loop's items are then tried ahead of their turn. */
-  readonly readsAhead?: boolean;
-  /** Its free-form argument is a command line. */
-  readonly runsCommand?: boolean;
-  /** Its work is one `host.run`, so under `async` that program is detached on the host. */
-  readonly detaches?: boolean;
-  /** It gathers the host's facts, and changes nothing. */
-  readonly gathersFacts?: boolean;
-  /** It gives its host variables, as `set_fact` does. */
-  readonly setsVariables?: boolean;
-  /** It adds hosts or groups. */
-  readonly changesInventory?: boolean;
-  /** It waits for something outside the run, which may change the host although the module reports no change. */
-  readonly waits?: boolean;
-  /** It runs for the first host alone, as `add_host` and `pause` do. */
-  readonly firstHostOnly?: boolean;
 }
 
 export interface Module extends Signature {

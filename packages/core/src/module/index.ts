@@ -11,3 +11,4 @@ export * from './define.js';
 export * from './param.js';
 export * from './program-module.js';
 export * from './registry.js';
+export type * from './traits.js';

@@ -19,9 +19,9 @@ export class RunningCounts {
     if (isIgnored) this.#count(host, 'ok', 'ignored', ...changed);
     else if (status === 'failed') this.#count(host, isRescued ? 'rescued' : 'failed');
     else if (status === 'unreachable') this.#count(host, status);
-    else if (/(?:^|\.)meta$/.test(task.action)) return;
+    else if (task.kind === 'meta') return;
     else if (status === 'skipped') this.#count(host, status);
-    else if (!task.isInclude) this.#count(host, 'ok', ...changed);
+    else if (task.kind !== 'include') this.#count(host, 'ok', ...changed);
   }
 
   #count(host: string, ...names: readonly (keyof HostCounts)[]): void {

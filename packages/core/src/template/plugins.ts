@@ -1,4 +1,4 @@
-import { didYouMean, TemplateError } from '../errors/index.js';
+import { didYouMean, type InstallAdvice, TemplateError } from '../errors/index.js';
 import { type Filter, type Lookup, type Named, shortName } from './define.js';
 
 /** The filters, tests and lookups that templates can use. */
@@ -44,9 +44,9 @@ export class PluginTable<P extends Named> {
     return plugin;
   }
 
-  unknown(name: string, advice = ''): TemplateError {
-    const hint = `${didYouMean(name, this.names()) ?? ''} ${advice}`.trim() || undefined;
-    return new TemplateError(`unknown-${this.kind}`, `No ${this.kind} named '${name}'.`, { hint });
+  unknown(name: string, advice: InstallAdvice = {}): TemplateError {
+    const hint = `${didYouMean(name, this.names()) ?? ''} ${advice.hint ?? ''}`.trim() || undefined;
+    return new TemplateError(`unknown-${this.kind}`, `No ${this.kind} named '${name}'.`, { ...advice, hint });
   }
 }
 

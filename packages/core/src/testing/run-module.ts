@@ -34,6 +34,7 @@ function bareController(): Controller {
     playbookDirectory: process.cwd(),
     verbosity: 0,
     noLog: false,
+    factsModules: ['smart'],
     variable: async () => undefined,
     fact: () => undefined,
     decryptFile: () => undefined,

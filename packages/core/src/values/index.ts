@@ -3,6 +3,7 @@ export * from './boolean.js';
 export * from './compare.js';
 export * from './computed-number.js';
 export * from './counted.js';
+export * from './gathered.js';
 export * from './glob.js';
 export * from './json-reader.js';
 export * from './json-writer.js';

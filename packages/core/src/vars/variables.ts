@@ -7,6 +7,7 @@ import type { PlayHead } from '../playbook/index.js';
 import type { Templar } from '../template/index.js';
 import {
   type Dict,
+  GATHERED,
   LazyDict,
   type Raw,
   type Scope,
@@ -16,7 +17,6 @@ import {
   writtenText,
 } from '../values/index.js';
 import type { FactCache } from './fact-cache.js';
-import { GATHERED } from './facts.js';
 import { HostStore } from './host-store.js';
 import type { OtherSlices, Place, RunChoices, World } from './place.js';
 import { INVENTORY_PRECEDENCE, scopeAt } from './precedence.js';

@@ -11,7 +11,7 @@ type Unstamped<Event> = Event extends unknown ? Omit<Event, 'version' | 'time'> 
 const UNPUBLISHED = new Set<EngineEvent['type']>(['run-start', 'no-hosts-matched', 'no-hosts-remaining', 'retry-file']);
 
 export function isPublished(event: EngineEvent): boolean {
-  if (event.type === 'task-result') return !(event.task.isInclude && event.status === 'ok');
+  if (event.type === 'task-result') return !(event.task.kind === 'include' && event.status === 'ok');
   return !UNPUBLISHED.has(event.type);
 }
 
@@ -96,8 +96,8 @@ function fieldsOf(event: EngineEvent, diffContext: number): Unstamped<RunEvent> 
   }
 }
 
-function taskOf({ id, title, action, isHandler, checkMode, location }: TaskInfo): Task {
-  return { id, name: title, action, isHandler, checkMode, position: location };
+function taskOf({ id, title, action, kind, isHandler, checkMode, location }: TaskInfo): Task {
+  return { id, name: title, action, kind, isHandler, checkMode, position: location };
 }
 
 function onHost({ task, host }: { readonly task: TaskInfo; readonly host: string }): { task: Task; host: string } {

@@ -7,6 +7,8 @@ export interface Task {
   readonly name: string;
   /** The module's full name, or the action as written. */
   readonly action: string;
+  /** `debug` prints a message, `command` is `command`, `shell` or `raw`, and `facts` gathers facts. No result follows a `meta`. */
+  readonly kind: 'module' | 'command' | 'debug' | 'facts' | 'include' | 'meta';
   readonly isHandler: boolean;
   readonly checkMode: boolean;
   readonly position?: Position | undefined;

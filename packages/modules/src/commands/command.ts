@@ -16,6 +16,7 @@ const signature = {
   checkMode: true,
   runsCommand: true,
   detaches: true,
+  shows: 'stdout',
   freeForm: 'cmd',
   obsolete: ['warn'],
   mutuallyExclusive: [['cmd', 'argv']],

@@ -3,6 +3,7 @@ import { exitOutcome } from './outcome.js';
 
 export const raw = defineModule({
   name: 'ansible.builtin.raw',
+  shows: 'stdout',
   checkMode: false,
   runsCommand: true,
   freeForm: 'free_form',

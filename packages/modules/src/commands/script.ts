@@ -21,6 +21,7 @@ command -p cat >"$folder/$1" && command -p chmod 700 "$folder/$1" || exit
 
 export const script = defineAction({
   name: 'ansible.builtin.script',
+  controllerFile: { folder: 'files', option: 'cmd' },
   checkMode: true,
   runsCommand: true,
   freeForm: 'cmd',

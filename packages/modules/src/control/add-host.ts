@@ -2,7 +2,8 @@ import { defineAction, param, parseAddress } from '@tsible/core/module';
 
 export const addHost = defineAction({
   name: 'ansible.builtin.add_host',
-  changesInventory: true,
+  setsVariables: 'arguments',
+  changesInventory: 'hosts',
   checkMode: true,
   controllerOnly: true,
   firstHostOnly: true,

@@ -2,6 +2,7 @@ import { defineAction, param } from '@tsible/core/module';
 
 export const assert = defineAction({
   name: 'ansible.builtin.assert',
+  conditionsOption: 'that',
   checkMode: true,
   controllerOnly: true,
   params: {

@@ -2,6 +2,8 @@ import { Dict, defineAction, OMIT, param, toText } from '@tsible/core/module';
 
 export const debug = defineAction({
   name: 'ansible.builtin.debug',
+  shows: 'message',
+  lenientOption: 'var',
   checkMode: true,
   controllerOnly: true,
   params: {

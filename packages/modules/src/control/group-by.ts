@@ -2,7 +2,7 @@ import { defineAction, param } from '@tsible/core/module';
 
 export const groupBy = defineAction({
   name: 'ansible.builtin.group_by',
-  changesInventory: true,
+  changesInventory: 'groups',
   checkMode: true,
   controllerOnly: true,
   params: {

@@ -31,7 +31,8 @@ const params = {
 
 export const includeVars = defineAction({
   name: 'ansible.builtin.include_vars',
-  setsVariables: true,
+  setsVariables: 'file',
+  controllerFile: { folder: 'vars', option: 'file' },
   checkMode: true,
   controllerOnly: true,
   freeForm: 'file',

@@ -3,7 +3,7 @@ import { checkVariableNames } from './variable-names.js';
 
 export const setFact = defineAction({
   name: 'ansible.builtin.set_fact',
-  setsVariables: true,
+  setsVariables: 'arguments',
   checkMode: true,
   controllerOnly: true,
   open: true,

@@ -3,7 +3,6 @@ import { chooseCollectors } from './subsets.js';
 
 export const setup = defineModule({
   name: 'ansible.builtin.setup',
-  aliases: ['ansible.builtin.gather_facts'],
   checkMode: true,
   gathersFacts: true,
   params: {
@@ -11,8 +10,6 @@ export const setup = defineModule({
     gather_timeout: param.int({ default: 10 }),
     filter: param.list(param.str(), { default: [] }),
     fact_path: param.path({ default: '/etc/ansible/facts.d' }),
-    // It is for running several fact modules at once, and there is only this one.
-    parallel: param.bool(),
   },
   async run({ params, host, warn }) {
     const subsets = params.gather_subset.length === 0 ? ['all'] : params.gather_subset.map((name) => name.trim());

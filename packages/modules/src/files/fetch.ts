@@ -28,6 +28,7 @@ const EAGER_BYTES = 256 * 1024;
 
 export const fetch = defineAction({
   name: 'ansible.builtin.fetch',
+  writesOnController: true,
   checkMode: false,
   params: fetchParams,
   async run(context) {

@@ -17,6 +17,7 @@ interface Outcome extends ModuleResult {
 
 export const git = defineModule({
   name: 'ansible.builtin.git',
+  mayCreateFiles: true,
   checkMode: true,
   params: gitParams,
   mutuallyExclusive: [['accept_hostkey', 'accept_newhostkey']],

@@ -33,6 +33,7 @@ type Context = ModuleContext<typeof apkParams>;
 
 export const apk = defineModule({
   name: 'community.general.apk',
+  installsPackages: true,
   checkMode: true,
   params: apkParams,
   requiredOneOf: [['name', 'update_cache', 'upgrade']],

@@ -9,6 +9,7 @@ done`;
 
 export const genericPackage = defineAction({
   name: 'ansible.builtin.package',
+  installsPackages: true,
   checkMode: true,
   readsAhead: true,
   open: true,

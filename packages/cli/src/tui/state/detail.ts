@@ -80,7 +80,7 @@ function faultOf({ status, fault, result, task }: Outcome): Fault | undefined {
   };
 }
 
-const isDebug = ({ task }: Outcome): boolean => task.action === 'ansible.builtin.debug';
+const isDebug = ({ task }: Outcome): boolean => task.kind === 'debug';
 
 function messageOf(outcome: Outcome): string {
   const { result } = outcome;

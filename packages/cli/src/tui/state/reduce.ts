@@ -101,7 +101,7 @@ function retryReason({ reason, retriesLeft }: RunEvent<'retry'>): string {
 function startTask(run: RunState, event: RunEvent<'task-start'>): void {
   run.progress = Math.max(run.progress, event.progress);
   // No result follows a `meta`, so its hosts would wait for ever.
-  if (/^(ansible\.(builtin|legacy)\.)?meta$/.test(event.task.action)) return;
+  if (event.task.kind === 'meta') return;
   const record = recordOf(run, event.task, event.time);
   for (const name of event.hosts) addStep(hostOf(run, name), event.task, record);
 }

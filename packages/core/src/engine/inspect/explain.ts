@@ -6,7 +6,7 @@ import { Expression, type Scope, type Value } from '../../values/index.js';
 import { definitionsAt, type RankedDefinition, scopeAt, searchPathOf } from '../../vars/index.js';
 import { playHeading } from '../play/play-settings.js';
 import type { Project } from '../project/project.js';
-import { definitionsBy } from './setters.js';
+import { definitionsBy } from './task-definitions.js';
 
 export interface HostExplanation {
   readonly host: string;
@@ -31,7 +31,7 @@ export async function explainInPlay(project: Project, play: Play, name: string):
   for (const host of project.selection.hosts(heading.patterns))
     hosts.push(await explainOnHost(project, play, host, name));
   const later = [...leavesOf([...play.sections.flat(), ...play.handlers.flat()])].flatMap((leaf) =>
-    definitionsBy(leaf, name),
+    definitionsBy(project, leaf, name),
   );
   return {
     name: heading.name,

@@ -1,22 +1,17 @@
 import type { LimitFunction } from 'p-limit';
 import type { InventoryHost } from '../../inventory/index.js';
 import type { LoadEnvironment, Play, Step, Task } from '../../playbook/index.js';
-import type { RunState } from '../run-state.js';
-import type { Handlers } from './handlers.js';
-import type { Ledger } from './ledger.js';
+import type { BatchHosts } from './checkpoints.js';
 import type { PlaySettings } from './play-settings.js';
-import type { Roster } from './roster.js';
+import type { RunState } from './run-state.js';
 import type { SplitPlay } from './split.js';
 
 /** One pass of a play over some of its hosts. */
-export interface Batch {
+export interface Batch extends BatchHosts {
   readonly run: RunState;
   readonly play: Play;
   readonly settings: PlaySettings;
   readonly env: LoadEnvironment;
-  readonly roster: Roster;
-  readonly ledger: Ledger;
-  readonly handlers: Handlers;
   /** Present if the play also has hosts in other slices. */
   readonly split: SplitPlay | undefined;
   /** How many hosts it has, counting those that failed in an earlier play. */

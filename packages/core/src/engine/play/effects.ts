@@ -13,10 +13,12 @@ import {
 } from '../../values/index.js';
 import type { Job } from '../task/job.js';
 import type { Outcome, PendingEffect } from '../task/outcome.js';
+import type { Batch } from './batch.js';
 
 /** Applies what a task did on one host. Under `run_once`, `owners` are all the hosts of the batch. */
 export function commitEffects(
-  { batch: { run, roster }, host, leaf, isReplayed }: Job,
+  { run, playHosts }: Batch,
+  { host, leaf, isReplayed }: Job,
   outcome: Outcome,
   owners: readonly string[],
 ): void {
@@ -46,7 +48,7 @@ export function commitEffects(
       case 'add-host':
       case 'group-by':
         if (effect.kind === 'add-host' && (outcome.result.get('changed') === true || !inventory.hosts.has(effect.name)))
-          roster.add(effect.name, !inventory.hosts.has(effect.name));
+          playHosts.add(effect.name, !inventory.hosts.has(effect.name));
         changeInventory(inventory, effect, host.name);
         run.inventoryEffects.push({ effect, host: host.name });
     }

@@ -1,7 +1,6 @@
 import type { InventoryHost } from '../../inventory/index.js';
 import { implicitTask, type Task } from '../../playbook/index.js';
-import { Dict, fromPlain, type Raw } from '../../values/index.js';
-import { GATHERED } from '../../vars/index.js';
+import { Dict, fromPlain, GATHERED, type Raw } from '../../values/index.js';
 import type { Batch } from './batch.js';
 
 /** The task that a play starts with. It runs under any `--tags`, unless the play has tags, its own or an import's. */

@@ -5,13 +5,12 @@ import { convert } from '../../module/index.js';
 import { type Include, includeTarget, loadIncluded, type Step, templatesToApply } from '../../playbook/index.js';
 import { asWritten, Dict, isTruthy, repr, toText } from '../../values/index.js';
 import { sortedByName } from '../task/arguments.js';
-import { executeJob } from '../task/execute.js';
 import type { Item, Job } from '../task/job.js';
 import { labelOf } from '../task/loop.js';
 import { failure, type Inclusion, type Outcome, outcomeOf, statusOf } from '../task/outcome.js';
-import { announce, takeStep } from './announce.js';
 import type { Batch, RunSteps } from './batch.js';
-import { type Finished, reportOutcome, settle } from './settle.js';
+import { type Finished, reportOutcome, settle } from './results.js';
+import { announce, takeStep } from './step-plan.js';
 
 /** The hosts that include one file or role with the same arguments, loop item and label. */
 interface Group extends Inclusion {
@@ -30,12 +29,10 @@ export async function runInclude(
   const groups = new Map<string, Group>();
   const finished: Finished[] = [];
   for (const host of plan.hosts) {
-    const { job, outcome } = await takeStep(batch, include, host, plan, (live) =>
-      executeJob(live, (item) => evaluate(item, include)),
-    );
+    const { job, outcome } = await takeStep(batch, include, host, plan, (item) => evaluate(item, include));
     finished.push({ job, outcome });
     if (statusOf(outcome) === 'ok' || outcome.isIgnored) join(groups, job, outcome.inclusions);
-    await reportOutcome({ job, outcome });
+    await reportOutcome(batch, { job, outcome });
   }
   settle(batch, finished, plan);
 
@@ -47,7 +44,7 @@ export async function runInclude(
     loaded.push({ steps, hosts: group.jobs.map(({ host }) => host) });
   }
   // An include is finished only once its file is found.
-  for (const [job, outcome] of outcomes) batch.run.options.recorder?.finish(job, outcome);
+  for (const [job, outcome] of outcomes) batch.run.recorder.finish(job, outcome);
   for (const group of loaded) await runSteps(batch, group.steps, group.hosts);
 }
 
@@ -85,7 +82,7 @@ async function load(
   { args, loopVars, label, jobs }: Group,
   plan: Parameters<typeof settle>[2],
 ): Promise<{ steps: Step[]; failed: Finished[] }> {
-  const { run, env, play, ledger } = batch;
+  const { run, env, play, hostStates } = batch;
   try {
     const target = includeTarget(include, args, { env, play });
     const steps = await loadIncluded(include, args, loopVars, { env, play });
@@ -103,8 +100,8 @@ async function load(
       throw placed(error, include.position);
     const outcome = failure(error, include.position);
     outcome.result.set('reason', error.message);
-    const failed = jobs.filter(({ host }) => ledger.due([host]).length > 0).map((job) => ({ job, outcome }));
-    for (const finished of failed) await reportOutcome(finished);
+    const failed = jobs.filter(({ host }) => hostStates.due([host]).length > 0).map((job) => ({ job, outcome }));
+    for (const finished of failed) await reportOutcome(batch, finished);
     settle(batch, failed, plan);
     return { steps: [], failed };
   }

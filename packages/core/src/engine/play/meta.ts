@@ -1,14 +1,13 @@
 import type { InventoryHost } from '../../inventory/index.js';
 import type { Meta } from '../../playbook/index.js';
 import { Dict } from '../../values/index.js';
-import { executeJob } from '../task/execute.js';
-import type { Item, Job } from '../task/job.js';
+import type { Item } from '../task/job.js';
 import { type Outcome, outcomeOf, statusOf } from '../task/outcome.js';
 import { targetOf } from '../task/target.js';
-import { announce, takeStep } from './announce.js';
 import type { Batch, RunSteps } from './batch.js';
 import { changeInventory } from './effects.js';
-import { reportOutcome, settle } from './settle.js';
+import { reportOutcome, settle } from './results.js';
+import { announce, takeStep } from './step-plan.js';
 
 /** The others take the first host's `when`, and act for all. */
 const PER_HOST: readonly Meta['operation'][] = ['noop', 'end_host', 'end_role', 'flush_handlers', 'reset_connection'];
@@ -26,54 +25,54 @@ export async function runMeta(
     const plan = await announce(batch, meta, candidates, { actsForAll });
     const host = plan?.hosts[0];
     if (plan === undefined || host === undefined) continue;
-    const finished = await takeStep(batch, meta, host, plan, (job) => executeJob(job, (item) => perform(item, meta)));
+    const finished = await takeStep(batch, meta, host, plan, (item) => perform(batch, item, meta));
     const status = statusOf(finished.outcome);
-    if (status === 'ok' && finished.job.isReplayed) await act(finished.job, meta);
-    batch.run.options.recorder?.finish(finished.job, finished.outcome);
+    if (status === 'ok' && finished.job.isReplayed) await act(batch, host, meta);
+    batch.run.recorder.finish(finished.job, finished.outcome);
     if (status === 'ok') acted.push(host);
-    else await reportOutcome(finished);
+    else await reportOutcome(batch, finished);
     if (status === 'failed') settle(batch, [finished], plan);
   }
   if (meta.operation === 'flush_handlers') await runSteps(batch, [{ kind: 'flush' }], acted);
 }
 
-async function perform(item: Item, meta: Meta): Promise<Outcome> {
-  const { run } = item.job.batch;
+async function perform(batch: Batch, item: Item, meta: Meta): Promise<Outcome> {
+  const { run } = batch;
   if (meta.operation === 'reset_connection') await run.connections.reset((await targetOf(item)).connection);
-  else await act(item.job, meta);
+  else await act(batch, item.job.host, meta);
   return outcomeOf(Dict.from({ changed: false }));
 }
 
 /** What it does to the run's own state, which a resumed run must do again. */
-async function act({ batch, host }: Job, { operation, context }: Meta): Promise<void> {
-  const { run, ledger, roster } = batch;
+async function act(batch: Batch, host: InventoryHost, { operation, context }: Meta): Promise<void> {
+  const { run, hostStates, playHosts } = batch;
   switch (operation) {
     case 'noop':
     case 'flush_handlers':
     case 'reset_connection':
       break;
     case 'end_host':
-      ledger.end(host);
+      hostStates.end(host);
       break;
     case 'end_role':
-      if (context.role !== undefined) ledger.leaveRole(host, context.role);
+      if (context.role !== undefined) hostStates.leaveRole(host, context.role);
       break;
     case 'end_play':
     case 'end_batch':
-      for (const member of ledger.hosts) ledger.end(member);
+      for (const member of hostStates.hosts) hostStates.end(member);
       if (operation === 'end_play') batch.ending = 'play';
       break;
     case 'clear_facts':
-      for (const { name } of ledger.hosts) run.project.variables.clearFacts(name);
+      for (const { name } of hostStates.hosts) run.project.variables.clearFacts(name);
       break;
     case 'clear_host_errors':
-      for (const { name } of ledger.recoverLost()) roster.restore(name);
-      for (const name of roster.allHosts()) {
-        if (run.isOut(name)) run.options.recorder?.mark('cleared', name);
+      for (const { name } of hostStates.recoverLost()) playHosts.restore(name);
+      for (const name of playHosts.allHosts()) {
+        if (run.isOut(name)) run.recorder.mark('cleared', name);
         run.failed.delete(name);
         run.unreachable.delete(name);
       }
-      roster.refresh();
+      playHosts.refresh();
       break;
     case 'refresh_inventory':
       await run.project.readInventory();

@@ -3,17 +3,18 @@ import type { InventoryHost } from '../../inventory/index.js';
 import { type Leaf, type LoadEnvironment, leavesOf, type Play, type Step, titleOf } from '../../playbook/index.js';
 import { globToRegExp, someOf, writtenText } from '../../values/index.js';
 import type { Project } from '../project/project.js';
-import type { RunState } from '../run-state.js';
 import type { Batch } from './batch.js';
 import { orderHosts, splitIntoBatches } from './batches.js';
 import { gatherTask, needsFacts } from './gather.js';
 import { Handlers } from './handlers.js';
-import { Ledger } from './ledger.js';
+import { HostStates } from './host-states.js';
+import { PlayHosts } from './play-hosts.js';
 import { type PlaySettings, playSettings } from './play-settings.js';
 import { askPlayPrompts } from './prompts.js';
-import { Roster } from './roster.js';
+import type { RunState } from './run-state.js';
 import { conflictsOfPlay, SLICES_VARIABLE, type SplitPlay, sliceRefusal } from './split.js';
 import { runSteps } from './steps.js';
+import { createTaskRuntime } from './task-runtime.js';
 
 const FLUSH: Step = { kind: 'flush' };
 
@@ -43,10 +44,10 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
     return 'continue';
   }
   const start = findStart(run, play);
-  const roster = new Roster(settings.name, hostsOfAllSlices ?? namesOf(hosts), run);
+  const playHosts = new PlayHosts(settings.name, hostsOfAllSlices ?? namesOf(hosts), run);
   const batches = [
     ...splitIntoBatches(
-      orderHosts(hosts, settings.order, run.options.seed && run.options.seed + settings.name),
+      orderHosts(hosts, settings.order, run.replay.seed && run.replay.seed + settings.name),
       settings.serial,
     ),
   ];
@@ -59,20 +60,26 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
     // Each batch starts without the roles, and so the handlers and variables, that an earlier one included.
     if (play.roles.splice(loaded.roles).length + play.handlers.splice(loaded.handlers).length > 0)
       handlers = new Handlers(project, play);
-    roster.startBatch(hostsOfAllSlices ?? namesOf(members));
-    const ledger = new Ledger(active, (host, reason) => {
-      roster.remove(host.name);
+    playHosts.startBatch(hostsOfAllSlices ?? namesOf(members));
+    const hostStates = new HostStates(active, (host, reason) => {
+      playHosts.remove(host.name);
       if (reason === 'ended') return;
       run[reason].add(host.name);
-      run.options.recorder?.mark('stopped', host.name);
+      run.recorder.mark('stopped', host.name);
     });
     const batch: Batch = {
       run,
+      runtime: createTaskRuntime(run, hostStates, {
+        play,
+        playHosts,
+        collections: env.collections,
+        isSplit: split !== undefined,
+      }),
       play,
       settings,
       env,
-      roster,
-      ledger,
+      playHosts,
+      hostStates,
       handlers,
       split,
       size: members.length,
@@ -112,7 +119,7 @@ async function checkSplit(
 }
 
 async function runBatch(batch: Batch, start: Leaf | undefined): Promise<void> {
-  const { play, settings, ledger, run } = batch;
+  const { play, settings, hostStates, run } = batch;
   const gather = gatherTask(batch);
   const steps = play.sections.flatMap((body): Step[] =>
     settings.forceHandlers ? [{ kind: 'block', body, rescue: [], always: [FLUSH] }] : [...body, FLUSH],
@@ -122,28 +129,28 @@ async function runBatch(batch: Batch, start: Leaf | undefined): Promise<void> {
       batch,
       [gather],
       // The fact cache may have changed since a resumed run gathered them.
-      hosts.filter((host) => run.options.replay?.tookNext(batch, gather, host) ?? needsFacts(batch, host)),
+      hosts.filter((host) => run.replay.tookNext(play, gather, host) ?? needsFacts(batch, host)),
     );
-    if (start !== undefined) for (const host of hosts) ledger.skipUntil(host, start);
+    if (start !== undefined) for (const host of hosts) hostStates.skipUntil(host, start);
     await runSteps(batch, steps, hosts);
   };
-  if (settings.strategy === 'linear') return runAll(ledger.hosts);
+  if (settings.strategy === 'linear') return runAll(hostStates.hosts);
   if (settings.maxFailPercentage !== undefined)
     run.project.warn(`max_fail_percentage has no effect with the ${settings.strategy} strategy.`, play.position);
   const slots = pLimit(settings.strategy === 'host_pinned' ? run.project.settings.forks : Number.POSITIVE_INFINITY);
-  await run.forEach(ledger.hosts, (host) => slots(() => runAll([host])));
+  await run.forEach(hostStates.hosts, (host) => slots(() => runAll([host])));
 }
 
 /** As in Ansible, the hosts that `clear_host_errors` brought back go on after the others (`flow/recovered-hosts`). */
 async function runRecovered(batch: Batch): Promise<void> {
-  for (let next = batch.ledger.takeRecovered(); next !== undefined; next = batch.ledger.takeRecovered())
+  for (let next = batch.hostStates.takeRecovered(); next !== undefined; next = batch.hostStates.takeRecovered())
     await runSteps(batch, next.steps, next.hosts);
 }
 
 /** The next run finds their tasks unchanged, and would not notify them again. */
-function warnOfLostHandlers({ run, ledger }: Batch): void {
+function warnOfLostHandlers({ run, hostStates }: Batch): void {
   if (!run.stopSignal.aborted) return;
-  const hosts = namesOf(ledger.hosts.filter((host) => ledger.hasNotifications(host)));
+  const hosts = namesOf(hostStates.hosts.filter((host) => hostStates.hasNotifications(host)));
   if (hosts.length > 0)
     run.project.warn(`The run was interrupted before the handlers that were notified on ${someOf(hosts)} could run.`);
 }

@@ -5,12 +5,12 @@ import { runInclude } from './include.js';
 import { runMeta } from './meta.js';
 import { runTask } from './task.js';
 
-/** Runs steps in order for a set of hosts. A host's failure is never an exception: it is a state in the ledger. */
+/** Runs steps in order for a set of hosts. A host's failure is never an exception: it is a state in `HostStates`. */
 export async function runSteps(batch: Batch, steps: readonly Step[], hosts: readonly InventoryHost[]): Promise<void> {
   let present = hosts;
   for (const [index, step] of steps.entries()) {
-    present = batch.ledger.withoutLost(present, (missed) => [...missed, ...steps.slice(index)]);
-    const due = batch.ledger.due(present);
+    present = batch.hostStates.withoutLost(present, (missed) => [...missed, ...steps.slice(index)]);
+    const due = batch.hostStates.due(present);
     if (due.length === 0 || batch.run.isHalted) return;
     await runStep(batch, step, due);
   }
@@ -20,16 +20,16 @@ async function runStep(batch: Batch, step: Step, hosts: readonly InventoryHost[]
   switch (step.kind) {
     case 'block':
       if (step.rescue.length + step.always.length === 0) return runSteps(batch, step.body, hosts);
-      return within(batch, 'block', hosts, () => runBlock(batch, step, hosts));
+      return batch.run.recorder.within('block', hosts, () => runBlock(batch, step, hosts));
     case 'flush':
       return flushHandlers(batch, hosts);
     case 'role':
       await runSteps(batch, step.body, hosts);
-      for (const host of batch.ledger.withoutLost(hosts, (body) => [{ ...step, body }]))
-        batch.ledger.finishRole(host, step.role);
+      for (const host of batch.hostStates.withoutLost(hosts, (body) => [{ ...step, body }]))
+        batch.hostStates.finishRole(host, step.role);
       return;
     default:
-      return runLeaf(batch, step, batch.ledger.admit(hosts, step));
+      return runLeaf(batch, step, batch.hostStates.admit(hosts, step));
   }
 }
 
@@ -47,44 +47,34 @@ async function runLeaf(batch: Batch, leaf: Leaf, hosts: readonly InventoryHost[]
 
 /** Healthy hosts finish the body, the failed ones then run `rescue`, and all join for `always`. */
 async function runBlock(batch: Batch, block: Block, hosts: readonly InventoryHost[]): Promise<void> {
-  const { ledger } = batch;
+  const { hostStates } = batch;
   const { body, always } = block;
   // A `rescue` that the tags leave empty rescues nothing (`flow/rescue-left-empty-by-tags`).
   const rescue = hasSelectedTask(block.rescue, batch.run.project.tags) ? block.rescue : [];
   const runBody = (): Promise<void> => runSteps(batch, body, hosts);
-  const failed = rescue.length === 0 ? await runBody().then(() => []) : await ledger.catchFailures(hosts, runBody);
-  const afterBody = ledger.withoutLost(hosts, (missed) => [{ ...block, body: missed }]);
-  if (rescue.length > 0) await within(batch, 'rescue', failed, () => runSteps(batch, rescue, failed));
-  const present = ledger.withoutLost(afterBody, (missed) => [{ ...block, body: missed, rescue: [] }]);
+  const failed = rescue.length === 0 ? await runBody().then(() => []) : await hostStates.catchFailures(hosts, runBody);
+  const afterBody = hostStates.withoutLost(hosts, (missed) => [{ ...block, body: missed }]);
+  if (rescue.length > 0) await batch.run.recorder.within('rescue', failed, () => runSteps(batch, rescue, failed));
+  const present = hostStates.withoutLost(afterBody, (missed) => [{ ...block, body: missed, rescue: [] }]);
   if (always.length === 0) return;
-  const failing = ledger.takeFailing(present);
+  const failing = hostStates.takeFailing(present);
   await runSteps(batch, always, present);
-  ledger.resumeFailing(failing);
-}
-
-/** Tells the journal which section the hosts are in. */
-function within(
-  { run }: Batch,
-  section: 'block' | 'rescue',
-  hosts: readonly InventoryHost[],
-  work: () => Promise<void>,
-): Promise<void> {
-  return run.options.recorder?.within(section, hosts, work) ?? work();
+  hostStates.resumeFailing(failing);
 }
 
 /** In the order of definition. A handler that notifies a later one runs it in this flush, an earlier one in the next. */
 async function flushHandlers(batch: Batch, hosts: readonly InventoryHost[]): Promise<void> {
-  const { ledger } = batch;
-  if (!hosts.some((host) => ledger.hasNotifications(host))) return;
+  const { hostStates } = batch;
+  if (!hosts.some((host) => hostStates.hasNotifications(host))) return;
   let end: number | undefined;
   for (let from = 0; from !== end && !batch.run.isHalted; ) {
     const index = await batch.handlers.index();
     end ??= index.size;
-    ledger.resolveNotifications(hosts, (notification) => index.find(notification));
-    const due = ledger.due(hosts);
-    const next = index.firstOf(ledger.notifiedBy(due), from, end);
+    hostStates.resolveNotifications(hosts, (notification) => index.find(notification));
+    const due = hostStates.due(hosts);
+    const next = index.firstOf(hostStates.notifiedBy(due), from, end);
     if (next === undefined) return;
-    await runSteps(batch, [next.handler], ledger.takeNotified(due, next.handler));
+    await runSteps(batch, [next.handler], hostStates.takeNotified(due, next.handler));
     from = next.place + 1;
   }
 }

@@ -1,17 +1,12 @@
 import pLimit, { type LimitFunction } from 'p-limit';
-import { TsibleError } from '../../errors/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import type { Task } from '../../playbook/index.js';
 import { attemptUntilDone } from '../task/attempt.js';
-import { executeJob, type Perform } from '../task/execute.js';
-import type { Job } from '../task/job.js';
-import { failure, type Outcome } from '../task/outcome.js';
-import { warmConnections } from '../task/warm.js';
-import { announce, takeStep } from './announce.js';
+import type { Perform } from '../task/execute.js';
 import type { Batch } from './batch.js';
-import { type Finished, lightened, reportOutcome, settle } from './settle.js';
-
-const KILLED = 'The task was killed, and may have done part of its work.';
+import { warmConnections } from './connect-ahead.js';
+import { type Finished, lightened, reportOutcome, settle } from './results.js';
+import { announce, takeStep } from './step-plan.js';
 
 /** Runs one task on its hosts, as many at once as `forks` and `throttle` allow. */
 export async function runTask(batch: Batch, task: Task, hosts: readonly InventoryHost[]): Promise<void> {
@@ -25,12 +20,15 @@ export async function runTask(batch: Batch, task: Task, hosts: readonly Inventor
       plan.hosts.filter((host) => !plan.recorded.has(host)),
     );
 
+  const perform: Perform = (item) => run.recorder.perform(item, task, () => attemptUntilDone(item, task));
   const runOn = async (host: InventoryHost): Promise<Finished[]> => {
     await run.options.pace();
     if (run.isHalted) return [];
-    const finished = await takeStep(batch, task, host, plan, (job) => execute(job, task));
-    run.options.recorder?.finish(finished.job, finished.outcome);
-    await reportOutcome(finished);
+    if (!plan.recorded.has(host)) run.emit({ type: 'host-start', task: plan.info, host: host.name });
+    const finished = await takeStep(batch, task, host, plan, perform);
+    if (finished.job.ownConnection !== undefined) run.ownConnections.set(host.name, finished.job.ownConnection);
+    run.recorder.finish(finished.job, finished.outcome);
+    await reportOutcome(batch, finished);
     return [lightened(finished)];
   };
 
@@ -58,18 +56,6 @@ function discardShellsAfterChange(
     ...jobs.flatMap((job) => [...(job.changedConnections?.values() ?? [])]),
     ...names.flatMap((name) => run.ownConnections.get(name) ?? []),
   ]);
-}
-
-function execute(job: Job, task: Task): Promise<Outcome> {
-  const { run } = job.batch;
-  const { recorder } = run.options;
-  const perform: Perform = (item) =>
-    recorder?.perform(item, task, () => attemptUntilDone(item, task)) ?? attemptUntilDone(item, task);
-  run.emit({ type: 'host-start', task: job.info, host: job.host.name });
-  return executeJob(job, perform).catch((error: unknown) => {
-    if (run.signal.aborted) return failure(new TsibleError('killed', KILLED), task.position);
-    throw error;
-  });
 }
 
 function throttleOf({ throttles }: Batch, task: Task, limit: number): LimitFunction | undefined {

@@ -1,4 +1,4 @@
-import type { TsibleError } from '../../errors/index.js';
+import type { NotInstalled, TsibleError } from '../../errors/index.js';
 import { type Fault, faultOf } from '../../events/index.js';
 import { compareText } from '../../values/index.js';
 
@@ -14,8 +14,11 @@ export interface Finding extends Fault {
 /** Each fault once, however many plays, includes and hosts lead to it. */
 export class Findings {
   readonly #found = new Map<string, Fault & { severity: Severity; readonly hosts: Set<string> }>();
+  readonly #notInstalled = { collection: new Set<string>(), role: new Set<string>() };
 
   add(severity: Severity, error: TsibleError | Fault, hosts: readonly string[] = []): void {
+    if (error instanceof Error && error.notInstalled)
+      this.#notInstalled[error.notInstalled.kind].add(error.notInstalled.name);
     const place = error instanceof Error ? error.position?.locate() : error.location;
     const key = [place?.file, place?.line, error.message].join('\n');
     const known = this.#found.get(key) ?? {
@@ -27,6 +30,10 @@ export class Findings {
     if (severity === 'error' && known.severity === 'warning') known.hosts.clear();
     if (severity === 'error') known.severity = severity;
     if (severity === known.severity) for (const host of hosts) known.hosts.add(host);
+  }
+
+  notInstalled(kind: NotInstalled['kind']): string[] {
+    return [...this.#notInstalled[kind]].sort();
   }
 
   /** Errors first, then by file and line. */

@@ -2,13 +2,13 @@ import type { TsibleError } from '../../errors/index.js';
 import { toSource } from '../../files/index.js';
 import { type Survey, surveyOfFile } from '../../template/index.js';
 import { Dict, parseBoolean, type Raw, toText, writtenText } from '../../values/index.js';
-import { actionOf, argumentOf, writtenArguments } from '../inspect/setters.js';
 import type { Project } from '../project/project.js';
+import { argumentOf, writtenArguments } from '../project/written-task.js';
 import type { Findings, Severity } from './findings.js';
+import type { Unknowns } from './run-time-variables.js';
 import { buildsHere, mayBeMade, sourcesOf } from './sources.js';
 import { argumentCodes } from './task-check.js';
 import { type Code, type TemplateJudge, templatesIn, type Verdict } from './templates.js';
-import type { Unknowns } from './unknowns.js';
 import { traceNeeds } from './variables.js';
 import { Foresight, type Kind, type Reach, type Visit, weakest } from './visit.js';
 
@@ -51,7 +51,7 @@ export class HostCheck {
 
   /** `outer` is the reach of the include that led here. It gives the task's own. */
   async run(outer: Reach): Promise<Reach> {
-    const { leaf, isOptional, kinds } = this.visit;
+    const { leaf, module, isOptional, kinds } = this.visit;
     const isLeftToFirst = isSwitchedOn(leaf.context.keywords.run_once) && this.kind !== kinds[0];
     let reach = weakest(outer, isOptional || isLeftToFirst || this.kind === undefined ? 'perhaps' : 'sure');
     const passes = await this.sight.passes(leaf);
@@ -66,8 +66,9 @@ export class HostCheck {
     reach = weakest(reach, passes === undefined ? 'perhaps' : passes.length === 0 ? 'never' : 'sure');
     if (reach === 'never') return reach;
     // An assertion stops at its first false condition, which may be there to guard the next.
-    const codes = argumentCodes(leaf).slice(0, actionOf(leaf) === 'assert' ? 1 : undefined);
-    if (argumentOf(leaf, 'var') === undefined || actionOf(leaf) !== 'debug') await this.#needs(codes, reach);
+    const codes = argumentCodes(this.visit).slice(0, module?.conditionsOption === undefined ? undefined : 1);
+    const isLenient = module?.lenientOption !== undefined && argumentOf(leaf, module.lenientOption) !== undefined;
+    if (!isLenient) await this.#needs(codes, reach);
     await this.#files(passes ?? [new Dict()], reach);
     return reach;
   }
@@ -79,7 +80,7 @@ export class HostCheck {
         const earlier = visits.slice(0, visits.indexOf(this.visit));
         const isInDoubt = judge.writesPasswords || earlier.some(buildsHere) || mayDoWithoutFile(this.visit);
         if (!mayBeMade(source.name, earlier)) this.#report(source.error, isInDoubt ? 'perhaps' : reach);
-      } else if (actionOf(this.visit.leaf) === 'template') {
+      } else if (this.visit.module?.controllerFile?.folder === 'templates') {
         const options = dialectOf(this.visit);
         if (options === undefined) continue;
         const read = (): Survey => surveyOfFile(toSource(source.path, project.loader.read(source.path)), options);
@@ -138,8 +139,8 @@ function isSwitchedOn([nearest = false]: readonly Raw[] = []): boolean {
 }
 
 /** `failed_when` overrules a missing file of variables, and `creates` and `removes` are looked at before any file. */
-function mayDoWithoutFile({ leaf }: Visit): boolean {
-  const isOverruled = leaf.kind === 'task' && leaf.failedWhen.length > 0 && actionOf(leaf) === 'include_vars';
+function mayDoWithoutFile({ leaf, module }: Visit): boolean {
+  const isOverruled = leaf.kind === 'task' && leaf.failedWhen.length > 0 && module?.setsVariables === 'file';
   return isOverruled || argumentOf(leaf, 'creates', 'removes') !== undefined;
 }
 

@@ -8,10 +8,10 @@ import { playHeading, playSettings } from '../play/play-settings.js';
 import type { Project } from '../project/project.js';
 import type { Findings } from './findings.js';
 import { HostCheck, type Inquiry, severityOf } from './host-check.js';
-import { Tally } from './tally.js';
+import { Unknowns } from './run-time-variables.js';
 import { judgeTask } from './task-check.js';
+import { Tally } from './task-support.js';
 import { TemplateJudge, templatesIn, type Verdict } from './templates.js';
-import { Unknowns } from './unknowns.js';
 import type { Kind, Reach, Visit } from './visit.js';
 import { Walk } from './walk.js';
 
@@ -153,7 +153,7 @@ class Preflight implements Inquiry {
       if (check !== undefined) checks.push(check);
     }
     const env = this.#environments.get(play);
-    const task = env && (await judgeTask(this.project, leaf, this.judge, env));
+    const task = env && (await judgeTask(this.project, visit, this.judge, env));
     const verdicts = [...(task === undefined ? [] : [task]), ...checks.flatMap((check) => check.verdicts)];
     const severity = this.#bestReach(visit) === 'never' ? 'warning' : severityOf(visit);
     // A module is looked for when its file is loaded. One that is not misspelt, only not installed, may be for other systems.

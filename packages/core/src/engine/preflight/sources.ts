@@ -4,39 +4,30 @@ import { expandHome, firstExisting, searchCandidates } from '../../files/index.j
 import type { Leaf } from '../../playbook/index.js';
 import { type Dict, FREE_FORM, parseBoolean, type Raw, splitShellWords, writtenText } from '../../values/index.js';
 import { searchPathOf } from '../../vars/index.js';
-import { actionOf, argumentOf } from '../inspect/setters.js';
 import type { Project } from '../project/project.js';
+import { argumentOf } from '../project/written-task.js';
 import { positionOfArgument } from '../task/arguments.js';
 import type { Foresight, Kind, Visit } from './visit.js';
-
-/** The modules that read a file of the controller: its folder in a role, and the options that name it. */
-const READERS: ReadonlyMap<string, readonly [folder: string, ...options: string[]]> = new Map([
-  ['template', ['templates', 'src']],
-  ['copy', ['files', 'src']],
-  ['unarchive', ['files', 'src']],
-  ['script', ['files', 'cmd', FREE_FORM]],
-  ['include_vars', ['vars', 'file', FREE_FORM]],
-]);
-
-const BUILDERS = /(?:^|\.)(?:command|shell|script|raw|make|git|subversion|unarchive|synchronize|npm)$/;
 
 export type SourceFile = { readonly path: string } | { readonly name: string; readonly error: TsibleError };
 
 /** The files that a task reads on the controller, as far as their names can be known. */
 export async function sourcesOf(
   project: Project,
-  { leaf, play }: Visit,
+  { leaf, play, module }: Visit,
   sight: Foresight,
   passes: readonly Dict[],
 ): Promise<SourceFile[]> {
-  const [folder, ...options] = READERS.get(actionOf(leaf)) ?? [];
+  if (module?.controllerFile === undefined) return [];
+  const { folder, option } = module.controllerFile;
+  const options = module.freeForm === undefined ? [option] : [option, FREE_FORM];
   const written = argumentOf(leaf, ...options);
-  if (folder === undefined || written === undefined || mayBeRemote(leaf)) return [];
+  if (written === undefined || mayBeRemote(leaf)) return [];
   const names = new Set(await Promise.all(passes.map((loopVars) => sight.render(written, loopVars))));
   return [...names].flatMap((value): SourceFile[] => {
     if (typeof value !== 'string' || value.includes('://')) return [];
     try {
-      const name = actionOf(leaf) === 'script' ? (splitShellWords(value)[0] ?? '') : value.trim();
+      const name = module.runsCommand ? (splitShellWords(value)[0] ?? '') : value.trim();
       const candidates = searchCandidates(
         searchPathOf(leaf.context, play.directory),
         folder,
@@ -67,29 +58,33 @@ function positionOfOption(leaf: Leaf, options: readonly string[]): Position | un
 /** Whether an earlier task is likely to write a file that is not there yet: one that acts on the controller, and names the file or has no fixed target. */
 export function mayBeMade(name: string, earlier: readonly Visit[]): boolean {
   const stem = basename(name.split(' ')[0] ?? '').replace(/\..*/, '');
-  return earlier.filter(actsHere).some(({ leaf }) => {
+  return earlier.filter(actsHere).some((visit) => {
+    const { leaf } = visit;
     const target = writtenText(argumentOf(leaf, 'dest', 'path', 'cmd', FREE_FORM) ?? '');
     return (
-      target !== '' && (target.includes(stem) || (name.startsWith('/') && target.includes('{{')) || isSentHere(leaf))
+      target !== '' && (target.includes(stem) || (name.startsWith('/') && target.includes('{{')) || isSentHere(visit))
     );
   });
 }
 
 /** Whether a task may leave files on the controller that it does not name, as a build or a checkout does. */
 export function buildsHere(visit: Visit): boolean {
-  return BUILDERS.test(actionOf(visit.leaf)) && actsHere(visit);
+  const { module } = visit;
+  // Nothing is known of a module that Ansible runs.
+  return (module === undefined || module.runsCommand === true || module.mayCreateFiles === true) && actsHere(visit);
 }
 
-function actsHere({ leaf, kinds }: Visit): boolean {
+function actsHere(visit: Visit): boolean {
+  const { leaf, kinds } = visit;
   const isLocal = ({ host }: Kind): boolean =>
     host.implicit || /^(?:localhost|127\.0\.0\.1)$/.test(host.name) || host.vars.get('ansible_connection') === 'local';
-  return leaf.kind === 'task' && (isSentHere(leaf) || kinds.some(isLocal));
+  return leaf.kind === 'task' && (isSentHere(visit) || kinds.some(isLocal));
 }
 
-function isSentHere(leaf: Leaf): boolean {
+function isSentHere({ leaf, module }: Visit): boolean {
   const { delegate_to, connection } = leaf.context.keywords;
   return (
-    actionOf(leaf) === 'fetch' ||
+    module?.writesOnController === true ||
     delegate_to !== undefined ||
     connection !== undefined ||
     leaf.written.has('local_action')

@@ -3,10 +3,11 @@ import { positionOfKey } from '../../files/index.js';
 import { argumentFaults } from '../../module/index.js';
 import type { Condition, Leaf, LoadEnvironment } from '../../playbook/index.js';
 import { Dict, Expression, mergeVariables, type Raw, Template, writtenText } from '../../values/index.js';
-import { actionOf, argumentOf, writtenArguments } from '../inspect/setters.js';
 import type { Project } from '../project/project.js';
+import { argumentOf, writtenArguments } from '../project/written-task.js';
 import { positionOfArgument } from '../task/arguments.js';
 import { type Code, type TemplateJudge, templatesIn, type Verdict } from './templates.js';
+import type { Visit } from './visit.js';
 
 /** What holds of a task on every host. */
 export interface TaskVerdict {
@@ -20,11 +21,12 @@ export interface TaskVerdict {
 
 export async function judgeTask(
   project: Project,
-  leaf: Leaf,
+  visit: Visit,
   judge: TemplateJudge,
   env: LoadEnvironment,
 ): Promise<TaskVerdict> {
-  const verdicts = await Promise.all(codesOf(leaf).map((code) => judge.code(code)));
+  const { leaf } = visit;
+  const verdicts = await Promise.all(codesOf(visit).map((code) => judge.code(code)));
   const lookup = leaf.loop?.lookup;
   const loop = await judge.plugins({
     plugins: lookup === undefined ? [] : [{ kind: 'lookups', name: lookup, position: leaf.position, isCertain: true }],
@@ -56,8 +58,7 @@ async function judgeModule(
     })
     .catch((error: unknown) => (error instanceof TsibleError ? error : Promise.reject(error)));
   if (named instanceof TsibleError) {
-    const isMisspelt =
-      moduleFinder.known(action) === undefined && !action.includes('.') && /^Did you mean/.test(named.hint ?? '');
+    const isMisspelt = moduleFinder.known(action) === undefined && !action.includes('.') && named.isMisspelt;
     return { ...sound, unreachable: [named], foreign: isMisspelt ? [] : [action] };
   }
   const args = mergeVariables(writtenArguments(leaf));
@@ -80,7 +81,8 @@ async function judgeModule(
 }
 
 /** Every template and condition that the task renders or evaluates, its name aside. */
-function codesOf(leaf: Leaf): Code[] {
+function codesOf(visit: Visit): Code[] {
+  const { leaf } = visit;
   const { context, loop } = leaf;
   const conditions = [
     ...context.when,
@@ -93,15 +95,16 @@ function codesOf(leaf: Leaf): Code[] {
     ...context.environment,
     ...Object.values(context.keywords).flatMap((values) => values.slice(0, 1)),
   ];
-  return [...expressionsIn(conditions), ...argumentCodes(leaf), ...templatesIn(rendered)];
+  return [...expressionsIn(conditions), ...argumentCodes(visit), ...templatesIn(rendered)];
 }
 
 /** Those that are evaluated whenever the task runs. */
-export function argumentCodes(leaf: Leaf): Code[] {
-  if (actionOf(leaf) !== 'assert') return templatesIn([...leaf.args]);
-  const written: Raw = argumentOf(leaf, 'that') ?? [];
+export function argumentCodes({ leaf, module }: Visit): Code[] {
+  const option = module?.conditionsOption;
+  if (option === undefined) return templatesIn([...leaf.args]);
+  const written: Raw = argumentOf(leaf, option) ?? [];
   const that: Raw[] = Array.isArray(written) ? written : [written];
-  const position = positionOfArgument(leaf, 'that') ?? leaf.position;
+  const position = positionOfArgument(leaf, option) ?? leaf.position;
   return that.map((raw) => new Expression(writtenText(raw), raw instanceof Template ? raw.position : position));
 }
 

@@ -1,8 +1,8 @@
 import { didYouMean, type TsibleError } from '../../errors/index.js';
 import type { Survey } from '../../template/index.js';
 import { type Scope, Template, Undefined } from '../../values/index.js';
+import type { Unknowns } from './run-time-variables.js';
 import type { TemplateJudge, Verdict } from './templates.js';
-import type { Unknowns } from './unknowns.js';
 
 export interface Lack {
   readonly variable: string;

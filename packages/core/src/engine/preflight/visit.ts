@@ -1,12 +1,13 @@
 import { TsibleError } from '../../errors/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
+import type { Signature } from '../../module/index.js';
 import type { Condition, Leaf, Play } from '../../playbook/index.js';
 import type { RenderContext } from '../../template/index.js';
 import { Dict, type Raw, type Scope, type Value } from '../../values/index.js';
 import { lookupPathOf, withOverrides } from '../../vars/index.js';
 import type { Project } from '../project/project.js';
 import { folderOf } from '../task/evaluator.js';
-import type { Unknowns } from './unknowns.js';
+import type { Unknowns } from './run-time-variables.js';
 
 /** Hosts that are in the same groups and have variables of the same names. One is looked at, for all. */
 export interface Kind {
@@ -18,6 +19,7 @@ export interface Kind {
 export interface Visit {
   readonly play: Play;
   readonly leaf: Leaf;
+  readonly module: Signature | undefined;
   readonly kinds: readonly Kind[];
   /** The dynamic include that led to it. */
   readonly parent: Visit | undefined;

@@ -11,13 +11,13 @@ import {
 } from '../../playbook/index.js';
 import { Dict, FREE_FORM, type Raw, repr, Template, toText, writtenText } from '../../values/index.js';
 import { searchPathOf } from '../../vars/index.js';
-import { actionOf, argumentOf, writtenArguments } from '../inspect/setters.js';
 import type { Project } from '../project/project.js';
+import { argumentOf, moduleOf, writtenArguments } from '../project/written-task.js';
+import type { Unknowns } from './run-time-variables.js';
 import { templatesIn } from './templates.js';
-import type { Unknowns } from './unknowns.js';
 import { Foresight, type Kind, type Visit } from './visit.js';
 
-type Place = Omit<Visit, 'leaf'>;
+type Place = Omit<Visit, 'leaf' | 'module'>;
 
 /** In a path that is chosen at run time: a sign that it leaves the folders that are searched for what it may set. */
 const LEADS_AWAY = /\.\.\/|\b(?:group_vars|host_vars|roles|files|templates)\/|\binventory_dir\b|(?:^|['" ])[/~]\w/;
@@ -65,7 +65,12 @@ export class Walk {
         await this.#steps(step.body, place, env);
       } else if (step.kind !== 'flush') {
         const isSelected = step.context.isHandler || isLeafSelected(step, this.project.tags);
-        const visit = { ...place, leaf: step, isOptional: place.isOptional || this.#mayHaveEnded };
+        const visit = {
+          ...place,
+          leaf: step,
+          module: moduleOf(this.project, step),
+          isOptional: place.isOptional || this.#mayHaveEnded,
+        };
         this.visits.push(isSelected ? visit : { ...visit, kinds: [], isLeftOut: true });
         if (step.kind === 'meta' && step.operation.startsWith('end_')) this.#mayHaveEnded = true;
         if (step.kind === 'include' && isSelected) await this.#follow(visit, step, env);
@@ -118,28 +123,23 @@ export class Walk {
   }
 
   async #noteSettings(visit: Visit): Promise<void> {
-    const { leaf } = visit;
+    const { leaf, module } = visit;
     const { unknowns, project } = this;
-    const action = actionOf(leaf);
-    if (action === 'include_vars') await this.#noteVariableFiles(visit);
+    if (module?.setsVariables === 'file') await this.#noteVariableFiles(visit);
     this.#noteLoop(visit);
     if (leaf.register !== undefined) unknowns.add([leaf.register]);
-    if (action === 'set_fact' || action === 'add_host') {
+    if (module?.setsVariables === 'arguments') {
       const names = writtenArguments(leaf).flatMap((layer) => layer.keys().map(toText));
       unknowns.add(names);
       unknowns.isOpen ||=
         names.some((name) => name.includes('{')) || leaf.args.some((layer) => layer instanceof Template);
     }
-    if (
-      action === 'add_host' ||
-      action === 'group_by' ||
-      (leaf.kind === 'meta' && leaf.operation === 'refresh_inventory')
-    ) {
+    if (module?.changesInventory !== undefined || (leaf.kind === 'meta' && leaf.operation === 'refresh_inventory')) {
       unknowns.changesInventory = true;
       this.#noteGroupVariables(visit);
     }
-    const isShipped = project.options.modules.some((module) => module === project.moduleFinder.known(action));
-    if (leaf.kind === 'task' && !isShipped) this.#noteForeignFacts(visit, action);
+    const isShipped = project.options.modules.some((shipped) => shipped === module);
+    if (leaf.kind === 'task' && !isShipped) this.#noteForeignFacts(visit);
   }
 
   #noteLoop({ leaf: { loop } }: Visit): void {
@@ -159,7 +159,7 @@ export class Walk {
   }
 
   /** A module that is not tsible's may return facts. The source of the project's own shows their names. */
-  #noteForeignFacts({ play, leaf }: Visit, action: string): void {
+  #noteForeignFacts({ play, leaf }: Visit): void {
     const owners = [
       play.directory,
       ...[...play.roles, ...(leaf.context.role === undefined ? [] : [leaf.context.role])].map(({ path }) => path),
@@ -167,7 +167,8 @@ export class Walk {
     for (const folder of owners.flatMap((owner) => [join(owner, 'library'), join(owner, 'action_plugins')]))
       this.unknowns.search(folder);
     for (const folder of this.project.settings.modulePath) this.unknowns.search(folder);
-    this.unknowns.isOpen ||= /facts?$|vars$|\{\{/.test(action);
+    // Ansible's modules declare no traits, so the convention for naming those that return facts is all there is.
+    this.unknowns.isOpen ||= /facts?$|vars$|\{\{/.test(writtenText(leaf.action));
   }
 
   async #noteVariableFiles(visit: Visit): Promise<void> {

@@ -4,7 +4,7 @@ import { TsibleError } from '../../errors/index.js';
 import { readBytes, toSource, type Warn } from '../../files/index.js';
 import { type Inventory, type InventoryHost, matchHosts, splitPattern } from '../../inventory/index.js';
 import type { ProjectOptions } from './options.js';
-import type { Share } from './share.js';
+import type { Share } from './slice-hosts.js';
 
 interface ProjectParts {
   /** Read at each use, since `refresh_inventory` replaces it. */

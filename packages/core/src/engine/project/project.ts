@@ -16,13 +16,13 @@ import {
 import { builtinPlugins, createTemplar, type Plugins, type Templar } from '../../template/index.js';
 import { Dict, Expression, type Raw, type Value } from '../../values/index.js';
 import { openFactCache, scopeAt, searchPathOf, Variables } from '../../vars/index.js';
-import { ModuleFinder } from '../plugins/modules.js';
-import { PythonTemplatePlugins } from '../plugins/template-plugins.js';
-import { callbackWarningsOf, unrunConfiguredPlugins, unrunPluginsOf } from '../plugins/unrun-plugins.js';
 import { loadExtraVars } from './extra-vars.js';
 import { HostSelection } from './host-selection.js';
 import type { OwnPlugins, ProjectOptions } from './options.js';
-import { Share } from './share.js';
+import { ModuleFinder } from './plugins/modules.js';
+import { PythonTemplatePlugins } from './plugins/template-plugins.js';
+import { callbackWarningsOf, unrunConfiguredPlugins, unrunPluginsOf } from './plugins/unrun-plugins.js';
+import { Share } from './slice-hosts.js';
 import { openKeyring } from './vault.js';
 
 /** Reads the passwords, extra variables and inventory that every command starts from. */
@@ -34,6 +34,12 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
     for (const host of ['localhost', ...project.inventory.hosts.keys()]) project.variables.clearFacts(host);
   }
   return project;
+}
+
+/** A project with the playbooks that are to be run. */
+export interface Loaded {
+  readonly project: Project;
+  readonly playbooks: readonly Playbook[];
 }
 
 /** A user's files and settings, loaded. It connects to nothing. */

@@ -12,9 +12,9 @@ export class InputLog {
   readonly #ofItem = new Set<string>();
   readonly #storedWithItems = new Set<string>();
 
-  constructor(digests: InputDigests, { batch, leaf, host }: Job, context: RenderContext) {
-    const place = { batch, leaf, host, scope: context.scope };
-    this.context = watchInputs(context, batch.run, (key) => {
+  constructor(digests: InputDigests, { runtime, leaf, host }: Job, context: RenderContext) {
+    const place = { runtime, leaf, host, scope: context.scope };
+    this.context = watchInputs(context, runtime, (key) => {
       if (!this.#digests.has(key)) this.#digests.set(key, digests.of(key, place));
       this.#ofItem.add(key);
     });

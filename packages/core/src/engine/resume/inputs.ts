@@ -6,9 +6,8 @@ import type { InventoryHost } from '../../inventory/index.js';
 import type { Leaf } from '../../playbook/index.js';
 import { globFiles, type RenderContext } from '../../template/index.js';
 import { asWritten, Dict, LazyDict, type Raw, repr, type Scope, ScopeView, toText } from '../../values/index.js';
-import type { Batch } from '../play/batch.js';
-import type { RunState } from '../run-state.js';
 import { CONNECTION_VARIABLES } from '../task/connection-variables.js';
+import type { TaskRuntime } from '../task/runtime.js';
 import type { Inputs } from './entries.js';
 import { contentOf } from './file-content.js';
 import type { StepNames } from './steps.js';
@@ -34,7 +33,7 @@ const NOT_COMPARED = new Set([
 
 /** One task on one host, with the variables that it has before its loop starts. */
 export interface InputPlace {
-  readonly batch: Batch;
+  readonly runtime: TaskRuntime;
   readonly leaf: Leaf;
   readonly host: InventoryHost;
   readonly scope: Scope;
@@ -74,19 +73,19 @@ function split(key: string): [Kind, string] {
 /** Computes the digests of inputs. What is the same for every host is computed once for each task. */
 export class InputDigests {
   readonly #ofValues = new WeakMap<object, string>();
-  #shared: { readonly leaf: Leaf; readonly batch: Batch; readonly digests: Map<string, string> } | undefined;
+  #shared: { readonly leaf: Leaf; readonly runtime: TaskRuntime; readonly digests: Map<string, string> } | undefined;
 
   constructor(private readonly names: StepNames) {}
 
   of(key: string, place: InputPlace): string {
-    const { batch, leaf, host, scope } = place;
-    const { options, variables } = batch.run.project;
+    const { runtime, leaf, host, scope } = place;
+    const { options, variables } = runtime.project;
     const [kind, name] = split(key);
     switch (kind) {
       case 'variable':
-        return this.#ofVariable(name, scope, host.name, batch);
+        return this.#ofVariable(name, scope, host.name, runtime);
       case 'failed':
-        return batch.run.isOut(name) ? 'yes' : ABSENT;
+        return runtime.isOut(name) ? 'yes' : ABSENT;
       case 'missing':
         return existsSync(name) ? 'present' : ABSENT;
       case 'names':
@@ -103,15 +102,20 @@ export class InputDigests {
           return content === undefined ? ABSENT : this.#digest(content);
         });
       case 'hostvars':
-        return this.#once(key, place, () => this.#ofAllHosts(name, variables.hostvars(batch.play.directory), batch));
+        return this.#once(key, place, () =>
+          this.#ofAllHosts(name, variables.hostvars(runtime.play.directory), runtime),
+        );
     }
   }
 
-  #ofVariable(name: string, scope: Scope, host: string, { run }: Batch): string {
+  #ofVariable(name: string, scope: Scope, host: string, runtime: TaskRuntime): string {
     const raw = scope.get(name);
     if (raw === undefined) return ABSENT;
-    const { runtime, facts, included, namespacedFacts } = run.project.variables.store(host);
-    if (raw === namespacedFacts || [runtime, facts, included].some((layer) => layer.get(name) === raw))
+    const store = runtime.project.variables.store(host);
+    if (
+      raw === store.namespacedFacts ||
+      [store.runtime, store.facts, store.included].some((layer) => layer.get(name) === raw)
+    )
       return FROM_THE_RUN;
     if (typeof raw !== 'object' || raw === null) return this.#digest(repr(raw));
     const digest = this.#ofValues.get(raw) ?? this.#digest(repr(asWritten(raw)));
@@ -119,11 +123,11 @@ export class InputDigests {
     return digest;
   }
 
-  #ofAllHosts(name: string, hostvars: Dict<Raw>, batch: Batch): string {
+  #ofAllHosts(name: string, hostvars: Dict<Raw>, runtime: TaskRuntime): string {
     const ofHost = (host: string): string[] => {
       try {
         const view = hostvars.get(host);
-        const digest = view instanceof ScopeView ? this.#ofVariable(name, view.scope, host, batch) : ABSENT;
+        const digest = view instanceof ScopeView ? this.#ofVariable(name, view.scope, host, runtime) : ABSENT;
         return digest === ABSENT || digest === FROM_THE_RUN ? [] : [`${host} ${digest}`];
       } catch (error) {
         // The task cannot have read a host whose variables do not load.
@@ -134,8 +138,9 @@ export class InputDigests {
     return this.#digest(hostvars.keys().map(toText).flatMap(ofHost).join());
   }
 
-  #once(key: string, { leaf, batch }: InputPlace, compute: () => string): string {
-    if (this.#shared?.leaf !== leaf || this.#shared.batch !== batch) this.#shared = { leaf, batch, digests: new Map() };
+  #once(key: string, { leaf, runtime }: InputPlace, compute: () => string): string {
+    if (this.#shared?.leaf !== leaf || this.#shared.runtime !== runtime)
+      this.#shared = { leaf, runtime, digests: new Map() };
     const digest = this.#shared.digests.get(key) ?? compute();
     this.#shared.digests.set(key, digest);
     return digest;
@@ -154,11 +159,11 @@ function inheritedText({ context: { when, moduleDefaults, keywords } }: Leaf): s
 }
 
 /** Calls `note` with the key of each input that is read through the context that it returns. */
-export function watchInputs(context: RenderContext, run: RunState, note: (key: string) => void): RenderContext {
+export function watchInputs(context: RenderContext, runtime: TaskRuntime, note: (key: string) => void): RenderContext {
   const { scope } = context;
   const get = (name: string): Raw | undefined => {
     const raw = scope.get(name);
-    if (name === 'hostvars' && raw instanceof Dict) return watchHostvars(raw, run, note);
+    if (name === 'hostvars' && raw instanceof Dict) return watchHostvars(raw, runtime, note);
     if (!NOT_COMPARED.has(name)) note(`variable ${name}`);
     return raw;
   };
@@ -170,15 +175,15 @@ export function watchInputs(context: RenderContext, run: RunState, note: (key: s
   return { ...context, scope: { get, names }, onRead: (kind, name) => note(`${kind} ${name}`) };
 }
 
-function watchHostvars(hostvars: Dict<Raw>, run: RunState, note: (key: string) => void): Dict<Raw> {
+function watchHostvars(hostvars: Dict<Raw>, runtime: TaskRuntime, note: (key: string) => void): Dict<Raw> {
   const watch = (host: string, scope: Scope): Scope => ({
     names: () => scope.names(),
     get(name) {
       const raw = scope.get(name);
-      if (name === 'hostvars' && raw instanceof Dict) return watchHostvars(raw, run, note);
+      if (name === 'hostvars' && raw instanceof Dict) return watchHostvars(raw, runtime, note);
       if (!NOT_COMPARED.has(name)) note(`hostvars ${name}`);
       const isLacking = raw === undefined || (name === 'ansible_facts' && raw instanceof Dict && raw.size === 0);
-      if (isLacking && run.isOut(host)) note(`failed ${host}`);
+      if (isLacking && runtime.isOut(host)) note(`failed ${host}`);
       return raw;
     },
   });

@@ -1,18 +1,13 @@
-import type { Playbook } from '../../playbook/index.js';
 import { Dict, encode } from '../../values/index.js';
-import type { Project } from '../project/project.js';
-import { runPlaybooks } from '../run.js';
-import type { RunOptions } from '../run-state.js';
-import { doubtsIn, refusalFor } from './doubts.js';
+import { NO_CHECKPOINTS } from '../play/checkpoints.js';
+import { runPlaybooks } from '../play/run.js';
+import type { RunOptions } from '../play/run-state.js';
+import type { Loaded, Project } from '../project/project.js';
 import type { Begun, ItemDone, JournalEntry } from './entries.js';
 import { type History, historiesOf } from './history.js';
 import { ResumeCheck } from './resume-check.js';
 import { labelOf, type StepNames } from './steps.js';
-
-export interface Loaded {
-  readonly project: Project;
-  readonly playbooks: readonly Playbook[];
-}
+import { doubtsIn, refusalFor } from './uncertain-tasks.js';
 
 export interface ResumeOptions {
   /** What to do with tasks whose work may not be in place. Without it, a run that has any is not resumed. */
@@ -58,7 +53,7 @@ async function checkHistories(
   options: RunOptions,
 ): Promise<ResumeCheck> {
   const check = new ResumeCheck(histories, names);
-  await runPlaybooks(project, playbooks, { ...options, replay: check, seed: names.salt });
+  await runPlaybooks(project, playbooks, { ...options, checkpoints: { ...NO_CHECKPOINTS, replay: check } });
   options.stopSignal.throwIfAborted();
   const plays = playbooks.flatMap((playbook) => playbook.plays);
   check.conclude(project, plays, histories.keys());

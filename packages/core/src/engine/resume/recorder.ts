@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { TsibleError } from '../../errors/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import type { Recording } from '../../journal/index.js';
-import type { Task } from '../../playbook/index.js';
+import type { Leaf, Play, Task } from '../../playbook/index.js';
 import type { RenderContext } from '../../template/index.js';
 import { asWritten, Dict, repr, toText } from '../../values/index.js';
+import type { CheckpointWriter } from '../play/checkpoints.js';
 import { notificationsOf, reveal } from '../task/attempt.js';
 import type { Item, Job } from '../task/job.js';
 import { type Outcome, statusOf } from '../task/outcome.js';
@@ -23,7 +24,7 @@ const BY_PLACE =
   'The journal had no key, so it knows the finished items of this loop only by their places. If its list has changed, others are passed over.';
 
 /** Writes a run's progress as it is made. Under `--check` it writes nothing, and only skips items that the earlier run finished. */
-export class Recorder {
+export class Recorder implements CheckpointWriter {
   readonly #itemCounts = new WeakMap<Job, number>();
   readonly #inputs = new WeakMap<Job, InputLog>();
   readonly #positions = new Positions();
@@ -37,7 +38,6 @@ export class Recorder {
     this.#digests = new InputDigests(names);
   }
 
-  /** The job's render context, changed so that all that is read through it is recorded. */
   watch(job: Job, context: RenderContext): RenderContext {
     if (this.recording === undefined) return context;
     const log = new InputLog(this.#digests, job, context);
@@ -45,20 +45,20 @@ export class Recorder {
     return log.context;
   }
 
-  /** One item of a task, or the whole of one without a loop. Its start is on the disk before anything reaches the host. */
+  /** The item's start is on the disk before anything reaches the host. */
   async perform(item: Item, task: Task, work: () => Promise<Outcome>): Promise<Outcome> {
     const { job } = item;
-    const { batch, host } = job;
+    const { runtime, host } = job;
     const { name, byValue } = this.#namesOf(item);
-    const named = { host: host.name, step: this.names.of(task, batch.play), item: name };
+    const named = { host: host.name, step: this.names.of(task, runtime.play), item: name };
     const inputs = this.#inputs.get(job);
     const place = this.#itemCounts.get(job) ?? 0;
     this.#itemCounts.set(job, place + 1);
     // Format 1 knew an item by its value alone, and a secret one by its place.
     const done = this.replay.takeItem(named.host, named.step, [name, byValue, String(place)]);
     if (done !== undefined) {
-      if (done.item === String(place) && task.loop !== undefined) batch.run.project.warn(BY_PLACE, task.position);
-      const outcome = restoreOutcome(done.outcome, done.step, batch.run.project.loader);
+      if (done.item === String(place) && task.loop !== undefined) runtime.project.warn(BY_PLACE, task.position);
+      const outcome = restoreOutcome(done.outcome, done.step, runtime.project.loader);
       inputs?.add(done.inputs);
       reveal(item, task, outcome);
       return outcome;
@@ -75,7 +75,7 @@ export class Recorder {
     this.#append({ kind: 'begun', ...named, notify });
     await this.recording.sync();
     const outcome = await work().catch((error: unknown) => {
-      const isUnknown = batch.run.signal.aborted || (error instanceof TsibleError && UNKNOWN.includes(error.code));
+      const isUnknown = runtime.signal.aborted || (error instanceof TsibleError && UNKNOWN.includes(error.code));
       if (!isUnknown) tried(job.attempts > 0);
       throw error;
     });
@@ -89,7 +89,7 @@ export class Recorder {
   }
 
   finish(job: Job, outcome: Outcome): void {
-    const { batch, leaf, host } = job;
+    const { runtime, leaf, host } = job;
     const failure = job.isReplayed ? failureOfReplayed(outcome) : failureOf(job, outcome);
     const surroundings = this.#positions.advance(host.name, failure === 'rescued');
     if (job.isReplayed) return;
@@ -98,7 +98,7 @@ export class Recorder {
     this.#append({
       kind: 'ended',
       host: host.name,
-      step: this.names.of(leaf, batch.play),
+      step: this.names.of(leaf, runtime.play),
       outcome: storeOutcome(outcome, { result: failure === 'rescued', registered: leaf.register !== undefined }),
       failure,
       answered: this.replay.takeAnswered(host.name),
@@ -111,15 +111,13 @@ export class Recorder {
     });
   }
 
-  /** Records a job that outlasts its task on the controller. Call what it returns once the job has done its work. */
-  startBackground({ batch, leaf, host }: Job): () => void {
-    const [step, position] = [this.names.of(leaf, batch.play), this.#positions.of(host.name)];
+  startBackground(play: Play, leaf: Leaf, host: InventoryHost): () => void {
+    const [step, position] = [this.names.of(leaf, play), this.#positions.of(host.name)];
     const job = { kind: 'background', host: host.name, step, position, id: randomUUID() } as const;
     this.#append({ ...job, state: 'started' });
     return () => this.#append({ ...job, state: 'ended' });
   }
 
-  /** Runs a block that has `rescue` or `always`, or its `rescue` section. */
   within(section: 'block' | 'rescue', hosts: readonly InventoryHost[], work: () => Promise<void>): Promise<void> {
     return this.#positions.within(section, hosts, work);
   }
@@ -152,11 +150,11 @@ function variablesSetBy({ leaf }: Job, { effects }: Outcome): string[] {
   return [...new Set([...(leaf.register === undefined ? [] : [leaf.register]), ...facts])];
 }
 
-function failureOf({ batch: { ledger, run }, host }: Job, outcome: Outcome): Ended['failure'] {
+function failureOf({ runtime, host }: Job, outcome: Outcome): Ended['failure'] {
   const status = statusOf(outcome);
   if (['interrupted', 'killed'].includes(outcome.fault?.code ?? '')) return 'fatal';
   if (outcome.isIgnored || (status !== 'failed' && status !== 'unreachable')) return undefined;
-  return status === 'failed' && ledger.wouldRescue(host) && !run.isHalted ? 'rescued' : 'fatal';
+  return status === 'failed' && runtime.wouldRescue(host) && !runtime.isHalted ? 'rescued' : 'fatal';
 }
 
 function failureOfReplayed(outcome: Outcome): Ended['failure'] {

@@ -1,24 +1,18 @@
 import { TsibleError } from '../../errors/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
-import type { Leaf } from '../../playbook/index.js';
-import type { Batch } from '../play/batch.js';
+import type { Leaf, Play } from '../../playbook/index.js';
+import type { BatchHosts, CheckpointReader, StepHosts } from '../play/checkpoints.js';
 import type { Outcome } from '../task/outcome.js';
 import type { Ended, ItemDone, StepName } from './entries.js';
 import type { History } from './history.js';
 import { restoreOutcome } from './outcomes.js';
 import type { StepNames } from './steps.js';
 
-/** The hosts that take a step, with the outcome of each that has taken it before. */
-export interface StepHosts {
-  readonly hosts: readonly InventoryHost[];
-  readonly recorded: ReadonlyMap<InventoryHost, Outcome>;
-}
-
 /**
  * A run is resumed by going through it again from its start, with recorded outcomes in place of finished tasks.
  * So the engine's own rules rebuild its facts, blocks, roles and handlers, and nothing else has to know them.
  */
-export class Replay {
+export class Replay implements CheckpointReader {
   /** For each host, what is still to be replayed, the next one last. */
   readonly #pending = new Map<string, History['finished'][number][]>();
   readonly #items = new Map<string, ItemDone[]>();
@@ -41,8 +35,13 @@ export class Replay {
    * Of a step that one host takes for all, that is whichever took it or began it before. Such a handler runs once more
    * for hosts that had failed when it ran, since it could not answer their notifications.
    */
-  async hostsOfStep(batch: Batch, leaf: Leaf, hosts: readonly InventoryHost[], isSingle: boolean): Promise<StepHosts> {
-    const step = this.names.of(leaf, batch.play);
+  async hostsOfStep(
+    batch: BatchHosts,
+    leaf: Leaf,
+    hosts: readonly InventoryHost[],
+    isSingle: boolean,
+  ): Promise<StepHosts> {
+    const step = this.names.of(leaf, batch.runtime.play);
     const isSharedHandler = isSingle && leaf.context.isHandler;
     const recorded = new Map<InventoryHost, Outcome>();
     const answered = new Set<string>();
@@ -51,7 +50,7 @@ export class Replay {
       const next = this.nextOf(host.name);
       if (next?.step.id !== step.id || (isSingle && answered.has(host.name))) continue;
       this.#pending.get(host.name)?.pop();
-      recorded.set(host, restoreOutcome(next.outcome, next.step, batch.run.project.loader));
+      recorded.set(host, restoreOutcome(next.outcome, next.step, batch.runtime.project.loader));
       if (isSingle) for (const name of next.answered ?? hosts.map((each) => each.name)) answered.add(name);
     }
     const waiting = hosts.filter((host) => !recorded.has(host) && !answered.has(host.name));
@@ -78,7 +77,7 @@ export class Replay {
   }
 
   /** A host that has gone back to an earlier play may owe a handler that only a later one has. */
-  async #notifyOwed({ ledger, handlers }: Batch, hosts: readonly InventoryHost[]): Promise<void> {
+  async #notifyOwed({ hostStates, handlers }: BatchHosts, hosts: readonly InventoryHost[]): Promise<void> {
     for (const host of hosts) {
       const pending = this.#pending.get(host.name) ?? [];
       for (let last = pending.at(-1); last?.kind === 'owed'; last = pending.at(-1)) {
@@ -87,22 +86,24 @@ export class Replay {
       }
       const owed = this.#owed.get(host.name);
       for (const name of owed ?? []) {
-        if ((await handlers.index()).has(name) && owed?.delete(name)) ledger.notify(host, name);
+        if ((await handlers.index()).has(name) && owed?.delete(name)) hostStates.notify(host, name);
       }
     }
   }
 
-  /** Whether the host took this step next; `undefined` if it has caught up. */
-  tookNext(batch: Batch, leaf: Leaf, host: InventoryHost): boolean | undefined {
+  tookNext(play: Play, leaf: Leaf, host: InventoryHost): boolean | undefined {
     const next = this.nextOf(host.name);
-    return next && next.step.id === this.names.of(leaf, batch.play).id;
+    return next && next.step.id === this.names.of(leaf, play).id;
   }
 
   isAhead(host: InventoryHost): boolean {
     return this.nextOf(host.name) !== undefined;
   }
 
-  /** Whether the plays that are left need not be started. */
+  get seed(): string {
+    return this.names.salt;
+  }
+
   get isOver(): boolean {
     return false;
   }

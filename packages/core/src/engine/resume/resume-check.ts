@@ -1,15 +1,15 @@
 import type { InventoryHost } from '../../inventory/index.js';
 import { type Leaf, leavesOf, type Play } from '../../playbook/index.js';
 import { Dict, type Raw, toText, Vaulted, writtenText } from '../../values/index.js';
-import type { Batch } from '../play/batch.js';
+import type { BatchHosts, StepHosts } from '../play/checkpoints.js';
 import type { Project } from '../project/project.js';
 import { Evaluator } from '../task/evaluator.js';
 import type { Outcome } from '../task/outcome.js';
-import type { Doubt } from './doubts.js';
 import type { Ended, Inputs, ItemDone, StepName } from './entries.js';
 import { describeChange, hasChanged, InputDigests } from './inputs.js';
 import { withheldError } from './outcomes.js';
-import { changed, Replay, type StepHosts } from './replay.js';
+import { changed, Replay } from './replay.js';
+import type { Doubt } from './uncertain-tasks.js';
 
 interface Stop {
   readonly play: Play;
@@ -30,12 +30,12 @@ export class ResumeCheck extends Replay {
   readonly #withheld = new Map<string, Map<string, StepName>>();
 
   override async hostsOfStep(
-    batch: Batch,
+    batch: BatchHosts,
     leaf: Leaf,
     hosts: readonly InventoryHost[],
     isSingle: boolean,
   ): Promise<StepHosts> {
-    const step = this.names.of(leaf, batch.play);
+    const step = this.names.of(leaf, batch.runtime.play);
     const entries = new Map(hosts.map((host) => [host, this.nextOf(host.name)]));
     const { hosts: takers, recorded } = await super.hostsOfStep(batch, leaf, hosts, isSingle);
     for (const [host, outcome] of recorded) {
@@ -46,13 +46,13 @@ export class ResumeCheck extends Replay {
     const isDone = takers.every((host) => recorded.has(host));
     for (const host of isDone ? [] : hosts.filter((one) => !recorded.has(one) && !this.isAhead(one))) {
       if (!this.stops.has(host.name)) {
-        this.stops.set(host.name, { play: batch.play, leaf });
+        this.stops.set(host.name, { play: batch.runtime.play, leaf });
         const items = this.itemsOf(host.name).filter((item) => item.step.id === step.id);
         await this.#compareInputs(batch, leaf, host, items);
       }
-      batch.ledger.end(host);
+      batch.hostStates.end(host);
       // It will carry on, so it counts among the play's hosts for the tasks that others have finished without it.
-      batch.roster.restore(host.name);
+      batch.playHosts.restore(host.name);
     }
     return { hosts: [...recorded.keys()], recorded };
   }
@@ -72,13 +72,18 @@ export class ResumeCheck extends Replay {
   }
 
   async #compareInputs(
-    batch: Batch,
+    batch: BatchHosts,
     leaf: Leaf,
     host: InventoryHost,
     entries: readonly (Ended | ItemDone)[],
   ): Promise<void> {
     if (entries.length === 0) return;
-    const place = { batch, leaf, host, scope: (await Evaluator.open(batch, leaf, host)).scope };
+    const place = {
+      runtime: batch.runtime,
+      leaf,
+      host,
+      scope: (await Evaluator.open(batch.runtime, leaf, host)).scope,
+    };
     for (const entry of entries) {
       const inputs = Object.entries(entry.inputs ?? {}).map(([key, was]) => ({
         key,

@@ -4,12 +4,12 @@ import { readPasswordFile } from '../../files/index.js';
 import { sliceText } from '../../inventory/index.js';
 import { JournalFile, OwnKey, type Subject } from '../../journal/index.js';
 import type { Playbook } from '../../playbook/index.js';
-import type { Project } from '../project/project.js';
-import { type RunResult, runPlaybooks } from '../run.js';
-import type { RunOptions } from '../run-state.js';
+import { type RunResult, runPlaybooks } from '../play/run.js';
+import type { RunOptions } from '../play/run-state.js';
+import type { Loaded, Project } from '../project/project.js';
 import { type JournalEntry, seriesOf } from './entries.js';
 import type { History } from './history.js';
-import { type Loaded, planResume, type ResumeOptions } from './plan.js';
+import { planResume, type ResumeOptions } from './plan.js';
 import { Recorder } from './recorder.js';
 import { Replay } from './replay.js';
 import { StepNames } from './steps.js';
@@ -34,7 +34,7 @@ export async function runWithJournal(
     const recording = project.variables.choices.checkMode ? undefined : await file.record(kept, seriesOf);
     const replay = new Replay(histories, names);
     const recorder = new Recorder(recording, replay, names);
-    return await runPlaybooks(project, playbooks, { ...options, replay, recorder, seed: file.salt });
+    return await runPlaybooks(project, playbooks, { ...options, checkpoints: { replay, recorder } });
   } finally {
     await file.close();
   }

@@ -2,8 +2,7 @@ import { TsibleError } from '../../errors/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import { convert } from '../../module/index.js';
 import { type NearestKeyword, type Play, titleOf } from '../../playbook/index.js';
-import { Template, toText, type Value, writtenText } from '../../values/index.js';
-import { actionOf, writtenArguments } from '../inspect/setters.js';
+import { toText, type Value, writtenText } from '../../values/index.js';
 import { type PlaySettings, playSettings } from '../play/play-settings.js';
 import {
   conflictsOfPlay,
@@ -15,12 +14,12 @@ import {
   type SplitPlay,
   sliceRefusal,
 } from '../play/split.js';
-import { Unknowns } from '../preflight/unknowns.js';
+import { Unknowns } from '../preflight/run-time-variables.js';
 import { Foresight, type Visit } from '../preflight/visit.js';
 import { Walk } from '../preflight/walk.js';
-import type { Project } from '../project/project.js';
-import type { Share } from '../project/share.js';
-import type { Loaded } from '../resume/plan.js';
+import type { Loaded, Project } from '../project/project.js';
+import type { Share } from '../project/slice-hosts.js';
+import { writtenArguments } from '../project/written-task.js';
 import { type OnceTask, safeOnceTasks } from './run-once.js';
 import { conflictsInUnfollowed } from './unfollowed.js';
 
@@ -48,7 +47,7 @@ export async function checkSlices({ project, playbooks }: Loaded, share: Share):
       play,
       settings,
       hosts,
-      followsGroupBy: walk.visits.some(({ leaf }) => actionOf(leaf) === 'group_by'),
+      followsGroupBy: walk.visits.some(({ module }) => module?.changesInventory === 'groups'),
     });
     const kinds = share.firstOfEachSlice(hosts).map((host) => ({ host, names: [host.name] }));
     const env = { ...project.loadEnvironment(play.directory), checkModule: async () => {}, recover: () => {} };
@@ -114,7 +113,7 @@ async function readTask(
   host: InventoryHost,
   settings: PlaySettings | undefined,
 ): Promise<OnceTask> {
-  const { leaf } = visit;
+  const { leaf, module } = visit;
   const sight = await Foresight.of(project, unknowns, visit, host);
   async function keyword<T>(name: NearestKeyword, read: (value: Value) => T, unknown: T): Promise<T | undefined> {
     const [raw] = leaf.context.keywords[name] ?? [];
@@ -122,7 +121,6 @@ async function readTask(
     return value === null ? undefined : value === undefined ? unknown : read(value);
   }
   const isLockstep = (settings?.strategy ?? 'linear') === 'linear';
-  const module = leaf.action instanceof Template ? undefined : project.moduleFinder.known(leaf.action);
   const wantsOnce = (await keyword('run_once', convert.bool, true)) || module?.firstHostOnly === true;
   const wantsFatal = (await keyword('any_errors_fatal', convert.bool, true)) ?? project.settings.anyErrorsFatal;
   const written = sight.scope.get(SLICES_VARIABLE);
@@ -133,12 +131,14 @@ async function readTask(
     isFatal: isLockstep && wantsFatal,
     throttle: (await keyword('throttle', convert.int, 1)) ?? 0,
   };
-  return { visit, module, keywords, choice };
+  return { visit, keywords, choice };
 }
 
-function variablesSetBy({ leaf }: Visit): string[] {
+function variablesSetBy({ leaf, module }: Visit): string[] {
   const facts =
-    actionOf(leaf) === 'set_fact' ? writtenArguments(leaf).flatMap((layer) => layer.keys().map(toText)) : [];
+    module?.setsVariables === 'arguments' && !module.changesInventory
+      ? writtenArguments(leaf).flatMap((layer) => layer.keys().map(toText))
+      : [];
   return leaf.register === undefined ? facts : [leaf.register, ...facts];
 }
 

@@ -1,15 +1,13 @@
 import { TsibleError } from '../../errors/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
-import type { Signature } from '../../module/index.js';
 import { repr, writtenText } from '../../values/index.js';
 import type { SliceChoice, TaskKeywords } from '../play/split.js';
-import type { Unknowns } from '../preflight/unknowns.js';
+import type { Unknowns } from '../preflight/run-time-variables.js';
 import { Foresight, type Visit } from '../preflight/visit.js';
 import type { Project } from '../project/project.js';
 
 export interface OnceTask {
   readonly visit: Visit;
-  readonly module: Signature | undefined;
   readonly keywords: TaskKeywords;
   readonly choice: SliceChoice | undefined;
 }
@@ -35,7 +33,7 @@ export async function safeOnceTasks(play: SplitPlayTasks): Promise<Map<string, S
   return new Map(once.filter((task) => !unsafe.has(keyOf(task))).map((task) => [keyOf(task), 'each']));
 }
 
-function actsOnHosts({ module, visit: { leaf } }: OnceTask): boolean {
+function actsOnHosts({ visit: { leaf, module } }: OnceTask): boolean {
   return leaf.kind === 'task' && !module?.controllerOnly && !module?.gathersFacts;
 }
 
@@ -43,7 +41,7 @@ function actsOnHosts({ module, visit: { leaf } }: OnceTask): boolean {
 function canRunInOneSlice({ tasks, visits, areHostsKnown }: SplitPlayTasks, once: readonly OnceTask[]): boolean {
   const own = new Set(once.map(({ visit }) => visit));
   const others = visits.filter((visit) => !own.has(visit)).map(({ leaf }) => writtenText(leaf.written));
-  const isPrivate = ({ visit: { leaf }, module }: OnceTask): boolean => {
+  const isPrivate = ({ visit: { leaf, module } }: OnceTask): boolean => {
     if (module?.setsVariables || module?.changesInventory || leaf.kind === 'include') return others.length === 0;
     const name = new RegExp(`\\b${leaf.register}\\b`);
     return leaf.register === undefined || !others.some((text) => name.test(text));
@@ -52,7 +50,8 @@ function canRunInOneSlice({ tasks, visits, areHostsKnown }: SplitPlayTasks, once
 }
 
 /** It acts only on the controller, and whatever it sets comes out the same in every slice. */
-async function canRunInEachSlice(play: SplitPlayTasks, { module, visit }: OnceTask): Promise<boolean> {
+async function canRunInEachSlice(play: SplitPlayTasks, { visit }: OnceTask): Promise<boolean> {
+  const { module } = visit;
   if (!module?.controllerOnly || module.changesInventory) return false;
   // Each slice could get another answer to a prompt.
   if (module.waits) return visit.leaf.register === undefined;

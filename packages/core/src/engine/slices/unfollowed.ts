@@ -3,10 +3,10 @@ import { isFile } from '../../files/index.js';
 import { globFiles } from '../../template/index.js';
 import { writtenText } from '../../values/index.js';
 import { searchPathOf } from '../../vars/index.js';
-import { argumentOf } from '../inspect/setters.js';
 import type { SliceConflict } from '../play/split.js';
 import type { Visit } from '../preflight/visit.js';
 import type { Project } from '../project/project.js';
+import { argumentOf } from '../project/written-task.js';
 
 const ACROSS_HOSTS = /^[^#\n]*\b(run_once|throttle|any_errors_fatal|add_host):(?!\s*(?:false|no)\b)/im;
 const PLAYBOOK = /^[\s-]*(?:hosts|(?:[\w.]+\.)?import_playbook):/m;

@@ -3,13 +3,13 @@ import { positionOf, positionOfKey } from '../../files/index.js';
 import { paramName } from '../../module/index.js';
 import type { Leaf, Task } from '../../playbook/index.js';
 import { compareText, Dict, OMIT, type Raw, Template, toText, typeName, type Value } from '../../values/index.js';
-import type { AnyModule } from '../plugins/modules.js';
+import type { AnyModule } from '../project/plugins/modules.js';
 import type { Evaluator } from './evaluator.js';
 import type { Item } from './job.js';
 
-export function moduleOf({ job: { batch, leaf } }: Item, name: string): Promise<AnyModule> {
-  const search = { names: leaf.context.collections, collections: batch.env.collections, position: leaf.position };
-  return batch.run.project.moduleFinder.require(name, search);
+export function moduleOf({ job: { runtime, leaf } }: Item, name: string): Promise<AnyModule> {
+  const search = { names: leaf.context.collections, collections: runtime.collections, position: leaf.position };
+  return runtime.project.moduleFinder.require(name, search);
 }
 
 /**
@@ -77,10 +77,10 @@ function renderKey(layer: Dict<Raw>, key: string, evaluator: Evaluator): Promise
 }
 
 /** An inner level replaces an outer one's entry for the same module or group. A module's own entry outranks its groups'. */
-async function defaultsFor({ job: { leaf, batch } }: Item, module: AnyModule): Promise<Raw[]> {
+async function defaultsFor({ job: { leaf, runtime } }: Item, module: AnyModule): Promise<Raw[]> {
   const { moduleDefaults } = leaf.context;
   if (moduleDefaults.length === 0) return [];
-  const { moduleFinder, modules } = batch.run.project;
+  const { moduleFinder, modules } = runtime.project;
   const entries = moduleDefaults.flatMap((level) => [...level]);
   const routed =
     'isBridged' in module
@@ -101,7 +101,7 @@ async function defaultsFor({ job: { leaf, batch } }: Item, module: AnyModule): P
     else if (
       routed.includes(toText(key)) ||
       module.groups?.includes(group) ||
-      batch.env.collections.actionGroup(group)?.some(isThis)
+      runtime.collections.actionGroup(group)?.some(isThis)
     )
       groups.set(group, defaults);
   }

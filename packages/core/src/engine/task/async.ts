@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { reasonOf, TsibleError, UnreachableError } from '../../errors/index.js';
+import { TsibleError, UnreachableError } from '../../errors/index.js';
 import {
   type CommandResult,
   type Host,
@@ -12,9 +12,10 @@ import {
 } from '../../host/index.js';
 import { convert, ModuleError } from '../../module/index.js';
 import { Dict, encodeLossless, toJson } from '../../values/index.js';
+import type { Call } from './call.js';
 import { asyncDirectoryOf } from './controller.js';
 import { withDeadline } from './deadline.js';
-import { type Call, invoke } from './invoke.js';
+import { invoke } from './invoke.js';
 import { discardShells, mayHaveChangedHost } from './new-shells.js';
 import { failure, type Outcome, outcomeOf, statusOf } from './outcome.js';
 
@@ -38,9 +39,9 @@ const GRACE_SECONDS = 10;
 export async function runAsync(call: Call, seconds: number, signal: AbortSignal): Promise<Outcome> {
   const {
     evaluator,
-    job: { batch, info, host },
+    job: { runtime, info, host },
   } = call.item;
-  const { emit, project } = batch.run;
+  const { emit, project } = runtime;
   if (call.module.controllerOnly)
     throw new TsibleError('async-unsupported', `This action (${call.module.name}) does not support async.`);
   const pollSeconds = (await evaluator.keyword('poll', convert.int)) ?? project.settings.pollInterval;
@@ -63,41 +64,32 @@ export async function runAsync(call: Call, seconds: number, signal: AbortSignal)
 
 async function leaveRunning(job: AsyncJob, signal: AbortSignal): Promise<Outcome> {
   const { call, path } = job;
-  const { run } = call.item.job.batch;
-  const keepResult = ({ result }: Outcome): Promise<void> => writeJob(call.hostFor(run.signal), path, toJson(result));
+  const { runtime, leaf, host, info } = call.item.job;
+  const keepResult = ({ result }: Outcome): Promise<void> =>
+    writeJob(call.hostFor(runtime.signal), path, toJson(result));
   await writeJob(call.hostFor(signal), path, toJson(record(job, false)));
   if (isDetachable(call)) {
     // Once the command has started, there is nothing more to do here: `async_status` reads its files.
     await new Promise<void>((resolve, reject) => {
-      runDetached(job, run.signal, () => new Promise(() => resolve()))
+      runDetached(job, runtime.signal, () => new Promise(() => resolve()))
         .then(keepResult)
         .then(resolve, reject);
     });
   } else {
-    run.background.push(finishInBackground(job, keepResult));
+    runtime.keepInBackground({ leaf, host, title: info.title }, finishInBackground(job, keepResult));
   }
   return outcomeOf(record(job, false).set('changed', true).set('failed', false));
 }
 
-/** Ansible's job would outlive a lost link. This one cannot, so its host counts as unreachable and the run is not green. */
+/** Rejects if the job was killed or lost its link, since its result then never reaches the host. */
 async function finishInBackground(job: AsyncJob, keepResult: (outcome: Outcome) => Promise<void>): Promise<void> {
   const { call } = job;
-  const { batch, host, info, leaf } = call.item.job;
-  const { run } = batch;
-  const recordEnd = run.options.recorder?.startBackground(call.item.job);
-  try {
-    const outcome = await runInline(job, run.signal);
-    run.signal.throwIfAborted();
-    if (statusOf(outcome) === 'unreachable') throw new Error(outcome.fault?.message);
-    await keepResult(outcome);
-    recordEnd?.();
-    if (mayHaveChangedHost(call, outcome)) discardShells(call);
-  } catch (error) {
-    run.project.warn(`The async job of '${info.title}' was lost on ${host.name}: ${reasonOf(error)}`, leaf.position);
-    if (run.signal.aborted || run.unreachable.has(host.name)) return;
-    run.unreachable.add(host.name);
-    run.stats.count(host.name, 'unreachable');
-  }
+  const { signal } = call.item.job.runtime;
+  const outcome = await runInline(job, signal);
+  signal.throwIfAborted();
+  if (statusOf(outcome) === 'unreachable') throw new Error(outcome.fault?.message);
+  await keepResult(outcome);
+  if (mayHaveChangedHost(call, outcome)) discardShells(call);
 }
 
 /** Runs a module whose one program is detached on the host. `afterStart` gives that program's result. */

@@ -5,14 +5,15 @@ import type { Task } from '../../playbook/index.js';
 import { Dict, Expression, toText, type Value } from '../../values/index.js';
 import { namespaced, withoutRestricted } from '../../vars/index.js';
 import { runAsync } from './async.js';
-import { prepareCall } from './call.js';
+import { type Call, prepareCall } from './call.js';
 import { withDeadline } from './deadline.js';
 import { shownDelegate } from './delegate.js';
 import { InventoryPreview, isInventoryEffect } from './inventory-preview.js';
-import { type Call, invoke } from './invoke.js';
+import { invoke } from './invoke.js';
 import type { Item } from './job.js';
 import { discardShells, discardShellsIfProgramDiffers, mayHaveChangedHost, noteChange } from './new-shells.js';
-import { NO_TRACEBACK, type Outcome, registered, resultEvent, statusOf } from './outcome.js';
+import { NO_TRACEBACK, type Outcome, registered, statusOf } from './outcome.js';
+import { resultEvent } from './result-event.js';
 
 const DEFAULT_RETRIES = 3;
 const DEFAULT_DELAY_SECONDS = 5;
@@ -20,7 +21,7 @@ const DEFAULT_DELAY_SECONDS = 5;
 /** Runs a task's module for one item, again and again under `until` and `retries`. */
 export async function attemptUntilDone(item: Item, task: Task): Promise<Outcome> {
   const { evaluator, job } = item;
-  const { run } = job.batch;
+  const { runtime } = job;
   const early = await item.readAhead?.();
   if (early !== undefined) {
     job.attempts ||= 1;
@@ -43,14 +44,14 @@ export async function attemptUntilDone(item: Item, task: Task): Promise<Outcome>
     const seconds = (await evaluator.keyword('delay', convert.float)) ?? DEFAULT_DELAY_SECONDS;
     const delayMs = (seconds < 0 ? 1 : seconds) * 1000;
     const result = new Dict(outcome.result).set('retries', retries + 1);
-    run.emit({
+    runtime.emit({
       type: 'task-retry',
       ...resultEvent(job, { ...outcome, result, noLog: item.noLog || outcome.noLog, delegate: shownDelegate(item) }),
       attempt,
       retriesLeft: retries - attempt + 1,
       delayMs,
     });
-    await run.pause(delayMs);
+    await runtime.pause(delayMs);
     // A retry waits for the host to change.
     discardShells(call);
     noteChange(call);
@@ -73,13 +74,13 @@ async function runAndNoteChange(call: Call): Promise<Outcome> {
 
 async function runOnce(call: Call): Promise<Outcome> {
   const { evaluator, job } = call.item;
-  const { run } = job.batch;
-  const seconds = (await evaluator.keyword('timeout', convert.int)) ?? run.project.settings.taskTimeout;
+  const { runtime } = job;
+  const seconds = (await evaluator.keyword('timeout', convert.int)) ?? runtime.project.settings.taskTimeout;
   const asyncSeconds = (await evaluator.keyword('async', convert.int)) ?? 0;
   const start = (signal: AbortSignal): Promise<Outcome> =>
     asyncSeconds > 0 ? runAsync(call, asyncSeconds, signal) : invoke(call, signal);
   // What only waits on the controller, as `pause` does, has no work to finish after an interruption.
-  const signal = call.module.controllerOnly ? run.stopSignal : run.signal;
+  const signal = call.module.controllerOnly ? runtime.stopSignal : runtime.signal;
   if (seconds <= 0) return start(signal);
   const timedOut = new ModuleError('timeout', `Timed out after ${seconds} second(s).`, {
     result: { timedout: { period: seconds } },
@@ -126,7 +127,7 @@ export function reveal({ fresh, evaluator, job }: Item, { register }: Task, outc
     const known = evaluator.scope.get('ansible_facts');
     const added = namespaced(effect.facts);
     fresh.set('ansible_facts', new Dict([...(known instanceof Dict ? known : []), ...added]));
-    if (job.batch.run.project.settings.injectFacts)
+    if (job.runtime.project.settings.injectFacts)
       for (const [name, value] of withoutRestricted(effect.facts)) fresh.set(name, value);
   }
 }

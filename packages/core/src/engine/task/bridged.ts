@@ -3,7 +3,7 @@ import type { Host } from '../../host/index.js';
 import { type Controller, convert, type Effect, type ModuleResult } from '../../module/index.js';
 import { Dict, isTruthy, toText, type Value } from '../../values/index.js';
 import { searchPathOf } from '../../vars/index.js';
-import type { Call } from './invoke.js';
+import type { Call } from './call.js';
 
 interface Means {
   readonly host: Host;
@@ -18,10 +18,11 @@ interface Means {
 export async function runBridged(call: Call, module: string, args: Dict, means: Means): Promise<ModuleResult> {
   const { item, task, target, checkMode, diffMode } = call;
   const { job, delegate, noLog, evaluator } = item;
-  const { run, play } = job.batch;
+  const { runtime } = job;
+  const { play } = runtime;
   const { role } = task.context;
   const result = await runPythonTask(
-    run.project.bridge,
+    runtime.project.bridge,
     {
       module,
       name: job.info.name,
@@ -43,7 +44,7 @@ export async function runBridged(call: Call, module: string, args: Dict, means: 
       target,
       isImplicit: (delegate?.host ?? job.host).implicit,
       variables: { task: evaluator, delegate: delegate?.evaluator },
-      resetConnection: () => run.connections.reset(target.connection),
+      resetConnection: () => runtime.connections.reset(target.connection),
       onMessage: ({ kind, text }) => (kind === 'warning' ? means.warn(text) : means.tell(text, kind === 'deprecation')),
     },
   );

@@ -1,26 +1,41 @@
 import { TsibleError } from '../../errors/index.js';
-import type { Target } from '../../host/index.js';
+import type { Host, Reader, Target, TaskAccess } from '../../host/index.js';
 import { convert } from '../../module/index.js';
 import type { Task } from '../../playbook/index.js';
-import { Dict, OMIT, type Raw, Template, toText, typeName, type Value } from '../../values/index.js';
+import { Dict, OMIT, type Raw, toText, typeName, type Value } from '../../values/index.js';
+import type { AnyModule } from '../project/plugins/modules.js';
 import { moduleOf, renderArguments } from './arguments.js';
-import type { Call } from './invoke.js';
 import type { Item } from './job.js';
 import { targetOf } from './target.js';
+
+/** A module with all that it needs to run. Under `until`, one call is made several times. */
+export interface Call {
+  readonly item: Item;
+  readonly task: Task;
+  readonly module: AnyModule;
+  readonly args: Dict;
+  readonly target: Target;
+  readonly environment: Readonly<Record<string, string>>;
+  readonly checkMode: boolean;
+  readonly diffMode: boolean;
+  hostFor(signal: AbortSignal, listeners?: Pick<TaskAccess, 'watcher' | 'onQueue'>): Host;
+  readJointly(readers: readonly Reader[]): Promise<void>;
+}
 
 /** Renders all that a module's run depends on. An error here fails the task whatever `failed_when` says. */
 export async function prepareCall(item: Item, task: Task): Promise<Call> {
   const { job, evaluator } = item;
-  const { run, play } = job.batch;
-  const { choices } = run.project.variables;
+  const { runtime } = job;
+  const { play } = runtime;
+  const { choices } = runtime.project.variables;
   const module = await moduleOf(item, convert.str(await evaluator.render(task.action)));
   const args = await renderArguments(item, module, task);
   const unused: Target = { connection: { kind: 'local', directory: play.directory }, become: undefined };
   const [target, environment] = module.controllerOnly
     ? [unused, {}]
-    : [await targetOf(item), await environmentOf(item, task)];
-  if (!module.controllerOnly && item.delegate === undefined) run.ownConnections.set(job.host.name, target.connection);
-  const { secrets } = run.project.options;
+    : [await targetOf(item), await environmentOf(item, task, module)];
+  if (!module.controllerOnly && item.delegate === undefined) job.ownConnection = target.connection;
+  const { secrets } = runtime.project.options;
   secrets.addPasswordsIn(args);
   secrets.add(target.become?.password);
   if ('password' in target.connection) secrets.add(target.connection.password);
@@ -34,27 +49,31 @@ export async function prepareCall(item: Item, task: Task): Promise<Call> {
     environment,
     checkMode: (await evaluator.keyword('check_mode', convert.bool)) ?? choices.checkMode,
     diffMode: (await evaluator.keyword('diff', convert.bool)) ?? choices.diffMode,
-    hostFor: (signal, listeners) => run.connections.host(target, { environment, signal, onRoundTrip, ...listeners }),
+    hostFor: (signal, listeners) =>
+      runtime.connections.host(target, { environment, signal, onRoundTrip, ...listeners }),
     readJointly: (readers) =>
-      run.connections.readJointly(target, { environment, signal: run.signal, onRoundTrip }, readers),
+      runtime.connections.readJointly(target, { environment, signal: runtime.signal, onRoundTrip }, readers),
   };
 }
 
-async function environmentOf({ evaluator, job }: Item, { context, action }: Task): Promise<Record<string, string>> {
+async function environmentOf(
+  { evaluator, job }: Item,
+  { context }: Task,
+  module: AnyModule,
+): Promise<Record<string, string>> {
   const environment: Record<string, string> = Object.create(null);
   // Entry by entry, so that one which needs the facts does not take the others with it while they are gathered.
   const entries = (raw: Raw): Raw[] => (raw instanceof Dict ? Array.from(raw, (entry) => Dict.of<Raw>(entry)) : [raw]);
   for (const raw of context.environment.flatMap(entries)) {
     const value = await evaluator.render(raw).catch((error: unknown): Value => {
       // A play's environment often uses the very facts that its first task gathers.
-      const gathers = /(?:^|\.)(?:setup|gather_facts)$/.test(toText(action instanceof Template ? action.text : action));
-      if (gathers && error instanceof TsibleError && error.code === 'undefined') return null;
+      if (module.gathersFacts && error instanceof TsibleError && error.code === 'undefined') return null;
       throw error;
     });
     for (const layer of Array.isArray(value) ? value : [value]) {
       if (layer instanceof Dict) for (const [name, text] of layer) environment[toText(name)] = toText(text);
       else if (layer !== null && layer !== OMIT)
-        job.batch.run.project.warn(
+        job.runtime.project.warn(
           `'environment' must be a mapping, so this ${typeName(layer as Value)} is skipped.`,
           job.leaf.position,
         );

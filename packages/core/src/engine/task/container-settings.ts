@@ -2,13 +2,13 @@ import type { ContainerSettings } from '../../host/index.js';
 import { convert } from '../../module/index.js';
 import { splitShellWords, toText } from '../../values/index.js';
 import { CONTAINER_NAMES } from './connection-variables.js';
-import type { Sources } from './target.js';
+import type { TargetSources } from './target-sources.js';
 
 const { str, bool, dict } = convert;
 
 export async function resolveContainer(
   kind: ContainerSettings['kind'],
-  { batch, host, variables, keywords }: Sources,
+  { runtime, host, variables, keywords }: TargetSources,
 ): Promise<ContainerSettings> {
   const names = CONTAINER_NAMES[kind];
   const environment = (await variables.variable(names.environment, dict)) ?? [];
@@ -18,7 +18,7 @@ export async function resolveContainer(
     user:
       (await variables.variable(names.user, str)) ||
       (await keywords.keyword('remote_user', str)) ||
-      batch.run.project.settings.remoteUser,
+      runtime.project.settings.remoteUser,
     executable: (await variables.variable(names.executable, str)) ?? kind,
     clientArguments: splitShellWords((await variables.variable(names.clientArguments, str)) ?? ''),
     directory: await variables.variable(names.directory, str),

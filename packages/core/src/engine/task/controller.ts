@@ -19,14 +19,16 @@ export interface Requests {
 
 export function createController(item: Item, requests: Requests, runModule: Controller['runModule']): Controller {
   const { job, evaluator, delegate } = item;
-  const { run, play } = job.batch;
-  const { project } = run;
+  const { runtime } = job;
+  const { play } = runtime;
+  const { project } = runtime;
   const { templar, context } = evaluator;
   return {
     inventoryHostname: job.host.name,
     playbookDirectory: play.directory,
     verbosity: project.settings.verbosity,
     noLog: item.noLog,
+    factsModules: project.settings.factsModules,
     runModule,
     definition: (name) => evaluator.scope.get(name),
     variable: async (name) => {
@@ -62,11 +64,11 @@ export function createController(item: Item, requests: Requests, runModule: Cont
     showResult: () => {
       requests.isShown = true;
     },
-    notice: (text) => run.emit({ type: 'notice', task: job.info, host: job.host.name, text }),
+    notice: (text) => runtime.emit({ type: 'notice', task: job.info, host: job.host.name, text }),
     ask: (question, { echo }) => project.options.prompts.ask(question, { kind: 'pause', echo }),
 
     apply: (effect) => {
-      if (effect.kind === 'add-host' && job.batch.split === undefined && project.share?.isForeign(effect.name)) {
+      if (effect.kind === 'add-host' && !job.runtime.isSplit && project.share?.isForeign(effect.name)) {
         const message = `${effect.name} is in another slice, which would not learn what add_host gives it.`;
         throw new TsibleError('slice-unsafe', message, { hint: 'Run it without --slice.' });
       }
@@ -76,20 +78,19 @@ export function createController(item: Item, requests: Requests, runModule: Cont
 }
 
 async function routeOf(item: Item): Promise<Route> {
-  const { run, play } = item.job.batch;
+  const { runtime } = item.job;
+  const { play } = runtime;
   const connection = { kind: 'local', directory: play.directory } as const;
   return {
     own: await targetOf({ ...item, delegate: undefined }),
     delegate: item.delegate && (await targetOf(item)),
     local: (signal) =>
-      run.connections.host({ connection, become: undefined }, { environment: {}, signal, onRoundTrip() {} }),
+      runtime.connections.host({ connection, become: undefined }, { environment: {}, signal, onRoundTrip() {} }),
   };
 }
 
 export async function asyncDirectoryOf({ evaluator, job }: Item): Promise<string> {
-  return (
-    (await evaluator.variable(['ansible_async_dir'], convert.str)) ?? job.batch.run.project.settings.asyncDirectory
-  );
+  return (await evaluator.variable(['ansible_async_dir'], convert.str)) ?? job.runtime.project.settings.asyncDirectory;
 }
 
 /** A template that gives a list stands for that list of conditions. */
@@ -105,7 +106,7 @@ async function conditionsOf(item: Item, raw: Raw): Promise<Condition[]> {
 /** Arguments may come from a template, so a plain string is an expression only if the user's own files have it. */
 function expressionOf({ job }: Item, raw: Raw, position: Position | undefined): Expression {
   if (raw instanceof Template) return new Expression(raw.text, raw.position);
-  if (raw instanceof Dict || (typeof raw === 'string' && !job.batch.run.project.loader.isProjectText(raw))) {
+  if (raw instanceof Dict || (typeof raw === 'string' && !job.runtime.project.loader.isProjectText(raw))) {
     const hint =
       raw instanceof Dict
         ? "Put quotes around a condition that contains ': '."

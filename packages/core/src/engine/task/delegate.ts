@@ -10,8 +10,8 @@ import type { Item, Job } from './job.js';
 import { resolveConnection } from './target.js';
 
 /** Ansible shows a task these as variables where the inventory has not set them. */
-export function connectionFallbacks({ batch, leaf, host }: Job, { scope }: Evaluator): Layer {
-  const { settings } = batch.run.project;
+export function connectionFallbacks({ runtime, leaf, host }: Job, { scope }: Evaluator): Layer {
+  const { settings } = runtime.project;
   const { connection, remote_user } = leaf.context.keywords;
   const get = (name: string): Raw | undefined => {
     const [, setting] = /^ansible_(?:ssh_)?(host|user|port|timeout|pipelining)$/.exec(name) ?? [];
@@ -39,9 +39,9 @@ export async function delegateOf(pass: Pick<Item, 'job' | 'evaluator' | 'loopVar
   const name = await evaluator.keyword('delegate_to', convert.str);
   if (name === undefined) return {};
   if (name === '') throw new TsibleError('delegate-empty', "'delegate_to' gave an empty host name.");
-  const host = findHost(job.batch.run.project.inventory, name);
-  const variables = (await Evaluator.open(job.batch, job.leaf, host)).over(loopVars);
-  const connection = await resolveConnection({ batch: job.batch, host, variables, keywords: evaluator });
+  const host = findHost(job.runtime.project.inventory, name);
+  const variables = (await Evaluator.open(job.runtime, job.leaf, host)).over(loopVars);
+  const connection = await resolveConnection({ runtime: job.runtime, host, variables, keywords: evaluator });
   const address =
     connection.kind === 'ssh' ? connection.address : await variables.variable(['ansible_host'], convert.str);
   const seen = evaluator.under(

@@ -14,9 +14,9 @@ const TEXTS = ['stdout', 'stderr', 'module_stderr', 'response', 'msg'];
 /** Adds to a failure that will stop its host what a look at that host finds. The result stays as it is. */
 export async function withDiagnosis(item: Item, outcome: Outcome): Promise<Outcome> {
   const { job } = item;
-  const { run, ledger } = job.batch;
-  const isFinal = statusOf(outcome) === 'failed' && !outcome.isIgnored && !ledger.wouldRescue(job.host);
-  if (!isFinal || outcome.noLog || job.isDiagnosed || run.isHalted || job.module?.controllerOnly) return outcome;
+  const { runtime } = job;
+  const isFinal = statusOf(outcome) === 'failed' && !outcome.isIgnored && !runtime.wouldRescue(job.host);
+  if (!isFinal || outcome.noLog || job.isDiagnosed || runtime.isHalted || job.module?.controllerOnly) return outcome;
   const fault = faultIn(outcome, job.leaf.position);
   const text = [...TEXTS.map((name) => toText(outcome.result.get(name) ?? '').slice(-TAIL)), fault.message].join('\n');
   if (job.attempts === 0 || !hasKnownSigns(text)) return outcome;
@@ -24,13 +24,13 @@ export async function withDiagnosis(item: Item, outcome: Outcome): Promise<Outco
   const target = await targetOf(item);
   const found = await withDeadline(
     SECONDS,
-    run.stopSignal,
+    runtime.stopSignal,
     new TsibleError('timeout', 'The host took too long.'),
     (signal) => {
       const hostOf = (reached: Target) =>
-        run.connections.host(reached, { environment: {}, signal, onRoundTrip: () => {} });
+        runtime.connections.host(reached, { environment: {}, signal, onRoundTrip: () => {} });
       return diagnose({
-        module: job.info.action.slice(job.info.action.lastIndexOf('.') + 1),
+        module: job.module,
         args: outcome.args ?? new Dict(),
         result: outcome.result,
         text,

@@ -4,7 +4,7 @@ import type { Condition, Leaf, NearestKeyword } from '../../playbook/index.js';
 import type { RenderContext, RenderOptions, Templar } from '../../template/index.js';
 import { OMIT, type Raw, type Scope, Template, type Value, writtenText } from '../../values/index.js';
 import { type Layer, lookupPathOf, withFallbacks, withOverrides } from '../../vars/index.js';
-import type { Batch } from '../play/batch.js';
+import type { TaskRuntime } from './runtime.js';
 
 /** Renders the parts of one task with one host's variables. */
 export class Evaluator {
@@ -14,10 +14,10 @@ export class Evaluator {
     readonly context: RenderContext,
   ) {}
 
-  static async open({ run: { project }, play, roster }: Batch, leaf: Leaf, host: InventoryHost): Promise<Evaluator> {
+  static async open({ project, play, playHosts }: TaskRuntime, leaf: Leaf, host: InventoryHost): Promise<Evaluator> {
     // After `refresh_inventory`, the batch still holds the hosts of the earlier reading.
     const current = project.inventory.hosts.get(host.name) ?? host;
-    const scope = await project.variables.scope({ play, progress: roster, context: leaf.context, host: current });
+    const scope = await project.variables.scope({ play, progress: playHosts, context: leaf.context, host: current });
     return new Evaluator(project.templar, leaf, {
       scope,
       searchPath: lookupPathOf(leaf.context, play.directory),

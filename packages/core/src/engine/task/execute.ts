@@ -2,33 +2,39 @@ import { TsibleError } from '../../errors/index.js';
 import { CENSORED_LABEL } from '../../events/index.js';
 import { convert } from '../../module/index.js';
 import type { Condition, Loop } from '../../playbook/index.js';
+import type { RenderContext } from '../../template/index.js';
 import { Dict, type Raw, toText } from '../../values/index.js';
 import { connectionFallbacks, delegateOf, shownDelegate } from './delegate.js';
 import { withDiagnosis } from './diagnose.js';
 import { Evaluator } from './evaluator.js';
 import type { Item, Job } from './job.js';
 import { labelOf, loopControl, loopSummary, loopVariables } from './loop.js';
-import { failure, NO_TRACEBACK, type Outcome, outcomeOf, registered, resultEvent, statusOf } from './outcome.js';
+import { failure, NO_TRACEBACK, type Outcome, outcomeOf, registered, statusOf } from './outcome.js';
 import { ReadAhead } from './read-ahead.js';
+import { resultEvent } from './result-event.js';
 
 /** What is done for each item that its conditions let through. */
 export type Perform = (item: Item) => Promise<Outcome>;
 
 type Pass = Pick<Item, 'job' | 'evaluator' | 'fresh' | 'loopVars' | 'readAhead'>;
 
-/** One task on one host: its loop, and for each item the delegate, the conditions and the work itself. */
-export async function executeJob(job: Job, perform: Perform): Promise<Outcome> {
+/** One task on one host: its loop, and for each item the delegate, the conditions and the work itself.
+ * `watch` may wrap the render context, to see what the task reads. */
+export async function executeJob(
+  job: Job,
+  perform: Perform,
+  watch?: (context: RenderContext) => RenderContext,
+): Promise<Outcome> {
   const fresh = new Dict<Raw>();
-  const opened = await Evaluator.open(job.batch, job.leaf, job.host);
-  const watched = job.batch.run.options.recorder?.watch(job, opened.context);
-  const evaluator = (watched === undefined ? opened : opened.in(watched)).over(fresh);
+  const opened = await Evaluator.open(job.runtime, job.leaf, job.host);
+  const evaluator = (watch === undefined ? opened : opened.in(watch(opened.context))).over(fresh);
   const whole: Pass = { job, evaluator, fresh, loopVars: new Dict() };
   const { loop } = job.leaf;
   if (loop === undefined) return runPass(whole, perform);
   try {
     return await runLoop(whole, loop, perform);
   } catch (error) {
-    job.batch.run.signal.throwIfAborted();
+    job.runtime.signal.throwIfAborted();
     // A loop that cannot be evaluated is held back: it does not fail a task that `when` skips.
     return runPass(whole, () => Promise.reject(error), error);
   }
@@ -36,7 +42,7 @@ export async function executeJob(job: Job, perform: Perform): Promise<Outcome> {
 
 async function runLoop(whole: Pass, loop: Loop, perform: Perform): Promise<Outcome> {
   const { job, evaluator } = whole;
-  const { run } = job.batch;
+  const { runtime } = job;
   const items = await evaluator.templar.loopItems(loop.terms, loop.lookup, evaluator.context);
   const control = await loopControl(loop, evaluator);
   function passAt(index: number, base: Evaluator, readAhead?: Pass['readAhead']): Pass {
@@ -49,8 +55,8 @@ async function runLoop(whole: Pass, loop: Loop, perform: Perform): Promise<Outco
   const inTurn = ahead === undefined ? evaluator : evaluator.watched(ahead.forget);
   const outcomes: Outcome[] = [];
   for (const index of items.keys()) {
-    if (index > 0 && control.pauseSeconds > 0) await run.pause(control.pauseSeconds * 1000).catch(() => {});
-    if (run.stopSignal.aborted && index > 0) return cutShort(outcomes, items.length, job);
+    if (index > 0 && control.pauseSeconds > 0) await runtime.pause(control.pauseSeconds * 1000).catch(() => {});
+    if (runtime.stopSignal.aborted && index > 0) return cutShort(outcomes, items.length, job);
     const pass = passAt(index, inTurn, ahead && (() => ahead.take(index)));
     const { label, outcome } = await labelled(pass, await runPass(pass, perform));
     for (const [name, variable] of pass.loopVars) outcome.result.set(name, variable);
@@ -59,7 +65,11 @@ async function runLoop(whole: Pass, loop: Loop, perform: Perform): Promise<Outco
     if (job.leaf.register !== undefined) whole.fresh.set(job.leaf.register, registered(outcome));
     const status = statusOf(outcome);
     if (job.leaf.kind === 'task' || status !== 'ok') {
-      run.emit({ type: 'item-result', ...resultEvent(job, outcome), label: outcome.noLog ? CENSORED_LABEL : label });
+      runtime.emit({
+        type: 'item-result',
+        ...resultEvent(job, outcome),
+        label: outcome.noLog ? CENSORED_LABEL : label,
+      });
     }
     if (status === 'unreachable' && !outcome.isIgnored && outcome.delegate === undefined) break;
     if (loop.breakWhen.length > 0 && (await pass.evaluator.allHold(loop.breakWhen))) break;
@@ -90,7 +100,7 @@ async function itemOf(pass: Pass): Promise<Item> {
   const { job, evaluator, fresh, loopVars, readAhead } = pass;
   // Where `no_log` cannot be rendered, hiding is the safe side.
   const noLog =
-    (await evaluator.keyword('no_log', convert.bool).catch(() => true)) ?? job.batch.run.project.settings.noLog;
+    (await evaluator.keyword('no_log', convert.bool).catch(() => true)) ?? job.runtime.project.settings.noLog;
   return {
     job,
     fresh,
@@ -104,7 +114,7 @@ async function itemOf(pass: Pass): Promise<Item> {
 }
 
 async function runPass(pass: Pass, perform: Perform, heldError?: unknown): Promise<Outcome> {
-  const { batch, leaf } = pass.job;
+  const { runtime, leaf } = pass.job;
   let item = await itemOf(pass);
   const { noLog } = item;
   let outcome: Outcome;
@@ -116,7 +126,7 @@ async function runPass(pass: Pass, perform: Perform, heldError?: unknown): Promi
     item = { ...item, ...(await delegateOf(pass)) };
     outcome = await perform(item);
   } catch (error) {
-    batch.run.signal.throwIfAborted();
+    runtime.signal.throwIfAborted();
     outcome = failure(error, leaf.position);
   }
   return withDiagnosis(item, {
@@ -148,7 +158,7 @@ async function ignoring({ evaluator, job }: Pass, outcome: Outcome): Promise<Par
     };
   } catch (error) {
     if (!(error instanceof TsibleError)) throw error;
-    job.batch.run.project.warn(`The failure is not ignored: ${error.message}`, error.position ?? job.leaf.position);
+    job.runtime.project.warn(`The failure is not ignored: ${error.message}`, error.position ?? job.leaf.position);
     return {};
   }
 }

@@ -1,6 +1,6 @@
 import { TemplateError, TsibleError, withoutSourceLine } from '../../errors/index.js';
 import { maskSecrets, maskText } from '../../events/index.js';
-import type { Host, Reader, Target, TaskAccess } from '../../host/index.js';
+import type { Host } from '../../host/index.js';
 import {
   ArgumentError,
   bindArguments,
@@ -10,38 +10,15 @@ import {
   paramName,
 } from '../../module/index.js';
 import type { Task } from '../../playbook/index.js';
-import {
-  Dict,
-  dictFromPlain,
-  type PlainObject,
-  splitLines,
-  toText,
-  withoutBuiltin,
-  writtenText,
-} from '../../values/index.js';
-import { GATHERED, warnOfRestricted } from '../../vars/index.js';
-import type { AnyModule } from '../plugins/modules.js';
+import { Dict, dictFromPlain, type PlainObject, splitLines, toText } from '../../values/index.js';
+import { warnOfRestricted } from '../../vars/index.js';
+import type { AnyModule } from '../project/plugins/modules.js';
 import { moduleOf, positionOfArgument, renderArguments } from './arguments.js';
 import { runBridged } from './bridged.js';
+import type { Call } from './call.js';
 import { createController, type Requests } from './controller.js';
-import { chosenFactsModules, gatherWith } from './facts-modules.js';
-import type { Item } from './job.js';
 import { LiveReport } from './live.js';
 import { failure, type Outcome, outcomeOf, type PendingEffect } from './outcome.js';
-
-/** A module with all that it needs to run. Under `until`, one call is made several times. */
-export interface Call {
-  readonly item: Item;
-  readonly task: Task;
-  readonly module: AnyModule;
-  readonly args: Dict;
-  readonly target: Target;
-  readonly environment: Readonly<Record<string, string>>;
-  readonly checkMode: boolean;
-  readonly diffMode: boolean;
-  hostFor(signal: AbortSignal, listeners?: Pick<TaskAccess, 'watcher' | 'onQueue'>): Host;
-  readJointly(readers: readonly Reader[]): Promise<void>;
-}
 
 /** Runs the module once. Whatever it throws becomes a failed result. */
 export async function invoke(call: Call, signal: AbortSignal, standIn?: Host): Promise<Outcome> {
@@ -51,7 +28,7 @@ export async function invoke(call: Call, signal: AbortSignal, standIn?: Host): P
   const warnings: string[] = [];
   const live = new LiveReport(item, secrets);
   const host = standIn ?? call.hostFor(signal, { watcher: live });
-  const { project } = item.job.batch.run;
+  const { project } = item.job.runtime;
   const { beforeEffect } = item.evaluator.context;
   const warn = (message: string): void => void warnings.push(message);
   const controller = createController(item, requests, async (name, inner) => {
@@ -114,13 +91,7 @@ export async function invoke(call: Call, signal: AbortSignal, standIn?: Host): P
     });
   }
 
-  async function start(): Promise<ModuleResult> {
-    const gathers = /^(?:ansible\.(?:builtin|legacy)\.)?gather_facts$/.test(writtenText(task.action));
-    const modules = gathers ? await chosenFactsModules(controller, project.settings.factsModules) : undefined;
-    return modules === undefined ? run(call.module, call.args) : gatherWith(modules, call.args, controller);
-  }
-
-  const outcome = await start().then(
+  const outcome = await run(call.module, call.args).then(
     (returned) => outcomeOf(dictFromPlain(returned)),
     (error: unknown) => {
       signal.throwIfAborted();
@@ -194,10 +165,8 @@ function complete(result: Dict, { controllerOnly }: AnyModule): Dict {
 function effectsOf({ item: { job, delegate }, module }: Call, result: Dict, { effects }: Requests): PendingEffect[] {
   const receiver = delegate?.takesFacts ? delegate.host.name : undefined;
   const facts = result.get('ansible_facts');
-  if (facts instanceof Dict && withoutBuiltin(writtenText(job.leaf.action)) === 'gather_facts')
-    facts.set(GATHERED, true);
   const requested = effects.map((effect) => ({ effect, delegate: receiver }));
   if (module.controllerOnly || !(facts instanceof Dict)) return requested;
-  warnOfRestricted(facts, job.batch.run.project.warn);
+  warnOfRestricted(facts, job.runtime.project.warn);
   return [...requested, { effect: { kind: 'gathered-facts', facts }, delegate: receiver }];
 }

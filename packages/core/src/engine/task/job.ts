@@ -4,13 +4,13 @@ import type { InventoryHost } from '../../inventory/index.js';
 import type { Signature } from '../../module/index.js';
 import type { Leaf } from '../../playbook/index.js';
 import type { Dict, Raw } from '../../values/index.js';
-import type { Batch } from '../play/batch.js';
 import type { Evaluator } from './evaluator.js';
 import type { Outcome } from './outcome.js';
+import type { TaskRuntime } from './runtime.js';
 
 /** One task on one host. */
 export interface Job {
-  readonly batch: Batch;
+  readonly runtime: TaskRuntime;
   readonly leaf: Leaf;
   readonly host: InventoryHost;
   readonly info: TaskInfo;
@@ -24,6 +24,8 @@ export interface Job {
   roundTrips: number;
   /** The most that any of its items took. */
   attempts: number;
+  /** The connection to its own host, once an item without `delegate_to` has used it. */
+  ownConnection?: ConnectionSettings;
   /** Set once the job may have changed a host: the connections through which it did so. */
   changedConnections?: Map<string, ConnectionSettings>;
   /** The program that the loop's last item ran. */
@@ -63,7 +65,7 @@ export interface Delegate {
 }
 
 export function startJob(
-  given: Pick<Job, 'batch' | 'leaf' | 'host' | 'info' | 'module' | 'isShared' | 'isReplayed'>,
+  given: Pick<Job, 'runtime' | 'leaf' | 'host' | 'info' | 'module' | 'isShared' | 'isReplayed'>,
 ): Job {
   return { ...given, startedAt: performance.now(), roundTrips: 0, attempts: 0, isBridged: false };
 }

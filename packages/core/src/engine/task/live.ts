@@ -51,12 +51,12 @@ export class LiveReport implements Watcher {
   #retry({ attempt, delayMs, reason: given }: Extract<Progress, { kind: 'retry' }>): void {
     const { job, noLog } = this.item;
     const reason = noLog ? 'hidden by no_log' : maskText(given, this.secrets);
-    job.batch.run.emit({ type: 'module-retry', task: job.info, host: job.host.name, attempt, reason, delayMs });
+    job.runtime.emit({ type: 'module-retry', task: job.info, host: job.host.name, attempt, reason, delayMs });
   }
 
   /** Half a secret would not be known for one. */
   #settledLength(text: string): number {
-    return this.item.job.batch.run.project.options.secrets.settledLength(text);
+    return this.item.job.runtime.project.options.secrets.settledLength(text);
   }
 
   #emitHeld(lengthOf: (held: string) => number): void {
@@ -70,9 +70,9 @@ export class LiveReport implements Watcher {
   }
 
   #emitText(stream: StreamName, text: string): void {
-    const { batch, info, host } = this.item.job;
+    const { runtime, info, host } = this.item.job;
     if (text !== '')
-      batch.run.emit({ type: 'output', task: info, host: host.name, stream, text: maskText(text, this.secrets) });
+      runtime.emit({ type: 'output', task: info, host: host.name, stream, text: maskText(text, this.secrets) });
   }
 
   /** One that is over at once is not told of at all. */
@@ -80,7 +80,7 @@ export class LiveReport implements Watcher {
     const now = performance.now();
     if (now - this.#lastTransfer < INTERVAL_MS && !(bytes === totalBytes && this.#isTransferTold)) return;
     [this.#lastTransfer, this.#isTransferTold] = [now, true];
-    const { batch, info, host } = this.item.job;
-    batch.run.emit({ type: 'transfer', task: info, host: host.name, direction, bytes, totalBytes });
+    const { runtime, info, host } = this.item.job;
+    runtime.emit({ type: 'transfer', task: info, host: host.name, direction, bytes, totalBytes });
   }
 }

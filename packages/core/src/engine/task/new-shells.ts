@@ -2,7 +2,7 @@
 // since only a change can make a new shell differ from an old one.
 import type { ConnectionSettings } from '../../host/index.js';
 import { FREE_FORM, toText } from '../../values/index.js';
-import type { Call } from './invoke.js';
+import type { Call } from './call.js';
 import { type Outcome, statusOf } from './outcome.js';
 
 /** `outcome` is the module's own, since `changed_when: false` is often put on commands that do change something. */
@@ -31,7 +31,7 @@ export function discardShellsIfProgramDiffers(call: Call): void {
 }
 
 export function discardShells({ item, target }: Call): void {
-  item.job.batch.run.connections.discardShells([target.connection]);
+  item.job.runtime.connections.discardShells([target.connection]);
 }
 
 function programOf({ args }: Call): string | undefined {

@@ -1,8 +1,7 @@
-import { type Location, type Position, TsibleError, UnreachableError, withoutSourceLine } from '../../errors/index.js';
-import { censorFault, censorResult, type Fault, faultOf, type ResultEvent, type Status } from '../../events/index.js';
+import { type Position, TsibleError, UnreachableError } from '../../errors/index.js';
+import { type Fault, faultOf, type ResultEvent, type Status } from '../../events/index.js';
 import { type Effect, ModuleError } from '../../module/index.js';
 import { Dict, dictFromPlain, isTruthy, type Raw, toText } from '../../values/index.js';
-import type { Job } from './job.js';
 
 export interface PendingEffect {
   readonly effect: Effect | { readonly kind: 'gathered-facts'; readonly facts: Dict };
@@ -103,24 +102,4 @@ export function faultIn({ fault, result }: Outcome, position: Position | undefin
   return (
     fault ?? faultOf(new TsibleError('task-failed', toText(result.get('msg') || 'The task failed.'), { position }))
   );
-}
-
-export function resultEvent({ info, host, leaf }: Job, outcome: Outcome): ResultEvent {
-  const { result, noLog, delegate, isShown, items } = outcome;
-  const status = statusOf(outcome);
-  const hasFault =
-    (status === 'failed' || status === 'unreachable') && (outcome.fault !== undefined || items.length === 0);
-  const includedFrom = (): Location[] =>
-    leaf.context.origins.toReversed().map((position) => withoutSourceLine(position.locate()));
-  const fault = hasFault ? { ...faultIn(outcome, leaf.position), includedFrom: includedFrom() } : undefined;
-  const diff = outcome.showsDiff ? result.get('diff') : undefined;
-  const event: ResultEvent = { task: info, host: host.name, status, delegate, result, fault, isShown, diff };
-  if (!noLog) return event;
-  return {
-    ...event,
-    result: censorResult(result),
-    fault: fault && censorFault(fault),
-    isShown: false,
-    diff: undefined,
-  };
 }

@@ -3,9 +3,10 @@ import { TsibleError } from '../../errors/index.js';
 import type { Reader } from '../../host/index.js';
 import { convert } from '../../module/index.js';
 import type { Loop, Task } from '../../playbook/index.js';
-import { prepareCall } from './call.js';
+import { moduleOf } from '../project/written-task.js';
+import { type Call, prepareCall } from './call.js';
 import type { Evaluator } from './evaluator.js';
-import { type Call, invoke } from './invoke.js';
+import { invoke } from './invoke.js';
 import type { Item, Job } from './job.js';
 import type { LoopControl } from './loop.js';
 import { type Outcome, statusOf } from './outcome.js';
@@ -31,11 +32,11 @@ export class ReadAhead {
 
   /** Nothing, for a loop whose items are not all simply run, one straight after another. */
   static for(job: Job, loop: Loop, control: LoopControl, items: Items): ReadAhead | undefined {
-    const { leaf, batch } = job;
+    const { leaf, runtime } = job;
     if (leaf.kind !== 'task' || typeof leaf.action !== 'string' || items.count < 2) return undefined;
     const isPlain =
       control.pauseSeconds <= 0 && loop.breakWhen.length === 0 && leaf.context.keywords.delegate_to === undefined;
-    const isFit = isPlain && leaf.until.length === 0 && batch.run.project.modules.find(leaf.action)?.readsAhead;
+    const isFit = isPlain && leaf.until.length === 0 && moduleOf(runtime.project, leaf)?.readsAhead;
     return isFit ? new ReadAhead(job, leaf, items) : undefined;
   }
 
@@ -45,7 +46,7 @@ export class ReadAhead {
     private readonly items: Items,
   ) {
     // On a host that has begun to change, the first item shows whether this loop will.
-    this.#calmNeeded = job.batch.run.stats.hasChanged(job.host.name) ? 1 : 0;
+    this.#calmNeeded = job.runtime.hasChanged(job.host) ? 1 : 0;
   }
 
   readonly forget = (): void => this.#outcomes.clear();
@@ -100,8 +101,7 @@ export class ReadAhead {
     const item = await this.items.at(index, this.items.evaluator.over(lastResult).watched(trial.callOff));
     const { evaluator } = item;
     if (!(await evaluator.allHold(task.context.when))) return 'skipped';
-    const timeout =
-      (await evaluator.keyword('timeout', convert.int)) ?? this.job.batch.run.project.settings.taskTimeout;
+    const timeout = (await evaluator.keyword('timeout', convert.int)) ?? this.job.runtime.project.settings.taskTimeout;
     const isOnce =
       !(await evaluator.keyword('retries', convert.int)) && !(await evaluator.keyword('async', convert.int));
     return timeout <= 0 && isOnce ? prepareCall(item, task) : undefined;
@@ -112,7 +112,7 @@ export class ReadAhead {
     return {
       refuse: trial.callOff,
       read: async (host) => {
-        const outcome = await invoke(call, this.job.batch.run.signal, host).catch((error: unknown) => {
+        const outcome = await invoke(call, this.job.runtime.signal, host).catch((error: unknown) => {
           if (trial.isOff) return undefined;
           throw error;
         });

@@ -4,14 +4,12 @@ import type { Settings } from '../../config/index.js';
 import { TsibleError } from '../../errors/index.js';
 import { expandHome } from '../../files/index.js';
 import type { Become, ConnectionSettings, Target } from '../../host/index.js';
-import type { InventoryHost } from '../../inventory/index.js';
 import { convert } from '../../module/index.js';
 import { splitShellWords, toText, withoutBuiltin } from '../../values/index.js';
-import type { Batch } from '../play/batch.js';
 import { becomeNames, NAMES } from './connection-variables.js';
 import { resolveContainer } from './container-settings.js';
-import type { Evaluator } from './evaluator.js';
 import type { Item } from './job.js';
+import type { TargetSources } from './target-sources.js';
 
 const { str, int, bool } = convert;
 
@@ -22,43 +20,30 @@ const COLLECTION_NAMES = new Map([
   ['community.general.doas', 'doas'],
 ]);
 
-/** Variables are those of the host that is connected to; keywords are rendered for the task's own host. */
-export interface Sources {
-  readonly batch: Batch;
-  readonly host: InventoryHost;
-  readonly variables: Evaluator;
-  readonly keywords: Evaluator;
-}
-
 export function targetOf({ job, own, delegate }: Item): Promise<Target> {
   return resolveTarget({
-    batch: job.batch,
+    runtime: job.runtime,
     host: delegate?.host ?? job.host,
     variables: delegate?.evaluator ?? own,
     keywords: own,
   });
 }
 
-export async function resolveTarget(sources: Sources): Promise<Target> {
+export async function resolveTarget(sources: TargetSources): Promise<Target> {
   const connection = await resolveConnection(sources);
   return { connection, become: await resolveBecome(sources, connection) };
 }
 
-export async function resolveConnection(sources: Sources): Promise<ConnectionSettings> {
-  const {
-    batch: { run, play },
-    host,
-    variables,
-    keywords,
-  } = sources;
-  const { settings, options } = run.project;
+export async function resolveConnection(sources: TargetSources): Promise<ConnectionSettings> {
+  const { runtime, host, variables, keywords } = sources;
+  const { settings, options } = runtime.project;
   const written =
     (await variables.variable(NAMES.connection, str)) ??
     (await keywords.keyword('connection', str)) ??
     settings.transport;
   const kind = COLLECTION_NAMES.get(written) ?? withoutBuiltin(written);
   const shellExecutable = (await variables.variable(NAMES.shellExecutable, str)) || configuredShell(settings);
-  if (kind === 'local') return { kind, directory: play.directory, shellExecutable };
+  if (kind === 'local') return { kind, directory: runtime.play.directory, shellExecutable };
   if (kind === 'docker' || kind === 'podman') return { ...(await resolveContainer(kind, sources)), shellExecutable };
   if (!['ssh', 'smart', 'paramiko', 'paramiko_ssh'].includes(kind)) {
     throw new TsibleError('connection-unimplemented', `The connection '${written}' is not implemented.`, {
@@ -70,7 +55,7 @@ export async function resolveConnection(sources: Sources): Promise<ConnectionSet
   const passphrase =
     keyText && ((await variables.variable(NAMES.privateKeyPassphrase, str)) ?? settings.privateKeyPassphrase);
   const provider = (await variables.variable(NAMES.pkcs11Provider, str)) || settings.pkcs11Provider;
-  const password = (await variables.variable(NAMES.password, str)) ?? run.options.connectionPassword;
+  const password = (await variables.variable(NAMES.password, str)) ?? runtime.passwords.connectionPassword;
   const sshArguments = [
     (await variables.variable(NAMES.sshArgs, str)) ?? settings.sshArgs,
     (await variables.variable(NAMES.sshCommonArgs, str)) ?? settings.sshCommonArgs,
@@ -117,10 +102,10 @@ function becomeSettings(settings: Settings, method: string) {
 }
 
 async function resolveBecome(
-  { batch: { run }, variables, keywords }: Sources,
+  { runtime, variables, keywords }: TargetSources,
   connection: ConnectionSettings,
 ): Promise<Become | undefined> {
-  const { settings } = run.project;
+  const { settings } = runtime.project;
   if (!((await variables.variable(NAMES.become, bool)) ?? (await keywords.keyword('become', bool)) ?? settings.become))
     return undefined;
   const written =
@@ -139,7 +124,8 @@ async function resolveBecome(
   return {
     method,
     user,
-    password: (await variables.variable(names.password, str)) ?? run.options.becomePassword ?? configured.password,
+    password:
+      (await variables.variable(names.password, str)) ?? runtime.passwords.becomePassword ?? configured.password,
     executable:
       (await variables.variable(names.exe, str)) ?? (await keywords.keyword('become_exe', str)) ?? configured.exe,
     flags: flags === undefined ? undefined : splitShellWords(flags),

@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { posix } from 'node:path';
-import type { Stream } from '../host.js';
+import type { Stream } from '../command.js';
 import { type Attributes, attributeCommands, ownerWord } from './attributes.js';
 import { begin, pathWord, print, word } from './script.js';
 import { stageBeside, stageName } from './staging.js';

@@ -1,5 +1,5 @@
 // Removes the temporary folders that lost runs have left in the usual places.
-import type { CommandResult } from '../host.js';
+import type { CommandResult } from '../command.js';
 import { pathWord, Script } from './script.js';
 import { listTemporaryCommand, parseTemporaryFolders, removeTemporaryCommand, USUAL_PARENTS } from './temporary.js';
 

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { decodeLossless, ESCAPED_BYTE, encodeLossless, quoteShellWord } from '../../values/index.js';
-import type { Host, RunOptions } from '../host.js';
+import type { RunOptions, ScriptRunner } from '../command.js';
 import { ModuleError } from '../module-error.js';
 
-export type Shell = Pick<Host, 'script'>;
+export type Shell = ScriptRunner;
 
 /** Keeps one command line well below the smallest limit that a kernel sets. */
 const WORD_BATCH_LENGTH = 30_000;

@@ -1,6 +1,6 @@
 // Lets a program change a folder in place, as tar and unzip do, and puts the folder back if it fails.
 import { posix } from 'node:path';
-import type { Command, CommandResult } from '../host.js';
+import type { Command, CommandResult } from '../command.js';
 import { ModuleError } from '../module-error.js';
 import { attributeCommands } from './attributes.js';
 import { pathBatches, pathWord, type Shell } from './script.js';

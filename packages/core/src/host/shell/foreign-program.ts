@@ -1,4 +1,4 @@
-import type { CommandResult } from '../host.js';
+import type { CommandResult } from '../command.js';
 import type { Job } from './request.js';
 
 /** As dash and bash word it. busybox reads such a file as a script. */

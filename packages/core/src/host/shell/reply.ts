@@ -1,6 +1,6 @@
 import { LIMITS, type Limit } from '../../errors/index.js';
 import { decodeLossless } from '../../values/index.js';
-import type { CommandResult } from '../host.js';
+import type { CommandResult } from '../command.js';
 import { MarkedStream } from './marked-stream.js';
 
 /** As in Ansible, output is awaited this long after the program has ended, and all that it wrote has come. */

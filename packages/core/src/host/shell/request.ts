@@ -1,6 +1,6 @@
 import { ValueError } from '../../errors/index.js';
 import { encodeLossless, quoteShellWord } from '../../values/index.js';
-import type { Stream } from '../host.js';
+import type { Stream } from '../command.js';
 
 /** Larger input is sent raw, which takes one more exchange but spares the shell from parsing it. */
 const INLINE_INPUT_BYTES = 32 * 1024;

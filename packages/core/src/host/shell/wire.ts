@@ -1,7 +1,7 @@
 import { reasonOf, TsibleError } from '../../errors/index.js';
 import type { Channel } from '../../transport/index.js';
 import { encodeLossless } from '../../values/index.js';
-import type { Stream } from '../host.js';
+import type { Stream } from '../command.js';
 import type { MarkedStream } from './marked-stream.js';
 
 export interface Listener {

@@ -1,4 +1,4 @@
-import { didYouMean, ParseError, type Position } from '../../errors/index.js';
+import { didYouMean, type InstallAdvice, ParseError, type Position } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
 import {
   Dict,
@@ -75,13 +75,15 @@ export function unknownModule(
   name: string,
   position: Position | undefined,
   names: Iterable<string>,
-  advice: string,
+  { hint = '', notInstalled }: InstallAdvice,
 ): ParseError {
   // A collection's name is long enough to make any two of its modules look alike.
   const suggestion = didYouMean(name.slice(name.lastIndexOf('.') + 1), [...names, ...STATEMENTS]);
   return new ParseError('module-unknown', `couldn't resolve module/action '${name}': tsible has no such module.`, {
     position,
-    hint: `${suggestion ?? '`tsible-doc -l` lists its own, and the rest run through Ansible.'} ${advice}`.trim(),
+    hint: `${suggestion ?? '`tsible-doc -l` lists its own, and the rest run through Ansible.'} ${hint}`.trim(),
+    notInstalled,
+    isMisspelt: suggestion !== undefined,
   });
 }
 

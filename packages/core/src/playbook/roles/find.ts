@@ -28,8 +28,10 @@ export function findRole(name: string, { collections, role }: Context, { env, pl
     return { name: basename(name), shortName: basename(name), collection: undefined, path: fromHere };
   const path = own ?? shipped;
   if (path !== undefined) return { name, shortName: name, collection: undefined, path };
+  const hint = didYouMean(name, [...search, ...env.shippedRoles].flatMap(listDirectory));
   throw new TsibleError('role-missing', `The role '${name}' was not found in: ${search.join(':')}`, {
-    hint: didYouMean(name, [...search, ...env.shippedRoles].flatMap(listDirectory)),
+    hint,
+    notInstalled: hint === undefined ? { kind: 'role', name } : undefined,
   });
 }
 

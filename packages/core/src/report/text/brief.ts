@@ -3,7 +3,7 @@ import { toText } from '../../values/index.js';
 import { printDiff } from './diff.js';
 import { formatFault, printWarning } from './fault.js';
 import type { TextOptions } from './options.js';
-import { DEBUG, formatJson, formatResult, visibleResult } from './result.js';
+import { formatJson, formatResult, visibleResult } from './result.js';
 import type { Screen, Tone } from './screen.js';
 import { printOutput } from './stream.js';
 
@@ -48,12 +48,12 @@ function oneLine(event: ResultEvent, { verbosity }: TextOptions): string {
 }
 
 function headline({ status, task }: ResultEvent): string {
-  if (status === 'changed' && task.action === DEBUG) return WORDS.ok;
+  if (status === 'changed' && task.kind === 'debug') return WORDS.ok;
   return `${WORDS[status]}${status === 'failed' || status === 'unreachable' ? '!' : ''}`;
 }
 
 function isCommandOutput({ task, status, result }: ResultEvent): boolean {
-  return /\.(?:command|shell|raw)$/.test(task.action) && status !== 'unreachable' && !result.has('ansible_job_id');
+  return task.kind === 'command' && status !== 'unreachable' && !result.has('ansible_job_id');
 }
 
 function field({ result }: ResultEvent, name: string): string {

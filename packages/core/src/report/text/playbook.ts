@@ -5,7 +5,7 @@ import { printDiff } from './diff.js';
 import { formatFault, printWarning } from './fault.js';
 import type { TextOptions } from './options.js';
 import { printRecap } from './recap.js';
-import { DEBUG, formatJson, formatResult, hostLabel, visibleResult } from './result.js';
+import { formatJson, formatResult, hostLabel, visibleResult } from './result.js';
 import { resumeText } from './resume.js';
 import type { Screen, Tone } from './screen.js';
 import { printOutput } from './stream.js';
@@ -99,9 +99,10 @@ class PlaybookReporter {
     const { status, hasItems, task } = event;
     if (status === 'unreachable') this.#failure(event, `fatal: [${hostLabel(event)}]: UNREACHABLE!`, 'unreachable');
     // Ansible sums up a failed loop only for `debug` (`flow/loop-control`).
-    else if (status === 'failed' && (!hasItems || (task.action === DEBUG && !event.result.has('censored'))))
+    else if (status === 'failed' && (!hasItems || (task.kind === 'debug' && !event.result.has('censored'))))
       this.#failure(event, `fatal: [${hostLabel(event)}]: FAILED!`, 'error');
-    else if (status === 'skipped' || (status !== 'failed' && !hasItems && !task.isInclude)) this.#success(event, '');
+    else if (status === 'skipped' || (status !== 'failed' && !hasItems && task.kind !== 'include'))
+      this.#success(event, '');
     if (event.isIgnored) this.screen.line('...ignoring', 'skip');
   }
 
@@ -111,7 +112,7 @@ class PlaybookReporter {
     if ((status === 'ok' && !options.displayOkHosts) || (status === 'skipped' && !options.displaySkippedHosts)) return;
     this.#banner(task);
     if (status === 'changed') printDiff(this.screen, event.diff, options.diffContext);
-    const isDetailed = (event.isShown || options.verbosity > 0) && !/\.(?:setup|gather_facts)$/.test(task.action);
+    const isDetailed = (event.isShown || options.verbosity > 0) && task.kind !== 'facts';
     const details = isDetailed ? ` => ${formatResult(event, options)}` : '';
     if (status === 'skipped') this.screen.line(`skipping: [${event.host}]${suffix}${details}`, 'skip');
     else this.screen.line(`${status}: [${hostLabel(event)}]${suffix}${details}`, status === 'ok' ? 'ok' : 'changed');

@@ -6,8 +6,6 @@ const NEVER_SHOWN = ['failed', 'skipped', 'exception', 'warnings'];
 const VERBOSE_ONLY = ['invocation', 'diff'];
 const HIDDEN_BY_DEBUG = ['changed', 'ansible_loop_var', 'ansible_index_var', 'ansible_loop', 'skip_reason'];
 
-export const DEBUG = 'ansible.builtin.debug';
-
 /** The keys of a result that Ansible prints. */
 export function visibleResult({ result, status }: ResultEvent, verbosity: number): Dict {
   const hidden = [
@@ -21,7 +19,7 @@ export function visibleResult({ result, status }: ResultEvent, verbosity: number
 /** Of `debug`, only what it was asked to print. */
 function trimmedResult(event: ResultEvent, verbosity: number): Dict {
   const result = visibleResult(event, verbosity);
-  if (event.task.action !== DEBUG || result.has('censored')) return result;
+  if (event.task.kind !== 'debug' || result.has('censored')) return result;
   return result.has('msg') ? Dict.of(['msg', result.get('msg') ?? null]) : without(result, HIDDEN_BY_DEBUG);
 }
 

@@ -29,6 +29,8 @@ const DOWNLOAD_OPTIONS = {
 
 export const unarchive = defineAction({
   name: 'ansible.builtin.unarchive',
+  controllerFile: { folder: 'files', option: 'src' },
+  mayCreateFiles: true,
   checkMode: true,
   params: unarchiveParams,
   mutuallyExclusive: [

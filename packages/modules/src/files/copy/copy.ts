@@ -38,6 +38,7 @@ const CONTENT_MODE = 0o600;
 
 export const copy = defineAction({
   name: 'ansible.builtin.copy',
+  controllerFile: { folder: 'files', option: 'src' },
   checkMode: true,
   readsAhead: true,
   params: copyParams,

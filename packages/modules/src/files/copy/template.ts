@@ -10,6 +10,7 @@ const NEWLINES = ['\n', '\r', '\r\n'];
 
 export const template = defineAction({
   name: 'ansible.builtin.template',
+  controllerFile: { folder: 'templates', option: 'src' },
   checkMode: true,
   readsAhead: true,
   params: {

@@ -9,6 +9,7 @@ const ARCHIVE_PARTS = ['recursive', 'links', 'perms', 'times', 'owner', 'group']
 
 export const synchronize = defineAction({
   name: 'ansible.posix.synchronize',
+  mayCreateFiles: true,
   checkMode: true,
   params: synchronizeParams,
   async run(context) {

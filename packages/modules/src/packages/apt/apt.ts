@@ -10,6 +10,7 @@ import { readStatus, type Status } from './status.js';
 
 export const apt = defineModule({
   name: 'ansible.builtin.apt',
+  installsPackages: true,
   checkMode: true,
   readsAhead: true,
   params: aptParams,

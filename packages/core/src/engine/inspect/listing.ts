@@ -1,7 +1,7 @@
-import { isLeafSelected, leavesOf, type Play, type TagSelection, titleOf } from '../playbook/index.js';
-import { compareText, writtenText } from '../values/index.js';
-import { playHeading } from './play/play-settings.js';
-import type { Project } from './project/project.js';
+import { isLeafSelected, leavesOf, type Play, type TagSelection, titleOf } from '../../playbook/index.js';
+import { compareText, writtenText } from '../../values/index.js';
+import { playHeading } from '../play/play-settings.js';
+import type { Project } from '../project/project.js';
 
 export interface PlayListing {
   readonly name: string;

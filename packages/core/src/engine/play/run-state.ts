@@ -1,14 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
-import type { EventListener } from '../events/index.js';
-import { type ConnectionSettings, type Connections, createConnections } from '../host/index.js';
-import type { Effect } from '../module/index.js';
-import type { SplitPlay } from './play/split.js';
+import type { EventListener } from '../../events/index.js';
+import { type ConnectionSettings, type Connections, createConnections } from '../../host/index.js';
+import type { Effect } from '../../module/index.js';
+import type { Passwords } from '../project/passwords.js';
+import type { Project } from '../project/project.js';
+import { type CheckpointReader, type Checkpoints, type CheckpointWriter, NO_CHECKPOINTS } from './checkpoints.js';
 import type { Progress } from './progress.js';
-import type { Passwords } from './project/passwords.js';
-import type { Project } from './project/project.js';
-import type { Recorder } from './resume/recorder.js';
-import type { Replay } from './resume/replay.js';
+import type { SplitPlay } from './split.js';
 import { Stats } from './stats.js';
 
 export interface RunOptions extends Passwords {
@@ -20,18 +18,17 @@ export interface RunOptions extends Passwords {
   readonly stopSignal: AbortSignal;
   /** Awaited before each task on each host, so that a reader of events can catch up. */
   pace(): Promise<void> | undefined;
-  readonly replay?: Replay | undefined;
-  readonly recorder?: Recorder | undefined;
+  readonly checkpoints?: Checkpoints | undefined;
   /** Under `--slice`: for each play of the run, in order, what is known of it if it has hosts in other slices. */
   readonly splitPlays?: readonly (SplitPlay | undefined)[] | undefined;
-  /** For `order: shuffle`, which a resumed run must repeat. */
-  readonly seed?: string | undefined;
 }
 
 /** What lasts from the first play of a run to its last. */
 export class RunState {
   readonly emit: EventListener;
   readonly connections: Connections;
+  readonly replay: CheckpointReader;
+  readonly recorder: CheckpointWriter;
   readonly stats = new Stats();
   /** Hosts that take no part in later plays. The exit code comes from these, never from the counters. */
   readonly failed = new Set<string>();
@@ -59,6 +56,7 @@ export class RunState {
   ) {
     const { cwd, env, prompts, onEvent } = project.options;
     this.emit = onEvent;
+    ({ replay: this.replay, recorder: this.recorder } = options.checkpoints ?? NO_CHECKPOINTS);
     this.forks = pLimit(project.settings.forks);
     this.startAtTask = options.startAtTask;
     this.isStepping = options.step ?? false;
@@ -82,11 +80,6 @@ export class RunState {
   /** After an interruption, or an error that ends the whole run, no further task starts. */
   get isHalted(): boolean {
     return this.#hasError || this.stopSignal.aborted;
-  }
-
-  /** A pause within a task. An interruption ends it, and the task with it. */
-  async pause(ms: number): Promise<void> {
-    await sleep(ms, undefined, { signal: this.stopSignal }).catch(() => this.stopSignal.throwIfAborted());
   }
 
   isOut(host: string): boolean {

@@ -1,7 +1,8 @@
 import { NEAREST_KEYWORDS } from '../../playbook/index.js';
 import { asWritten, Dict, Expression, type Value, writtenText } from '../../values/index.js';
 import type { Job } from '../task/job.js';
-import { type Outcome, registered, resultEvent, statusOf } from '../task/outcome.js';
+import { type Outcome, registered, statusOf } from '../task/outcome.js';
+import { resultEvent } from '../task/result-event.js';
 import type { Batch } from './batch.js';
 import { commitEffects } from './effects.js';
 
@@ -11,23 +12,23 @@ export interface Finished {
 }
 
 /** Reports one host's result as soon as it is known. A notification of no handler then ends the run. */
-export async function reportOutcome(finished: Finished): Promise<void> {
+export async function reportOutcome(batch: Batch, finished: Finished): Promise<void> {
   const { job, outcome } = finished;
-  const { batch, host, leaf } = job;
+  const { host, leaf } = job;
   if (statusOf(outcome) === 'changed') {
     for (const name of outcome.notify) {
       await batch.handlers.check(name, leaf.position).catch((error: unknown) => {
-        emitResult(finished, true);
+        emitResult(batch, finished, true);
         throw error;
       });
-      batch.ledger.notify(host, name);
+      batch.hostStates.notify(host, name);
     }
   }
-  emitResult(finished, false);
+  emitResult(batch, finished, false);
 }
 
-function emitResult({ job, outcome }: Finished, endsRun: boolean): void {
-  const { batch, host } = job;
+function emitResult(batch: Batch, { job, outcome }: Finished, endsRun: boolean): void {
+  const { host } = job;
   if (job.isReplayed) return;
   batch.run.emit({
     type: 'task-result',
@@ -35,7 +36,7 @@ function emitResult({ job, outcome }: Finished, endsRun: boolean): void {
     hasItems: outcome.items.length > 0,
     isIgnored: outcome.isIgnored,
     isRescued:
-      statusOf(outcome) === 'failed' && !outcome.isIgnored && batch.ledger.wouldRescue(host) && !batch.run.isHalted,
+      statusOf(outcome) === 'failed' && !outcome.isIgnored && batch.hostStates.wouldRescue(host) && !batch.run.isHalted,
     attempts: job.attempts,
     durationMs: performance.now() - job.startedAt,
     roundTrips: job.roundTrips,
@@ -58,26 +59,29 @@ export function lightened(finished: Finished): Finished {
  * reads in `hostvars` never depends on which was faster.
  */
 export function settle(batch: Batch, finished: readonly Finished[], { isOnce = false, isFatal = false } = {}): void {
-  const { ledger, run, settings } = batch;
+  const { hostStates, run, settings } = batch;
   let hasFailure = false;
   for (const { job, outcome } of finished) {
-    const owners = (isOnce ? ledger.hosts : [job.host]).map(({ name }) => name);
+    const owners = (isOnce ? hostStates.hosts : [job.host]).map(({ name }) => name);
     const { register } = job.leaf;
     const status = statusOf(outcome);
-    if (status === 'ok' || status === 'changed') commitEffects(job, outcome, owners);
+    if (status === 'ok' || status === 'changed') commitEffects(batch, job, outcome, owners);
     if (register !== undefined) {
       const stored = outcome.registered ?? registered(outcome);
       for (const name of owners) run.project.variables.store(name).runtime.set(register, stored);
     }
-    hasFailure = count(job, outcome) || hasFailure;
+    hasFailure = count(batch, job, outcome) || hasFailure;
   }
   if (!hasFailure || settings.strategy !== 'linear') return;
   // A failure of today cannot take back what other hosts had finished before the run was resumed.
   const isNew = finished.some(({ job }) => !job.isReplayed);
-  if (isFatal) ledger.failAll(ledger.hosts.filter((host) => !(isNew && run.options.replay?.isAhead(host))));
-  if (batch.ending !== 'playbook' && (ledger.doomedCount / batch.size) * 100 > (settings.maxFailPercentage ?? 100)) {
+  if (isFatal) hostStates.failAll(hostStates.hosts.filter((host) => !(isNew && run.replay.isAhead(host))));
+  if (
+    batch.ending !== 'playbook' &&
+    (hostStates.doomedCount / batch.size) * 100 > (settings.maxFailPercentage ?? 100)
+  ) {
     // The hosts still run their `always` sections and forced handlers.
-    ledger.failAll(ledger.hosts);
+    hostStates.failAll(hostStates.hosts);
     batch.ending = 'playbook';
     // Ansible prints this twice (`flow/serial-failure`), and operators' scripts may count on it.
     run.emit({ type: 'no-hosts-remaining' });
@@ -85,35 +89,31 @@ export function settle(batch: Batch, finished: readonly Finished[], { isOnce = f
   }
 }
 
-/** Updates the recap and the ledger, and says whether the host has failed. */
-function count(job: Job, outcome: Outcome): boolean {
-  const {
-    batch: { ledger, run },
-    host,
-    leaf,
-  } = job;
+/** Updates the recap and `HostStates`, and says whether the host has failed. */
+function count(batch: Batch, job: Job, outcome: Outcome): boolean {
+  const { hostStates, run } = batch;
+  const { host, leaf } = job;
   const status = statusOf(outcome);
   const changed = outcome.result.get('changed') === true ? (['changed'] as const) : [];
   if (status !== 'skipped' && status !== 'unreachable' && leaf.context.role !== undefined)
-    ledger.noteRoleTask(host, leaf.context.role);
+    hostStates.noteRoleTask(host, leaf.context.role);
   if (status === 'skipped') {
     run.stats.count(host.name, 'skipped');
   } else if (outcome.isIgnored) {
     run.stats.count(host.name, 'ok', 'ignored', ...changed);
   } else if (status === 'unreachable') {
     run.stats.count(host.name, 'unreachable');
-    ledger.lose(host);
+    hostStates.lose(host);
   } else if (status === 'failed') {
-    fail(job, outcome);
+    fail(batch, job, outcome);
   } else if (leaf.kind !== 'include') {
     run.stats.count(host.name, 'ok', ...changed);
   }
   return !outcome.isIgnored && (status === 'failed' || status === 'unreachable');
 }
 
-function fail(job: Job, outcome: Outcome): void {
-  const { ledger, run } = job.batch;
-  const fate = ledger.fail(job.host, { canRescue: !run.isHalted });
+function fail({ hostStates, run }: Batch, job: Job, outcome: Outcome): void {
+  const fate = hostStates.fail(job.host, { canRescue: !run.isHalted });
   run.stats.count(job.host.name, fate);
   if (fate === 'failed') return;
   run.project.variables

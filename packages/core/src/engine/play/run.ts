@@ -1,14 +1,14 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { reasonOf, TsibleError, UsageError } from '../errors/index.js';
-import type { HostCounts } from '../events/index.js';
-import type { Playbook } from '../playbook/index.js';
-import { compareText } from '../values/index.js';
-import { runPlay } from './play/play.js';
+import { reasonOf, TsibleError, UsageError } from '../../errors/index.js';
+import type { HostCounts } from '../../events/index.js';
+import type { Playbook } from '../../playbook/index.js';
+import { compareText } from '../../values/index.js';
+import type { Project } from '../project/project.js';
+import { runPlay } from './play.js';
 import { Progress } from './progress.js';
-import type { Project } from './project/project.js';
+import { describeRun } from './run-description.js';
 import { type RunOptions, RunState } from './run-state.js';
-import { describeRun } from './slices/description.js';
 
 export interface RunResult {
   /** Ansible's: 0, 2 if a host failed, 4 if one was unreachable, 99 after an interruption. */
@@ -71,7 +71,7 @@ async function runPlaybook(
   });
   const env = project.loadEnvironment(dirname(resolve(project.options.cwd, playbook.path)));
   for (const play of playbook.plays) {
-    if (run.options.replay?.isOver) break;
+    if (run.replay.isOver) break;
     const next = await runPlay(run, play, env).catch((error: unknown) => unlessInterrupted(run, error));
     if (next !== 'continue' || run.isHalted) break;
   }

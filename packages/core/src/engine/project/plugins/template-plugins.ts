@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { type Bridge, collectionAdvice, type PythonPlugin, pythonFilter, pythonLookup } from '../../bridge/index.js';
-import type { Settings } from '../../config/index.js';
-import type { TemplateError } from '../../errors/index.js';
-import { readBytes } from '../../files/index.js';
-import type { Filter, Lookup, Plugins, PluginTable, Templar } from '../../template/index.js';
+import { type Bridge, installAdvice, type PythonPlugin, pythonFilter, pythonLookup } from '../../../bridge/index.js';
+import type { Settings } from '../../../config/index.js';
+import type { TemplateError } from '../../../errors/index.js';
+import { readBytes } from '../../../files/index.js';
+import type { Filter, Lookup, Plugins, PluginTable, Templar } from '../../../template/index.js';
 import { pluginFiles, withSubfolders } from './folders.js';
 
 type Folders = Readonly<Record<keyof Plugins, readonly string[]>>;
@@ -46,9 +46,7 @@ export class PythonTemplatePlugins {
       obstacle === undefined &&
       (await this.bridge.ask({ operation: 'has-plugin', arguments: { kind: table.kind, name } }));
     const isPython = name.includes('.') || this.isListed(kind, name);
-    return isThere
-      ? undefined
-      : table.unknown(name, `${isPython ? (obstacle ?? '') : ''} ${collectionAdvice(name)}`.trim());
+    return isThere ? undefined : table.unknown(name, installAdvice(name, isPython ? obstacle : undefined));
   }
 
   /** Whether one of the project's own Python files seems to define it. */

@@ -1,30 +1,58 @@
-import { type Controller, convert, ModuleError, type ModuleResult } from '../../module/index.js';
-import { Dict, dictFromPlain, equals, isTruthy, toText, type Value } from '../../values/index.js';
+import {
+  type Controller,
+  convert,
+  Dict,
+  defineAction,
+  dictFromPlain,
+  equals,
+  GATHERED,
+  isTruthy,
+  ModuleError,
+  type ModuleResult,
+  param,
+  toText,
+  type Value,
+  withoutBuiltin,
+} from '@tsible/core/module';
+
+const SETUP = 'ansible.legacy.setup';
 
 /** Only `setup` is given these. */
 const SETUP_OPTIONS = ['gather_subset', 'gather_timeout', 'filter'];
 
-/** The modules that `gather_facts` runs, unless that is only `setup`. */
-export async function chosenFactsModules(
-  controller: Controller,
-  configured: readonly string[],
-): Promise<string[] | undefined> {
+export const gatherFacts = defineAction({
+  name: 'ansible.builtin.gather_facts',
+  checkMode: true,
+  gathersFacts: true,
+  open: true,
+  params: {
+    // The modules always run one after another, which gives the same facts.
+    parallel: param.bool(),
+  },
+  async run({ others, controller }) {
+    const modules = await chosenModules(controller);
+    const result = await (modules === undefined
+      ? controller.runModule(SETUP, others)
+      : gatherWith(modules, others, controller));
+    const facts = dictFromPlain({ facts: result.ansible_facts }).get('facts');
+    return facts instanceof Dict ? { ...result, ansible_facts: facts.set(GATHERED, true) } : result;
+  },
+});
+
+/** The modules that the settings or variables choose, unless that is only `setup`. */
+async function chosenModules(controller: Controller): Promise<string[] | undefined> {
   const given = await controller.variable('ansible_facts_modules');
-  const names = given === undefined ? configured : convert.list(given).map((name) => toText(name).trim());
+  const names = given === undefined ? controller.factsModules : convert.list(given).map((name) => toText(name).trim());
   if (names.length === 1 && names[0] === 'smart') return undefined;
-  return [...names.filter((name) => name !== 'smart'), ...(names.includes('smart') ? ['ansible.legacy.setup'] : [])];
+  return [...names.filter((name) => name !== 'smart'), ...(names.includes('smart') ? [SETUP] : [])];
 }
 
 /** Runs each module in turn, and merges their facts. If any fails, the task does. */
-export async function gatherWith(
-  modules: readonly string[],
-  args: Dict,
-  controller: Controller,
-): Promise<ModuleResult> {
+async function gatherWith(modules: readonly string[], args: Dict, controller: Controller): Promise<ModuleResult> {
   const failed = new Dict();
   let facts = new Dict();
   for (const name of modules) {
-    const dropped = ['parallel', ...(/^(?:ansible\.(?:builtin|legacy)\.)?setup$/.test(name) ? [] : SETUP_OPTIONS)];
+    const dropped = withoutBuiltin(name) === 'setup' ? [] : SETUP_OPTIONS;
     const own = new Dict([...args].filter(([key]) => !dropped.includes(toText(key))));
     const result = dictFromPlain(await controller.runModule(name, own).catch(asFailure));
     const found = result.get('ansible_facts');

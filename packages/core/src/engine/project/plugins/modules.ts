@@ -1,11 +1,17 @@
 import { join } from 'node:path';
-import { type Bridge, BridgeError, collectionAdvice } from '../../bridge/index.js';
-import type { Settings } from '../../config/index.js';
-import { ParseError, type Position } from '../../errors/index.js';
-import { readBytes } from '../../files/index.js';
-import { type Module, type ModuleRegistry, needsAnsible, programModule, type Signature } from '../../module/index.js';
-import { type Collections, unknownModule } from '../../playbook/index.js';
-import { type Dict, toText } from '../../values/index.js';
+import { type Bridge, BridgeError, installAdvice } from '../../../bridge/index.js';
+import type { Settings } from '../../../config/index.js';
+import { type InstallAdvice, ParseError, type Position } from '../../../errors/index.js';
+import { readBytes } from '../../../files/index.js';
+import {
+  type Module,
+  type ModuleRegistry,
+  needsAnsible,
+  programModule,
+  type Signature,
+} from '../../../module/index.js';
+import { type Collections, unknownModule } from '../../../playbook/index.js';
+import { type Dict, toText } from '../../../values/index.js';
 import { pluginFiles, withSubfolders } from './folders.js';
 
 /** A module or action plugin that Ansible runs. Its arguments are Ansible's to check. */
@@ -53,17 +59,17 @@ export class ModuleFinder {
     if (known !== undefined && !('isBridged' in known) && !this.#isForced(known)) return known;
     try {
       const found = await this.#route(known?.name ?? name, known === undefined ? search.names : []);
-      if (!found.isFound) throw this.#unknown(written, search, collectionAdvice(found.name));
+      if (!found.isFound) throw this.#unknown(written, search, installAdvice(found.name));
       const module = known ?? this.#exactly(found.name);
       if (module === undefined) return bridged(found.name);
       return this.#isForced(module) ? { ...module, isBridged: true } : module;
     } catch (error) {
       if (!(error instanceof BridgeError)) throw error;
       const advice =
-        `${error.message} ${error.kind === 'unsupported' ? collectionAdvice(known?.name ?? name) : ''}`.trim();
+        error.kind === 'unsupported' ? installAdvice(known?.name ?? name, error.message) : { hint: error.message };
       if (known === undefined) throw this.#unknown(written, search, advice);
       const message = `The module '${written}' has to run through Ansible, which is not available.`;
-      throw new ParseError('module-unknown', message, { position: search.position, hint: advice });
+      throw new ParseError('module-unknown', message, { position: search.position, ...advice });
     }
   }
 
@@ -145,7 +151,7 @@ export class ModuleFinder {
     return this.#answers.get(key) as Promise<T>;
   }
 
-  #unknown(name: string, { position }: Search, advice: string): ParseError {
+  #unknown(name: string, { position }: Search, advice: InstallAdvice): ParseError {
     return unknownModule(name, position, [...this.native.names(), ...this.#files.keys(), ...this.#actions], advice);
   }
 }

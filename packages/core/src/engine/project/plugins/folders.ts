@@ -1,6 +1,6 @@
 import { join, parse } from 'node:path';
-import type { Settings } from '../../config/index.js';
-import { isDirectory, isFile, listDirectory, readBytes } from '../../files/index.js';
+import type { Settings } from '../../../config/index.js';
+import { isDirectory, isFile, listDirectory, readBytes } from '../../../files/index.js';
 
 /** Hidden files, leftovers of a patch, and Windows' modules. */
 const NOT_PLUGINS = /^[._]|\.(?:orig|cfg|ps1)$/;

@@ -1,5 +1,5 @@
-import type { Group, InventoryHost } from '../../inventory/index.js';
-import { compareText, Dict, toText } from '../../values/index.js';
+import type { Group, InventoryHost } from '../../../inventory/index.js';
+import { compareText, Dict, toText } from '../../../values/index.js';
 import type { InventoryView } from './view.js';
 
 /** What is shown of an inventory: the hosts that `--limit` leaves, and their variables. */

@@ -1,22 +1,21 @@
 import { TsibleError, withoutSourceLine } from '../../errors/index.js';
-import type { TaskInfo } from '../../events/index.js';
+import type { TaskInfo, TaskKind } from '../../events/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import { convert } from '../../module/index.js';
 import { type Leaf, type NearestKeyword, titleOf } from '../../playbook/index.js';
 import { asWritten, Dict, mergeVariables, type Raw, Template, type Value, writtenText } from '../../values/index.js';
 import { Evaluator } from '../task/evaluator.js';
+import { executeJob, type Perform } from '../task/execute.js';
 import { type Job, startJob } from '../task/job.js';
-import type { Outcome } from '../task/outcome.js';
+import { failure, type Outcome } from '../task/outcome.js';
 import type { Batch } from './batch.js';
+import type { StepHosts } from './checkpoints.js';
 import { readSliceChoice, runsInThisSlice, SLICES_VARIABLE } from './split.js';
 
 /** What is decided once for all the hosts of a step, from the variables of the first. */
-export interface StepPlan {
+export interface StepPlan extends StepHosts {
   readonly info: TaskInfo;
   readonly module: Job['module'];
-  readonly hosts: readonly InventoryHost[];
-  /** The outcomes of those that finished the step before the run was resumed. */
-  readonly recorded: ReadonlyMap<InventoryHost, Outcome>;
   /** One host takes it for all. */
   readonly isShared: boolean;
   readonly isOnce: boolean;
@@ -24,8 +23,6 @@ export interface StepPlan {
   readonly isFatal: boolean;
   readonly throttle: number;
 }
-
-const NOTHING_RECORDED: StepPlan['recorded'] = new Map();
 
 /** Plans a step and emits its start. There is no plan for one that is declined under `--step`, or left to another slice. */
 export async function announce(
@@ -38,7 +35,7 @@ export async function announce(
   if (first === undefined) return undefined;
   const { run, settings } = batch;
   const { project } = run;
-  const evaluator = await Evaluator.open(batch, leaf, first);
+  const evaluator = await Evaluator.open(batch.runtime, leaf, first);
   // A keyword that cannot be rendered must not fail a task that `when` skips. For one that runs, it is rendered again.
   const keyword = <T>(name: NearestKeyword, read: (value: Value) => T): Promise<T | undefined> =>
     evaluator.keyword(name, read).catch((error: unknown) => {
@@ -58,7 +55,7 @@ export async function announce(
     action: module?.name ?? writtenText(leaf.action),
     writtenAction: writtenText(leaf.action),
     isHandler: leaf.context.isHandler,
-    isInclude: leaf.kind === 'include',
+    kind: kindOf(leaf, module),
     checkMode: (await keyword('check_mode', convert.bool)) ?? project.variables.choices.checkMode,
     args: project.settings.displayArgs && !isQuiet ? writtenArguments(leaf) : undefined,
     location: withoutSourceLine(leaf.position?.locate()),
@@ -78,17 +75,14 @@ export async function announce(
     if (!runsInThisSlice(batch.split, leaf, info.title, keywords, choice)) return undefined;
   }
   const isAlone = isSingle || actsForAll;
-  const cast = (await run.options.replay?.hostsOfStep(batch, leaf, hosts, isAlone)) ?? {
-    hosts: isAlone ? [first] : hosts,
-    recorded: NOTHING_RECORDED,
-  };
-  const live = cast.hosts.filter((host) => !cast.recorded.has(host)).map((host) => host.name);
+  const stepHosts = await run.replay.hostsOfStep(batch, leaf, hosts, isAlone);
+  const live = stepHosts.hosts.filter((host) => !stepHosts.recorded.has(host)).map((host) => host.name);
   const progress = run.progress.at(leaf, batch.play, batch.place);
   if (live.length > 0) run.emit({ type: 'task-start', task: info, hosts: live, progress });
   return {
     info,
     module,
-    ...cast,
+    ...stepHosts,
     isShared: isAlone,
     isOnce: isSingle && wantsOnce,
     isFatal: isSingle || wantsFatal,
@@ -96,16 +90,30 @@ export async function announce(
   };
 }
 
-/** One host's part of a step: `work`, or what the journal has of it. */
+/** One host's part of a step: `perform` for each of its items, or the outcome that the journal has. */
 export async function takeStep(
-  batch: Batch,
+  { runtime, run }: Batch,
   leaf: Leaf,
   host: InventoryHost,
   { info, module, recorded, isShared }: StepPlan,
-  work: (job: Job) => Promise<Outcome>,
+  perform: Perform,
 ): Promise<{ job: Job; outcome: Outcome }> {
-  const job = startJob({ batch, leaf, host, info, module, isShared, isReplayed: recorded.has(host) });
-  return { job, outcome: recorded.get(host) ?? (await work(job)) };
+  const job = startJob({ runtime, leaf, host, info, module, isShared, isReplayed: recorded.has(host) });
+  try {
+    const outcome =
+      recorded.get(host) ?? (await executeJob(job, perform, (context) => run.recorder.watch(job, context)));
+    return { job, outcome };
+  } catch (error) {
+    if (!runtime.signal.aborted || leaf.kind !== 'task') throw error;
+    const killed = new TsibleError('killed', 'The task was killed, and may have done part of its work.');
+    return { job, outcome: failure(killed, leaf.position) };
+  }
+}
+
+function kindOf(leaf: Leaf, module: Job['module']): TaskKind {
+  if (leaf.kind !== 'task') return leaf.kind;
+  if (module?.shows !== undefined) return module.shows === 'message' ? 'debug' : 'command';
+  return module?.gathersFacts ? 'facts' : 'module';
 }
 
 async function renderLeniently(name: Raw, evaluator: Evaluator): Promise<string> {

@@ -1,5 +1,5 @@
-import type { HostCounts } from '../events/index.js';
-import { compareText, Dict, Float, magnitude, mergeValues, type Value } from '../values/index.js';
+import type { HostCounts } from '../../events/index.js';
+import { compareText, Dict, Float, magnitude, mergeValues, type Value } from '../../values/index.js';
 
 type Counts = { -readonly [K in keyof HostCounts]: number };
 

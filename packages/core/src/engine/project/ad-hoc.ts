@@ -1,8 +1,8 @@
-import { UsageError } from '../errors/index.js';
-import type { Loader } from '../files/index.js';
-import { loadPlays, type Playbook } from '../playbook/index.js';
-import { Dict, type Raw } from '../values/index.js';
-import type { Project } from './project/project.js';
+import { UsageError } from '../../errors/index.js';
+import type { Loader } from '../../files/index.js';
+import { loadPlays, type Playbook } from '../../playbook/index.js';
+import { Dict, type Raw } from '../../values/index.js';
+import type { Project } from './project.js';
 
 export interface AdHocTask {
   readonly pattern: string;
@@ -19,7 +19,7 @@ export async function adHocPlaybook(
   { pattern, module, args, keywords }: AdHocTask,
 ): Promise<Playbook> {
   const { loader, settings, options } = project;
-  if (args === undefined && /(?:^|\.)(?:command|shell|raw|script)$/.test(module)) {
+  if (args === undefined && project.moduleFinder.known(module)?.runsCommand) {
     const hint = /\.ya?ml$/.test(pattern) ? 'To run a playbook, use tsible-playbook.' : 'Give them with -a.';
     throw new UsageError('option-missing', `No argument passed to ${module} module.`, { hint });
   }

@@ -26,7 +26,7 @@ interface Entry {
 }
 
 /** Where each host of a batch stands. The runner recurses over blocks, and asks here who is due before every step. */
-export class Ledger {
+export class HostStates {
   readonly #entries = new Map<InventoryHost, Entry>();
   #hasLost = false;
 

@@ -1,7 +1,16 @@
-import type { Group, InventoryHost } from '../../inventory/index.js';
-import { Dict, mergeVariables, type Raw, Template, trust, type Value, Vaulted, VaultText } from '../../values/index.js';
-import { inventoryLayers } from '../../vars/index.js';
-import type { Project } from '../project/project.js';
+import type { Group, InventoryHost } from '../../../inventory/index.js';
+import {
+  Dict,
+  mergeVariables,
+  type Raw,
+  Template,
+  trust,
+  type Value,
+  Vaulted,
+  VaultText,
+} from '../../../values/index.js';
+import { inventoryLayers } from '../../../vars/index.js';
+import type { Project } from '../project.js';
 
 /**
  * Variables as the inventory command shows them: unrendered, with vault values still encrypted. With `isExport`

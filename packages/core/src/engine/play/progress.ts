@@ -1,4 +1,4 @@
-import { isLeafSelected, type Leaf, leavesOf, type Play, type TagSelection } from '../playbook/index.js';
+import { isLeafSelected, type Leaf, leavesOf, type Play, type TagSelection } from '../../playbook/index.js';
 
 /** How far a run has come, by the tasks that are known before it starts. It never goes back. */
 export class Progress {

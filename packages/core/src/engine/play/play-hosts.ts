@@ -1,7 +1,7 @@
 import type { PlayProgress } from '../../vars/index.js';
 
 /** The hosts of a running play, as its magic variables show them. Each list is built once for each change. */
-export class Roster implements PlayProgress {
+export class PlayHosts implements PlayProgress {
   #all: string[];
   #batch: readonly string[] = [];
   readonly #gone: Set<string>;

@@ -1,0 +1,20 @@
+import type { Signature } from '../../module/index.js';
+import type { Leaf } from '../../playbook/index.js';
+import { Dict, type Raw } from '../../values/index.js';
+import type { Project } from './project.js';
+
+/** A task's module, where its name is not a template and is known without asking Ansible. */
+export function moduleOf({ moduleFinder }: Project, leaf: Leaf): Signature | undefined {
+  return leaf.kind === 'task' && typeof leaf.action === 'string' ? moduleFinder.known(leaf.action) : undefined;
+}
+
+/** A task's arguments as they are written; those that come from a template are not among them. */
+export function writtenArguments({ args }: Leaf): Dict<Raw>[] {
+  return args.filter((layer) => layer instanceof Dict);
+}
+
+export function argumentOf(leaf: Leaf, ...names: readonly string[]): Raw | undefined {
+  return writtenArguments(leaf)
+    .flatMap((layer) => names.map((name) => layer.get(name)))
+    .findLast((value) => value !== undefined);
+}
