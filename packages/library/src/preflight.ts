@@ -58,7 +58,7 @@ export function preflight(options: PlaybookOptions): Promise<Preflight> {
       isInert: true,
     });
     project.selection.checkLimit();
-    const tally = await inspect(project, sources, found);
+    const support = await inspect(project, sources, found);
     const findings = found.sorted().map(({ severity, hosts, ...fault }) => ({
       severity,
       ...publicFault(maskFault(fault, project.options.secrets)),
@@ -68,14 +68,14 @@ export function preflight(options: PlaybookOptions): Promise<Preflight> {
       version: 1 as const,
       ok: findings.every(({ severity }) => severity !== 'error'),
       findings,
-      tasks: tally.counts,
-      needsBridge: tally.foreign,
+      tasks: support.counts,
+      needsBridge: support.needsBridge,
       install: {
-        ansible: tally.foreign.length > 0 && project.bridge.obstacle !== undefined,
+        ansible: support.needsBridge.length > 0 && project.bridge.obstacle !== undefined,
         collections: found.notInstalled('collection'),
         roles: found.notInstalled('role'),
       },
-      unfollowed: tally.unfollowed.flatMap(({ position }) =>
+      unfollowed: support.unfollowed.flatMap(({ position }) =>
         position === undefined ? [] : withoutSourceLine(position.locate()),
       ),
     };

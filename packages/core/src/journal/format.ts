@@ -1,16 +1,16 @@
 // A journal is lines of text: a header, then records. Each ends in a tab and a checksum of itself and all before it.
 import { createHash } from 'node:crypto';
 import { TsibleError } from '../errors/index.js';
-import type { Subject } from './subject.js';
+import type { RunIdentity } from './run-identity.js';
 
 const FORMAT = 'tsible-journal';
 const VERSION = 2;
 
-/** `salt` is random, and the same through every resume of one run. `keyCheck` tells a wrong password from damage. */
+/** `salt` is random, and stays the same when a run is resumed. `keyCheck` tells a wrong password from damage. */
 export type Header =
-  /** The subject is in the clear, and so are the records unless there is a `keyCheck`. */
-  | { readonly version: 1; readonly subject: Subject; readonly salt: string; readonly keyCheck: string | undefined }
-  /** The subject is the first record, and all are encrypted. */
+  /** The run's identity is unencrypted, and so are the records unless there is a `keyCheck`. */
+  | { readonly version: 1; readonly subject: RunIdentity; readonly salt: string; readonly keyCheck: string | undefined }
+  /** The run's identity is the first record, and all records are encrypted. */
   | { readonly version: 2; readonly salt: string; readonly keyCheck: string };
 
 export interface ParsedJournal {
@@ -31,7 +31,7 @@ export function headerText(header: { readonly salt: string; readonly keyCheck: s
   return JSON.stringify({ format: FORMAT, version: VERSION, ...header });
 }
 
-/** A last line without its end is a write that was cut off, and counts as never made. */
+/** A last line without a newline is an interrupted write, and is ignored. */
 export function parseJournal(path: string, bytes: Buffer): ParsedJournal {
   const written: string[] = [];
   for (let start = 0, end = bytes.indexOf('\n'); end !== -1; start = end + 1, end = bytes.indexOf('\n', start))

@@ -1,3 +1,3 @@
+export * from './default-key.js';
 export * from './journal-file.js';
-export * from './own-key.js';
-export type { Subject } from './subject.js';
+export type { RunIdentity } from './run-identity.js';

@@ -2,12 +2,12 @@ import { createHash, randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
 import { TsibleError } from '../errors/index.js';
+import { JournalCipher } from './cipher.js';
+import type { DefaultKey } from './default-key.js';
 import { headerText, type ParsedJournal, parseJournal, refusal } from './format.js';
 import { lock } from './lock.js';
-import type { OwnKey } from './own-key.js';
 import { decodeRecords, RecordEncoder } from './records.js';
-import { Seal } from './seal.js';
-import { differences, type Subject } from './subject.js';
+import { differences, type RunIdentity } from './run-identity.js';
 import { unusable, Writer } from './writer.js';
 
 /** Where a run records its progress. */
@@ -17,13 +17,16 @@ export interface Recording<Entry> {
 }
 
 export interface JournalKeys {
-  /** They are tried in turn to read the file, and the first encrypts what is written. */
+  /** Each is tried in turn to read the file. The first encrypts what is written. */
   readonly passwords: readonly string[];
   /** For a run that has no password. */
-  readonly ownKey: OwnKey;
+  readonly defaultKey: DefaultKey;
 }
 
-/** The journal of one subject, held by one run. Runs of other subjects have their own files in the same folder. */
+/**
+ * The journal of one playbook, inventory and selection, locked by one run. Other runs have their own files in the same
+ * directory.
+ */
 export class JournalFile<Entry> {
   readonly path: string;
   salt = randomBytes(16).toString('hex');
@@ -32,7 +35,7 @@ export class JournalFile<Entry> {
 
   constructor(
     folder: string,
-    private readonly subject: Subject,
+    private readonly subject: RunIdentity,
     private readonly keys: JournalKeys,
   ) {
     const name = parse(subject.playbooks[0] ?? '')
@@ -48,7 +51,7 @@ export class JournalFile<Entry> {
     });
   }
 
-  /** Refuses to replace a file that is not a sound journal. */
+  /** Refuses to replace a file that is not a valid journal. */
   checkReplaceable(): void {
     if (existsSync(this.path)) this.#parse(this.path);
   }
@@ -56,7 +59,7 @@ export class JournalFile<Entry> {
   async read(): Promise<Entry[]> {
     if (!existsSync(this.path)) throw await this.#missing();
     const { uid, mode } = statSync(this.path);
-    // Its variables may hold templates, which can run commands.
+    // A journal's variables may hold templates, which can run commands, so it must be the user's own.
     if (uid !== process.getuid?.() || (mode & 0o022) !== 0)
       throw refusal('journal-foreign', this.path, 'belongs to another user, or others may write to it');
     const parsed = this.#parse(this.path);
@@ -69,11 +72,11 @@ export class JournalFile<Entry> {
 
   /** Replaces the file by one that starts with these entries. Entries of one series are stored as differences. */
   async record(entries: readonly Entry[], seriesOf: (entry: Entry) => string | undefined): Promise<Recording<Entry>> {
-    const password = this.keys.passwords[0] ?? this.keys.ownKey.readOrMake(dirname(this.path));
-    const seal = await Seal.from(password, this.salt);
-    const encoder = new RecordEncoder(seal);
+    const password = this.keys.passwords[0] ?? this.keys.defaultKey.readOrMake(dirname(this.path));
+    const cipher = await JournalCipher.from(password, this.salt);
+    const encoder = new RecordEncoder(cipher);
     const textOf = (entry: Entry): string => encoder.encode(entry, seriesOf(entry));
-    const start = [headerText({ salt: this.salt, keyCheck: seal.check }), encoder.encode(this.subject)];
+    const start = [headerText({ salt: this.salt, keyCheck: cipher.check }), encoder.encode(this.subject)];
     const writer = this.#guarded(() => new Writer(this.path, [...start, ...entries.map(textOf)]));
     this.#writer = writer;
     return { append: (entry) => writer.append(textOf(entry)), sync: () => writer.sync() };
@@ -90,29 +93,29 @@ export class JournalFile<Entry> {
     );
   }
 
-  async #decrypt({ header, records }: ParsedJournal): Promise<{ subject: Subject; entries: Entry[] }> {
+  async #decrypt({ header, records }: ParsedJournal): Promise<{ subject: RunIdentity; entries: Entry[] }> {
     if (header.version === 1) {
-      const seal = header.keyCheck === undefined ? undefined : await this.#sealOf(header.salt, header.keyCheck);
-      const entries = records.map((record) => JSON.parse(seal?.open(record).toString() ?? record) as Entry);
+      const cipher = header.keyCheck === undefined ? undefined : await this.#cipherOf(header.salt, header.keyCheck);
+      const entries = records.map((record) => JSON.parse(cipher?.decrypt(record).toString() ?? record) as Entry);
       return { subject: header.subject, entries };
     }
-    const [subject, ...entries] = decodeRecords(records, await this.#sealOf(header.salt, header.keyCheck));
+    const [subject, ...entries] = decodeRecords(records, await this.#cipherOf(header.salt, header.keyCheck));
     if (subject === undefined) throw refusal('journal-damaged', this.path, 'is damaged at line 2');
-    return { subject: subject as Subject, entries: entries as Entry[] };
+    return { subject: subject as RunIdentity, entries: entries as Entry[] };
   }
 
-  async #sealOf(salt: string, keyCheck: string): Promise<Seal> {
-    const { passwords, ownKey } = this.keys;
-    for (const read of [...passwords.map((password) => () => password), () => ownKey.read()]) {
+  async #cipherOf(salt: string, keyCheck: string): Promise<JournalCipher> {
+    const { passwords, defaultKey } = this.keys;
+    for (const read of [...passwords.map((password) => () => password), () => defaultKey.read()]) {
       const password = read();
-      const seal = password === undefined ? undefined : await Seal.from(password, salt);
-      if (seal?.check === keyCheck) return seal;
+      const cipher = password === undefined ? undefined : await JournalCipher.from(password, salt);
+      if (cipher?.check === keyCheck) return cipher;
     }
     throw new TsibleError(
       'journal-key',
       `The journal '${this.path}' is encrypted, and no password that was given opens it.`,
       {
-        hint: `Give the vault password or the --journal-key-file that the run had. A run with neither used its own machine's '${ownKey.path}'.`,
+        hint: `Give the vault password or the --journal-key-file that the run had. A run with neither used its own machine's '${defaultKey.path}'.`,
       },
     );
   }

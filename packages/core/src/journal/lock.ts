@@ -5,8 +5,8 @@ import { basename, dirname, join } from 'node:path';
 import { TsibleError } from '../errors/index.js';
 
 /**
- * Takes a file for this run alone, and gives the function that lets it go. Each contender first leaves its own
- * mark and then looks for others, so two at once may both be refused, and are never both let in.
+ * Locks a file for this run, and returns the function that unlocks it. Each run first creates its own lock file and
+ * then looks for others. Two runs that start together may both be refused, but are never both admitted.
  */
 export function lock(path: string): () => void {
   const prefix = `${basename(path)}.lock,`;
@@ -36,7 +36,7 @@ function startOfProcess(): number {
   return Math.round(performance.timeOrigin);
 }
 
-/** In a container, each run may have the process id of the last. */
+/** The start time is compared too, because in a container each run may get the same process id. */
 function isRunning(pid: number, start: number): boolean {
   if (pid === process.pid) return start === startOfProcess();
   try {

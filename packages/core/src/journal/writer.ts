@@ -4,16 +4,19 @@ import { promisify } from 'node:util';
 import { reasonOf, TsibleError } from '../errors/index.js';
 import { Lines } from './format.js';
 
-/** Appends lines to a private file. Each is with the system when `append` returns, and so outlives this process. */
+/**
+ * Appends lines to a private file. A line has been written when `append` returns, so it survives a crash of this
+ * process.
+ */
 export class Writer {
   readonly #lines = new Lines();
   readonly #descriptor: number;
   #syncing: Promise<void> = Promise.resolve();
   #nextSync: Promise<void> | undefined;
-  /** After a failed write the file ends in a torn line, to which nothing may be added. */
+  /** After a failed write the file may end in a partial line, so nothing more is appended. */
   #failure: TsibleError | undefined;
 
-  /** Replaces the file, whole or not at all, by one that starts with these lines. */
+  /** Atomically replaces the file with one that starts with these lines. */
   constructor(
     private readonly path: string,
     first: Iterable<string>,
@@ -42,7 +45,7 @@ export class Writer {
     }
   }
 
-  /** Waits until all that was appended is on the disk. Those who ask meanwhile share one sync. */
+  /** Waits until everything appended is on disk. Concurrent callers share one sync. */
   sync(): Promise<void> {
     this.#nextSync ??= this.#syncing.then(() => {
       this.#nextSync = undefined;

@@ -45,8 +45,8 @@ export async function execute(
     const loaded = await open({ ...options, prompts: promptsForLoad() });
     const loadAgain = (isInert = false): Promise<Loaded> =>
       open({ ...options, prompts: promptsForLoad(), onEvent: () => {}, isInert });
-    const { share } = loaded.project;
-    const splitPlays = share && (await checkSlices(await loadAgain(true), share));
+    const { sliceHosts } = loaded.project;
+    const splitPlays = sliceHosts && (await checkSlices(await loadAgain(true), sliceHosts));
     stopSignal.throwIfAborted();
     session.interruption.isGraceful = true;
     return await runWithJournal(

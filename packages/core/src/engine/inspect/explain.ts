@@ -10,7 +10,7 @@ import { definitionsBy } from './task-definitions.js';
 
 export interface HostExplanation {
   readonly host: string;
-  /** Rendered; or why it cannot be. */
+  /** The rendered value, or the error from rendering it. */
   readonly outcome: { readonly value: Value } | { readonly fault: Fault };
   readonly definitions: readonly RankedDefinition[];
   /** The variables that the value is made of, each with the definition that wins. */
@@ -20,11 +20,11 @@ export interface HostExplanation {
 export interface PlayExplanation {
   readonly name: string;
   readonly hosts: readonly HostExplanation[];
-  /** Those that hold for some of its tasks only. */
+  /** The definitions that apply to only some of the play's tasks. */
   readonly later: readonly RankedDefinition[];
 }
 
-/** A variable as each host of a play has it when the play starts. */
+/** Explains a variable as each host sees it at the start of the play. */
 export async function explainInPlay(project: Project, play: Play, name: string): Promise<PlayExplanation> {
   const heading = await playHeading(project, play);
   const hosts: HostExplanation[] = [];

@@ -10,7 +10,7 @@ export interface PlayListing {
   readonly tasks: readonly { readonly title: string; readonly tags: readonly string[] }[];
 }
 
-/** What a play would run, as far as is known without running it: dynamic includes are single tasks. */
+/** Lists the tasks of a play without running it. A dynamic include is listed as one task. */
 export async function listPlay(
   project: Project,
   play: Play,

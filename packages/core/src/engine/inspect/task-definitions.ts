@@ -4,7 +4,7 @@ import type { Dict, Raw } from '../../values/index.js';
 import type { Project } from '../project/project.js';
 import { moduleOf, writtenArguments } from '../project/written-task.js';
 
-/** The definitions of a variable that hold only at or after one task. */
+/** The definitions of a variable that apply only at or after one task. */
 export function definitionsBy(project: Project, leaf: Leaf, name: string): (Definition & { readonly level: string })[] {
   const { context, register, written } = leaf;
   const module = moduleOf(project, leaf);

@@ -6,7 +6,7 @@ import type { PlaySettings } from './play-settings.js';
 import type { RunState } from './run-state.js';
 import type { SplitPlay } from './split.js';
 
-/** One pass of a play over some of its hosts. */
+/** One pass of a play over the hosts that `serial` groups together. */
 export interface Batch extends BatchHosts {
   readonly run: RunState;
   readonly play: Play;
@@ -14,15 +14,15 @@ export interface Batch extends BatchHosts {
   readonly env: LoadEnvironment;
   /** Present if the play also has hosts in other slices. */
   readonly split: SplitPlay | undefined;
-  /** How many hosts it has, counting those that failed in an earlier play. */
+  /** The number of hosts in the batch, including those that failed in an earlier play. */
   readonly size: number;
-  /** Among the batches of the play. */
+  /** The batch's position among those of the play. */
   readonly place: { readonly index: number; readonly count: number };
-  /** By the task's position, so that hosts which include a file separately share a limit. */
+  /** Keyed by the task's position, so that hosts which include a file separately share one limit. */
   readonly throttles: Map<string | Task, LimitFunction>;
   /** Set by `meta: end_play`, and when too many hosts have failed. */
   ending: 'play' | 'playbook' | undefined;
 }
 
-/** Passed to the steps that hold other steps, so that they need not import the runner. */
+/** Passed to steps that contain other steps, so that they need not import `steps.ts`. */
 export type RunSteps = (batch: Batch, steps: readonly Step[], hosts: readonly InventoryHost[]) => Promise<void>;

@@ -25,7 +25,10 @@ export function orderHosts(
   }
 }
 
-/** The last size repeats. A percentage is of all the hosts and is at least one; a size below one takes the rest. */
+/**
+ * Applies `serial`. The last size repeats. A percentage is of all the hosts and gives at least one. A size below one
+ * takes all that remain.
+ */
 export function splitIntoBatches<T>(hosts: readonly T[], serial: readonly string[]): T[][] {
   const batches: T[][] = [];
   for (let start = 0; start < hosts.length; ) {

@@ -7,10 +7,10 @@ import { resolveTarget } from '../task/target.js';
 import type { Batch } from './batch.js';
 
 /**
- * Opens the connections of all hosts at once, not only of the few that hold a fork. It waits for a task that
- * is sure to need them: a play may create a host, or set its address, before its first use.
+ * Connects to all hosts at once, not only to those that hold a fork. It does so only for a task that is certain to need
+ * the connections, because a play may create a host or set its address first.
  */
-export async function warmConnections(batch: Batch, task: Task, hosts: readonly InventoryHost[]): Promise<void> {
+export async function connectAhead(batch: Batch, task: Task, hosts: readonly InventoryHost[]): Promise<void> {
   const { run } = batch;
   const { when, keywords } = task.context;
   const module = moduleOf(run.project, task);
@@ -21,15 +21,15 @@ export async function warmConnections(batch: Batch, task: Task, hosts: readonly 
     task.loop === undefined &&
     keywords.delegate_to === undefined;
   if (!isSure || hosts.length <= run.project.settings.forks) return;
-  for (const host of hosts.filter(({ name }) => !run.warmed.has(name))) {
-    run.warmed.add(host.name);
+  for (const host of hosts.filter(({ name }) => !run.connectedAhead.has(name))) {
+    run.connectedAhead.add(host.name);
     try {
       const evaluator = await Evaluator.open(batch.runtime, task, host);
       run.connections.warm(
         await resolveTarget({ runtime: batch.runtime, host, variables: evaluator, keywords: evaluator }),
       );
     } catch (error) {
-      // The task meets the same error, and reports it for this host.
+      // The task will hit the same error, and report it for this host.
       if (!(error instanceof TsibleError)) throw error;
     }
   }

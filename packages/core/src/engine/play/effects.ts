@@ -12,18 +12,18 @@ import {
   type Value,
 } from '../../values/index.js';
 import type { Job } from '../task/job.js';
-import type { Outcome, PendingEffect } from '../task/outcome.js';
+import type { PendingEffect, TaskOutcome } from '../task/outcome.js';
 import type { Batch } from './batch.js';
 
-/** Applies what a task did on one host. Under `run_once`, `owners` are all the hosts of the batch. */
+/** Applies a task's effects from one host. Under `run_once`, `owners` are all the hosts of the batch. */
 export function commitEffects(
   { run, playHosts }: Batch,
   { host, leaf, isReplayed }: Job,
-  outcome: Outcome,
+  outcome: TaskOutcome,
   owners: readonly string[],
 ): void {
   const { variables, inventory } = run.project;
-  // Old facts must not pass for new ones in the cache.
+  // Replayed facts are not written to the fact cache, where they would look newly gathered.
   const addFacts = (name: string, facts: Dict): void =>
     isReplayed ? variables.store(name).addFacts(facts) : variables.addFacts(name, facts);
   for (const { effect, delegate } of owners.length > 1 ? withFactsJoined(outcome.effects) : outcome.effects) {
@@ -55,14 +55,17 @@ export function commitEffects(
   }
 }
 
-/** An older playbook may use a number that a template computed as text (`legacy/number-from-template-is-text`). */
+/**
+ * Marks a number that Ansible 2.9 would have kept as text, because older playbooks use it as such
+ * (`legacy/number-from-template-is-text`).
+ */
 function storedFact({ args }: Leaf, name: Value, value: Value): Raw {
   if (!isNumber(value) || !Number.isFinite(Number(magnitude(value)))) return value;
   const written = args.map((layer) => (layer instanceof Dict ? layer.get(name) : undefined)).findLast(Boolean);
   return written instanceof Template && gaveText(written) ? new ComputedNumber(value, written.position) : value;
 }
 
-/** Joins a loop's `set_fact` items, so that only the last value of each fact is copied to other hosts or stored. */
+/** Merges a loop's `set_fact` items, so that only the last value of each fact is copied to other hosts or stored. */
 export function withFactsJoined(effects: readonly PendingEffect[]): PendingEffect[] {
   const joined: PendingEffect[] = [];
   let facts: Dict | undefined;

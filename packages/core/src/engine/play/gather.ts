@@ -3,7 +3,7 @@ import { implicitTask, type Task } from '../../playbook/index.js';
 import { Dict, fromPlain, GATHERED, type Raw } from '../../values/index.js';
 import type { Batch } from './batch.js';
 
-/** The task that a play starts with. It runs under any `--tags`, unless the play has tags, its own or an import's. */
+/** The implicit `Gathering Facts` task. It runs under any `--tags`, unless the play or its import has tags. */
 export function gatherTask({ play, run }: Batch): Task {
   const { gatherSubset, gatherTimeout, factPath } = run.project.settings;
   const fallbacks = { gather_subset: gatherSubset, gather_timeout: gatherTimeout, fact_path: factPath };

@@ -1,13 +1,16 @@
 import type { Leaf } from '../../playbook/index.js';
 
-export interface Named {
+export interface NamedHandler {
   readonly handler: Leaf;
-  /** Its own name and, in a role, that name after the role's. */
+  /** The handler's name and, in a role, its `role : name` forms. */
   readonly names: readonly string[];
   readonly topics: readonly string[];
 }
 
-/** A play's handlers by name and by topic. A later list hides an earlier one; within a list, the first counts. */
+/**
+ * A play's handlers by name and by `listen` topic. A later list overrides an earlier one. Within a list, the first
+ * wins.
+ */
 export class HandlerIndex {
   readonly #places = new Map<Leaf, number>();
   readonly #byName = new Map<string, Leaf>();
@@ -18,7 +21,7 @@ export class HandlerIndex {
   }
 
   /** A handler that is added again keeps its place and its earlier names, so that no notification is lost. */
-  add(list: readonly Named[]): void {
+  add(list: readonly NamedHandler[]): void {
     for (const { handler } of list) this.#places.set(handler, this.#places.get(handler) ?? this.#places.size);
     for (const named of list.toReversed()) {
       for (const name of named.names) this.#byName.set(name, named.handler);
@@ -37,13 +40,13 @@ export class HandlerIndex {
     return [...this.#byName.keys(), ...this.#byTopic.keys()];
   }
 
-  /** The one handler of that name, and all that listen to it. Of two listeners with one name, only one counts. */
+  /** The handler of that name, and all that listen to it. Listeners that share a name count once. */
   find(notification: string): Leaf[] {
     const named = this.#byName.get(notification);
     return [...(named === undefined ? [] : [named]), ...(this.#byTopic.get(notification)?.values() ?? [])];
   }
 
-  /** Of some handlers, the first in the order of definition whose place is at least `from` and below `to`. */
+  /** The first of these handlers in order of definition, among those at positions `from` up to but excluding `to`. */
   firstOf(handlers: Iterable<Leaf>, from: number, to: number): { handler: Leaf; place: number } | undefined {
     let first: { handler: Leaf; place: number } | undefined;
     for (const handler of handlers) {
@@ -54,7 +57,9 @@ export class HandlerIndex {
   }
 }
 
-/** A role that is used twice brings its handlers twice, so one without a name is known by where it is written. */
-function identityOf({ names: [name], handler: { position } }: Named): string {
+/**
+ * A role that is used twice adds its handlers twice, so an unnamed handler is identified by its position in the file.
+ */
+function identityOf({ names: [name], handler: { position } }: NamedHandler): string {
   return name === undefined ? `at ${position?.source.path}:${position?.offset}` : `named ${name}`;
 }

@@ -3,9 +3,9 @@ import type { Leaf, Play } from '../../playbook/index.js';
 import { type Raw, Template, toText, writtenText } from '../../values/index.js';
 import { searchPathOf } from '../../vars/index.js';
 import type { Project } from '../project/project.js';
-import { HandlerIndex, type Named } from './handler-index.js';
+import { HandlerIndex, type NamedHandler } from './handler-index.js';
 
-/** Finds the handlers that a notification means, for all the batches of a play. */
+/** Resolves notifications to handlers, for all the batches of a play. */
 export class Handlers {
   #index = { lists: 0, ready: Promise.resolve(new HandlerIndex()) };
 
@@ -14,10 +14,10 @@ export class Handlers {
     private readonly play: Play,
   ) {}
 
-  /** Refuses a notification that no handler would answer. */
+  /** Fails, or warns, if no handler has this name or listens to it. */
   async check(notification: string, position: Position | undefined): Promise<void> {
     if ((await this.index()).has(notification)) return;
-    // Names were rendered when their lists were first seen, and a role may have brought other variables since.
+    // Renders the names again, because a role may have added variables since they were first rendered.
     const index = await this.#read(0);
     if (index.has(notification)) return;
     const message = `The requested handler '${notification}' was not found in either the main handlers list nor in the listening handlers list.`;
@@ -27,7 +27,7 @@ export class Handlers {
     this.project.warn(message, position);
   }
 
-  /** Of the lists that the play has now. An included role adds one, which may happen once for each host. */
+  /** The index of the play's current handler lists. An included role adds a list, possibly once for each host. */
   index(): Promise<HandlerIndex> {
     const { lists, ready } = this.#index;
     return lists === this.play.handlers.length ? ready : this.#read(lists);
@@ -36,7 +36,7 @@ export class Handlers {
   #read(firstList: number): Promise<HandlerIndex> {
     const lists = this.play.handlers.slice(firstList);
     const ready = this.#index.ready.then(async (index) => {
-      const described: Named[][] = [];
+      const described: NamedHandler[][] = [];
       for (const list of lists) described.push(await Promise.all(list.map((handler) => this.#describe(handler))));
       for (const list of described) index.add(list);
       return index;
@@ -45,7 +45,7 @@ export class Handlers {
     return ready;
   }
 
-  async #describe(handler: Leaf): Promise<Named> {
+  async #describe(handler: Leaf): Promise<NamedHandler> {
     const { role } = handler.context;
     const own = handler.name === undefined ? [] : await this.#render(handler.name, handler);
     const prefixes = role === undefined ? [] : [`${role.name} : `, `${role.shortName} : `];
@@ -54,7 +54,7 @@ export class Handlers {
     return { handler, names: own.flatMap(spellings), topics: topics.flat().flatMap(spellings) };
   }
 
-  /** Names are rendered without a host. One that needs a host's variable cannot be notified. */
+  /** Names are rendered without a host, so a name that needs a host's variable cannot be notified. */
   async #render(raw: Raw, { context }: Leaf): Promise<string[]> {
     if (!(raw instanceof Template)) return [writtenText(raw)];
     const { templar, variables, warn } = this.project;

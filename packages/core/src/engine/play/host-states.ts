@@ -1,36 +1,39 @@
 import type { InventoryHost } from '../../inventory/index.js';
 import type { Leaf, Role, Step } from '../../playbook/index.js';
 
-interface Entry {
+interface HostState {
   /**
-   * `ended` by `meta`, or `lost` as unreachable: neither runs anything more, not even `always`.
-   * `recovered` by `clear_host_errors`: it runs `missed` once the other hosts have finished.
+   * A host that `meta` has `ended`, or that is `unreachable`, runs nothing more, not even `always`. One that
+   * `clear_host_errors` has `recovered` runs `missed` after the other hosts have finished.
    */
-  presence: 'active' | 'ended' | 'lost' | 'recovered';
-  /** The rest of the play, from where it was lost. */
+  presence: 'active' | 'ended' | 'unreachable' | 'recovered';
+  /** The rest of the play, from where the host became unreachable. */
   missed: Step[];
-  /** A failure is on its way out through the blocks, and the host runs nothing until one deals with it. */
+  /** A failure is propagating out through the blocks. The host runs nothing until a `rescue` or `always` takes it. */
   isFailing: boolean;
-  /** It has failed beyond any rescue. It may still run `always` sections. */
-  isDoomed: boolean;
+  /** The host has failed and no `rescue` applies. It may still run `always` sections. */
+  hasFailed: boolean;
   leavingRole: Role | undefined;
-  /** Under `--start-at-task`, the task before which all are skipped. */
+  /** Under `--start-at-task`, the first task that the host runs. */
   start: Leaf | undefined;
-  /** How many blocks with `rescue` it is in the body of. */
-  rescuers: number;
-  /** As `notify` gave them. They are resolved at the flush, since a role included meanwhile may hide a handler. */
+  /** How many enclosing blocks have a `rescue`. */
+  rescueDepth: number;
+  /**
+   * The names that `notify` gave. They are resolved at the flush, because a role included in between may override a
+   * handler.
+   */
   readonly notifications: Set<string>;
   readonly notified: Set<Leaf>;
   readonly startedRoles: Set<string>;
   readonly completedRoles: Set<string>;
 }
 
-/** Where each host of a batch stands. The runner recurses over blocks, and asks here who is due before every step. */
+/** The state of each host in a batch. The runner recurses over blocks, and asks before each step which hosts run it. */
 export class HostStates {
-  readonly #entries = new Map<InventoryHost, Entry>();
-  #hasLost = false;
+  readonly #states = new Map<InventoryHost, HostState>();
+  #hasUnreachable = false;
 
-  /** `onLeave` is told when a host stops counting as one of the play's, and why. */
+  /** `onLeave` is called when a host leaves the play. */
   constructor(
     readonly hosts: readonly InventoryHost[],
     private readonly onLeave: (host: InventoryHost, reason: 'failed' | 'unreachable' | 'ended') => void,
@@ -42,82 +45,87 @@ export class HostStates {
         startedRoles: new Set<string>(),
         completedRoles: new Set<string>(),
       };
-      this.#entries.set(host, {
+      this.#states.set(host, {
         presence: 'active',
         missed: [],
         isFailing: false,
-        isDoomed: false,
+        hasFailed: false,
         leavingRole: undefined,
         start: undefined,
-        rescuers: 0,
+        rescueDepth: 0,
         ...sets,
       });
     }
   }
 
-  due(hosts: readonly InventoryHost[]): InventoryHost[] {
+  runnable(hosts: readonly InventoryHost[]): InventoryHost[] {
     return hosts.filter((host) => {
       const { presence, isFailing, leavingRole } = this.#of(host);
       return presence === 'active' && !isFailing && leavingRole === undefined;
     });
   }
 
-  get doomedCount(): number {
-    return this.hosts.filter((host) => this.#of(host).isDoomed).length;
+  get failedCount(): number {
+    return this.hosts.filter((host) => this.#of(host).hasFailed).length;
   }
 
-  /** Whether a failure will be rescued is known at once, from the blocks around the host. */
+  /** Whether a failure of the host would be rescued, which the enclosing blocks decide. */
   wouldRescue(host: InventoryHost): boolean {
-    return this.#of(host).rescuers > 0;
+    return this.#of(host).rescueDepth > 0;
   }
 
   fail(host: InventoryHost, { canRescue = true } = {}): 'rescued' | 'failed' {
-    const entry = this.#of(host);
-    entry.isFailing = true;
+    const state = this.#of(host);
+    state.isFailing = true;
     if (canRescue && this.wouldRescue(host)) return 'rescued';
-    this.#doom(host);
+    this.#markFailed(host);
     return 'failed';
   }
 
-  /** For `any_errors_fatal`, `max_fail_percentage` and `run_once`: also reaches the hosts that wait outside the current step. */
+  /**
+   * Fails hosts for `any_errors_fatal`, `max_fail_percentage` and `run_once`, including those outside the current step.
+   */
   failAll(hosts: readonly InventoryHost[]): void {
     for (const host of hosts) {
       if (this.#isInPlay(host) && !this.#of(host).isFailing) this.fail(host);
     }
   }
 
-  lose(host: InventoryHost): void {
-    this.#of(host).presence = 'lost';
-    this.#hasLost = true;
+  markUnreachable(host: InventoryHost): void {
+    this.#of(host).presence = 'unreachable';
+    this.#hasUnreachable = true;
     this.onLeave(host, 'unreachable');
   }
 
-  /** Those of the hosts that have not been lost. For the others, it keeps the steps that `rest` gives. */
-  withoutLost(hosts: readonly InventoryHost[], rest: (missed: Step[]) => Step[]): readonly InventoryHost[] {
-    if (!this.#hasLost) return hosts;
+  /** Filters out unreachable hosts. For each of those, `rest` updates the steps that it will run if it recovers. */
+  withoutUnreachable(hosts: readonly InventoryHost[], rest: (missed: Step[]) => Step[]): readonly InventoryHost[] {
+    if (!this.#hasUnreachable) return hosts;
     return hosts.filter((host) => {
-      const entry = this.#of(host);
-      if (entry.presence !== 'lost' && entry.presence !== 'recovered') return true;
-      entry.missed = rest(entry.missed);
+      const state = this.#of(host);
+      if (state.presence !== 'unreachable' && state.presence !== 'recovered') return true;
+      state.missed = rest(state.missed);
       return false;
     });
   }
 
-  /** The next recovered host and the steps that it missed, with any other that was lost at the same place. */
+  /**
+   * Returns the next recovered host and the steps that it missed, with any others that became unreachable at the same
+   * step.
+   */
   takeRecovered(): { hosts: InventoryHost[]; steps: Step[] } | undefined {
     const recovered = this.hosts.filter((host) => this.#of(host).presence === 'recovered');
     if (recovered[0] === undefined) return undefined;
     const steps = this.#of(recovered[0]).missed;
-    const hosts = recovered.filter((host) => isSameRest(this.#of(host).missed, steps));
+    const hosts = recovered.filter((host) => areSameSteps(this.#of(host).missed, steps));
     for (const host of hosts) Object.assign(this.#of(host), { presence: 'active', missed: [] });
     return { hosts, steps };
   }
 
   /** For `clear_host_errors`. */
-  recoverLost(): InventoryHost[] {
-    const lost = this.hosts.filter((host) => this.#of(host).presence === 'lost');
-    for (const host of lost) this.#of(host).presence = 'recovered';
-    return lost;
+  recoverUnreachable(): InventoryHost[] {
+    const unreachable = this.hosts.filter((host) => this.#of(host).presence === 'unreachable');
+    for (const host of unreachable) this.#of(host).presence = 'recovered';
+    return unreachable;
   }
 
   end(host: InventoryHost): void {
@@ -128,13 +136,13 @@ export class HostStates {
 
   /** Runs the body of a block that has a `rescue`, and returns the hosts that must now run it. */
   async catchFailures(hosts: readonly InventoryHost[], body: () => Promise<void>): Promise<InventoryHost[]> {
-    for (const host of hosts) this.#of(host).rescuers++;
+    for (const host of hosts) this.#of(host).rescueDepth++;
     await body();
-    for (const host of hosts) this.#of(host).rescuers--;
+    for (const host of hosts) this.#of(host).rescueDepth--;
     return this.takeFailing(hosts);
   }
 
-  /** Lets the failing ones among the hosts run again, and returns them. */
+  /** Clears the failing state of these hosts so that they can run again. Returns those that were failing. */
   takeFailing(hosts: readonly InventoryHost[]): InventoryHost[] {
     const failing = hosts.filter((host) => this.#of(host).isFailing);
     for (const host of failing) this.#of(host).isFailing = false;
@@ -160,7 +168,7 @@ export class HostStates {
     for (const host of hosts) yield* this.#of(host).notified;
   }
 
-  /** Those of the hosts that have notified the handler. The notifications are used up. */
+  /** Returns the hosts that have notified the handler, and removes those notifications. */
   takeNotified(hosts: readonly InventoryHost[], handler: Leaf): InventoryHost[] {
     return hosts.filter((host) => this.#of(host).notified.delete(handler));
   }
@@ -179,14 +187,14 @@ export class HostStates {
     this.#of(host).start = start;
   }
 
-  /** Those of the hosts that have reached their starting task, and have not run the task's role before. */
-  admit(hosts: readonly InventoryHost[], leaf: Leaf): InventoryHost[] {
+  /** Returns the hosts that have reached `--start-at-task`, and have not already run the task's role. */
+  eligibleFor(hosts: readonly InventoryHost[], leaf: Leaf): InventoryHost[] {
     const { role, isHandler } = leaf.context;
     return hosts.filter((host) => {
-      const entry = this.#of(host);
-      if (entry.start === leaf) entry.start = undefined;
-      const isRepeat = role !== undefined && !isHandler && !role.allowDuplicates && entry.completedRoles.has(role.key);
-      return entry.start === undefined && !isRepeat;
+      const state = this.#of(host);
+      if (state.start === leaf) state.start = undefined;
+      const isRepeat = role !== undefined && !isHandler && !role.allowDuplicates && state.completedRoles.has(role.key);
+      return state.start === undefined && !isRepeat;
     });
   }
 
@@ -195,36 +203,36 @@ export class HostStates {
   }
 
   finishRole(host: InventoryHost, role: Role): void {
-    const entry = this.#of(host);
-    if (entry.leavingRole === role) entry.leavingRole = undefined;
-    if (!entry.isFailing && entry.startedRoles.has(role.key)) entry.completedRoles.add(role.key);
+    const state = this.#of(host);
+    if (state.leavingRole === role) state.leavingRole = undefined;
+    if (!state.isFailing && state.startedRoles.has(role.key)) state.completedRoles.add(role.key);
   }
 
   #isInPlay(host: InventoryHost): boolean {
     return ['active', 'recovered'].includes(this.#of(host).presence);
   }
 
-  #doom(host: InventoryHost): void {
-    this.#of(host).isDoomed = true;
+  #markFailed(host: InventoryHost): void {
+    this.#of(host).hasFailed = true;
     this.onLeave(host, 'failed');
   }
 
-  #of(host: InventoryHost): Entry {
-    const entry = this.#entries.get(host);
-    if (entry === undefined) throw new RangeError(`${host.name} is not in this batch`);
-    return entry;
+  #of(host: InventoryHost): HostState {
+    const state = this.#states.get(host);
+    if (state === undefined) throw new RangeError(`${host.name} is not in this batch`);
+    return state;
   }
 }
 
-/** The block or role in which a host was lost is a copy of its own. */
-function isSameRest(a: readonly Step[], b: readonly Step[]): boolean {
+/** Compares by content, because each host has its own copy of the block or role in which it became unreachable. */
+function areSameSteps(a: readonly Step[], b: readonly Step[]): boolean {
   return (
     a.length === b.length &&
     a.every((step, index) => {
       const other = b[index];
       return (
         step === other ||
-        ('body' in step && other !== undefined && 'body' in other && isSameRest(step.body, other.body))
+        ('body' in step && other !== undefined && 'body' in other && areSameSteps(step.body, other.body))
       );
     })
   );

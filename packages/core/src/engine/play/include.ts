@@ -7,13 +7,13 @@ import { asWritten, Dict, isTruthy, repr, toText } from '../../values/index.js';
 import { sortedByName } from '../task/arguments.js';
 import type { Item, Job } from '../task/job.js';
 import { labelOf } from '../task/loop.js';
-import { failure, type Inclusion, type Outcome, outcomeOf, statusOf } from '../task/outcome.js';
+import { failure, type Inclusion, outcomeOf, statusOf, type TaskOutcome } from '../task/outcome.js';
 import type { Batch, RunSteps } from './batch.js';
-import { type Finished, reportOutcome, settle } from './results.js';
-import { announce, takeStep } from './step-plan.js';
+import { commitResults, type Finished, reportOutcome } from './results.js';
+import { planStep, runStepOn } from './step-plan.js';
 
 /** The hosts that include one file or role with the same arguments, loop item and label. */
-interface Group extends Inclusion {
+interface IncludeGroup extends Inclusion {
   readonly jobs: Job[];
 }
 
@@ -24,17 +24,17 @@ export async function runInclude(
   hosts: readonly InventoryHost[],
   runSteps: RunSteps,
 ): Promise<void> {
-  const plan = await announce(batch, include, hosts);
+  const plan = await planStep(batch, include, hosts);
   if (plan === undefined) return;
-  const groups = new Map<string, Group>();
+  const groups = new Map<string, IncludeGroup>();
   const finished: Finished[] = [];
   for (const host of plan.hosts) {
-    const { job, outcome } = await takeStep(batch, include, host, plan, (item) => evaluate(item, include));
+    const { job, outcome } = await runStepOn(batch, include, host, plan, (item) => evaluate(item, include));
     finished.push({ job, outcome });
-    if (statusOf(outcome) === 'ok' || outcome.isIgnored) join(groups, job, outcome.inclusions);
+    if (statusOf(outcome) === 'ok' || outcome.isIgnored) addToGroups(groups, job, outcome.inclusions);
     await reportOutcome(batch, { job, outcome });
   }
-  settle(batch, finished, plan);
+  commitResults(batch, finished, plan);
 
   const loaded: { steps: Step[]; hosts: InventoryHost[] }[] = [];
   const outcomes = new Map(finished.map(({ job, outcome }) => [job, outcome]));
@@ -43,12 +43,12 @@ export async function runInclude(
     for (const { job, outcome } of failed) outcomes.set(job, outcome);
     loaded.push({ steps, hosts: group.jobs.map(({ host }) => host) });
   }
-  // An include is finished only once its file is found.
+  // An include is recorded as finished only after its file has been loaded.
   for (const [job, outcome] of outcomes) batch.run.recorder.finish(job, outcome);
   for (const group of loaded) await runSteps(batch, group.steps, group.hosts);
 }
 
-async function evaluate(item: Item, include: Include): Promise<Outcome> {
+async function evaluate(item: Item, include: Include): Promise<TaskOutcome> {
   const { evaluator, loopVars, noLog } = item;
   const args = convert.dict(await evaluator.render(include.args[0] ?? null));
   const shown = noLog ? CENSORED_LABEL : await labelOf(item);
@@ -62,8 +62,8 @@ async function evaluate(item: Item, include: Include): Promise<Outcome> {
   return { ...outcomeOf(include.loop === undefined ? result.set('changed', false) : result), inclusions };
 }
 
-/** A host that names the same item twice includes it twice, so each repeat is a group of its own. */
-function join(groups: Map<string, Group>, job: Job, wanted: readonly Inclusion[]): void {
+/** A host whose loop has the same item twice includes the file twice, so each repeat gets its own group. */
+function addToGroups(groups: Map<string, IncludeGroup>, job: Job, wanted: readonly Inclusion[]): void {
   const repeats = new Map<string, number>();
   for (const inclusion of wanted) {
     const identity = repr(asWritten([inclusion.args, inclusion.loopVars, inclusion.label ?? null]));
@@ -75,12 +75,15 @@ function join(groups: Map<string, Group>, job: Job, wanted: readonly Inclusion[]
   }
 }
 
-/** A missing file or role, or a file of something else, fails the hosts that wanted it. One that is malformed ends the run, as at load. */
+/**
+ * A missing file or role, or a file that is not a task list, fails the hosts that included it. A syntax error ends the
+ * run.
+ */
 async function load(
   batch: Batch,
   include: Include,
-  { args, loopVars, label, jobs }: Group,
-  plan: Parameters<typeof settle>[2],
+  { args, loopVars, label, jobs }: IncludeGroup,
+  plan: Parameters<typeof commitResults>[2],
 ): Promise<{ steps: Step[]; failed: Finished[] }> {
   const { run, env, play, hostStates } = batch;
   try {
@@ -100,9 +103,9 @@ async function load(
       throw placed(error, include.position);
     const outcome = failure(error, include.position);
     outcome.result.set('reason', error.message);
-    const failed = jobs.filter(({ host }) => hostStates.due([host]).length > 0).map((job) => ({ job, outcome }));
+    const failed = jobs.filter(({ host }) => hostStates.runnable([host]).length > 0).map((job) => ({ job, outcome }));
     for (const finished of failed) await reportOutcome(batch, finished);
-    settle(batch, failed, plan);
+    commitResults(batch, failed, plan);
     return { steps: [], failed };
   }
 }

@@ -2,17 +2,19 @@ import type { InventoryHost } from '../../inventory/index.js';
 import type { Meta } from '../../playbook/index.js';
 import { Dict } from '../../values/index.js';
 import type { Item } from '../task/job.js';
-import { type Outcome, outcomeOf, statusOf } from '../task/outcome.js';
+import { outcomeOf, statusOf, type TaskOutcome } from '../task/outcome.js';
 import { targetOf } from '../task/target.js';
 import type { Batch, RunSteps } from './batch.js';
 import { changeInventory } from './effects.js';
-import { reportOutcome, settle } from './results.js';
-import { announce, takeStep } from './step-plan.js';
+import { commitResults, reportOutcome } from './results.js';
+import { planStep, runStepOn } from './step-plan.js';
 
-/** The others take the first host's `when`, and act for all. */
+/** These evaluate `when` for each host. The other operations evaluate it for the first host, and apply to all. */
 const PER_HOST: readonly Meta['operation'][] = ['noop', 'end_host', 'end_role', 'flush_handlers', 'reset_connection'];
 
-/** A meta action has a banner for each host, and no result unless it is skipped or its condition is broken. */
+/**
+ * A meta task prints a banner for each host. It has a result only if it is skipped or its condition raises an error.
+ */
 export async function runMeta(
   batch: Batch,
   meta: Meta,
@@ -22,29 +24,29 @@ export async function runMeta(
   const acted: InventoryHost[] = [];
   const actsForAll = !PER_HOST.includes(meta.operation);
   for (const candidates of actsForAll ? [hosts] : hosts.map((host) => [host])) {
-    const plan = await announce(batch, meta, candidates, { actsForAll });
+    const plan = await planStep(batch, meta, candidates, { actsForAll });
     const host = plan?.hosts[0];
     if (plan === undefined || host === undefined) continue;
-    const finished = await takeStep(batch, meta, host, plan, (item) => perform(batch, item, meta));
+    const finished = await runStepOn(batch, meta, host, plan, (item) => perform(batch, item, meta));
     const status = statusOf(finished.outcome);
-    if (status === 'ok' && finished.job.isReplayed) await act(batch, host, meta);
+    if (status === 'ok' && finished.job.isReplayed) await applyOperation(batch, host, meta);
     batch.run.recorder.finish(finished.job, finished.outcome);
     if (status === 'ok') acted.push(host);
     else await reportOutcome(batch, finished);
-    if (status === 'failed') settle(batch, [finished], plan);
+    if (status === 'failed') commitResults(batch, [finished], plan);
   }
   if (meta.operation === 'flush_handlers') await runSteps(batch, [{ kind: 'flush' }], acted);
 }
 
-async function perform(batch: Batch, item: Item, meta: Meta): Promise<Outcome> {
+async function perform(batch: Batch, item: Item, meta: Meta): Promise<TaskOutcome> {
   const { run } = batch;
   if (meta.operation === 'reset_connection') await run.connections.reset((await targetOf(item)).connection);
-  else await act(batch, item.job.host, meta);
+  else await applyOperation(batch, item.job.host, meta);
   return outcomeOf(Dict.from({ changed: false }));
 }
 
-/** What it does to the run's own state, which a resumed run must do again. */
-async function act(batch: Batch, host: InventoryHost, { operation, context }: Meta): Promise<void> {
+/** Applies the operation to the run's state. A resumed run repeats this. */
+async function applyOperation(batch: Batch, host: InventoryHost, { operation, context }: Meta): Promise<void> {
   const { run, hostStates, playHosts } = batch;
   switch (operation) {
     case 'noop':
@@ -66,9 +68,9 @@ async function act(batch: Batch, host: InventoryHost, { operation, context }: Me
       for (const { name } of hostStates.hosts) run.project.variables.clearFacts(name);
       break;
     case 'clear_host_errors':
-      for (const { name } of hostStates.recoverLost()) playHosts.restore(name);
+      for (const { name } of hostStates.recoverUnreachable()) playHosts.restore(name);
       for (const name of playHosts.allHosts()) {
-        if (run.isOut(name)) run.recorder.mark('cleared', name);
+        if (run.hasLeftRun(name)) run.recorder.mark('cleared', name);
         run.failed.delete(name);
         run.unreachable.delete(name);
       }

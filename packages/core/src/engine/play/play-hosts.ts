@@ -4,16 +4,16 @@ import type { PlayProgress } from '../../vars/index.js';
 export class PlayHosts implements PlayProgress {
   #all: string[];
   #batch: readonly string[] = [];
-  readonly #gone: Set<string>;
+  readonly #removed: Set<string>;
   #live: { hosts?: string[]; batch?: string[]; current?: string[]; failed?: string[] } = {};
 
   constructor(
     readonly name: string,
     hosts: readonly string[],
-    private readonly run: { isOut(host: string): boolean; readonly failed: ReadonlySet<string> },
+    private readonly run: { hasLeftRun(host: string): boolean; readonly failed: ReadonlySet<string> },
   ) {
     this.#all = [...hosts];
-    this.#gone = new Set(hosts.filter((host) => run.isOut(host)));
+    this.#removed = new Set(hosts.filter((host) => run.hasLeftRun(host)));
   }
 
   allHosts(): string[] {
@@ -21,17 +21,17 @@ export class PlayHosts implements PlayProgress {
   }
 
   liveHosts(): string[] {
-    this.#live.hosts ??= this.#all.filter((host) => !this.#gone.has(host));
+    this.#live.hosts ??= this.#all.filter((host) => !this.#removed.has(host));
     return this.#live.hosts;
   }
 
   liveBatch(): string[] {
-    this.#live.batch ??= this.#batch.filter((host) => !this.#gone.has(host));
+    this.#live.batch ??= this.#batch.filter((host) => !this.#removed.has(host));
     return this.#live.batch;
   }
 
   currentHosts(): string[] {
-    this.#live.current ??= this.#batch.filter((host) => !this.run.isOut(host));
+    this.#live.current ??= this.#batch.filter((host) => !this.run.hasLeftRun(host));
     return this.#live.current;
   }
 
@@ -41,23 +41,25 @@ export class PlayHosts implements PlayProgress {
   }
 
   startBatch(hosts: readonly string[]): void {
-    // A host that `meta` ended is out only for its own batch.
-    for (const host of this.#batch) if (!this.run.isOut(host)) this.#gone.delete(host);
+    // A host that `meta` ended is excluded only from its own batch.
+    for (const host of this.#batch) if (!this.run.hasLeftRun(host)) this.#removed.delete(host);
     this.#batch = hosts;
     this.#live = {};
   }
 
   remove(host: string): void {
-    this.#gone.add(host);
+    this.#removed.add(host);
     this.#live = {};
   }
 
   restore(host: string): void {
-    this.#gone.delete(host);
+    this.#removed.delete(host);
     this.#live = {};
   }
 
-  /** For a change in which hosts have failed that takes none out of the play and brings none back. */
+  /**
+   * Drops the cached lists. Call it when the set of failed hosts changes without a host leaving or rejoining the play.
+   */
   refresh(): void {
     this.#live = {};
   }
@@ -66,7 +68,7 @@ export class PlayHosts implements PlayProgress {
   add(host: string, isNew: boolean): void {
     if (!isNew && this.#all.includes(host)) return;
     this.#all = [...this.#all, host];
-    if (this.run.isOut(host)) this.#gone.add(host);
+    if (this.run.hasLeftRun(host)) this.#removed.add(host);
     this.#live = {};
   }
 }

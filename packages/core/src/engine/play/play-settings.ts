@@ -40,7 +40,7 @@ export async function playSettings(project: Project, play: Play): Promise<PlaySe
     } catch (error) {
       if (!(error instanceof TsibleError)) throw error;
       const { position = positionOf(play.keywords, name), hint } = error;
-      // Ansible's exit code differs for these two.
+      // Ansible exits with a different code for these two keywords.
       const Refusal = { strategy: TsibleError, order: UsageError }[name] ?? ParseError;
       throw new Refusal('keyword-invalid', `Invalid value for '${name}': ${error.message}`, {
         position,
@@ -76,7 +76,7 @@ export async function playSettings(project: Project, play: Play): Promise<PlaySe
   };
 }
 
-/** The play's name and patterns for a listing, which goes on where a variable in them is undefined. */
+/** The play's name and patterns for `--list-tasks` and its like, which tolerate undefined variables. */
 export async function playHeading(project: Project, play: Play): Promise<Pick<PlaySettings, 'name' | 'patterns'>> {
   const context = await playRenderContext(project, play);
   const render = (name: string): Promise<Value> =>
@@ -85,13 +85,13 @@ export async function playHeading(project: Project, play: Play): Promise<Pick<Pl
   return { name: toText(await render('name')) || nameFromHosts(play, hosts), patterns: texts(hosts) };
 }
 
-/** An empty list is a play without hosts, but empty text is a variable that was left unset. */
+/** An empty list is a valid play without hosts. Empty text is an error, because it comes from an unset variable. */
 function hostsOf(value: Value): Value {
   if (value === '' || value instanceof Dict) throw new ValueError('wrong-type', NO_HOSTS);
   return value;
 }
 
-/** A list of patterns is shown as it is written, and a lone template as whatever it gives. */
+/** A list of patterns is shown as written, and a single template as its rendered value. */
 function nameFromHosts({ keywords }: Play, hosts: Value): string {
   const written = keywords.get('hosts');
   return Array.isArray(written) ? written.map(writtenText).join(',') : toText(hosts);

@@ -18,7 +18,7 @@ import { createTaskRuntime } from './task-runtime.js';
 
 const FLUSH: Step = { kind: 'flush' };
 
-/** Runs a play, batch after batch. It says `stop` when the playbook must not go on. */
+/** Runs a play, batch by batch. Returns `stop` if the playbook must not continue. */
 export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): Promise<'continue' | 'stop'> {
   const { project } = run;
   const split = run.nextPlay();
@@ -26,7 +26,7 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
   const settings = await playSettings(project, play);
   const hostsOfAllSlices = await checkSplit(project, play, settings, split);
   const hosts = project.selection.hosts(settings.patterns);
-  const announce = (batch: readonly InventoryHost[]): void => {
+  const emitStart = (batch: readonly InventoryHost[]): void => {
     const { checkMode } = project.variables.choices;
     const isLockstep = settings.strategy === 'linear';
     run.emit({
@@ -39,7 +39,7 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
     });
   };
   if (hosts.length === 0) {
-    announce([]);
+    emitStart([]);
     run.emit({ type: 'no-hosts-matched' });
     return 'continue';
   }
@@ -54,10 +54,10 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
   let handlers = new Handlers(project, play);
   const loaded = { roles: play.roles.length, handlers: play.handlers.length };
   for (const [index, members] of batches.entries()) {
-    const active = members.filter(({ name }) => !run.isOut(name));
-    announce(active);
+    const active = members.filter(({ name }) => !run.hasLeftRun(name));
+    emitStart(active);
     if (run.startAtTask !== undefined) continue;
-    // Each batch starts without the roles, and so the handlers and variables, that an earlier one included.
+    // Each batch starts without the roles that an earlier batch included, or their handlers and variables.
     if (play.roles.splice(loaded.roles).length + play.handlers.splice(loaded.handlers).length > 0)
       handlers = new Handlers(project, play);
     playHosts.startBatch(hostsOfAllSlices ?? namesOf(members));
@@ -89,8 +89,8 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
     };
     await runBatch(batch, start)
       .then(() => runRecovered(batch))
-      .finally(() => warnOfLostHandlers(batch));
-    const isWhollyFailed = active.length === members.length && active.every(({ name }) => run.isOut(name));
+      .finally(() => warnOfUnrunHandlers(batch));
+    const isWhollyFailed = active.length === members.length && active.every(({ name }) => run.hasLeftRun(name));
     if (isWhollyFailed && !run.isHalted && split !== undefined)
       project.warn('All hosts of a batch have failed, which ends the playbook for this slice, and for no other.');
     if (batch.ending === 'playbook' || isWhollyFailed || run.isHalted) return 'stop';
@@ -100,8 +100,8 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
 }
 
 /**
- * Refuses keywords that were not known before the run. Returns the hosts that `ansible_play_hosts` lists in place of the
- * slice's own, so that `ansible_play_hosts[0]` is the same host in every slice.
+ * Under `--slice`, refuses play keywords that could not be rendered before the run. Returns the hosts of all slices for
+ * `ansible_play_hosts`, so that `ansible_play_hosts[0]` is the same host in every slice.
  */
 async function checkSplit(
   project: Project,
@@ -109,9 +109,9 @@ async function checkSplit(
   settings: PlaySettings,
   split: SplitPlay | undefined,
 ): Promise<readonly string[] | undefined> {
-  if (project.share === undefined) return undefined;
+  if (project.sliceHosts === undefined) return undefined;
   const isEachMeant = writtenText((await project.variables.scope({ play })).get(SLICES_VARIABLE) ?? '') === 'each';
-  project.share.isEachMeant = isEachMeant;
+  project.sliceHosts.appliesToEachSlice = isEachMeant;
   if (split === undefined || isEachMeant) return undefined;
   const conflicts = conflictsOfPlay(split, settings, play.position);
   if (conflicts.length > 0) throw sliceRefusal(conflicts);
@@ -128,8 +128,8 @@ async function runBatch(batch: Batch, start: Leaf | undefined): Promise<void> {
     await runSteps(
       batch,
       [gather],
-      // The fact cache may have changed since a resumed run gathered them.
-      hosts.filter((host) => run.replay.tookNext(play, gather, host) ?? needsFacts(batch, host)),
+      // A resumed run follows the journal, because the fact cache may have changed since.
+      hosts.filter((host) => run.replay.wasNextStep(play, gather, host) ?? needsFacts(batch, host)),
     );
     if (start !== undefined) for (const host of hosts) hostStates.skipUntil(host, start);
     await runSteps(batch, steps, hosts);
@@ -147,15 +147,15 @@ async function runRecovered(batch: Batch): Promise<void> {
     await runSteps(batch, next.steps, next.hosts);
 }
 
-/** The next run finds their tasks unchanged, and would not notify them again. */
-function warnOfLostHandlers({ run, hostStates }: Batch): void {
+/** The warning matters because a rerun finds the notifying tasks unchanged, and does not notify again. */
+function warnOfUnrunHandlers({ run, hostStates }: Batch): void {
   if (!run.stopSignal.aborted) return;
   const hosts = namesOf(hostStates.hosts.filter((host) => hostStates.hasNotifications(host)));
   if (hosts.length > 0)
     run.project.warn(`The run was interrupted before the handlers that were notified on ${someOf(hosts)} could run.`);
 }
 
-/** The first task of the play that `--start-at-task` names. Once it is found, later plays run whole. */
+/** Finds the first task that matches `--start-at-task`. Once it is found, later plays run in full. */
 function findStart(run: RunState, play: Play): Leaf | undefined {
   const wanted = run.startAtTask;
   if (wanted === undefined) return undefined;

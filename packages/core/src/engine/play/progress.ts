@@ -1,6 +1,6 @@
 import { isLeafSelected, type Leaf, leavesOf, type Play, type TagSelection } from '../../playbook/index.js';
 
-/** How far a run has come, by the tasks that are known before it starts. It never goes back. */
+/** The fraction of the run that is done, counted in the tasks known before it starts. It never decreases. */
 export class Progress {
   /** For each task, how many come before it in its play. */
   readonly #places = new Map<Leaf, number>();
@@ -17,7 +17,7 @@ export class Progress {
     }
   }
 
-  /** Each batch of a play has an equal part of it. A handler or an included task stays where the run is. */
+  /** Each batch is an equal part of its play. A handler or an included task does not advance the progress. */
   at(leaf: Leaf, play: Play, batch: { readonly index: number; readonly count: number }): number {
     const { before = 0, size = 0 } = this.#plays.get(play) ?? {};
     const done = before + (batch.index * size + (this.#places.get(leaf) ?? 0)) / batch.count;

@@ -1,17 +1,17 @@
 import { NEAREST_KEYWORDS } from '../../playbook/index.js';
 import { asWritten, Dict, Expression, type Value, writtenText } from '../../values/index.js';
 import type { Job } from '../task/job.js';
-import { type Outcome, registered, statusOf } from '../task/outcome.js';
+import { registeredValue, statusOf, type TaskOutcome } from '../task/outcome.js';
 import { resultEvent } from '../task/result-event.js';
 import type { Batch } from './batch.js';
 import { commitEffects } from './effects.js';
 
 export interface Finished {
   readonly job: Job;
-  readonly outcome: Outcome;
+  readonly outcome: TaskOutcome;
 }
 
-/** Reports one host's result as soon as it is known. A notification of no handler then ends the run. */
+/** Reports one host's result as soon as it is known. Notifying a handler that does not exist ends the run. */
 export async function reportOutcome(batch: Batch, finished: Finished): Promise<void> {
   const { job, outcome } = finished;
   const { host, leaf } = job;
@@ -45,8 +45,8 @@ function emitResult(batch: Batch, { job, outcome }: Finished, endsRun: boolean):
   });
 }
 
-/** Only what `settle` needs, since it is kept until the last host has finished, and a result may be large. */
-export function lightened(finished: Finished): Finished {
+/** Drops what `commitResults` does not need. Results may be large, and are kept until the last host has finished. */
+export function withoutUnusedResult(finished: Finished): Finished {
   const { job, outcome } = finished;
   const status = statusOf(outcome);
   if (job.leaf.register !== undefined || status === 'failed' || status === 'unreachable') return finished;
@@ -58,7 +58,11 @@ export function lightened(finished: Finished): Finished {
  * Commits the results of a step in host order, once every host has finished it, so that what one host
  * reads in `hostvars` never depends on which was faster.
  */
-export function settle(batch: Batch, finished: readonly Finished[], { isOnce = false, isFatal = false } = {}): void {
+export function commitResults(
+  batch: Batch,
+  finished: readonly Finished[],
+  { isOnce = false, isFatal = false } = {},
+): void {
   const { hostStates, run, settings } = batch;
   let hasFailure = false;
   for (const { job, outcome } of finished) {
@@ -67,18 +71,18 @@ export function settle(batch: Batch, finished: readonly Finished[], { isOnce = f
     const status = statusOf(outcome);
     if (status === 'ok' || status === 'changed') commitEffects(batch, job, outcome, owners);
     if (register !== undefined) {
-      const stored = outcome.registered ?? registered(outcome);
+      const stored = outcome.registeredValue ?? registeredValue(outcome);
       for (const name of owners) run.project.variables.store(name).runtime.set(register, stored);
     }
     hasFailure = count(batch, job, outcome) || hasFailure;
   }
   if (!hasFailure || settings.strategy !== 'linear') return;
-  // A failure of today cannot take back what other hosts had finished before the run was resumed.
+  // A new failure must not stop hosts that are still replaying tasks which they finished before the run was resumed.
   const isNew = finished.some(({ job }) => !job.isReplayed);
-  if (isFatal) hostStates.failAll(hostStates.hosts.filter((host) => !(isNew && run.replay.isAhead(host))));
+  if (isFatal) hostStates.failAll(hostStates.hosts.filter((host) => !(isNew && run.replay.isReplaying(host))));
   if (
     batch.ending !== 'playbook' &&
-    (hostStates.doomedCount / batch.size) * 100 > (settings.maxFailPercentage ?? 100)
+    (hostStates.failedCount / batch.size) * 100 > (settings.maxFailPercentage ?? 100)
   ) {
     // The hosts still run their `always` sections and forced handlers.
     hostStates.failAll(hostStates.hosts);
@@ -89,8 +93,8 @@ export function settle(batch: Batch, finished: readonly Finished[], { isOnce = f
   }
 }
 
-/** Updates the recap and `HostStates`, and says whether the host has failed. */
-function count(batch: Batch, job: Job, outcome: Outcome): boolean {
+/** Updates the recap and `HostStates`. Returns whether the host has failed. */
+function count(batch: Batch, job: Job, outcome: TaskOutcome): boolean {
   const { hostStates, run } = batch;
   const { host, leaf } = job;
   const status = statusOf(outcome);
@@ -103,7 +107,7 @@ function count(batch: Batch, job: Job, outcome: Outcome): boolean {
     run.stats.count(host.name, 'ok', 'ignored', ...changed);
   } else if (status === 'unreachable') {
     run.stats.count(host.name, 'unreachable');
-    hostStates.lose(host);
+    hostStates.markUnreachable(host);
   } else if (status === 'failed') {
     fail(batch, job, outcome);
   } else if (leaf.kind !== 'include') {
@@ -112,18 +116,24 @@ function count(batch: Batch, job: Job, outcome: Outcome): boolean {
   return !outcome.isIgnored && (status === 'failed' || status === 'unreachable');
 }
 
-function fail({ hostStates, run }: Batch, job: Job, outcome: Outcome): void {
-  const fate = hostStates.fail(job.host, { canRescue: !run.isHalted });
-  run.stats.count(job.host.name, fate);
-  if (fate === 'failed') return;
+function fail({ hostStates, run }: Batch, job: Job, outcome: TaskOutcome): void {
+  const verdict = hostStates.fail(job.host, { canRescue: !run.isHalted });
+  run.stats.count(job.host.name, verdict);
+  if (verdict === 'failed') return;
   run.project.variables
     .store(job.host.name)
-    .runtime.set('ansible_failed_task', describe(job, outcome))
+    .runtime.set('ansible_failed_task', describeFailedTask(job, outcome))
     .set('ansible_failed_result', outcome.result);
 }
 
-/** Keywords are as they are written, and so are the arguments where they were not rendered. */
-function describe({ leaf: { action, args, context, loop, register }, info }: Job, outcome: Outcome): Dict {
+/**
+ * The value of `ansible_failed_task`. Keywords are unrendered, and so are the arguments if the task failed before
+ * rendering them.
+ */
+function describeFailedTask(
+  { leaf: { action, args, context, loop, register }, info }: Job,
+  outcome: TaskOutcome,
+): Dict {
   const unset = (name: string): Value =>
     ['become', 'ignore_errors', 'no_log', 'run_once'].includes(name) ? false : null;
   const keywords = NEAREST_KEYWORDS.map((name) => [name, asWritten(context.keywords[name]?.[0] ?? unset(name))]);

@@ -4,7 +4,7 @@ import { leavesOf, type Playbook } from '../../playbook/index.js';
 import { asWritten, type Raw, repr } from '../../values/index.js';
 import type { Project } from '../project/project.js';
 
-/** What all the slices of one run have in common, by the names that `tsible-merge` shows when they differ. */
+/** What all slices of one run must have in common. `tsible-merge` shows these keys when they differ. */
 export function describeRun(
   { variables, tags, options }: Project,
   playbooks: readonly Playbook[],
@@ -30,7 +30,7 @@ export function describeRun(
   };
 }
 
-/** Sixteen bits tell runs apart, and are too few to confirm a guess at a password among the values. */
+/** Sixteen bits are enough to tell runs apart, and too few to confirm a guessed password among the values. */
 function shortDigest(raw: Raw): string {
   return createHash('sha256')
     .update(repr(asWritten(raw)))

@@ -23,7 +23,7 @@ export interface RunOptions extends Passwords {
   readonly splitPlays?: readonly (SplitPlay | undefined)[] | undefined;
 }
 
-/** What lasts from the first play of a run to its last. */
+/** The state that lasts for a whole run. */
 export class RunState {
   readonly emit: EventListener;
   readonly connections: Connections;
@@ -33,16 +33,16 @@ export class RunState {
   /** Hosts that take no part in later plays. The exit code comes from these, never from the counters. */
   readonly failed = new Set<string>();
   readonly unreachable = new Set<string>();
-  /** Held around one task on one host, and never across an include. */
+  /** A slot is held for one task on one host, and never across an include. */
   readonly forks: LimitFunction;
-  /** What `add_host` and `group_by` did, to be done again after the inventory is refreshed. */
+  /** The effects of `add_host` and `group_by`, which are applied again after `refresh_inventory`. */
   readonly inventoryEffects: { readonly effect: Effect; readonly host: string }[] = [];
   /** Modules that `poll: 0` left running on the controller. The playbook waits for them before its recap. */
   readonly background: Promise<void>[] = [];
   /** By host name, the connection that its last task without `delegate_to` used. */
   readonly ownConnections = new Map<string, ConnectionSettings>();
-  /** Hosts whose shell has been started ahead of need. */
-  readonly warmed = new Set<string>();
+  /** Hosts that have been connected to ahead of need. */
+  readonly connectedAhead = new Set<string>();
   startAtTask: string | undefined;
   isStepping: boolean;
   #hasError = false;
@@ -82,7 +82,7 @@ export class RunState {
     return this.#hasError || this.stopSignal.aborted;
   }
 
-  isOut(host: string): boolean {
+  hasLeftRun(host: string): boolean {
     return this.failed.has(host) || this.unreachable.has(host);
   }
 
@@ -95,7 +95,7 @@ export class RunState {
     return ++this.#taskCount;
   }
 
-  /** Like `Promise.all`, but after an error it lets the work in flight end, so that none is left half done. */
+  /** Like `Promise.all`, but after an error it waits for the running work, so that none is left half done. */
   async forEach<T, R>(items: readonly T[], work: (item: T) => Promise<R>): Promise<R[]> {
     const running = items.map((item) =>
       work(item).catch((error: unknown) => {

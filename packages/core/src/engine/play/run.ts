@@ -32,7 +32,7 @@ export async function runPlaybooks(
       project.tags,
     ),
   );
-  const description = project.share && describeRun(project, playbooks, options.startAtTask);
+  const description = project.sliceHosts && describeRun(project, playbooks, options.startAtTask);
   try {
     for (const playbook of playbooks) {
       if (playbook !== playbooks[0]) refuseIfChanged(playbook);
@@ -47,7 +47,10 @@ export async function runPlaybooks(
   return { exitCode: exitCodeOf(run), hosts: run.stats.hosts() };
 }
 
-/** All playbooks are loaded before the first runs, so one that an earlier playbook has rewritten would run as it was. */
+/**
+ * All playbooks are loaded before the first one runs. If an earlier playbook rewrites a later one, the stale version
+ * must not run.
+ */
 function refuseIfChanged(playbook: Playbook): void {
   const [path] = playbook.changedFiles?.() ?? [];
   if (path === undefined) return;
@@ -80,7 +83,7 @@ async function runPlaybook(
   run.emit({ type: 'recap', hosts: run.stats.hosts(), customStats: new Map(run.stats.custom) });
 }
 
-/** An interruption may break off a question or a lookup. The run still ends with its recap. */
+/** Ignores the error of a prompt or lookup that an interrupt aborted, so that the run still ends with its recap. */
 function unlessInterrupted({ stopSignal, signal }: RunState, error: unknown): void {
   if (!signal.aborted && !(stopSignal.aborted && error === stopSignal.reason)) throw error;
 }

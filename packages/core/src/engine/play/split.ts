@@ -1,14 +1,14 @@
-// Slices run apart and do not wait for each other. What Ansible applies to all of a play's hosts at once, such as
-// `run_once` or `serial`, is therefore refused in a play that has hosts in several, unless it is known to be safe.
+// Slices run independently and do not wait for each other. Keywords that apply to all of a play's hosts at once, such
+// as `run_once` and `serial`, are therefore refused in a play that spans slices, unless they are known to be safe.
 import { type Position, TsibleError, UsageError } from '../../errors/index.js';
 import type { Leaf } from '../../playbook/index.js';
 import { toText, type Value } from '../../values/index.js';
 import type { PlaySettings } from './play-settings.js';
 
-/** The variable by which a playbook says what it means in slices. */
+/** The variable with which a playbook chooses how such a keyword applies to slices. */
 export const SLICES_VARIABLE = 'tsible_slices';
 
-/** Something applies in `each` slice by itself, or only in the `one` that has the play's first host. */
+/** The keyword applies in `each` slice separately, or only in the `one` that has the play's first host. */
 export type SliceChoice = 'each' | 'one';
 
 /** A play whose hosts are in several slices. */
@@ -20,7 +20,7 @@ export interface SplitPlay {
   readonly safeTasks: ReadonlyMap<string, SliceChoice>;
 }
 
-/** The keywords of a task that reach across hosts. */
+/** The task keywords that depend on other hosts. */
 export interface TaskKeywords {
   readonly runsOnce: boolean;
   readonly isFatal: boolean;

@@ -3,7 +3,7 @@ import { compareText, Dict, Float, magnitude, mergeValues, type Value } from '..
 
 type Counts = { -readonly [K in keyof HostCounts]: number };
 
-/** The recap's counters, and what `set_stats` has gathered. */
+/** The recap's counters, and the values from `set_stats`. */
 export class Stats {
   readonly #hosts = new Map<string, Counts>();
   readonly custom = new Map<string, Dict>();
@@ -40,7 +40,7 @@ export class Stats {
   }
 }
 
-/** Values of unlike types cannot be added, and the earlier one stays. */
+/** Values of different types cannot be added, so the earlier one is kept. */
 function add(total: Value | undefined, value: Value): Value {
   if (total === undefined) return value;
   if (typeof total === 'string' && typeof value === 'string') return total + value;

@@ -7,7 +7,7 @@ import { asWritten, Dict, mergeVariables, type Raw, Template, type Value, writte
 import { Evaluator } from '../task/evaluator.js';
 import { executeJob, type Perform } from '../task/execute.js';
 import { type Job, startJob } from '../task/job.js';
-import { failure, type Outcome } from '../task/outcome.js';
+import { failure, type TaskOutcome } from '../task/outcome.js';
 import type { Batch } from './batch.js';
 import type { StepHosts } from './checkpoints.js';
 import { readSliceChoice, runsInThisSlice, SLICES_VARIABLE } from './split.js';
@@ -16,7 +16,7 @@ import { readSliceChoice, runsInThisSlice, SLICES_VARIABLE } from './split.js';
 export interface StepPlan extends StepHosts {
   readonly info: TaskInfo;
   readonly module: Job['module'];
-  /** One host takes it for all. */
+  /** One host runs the step on behalf of all. */
   readonly isShared: boolean;
   readonly isOnce: boolean;
   /** A failure on one host fails them all. */
@@ -24,8 +24,11 @@ export interface StepPlan extends StepHosts {
   readonly throttle: number;
 }
 
-/** Plans a step and emits its start. There is no plan for one that is declined under `--step`, or left to another slice. */
-export async function announce(
+/**
+ * Plans a step and emits its start. Returns undefined if the step is declined under `--step`, or belongs to another
+ * slice.
+ */
+export async function planStep(
   batch: Batch,
   leaf: Leaf,
   hosts: readonly InventoryHost[],
@@ -36,7 +39,8 @@ export async function announce(
   const { run, settings } = batch;
   const { project } = run;
   const evaluator = await Evaluator.open(batch.runtime, leaf, first);
-  // A keyword that cannot be rendered must not fail a task that `when` skips. For one that runs, it is rendered again.
+  // A keyword that cannot be rendered must not fail a task that `when` skips. If the task runs, the keyword is rendered
+  // again.
   const keyword = <T>(name: NearestKeyword, read: (value: Value) => T): Promise<T | undefined> =>
     evaluator.keyword(name, read).catch((error: unknown) => {
       if (error instanceof TsibleError) return undefined;
@@ -90,14 +94,14 @@ export async function announce(
   };
 }
 
-/** One host's part of a step: `perform` for each of its items, or the outcome that the journal has. */
-export async function takeStep(
+/** Runs a step on one host: calls `perform` for each item, or returns the outcome from the journal. */
+export async function runStepOn(
   { runtime, run }: Batch,
   leaf: Leaf,
   host: InventoryHost,
   { info, module, recorded, isShared }: StepPlan,
   perform: Perform,
-): Promise<{ job: Job; outcome: Outcome }> {
+): Promise<{ job: Job; outcome: TaskOutcome }> {
   const job = startJob({ runtime, leaf, host, info, module, isShared, isReplayed: recorded.has(host) });
   try {
     const outcome =

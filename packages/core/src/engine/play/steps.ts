@@ -9,10 +9,10 @@ import { runTask } from './task.js';
 export async function runSteps(batch: Batch, steps: readonly Step[], hosts: readonly InventoryHost[]): Promise<void> {
   let present = hosts;
   for (const [index, step] of steps.entries()) {
-    present = batch.hostStates.withoutLost(present, (missed) => [...missed, ...steps.slice(index)]);
-    const due = batch.hostStates.due(present);
-    if (due.length === 0 || batch.run.isHalted) return;
-    await runStep(batch, step, due);
+    present = batch.hostStates.withoutUnreachable(present, (missed) => [...missed, ...steps.slice(index)]);
+    const runnable = batch.hostStates.runnable(present);
+    if (runnable.length === 0 || batch.run.isHalted) return;
+    await runStep(batch, step, runnable);
   }
 }
 
@@ -25,11 +25,11 @@ async function runStep(batch: Batch, step: Step, hosts: readonly InventoryHost[]
       return flushHandlers(batch, hosts);
     case 'role':
       await runSteps(batch, step.body, hosts);
-      for (const host of batch.hostStates.withoutLost(hosts, (body) => [{ ...step, body }]))
+      for (const host of batch.hostStates.withoutUnreachable(hosts, (body) => [{ ...step, body }]))
         batch.hostStates.finishRole(host, step.role);
       return;
     default:
-      return runLeaf(batch, step, batch.hostStates.admit(hosts, step));
+      return runLeaf(batch, step, batch.hostStates.eligibleFor(hosts, step));
   }
 }
 
@@ -53,16 +53,19 @@ async function runBlock(batch: Batch, block: Block, hosts: readonly InventoryHos
   const rescue = hasSelectedTask(block.rescue, batch.run.project.tags) ? block.rescue : [];
   const runBody = (): Promise<void> => runSteps(batch, body, hosts);
   const failed = rescue.length === 0 ? await runBody().then(() => []) : await hostStates.catchFailures(hosts, runBody);
-  const afterBody = hostStates.withoutLost(hosts, (missed) => [{ ...block, body: missed }]);
+  const afterBody = hostStates.withoutUnreachable(hosts, (missed) => [{ ...block, body: missed }]);
   if (rescue.length > 0) await batch.run.recorder.within('rescue', failed, () => runSteps(batch, rescue, failed));
-  const present = hostStates.withoutLost(afterBody, (missed) => [{ ...block, body: missed, rescue: [] }]);
+  const present = hostStates.withoutUnreachable(afterBody, (missed) => [{ ...block, body: missed, rescue: [] }]);
   if (always.length === 0) return;
   const failing = hostStates.takeFailing(present);
   await runSteps(batch, always, present);
   hostStates.resumeFailing(failing);
 }
 
-/** In the order of definition. A handler that notifies a later one runs it in this flush, an earlier one in the next. */
+/**
+ * Runs handlers in order of definition. If one notifies a later handler, that runs in this flush. An earlier one runs
+ * in the next.
+ */
 async function flushHandlers(batch: Batch, hosts: readonly InventoryHost[]): Promise<void> {
   const { hostStates } = batch;
   if (!hosts.some((host) => hostStates.hasNotifications(host))) return;
@@ -71,10 +74,10 @@ async function flushHandlers(batch: Batch, hosts: readonly InventoryHost[]): Pro
     const index = await batch.handlers.index();
     end ??= index.size;
     hostStates.resolveNotifications(hosts, (notification) => index.find(notification));
-    const due = hostStates.due(hosts);
-    const next = index.firstOf(hostStates.notifiedBy(due), from, end);
+    const runnable = hostStates.runnable(hosts);
+    const next = index.firstOf(hostStates.notifiedBy(runnable), from, end);
     if (next === undefined) return;
-    await runSteps(batch, [next.handler], hostStates.takeNotified(due, next.handler));
+    await runSteps(batch, [next.handler], hostStates.takeNotified(runnable, next.handler));
     from = next.place + 1;
   }
 }

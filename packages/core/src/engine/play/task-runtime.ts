@@ -23,12 +23,15 @@ export function createTaskRuntime(run: RunState, hostStates: HostStates, batch: 
     pause: (ms) => sleep(ms, undefined, { signal: stopSignal }).catch(() => stopSignal.throwIfAborted()),
     keepInBackground: (job, work) => void run.background.push(superviseJob(run, batch.play, job, work)),
     hasChanged: (host) => run.stats.hasChanged(host.name),
-    isOut: (host) => run.isOut(host),
+    hasLeftRun: (host) => run.hasLeftRun(host),
     wouldRescue: (host) => hostStates.wouldRescue(host),
   };
 }
 
-/** Ansible's job would outlive a lost link. This one cannot, so its host counts as unreachable and the run is not green. */
+/**
+ * In Ansible the job would survive a lost connection. Here it cannot, so its host counts as unreachable and the run
+ * fails.
+ */
 async function superviseJob(
   run: RunState,
   play: Play,

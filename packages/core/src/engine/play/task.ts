@@ -4,17 +4,17 @@ import type { Task } from '../../playbook/index.js';
 import { attemptUntilDone } from '../task/attempt.js';
 import type { Perform } from '../task/execute.js';
 import type { Batch } from './batch.js';
-import { warmConnections } from './connect-ahead.js';
-import { type Finished, lightened, reportOutcome, settle } from './results.js';
-import { announce, takeStep } from './step-plan.js';
+import { connectAhead } from './connect-ahead.js';
+import { commitResults, type Finished, reportOutcome, withoutUnusedResult } from './results.js';
+import { planStep, runStepOn } from './step-plan.js';
 
 /** Runs one task on its hosts, as many at once as `forks` and `throttle` allow. */
 export async function runTask(batch: Batch, task: Task, hosts: readonly InventoryHost[]): Promise<void> {
   const { run } = batch;
-  const plan = await announce(batch, task, hosts);
+  const plan = await planStep(batch, task, hosts);
   if (plan === undefined) return;
   if (plan.throttle === 0)
-    await warmConnections(
+    await connectAhead(
       batch,
       task,
       plan.hosts.filter((host) => !plan.recorded.has(host)),
@@ -25,11 +25,11 @@ export async function runTask(batch: Batch, task: Task, hosts: readonly Inventor
     await run.options.pace();
     if (run.isHalted) return [];
     if (!plan.recorded.has(host)) run.emit({ type: 'host-start', task: plan.info, host: host.name });
-    const finished = await takeStep(batch, task, host, plan, perform);
+    const finished = await runStepOn(batch, task, host, plan, perform);
     if (finished.job.ownConnection !== undefined) run.ownConnections.set(host.name, finished.job.ownConnection);
     run.recorder.finish(finished.job, finished.outcome);
     await reportOutcome(batch, finished);
-    return [lightened(finished)];
+    return [withoutUnusedResult(finished)];
   };
 
   const throttle = throttleOf(batch, task, plan.throttle);
@@ -38,10 +38,13 @@ export async function runTask(batch: Batch, task: Task, hosts: readonly Inventor
     return throttle === undefined ? inFork() : throttle(inFork);
   });
   discardShellsAfterChange(batch, finished.flat(), hosts);
-  settle(batch, finished.flat(), plan);
+  commitResults(batch, finished.flat(), plan);
 }
 
-/** A delegated task often acts on its own host from outside, so that host's shells go too. So do all after a `pause`. */
+/**
+ * A delegated task often changes its own host from outside, so that host's shells are discarded too. After a `pause`,
+ * those of all hosts are.
+ */
 function discardShellsAfterChange(
   { run }: Batch,
   finished: readonly Finished[],
@@ -51,7 +54,7 @@ function discardShellsAfterChange(
   if (jobs.length === 0) return;
   const isForAll = jobs.some(({ module }) => module?.firstHostOnly);
   const names = (isForAll ? hosts : jobs.map(({ host }) => host)).map(({ name }) => name);
-  for (const name of names) run.warmed.delete(name);
+  for (const name of names) run.connectedAhead.delete(name);
   run.connections.discardShells([
     ...jobs.flatMap((job) => [...(job.changedConnections?.values() ?? [])]),
     ...names.flatMap((name) => run.ownConnections.get(name) ?? []),

@@ -2,16 +2,16 @@ import type { NotInstalled, TsibleError } from '../../errors/index.js';
 import { type Fault, faultOf } from '../../events/index.js';
 import { compareText } from '../../values/index.js';
 
-/** An error fails when it is reached. A warning may, or is a form that today's Ansible refuses. */
+/** An error fails the run when it is reached. A warning may fail it, or is syntax that current Ansible refuses. */
 export type Severity = 'error' | 'warning';
 
 export interface Finding extends Fault {
   readonly severity: Severity;
-  /** Where it depends on the host: those for which it holds. */
+  /** The hosts to which the finding applies. Empty if it does not depend on the host. */
   readonly hosts: readonly string[];
 }
 
-/** Each fault once, however many plays, includes and hosts lead to it. */
+/** Collects each finding once, however many plays, includes and hosts lead to it. */
 export class Findings {
   readonly #found = new Map<string, Fault & { severity: Severity; readonly hosts: Set<string> }>();
   readonly #notInstalled = { collection: new Set<string>(), role: new Set<string>() };

@@ -7,55 +7,55 @@ import { Handlers } from '../play/handlers.js';
 import { playHeading, playSettings } from '../play/play-settings.js';
 import type { Project } from '../project/project.js';
 import type { Findings } from './findings.js';
-import { HostCheck, type Inquiry, severityOf } from './host-check.js';
-import { Unknowns } from './run-time-variables.js';
-import { judgeTask } from './task-check.js';
-import { Tally } from './task-support.js';
-import { TemplateJudge, templatesIn, type Verdict } from './templates.js';
-import type { Kind, Reach, Visit } from './visit.js';
-import { Walk } from './walk.js';
+import { HostCheck, type PreflightContext, severityOf } from './host-check.js';
+import { RunTimeVariables } from './run-time-variables.js';
+import { checkTask } from './task-check.js';
+import { SupportSummary } from './task-support.js';
+import { TemplateChecker, type TemplateReport, templatesIn } from './templates.js';
+import type { Reach, SimilarHosts, Visit } from './visit.js';
+import { PlayWalker } from './walk.js';
 
-/** Finds what would fail in a run, without running anything. The project must be inert. */
+/** Finds what would fail in a run, without running anything. The project must be opened with `isInert`. */
 export async function preflight(
   project: Project,
   sources: readonly (string | Value[])[],
   findings: Findings,
-): Promise<Tally> {
+): Promise<SupportSummary> {
   const run = new Preflight(project, findings);
   for (const source of sources) await run.walk(source);
   return run.conclude();
 }
 
-class Preflight implements Inquiry {
-  readonly unknowns: Unknowns;
-  readonly judge: TemplateJudge;
-  readonly #walk: Walk;
-  readonly #tally = new Tally();
+class Preflight implements PreflightContext {
+  readonly runTimeVariables: RunTimeVariables;
+  readonly templates: TemplateChecker;
+  readonly #walker: PlayWalker;
+  readonly #support = new SupportSummary();
   readonly #environments = new Map<Play, LoadEnvironment>();
-  /** By their own keywords, which a play has before it is loaded whole. */
+  /** Plays that could not be fully loaded. They are keyed by their keywords, which exist before loading ends. */
   readonly #incomplete = new Set<Dict<Raw>>();
-  /** Faults of loading an include, whose weight depends on whether it is reached. */
+  /** Errors from loading an include. Their severity depends on whether the include is reached. */
   readonly #loadFaults: { readonly error: TsibleError; readonly include: Visit }[] = [];
-  readonly #reaches = new Map<Visit['leaf'], Map<Kind | undefined, Reach>>();
+  readonly #reaches = new Map<Visit['leaf'], Map<SimilarHosts | undefined, Reach>>();
 
   constructor(
     readonly project: Project,
     readonly findings: Findings,
   ) {
-    this.unknowns = new Unknowns(project.loader, project.variables.extraVars);
-    this.judge = new TemplateJudge(project);
-    this.#walk = new Walk(project, this.unknowns);
+    this.runTimeVariables = new RunTimeVariables(project.loader, project.variables.extraVars);
+    this.templates = new TemplateChecker(project);
+    this.#walker = new PlayWalker(project, this.runTimeVariables);
   }
 
   get visits(): readonly Visit[] {
-    return this.#walk.visits;
+    return this.#walker.visits;
   }
 
   readonly isIncomplete = ({ play }: Visit): boolean => this.#incomplete.has(play.keywords);
 
   async walk(source: string | Value[]): Promise<void> {
     const { project } = this;
-    // Modules and lookups are judged with their tasks, which so stay in the play.
+    // Missing modules and lookups do not stop the loading here. They are reported with their tasks.
     const lenient = { recover: this.#recover, checkModule: async () => {}, hasLookup: async () => true };
     const playbook: Playbook | undefined = await project
       .loadPlaybook(source, lenient)
@@ -66,11 +66,11 @@ class Preflight implements Inquiry {
     };
     for (const play of playbook?.plays ?? []) {
       this.#environments.set(play, env);
-      await this.#walk.play(play, await this.#kindsOf(play), env);
+      await this.#walker.play(play, await this.#hostSetsOf(play), env);
     }
   }
 
-  async conclude(): Promise<Tally> {
+  async conclude(): Promise<SupportSummary> {
     for (const visit of this.visits) await this.#check(visit);
     for (const { error, include } of this.#loadFaults) {
       const reach = this.#bestReach(include);
@@ -80,42 +80,42 @@ class Preflight implements Inquiry {
     }
     for (const play of this.#environments.keys()) await this.#checkHandlers(play);
     await this.#checkVariables();
-    for (const visit of this.#walk.unfollowed)
-      if (this.#bestReach(visit) !== 'never') this.#tally.noteUnfollowed(visit.leaf);
-    return this.#tally;
+    for (const visit of this.#walker.unfollowed)
+      if (this.#bestReach(visit) !== 'never') this.#support.noteUnfollowed(visit.leaf);
+    return this.#support;
   }
 
   readonly #recover = (error: unknown, play?: PlayHead, entry?: Raw): void => {
     if (!(error instanceof TsibleError)) throw error;
-    const include = this.#walk.loading;
+    const include = this.#walker.loading;
     if (include === undefined) this.findings.add('error', error);
     else this.#loadFaults.push({ error, include });
     if (play !== undefined && ['role-missing', 'yaml-syntax'].includes(error.code)) this.#incomplete.add(play.keywords);
     if (entry === undefined) return;
-    this.unknowns.add(writtenText(entry).match(/\w+/g) ?? []);
-    this.#tally.note(String(error.position), { isBroken: true, foreign: [] });
+    this.runTimeVariables.add(writtenText(entry).match(/\w+/g) ?? []);
+    this.#support.note(String(error.position), { hasError: true, needsBridge: [] });
   };
 
-  /** A play whose pattern is known only in a run has no hosts here. */
-  async #kindsOf(play: Play): Promise<Kind[]> {
+  /** Groups the play's hosts into sets of similar ones. There are none if the pattern is known only at run time. */
+  async #hostSetsOf(play: Play): Promise<SimilarHosts[]> {
     const { project } = this;
-    const kinds = new Map<string, Kind & { names: string[] }>();
+    const hostSets = new Map<string, SimilarHosts & { names: string[] }>();
     const patterns = await this.#patternsOf(play);
     for (const host of patterns.length === 0
       ? []
-      : project.selection.hosts(patterns, { isQuiet: this.unknowns.changesInventory })) {
+      : project.selection.hosts(patterns, { isQuiet: this.runTimeVariables.changesInventory })) {
       try {
         const layers = inventoryLayers({ world: project.variables, directory: play.directory }, host);
         const key = JSON.stringify([
           project.inventory.groupsOf(host).map(({ name }) => name),
           layers.flatMap((layer) => layer.keys().map(toText)),
         ]);
-        if (kinds.get(key)?.names.push(host.name) === undefined) kinds.set(key, { host, names: [host.name] });
+        if (hostSets.get(key)?.names.push(host.name) === undefined) hostSets.set(key, { host, names: [host.name] });
       } catch (error) {
         this.#recover(error);
       }
     }
-    return [...kinds.values()];
+    return [...hostSets.values()];
   }
 
   async #patternsOf(play: Play): Promise<readonly string[]> {
@@ -141,45 +141,47 @@ class Preflight implements Inquiry {
   async #check(visit: Visit): Promise<void> {
     const { leaf, play, parent } = visit;
     const checks: HostCheck[] = [];
-    const reaches = this.#reaches.get(leaf) ?? new Map<Kind | undefined, Reach>();
+    const reaches = this.#reaches.get(leaf) ?? new Map<SimilarHosts | undefined, Reach>();
     this.#reaches.set(leaf, reaches);
-    for (const kind of visit.kinds.length > 0 ? visit.kinds : [undefined]) {
-      const check = await HostCheck.of(this, visit, kind).catch((error: unknown) => void this.#recover(error));
+    for (const hostSet of visit.hostSets.length > 0 ? visit.hostSets : [undefined]) {
+      const check = await HostCheck.of(this, visit, hostSet).catch((error: unknown) => void this.#recover(error));
       reaches.set(
-        kind,
-        (await check?.run(parent === undefined ? 'sure' : (this.#reaches.get(parent.leaf)?.get(kind) ?? 'perhaps'))) ??
-          'perhaps',
+        hostSet,
+        (await check?.run(
+          parent === undefined ? 'sure' : (this.#reaches.get(parent.leaf)?.get(hostSet) ?? 'perhaps'),
+        )) ?? 'perhaps',
       );
       if (check !== undefined) checks.push(check);
     }
     const env = this.#environments.get(play);
-    const task = env && (await judgeTask(this.project, visit, this.judge, env));
-    const verdicts = [...(task === undefined ? [] : [task]), ...checks.flatMap((check) => check.verdicts)];
+    const task = env && (await checkTask(this.project, visit, this.templates, env));
+    const reports = [...(task === undefined ? [] : [task]), ...checks.flatMap((check) => check.reports)];
     const severity = this.#bestReach(visit) === 'never' ? 'warning' : severityOf(visit);
-    // A module is looked for when its file is loaded. One that is not misspelt, only not installed, may be for other systems.
+    // A module is resolved when its file is loaded. One that is not installed, in an include that may not be reached,
+    // may be meant for other systems.
     const loading = parent === undefined ? 'sure' : this.#bestReach(parent);
-    const isSpared = loading === 'never' || (loading === 'perhaps' && (task?.foreign.length ?? 0) > 0);
-    for (const error of task?.unreachable ?? []) this.findings.add(isSpared ? 'warning' : 'error', error);
-    for (const verdict of verdicts) this.#report(verdict, severity);
-    const isBroken =
-      (task?.unreachable.length ?? 0) > 0 ||
-      verdicts.some(({ faults }) => faults.length > 0) ||
-      checks.some((check) => check.isBroken);
-    this.#tally.note(String(leaf.position ?? this.visits.indexOf(visit)), {
-      isBroken,
-      foreign: verdicts.flatMap(({ foreign }) => foreign),
+    const isOnlyWarning = loading === 'never' || (loading === 'perhaps' && (task?.needsBridge.length ?? 0) > 0);
+    for (const error of task?.notFound ?? []) this.findings.add(isOnlyWarning ? 'warning' : 'error', error);
+    for (const report of reports) this.#report(report, severity);
+    const hasError =
+      (task?.notFound.length ?? 0) > 0 ||
+      reports.some(({ faults }) => faults.length > 0) ||
+      checks.some((check) => check.hasError);
+    this.#support.note(String(leaf.position ?? this.visits.indexOf(visit)), {
+      hasError,
+      needsBridge: reports.flatMap(({ needsBridge }) => needsBridge),
     });
   }
 
-  #report({ faults, warnings }: Pick<Verdict, 'faults' | 'warnings'>, severity: 'error' | 'warning'): void {
+  #report({ faults, warnings }: Pick<TemplateReport, 'faults' | 'warnings'>, severity: 'error' | 'warning'): void {
     for (const error of faults) this.findings.add(severity, error);
     for (const error of warnings) this.findings.add('warning', error);
   }
 
-  #bestReach({ leaf, kinds, isLeftOut }: Visit): Reach {
+  #bestReach({ leaf, hostSets, isLeftOut }: Visit): Reach {
     if (isLeftOut) return 'never';
-    const reaches = (kinds.length > 0 ? kinds : [undefined]).map(
-      (kind) => this.#reaches.get(leaf)?.get(kind) ?? 'perhaps',
+    const reaches = (hostSets.length > 0 ? hostSets : [undefined]).map(
+      (hostSet) => this.#reaches.get(leaf)?.get(hostSet) ?? 'perhaps',
     );
     return reaches.includes('sure') ? 'sure' : reaches.includes('perhaps') ? 'perhaps' : 'never';
   }
@@ -187,37 +189,39 @@ class Preflight implements Inquiry {
   async #checkHandlers(play: Play): Promise<void> {
     const handlers = new Handlers(this.project, play);
     const own = (visit: Visit): boolean => visit.play === play;
-    const isInDoubt =
+    const isUncertain =
       this.#incomplete.has(play.keywords) ||
-      this.#walk.unfollowed.some(
+      this.#walker.unfollowed.some(
         (visit) =>
-          own(visit) && visit.leaf.kind === 'include' && (visit.leaf.of === 'role' || this.unknowns.mayAddRoles),
+          own(visit) &&
+          visit.leaf.kind === 'include' &&
+          (visit.leaf.of === 'role' || this.runTimeVariables.mayAddRoles),
       ) ||
       templatesIn(play.handlers.flat().flatMap(({ name, listen }) => [name ?? null, ...listen])).length > 0;
     for (const visit of this.visits.filter(own)) {
       const names = [visit.leaf.context.keywords.notify?.[0] ?? []].flat().filter((name) => typeof name === 'string');
-      // A handler is looked for only when a change notifies it.
+      // A missing handler is an error only if the task reports a change.
       const neverChanges = visit.leaf.kind === 'task' && visit.leaf.changedWhen.includes(false);
       for (const name of visit.leaf.kind === 'task' && this.#bestReach(visit) !== 'never' ? names : [])
         await handlers
           .check(name, visit.leaf.position)
           .catch((error: unknown) =>
             error instanceof TsibleError
-              ? this.findings.add(isInDoubt || neverChanges ? 'warning' : 'error', error)
+              ? this.findings.add(isUncertain || neverChanges ? 'warning' : 'error', error)
               : Promise.reject(error),
           );
     }
   }
 
-  /** A variable that no task is sure to read may still be broken. */
+  /** Checks the templates of all variables, including those that no task is certain to read. */
   async #checkVariables(): Promise<void> {
     const sets = new Set<Dict<Raw>>();
     for (const {
       play,
       leaf: { context },
-      kinds,
+      hostSets,
     } of this.visits) {
-      const ofHosts = kinds.flatMap(({ host }) =>
+      const ofHosts = hostSets.flatMap(({ host }) =>
         inventoryLayers({ world: this.project.variables, directory: play.directory }, host),
       );
       for (const set of [
@@ -230,6 +234,6 @@ class Preflight implements Inquiry {
       ])
         if (set !== undefined) sets.add(set);
     }
-    for (const template of templatesIn([...sets])) this.#report(await this.judge.code(template), 'warning');
+    for (const template of templatesIn([...sets])) this.#report(await this.templates.code(template), 'warning');
   }
 }

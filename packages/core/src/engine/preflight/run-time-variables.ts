@@ -4,22 +4,25 @@ import { isDirectory, isFile, type Loader, listDirectory } from '../../files/ind
 import type { Dict, Raw, Scope } from '../../values/index.js';
 
 const RUN_STATE = ['hostvars', 'vars', 'play_hosts', 'ansible_facts', 'role_names'];
-/** Gathered facts, and those that other modules of Ansible's own give. */
+/** Gathered facts, and those that other built-in modules return. */
 const FACTS =
   /^(?:ansible_|facter_|ohai_|getent_|discovered_|(?:services|packages|mount_points|aggregate_mounts|gather_subset|module_setup)$)/;
 const NOT_SEARCHED = /^(?:\.|(?:group_vars|host_vars|roles|collections|node_modules|templates|files)$)/;
 const DEEPEST_FOLDER = 3;
 const MAY_DEFINE = /\w+(?=["']?\s*[:=])|(?<=(?:register|_var|name):\s*["']?)\w+/g;
 
-/** What only the run itself will tell: the variables that tasks may set. To take a name for one only costs a finding. */
-export class Unknowns {
+/**
+ * The variables that tasks may set, whose values are known only at run time. Including too many is safe: it can only
+ * hide a finding.
+ */
+export class RunTimeVariables {
   readonly #names = new Set<string>();
   readonly #searched = new Set<string>();
-  /** Something may set variables whose names nothing shows. */
-  isOpen = false;
+  /** Something may set variables whose names cannot be known in advance. */
+  hasUnknownNames = false;
   /** Tasks add hosts or groups. */
   changesInventory = false;
-  /** A file that may be included brings in a role, and so its handlers. */
+  /** A file that may be included brings in a role, and with it handlers. */
   mayAddRoles = false;
 
   constructor(
@@ -31,7 +34,7 @@ export class Unknowns {
     for (const name of names) this.#names.add(name);
   }
 
-  /** All that the files in a folder might set, for tasks or variables whose file is chosen at run time. */
+  /** Adds every name that the files in a directory might set. Used when a file is chosen at run time. */
   search(folder: string, depth = 0): void {
     if (this.#searched.has(folder) || depth > DEEPEST_FOLDER) return;
     this.#searched.add(folder);
@@ -42,7 +45,7 @@ export class Unknowns {
     }
   }
 
-  /** Whether the value that the files give a variable may not be the one that a task will see. */
+  /** Whether a task may see another value than the one in the files. */
   has(name: string, scope: Scope): boolean {
     if (this.extraVars.has(name)) return false;
     if (this.#names.has(name) || RUN_STATE.includes(name)) return true;
@@ -50,12 +53,12 @@ export class Unknowns {
     return FACTS.test(name) && scope.get(name) === undefined;
   }
 
-  /** A scope in which a template fails as soon as it reads what is not known yet. */
+  /** Wraps a scope so that a template fails as soon as it reads a variable that is not known yet. */
   guard(scope: Scope): Scope {
     return {
       get: (name) => {
         const raw = this.has(name, scope) ? undefined : scope.get(name);
-        if (raw !== undefined || !(this.isOpen || this.has(name, scope))) return raw;
+        if (raw !== undefined || !(this.hasUnknownNames || this.has(name, scope))) return raw;
         throw new TsibleError('not-yet-known', `'${name}' is known only in a run.`);
       },
       names: () => scope.names(),
@@ -67,10 +70,10 @@ export class Unknowns {
       const text = this.loader.read(path).toString();
       this.add(text.match(MAY_DEFINE) ?? []);
       this.mayAddRoles ||= /\b(?:include|import)_role\b/.test(text);
-      this.isOpen ||= /\binclude_role\b/.test(text) && /\bpublic[:=] *(?:true|yes)/i.test(text);
+      this.hasUnknownNames ||= /\binclude_role\b/.test(text) && /\bpublic[:=] *(?:true|yes)/i.test(text);
     } catch (error) {
       if (!(error instanceof TsibleError)) throw error;
-      this.isOpen = true;
+      this.hasUnknownNames = true;
     }
   }
 }

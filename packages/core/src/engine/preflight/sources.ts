@@ -7,7 +7,7 @@ import { searchPathOf } from '../../vars/index.js';
 import type { Project } from '../project/project.js';
 import { argumentOf } from '../project/written-task.js';
 import { positionOfArgument } from '../task/arguments.js';
-import type { Foresight, Kind, Visit } from './visit.js';
+import type { SimilarHosts, StaticTaskView, Visit } from './visit.js';
 
 export type SourceFile = { readonly path: string } | { readonly name: string; readonly error: TsibleError };
 
@@ -15,7 +15,7 @@ export type SourceFile = { readonly path: string } | { readonly name: string; re
 export async function sourcesOf(
   project: Project,
   { leaf, play, module }: Visit,
-  sight: Foresight,
+  view: StaticTaskView,
   passes: readonly Dict[],
 ): Promise<SourceFile[]> {
   if (module?.controllerFile === undefined) return [];
@@ -23,7 +23,7 @@ export async function sourcesOf(
   const options = module.freeForm === undefined ? [option] : [option, FREE_FORM];
   const written = argumentOf(leaf, ...options);
   if (written === undefined || mayBeRemote(leaf)) return [];
-  const names = new Set(await Promise.all(passes.map((loopVars) => sight.render(written, loopVars))));
+  const names = new Set(await Promise.all(passes.map((loopVars) => view.render(written, loopVars))));
   return [...names].flatMap((value): SourceFile[] => {
     if (typeof value !== 'string' || value.includes('://')) return [];
     try {
@@ -55,33 +55,38 @@ function positionOfOption(leaf: Leaf, options: readonly string[]): Position | un
   return options.map((option) => positionOfArgument(leaf, option)).find(Boolean) ?? leaf.position;
 }
 
-/** Whether an earlier task is likely to write a file that is not there yet: one that acts on the controller, and names the file or has no fixed target. */
-export function mayBeMade(name: string, earlier: readonly Visit[]): boolean {
+/**
+ * Whether an earlier task probably creates the file: one that runs on the controller, and names the file or has a
+ * templated target.
+ */
+export function mayBeCreated(name: string, earlier: readonly Visit[]): boolean {
   const stem = basename(name.split(' ')[0] ?? '').replace(/\..*/, '');
-  return earlier.filter(actsHere).some((visit) => {
+  return earlier.filter(runsOnController).some((visit) => {
     const { leaf } = visit;
     const target = writtenText(argumentOf(leaf, 'dest', 'path', 'cmd', FREE_FORM) ?? '');
     return (
-      target !== '' && (target.includes(stem) || (name.startsWith('/') && target.includes('{{')) || isSentHere(visit))
+      target !== '' && (target.includes(stem) || (name.startsWith('/') && target.includes('{{')) || isDelegated(visit))
     );
   });
 }
 
 /** Whether a task may leave files on the controller that it does not name, as a build or a checkout does. */
-export function buildsHere(visit: Visit): boolean {
+export function mayCreateUnnamedFiles(visit: Visit): boolean {
   const { module } = visit;
-  // Nothing is known of a module that Ansible runs.
-  return (module === undefined || module.runsCommand === true || module.mayCreateFiles === true) && actsHere(visit);
+  // A bridged module declares no traits, so it might create anything.
+  return (
+    (module === undefined || module.runsCommand === true || module.mayCreateFiles === true) && runsOnController(visit)
+  );
 }
 
-function actsHere(visit: Visit): boolean {
-  const { leaf, kinds } = visit;
-  const isLocal = ({ host }: Kind): boolean =>
+function runsOnController(visit: Visit): boolean {
+  const { leaf, hostSets } = visit;
+  const isLocal = ({ host }: SimilarHosts): boolean =>
     host.implicit || /^(?:localhost|127\.0\.0\.1)$/.test(host.name) || host.vars.get('ansible_connection') === 'local';
-  return leaf.kind === 'task' && (isSentHere(visit) || kinds.some(isLocal));
+  return leaf.kind === 'task' && (isDelegated(visit) || hostSets.some(isLocal));
 }
 
-function isSentHere({ leaf, module }: Visit): boolean {
+function isDelegated({ leaf, module }: Visit): boolean {
   const { delegate_to, connection } = leaf.context.keywords;
   return (
     module?.writesOnController === true ||

@@ -6,49 +6,51 @@ import { Dict, Expression, mergeVariables, type Raw, Template, writtenText } fro
 import type { Project } from '../project/project.js';
 import { argumentOf, writtenArguments } from '../project/written-task.js';
 import { positionOfArgument } from '../task/arguments.js';
-import { type Code, type TemplateJudge, templatesIn, type Verdict } from './templates.js';
+import { type Code, type TemplateChecker, type TemplateReport, templatesIn } from './templates.js';
 import type { Visit } from './visit.js';
 
-/** What holds of a task on every host. */
-export interface TaskVerdict {
-  /** Its module or its `with_` lookup cannot be found, which stops a run before its first task. */
-  readonly unreachable: readonly TsibleError[];
+/** The findings for a task that do not depend on the host. */
+export interface TaskReport {
+  /** Errors for a module or `with_` lookup that cannot be found. They stop a run before its first task. */
+  readonly notFound: readonly TsibleError[];
   readonly faults: readonly TsibleError[];
   readonly warnings: readonly TsibleError[];
-  /** The modules and plugins for which it needs Ansible. */
-  readonly foreign: readonly string[];
+  /** The modules and plugins that need the bridge. */
+  readonly needsBridge: readonly string[];
 }
 
-export async function judgeTask(
+export async function checkTask(
   project: Project,
   visit: Visit,
-  judge: TemplateJudge,
+  templates: TemplateChecker,
   env: LoadEnvironment,
-): Promise<TaskVerdict> {
+): Promise<TaskReport> {
   const { leaf } = visit;
-  const verdicts = await Promise.all(codesOf(visit).map((code) => judge.code(code)));
+  const reports = await Promise.all(codesOf(visit).map((code) => templates.code(code)));
   const lookup = leaf.loop?.lookup;
-  const loop = await judge.plugins({
+  const loop = await templates.plugins({
     plugins: lookup === undefined ? [] : [{ kind: 'lookups', name: lookup, position: leaf.position, isCertain: true }],
     needs: [],
   });
-  const module = await judgeModule(project, leaf, env);
-  const all = (part: 'faults' | 'warnings'): TsibleError[] => [module, ...verdicts].flatMap((verdict) => verdict[part]);
+  const module = await checkModule(project, leaf, env);
+  const all = (part: 'faults' | 'warnings'): TsibleError[] => [module, ...reports].flatMap((report) => report[part]);
   return {
-    unreachable: [...module.unreachable, ...loop.faults],
+    notFound: [...module.notFound, ...loop.faults],
     faults: all('faults'),
     warnings: all('warnings'),
-    foreign: [module, loop, ...verdicts].flatMap(({ foreign }: Pick<Verdict, 'foreign'>) => foreign),
+    needsBridge: [module, loop, ...reports].flatMap(
+      ({ needsBridge }: Pick<TemplateReport, 'needsBridge'>) => needsBridge,
+    ),
   };
 }
 
-async function judgeModule(
+async function checkModule(
   { moduleFinder }: Project,
   leaf: Leaf,
   { collections }: LoadEnvironment,
-): Promise<TaskVerdict> {
-  const sound: TaskVerdict = { unreachable: [], faults: [], warnings: [], foreign: [] };
-  if (leaf.kind !== 'task' || leaf.action instanceof Template) return sound;
+): Promise<TaskReport> {
+  const clean: TaskReport = { notFound: [], faults: [], warnings: [], needsBridge: [] };
+  if (leaf.kind !== 'task' || leaf.action instanceof Template) return clean;
   const { action, context, position } = leaf;
   const named = await moduleFinder
     .require(action, {
@@ -59,11 +61,11 @@ async function judgeModule(
     .catch((error: unknown) => (error instanceof TsibleError ? error : Promise.reject(error)));
   if (named instanceof TsibleError) {
     const isMisspelt = moduleFinder.known(action) === undefined && !action.includes('.') && named.isMisspelt;
-    return { ...sound, unreachable: [named], foreign: isMisspelt ? [] : [action] };
+    return { ...clean, notFound: [named], needsBridge: isMisspelt ? [] : [action] };
   }
   const args = mergeVariables(writtenArguments(leaf));
   const module = await moduleFinder.forArguments(named, args as Dict);
-  if ('isBridged' in module) return { ...sound, foreign: [module.name] };
+  if ('isBridged' in module) return { ...clean, needsBridge: [module.name] };
   const isWhole = leaf.args.every((layer) => layer instanceof Dict) && context.moduleDefaults.length === 0;
   const errors = argumentFaults(module, args, isWhole).map(
     (error) =>
@@ -73,14 +75,14 @@ async function judgeModule(
       ) as TsibleError,
   );
   return {
-    ...sound,
+    ...clean,
     faults: errors.filter(({ code }) => code !== 'legacy-form'),
     warnings: errors.filter(({ code }) => code === 'legacy-form'),
-    foreign: errors.some(({ code }) => code === 'option-unimplemented') ? [module.name] : [],
+    needsBridge: errors.some(({ code }) => code === 'option-unimplemented') ? [module.name] : [],
   };
 }
 
-/** Every template and condition that the task renders or evaluates, its name aside. */
+/** Every template and condition that the task evaluates, except its name. */
 function codesOf(visit: Visit): Code[] {
   const { leaf } = visit;
   const { context, loop } = leaf;
@@ -98,7 +100,7 @@ function codesOf(visit: Visit): Code[] {
   return [...expressionsIn(conditions), ...argumentCodes(visit), ...templatesIn(rendered)];
 }
 
-/** Those that are evaluated whenever the task runs. */
+/** The templates and conditions in the task's arguments. */
 export function argumentCodes({ leaf, module }: Visit): Code[] {
   const option = module?.conditionsOption;
   if (option === undefined) return templatesIn([...leaf.args]);

@@ -1,22 +1,22 @@
 import type { Leaf } from '../../playbook/index.js';
 import { compareText } from '../../values/index.js';
 
-interface Entry {
-  readonly isBroken: boolean;
-  /** The modules and plugins for which it needs Ansible. */
-  readonly foreign: readonly string[];
+interface TaskSupport {
+  readonly hasError: boolean;
+  /** The modules and plugins that need the bridge. */
+  readonly needsBridge: readonly string[];
 }
 
-/** How each task would run. One that several plays or includes reach counts once, at its worst. */
-export class Tally {
-  readonly #tasks = new Map<string, Entry>();
+/** Counts how the tasks would run. A task that several plays or includes reach counts once, with its worst result. */
+export class SupportSummary {
+  readonly #tasks = new Map<string, TaskSupport>();
   readonly #unfollowed = new Map<string, Leaf>();
 
-  note(place: string, { isBroken, foreign }: Entry): void {
+  note(place: string, { hasError, needsBridge }: TaskSupport): void {
     const known = this.#tasks.get(place);
     this.#tasks.set(place, {
-      isBroken: isBroken || known?.isBroken === true,
-      foreign: [...new Set([...(known?.foreign ?? []), ...foreign])],
+      hasError: hasError || known?.hasError === true,
+      needsBridge: [...new Set([...(known?.needsBridge ?? []), ...needsBridge])],
     });
   }
 
@@ -29,13 +29,13 @@ export class Tally {
   }
 
   get counts(): { native: number; bridged: number; cannotRun: number } {
-    const sound = [...this.#tasks.values()].filter(({ isBroken }) => !isBroken);
-    const native = sound.filter(({ foreign }) => foreign.length === 0).length;
-    return { native, bridged: sound.length - native, cannotRun: this.#tasks.size - sound.length };
+    const runnable = [...this.#tasks.values()].filter(({ hasError }) => !hasError);
+    const native = runnable.filter(({ needsBridge }) => needsBridge.length === 0).length;
+    return { native, bridged: runnable.length - native, cannotRun: this.#tasks.size - runnable.length };
   }
 
-  /** The names for which Ansible is needed. */
-  get foreign(): string[] {
-    return [...new Set([...this.#tasks.values()].flatMap(({ foreign }) => foreign))].sort(compareText);
+  /** The modules and plugins that need the bridge. */
+  get needsBridge(): string[] {
+    return [...new Set([...this.#tasks.values()].flatMap(({ needsBridge }) => needsBridge))].sort(compareText);
   }
 }

@@ -5,14 +5,14 @@ import type { Project } from '../project/project.js';
 
 export type Code = Template | Expression;
 
-/** What is wrong with a template whatever its variables are, and what it needs. */
-export interface Verdict {
+/** What a template needs, and the errors that it has regardless of its variables. */
+export interface TemplateReport {
   readonly survey: Survey;
   readonly faults: readonly TsibleError[];
-  /** Legacy forms, and faults in a branch that need not be taken. */
+  /** Legacy syntax, and errors in a branch that may not be taken. */
   readonly warnings: readonly TsibleError[];
   /** The filters, tests and lookups that are not tsible's own, whether or not Ansible has them. */
-  readonly foreign: readonly string[];
+  readonly needsBridge: readonly string[];
 }
 
 export function templatesIn(raw: Raw): Template[] {
@@ -20,36 +20,36 @@ export function templatesIn(raw: Raw): Template[] {
   return raw instanceof Template ? [raw] : [];
 }
 
-/** Judges each template once. */
-export class TemplateJudge {
-  readonly #verdicts = new Map<object | string, Promise<Verdict>>();
-  /** Whether one that was judged has the `password` lookup, which makes a file on the controller. */
+/** Checks each template once, and caches the report. */
+export class TemplateChecker {
+  readonly #reports = new Map<object | string, Promise<TemplateReport>>();
+  /** Whether a checked template uses the `password` lookup, which creates a file on the controller. */
   writesPasswords = false;
 
   constructor(private readonly project: Project) {}
 
-  code(code: Code): Promise<Verdict> {
+  code(code: Code): Promise<TemplateReport> {
     return this.of(code, () => surveyOf(code));
   }
 
-  of(key: object | string, read: () => Survey): Promise<Verdict> {
-    const verdict = this.#verdicts.get(key) ?? this.#judge(read);
-    this.#verdicts.set(key, verdict);
-    return verdict;
+  of(key: object | string, read: () => Survey): Promise<TemplateReport> {
+    const report = this.#reports.get(key) ?? this.#check(read);
+    this.#reports.set(key, report);
+    return report;
   }
 
-  async #judge(read: () => Survey): Promise<Verdict> {
+  async #check(read: () => Survey): Promise<TemplateReport> {
     try {
       return await this.plugins(read());
     } catch (error) {
       if (!(error instanceof TsibleError)) throw error;
-      return { survey: { plugins: [], needs: [] }, faults: [error], warnings: [], foreign: [] };
+      return { survey: { plugins: [], needs: [] }, faults: [error], warnings: [], needsBridge: [] };
     }
   }
 
-  async plugins(survey: Survey): Promise<Verdict> {
+  async plugins(survey: Survey): Promise<TemplateReport> {
     const { plugins, pythonPlugins } = this.project;
-    const verdict = { survey, faults: [] as TsibleError[], warnings: [] as TsibleError[], foreign: [] as string[] };
+    const report = { survey, faults: [] as TsibleError[], warnings: [] as TsibleError[], needsBridge: [] as string[] };
     this.writesPasswords ||= survey.plugins.some(
       ({ kind, name }) => kind === 'lookups' && withoutBuiltin(name) === 'password',
     );
@@ -58,13 +58,14 @@ export class TemplateJudge {
     )) {
       const warning = kind === 'filters' ? legacyFilterWarning(name) : undefined;
       if (warning !== undefined) {
-        verdict.warnings.push(new TemplateError('legacy-form', warning, { position }));
+        report.warnings.push(new TemplateError('legacy-form', warning, { position }));
         continue;
       }
       const fault = await pythonPlugins.faultOf(kind, name);
-      if (fault !== undefined) verdict[isCertain ? 'faults' : 'warnings'].push(placed(fault, position) as TsibleError);
-      if (fault === undefined || name.includes('.') || pythonPlugins.isListed(kind, name)) verdict.foreign.push(name);
+      if (fault !== undefined) report[isCertain ? 'faults' : 'warnings'].push(placed(fault, position) as TsibleError);
+      if (fault === undefined || name.includes('.') || pythonPlugins.isListed(kind, name))
+        report.needsBridge.push(name);
     }
-    return verdict;
+    return report;
   }
 }

@@ -1,10 +1,10 @@
 import { didYouMean, type TsibleError } from '../../errors/index.js';
 import type { Survey } from '../../template/index.js';
 import { type Scope, Template, Undefined } from '../../values/index.js';
-import type { Unknowns } from './run-time-variables.js';
-import type { TemplateJudge, Verdict } from './templates.js';
+import type { RunTimeVariables } from './run-time-variables.js';
+import type { TemplateChecker, TemplateReport } from './templates.js';
 
-export interface Lack {
+export interface UndefinedVariable {
   readonly variable: string;
   readonly error: TsibleError;
   readonly isCertain: boolean;
@@ -12,18 +12,18 @@ export interface Lack {
 
 export interface Trace {
   /** Variables that nothing defines. */
-  readonly lacks: Lack[];
-  /** Of the variables' own templates that are sure to be rendered. */
-  readonly verdicts: Verdict[];
+  readonly undefinedVariables: UndefinedVariable[];
+  /** The reports on the variables' own templates, where those are certain to be rendered. */
+  readonly reports: TemplateReport[];
 }
 
-/** Follows what a template needs through the templates of the variables that it needs. */
+/** Finds the variables that a template needs, following those whose values are templates too. */
 export async function traceNeeds(
   survey: Survey,
   scope: Scope,
-  { judge, unknowns }: { readonly judge: TemplateJudge; readonly unknowns: Unknowns },
+  { templates, runTimeVariables }: { readonly templates: TemplateChecker; readonly runTimeVariables: RunTimeVariables },
 ): Promise<Trace> {
-  const trace: Trace = { lacks: [], verdicts: [] };
+  const trace: Trace = { undefinedVariables: [], reports: [] };
   const seen = new Set<string>();
 
   async function follow(
@@ -32,7 +32,7 @@ export async function traceNeeds(
     isSure: boolean,
   ): Promise<void> {
     for (const { name, position, isCertain } of needs) {
-      if (seen.has(name) || unknowns.has(name, scope)) continue;
+      if (seen.has(name) || runTimeVariables.has(name, scope)) continue;
       seen.add(name);
       const raw = scope.get(name);
       if (raw === undefined) {
@@ -41,11 +41,11 @@ export async function traceNeeds(
           through,
           hint: () => didYouMean(name, scope.names()),
         });
-        trace.lacks.push({ variable: name, error: missing.toError(), isCertain: isSure && isCertain });
+        trace.undefinedVariables.push({ variable: name, error: missing.toError(), isCertain: isSure && isCertain });
       } else if (raw instanceof Template) {
-        const verdict = await judge.code(raw);
-        if (isSure && isCertain) trace.verdicts.push(verdict);
-        await follow(verdict.survey, [...through, { name, position: raw.position }], isSure && isCertain);
+        const report = await templates.code(raw);
+        if (isSure && isCertain) trace.reports.push(report);
+        await follow(report.survey, [...through, { name, position: raw.position }], isSure && isCertain);
       }
     }
   }

@@ -7,28 +7,28 @@ import { Dict, type Raw, type Scope, type Value } from '../../values/index.js';
 import { lookupPathOf, withOverrides } from '../../vars/index.js';
 import type { Project } from '../project/project.js';
 import { folderOf } from '../task/evaluator.js';
-import type { Unknowns } from './run-time-variables.js';
+import type { RunTimeVariables } from './run-time-variables.js';
 
-/** Hosts that are in the same groups and have variables of the same names. One is looked at, for all. */
-export interface Kind {
+/** Hosts that are in the same groups and have variables of the same names. One is checked on behalf of all. */
+export interface SimilarHosts {
   readonly host: InventoryHost;
   readonly names: readonly string[];
 }
 
-/** One way in which a play comes to a task. */
+/** A task, with the path by which a play reaches it. */
 export interface Visit {
   readonly play: Play;
   readonly leaf: Leaf;
   readonly module: Signature | undefined;
-  readonly kinds: readonly Kind[];
+  readonly hostSets: readonly SimilarHosts[];
   /** The dynamic include that led to it. */
   readonly parent: Visit | undefined;
-  /** It is a handler or a rescue, or comes after a `meta` that may end the host: it need not run. */
+  /** The task may not run: it is a handler or a rescue, or follows a `meta` that may end the host. */
   readonly isOptional: boolean;
-  /** The tags or `--limit` leave it out of the run. */
+  /** Tags or `--limit` exclude the task. */
   readonly isLeftOut: boolean;
-  /** A failure of it is rescued. */
-  readonly isCaught: boolean;
+  /** An enclosing block has a `rescue`. */
+  readonly isRescued: boolean;
 }
 
 export type Reach = 'sure' | 'perhaps' | 'never';
@@ -37,30 +37,32 @@ export function weakest(...reaches: readonly Reach[]): Reach {
   return reaches.includes('never') ? 'never' : reaches.includes('perhaps') ? 'perhaps' : 'sure';
 }
 
-/** A task as one host will see it, as far as the files tell. What they do not tell is `undefined`. */
-export class Foresight {
+/**
+ * A task as one host will see it, judged from the files alone. Whatever is known only at run time renders as undefined.
+ */
+export class StaticTaskView {
   private constructor(
     private readonly project: Project,
-    /** With every variable as the files define it. */
+    /** Every variable as the files define it. */
     readonly scope: Scope,
     private readonly context: RenderContext,
   ) {}
 
-  /** Without a host, only what needs none can be rendered. */
+  /** Without a host, only templates that need no host variable can be rendered. */
   static async of(
     project: Project,
-    unknowns: Unknowns,
+    unknowns: RunTimeVariables,
     { play, leaf }: Visit,
     host: InventoryHost | undefined,
-  ): Promise<Foresight> {
+  ): Promise<StaticTaskView> {
     const scope = await project.variables.scope({ play, context: leaf.context, host });
     const searchPath = lookupPathOf(leaf.context, play.directory);
-    return new Foresight(project, scope, { scope: unknowns.guard(scope), searchPath, folder: folderOf(leaf) });
+    return new StaticTaskView(project, scope, { scope: unknowns.guard(scope), searchPath, folder: folderOf(leaf) });
   }
 
-  /** `beforeEffect` may throw, and what is being rendered then counts as unknown. */
-  watched(beforeEffect: () => void): Foresight {
-    return new Foresight(this.project, this.scope, { ...this.context, beforeEffect });
+  /** If `beforeEffect` throws, the value being rendered counts as unknown. */
+  watched(beforeEffect: () => void): StaticTaskView {
+    return new StaticTaskView(this.project, this.scope, { ...this.context, beforeEffect });
   }
 
   render(raw: Raw, loopVars = new Dict()): Promise<Value | undefined> {
@@ -75,8 +77,8 @@ export class Foresight {
     return holds === undefined ? 'perhaps' : holds ? 'sure' : 'never';
   }
 
-  /** The variables of each pass of the task: one empty set, if it has no loop. */
-  async passes({ loop }: Leaf): Promise<Dict[] | undefined> {
+  /** The loop variables of each item. A task without a loop has one empty set. */
+  async loopVariables({ loop }: Leaf): Promise<Dict[] | undefined> {
     if (loop === undefined) return [new Dict()];
     const items = await orUnknown(this.project.templar.loopItems(loop.terms, loop.lookup, this.context));
     const name = loop.control.get('loop_var') ?? 'item';

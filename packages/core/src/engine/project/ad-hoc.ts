@@ -7,7 +7,7 @@ import type { Project } from './project.js';
 export interface AdHocTask {
   readonly pattern: string;
   readonly module: string;
-  /** `key=value` words, free-form text or a JSON object; or arguments that are ready. */
+  /** `key=value` words, free-form text or a JSON object; or arguments that are already parsed. */
   readonly args: string | Dict<Raw> | undefined;
   /** Keywords of the task, such as `async`. */
   readonly keywords: Readonly<Record<string, number | undefined>>;

@@ -24,7 +24,7 @@ function fromYaml(text: string, loader: Loader): Dict<Raw> {
   throw new UsageError('extra-vars', 'Extra variables in YAML or JSON must be a mapping.');
 }
 
-/** Ansible keeps words without `=` under `_raw_params`, and runs on. */
+/** Words without `=` are not an error: Ansible stores them in `_raw_params`. */
 function fromWords(text: string, loader: Loader): Dict<Raw> {
   const { pairs, rest } = parseKeyValues(text);
   const stray: [string, string][] = rest.trim() === '' ? [] : [['_raw_params', rest.trim()]];

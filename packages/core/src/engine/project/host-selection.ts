@@ -4,28 +4,28 @@ import { TsibleError } from '../../errors/index.js';
 import { readBytes, toSource, type Warn } from '../../files/index.js';
 import { type Inventory, type InventoryHost, matchHosts, splitPattern } from '../../inventory/index.js';
 import type { ProjectOptions } from './options.js';
-import type { Share } from './slice-hosts.js';
+import type { SliceHosts } from './slice-hosts.js';
 
 interface ProjectParts {
   /** Read at each use, since `refresh_inventory` replaces it. */
   readonly inventory: Inventory;
   readonly options: ProjectOptions;
   readonly settings: Settings;
-  readonly share: Share | undefined;
+  readonly sliceHosts: SliceHosts | undefined;
   readonly warn: Warn;
 }
 
-/** Which hosts a pattern means, under `--limit` and `--slice`. */
+/** Resolves host patterns, under `--limit` and `--slice`. */
 export class HostSelection {
   #limit: readonly string[] | undefined;
 
   constructor(private readonly project: ProjectParts) {}
 
-  /** The hosts of a pattern that `--limit` and `--slice` leave. With `isQuiet`, a term may match nothing. */
+  /** The matching hosts that `--limit` and `--slice` allow. `isQuiet` allows a term that matches nothing. */
   hosts(patterns: readonly string[], { isQuiet = false } = {}): InventoryHost[] {
-    const { share, inventory } = this.project;
+    const { sliceHosts, inventory } = this.project;
     const hosts = this.hostsOfAllSlices(patterns, isQuiet);
-    return share === undefined ? hosts : hosts.filter((host) => share.has(host, inventory));
+    return sliceHosts === undefined ? hosts : hosts.filter((host) => sliceHosts.has(host, inventory));
   }
 
   hostsOfAllSlices(patterns: readonly string[], isQuiet = false): InventoryHost[] {
@@ -42,7 +42,7 @@ export class HostSelection {
     return hosts.filter((host) => allowed.has(host));
   }
 
-  /** Every host of a play tends to ask for the same pattern. Only the last is kept, since each may also ask for its own. */
+  /** Caches only the last pattern. All hosts of a play usually ask for the same one, but each may also have its own. */
   namesMatching(pattern: string): readonly string[] {
     const last = this.project.inventory.cached('last pattern', () => new Map<string, string[]>());
     const names = last.get(pattern) ?? matchHosts(this.project.inventory, [pattern]).map(({ name }) => name);
@@ -51,7 +51,7 @@ export class HostSelection {
     return names;
   }
 
-  /** Refuses a `--limit` that leaves nothing of an inventory that has hosts. */
+  /** Refuses a `--limit` that excludes every host of the inventory. */
   checkLimit(): void {
     if (this.project.inventory.hosts.size === 0) {
       if (this.project.settings.localhostWarning)

@@ -8,19 +8,19 @@ import type { Module } from '../../module/index.js';
 import type { Filter, Lookup } from '../../template/index.js';
 import type { Dict, Raw, Secrets } from '../../values/index.js';
 
-export interface Asking {
+export interface PromptOptions {
   readonly kind: 'password' | 'passphrase' | 'variable' | 'pause' | 'step';
   readonly echo: boolean;
 }
 
-/** How a run asks its operator. */
+/** How a run prompts the operator. */
 export interface Prompts {
-  /** `undefined` where nobody can answer. */
-  ask(question: string, asking: Asking): Promise<string | undefined>;
+  /** Resolves to undefined if there is nobody to answer. */
+  ask(question: string, options: PromptOptions): Promise<string | undefined>;
   readonly confirmHostKey: ((key: UnknownHostKey) => Promise<boolean>) | undefined;
 }
 
-/** The user's, besides those that tsible ships. */
+/** The user's plugins, in addition to those that tsible ships. */
 export interface OwnPlugins {
   readonly modules: readonly Module[];
   readonly filters: readonly Filter[];
@@ -34,9 +34,9 @@ export interface ProjectOptions {
   readonly settings: Settings;
   readonly modules: readonly Module[];
   readonly plugins: OwnPlugins;
-  /** More of them, from the folder of a playbook or a role. */
+  /** Loads the user's plugins from the directory of a playbook or role. */
   pluginsOf(directory: string): Promise<OwnPlugins>;
-  /** Is given what must be closed when the caller has done with the project. */
+  /** Registers something to close when the caller has finished with the project. */
   atEnd(close: () => Promise<void>): void;
   /** Events are not yet masked: the run adds to `secrets` as it meets them, and the caller applies `maskEvent`. */
   readonly onEvent: EventListener;
@@ -46,11 +46,11 @@ export interface ProjectOptions {
   readonly prompts: Prompts;
   /** Folders of roles that are searched after the user's own. */
   readonly shippedRoles?: readonly string[] | undefined;
-  /** The playbooks that will be loaded. An inventory plugin may lie beside them. */
+  /** The playbooks that will be loaded. An inventory plugin may be in their directory. */
   readonly playbooks?: readonly string[] | undefined;
   /** As `-i` takes them, or the content of a YAML inventory; the `inventory` setting by default. */
   readonly inventory?: readonly (string | Dict)[] | undefined;
-  /** As `-e` takes them: `key=value`, YAML or JSON, or `@file`; or variables that are ready. */
+  /** As `-e` takes them: `key=value`, YAML or JSON, or `@file`; or variables that are already parsed. */
   readonly extraVars?: readonly (string | Dict<Raw>)[] | undefined;
   /** As `--vault-id` takes them. */
   readonly vaultIds?: readonly string[] | undefined;
@@ -61,9 +61,12 @@ export interface ProjectOptions {
   readonly skipTags?: readonly string[] | undefined;
   /** Forget the cached facts of the inventory's hosts. */
   readonly flushCache?: boolean | undefined;
-  /** Lookups that run a program, write a file or use the network fail, rather than act. */
+  /** Lookups that would run a program, write a file or use the network fail instead. */
   readonly isInert?: boolean | undefined;
-  /** Takes each setting or plugin that would stop a run, for a caller that runs nothing. By default the first is thrown. */
+  /**
+   * Receives each setting or plugin that would stop a run, for a caller such as preflight. By default the first is
+   * thrown.
+   */
   readonly onRefusal?: ((error: TsibleError) => void) | undefined;
   readonly checkMode?: boolean | undefined;
   readonly diffMode?: boolean | undefined;

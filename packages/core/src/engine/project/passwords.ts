@@ -9,7 +9,7 @@ export interface Passwords {
 
 type Sources = Pick<ProjectOptions, 'cwd' | 'env' | 'settings' | 'signal' | 'prompts' | 'secrets'>;
 
-/** Completes the passwords that were given with those that the settings say to ask for, or to read from a file. */
+/** Adds to the given passwords those that the settings say to prompt for, or to read from a file. */
 export async function gatherPasswords(given: Passwords, sources: Sources): Promise<Passwords> {
   const { askPass, becomeAskPass, connectionPasswordFile, becomePasswordFile } = sources.settings;
   async function password(isAsked: boolean, question: string, file: string | undefined): Promise<string | undefined> {

@@ -22,7 +22,7 @@ import type { OwnPlugins, ProjectOptions } from './options.js';
 import { ModuleFinder } from './plugins/modules.js';
 import { PythonTemplatePlugins } from './plugins/template-plugins.js';
 import { callbackWarningsOf, unrunConfiguredPlugins, unrunPluginsOf } from './plugins/unrun-plugins.js';
-import { Share } from './slice-hosts.js';
+import { SliceHosts } from './slice-hosts.js';
 import { openKeyring } from './vault.js';
 
 /** Reads the passwords, extra variables and inventory that every command starts from. */
@@ -36,7 +36,7 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
   return project;
 }
 
-/** A project with the playbooks that are to be run. */
+/** A project with the playbooks to run. */
 export interface Loaded {
   readonly project: Project;
   readonly playbooks: readonly Playbook[];
@@ -46,7 +46,7 @@ export interface Loaded {
 export class Project {
   readonly settings: Settings;
   readonly modules: ModuleRegistry;
-  /** Filters, tests and lookups. Like `modules`, each table takes more with `add`. */
+  /** Filters, tests and lookups. As with `modules`, `add` registers more. */
   readonly plugins: Plugins = builtinPlugins();
   readonly bridge: Bridge;
   readonly moduleFinder: ModuleFinder;
@@ -54,8 +54,8 @@ export class Project {
   readonly templar: Templar;
   readonly variables: Variables;
   readonly tags: TagSelection;
-  /** Under `--slice`. */
-  readonly share: Share | undefined;
+  /** Set under `--slice`. */
+  readonly sliceHosts: SliceHosts | undefined;
   readonly selection: HostSelection = new HostSelection(this);
   readonly #sources: readonly (string | Dict<Raw>)[];
   readonly #warned = new Set<string>();
@@ -73,7 +73,7 @@ export class Project {
       skip: [...new Set([...settings.skipTags, ...(options.skipTags ?? [])])],
     };
     this.settings = settings;
-    this.share = options.slice && new Share(options.slice, this.warn);
+    this.sliceHosts = options.slice && new SliceHosts(options.slice, this.warn);
     this.modules = new ModuleRegistry(options.modules);
     this.#addPlugins(options.plugins);
     this.loader = new Loader({
@@ -114,7 +114,7 @@ export class Project {
       templar: this.templar,
       warn: this.warn,
       factCache: openFactCache(settings, this.warn),
-      otherSlices: this.share,
+      otherSlices: this.sliceHosts,
     });
   }
 
@@ -122,7 +122,7 @@ export class Project {
     return this.variables.inventory;
   }
 
-  /** Each message is given once for each place. */
+  /** Emits each warning once for each position. */
   readonly warn = (message: string, position?: Position, isDeprecation = false): void => {
     const key = `${position?.source.path}:${position?.offset}:${message}`;
     if (this.#warned.has(key) || (isDeprecation && !this.settings.deprecationWarnings)) return;
@@ -154,7 +154,7 @@ export class Project {
       { vars: variables.extraVars },
     ])
       this.options.secrets.addPasswordsIn(vars);
-    this.share?.deal(this.inventory);
+    this.sliceHosts?.assign(this.inventory);
   }
 
   /** `playbook` is a path, or the plays themselves. */
@@ -168,7 +168,7 @@ export class Project {
     return { path: join(directory, '<playbook>'), plays };
   }
 
-  /** The plugins that are known before any playbook is read. */
+  /** Registers the plugins that are known before any playbook is read. */
   async addConfiguredPlugins(): Promise<void> {
     const { cwd, playbooks = [] } = this.options;
     [...unsupportedSettings(this.settings), ...unrunConfiguredPlugins(this.settings)].forEach(this.#refuse);
@@ -178,7 +178,7 @@ export class Project {
     await this.pythonPlugins.addConfigured(this.settings);
   }
 
-  /** The folder of a playbook or role, which may hold `library`, `filter_plugins` and their like. */
+  /** Registers the plugins in the directory of a playbook or role: `library`, `filter_plugins` and their like. */
   async addPluginOwner(directory: string, kind: 'playbook' | 'role'): Promise<void> {
     if (this.#pluginOwners.has(directory)) return;
     this.#pluginOwners.add(directory);

@@ -2,10 +2,15 @@ import { createHash } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
-/** Past this many bytes, files are known by size and date. A fresh checkout changes the dates, so small ones are read. */
+/**
+ * After this many bytes, files are compared by size and date. Smaller ones are read, because a fresh checkout changes
+ * dates.
+ */
 const MOST_BYTES_READ = 64 * 1024 * 1024;
 
-/** Text that changes whenever the file, or anything under the directory, does. `undefined` if there is nothing. */
+/**
+ * A digest that changes whenever the file, or anything under the directory, does. Undefined if the path does not exist.
+ */
 export function contentOf(root: string): string | undefined {
   const hash = createHash('sha256');
   let bytesLeft = MOST_BYTES_READ;

@@ -3,12 +3,12 @@ import type { Job } from '../task/job.js';
 import type { Inputs } from './entries.js';
 import { type InputDigests, watchInputs } from './inputs.js';
 
-/** What one task has read on one host, each input with its digest at the first reading. */
+/** The inputs that one task has read on one host, each with its digest at the first read. */
 export class InputLog {
   /** Reads through this context are logged. */
   readonly context: RenderContext;
   readonly #digests = new Map<string, string>();
-  /** The loop's own list is not among these, so that it may be edited without putting finished items in doubt. */
+  /** The loop's own list is left out, so that editing it does not make finished items uncertain. */
   readonly #ofItem = new Set<string>();
   readonly #storedWithItems = new Set<string>();
 
@@ -29,7 +29,7 @@ export class InputLog {
     this.#ofItem.clear();
   }
 
-  /** What was read since `startItem`, less what an earlier item has already stored. */
+  /** The inputs read since `startItem`, except those that an earlier item has stored. */
   takeItem(): Inputs {
     const keys = [...this.#ofItem].filter((key) => !this.#storedWithItems.has(key));
     for (const key of keys) this.#storedWithItems.add(key);

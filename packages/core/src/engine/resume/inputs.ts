@@ -12,13 +12,13 @@ import type { Inputs } from './entries.js';
 import { contentOf } from './file-content.js';
 import type { StepNames } from './steps.js';
 
-type Kind = 'variable' | 'hostvars' | 'failed' | 'names' | 'keywords' | 'file' | 'missing' | 'glob' | 'env';
+type InputKind = 'variable' | 'hostvars' | 'failed' | 'names' | 'keywords' | 'file' | 'missing' | 'glob' | 'env';
 
 const ABSENT = '';
-/** For a value that an earlier task made. The journal restores those, so they cannot differ. */
+/** The digest of a value that an earlier task produced. The journal restores those, so they cannot differ. */
 const FROM_THE_RUN = 'run';
 
-/** They say how the run is carried out, and not what it does to a host. */
+/** These variables affect how the run is carried out, not what it does to a host. */
 const NOT_COMPARED = new Set([
   ...CONNECTION_VARIABLES.filter((name) => !/_(?:host|user|connection)$/.test(name)),
   'ansible_check_mode',
@@ -32,7 +32,7 @@ const NOT_COMPARED = new Set([
 ]);
 
 /** One task on one host, with the variables that it has before its loop starts. */
-export interface InputPlace {
+export interface InputSource {
   readonly runtime: TaskRuntime;
   readonly leaf: Leaf;
   readonly host: InventoryHost;
@@ -46,7 +46,7 @@ export function variablesIn(inputs: Inputs = {}): string[] {
 /** What has changed about an input, for a message. */
 export function describeChange(key: string): string {
   const [kind, name] = split(key);
-  const descriptions: Record<Kind, string> = {
+  const descriptions: Record<InputKind, string> = {
     variable: `the variable '${name}' has changed`,
     hostvars: `'${name}' has changed in hostvars`,
     failed: `${name}, whose variables it lacked, is back in the run`,
@@ -60,14 +60,14 @@ export function describeChange(key: string): string {
   return descriptions[kind];
 }
 
-/** A file that has gone, as a temporary one does, leaves nothing new to deploy. */
+/** A deleted file, such as a temporary one, is not a change: there is nothing new to deploy. */
 export function hasChanged(key: string, before: string, now: string): boolean {
   return before !== now && !(split(key)[0] === 'file' && now === ABSENT);
 }
 
-function split(key: string): [Kind, string] {
+function split(key: string): [InputKind, string] {
   const end = key.indexOf(' ');
-  return [key.slice(0, end) as Kind, key.slice(end + 1)];
+  return [key.slice(0, end) as InputKind, key.slice(end + 1)];
 }
 
 /** Computes the digests of inputs. What is the same for every host is computed once for each task. */
@@ -77,7 +77,7 @@ export class InputDigests {
 
   constructor(private readonly names: StepNames) {}
 
-  of(key: string, place: InputPlace): string {
+  of(key: string, place: InputSource): string {
     const { runtime, leaf, host, scope } = place;
     const { options, variables } = runtime.project;
     const [kind, name] = split(key);
@@ -85,7 +85,7 @@ export class InputDigests {
       case 'variable':
         return this.#ofVariable(name, scope, host.name, runtime);
       case 'failed':
-        return runtime.isOut(name) ? 'yes' : ABSENT;
+        return runtime.hasLeftRun(name) ? 'yes' : ABSENT;
       case 'missing':
         return existsSync(name) ? 'present' : ABSENT;
       case 'names':
@@ -138,7 +138,7 @@ export class InputDigests {
     return this.#digest(hostvars.keys().map(toText).flatMap(ofHost).join());
   }
 
-  #once(key: string, { leaf, runtime }: InputPlace, compute: () => string): string {
+  #once(key: string, { leaf, runtime }: InputSource, compute: () => string): string {
     if (this.#shared?.leaf !== leaf || this.#shared.runtime !== runtime)
       this.#shared = { leaf, runtime, digests: new Map() };
     const digest = this.#shared.digests.get(key) ?? compute();
@@ -183,7 +183,7 @@ function watchHostvars(hostvars: Dict<Raw>, runtime: TaskRuntime, note: (key: st
       if (name === 'hostvars' && raw instanceof Dict) return watchHostvars(raw, runtime, note);
       if (!NOT_COMPARED.has(name)) note(`hostvars ${name}`);
       const isLacking = raw === undefined || (name === 'ansible_facts' && raw instanceof Dict && raw.size === 0);
-      if (isLacking && runtime.isOut(host)) note(`failed ${host}`);
+      if (isLacking && runtime.hasLeftRun(host)) note(`failed ${host}`);
       return raw;
     },
   });

@@ -12,12 +12,12 @@ import {
   type Wire,
 } from '../../values/index.js';
 import { withFactsJoined } from '../play/effects.js';
-import { type Outcome, outcomeOf, type PendingEffect, registered, statusOf } from '../task/outcome.js';
+import { outcomeOf, type PendingEffect, registeredValue, statusOf, type TaskOutcome } from '../task/outcome.js';
 import type { StepName, StoredOutcome } from './entries.js';
 
-/** Only what later tasks can see is kept: a result that nothing refers to is not. */
+/** Stores only what later tasks can see. A result that is not registered or rescued is dropped. */
 export function storeOutcome(
-  outcome: Outcome,
+  outcome: TaskOutcome,
   keeps: { readonly result: boolean; readonly registered: boolean },
 ): StoredOutcome {
   const encodeFields = (fields: object): Wire => encode(dictFromPlain(fields as PlainObject));
@@ -31,7 +31,7 @@ export function storeOutcome(
       delegate,
     })),
     result: keeps.result ? encode(outcome.result) : undefined,
-    registered: keeps.registered ? encode(registered(outcome)) : undefined,
+    registered: keeps.registered ? encode(registeredValue(outcome)) : undefined,
     inclusions: outcome.inclusions.length === 0 ? undefined : outcome.inclusions.map(encodeFields),
   };
 }
@@ -48,8 +48,8 @@ export function withheldError({ label }: StepName, name?: string): TsibleError {
   );
 }
 
-/** What was withheld becomes a value that fails whatever reads it. */
-export function restoreOutcome(stored: StoredOutcome, step: StepName, loader: Loader): Outcome {
+/** A secret that format 1 left out is restored as a value that throws when it is read. */
+export function restoreOutcome(stored: StoredOutcome, step: StepName, loader: Loader): TaskOutcome {
   const unreadable = (): Raw =>
     new Vaulted('', () => {
       throw withheldError(step);
@@ -74,9 +74,9 @@ export function restoreOutcome(stored: StoredOutcome, step: StepName, loader: Lo
         isWhole: !isWithheld(effect),
       }))
       .filter(({ effect, isWhole }) => isWhole || effect.kind !== 'set-stats'),
-    registered: stored.registered === undefined ? undefined : restore(stored.registered),
+    registeredValue: stored.registered === undefined ? undefined : restore(stored.registered),
     inclusions: (restore(stored.inclusions ?? []) as Raw[]).map((inclusion) =>
-      fieldsOf<Outcome['inclusions'][number]>(inclusion),
+      fieldsOf<TaskOutcome['inclusions'][number]>(inclusion),
     ),
   };
 }

@@ -3,20 +3,23 @@ import { NO_CHECKPOINTS } from '../play/checkpoints.js';
 import { runPlaybooks } from '../play/run.js';
 import type { RunOptions } from '../play/run-state.js';
 import type { Loaded, Project } from '../project/project.js';
-import type { Begun, ItemDone, JournalEntry } from './entries.js';
+import type { BegunEntry, ItemEntry, JournalEntry } from './entries.js';
 import { type History, historiesOf } from './history.js';
 import { ResumeCheck } from './resume-check.js';
 import { labelOf, type StepNames } from './steps.js';
-import { doubtsIn, refusalFor } from './uncertain-tasks.js';
+import { refusalFor, uncertainTasksIn } from './uncertain-tasks.js';
 
 export interface ResumeOptions {
   /** What to do with tasks whose work may not be in place. Without it, a run that has any is not resumed. */
   readonly unknown: 'repeat' | 'skip' | undefined;
-  /** The same project and playbooks once more, silent, since a `ResumeCheck` leaves its facts and hosts in them. */
+  /**
+   * Loads a silent copy of the project and playbooks, because a `ResumeCheck` leaves facts and hosts in the one it
+   * uses.
+   */
   loadAgain(): Promise<Loaded>;
 }
 
-/** Decides from where each host goes on. It refuses, before anything runs, where that needs the operator's choice. */
+/** Decides where each host resumes. If that needs the operator's choice, it refuses before anything runs. */
 export async function planResume(
   project: Project,
   entries: readonly JournalEntry[],
@@ -30,19 +33,19 @@ export async function planResume(
     const again = await loadAgain();
     const check = await checkHistories(again, histories, names, options);
     const present = [...histories].filter(([host]) => again.project.inventory.host(host) !== undefined);
-    const doubts = [...present.flatMap(([host, history]) => doubtsIn(host, history)), ...check.doubts];
-    if (doubts.length > 0 && unknown === undefined) throw refusalFor(doubts);
-    // To go back may leave other hosts with tasks that lacked what is now repeated, so the check is made again.
+    const uncertain = [...present.flatMap(([host, history]) => uncertainTasksIn(host, history)), ...check.uncertain];
+    if (uncertain.length > 0 && unknown === undefined) throw refusalFor(uncertain);
+    // Repeating a task can change the inputs of other hosts' tasks, so the check runs again.
     let goesBack = false;
-    for (const { host, repeatFrom: position = Infinity } of unknown === 'repeat' ? doubts : []) {
+    for (const { host, repeatFrom: position = Infinity } of unknown === 'repeat' ? uncertain : []) {
       if (position >= (repeatFrom.get(host) ?? Infinity)) continue;
       repeatFrom.set(host, position);
       goesBack = true;
     }
     if (goesBack) continue;
-    announce(project, new Map(present), check);
+    emitResume(project, new Map(present), check);
     if (unknown !== 'skip') return histories;
-    return new Map(Array.from(histories, ([host, history]) => [host, withDoubtsAsDone(history, check)]));
+    return new Map(Array.from(histories, ([host, history]) => [host, withUncertainAsDone(history, check)]));
   }
 }
 
@@ -60,7 +63,7 @@ async function checkHistories(
   return check;
 }
 
-function announce(project: Project, histories: ReadonlyMap<string, History>, { stops }: ResumeCheck): void {
+function emitResume(project: Project, histories: ReadonlyMap<string, History>, { stops }: ResumeCheck): void {
   const all = [...histories.values()];
   project.options.onEvent({
     type: 'resume',
@@ -69,8 +72,8 @@ function announce(project: Project, histories: ReadonlyMap<string, History>, { s
   });
 }
 
-/** The inputs are brought up to date, so that the next resume does not ask again. */
-function withDoubtsAsDone(history: History, { currentInputs }: ResumeCheck): History {
+/** Updates the recorded inputs too, so that the next resume does not ask again. */
+function withUncertainAsDone(history: History, { currentInputs }: ResumeCheck): History {
   const updated = <Entry extends JournalEntry>(entry: Entry): Entry => {
     const inputs = entry.kind === 'ended' || entry.kind === 'item' ? currentInputs.get(entry) : undefined;
     return inputs === undefined ? entry : { ...entry, inputs };
@@ -82,7 +85,7 @@ function withDoubtsAsDone(history: History, { currentInputs }: ResumeCheck): His
   };
 }
 
-function takenAsDone({ host, step, item, notify }: Begun): ItemDone {
+function takenAsDone({ host, step, item, notify }: BegunEntry): ItemEntry {
   const result = encode(
     Dict.from({ changed: true, failed: false, msg: 'Its outcome is unknown, and it is taken as done.' }),
   );

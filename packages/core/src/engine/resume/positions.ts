@@ -1,16 +1,16 @@
 import type { InventoryHost } from '../../inventory/index.js';
-import type { Ended } from './entries.js';
+import type { EndedEntry } from './entries.js';
 
 interface HostPosition {
   /** How many tasks it has ended, replayed ones included. */
   count: number;
-  /** The position of the last failure that a `rescue` has yet to take up. */
+  /** The position of the last failure that no `rescue` has handled yet. */
   failedAt: number | undefined;
   readonly block: number[];
   readonly rescue: number[];
 }
 
-/** Where each host stands in its journal, and where the blocks around it began. */
+/** Each host's position in its journal, and the positions at which its enclosing blocks began. */
 export class Positions {
   readonly #hosts = new Map<string, HostPosition>();
 
@@ -19,7 +19,7 @@ export class Positions {
   }
 
   /** Counts a task as ended, and returns what its entry says of the blocks around it. */
-  advance(host: string, isRescuedFailure: boolean): Pick<Ended, 'blockStart' | 'rescuedAt'> {
+  advance(host: string, isRescuedFailure: boolean): Pick<EndedEntry, 'blockStart' | 'rescuedAt'> {
     const own = this.#of(host);
     if (isRescuedFailure) own.failedAt = own.count;
     own.count++;

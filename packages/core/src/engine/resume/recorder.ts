@@ -6,10 +6,10 @@ import type { Leaf, Play, Task } from '../../playbook/index.js';
 import type { RenderContext } from '../../template/index.js';
 import { asWritten, Dict, repr, toText } from '../../values/index.js';
 import type { CheckpointWriter } from '../play/checkpoints.js';
-import { notificationsOf, reveal } from '../task/attempt.js';
+import { exposeResult, notificationsOf } from '../task/attempt.js';
 import type { Item, Job } from '../task/job.js';
-import { type Outcome, statusOf } from '../task/outcome.js';
-import type { Ended, JournalEntry, Mark } from './entries.js';
+import { statusOf, type TaskOutcome } from '../task/outcome.js';
+import type { EndedEntry, HostEntry, JournalEntry } from './entries.js';
 import { InputLog } from './input-log.js';
 import { InputDigests } from './inputs.js';
 import { restoreOutcome, storeOutcome } from './outcomes.js';
@@ -17,7 +17,7 @@ import { Positions } from './positions.js';
 import type { Replay } from './replay.js';
 import type { StepNames } from './steps.js';
 
-/** After these errors, nobody knows what the host has done. */
+/** After these errors, the state of the host is unknown. */
 const UNKNOWN = ['connection-lost', 'shell-ended'];
 
 const BY_PLACE =
@@ -45,8 +45,8 @@ export class Recorder implements CheckpointWriter {
     return log.context;
   }
 
-  /** The item's start is on the disk before anything reaches the host. */
-  async perform(item: Item, task: Task, work: () => Promise<Outcome>): Promise<Outcome> {
+  /** The item's start is synced to disk before anything is sent to the host. */
+  async perform(item: Item, task: Task, work: () => Promise<TaskOutcome>): Promise<TaskOutcome> {
     const { job } = item;
     const { runtime, host } = job;
     const { name, byValue } = this.#namesOf(item);
@@ -54,19 +54,19 @@ export class Recorder implements CheckpointWriter {
     const inputs = this.#inputs.get(job);
     const place = this.#itemCounts.get(job) ?? 0;
     this.#itemCounts.set(job, place + 1);
-    // Format 1 knew an item by its value alone, and a secret one by its place.
+    // Format 1 identified an item by its value alone, and a secret item by its index.
     const done = this.replay.takeItem(named.host, named.step, [name, byValue, String(place)]);
     if (done !== undefined) {
       if (done.item === String(place) && task.loop !== undefined) runtime.project.warn(BY_PLACE, task.position);
       const outcome = restoreOutcome(done.outcome, done.step, runtime.project.loader);
       inputs?.add(done.inputs);
-      reveal(item, task, outcome);
+      exposeResult(item, task, outcome);
       return outcome;
     }
-    // Such items are simply run again.
+    // An item that changes no host is simply run again on resume.
     if (this.recording === undefined || changesNoHost(job)) return work();
     inputs?.startItem();
-    // A notification may depend on the result, which there is not yet.
+    // `notify` may depend on the result, which does not exist yet.
     const notify = await notificationsOf(item).catch((error: unknown) =>
       error instanceof TsibleError ? [] : Promise.reject(error),
     );
@@ -88,7 +88,7 @@ export class Recorder implements CheckpointWriter {
     return outcome;
   }
 
-  finish(job: Job, outcome: Outcome): void {
+  finish(job: Job, outcome: TaskOutcome): void {
     const { runtime, leaf, host } = job;
     const failure = job.isReplayed ? failureOfReplayed(outcome) : failureOf(job, outcome);
     const surroundings = this.#positions.advance(host.name, failure === 'rescued');
@@ -122,7 +122,7 @@ export class Recorder implements CheckpointWriter {
     return this.#positions.within(section, hosts, work);
   }
 
-  mark(kind: Mark['kind'], host: string): void {
+  mark(kind: HostEntry['kind'], host: string): void {
     this.#append({ kind, host });
   }
 
@@ -130,7 +130,7 @@ export class Recorder implements CheckpointWriter {
     this.recording?.append(entry);
   }
 
-  /** An item is known by its value, so that its list may be edited; and by its index too, where the task can see that. */
+  /** An item is identified by its value, so that its list may be edited. The index is added if the task can see it. */
   #namesOf({ loopVars }: Item): { name: string; byValue: string } {
     const namedBy = (nameVariable: string) => loopVars.get(loopVars.get(nameVariable) ?? null);
     const extended = loopVars.get('ansible_loop');
@@ -145,18 +145,18 @@ function changesNoHost({ module }: Job): boolean {
   return module?.gathersFacts === true || module?.controllerOnly === true;
 }
 
-function variablesSetBy({ leaf }: Job, { effects }: Outcome): string[] {
+function variablesSetBy({ leaf }: Job, { effects }: TaskOutcome): string[] {
   const facts = effects.flatMap(({ effect }) => (effect.kind === 'set-facts' ? effect.facts.keys().map(toText) : []));
   return [...new Set([...(leaf.register === undefined ? [] : [leaf.register]), ...facts])];
 }
 
-function failureOf({ runtime, host }: Job, outcome: Outcome): Ended['failure'] {
+function failureOf({ runtime, host }: Job, outcome: TaskOutcome): EndedEntry['failure'] {
   const status = statusOf(outcome);
   if (['interrupted', 'killed'].includes(outcome.fault?.code ?? '')) return 'fatal';
   if (outcome.isIgnored || (status !== 'failed' && status !== 'unreachable')) return undefined;
   return status === 'failed' && runtime.wouldRescue(host) && !runtime.isHalted ? 'rescued' : 'fatal';
 }
 
-function failureOfReplayed(outcome: Outcome): Ended['failure'] {
+function failureOfReplayed(outcome: TaskOutcome): EndedEntry['failure'] {
   return statusOf(outcome) === 'failed' && !outcome.isIgnored ? 'rescued' : undefined;
 }

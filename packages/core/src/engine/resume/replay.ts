@@ -2,23 +2,23 @@ import { TsibleError } from '../../errors/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import type { Leaf, Play } from '../../playbook/index.js';
 import type { BatchHosts, CheckpointReader, StepHosts } from '../play/checkpoints.js';
-import type { Outcome } from '../task/outcome.js';
-import type { Ended, ItemDone, StepName } from './entries.js';
+import type { TaskOutcome } from '../task/outcome.js';
+import type { EndedEntry, ItemEntry, StepName } from './entries.js';
 import type { History } from './history.js';
 import { restoreOutcome } from './outcomes.js';
 import type { StepNames } from './steps.js';
 
 /**
- * A run is resumed by going through it again from its start, with recorded outcomes in place of finished tasks.
- * So the engine's own rules rebuild its facts, blocks, roles and handlers, and nothing else has to know them.
+ * Resumes a run by running it again from the start, with recorded outcomes in place of finished tasks. The engine's own
+ * rules then rebuild the facts, blocks, roles and handlers, so this code need not know them.
  */
 export class Replay implements CheckpointReader {
-  /** For each host, what is still to be replayed, the next one last. */
+  /** For each host, the entries still to replay, in reverse order. */
   readonly #pending = new Map<string, History['finished'][number][]>();
-  readonly #items = new Map<string, ItemDone[]>();
+  readonly #items = new Map<string, ItemEntry[]>();
   /** For each host, notifications that wait for a play which has their handler. */
-  readonly #owed = new Map<string, Set<string>>();
-  /** By the host that is running a `run_once` handler. */
+  readonly #pendingHandlers = new Map<string, Set<string>>();
+  /** For the host that is running a `run_once` handler, the hosts on whose behalf it runs. */
   readonly #answering = new Map<string, string[]>();
 
   constructor(
@@ -32,8 +32,8 @@ export class Replay implements CheckpointReader {
   }
 
   /**
-   * Of a step that one host takes for all, that is whichever took it or began it before. Such a handler runs once more
-   * for hosts that had failed when it ran, since it could not answer their notifications.
+   * A shared step goes to the host that ran or began it before. A `run_once` handler runs again for hosts that had
+   * failed when it ran, because their notifications are still pending.
    */
   async hostsOfStep(
     batch: BatchHosts,
@@ -43,9 +43,9 @@ export class Replay implements CheckpointReader {
   ): Promise<StepHosts> {
     const step = this.names.of(leaf, batch.runtime.play);
     const isSharedHandler = isSingle && leaf.context.isHandler;
-    const recorded = new Map<InventoryHost, Outcome>();
+    const recorded = new Map<InventoryHost, TaskOutcome>();
     const answered = new Set<string>();
-    await this.#notifyOwed(batch, hosts);
+    await this.#notifyPending(batch, hosts);
     for (const host of hosts) {
       const next = this.nextOf(host.name);
       if (next?.step.id !== step.id || (isSingle && answered.has(host.name))) continue;
@@ -56,17 +56,17 @@ export class Replay implements CheckpointReader {
     const waiting = hosts.filter((host) => !recorded.has(host) && !answered.has(host.name));
     for (const host of waiting) {
       const next = this.nextOf(host.name);
-      if (next !== undefined) throw changed(host.name, next.step, step, leaf);
+      if (next !== undefined) throw taskChangedError(host.name, next.step, step, leaf);
     }
     if (!isSingle) return { hosts, recorded };
-    const taker = waiting.find(({ name }) => this.#items.get(name)?.[0]?.step.id === step.id) ?? waiting[0];
-    if (taker === undefined) return { hosts: [...recorded.keys()], recorded };
+    const runner = waiting.find(({ name }) => this.#items.get(name)?.[0]?.step.id === step.id) ?? waiting[0];
+    if (runner === undefined) return { hosts: [...recorded.keys()], recorded };
     if (isSharedHandler)
       this.#answering.set(
-        taker.name,
+        runner.name,
         waiting.map(({ name }) => name),
       );
-    return { hosts: [...recorded.keys(), taker], recorded };
+    return { hosts: [...recorded.keys(), runner], recorded };
   }
 
   /** If the step that this host has just ended is a `run_once` handler, the hosts for which it ran. */
@@ -76,27 +76,30 @@ export class Replay implements CheckpointReader {
     return answered;
   }
 
-  /** A host that has gone back to an earlier play may owe a handler that only a later one has. */
-  async #notifyOwed({ hostStates, handlers }: BatchHosts, hosts: readonly InventoryHost[]): Promise<void> {
+  /** Notifies pending handlers. A host that resumes in an earlier play keeps them until a play has the handler. */
+  async #notifyPending({ hostStates, handlers }: BatchHosts, hosts: readonly InventoryHost[]): Promise<void> {
     for (const host of hosts) {
       const pending = this.#pending.get(host.name) ?? [];
       for (let last = pending.at(-1); last?.kind === 'owed'; last = pending.at(-1)) {
-        this.#owed.set(host.name, new Set([...(this.#owed.get(host.name) ?? []), ...last.notify]));
+        this.#pendingHandlers.set(
+          host.name,
+          new Set([...(this.#pendingHandlers.get(host.name) ?? []), ...last.notify]),
+        );
         pending.pop();
       }
-      const owed = this.#owed.get(host.name);
-      for (const name of owed ?? []) {
-        if ((await handlers.index()).has(name) && owed?.delete(name)) hostStates.notify(host, name);
+      const pendingHandlers = this.#pendingHandlers.get(host.name);
+      for (const name of pendingHandlers ?? []) {
+        if ((await handlers.index()).has(name) && pendingHandlers?.delete(name)) hostStates.notify(host, name);
       }
     }
   }
 
-  tookNext(play: Play, leaf: Leaf, host: InventoryHost): boolean | undefined {
+  wasNextStep(play: Play, leaf: Leaf, host: InventoryHost): boolean | undefined {
     const next = this.nextOf(host.name);
     return next && next.step.id === this.names.of(leaf, play).id;
   }
 
-  isAhead(host: InventoryHost): boolean {
+  isReplaying(host: InventoryHost): boolean {
     return this.nextOf(host.name) !== undefined;
   }
 
@@ -108,12 +111,12 @@ export class Replay implements CheckpointReader {
     return false;
   }
 
-  protected get isUsedUp(): boolean {
+  protected get isExhausted(): boolean {
     return [...this.#pending.keys()].every((host) => this.nextOf(host) === undefined);
   }
 
-  /** An item that is done need not run again, unless its task was edited. */
-  takeItem(host: string, step: StepName, names: readonly string[]): ItemDone | undefined {
+  /** Returns the recorded entry of a finished item, unless its task has been edited. */
+  takeItem(host: string, step: StepName, names: readonly string[]): ItemEntry | undefined {
     const items = this.#items.get(host) ?? [];
     const at = items.findIndex((done) => done.step.id === step.id && names.includes(done.item));
     return at === -1 ? undefined : items.splice(at, 1)[0];
@@ -123,16 +126,16 @@ export class Replay implements CheckpointReader {
     this.#items.delete(host);
   }
 
-  protected itemsOf(host: string): readonly ItemDone[] {
+  protected itemsOf(host: string): readonly ItemEntry[] {
     return this.#items.get(host) ?? [];
   }
 
-  protected nextOf(host: string): Ended | undefined {
+  protected nextOf(host: string): EndedEntry | undefined {
     return this.#pending.get(host)?.findLast((entry) => entry.kind === 'ended');
   }
 }
 
-export function changed(host: string, was: StepName, now?: StepName, leaf?: Leaf): TsibleError {
+export function taskChangedError(host: string, was: StepName, now?: StepName, leaf?: Leaf): TsibleError {
   const titleOf = (step: StepName): string => step.label.replace(/ \(.*\)$/s, '');
   const what =
     now === undefined

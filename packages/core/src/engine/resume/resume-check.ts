@@ -4,26 +4,29 @@ import { Dict, type Raw, toText, Vaulted, writtenText } from '../../values/index
 import type { BatchHosts, StepHosts } from '../play/checkpoints.js';
 import type { Project } from '../project/project.js';
 import { Evaluator } from '../task/evaluator.js';
-import type { Outcome } from '../task/outcome.js';
-import type { Ended, Inputs, ItemDone, StepName } from './entries.js';
+import type { TaskOutcome } from '../task/outcome.js';
+import type { EndedEntry, Inputs, ItemEntry, StepName } from './entries.js';
 import { describeChange, hasChanged, InputDigests } from './inputs.js';
 import { withheldError } from './outcomes.js';
-import { changed, Replay } from './replay.js';
-import type { Doubt } from './uncertain-tasks.js';
+import { Replay, taskChangedError } from './replay.js';
+import type { UncertainTask } from './uncertain-tasks.js';
 
 interface Stop {
   readonly play: Play;
   readonly leaf: Leaf;
 }
 
-/** A replay that runs nothing: each host stops where its record ends. It finds every reason to refuse before any host is touched. */
+/**
+ * A replay that runs nothing: each host stops where its journal ends. It finds every reason to refuse before any host
+ * is touched.
+ */
 export class ResumeCheck extends Replay {
   /** For each host, its first unfinished task. */
   readonly stops = new Map<string, Stop>();
   /** Finished tasks and items whose inputs have changed. */
-  readonly doubts: Doubt[] = [];
-  /** The inputs of those entries as they are now. */
-  readonly currentInputs = new Map<Ended | ItemDone, Inputs>();
+  readonly uncertain: UncertainTask[] = [];
+  /** The current inputs of those entries. */
+  readonly currentInputs = new Map<EndedEntry | ItemEntry, Inputs>();
   readonly #digests = new InputDigests(this.names);
   readonly #positions = new Map<string, number>();
   /** For each host, the variables that a journal of format 1 could not keep, and the tasks that set them. */
@@ -44,29 +47,30 @@ export class ResumeCheck extends Replay {
       for (const { name } of isSingle ? hosts : [host]) this.#noteVariables(name, leaf, outcome, step);
     }
     const isDone = takers.every((host) => recorded.has(host));
-    for (const host of isDone ? [] : hosts.filter((one) => !recorded.has(one) && !this.isAhead(one))) {
+    for (const host of isDone ? [] : hosts.filter((one) => !recorded.has(one) && !this.isReplaying(one))) {
       if (!this.stops.has(host.name)) {
         this.stops.set(host.name, { play: batch.runtime.play, leaf });
         const items = this.itemsOf(host.name).filter((item) => item.step.id === step.id);
         await this.#compareInputs(batch, leaf, host, items);
       }
       batch.hostStates.end(host);
-      // It will carry on, so it counts among the play's hosts for the tasks that others have finished without it.
+      // The host will continue in the real run, so it still counts among the play's hosts for other hosts' finished
+      // tasks.
       batch.playHosts.restore(host.name);
     }
     return { hosts: [...recorded.keys()], recorded };
   }
 
-  /** A later play may need what the unfinished tasks have yet to make. */
+  /** The check ends early, because a later play may need what the unfinished tasks will produce. */
   override get isOver(): boolean {
-    return this.stops.size > 0 && this.isUsedUp;
+    return this.stops.size > 0 && this.isExhausted;
   }
 
-  /** A host that has left the inventory is let go. */
+  /** Fails if a finished task is no longer reached. Hosts that have left the inventory are ignored. */
   conclude(project: Project, plays: readonly Play[], hosts: Iterable<string>): void {
     for (const host of hosts) {
       const left = this.nextOf(host);
-      if (left !== undefined && project.inventory.host(host) !== undefined) throw changed(host, left.step);
+      if (left !== undefined && project.inventory.host(host) !== undefined) throw taskChangedError(host, left.step);
       this.#checkWithheld(host, plays, project.variables.extraVars);
     }
   }
@@ -75,7 +79,7 @@ export class ResumeCheck extends Replay {
     batch: BatchHosts,
     leaf: Leaf,
     host: InventoryHost,
-    entries: readonly (Ended | ItemDone)[],
+    entries: readonly (EndedEntry | ItemEntry)[],
   ): Promise<void> {
     if (entries.length === 0) return;
     const place = {
@@ -93,25 +97,36 @@ export class ResumeCheck extends Replay {
       const different = inputs.filter(({ key, was, now }) => hasChanged(key, was, now));
       if (different.length === 0) continue;
       const reason = `${different.map(({ key }) => describeChange(key)).join(', and ')} since it ran`;
-      this.doubts.push({ host: host.name, step: entry.step, reason, repeatFrom: this.#positions.get(host.name) ?? 0 });
+      this.uncertain.push({
+        host: host.name,
+        step: entry.step,
+        reason,
+        repeatFrom: this.#positions.get(host.name) ?? 0,
+      });
       this.currentInputs.set(entry, Object.fromEntries(inputs.map(({ key, now }) => [key, now])));
     }
   }
 
-  #noteVariables(host: string, { register }: Leaf, { registered, effects }: Outcome, step: StepName): void {
+  #noteVariables(host: string, { register }: Leaf, { registeredValue, effects }: TaskOutcome, step: StepName): void {
     const withheld = this.#withheld.get(host) ?? new Map<string, StepName>();
     const sets = effects.map(
       ({ effect }): Dict<Raw> =>
         'facts' in effect ? effect.facts : effect.kind === 'include-vars' ? effect.vars : new Dict(),
     );
-    for (const [name, value] of [...sets.flatMap((vars) => [...vars]), [register ?? '', registered ?? null] as const]) {
+    for (const [name, value] of [
+      ...sets.flatMap((vars) => [...vars]),
+      [register ?? '', registeredValue ?? null] as const,
+    ]) {
       if (value instanceof Vaulted && value.ciphertext === '') withheld.set(toText(name), step);
       else withheld.delete(toText(name));
     }
     this.#withheld.set(host, withheld);
   }
 
-  /** A use that the tasks' own text does not show, as in a template file, is refused when it is reached. */
+  /**
+   * Refuses if a later task mentions a secret that format 1 left out. A use in a template file fails when it is
+   * reached.
+   */
   #checkWithheld(host: string, plays: readonly Play[], given: Dict<Raw>): void {
     const stop = this.stops.get(host);
     if (stop === undefined) return;
@@ -123,7 +138,9 @@ export class ResumeCheck extends Replay {
   }
 }
 
-/** As far as is sure: after a task of a dynamic include, it is not known which of the play's own come next. */
+/**
+ * The tasks known to follow the stop. Inside a dynamic include, the rest of the current play is unknown and left out.
+ */
 function tasksFrom({ play, leaf }: Stop, plays: readonly Play[]): Leaf[] {
   const [own = [], ...later] = plays
     .slice(plays.indexOf(play))

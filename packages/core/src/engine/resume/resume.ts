@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { UsageError } from '../../errors/index.js';
 import { readPasswordFile } from '../../files/index.js';
 import { sliceText } from '../../inventory/index.js';
-import { JournalFile, OwnKey, type Subject } from '../../journal/index.js';
+import { DefaultKey, JournalFile, type RunIdentity } from '../../journal/index.js';
 import type { Playbook } from '../../playbook/index.js';
 import { type RunResult, runPlaybooks } from '../play/run.js';
 import type { RunOptions } from '../play/run-state.js';
@@ -14,7 +14,10 @@ import { Recorder } from './recorder.js';
 import { Replay } from './replay.js';
 import { StepNames } from './steps.js';
 
-/** Runs playbooks, with a journal if the settings name a folder for one; and with `resume`, from where that ends. */
+/**
+ * Runs playbooks, with a journal if the settings name a directory for one. With `resume`, continues where that journal
+ * ends.
+ */
 export async function runWithJournal(
   { project, playbooks }: Loaded,
   options: RunOptions,
@@ -22,8 +25,8 @@ export async function runWithJournal(
 ): Promise<RunResult> {
   const folder = journalFolder(project, options, resume !== undefined);
   if (folder === undefined) return runPlaybooks(project, playbooks, options);
-  const keys = { passwords: await passwordsOf(project), ownKey: new OwnKey(project.options.env) };
-  const file = new JournalFile<JournalEntry>(folder, subjectOf(project, playbooks), keys);
+  const keys = { passwords: await passwordsOf(project), defaultKey: new DefaultKey(project.options.env) };
+  const file = new JournalFile<JournalEntry>(folder, identityOf(project, playbooks), keys);
   try {
     if (resume === undefined) file.checkReplaceable();
     const entries = resume === undefined ? [] : await file.read();
@@ -54,7 +57,7 @@ function journalFolder(project: Project, { step, startAtTask }: RunOptions, isRe
   return undefined;
 }
 
-function subjectOf({ options, variables, tags }: Project, playbooks: readonly Playbook[]): Subject {
+function identityOf({ options, variables, tags }: Project, playbooks: readonly Playbook[]): RunIdentity {
   return {
     playbooks: playbooks.map(({ path }) => resolve(options.cwd, path)),
     inventory: variables.inventorySources,

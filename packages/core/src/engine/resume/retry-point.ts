@@ -1,11 +1,11 @@
-import type { Ended } from './entries.js';
+import type { EndedEntry } from './entries.js';
 import { variablesIn } from './inputs.js';
 
 /**
- * The position from which a host goes on, after the task at `failedAt` failed. To repeat only that task would fail in
- * the same way for ever, if it is part of a `rescue` or only checks an earlier result.
+ * The position at which a host resumes after the task at `failedAt` failed. Repeating only that task would fail the
+ * same way forever, if it is part of a `rescue` or only checks an earlier result.
  */
-export function retryPoint(ended: readonly Ended[], failedAt: number): number {
+export function retryPoint(ended: readonly EndedEntry[], failedAt: number): number {
   if (ended[failedAt]?.failure === 'rethrown') {
     const cause = ended.slice(0, failedAt).findLastIndex(({ failure }) => failure === 'rescued');
     return cause === -1 ? failedAt : cause;
@@ -15,12 +15,12 @@ export function retryPoint(ended: readonly Ended[], failedAt: number): number {
   return point;
 }
 
-export function changedHost({ outcome, isControllerOnly }: Ended): boolean {
+export function changedHost({ outcome, isControllerOnly }: EndedEntry): boolean {
   return outcome.status === 'changed' && !isControllerOnly;
 }
 
-/** For a `fail` or `assert`: the first task whose result it judged, unless the host has been changed since. */
-function sourceOfCheck(ended: readonly Ended[], failedAt: number): number {
+/** For a `fail` or `assert`: the first task whose result it checked, unless the host has changed since. */
+function sourceOfCheck(ended: readonly EndedEntry[], failedAt: number): number {
   const failed = ended[failedAt];
   if (!failed?.isControllerOnly) return failedAt;
   const wanted = new Set(variablesIn(failed.inputs));

@@ -3,7 +3,10 @@ import { type Leaf, type Play, titleOf } from '../../playbook/index.js';
 import { asWritten, compareText, repr, toText, writtenText } from '../../values/index.js';
 import type { StepName } from './entries.js';
 
-/** Names tasks by their own text, so that a change around one, such as `become` on its play, does not make it another. */
+/**
+ * Identifies tasks by their own text, so that an edit nearby, such as `become` on the play, does not change their
+ * identity.
+ */
 export class StepNames {
   readonly #names = new WeakMap<Leaf, StepName>();
 

@@ -1,24 +1,24 @@
 import { TsibleError } from '../../errors/index.js';
 import { someOf } from '../../values/index.js';
-import type { Ended, StepName } from './entries.js';
+import type { EndedEntry, StepName } from './entries.js';
 import type { History } from './history.js';
 import { isWithheld } from './outcomes.js';
 import { changedHost } from './retry-point.js';
 
 const MOST_LISTED = 20;
 
-/** A task of which the journal cannot tell whether its work is in place. The operator must choose to repeat or skip it. */
-export interface Doubt {
+/** A task whose work may or may not be in place. The operator must choose to repeat or skip it. */
+export interface UncertainTask {
   readonly host: string;
   readonly step: StepName;
   /** Absent for a task that had begun and never reported back. */
   readonly reason?: string | undefined;
-  /** The position to go back to, in order to repeat it. Absent if the host goes on from this task anyway. */
+  /** The position to go back to in order to repeat it. Absent if the host resumes at this task anyway. */
   readonly repeatFrom?: number | undefined;
 }
 
-/** The doubts that the journal raises by itself. Changed inputs are found by `ResumeCheck`. */
-export function doubtsIn(host: string, history: History): Doubt[] {
+/** The uncertain tasks that the journal alone shows. `ResumeCheck` finds those with changed inputs. */
+export function uncertainTasksIn(host: string, history: History): UncertainTask[] {
   const { unknown, lostJobs, items, ambiguousItems } = history;
   const ended = history.finished.filter((entry) => entry.kind === 'ended');
   const lost = 'it was still running in the background when the controller stopped';
@@ -36,7 +36,7 @@ export function doubtsIn(host: string, history: History): Doubt[] {
 }
 
 /** A `rescue` or `always` that changed the host after the failure may have undone what came before. */
-function possibleRollback(host: string, ended: readonly Ended[], { dropped, items }: History): Doubt[] {
+function possibleRollback(host: string, ended: readonly EndedEntry[], { dropped, items }: History): UncertainTask[] {
   const cleanUp = dropped.find((entry) => changedHost(entry) && !entry.isHandler);
   const done = items.findLast(({ outcome }) => outcome.isChanged) ?? ended.findLast(changedHost);
   if (cleanUp === undefined || done === undefined) return [];
@@ -49,15 +49,15 @@ function possibleRollback(host: string, ended: readonly Ended[], { dropped, item
   ];
 }
 
-export function refusalFor(doubts: readonly Doubt[]): TsibleError {
-  const groups = new Map<string, { readonly doubt: Doubt; readonly hosts: Set<string> }>();
-  for (const doubt of doubts) {
-    const key = `${doubt.step.label}\n${doubt.reason}`;
-    groups.set(key, { doubt, hosts: (groups.get(key)?.hosts ?? new Set<string>()).add(doubt.host) });
+export function refusalFor(uncertain: readonly UncertainTask[]): TsibleError {
+  const groups = new Map<string, { readonly task: UncertainTask; readonly hosts: Set<string> }>();
+  for (const task of uncertain) {
+    const key = `${task.step.label}\n${task.reason}`;
+    groups.set(key, { task, hosts: (groups.get(key)?.hosts ?? new Set<string>()).add(task.host) });
   }
   const lines = Array.from(
     groups.values(),
-    ({ doubt: { step, reason = 'it had begun, and never reported back' }, hosts }) =>
+    ({ task: { step, reason = 'it had begun, and never reported back' }, hosts }) =>
       `${step.label} on ${someOf([...hosts])}: ${reason}`,
   );
   const more = lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more`] : [];

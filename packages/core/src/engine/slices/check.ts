@@ -14,11 +14,11 @@ import {
   type SplitPlay,
   sliceRefusal,
 } from '../play/split.js';
-import { Unknowns } from '../preflight/run-time-variables.js';
-import { Foresight, type Visit } from '../preflight/visit.js';
-import { Walk } from '../preflight/walk.js';
+import { RunTimeVariables } from '../preflight/run-time-variables.js';
+import { StaticTaskView, type Visit } from '../preflight/visit.js';
+import { PlayWalker } from '../preflight/walk.js';
 import type { Loaded, Project } from '../project/project.js';
-import type { Share } from '../project/slice-hosts.js';
+import type { SliceHosts } from '../project/slice-hosts.js';
 import { writtenArguments } from '../project/written-task.js';
 import { type OnceTask, safeOnceTasks } from './run-once.js';
 import { conflictsInUnfollowed } from './unfollowed.js';
@@ -32,13 +32,16 @@ interface WalkedPlay {
 }
 
 /**
- * Refuses, before anything runs, a playbook that slices would change the meaning of. It looks at the hosts of all slices,
- * so every slice reaches the same verdict. The project must be an inert one that no run uses. It returns an entry for
- * each play, which is absent if its hosts are all in one slice.
+ * Refuses, before anything runs, a playbook whose result would differ in slices. It considers the hosts of all slices,
+ * so every slice decides alike. The project must be opened with `isInert`, and used for nothing else. Returns an entry
+ * for each play, which is undefined if its hosts are all in one slice.
  */
-export async function checkSlices({ project, playbooks }: Loaded, share: Share): Promise<(SplitPlay | undefined)[]> {
-  const unknowns = new Unknowns(project.loader, project.variables.extraVars);
-  const walk = new Walk(project, unknowns);
+export async function checkSlices(
+  { project, playbooks }: Loaded,
+  sliceHosts: SliceHosts,
+): Promise<(SplitPlay | undefined)[]> {
+  const runTimeVariables = new RunTimeVariables(project.loader, project.variables.extraVars);
+  const walker = new PlayWalker(project, runTimeVariables);
   const walked: WalkedPlay[] = [];
   for (const play of playbooks.flatMap(({ plays }) => plays)) {
     const settings = await playSettings(project, play).catch(unlessTsibleError);
@@ -47,49 +50,55 @@ export async function checkSlices({ project, playbooks }: Loaded, share: Share):
       play,
       settings,
       hosts,
-      followsGroupBy: walk.visits.some(({ module }) => module?.changesInventory === 'groups'),
+      followsGroupBy: walker.visits.some(({ module }) => module?.changesInventory === 'groups'),
     });
-    const kinds = share.firstOfEachSlice(hosts).map((host) => ({ host, names: [host.name] }));
+    const hostSets = sliceHosts.firstOfEachSlice(hosts).map((host) => ({ host, names: [host.name] }));
     const env = { ...project.loadEnvironment(play.directory), checkModule: async () => {}, recover: () => {} };
-    await walk.play(play, kinds, env);
+    await walker.play(play, hostSets, env);
   }
-  const visits = walk.visits.filter(({ isLeftOut }) => !isLeftOut);
+  const visits = walker.visits.filter(({ isLeftOut }) => !isLeftOut);
   const conflicts: SliceConflict[] = [];
   const plays: (SplitPlay | undefined)[] = [];
   for (const each of walked) {
-    const checked = await checkPlay(each, { project, share, unknowns, visits, unfollowed: walk.unfollowed });
+    const checked = await checkPlay(each, {
+      project,
+      sliceHosts,
+      runTimeVariables,
+      visits,
+      unfollowed: walker.unfollowed,
+    });
     conflicts.push(...(checked?.conflicts ?? []));
     plays.push(checked?.split);
   }
   if (conflicts.length > 0) throw sliceRefusal(conflicts);
-  share.setByTasks = new Set(visits.flatMap(variablesSetBy));
+  sliceHosts.setByTasks = new Set(visits.flatMap(variablesSetBy));
   return plays;
 }
 
-interface Surroundings {
+interface CheckContext {
   readonly project: Project;
-  readonly share: Share;
-  readonly unknowns: Unknowns;
+  readonly sliceHosts: SliceHosts;
+  readonly runTimeVariables: RunTimeVariables;
   readonly visits: readonly Visit[];
   readonly unfollowed: readonly Visit[];
 }
 
 async function checkPlay(
   { play, settings, hosts, followsGroupBy }: WalkedPlay,
-  { project, share, unknowns, visits, unfollowed }: Surroundings,
+  { project, sliceHosts, runTimeVariables, visits, unfollowed }: CheckContext,
 ): Promise<{ split: SplitPlay; conflicts: SliceConflict[] } | undefined> {
   const isGrouped = followsGroupBy && !settings?.patterns.every((name) => project.inventory.groups.has(name));
   const areHostsKnown = settings !== undefined && !isGrouped;
-  const firsts = share.firstOfEachSlice(areHostsKnown ? hosts : project.selection.hostsOfAllSlices(['all'], true));
+  const firsts = sliceHosts.firstOfEachSlice(areHostsKnown ? hosts : project.selection.hostsOfAllSlices(['all'], true));
   const [first] = firsts;
   if (first === undefined || firsts.length < 2) return undefined;
 
   const own = visits.filter((visit) => visit.play === play);
-  const tasks = await Promise.all(own.map((visit) => readTask(project, unknowns, visit, first, settings)));
+  const tasks = await Promise.all(own.map((visit) => readTask(project, runTimeVariables, visit, first, settings)));
   const split: SplitPlay = {
     hosts: areHostsKnown ? hosts.map(({ name }) => name) : undefined,
-    hasFirstHost: share.has(first, project.inventory),
-    safeTasks: await safeOnceTasks({ project, unknowns, tasks, visits, firsts, areHostsKnown }),
+    hasFirstHost: sliceHosts.has(first, project.inventory),
+    safeTasks: await safeOnceTasks({ project, runTimeVariables, tasks, visits, firsts, areHostsKnown }),
   };
   const playScope = await project.variables.scope({ play });
   const isEach = writtenText(playScope.get(SLICES_VARIABLE) ?? '') === 'each';
@@ -105,27 +114,27 @@ async function checkPlay(
   return { split, conflicts };
 }
 
-/** A keyword whose value is known only in a run counts as switched on. */
+/** A keyword whose value is known only at run time counts as true. */
 async function readTask(
   project: Project,
-  unknowns: Unknowns,
+  runTimeVariables: RunTimeVariables,
   visit: Visit,
   host: InventoryHost,
   settings: PlaySettings | undefined,
 ): Promise<OnceTask> {
   const { leaf, module } = visit;
-  const sight = await Foresight.of(project, unknowns, visit, host);
+  const view = await StaticTaskView.of(project, runTimeVariables, visit, host);
   async function keyword<T>(name: NearestKeyword, read: (value: Value) => T, unknown: T): Promise<T | undefined> {
     const [raw] = leaf.context.keywords[name] ?? [];
-    const value = raw === undefined ? null : await sight.render(raw);
+    const value = raw === undefined ? null : await view.render(raw);
     return value === null ? undefined : value === undefined ? unknown : read(value);
   }
   const isLockstep = (settings?.strategy ?? 'linear') === 'linear';
   const wantsOnce = (await keyword('run_once', convert.bool, true)) || module?.firstHostOnly === true;
   const wantsFatal = (await keyword('any_errors_fatal', convert.bool, true)) ?? project.settings.anyErrorsFatal;
-  const written = sight.scope.get(SLICES_VARIABLE);
+  const written = view.scope.get(SLICES_VARIABLE);
   const choice: SliceChoice | undefined =
-    written === undefined ? undefined : readSliceChoice(await sight.render(written));
+    written === undefined ? undefined : readSliceChoice(await view.render(written));
   const keywords = {
     runsOnce: isLockstep && leaf.kind !== 'meta' && wantsOnce,
     isFatal: isLockstep && wantsFatal,

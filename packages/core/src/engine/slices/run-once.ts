@@ -2,8 +2,8 @@ import { TsibleError } from '../../errors/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import { repr, writtenText } from '../../values/index.js';
 import type { SliceChoice, TaskKeywords } from '../play/split.js';
-import type { Unknowns } from '../preflight/run-time-variables.js';
-import { Foresight, type Visit } from '../preflight/visit.js';
+import type { RunTimeVariables } from '../preflight/run-time-variables.js';
+import { StaticTaskView, type Visit } from '../preflight/visit.js';
 import type { Project } from '../project/project.js';
 
 export interface OnceTask {
@@ -14,7 +14,7 @@ export interface OnceTask {
 
 interface SplitPlayTasks {
   readonly project: Project;
-  readonly unknowns: Unknowns;
+  readonly runTimeVariables: RunTimeVariables;
   readonly tasks: readonly OnceTask[];
   /** The tasks of every play. */
   readonly visits: readonly Visit[];
@@ -23,7 +23,7 @@ interface SplitPlayTasks {
   readonly areHostsKnown: boolean;
 }
 
-/** The `run_once` tasks that give the unsliced result, by their positions, and where each must run to do so. */
+/** The `run_once` tasks that can give the same result as without slices, by position, and where each must run. */
 export async function safeOnceTasks(play: SplitPlayTasks): Promise<Map<string, SliceChoice>> {
   const once = play.tasks.filter(({ keywords }) => keywords.runsOnce);
   const keyOf = ({ visit }: OnceTask): string => String(visit.leaf.position);
@@ -37,7 +37,7 @@ function actsOnHosts({ visit: { leaf, module } }: OnceTask): boolean {
   return leaf.kind === 'task' && !module?.controllerOnly && !module?.gathersFacts;
 }
 
-/** No other host of the play has work that must come before or after them, and no other task reads what they set. */
+/** True if no other host has work that must come before or after these tasks, and no other task reads what they set. */
 function canRunInOneSlice({ tasks, visits, areHostsKnown }: SplitPlayTasks, once: readonly OnceTask[]): boolean {
   const own = new Set(once.map(({ visit }) => visit));
   const others = visits.filter((visit) => !own.has(visit)).map(({ leaf }) => writtenText(leaf.written));
@@ -49,7 +49,7 @@ function canRunInOneSlice({ tasks, visits, areHostsKnown }: SplitPlayTasks, once
   return areHostsKnown && once.every(isPrivate) && tasks.every((task) => task.keywords.runsOnce || !actsOnHosts(task));
 }
 
-/** It acts only on the controller, and whatever it sets comes out the same in every slice. */
+/** True if the task acts only on the controller, and sets the same values in every slice. */
 async function canRunInEachSlice(play: SplitPlayTasks, { visit }: OnceTask): Promise<boolean> {
   const { module } = visit;
   if (!module?.controllerOnly || module.changesInventory) return false;
@@ -60,19 +60,21 @@ async function canRunInEachSlice(play: SplitPlayTasks, { visit }: OnceTask): Pro
   return texts.every((text) => text !== undefined && text === texts[0]);
 }
 
-/** The task as it would run for a host. `undefined` if that needs a fact, a result, a lookup or a random choice. */
+/**
+ * The task as it would be rendered for a host. Undefined if that needs a fact, a result, a lookup or a random choice.
+ */
 async function renderedText(
-  { project, unknowns }: SplitPlayTasks,
+  { project, runTimeVariables }: SplitPlayTasks,
   visit: Visit,
   host: InventoryHost,
 ): Promise<string | undefined> {
   const { leaf } = visit;
-  const sight = (await Foresight.of(project, unknowns, visit, host)).watched(() => {
+  const view = (await StaticTaskView.of(project, runTimeVariables, visit, host)).watched(() => {
     throw new TsibleError('not-yet-known', 'It could differ between slices.');
   });
-  const conditions = await Promise.all(leaf.context.when.map((condition) => sight.holds(condition)));
-  const passes = await sight.passes(leaf);
-  const values = await Promise.all((passes ?? []).map((loopVars) => sight.render([...leaf.args], loopVars)));
+  const conditions = await Promise.all(leaf.context.when.map((condition) => view.holds(condition)));
+  const passes = await view.loopVariables(leaf);
+  const values = await Promise.all((passes ?? []).map((loopVars) => view.render([...leaf.args], loopVars)));
   if (passes === undefined || conditions.includes('perhaps') || values.includes(undefined)) return undefined;
   return repr([conditions, values.map((value) => value ?? null)]);
 }

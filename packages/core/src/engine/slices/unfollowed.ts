@@ -11,7 +11,7 @@ import { argumentOf } from '../project/written-task.js';
 const ACROSS_HOSTS = /^[^#\n]*\b(run_once|throttle|any_errors_fatal|add_host):(?!\s*(?:false|no)\b)/im;
 const PLAYBOOK = /^[\s-]*(?:hosts|(?:[\w.]+\.)?import_playbook):/m;
 
-/** For an include whose file is chosen at run time: the files that its name could stand for, read as text. */
+/** For an include whose file is chosen at run time, searches the text of every file that its name could match. */
 export function conflictsInUnfollowed(
   project: Project,
   { leaf, play }: Visit,

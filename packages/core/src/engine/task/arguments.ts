@@ -7,14 +7,14 @@ import type { AnyModule } from '../project/plugins/modules.js';
 import type { Evaluator } from './evaluator.js';
 import type { Item } from './job.js';
 
-export function moduleOf({ job: { runtime, leaf } }: Item, name: string): Promise<AnyModule> {
+export function requireModule({ job: { runtime, leaf } }: Item, name: string): Promise<AnyModule> {
   const search = { names: leaf.context.collections, collections: runtime.collections, position: leaf.position };
   return runtime.project.moduleFinder.require(name, search);
 }
 
 /**
- * A module's arguments: its `module_defaults`, overlaid by the task's own, or by those that another module passes on.
- * An argument that gives `omit` is left out, and so is its default.
+ * Renders a module's arguments: `module_defaults` first, then the task's own, or those that a calling module passes. An
+ * argument that renders to `omit` is left out, and so is its default.
  */
 export async function renderArguments(item: Item, module: AnyModule, given: Task | Dict): Promise<Dict> {
   const layers: Dict[] = [];
@@ -35,7 +35,7 @@ export async function renderArguments(item: Item, module: AnyModule, given: Task
   return args;
 }
 
-/** Where the task wrote an argument. */
+/** The position of an argument's name in the playbook. */
 export function positionOfArgument({ args }: Leaf, name: string): Position | undefined {
   const layer = args.findLast((candidate) => candidate instanceof Dict && candidate.has(name));
   return layer instanceof Dict ? positionOfKey(layer, name) : undefined;
@@ -55,7 +55,7 @@ async function renderLayer(layer: Raw, module: AnyModule, evaluator: Evaluator):
   }
   const rendered = new Dict();
   for (const [written, raw] of module.open ? sortedByName(layer) : layer) {
-    // Only the modules that take any name, such as `set_fact`, have templates for keys.
+    // Keys are rendered only for modules that accept any name, such as `set_fact`.
     const key =
       module.open && typeof written === 'string' && written.includes('{')
         ? await renderKey(layer, written, evaluator)
@@ -67,7 +67,7 @@ async function renderLayer(layer: Raw, module: AnyModule, evaluator: Evaluator):
   return rendered;
 }
 
-/** The order in which Ansible repeats arguments in a result. */
+/** Sorts arguments by name, which is the order in which Ansible lists them in a result. */
 export function sortedByName<T extends Raw>(args: Dict<T>): Dict<T> {
   return new Dict([...args].sort(([a], [b]) => compareText(toText(a), toText(b))));
 }
@@ -76,7 +76,10 @@ function renderKey(layer: Dict<Raw>, key: string, evaluator: Evaluator): Promise
   return evaluator.render(new Template(key, positionOf(layer, key)));
 }
 
-/** An inner level replaces an outer one's entry for the same module or group. A module's own entry outranks its groups'. */
+/**
+ * Collects the `module_defaults` that apply. An inner block's entry replaces an outer one for the same module or group,
+ * and a module's own entry wins over its groups'.
+ */
 async function defaultsFor({ job: { leaf, runtime } }: Item, module: AnyModule): Promise<Raw[]> {
   const { moduleDefaults } = leaf.context;
   if (moduleDefaults.length === 0) return [];
@@ -89,7 +92,7 @@ async function defaultsFor({ job: { leaf, runtime } }: Item, module: AnyModule):
           entries.map(([key]) => toText(key)),
         )
       : [];
-  // A short name stands for the built-in module too, even where the project has its own of that name.
+  // A short name also matches the built-in module, even if the project has its own module of that name.
   const isThis = (name: string): boolean =>
     routed.includes(name) ||
     [moduleFinder.known(name), modules.find(name)].some((found) => found?.name === module.name);

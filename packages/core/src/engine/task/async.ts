@@ -17,7 +17,7 @@ import { asyncDirectoryOf } from './controller.js';
 import { withDeadline } from './deadline.js';
 import { invoke } from './invoke.js';
 import { discardShells, mayHaveChangedHost } from './new-shells.js';
-import { failure, type Outcome, outcomeOf, statusOf } from './outcome.js';
+import { failure, outcomeOf, statusOf, type TaskOutcome } from './outcome.js';
 
 /** A job of an `async` task. */
 interface AsyncJob {
@@ -29,14 +29,14 @@ interface AsyncJob {
 
 const FIRST_CHECK_MS = 25;
 const LONGEST_CHECK_MS = 1000;
-/** How long past its limit a job is still polled, for the host to record its end. */
+/** Polling continues this long after the time limit, so that the host can record the job's exit. */
 const GRACE_SECONDS = 10;
 
 /**
- * The program of `command` or `shell` is detached on the target, and survives a lost connection and the run's end.
- * Any other module is code on the controller, so its job runs here, and the run waits for it before it ends.
+ * Runs a task that has `async`. The program of `command` or `shell` is detached on the host, and survives a lost
+ * connection and the end of the run. Any other module runs in this process, so the run waits for it before it ends.
  */
-export async function runAsync(call: Call, seconds: number, signal: AbortSignal): Promise<Outcome> {
+export async function runAsync(call: Call, seconds: number, signal: AbortSignal): Promise<TaskOutcome> {
   const {
     evaluator,
     job: { runtime, info, host },
@@ -50,24 +50,24 @@ export async function runAsync(call: Call, seconds: number, signal: AbortSignal)
   const job = { call, id, seconds, path: `${await call.hostFor(signal).expandPath(folder)}/${id}` };
   if (pollSeconds <= 0) return leaveRunning(job, signal);
 
-  const announce = (state: 'running' | 'ok' | 'failed'): void =>
+  const emitStatus = (state: 'running' | 'ok' | 'failed'): void =>
     emit({ type: 'async-status', task: info, host: host.name, jobId: id, state });
-  const ticker = setInterval(announce, pollSeconds * 1000, 'running');
+  const ticker = setInterval(emitStatus, pollSeconds * 1000, 'running');
   const running = isDetachable(call)
     ? runDetached(job, signal, (target) => awaitExit(job, target, signal))
     : runInline(job, signal);
   const outcome = await running.finally(() => clearInterval(ticker));
   const status = statusOf(outcome);
-  if (status !== 'unreachable') announce(status === 'failed' ? 'failed' : 'ok');
+  if (status !== 'unreachable') emitStatus(status === 'failed' ? 'failed' : 'ok');
   return outcome;
 }
 
-async function leaveRunning(job: AsyncJob, signal: AbortSignal): Promise<Outcome> {
+async function leaveRunning(job: AsyncJob, signal: AbortSignal): Promise<TaskOutcome> {
   const { call, path } = job;
   const { runtime, leaf, host, info } = call.item.job;
-  const keepResult = ({ result }: Outcome): Promise<void> =>
+  const keepResult = ({ result }: TaskOutcome): Promise<void> =>
     writeJob(call.hostFor(runtime.signal), path, toJson(result));
-  await writeJob(call.hostFor(signal), path, toJson(record(job, false)));
+  await writeJob(call.hostFor(signal), path, toJson(jobRecord(job, false)));
   if (isDetachable(call)) {
     // Once the command has started, there is nothing more to do here: `async_status` reads its files.
     await new Promise<void>((resolve, reject) => {
@@ -78,11 +78,11 @@ async function leaveRunning(job: AsyncJob, signal: AbortSignal): Promise<Outcome
   } else {
     runtime.keepInBackground({ leaf, host, title: info.title }, finishInBackground(job, keepResult));
   }
-  return outcomeOf(record(job, false).set('changed', true).set('failed', false));
+  return outcomeOf(jobRecord(job, false).set('changed', true).set('failed', false));
 }
 
-/** Rejects if the job was killed or lost its link, since its result then never reaches the host. */
-async function finishInBackground(job: AsyncJob, keepResult: (outcome: Outcome) => Promise<void>): Promise<void> {
+/** Rejects if the job was killed or its connection was lost, because its result then never reaches the host. */
+async function finishInBackground(job: AsyncJob, keepResult: (outcome: TaskOutcome) => Promise<void>): Promise<void> {
   const { call } = job;
   const { signal } = call.item.job.runtime;
   const outcome = await runInline(job, signal);
@@ -97,12 +97,12 @@ async function runDetached(
   job: AsyncJob,
   signal: AbortSignal,
   afterStart: (host: Host) => Promise<CommandResult>,
-): Promise<Outcome> {
+): Promise<TaskOutcome> {
   const { call, seconds, path } = job;
   const host = call.hostFor(signal);
   const run: Host['run'] = async (argv, { shownAs = argv, ...options } = {}) => {
     const cmd = typeof shownAs === 'string' ? shownAs : [...shownAs];
-    const started = record(job, false)
+    const started = jobRecord(job, false)
       .set('cmd', call.item.noLog ? null : cmd)
       .set('limit', seconds)
       .set('began', Date.now());
@@ -114,10 +114,10 @@ async function runDetached(
   return asFinished(job, await invoke(call, signal, detaching));
 }
 
-/** Runs a module on the controller, under the job's time limit. Waiting for a shell does not count against it. */
-async function runInline(job: AsyncJob, signal: AbortSignal): Promise<Outcome> {
+/** Runs a module in this process, under the job's time limit. Time spent waiting for a free shell is not counted. */
+async function runInline(job: AsyncJob, signal: AbortSignal): Promise<TaskOutcome> {
   const { call } = job;
-  const timeout = tooSlow(job);
+  const timeout = timeoutError(job);
   try {
     const outcome = await withDeadline(job.seconds, signal, timeout, (limited, onQueue) => {
       const hostFor: Call['hostFor'] = (own, listeners) => call.hostFor(own, { ...listeners, onQueue });
@@ -125,32 +125,35 @@ async function runInline(job: AsyncJob, signal: AbortSignal): Promise<Outcome> {
     });
     return asFinished(job, outcome);
   } catch (error) {
-    const lostLink = error === timeout ? await lostLinkTo(call.hostFor(signal)) : undefined;
+    const lostLink = error === timeout ? await probeConnection(call.hostFor(signal)) : undefined;
     return asFinished(job, failure(lostLink ?? error, call.task.position));
   }
 }
 
-/** A link that has gone silent looks like a slow job, until a new shell is asked for. */
-function lostLinkTo(host: Host): Promise<UnreachableError | undefined> {
+/** Opens a new shell to tell a dead connection from a slow job. Returns the error if the host is unreachable. */
+function probeConnection(host: Host): Promise<UnreachableError | undefined> {
   return host.script(':', [], { onlyReads: true }).then(
     () => undefined,
     (error: unknown) => (error instanceof UnreachableError ? error : undefined),
   );
 }
 
-function asFinished(job: AsyncJob, outcome: Outcome): Outcome {
-  return { ...outcome, result: new Dict([...outcome.result, ...record(job, true)]) };
+function asFinished(job: AsyncJob, outcome: TaskOutcome): TaskOutcome {
+  return { ...outcome, result: new Dict([...outcome.result, ...jobRecord(job, true)]) };
 }
 
-/** Checks soon at first, so that a quick job is not held up by a long `poll`. The host enforces the time limit. */
+/**
+ * Polls the job until it exits, quickly at first so that a short job is not delayed by a long `poll`. The host enforces
+ * the time limit.
+ */
 async function awaitExit(job: AsyncJob, host: Host, signal: AbortSignal): Promise<CommandResult> {
   const giveUpAt = Date.now() + (job.seconds + GRACE_SECONDS) * 1000;
   for (let delayMs = FIRST_CHECK_MS; ; delayMs = Math.min(delayMs * 2, LONGEST_CHECK_MS)) {
     await sleep(delayMs, undefined, { signal });
     const isLastCheck = Date.now() >= giveUpAt;
-    // The job may be restarting the network or sshd, and reading is safe to repeat.
+    // The job may be restarting the network or sshd, so a failed read is retried.
     const state = await readJob(host, job.path).catch((error: unknown) =>
-      isLinkError(error) && !isLastCheck ? { exit: undefined } : Promise.reject(error),
+      isConnectionError(error) && !isLastCheck ? { exit: undefined } : Promise.reject(error),
     );
     if (state === undefined)
       throw new ModuleError(
@@ -160,12 +163,12 @@ async function awaitExit(job: AsyncJob, host: Host, signal: AbortSignal): Promis
     const { exit } = state;
     if (exit === undefined && !isLastCheck) continue;
     if (exit !== undefined) await removeJob(host, job.path);
-    if (exit === undefined || exit.timedOut) throw tooSlow(job);
+    if (exit === undefined || exit.timedOut) throw timeoutError(job);
     return { ...exit, stdoutBytes: encodeLossless(exit.stdout) };
   }
 }
 
-function isLinkError(error: unknown): boolean {
+function isConnectionError(error: unknown): boolean {
   return error instanceof UnreachableError || (error instanceof TsibleError && error.code === 'shell-ended');
 }
 
@@ -178,10 +181,10 @@ function isDetachable({ module }: Call): boolean {
   return !('isBridged' in module) && module.detaches === true;
 }
 
-function tooSlow({ seconds }: AsyncJob): ModuleError {
+function timeoutError({ seconds }: AsyncJob): ModuleError {
   return new ModuleError('async-timeout', jobTimeoutMessage(seconds));
 }
 
-function record({ id, path }: AsyncJob, finished: boolean): Dict {
+function jobRecord({ id, path }: AsyncJob, finished: boolean): Dict {
   return Dict.from({ ansible_job_id: id, results_file: path, started: true, finished });
 }

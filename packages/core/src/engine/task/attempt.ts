@@ -12,20 +12,20 @@ import { InventoryPreview, isInventoryEffect } from './inventory-preview.js';
 import { invoke } from './invoke.js';
 import type { Item } from './job.js';
 import { discardShells, discardShellsIfProgramDiffers, mayHaveChangedHost, noteChange } from './new-shells.js';
-import { NO_TRACEBACK, type Outcome, registered, statusOf } from './outcome.js';
+import { NO_TRACEBACK, registeredValue, statusOf, type TaskOutcome } from './outcome.js';
 import { resultEvent } from './result-event.js';
 
 const DEFAULT_RETRIES = 3;
 const DEFAULT_DELAY_SECONDS = 5;
 
-/** Runs a task's module for one item, again and again under `until` and `retries`. */
-export async function attemptUntilDone(item: Item, task: Task): Promise<Outcome> {
+/** Runs a task's module for one item, and retries it as `until` and `retries` ask. */
+export async function attemptUntilDone(item: Item, task: Task): Promise<TaskOutcome> {
   const { evaluator, job } = item;
   const { runtime } = job;
   const early = await item.readAhead?.();
   if (early !== undefined) {
     job.attempts ||= 1;
-    return isFinal(early) ? early : conclude(item, task, await judge(item, task, early));
+    return isFinal(early) ? early : withNotifications(item, task, await applyResultConditions(item, task, early));
   }
   const call = await prepareCall(item, task);
   const retries = Math.max(
@@ -38,9 +38,9 @@ export async function attemptUntilDone(item: Item, task: Task): Promise<Outcome>
     let outcome = await runAndNoteChange(call);
     if (isFinal(outcome)) return outcome;
     if (retries > 0) outcome.result.set('attempts', attempt);
-    outcome = await judge(item, task, outcome);
-    if (retries === 0 || (await isDone(item, task, outcome))) return conclude(item, task, outcome);
-    if (attempt > retries) return conclude(item, task, gaveUp(outcome, retries, task));
+    outcome = await applyResultConditions(item, task, outcome);
+    if (retries === 0 || (await isDone(item, task, outcome))) return withNotifications(item, task, outcome);
+    if (attempt > retries) return withNotifications(item, task, retriesExhausted(outcome, retries, task));
     const seconds = (await evaluator.keyword('delay', convert.float)) ?? DEFAULT_DELAY_SECONDS;
     const delayMs = (seconds < 0 ? 1 : seconds) * 1000;
     const result = new Dict(outcome.result).set('retries', retries + 1);
@@ -52,18 +52,18 @@ export async function attemptUntilDone(item: Item, task: Task): Promise<Outcome>
       delayMs,
     });
     await runtime.pause(delayMs);
-    // A retry waits for the host to change.
+    // A retry waits for something on the host to change, so it gets a new shell.
     discardShells(call);
     noteChange(call);
   }
 }
 
-function isFinal(outcome: Outcome): boolean {
-  return statusOf(outcome) === 'unreachable' || outcome.isMistake;
+function isFinal(outcome: TaskOutcome): boolean {
+  return statusOf(outcome) === 'unreachable' || outcome.isPlaybookError;
 }
 
-async function runAndNoteChange(call: Call): Promise<Outcome> {
-  let outcome: Outcome | undefined;
+async function runAndNoteChange(call: Call): Promise<TaskOutcome> {
+  let outcome: TaskOutcome | undefined;
   try {
     outcome = await runOnce(call);
     return outcome;
@@ -72,14 +72,14 @@ async function runAndNoteChange(call: Call): Promise<Outcome> {
   }
 }
 
-async function runOnce(call: Call): Promise<Outcome> {
+async function runOnce(call: Call): Promise<TaskOutcome> {
   const { evaluator, job } = call.item;
   const { runtime } = job;
   const seconds = (await evaluator.keyword('timeout', convert.int)) ?? runtime.project.settings.taskTimeout;
   const asyncSeconds = (await evaluator.keyword('async', convert.int)) ?? 0;
-  const start = (signal: AbortSignal): Promise<Outcome> =>
+  const start = (signal: AbortSignal): Promise<TaskOutcome> =>
     asyncSeconds > 0 ? runAsync(call, asyncSeconds, signal) : invoke(call, signal);
-  // What only waits on the controller, as `pause` does, has no work to finish after an interruption.
+  // A controller-only module such as `pause` has no work to finish, so the first interrupt stops it.
   const signal = call.module.controllerOnly ? runtime.stopSignal : runtime.signal;
   if (seconds <= 0) return start(signal);
   const timedOut = new ModuleError('timeout', `Timed out after ${seconds} second(s).`, {
@@ -88,11 +88,11 @@ async function runOnce(call: Call): Promise<Outcome> {
   return withDeadline(seconds, signal, timedOut, start);
 }
 
-/** Applies `changed_when` and then `failed_when`, each of which sees the result so far, and its facts. */
-async function judge(item: Item, task: Task, outcome: Outcome): Promise<Outcome> {
+/** Applies `changed_when` and then `failed_when`. Both can read the result so far, and its facts. */
+async function applyResultConditions(item: Item, task: Task, outcome: TaskOutcome): Promise<TaskOutcome> {
   const { result } = outcome;
   const hadFailed = result.get('failed') === true;
-  reveal(item, task, outcome);
+  exposeResult(item, task, outcome);
   for (const [key, conditions] of [
     ['changed', task.changedWhen],
     ['failed', task.failedWhen],
@@ -107,7 +107,7 @@ async function judge(item: Item, task: Task, outcome: Outcome): Promise<Outcome>
     }
     if (key === 'failed') result.set('failed_when_result', result.get('failed') ?? false);
     if (hadFailed && result.get('failed') === false) result.set('failed_when_suppressed_exception', NO_TRACEBACK);
-    reveal(item, task, outcome);
+    exposeResult(item, task, outcome);
   }
   if (hadFailed || result.get('failed') !== true) return outcome;
   const position = task.failedWhen.find((condition) => condition instanceof Expression)?.position ?? task.position;
@@ -117,26 +117,30 @@ async function judge(item: Item, task: Task, outcome: Outcome): Promise<Outcome>
   };
 }
 
-/** Makes the result and its facts visible to the conditions, and to the next item, before they are committed. */
-export function reveal({ fresh, evaluator, job }: Item, { register }: Task, outcome: Outcome): void {
-  if (register !== undefined) fresh.set(register, registered(outcome));
+/** Makes the result and its facts visible to the task's conditions and to the next item, before they are committed. */
+export function exposeResult(
+  { uncommittedVars, evaluator, job }: Item,
+  { register }: Task,
+  outcome: TaskOutcome,
+): void {
+  if (register !== undefined) uncommittedVars.set(register, registeredValue(outcome));
   for (const { effect } of outcome.effects) {
-    if (effect.kind === 'include-vars') for (const [name, value] of effect.vars) fresh.set(name, value);
-    if (effect.kind === 'set-facts') for (const [name, value] of effect.facts) fresh.set(name, value);
+    if (effect.kind === 'include-vars') for (const [name, value] of effect.vars) uncommittedVars.set(name, value);
+    if (effect.kind === 'set-facts') for (const [name, value] of effect.facts) uncommittedVars.set(name, value);
     if (effect.kind !== 'gathered-facts') continue;
     const known = evaluator.scope.get('ansible_facts');
     const added = namespaced(effect.facts);
-    fresh.set('ansible_facts', new Dict([...(known instanceof Dict ? known : []), ...added]));
+    uncommittedVars.set('ansible_facts', new Dict([...(known instanceof Dict ? known : []), ...added]));
     if (job.runtime.project.settings.injectFacts)
-      for (const [name, value] of withoutRestricted(effect.facts)) fresh.set(name, value);
+      for (const [name, value] of withoutRestricted(effect.facts)) uncommittedVars.set(name, value);
   }
 }
 
-function isDone({ evaluator }: Item, { until }: Task, outcome: Outcome): Promise<boolean> | boolean {
+function isDone({ evaluator }: Item, { until }: Task, outcome: TaskOutcome): Promise<boolean> | boolean {
   return until.length > 0 ? evaluator.allHold(until) : statusOf(outcome) !== 'failed';
 }
 
-function gaveUp(outcome: Outcome, retries: number, { position }: Task): Outcome {
+function retriesExhausted(outcome: TaskOutcome, retries: number, { position }: Task): TaskOutcome {
   const hadFailed = statusOf(outcome) === 'failed';
   outcome.result.set('attempts', retries).set('failed', true).set('exception', NO_TRACEBACK);
   if (hadFailed) return outcome;
@@ -148,8 +152,8 @@ function gaveUp(outcome: Outcome, retries: number, { position }: Task): Outcome 
   };
 }
 
-/** Adds to the last attempt what follows from its success. If one item of a loop changes, the unchanged ones notify too. */
-async function conclude(item: Item, task: Task, outcome: Outcome): Promise<Outcome> {
+/** Adds the handlers to notify, and any inventory change. If one item of a loop changes, unchanged ones notify too. */
+async function withNotifications(item: Item, task: Task, outcome: TaskOutcome): Promise<TaskOutcome> {
   const { job } = item;
   const status = statusOf(outcome);
   if (status !== 'ok' && status !== 'changed') return outcome;
@@ -158,7 +162,7 @@ async function conclude(item: Item, task: Task, outcome: Outcome): Promise<Outco
   const notifies =
     status === 'changed' || (task.loop !== undefined && (effects.length === 0 || job.hasChangedInventory));
   for (const effect of effects) {
-    const isChange = InventoryPreview.of(job.info, job.batch.run.project.inventory).apply(effect, job.host.name);
+    const isChange = InventoryPreview.of(job.info, job.runtime.project.inventory).apply(effect, job.host.name);
     if (!isChange || task.changedWhen.length > 0) continue;
     outcome.result.set('changed', true);
     job.hasChangedInventory = true;

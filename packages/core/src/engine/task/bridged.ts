@@ -5,17 +5,22 @@ import { Dict, isTruthy, toText, type Value } from '../../values/index.js';
 import { searchPathOf } from '../../vars/index.js';
 import type { Call } from './call.js';
 
-interface Means {
+interface BridgedContext {
   readonly host: Host;
   readonly signal: AbortSignal;
   readonly controller: Controller;
   warn(message: string): void;
-  /** What a plugin prints, or says is deprecated. */
-  tell(text: string, isDeprecation: boolean): void;
+  /** Shows a message or a deprecation warning from the plugin. */
+  showMessage(text: string, isDeprecation: boolean): void;
 }
 
-/** Hands one run of a module to Ansible. */
-export async function runBridged(call: Call, module: string, args: Dict, means: Means): Promise<ModuleResult> {
+/** Runs a module once through the Python bridge. */
+export async function runBridged(
+  call: Call,
+  module: string,
+  args: Dict,
+  context: BridgedContext,
+): Promise<ModuleResult> {
   const { item, task, target, checkMode, diffMode } = call;
   const { job, delegate, noLog, evaluator } = item;
   const { runtime } = job;
@@ -39,17 +44,18 @@ export async function runBridged(call: Call, module: string, args: Dict, means: 
       delegatesFacts: delegate?.takesFacts ?? false,
     },
     {
-      host: means.host,
-      signal: means.signal,
+      host: context.host,
+      signal: context.signal,
       target,
       isImplicit: (delegate?.host ?? job.host).implicit,
       variables: { task: evaluator, delegate: delegate?.evaluator },
       resetConnection: () => runtime.connections.reset(target.connection),
-      onMessage: ({ kind, text }) => (kind === 'warning' ? means.warn(text) : means.tell(text, kind === 'deprecation')),
+      onMessage: ({ kind, text }) =>
+        kind === 'warning' ? context.warn(text) : context.showMessage(text, kind === 'deprecation'),
     },
   );
-  for (const effect of effectsIn(result)) means.controller.apply(effect);
-  if (isTruthy(result.get('_ansible_verbose_always') ?? false)) means.controller.showResult();
+  for (const effect of effectsIn(result)) context.controller.apply(effect);
+  if (isTruthy(result.get('_ansible_verbose_always') ?? false)) context.controller.showResult();
   // Ansible keeps `invocation` only in the results of a loop's items.
   const isKept = (key: string): boolean =>
     !key.startsWith('_ansible_') && (key !== 'invocation' || task.loop !== undefined);
@@ -58,7 +64,10 @@ export async function runBridged(call: Call, module: string, args: Dict, means: 
   );
 }
 
-/** An action changes the inventory and the statistics through keys of its result. Ansible removes the former from a module's. */
+/**
+ * Reads the inventory changes and statistics that an action plugin requests through keys of its result. Ansible removes
+ * the inventory keys from a module's result.
+ */
 function* effectsIn(result: Dict): Generator<Effect> {
   const names = (value: Value | undefined): string[] => convert.list(value ?? []).map(toText);
   const [host, group] = [result.get('add_host'), result.get('add_group')];

@@ -4,11 +4,11 @@ import { convert } from '../../module/index.js';
 import type { Task } from '../../playbook/index.js';
 import { Dict, OMIT, type Raw, toText, typeName, type Value } from '../../values/index.js';
 import type { AnyModule } from '../project/plugins/modules.js';
-import { moduleOf, renderArguments } from './arguments.js';
+import { renderArguments, requireModule } from './arguments.js';
 import type { Item } from './job.js';
 import { targetOf } from './target.js';
 
-/** A module with all that it needs to run. Under `until`, one call is made several times. */
+/** A module with its rendered arguments and its target. Under `until`, one call is invoked several times. */
 export interface Call {
   readonly item: Item;
   readonly task: Task;
@@ -22,13 +22,15 @@ export interface Call {
   readJointly(readers: readonly Reader[]): Promise<void>;
 }
 
-/** Renders all that a module's run depends on. An error here fails the task whatever `failed_when` says. */
+/**
+ * Renders the arguments, target and environment of a module. An error here fails the task, regardless of `failed_when`.
+ */
 export async function prepareCall(item: Item, task: Task): Promise<Call> {
   const { job, evaluator } = item;
   const { runtime } = job;
   const { play } = runtime;
   const { choices } = runtime.project.variables;
-  const module = await moduleOf(item, convert.str(await evaluator.render(task.action)));
+  const module = await requireModule(item, convert.str(await evaluator.render(task.action)));
   const args = await renderArguments(item, module, task);
   const unused: Target = { connection: { kind: 'local', directory: play.directory }, become: undefined };
   const [target, environment] = module.controllerOnly
@@ -62,7 +64,7 @@ async function environmentOf(
   module: AnyModule,
 ): Promise<Record<string, string>> {
   const environment: Record<string, string> = Object.create(null);
-  // Entry by entry, so that one which needs the facts does not take the others with it while they are gathered.
+  // Each entry is rendered separately, so that one which needs ungathered facts does not drop the others.
   const entries = (raw: Raw): Raw[] => (raw instanceof Dict ? Array.from(raw, (entry) => Dict.of<Raw>(entry)) : [raw]);
   for (const raw of context.environment.flatMap(entries)) {
     const value = await evaluator.render(raw).catch((error: unknown): Value => {

@@ -1,4 +1,7 @@
-/** The variables that steer a connection, each under its names from the strongest down. They outrank keywords and options. */
+/**
+ * The connection variables. Each lists its names in order of precedence, and wins over keywords and command-line
+ * options.
+ */
 export const NAMES = {
   connection: ['ansible_connection'],
   address: ['ansible_ssh_host', 'ansible_host'],
@@ -44,7 +47,9 @@ export const CONTAINER_NAMES = {
   },
 } as const;
 
-/** A method's own names outrank the general ones, and mean nothing to another method. */
+/**
+ * A become method's own variables, such as `ansible_sudo_user`, win over the general ones. Other methods ignore them.
+ */
 export function becomeNames(method: string): Readonly<Record<'user' | 'password' | 'exe' | 'flags', string[]>> {
   return {
     user: [`ansible_${method}_user`, 'ansible_become_user'],

@@ -9,11 +9,11 @@ import { searchPathOf } from '../../vars/index.js';
 import type { Item } from './job.js';
 import { targetOf } from './target.js';
 
-/** What an action has asked for while it ran. */
+/** What an action module requested through its `Controller` while it ran. */
 export interface Requests {
   readonly effects: Effect[];
   isShown: boolean;
-  /** It has read variables from a vault, so its result is hidden as under `no_log`. */
+  /** The module read variables from a vault, so its result is hidden as under `no_log`. */
   isSecret: boolean;
 }
 
@@ -68,7 +68,7 @@ export function createController(item: Item, requests: Requests, runModule: Cont
     ask: (question, { echo }) => project.options.prompts.ask(question, { kind: 'pause', echo }),
 
     apply: (effect) => {
-      if (effect.kind === 'add-host' && !job.runtime.isSplit && project.share?.isForeign(effect.name)) {
+      if (effect.kind === 'add-host' && !job.runtime.isSplit && project.sliceHosts?.isInOtherSlice(effect.name)) {
         const message = `${effect.name} is in another slice, which would not learn what add_host gives it.`;
         throw new TsibleError('slice-unsafe', message, { hint: 'Run it without --slice.' });
       }
@@ -93,7 +93,7 @@ export async function asyncDirectoryOf({ evaluator, job }: Item): Promise<string
   return (await evaluator.variable(['ansible_async_dir'], convert.str)) ?? job.runtime.project.settings.asyncDirectory;
 }
 
-/** A template that gives a list stands for that list of conditions. */
+/** A template that renders to a list is treated as that list of conditions. */
 async function conditionsOf(item: Item, raw: Raw): Promise<Condition[]> {
   const isLone = raw instanceof Template && /^\{\{((?!\}\}).)*\}\}$/s.test(raw.text);
   const rendered: Value = isLone ? await item.evaluator.render(raw) : null;
@@ -103,7 +103,10 @@ async function conditionsOf(item: Item, raw: Raw): Promise<Condition[]> {
   );
 }
 
-/** Arguments may come from a template, so a plain string is an expression only if the user's own files have it. */
+/**
+ * An argument may have come from a host through a template, so a plain string is evaluated only if it is written in the
+ * project's files.
+ */
 function expressionOf({ job }: Item, raw: Raw, position: Position | undefined): Expression {
   if (raw instanceof Template) return new Expression(raw.text, raw.position);
   if (raw instanceof Dict || (typeof raw === 'string' && !job.runtime.project.loader.isProjectText(raw))) {

@@ -2,8 +2,8 @@
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /**
- * Runs work under a signal that also aborts, with `reason`, after so many seconds. The work may stop the clock with
- * `setPaused`, for time that is not its own.
+ * Runs `work` with a signal that also aborts, with `reason`, after `seconds`. The work may stop the clock with
+ * `setPaused`, for example while it is queued.
  */
 export async function withDeadline<T>(
   seconds: number,

@@ -9,7 +9,7 @@ import { Evaluator } from './evaluator.js';
 import type { Item, Job } from './job.js';
 import { resolveConnection } from './target.js';
 
-/** Ansible shows a task these as variables where the inventory has not set them. */
+/** Connection variables that Ansible defines for every task, where the inventory has not set them. */
 export function connectionFallbacks({ runtime, leaf, host }: Job, { scope }: Evaluator): Layer {
   const { settings } = runtime.project;
   const { connection, remote_user } = leaf.context.keywords;
@@ -33,7 +33,10 @@ export function connectionFallbacks({ runtime, leaf, host }: Job, { scope }: Eva
   return { get, keys: () => [] };
 }
 
-/** The host that `delegate_to` names. The task keeps its own host's variables, and sees the delegate's address. */
+/**
+ * Resolves `delegate_to`. The task keeps its own host's variables, except that `ansible_host` and its like describe the
+ * delegate.
+ */
 export async function delegateOf(pass: Pick<Item, 'job' | 'evaluator' | 'loopVars'>): Promise<Partial<Item>> {
   const { job, evaluator, loopVars } = pass;
   const name = await evaluator.keyword('delegate_to', convert.str);
@@ -64,14 +67,14 @@ export async function delegateOf(pass: Pick<Item, 'job' | 'evaluator' | 'loopVar
   };
 }
 
-/** How events name the delegate; not at all where a host delegates to itself. */
+/** The delegate as events show it. It is undefined if the host delegates to itself. */
 export function shownDelegate({ delegate, job }: Item): ResultEvent['delegate'] {
   return delegate === undefined || delegate.name === job.host.name
     ? undefined
     : { name: delegate.name, address: delegate.address };
 }
 
-/** A name that the inventory lacks is a host all the same, with the variables of `all`. */
+/** A delegate that is not in the inventory is still a valid host, with the variables of `all`. */
 function findHost(inventory: Inventory, name: string): InventoryHost {
   const unlisted = inventory.cached('delegates', () => new Map<string, InventoryHost>());
   const host = inventory.host(name) ??

@@ -4,15 +4,15 @@ import type { Target } from '../../host/index.js';
 import { Dict, toText } from '../../values/index.js';
 import { withDeadline } from './deadline.js';
 import type { Item } from './job.js';
-import { faultIn, type Outcome, statusOf } from './outcome.js';
+import { faultIn, statusOf, type TaskOutcome } from './outcome.js';
 import { targetOf } from './target.js';
 
 const SECONDS = 15;
 const TAIL = 4000;
 const TEXTS = ['stdout', 'stderr', 'module_stderr', 'response', 'msg'];
 
-/** Adds to a failure that will stop its host what a look at that host finds. The result stays as it is. */
-export async function withDiagnosis(item: Item, outcome: Outcome): Promise<Outcome> {
+/** Adds a diagnosis to a failure that will stop its host, by running checks there. The result is not changed. */
+export async function withDiagnosis(item: Item, outcome: TaskOutcome): Promise<TaskOutcome> {
   const { job } = item;
   const { runtime } = job;
   const isFinal = statusOf(outcome) === 'failed' && !outcome.isIgnored && !runtime.wouldRescue(job.host);

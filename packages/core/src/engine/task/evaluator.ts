@@ -15,7 +15,7 @@ export class Evaluator {
   ) {}
 
   static async open({ project, play, playHosts }: TaskRuntime, leaf: Leaf, host: InventoryHost): Promise<Evaluator> {
-    // After `refresh_inventory`, the batch still holds the hosts of the earlier reading.
+    // After `refresh_inventory`, the batch still holds host objects from the old inventory.
     const current = project.inventory.hosts.get(host.name) ?? host;
     const scope = await project.variables.scope({ play, progress: playHosts, context: leaf.context, host: current });
     return new Evaluator(project.templar, leaf, {
@@ -51,7 +51,7 @@ export class Evaluator {
       : Promise.resolve(raw);
   }
 
-  /** The nearest value of a keyword that is not `omit`. */
+  /** Renders a keyword from the innermost level at which it is not `omit`. */
   async keyword<T>(name: NearestKeyword, read: (value: Value) => T): Promise<T | undefined> {
     for (const raw of this.leaf.context.keywords[name] ?? []) {
       const value = await this.render(raw);

@@ -9,60 +9,62 @@ import { withDiagnosis } from './diagnose.js';
 import { Evaluator } from './evaluator.js';
 import type { Item, Job } from './job.js';
 import { labelOf, loopControl, loopSummary, loopVariables } from './loop.js';
-import { failure, NO_TRACEBACK, type Outcome, outcomeOf, registered, statusOf } from './outcome.js';
+import { failure, NO_TRACEBACK, outcomeOf, registeredValue, statusOf, type TaskOutcome } from './outcome.js';
 import { ReadAhead } from './read-ahead.js';
 import { resultEvent } from './result-event.js';
 
-/** What is done for each item that its conditions let through. */
-export type Perform = (item: Item) => Promise<Outcome>;
+/** The work to do for each item whose `when` holds. */
+export type Perform = (item: Item) => Promise<TaskOutcome>;
 
-type Pass = Pick<Item, 'job' | 'evaluator' | 'fresh' | 'loopVars' | 'readAhead'>;
+type Pass = Pick<Item, 'job' | 'evaluator' | 'uncommittedVars' | 'loopVars' | 'readAhead'>;
 
-/** One task on one host: its loop, and for each item the delegate, the conditions and the work itself.
- * `watch` may wrap the render context, to see what the task reads. */
+/**
+ * Runs one task on one host: its loop and, for each item, `when`, `delegate_to` and `perform`. `watch` may wrap the
+ * render context, to record what the task reads.
+ */
 export async function executeJob(
   job: Job,
   perform: Perform,
   watch?: (context: RenderContext) => RenderContext,
-): Promise<Outcome> {
-  const fresh = new Dict<Raw>();
+): Promise<TaskOutcome> {
+  const uncommittedVars = new Dict<Raw>();
   const opened = await Evaluator.open(job.runtime, job.leaf, job.host);
-  const evaluator = (watch === undefined ? opened : opened.in(watch(opened.context))).over(fresh);
-  const whole: Pass = { job, evaluator, fresh, loopVars: new Dict() };
+  const evaluator = (watch === undefined ? opened : opened.in(watch(opened.context))).over(uncommittedVars);
+  const whole: Pass = { job, evaluator, uncommittedVars, loopVars: new Dict() };
   const { loop } = job.leaf;
   if (loop === undefined) return runPass(whole, perform);
   try {
     return await runLoop(whole, loop, perform);
   } catch (error) {
     job.runtime.signal.throwIfAborted();
-    // A loop that cannot be evaluated is held back: it does not fail a task that `when` skips.
+    // An error in the loop is raised only after `when` has been checked, so that it does not fail a skipped task.
     return runPass(whole, () => Promise.reject(error), error);
   }
 }
 
-async function runLoop(whole: Pass, loop: Loop, perform: Perform): Promise<Outcome> {
+async function runLoop(whole: Pass, loop: Loop, perform: Perform): Promise<TaskOutcome> {
   const { job, evaluator } = whole;
   const { runtime } = job;
   const items = await evaluator.templar.loopItems(loop.terms, loop.lookup, evaluator.context);
   const control = await loopControl(loop, evaluator);
   function passAt(index: number, base: Evaluator, readAhead?: Pass['readAhead']): Pass {
     const loopVars = loopVariables(control, items, index);
-    return { job, evaluator: base.over(loopVars), fresh: whole.fresh, loopVars, readAhead };
+    return { job, evaluator: base.over(loopVars), uncommittedVars: whole.uncommittedVars, loopVars, readAhead };
   }
   const at = (index: number, base: Evaluator): Promise<Item> => itemOf(passAt(index, base));
   const ahead = ReadAhead.for(job, loop, control, { count: items.length, evaluator, at });
-  // A lookup in `changed_when` or in a label may change what was read.
-  const inTurn = ahead === undefined ? evaluator : evaluator.watched(ahead.forget);
-  const outcomes: Outcome[] = [];
+  // A lookup in `changed_when` or in a label may have side effects, so it discards the results that were read ahead.
+  const inTurn = ahead === undefined ? evaluator : evaluator.watched(ahead.discard);
+  const outcomes: TaskOutcome[] = [];
   for (const index of items.keys()) {
     if (index > 0 && control.pauseSeconds > 0) await runtime.pause(control.pauseSeconds * 1000).catch(() => {});
-    if (runtime.stopSignal.aborted && index > 0) return cutShort(outcomes, items.length, job);
+    if (runtime.stopSignal.aborted && index > 0) return interruptedLoop(outcomes, items.length, job);
     const pass = passAt(index, inTurn, ahead && (() => ahead.take(index)));
-    const { label, outcome } = await labelled(pass, await runPass(pass, perform));
+    const { label, outcome } = await withLabel(pass, await runPass(pass, perform));
     for (const [name, variable] of pass.loopVars) outcome.result.set(name, variable);
     outcomes.push(outcome);
     ahead?.note(outcome);
-    if (job.leaf.register !== undefined) whole.fresh.set(job.leaf.register, registered(outcome));
+    if (job.leaf.register !== undefined) whole.uncommittedVars.set(job.leaf.register, registeredValue(outcome));
     const status = statusOf(outcome);
     if (job.leaf.kind === 'task' || status !== 'ok') {
       runtime.emit({
@@ -77,8 +79,8 @@ async function runLoop(whole: Pass, loop: Loop, perform: Perform): Promise<Outco
   return loopSummary(outcomes);
 }
 
-/** A loop that an interruption ended has not done what it was to do, whatever became of its items. */
-function cutShort(done: readonly Outcome[], count: number, { leaf }: Job): Outcome {
+/** An interrupted loop fails, even if every item that ran succeeded. */
+function interruptedLoop(done: readonly TaskOutcome[], count: number, { leaf }: Job): TaskOutcome {
   const { result, ...summary } = loopSummary(done);
   const message = `Interrupted after ${done.length} of ${count} items.`;
   const failed = failure(new TsibleError('interrupted', message), leaf.position);
@@ -86,42 +88,42 @@ function cutShort(done: readonly Outcome[], count: number, { leaf }: Job): Outco
   return { ...failed, noLog: summary.noLog };
 }
 
-/** The label is rendered after the item has run, and may show its result. One that cannot be rendered fails the item. */
-async function labelled(pass: Pass, outcome: Outcome): Promise<{ outcome: Outcome; label: string }> {
+/** Renders the item's label after the item has run, so that it can show the result. If that fails, the item fails. */
+async function withLabel(pass: Pass, outcome: TaskOutcome): Promise<{ outcome: TaskOutcome; label: string }> {
   try {
     return { outcome, label: toText(await labelOf(pass)) };
   } catch (error) {
     const failed = failure(error, pass.job.leaf.position);
-    return { outcome: { ...failed, ...(await ignoring(pass, failed)), noLog: outcome.noLog }, label: 'None' };
+    return { outcome: { ...failed, ...(await ignoredStatus(pass, failed)), noLog: outcome.noLog }, label: 'None' };
   }
 }
 
 async function itemOf(pass: Pass): Promise<Item> {
-  const { job, evaluator, fresh, loopVars, readAhead } = pass;
-  // Where `no_log` cannot be rendered, hiding is the safe side.
+  const { job, evaluator, uncommittedVars, loopVars, readAhead } = pass;
+  // If `no_log` cannot be rendered, the result is hidden.
   const noLog =
     (await evaluator.keyword('no_log', convert.bool).catch(() => true)) ?? job.runtime.project.settings.noLog;
   return {
     job,
-    fresh,
+    uncommittedVars,
     loopVars,
     readAhead,
-    own: evaluator,
+    connectionEvaluator: evaluator,
     noLog,
     delegate: undefined,
     evaluator: evaluator.under(connectionFallbacks(job, evaluator)),
   };
 }
 
-async function runPass(pass: Pass, perform: Perform, heldError?: unknown): Promise<Outcome> {
+async function runPass(pass: Pass, perform: Perform, loopError?: unknown): Promise<TaskOutcome> {
   const { runtime, leaf } = pass.job;
   let item = await itemOf(pass);
   const { noLog } = item;
-  let outcome: Outcome;
+  let outcome: TaskOutcome;
   try {
     const unmet = await item.evaluator
       .firstFalse(leaf.context.when)
-      .catch((error: unknown) => Promise.reject(heldError ?? error));
+      .catch((error: unknown) => Promise.reject(loopError ?? error));
     if (unmet !== undefined) return { ...outcomeOf(skipped(unmet)), noLog };
     item = { ...item, ...(await delegateOf(pass)) };
     outcome = await perform(item);
@@ -131,7 +133,7 @@ async function runPass(pass: Pass, perform: Perform, heldError?: unknown): Promi
   }
   return withDiagnosis(item, {
     ...outcome,
-    ...(await ignoring(item, outcome)),
+    ...(await ignoredStatus(item, outcome)),
     noLog: noLog || outcome.noLog,
     delegate: shownDelegate(item),
   });
@@ -147,7 +149,7 @@ function skipped(condition: Condition): Dict {
   });
 }
 
-async function ignoring({ evaluator, job }: Pass, outcome: Outcome): Promise<Partial<Outcome>> {
+async function ignoredStatus({ evaluator, job }: Pass, outcome: TaskOutcome): Promise<Partial<TaskOutcome>> {
   const status = statusOf(outcome);
   if (status !== 'failed' && status !== 'unreachable') return {};
   if (status === 'failed') outcome.result.set('exception', NO_TRACEBACK);

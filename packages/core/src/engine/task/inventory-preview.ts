@@ -15,14 +15,17 @@ interface Member {
   readonly vars: Dict<Raw>;
 }
 
-/** Says whether each host or item of a task changes the inventory, which itself changes only once the task has ended. */
+/**
+ * Predicts `changed` for `add_host` and `group_by`. The real inventory changes only after the task has ended on all
+ * hosts.
+ */
 export class InventoryPreview {
   readonly #hosts = new Map<string, Member>();
   readonly #groups = new Map<string, Member>();
 
   static readonly #ofTasks = new WeakMap<TaskInfo, InventoryPreview>();
 
-  /** All the hosts of a step share one. */
+  /** All hosts that run the task share one preview. */
   static of(task: TaskInfo, inventory: Inventory): InventoryPreview {
     const preview = InventoryPreview.#ofTasks.get(task) ?? new InventoryPreview(inventory);
     InventoryPreview.#ofTasks.set(task, preview);
@@ -31,7 +34,7 @@ export class InventoryPreview {
 
   private constructor(private readonly inventory: Inventory) {}
 
-  /** Notes the effect, and says whether it is a change after those before it. */
+  /** Records the effect. Returns whether it changes anything, given the effects recorded before it. */
   apply(effect: InventoryEffect, hostName: string): boolean {
     if (effect.kind === 'group-by') {
       const group = memberOf(this.#groups, effect.group, this.inventory.groups.get(effect.group)?.parents);

@@ -13,31 +13,31 @@ import type { Task } from '../../playbook/index.js';
 import { Dict, dictFromPlain, type PlainObject, splitLines, toText } from '../../values/index.js';
 import { warnOfRestricted } from '../../vars/index.js';
 import type { AnyModule } from '../project/plugins/modules.js';
-import { moduleOf, positionOfArgument, renderArguments } from './arguments.js';
+import { positionOfArgument, renderArguments, requireModule } from './arguments.js';
 import { runBridged } from './bridged.js';
 import type { Call } from './call.js';
 import { createController, type Requests } from './controller.js';
 import { LiveReport } from './live.js';
-import { failure, type Outcome, outcomeOf, type PendingEffect } from './outcome.js';
+import { failure, outcomeOf, type PendingEffect, type TaskOutcome } from './outcome.js';
 
 /** Runs the module once. Whatever it throws becomes a failed result. */
-export async function invoke(call: Call, signal: AbortSignal, standIn?: Host): Promise<Outcome> {
+export async function invoke(call: Call, signal: AbortSignal, replacementHost?: Host): Promise<TaskOutcome> {
   const { item, task } = call;
   const requests: Requests = { effects: [], isShown: false, isSecret: false };
   const secrets: string[] = [];
   const warnings: string[] = [];
   const live = new LiveReport(item, secrets);
-  const host = standIn ?? call.hostFor(signal, { watcher: live });
+  const host = replacementHost ?? call.hostFor(signal, { watcher: live });
   const { project } = item.job.runtime;
   const { beforeEffect } = item.evaluator.context;
   const warn = (message: string): void => void warnings.push(message);
   const controller = createController(item, requests, async (name, inner) => {
-    const next = await moduleOf(item, name);
+    const next = await requireModule(item, name);
     return run(next, await renderArguments(item, next, inner));
   });
   let moduleArgs = new Dict();
 
-  function tell(text: string, isDeprecation: boolean): void {
+  function showMessage(text: string, isDeprecation: boolean): void {
     if (item.noLog) return;
     if (isDeprecation) project.warn(maskText(text, secrets), task.position, true);
     else controller.notice(maskText(text, secrets));
@@ -47,16 +47,16 @@ export async function invoke(call: Call, signal: AbortSignal, standIn?: Host): P
     secrets.push(...secretsIn(named, args));
     for (const secret of secrets) project.options.secrets.add(secret);
     const module = await project.moduleFinder.forArguments(named, args);
-    if ('isBridged' in module) return handOver(module, args);
+    if ('isBridged' in module) return runThroughBridge(module, args);
     try {
       return await runNative(module, args);
     } catch (error) {
-      // A module raises this only while it has changed nothing, so the task can start again.
+      // A module raises this error only before it has changed anything, so Ansible's module can safely take over.
       if (!(error instanceof ModuleError && error.code === 'option-unimplemented')) throw error;
       const counterpart = await project.moduleFinder.counterpartOf(module);
       if (counterpart === undefined) throw error;
       const explain = (): void => warn(`${error.message} The task was handed to Ansible's module, which failed.`);
-      const result = await handOver(counterpart, args).catch((fault: unknown) => {
+      const result = await runThroughBridge(counterpart, args).catch((fault: unknown) => {
         explain();
         throw fault;
       });
@@ -65,10 +65,10 @@ export async function invoke(call: Call, signal: AbortSignal, standIn?: Host): P
     }
   }
 
-  function handOver({ name }: AnyModule, args: Dict): Promise<ModuleResult> {
+  function runThroughBridge({ name }: AnyModule, args: Dict): Promise<ModuleResult> {
     beforeEffect?.();
     item.job.isBridged = true;
-    return runBridged(call, name, args, { host, signal, controller, warn, tell });
+    return runBridged(call, name, args, { host, signal, controller, warn, showMessage });
   }
 
   async function runNative(module: Module, args: Dict): Promise<ModuleResult> {
@@ -96,7 +96,10 @@ export async function invoke(call: Call, signal: AbortSignal, standIn?: Host): P
     (error: unknown) => {
       signal.throwIfAborted();
       const position = error instanceof ArgumentError ? positionOfArgument(task, error.argument) : undefined;
-      return { ...failure(withPlace(error, task), position ?? task.position), isMistake: isMistake(error, call) };
+      return {
+        ...failure(withFileAndLine(error, task), position ?? task.position),
+        isMistake: isPlaybookError(error, call),
+      };
     },
   );
   if (moduleArgs.size > 0) outcome.result.set('invocation', Dict.of(['module_args', moduleArgs]));
@@ -105,7 +108,7 @@ export async function invoke(call: Call, signal: AbortSignal, standIn?: Host): P
     outcome.result.set('warnings', [...new Set(warnings)]);
   }
   if (!item.noLog) for (const warning of warnings) project.warn(maskText(warning, secrets), task.position);
-  const result = maskSecrets(complete(outcome.result, call.module), secrets);
+  const result = maskSecrets(withStandardKeys(outcome.result, call.module), secrets);
   const fault = outcome.fault && { ...outcome.fault, message: maskText(outcome.fault.message, secrets) };
   return {
     ...outcome,
@@ -119,14 +122,17 @@ export async function invoke(call: Call, signal: AbortSignal, standIn?: Host): P
   };
 }
 
-/** A broken template, a file that the controller lacks, or a wrong argument to an action (`flow/result-shapes`). */
-function isMistake(error: unknown, { module }: Call): boolean {
+/**
+ * True for a broken template, a missing file on the controller, or a wrong argument to an action
+ * (`flow/result-shapes`).
+ */
+function isPlaybookError(error: unknown, { module }: Call): boolean {
   if (error instanceof ModuleError) return error instanceof ArgumentError && module.controllerOnly === true;
   return error instanceof TemplateError || (error instanceof TsibleError && error.code === 'file-missing');
 }
 
-/** `msg` is all that a playbook sees of an error, so one inside a template file names the file and line there. */
-function withPlace(error: unknown, task: Task): unknown {
+/** Adds the file and line to an error from inside a template file, because a playbook sees only `msg`. */
+function withFileAndLine(error: unknown, task: Task): unknown {
   if (
     !(error instanceof TsibleError) ||
     error.position === undefined ||
@@ -150,8 +156,11 @@ function describeArguments(params: Readonly<Record<string, unknown>>, given: Dic
   return new Dict([...given, ...dictFromPlain(Object.fromEntries(declared) as PlainObject)]);
 }
 
-/** Adds the keys that Ansible gives every result. `debug` may name a key `rc` or `stdout`, and means nothing by it. */
-function complete(result: Dict, { controllerOnly }: AnyModule): Dict {
+/**
+ * Adds the keys that Ansible gives every result. Controller-only modules are exempt, because `debug` may print a
+ * variable named `rc` or `stdout`.
+ */
+function withStandardKeys(result: Dict, { controllerOnly }: AnyModule): Dict {
   for (const stream of controllerOnly ? [] : ['stdout', 'stderr']) {
     const text = result.get(stream);
     if (typeof text === 'string' && !result.has(`${stream}_lines`)) result.set(`${stream}_lines`, splitLines(text));
@@ -161,7 +170,10 @@ function complete(result: Dict, { controllerOnly }: AnyModule): Dict {
   return result.has('changed') ? result : result.set('changed', false);
 }
 
-/** Only a module that ran on a host returns facts. Any other action asks for its effects, whatever its result holds. */
+/**
+ * `ansible_facts` in a result count as facts only if the module ran on a host. A controller-only module requests its
+ * effects explicitly.
+ */
 function effectsOf({ item: { job, delegate }, module }: Call, result: Dict, { effects }: Requests): PendingEffect[] {
   const receiver = delegate?.takesFacts ? delegate.host.name : undefined;
   const facts = result.get('ansible_facts');

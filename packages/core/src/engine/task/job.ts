@@ -5,7 +5,7 @@ import type { Signature } from '../../module/index.js';
 import type { Leaf } from '../../playbook/index.js';
 import type { Dict, Raw } from '../../values/index.js';
 import type { Evaluator } from './evaluator.js';
-import type { Outcome } from './outcome.js';
+import type { TaskOutcome } from './outcome.js';
 import type { TaskRuntime } from './runtime.js';
 
 /** One task on one host. */
@@ -14,52 +14,55 @@ export interface Job {
   readonly leaf: Leaf;
   readonly host: InventoryHost;
   readonly info: TaskInfo;
-  /** Its module, where that is known without asking Ansible. */
+  /** The task's module, if it can be resolved without the bridge. */
   readonly module: Signature | undefined;
   readonly startedAt: number;
-  /** This host runs it for all, as under `run_once`. */
+  /** This host runs the task on behalf of all hosts, as under `run_once`. */
   readonly isShared: boolean;
   /** The result was replayed from the journal, so no event is emitted. */
   readonly isReplayed: boolean;
   roundTrips: number;
-  /** The most that any of its items took. */
+  /** The highest number of attempts that any item needed. */
   attempts: number;
-  /** The connection to its own host, once an item without `delegate_to` has used it. */
+  /** The connection to the job's own host. Set once an item without `delegate_to` has used it. */
   ownConnection?: ConnectionSettings;
-  /** Set once the job may have changed a host: the connections through which it did so. */
+  /** The connections through which the job may have changed a host. Undefined if it changed nothing. */
   changedConnections?: Map<string, ConnectionSettings>;
   /** The program that the loop's last item ran. */
   lastProgram?: string | undefined;
-  /** Only one item's failure is looked into. */
+  /** Set after the first diagnosis, because only one failed item is diagnosed. */
   isDiagnosed?: boolean;
-  /** Whether one of its items has changed the inventory. */
+  /** Whether any item has changed the inventory. */
   hasChangedInventory?: boolean;
-  /** Whether Ansible ran its module, for any item. */
+  /** Whether any item ran through the Python bridge. */
   isBridged: boolean;
 }
 
-/** One pass of a job: a loop item, or the whole of a task without a loop. */
+/** A loop item, or the whole of a task that has no loop. */
 export interface Item {
   readonly job: Job;
   readonly evaluator: Evaluator;
-  /** The same without the connection's stand-in variables, which must not steer the connection itself. */
-  readonly own: Evaluator;
+  /**
+   * The evaluator without `connectionFallbacks`. The connection is resolved from this one, so that fallbacks cannot
+   * override settings.
+   */
+  readonly connectionEvaluator: Evaluator;
   /** Results and facts from the job so far. Later items and conditions see them before they are committed. */
-  readonly fresh: Dict<Raw>;
+  readonly uncommittedVars: Dict<Raw>;
   readonly loopVars: Dict;
-  /** The module's outcome for this item, if that could be had together with others. */
-  readonly readAhead?: (() => Promise<Outcome | undefined>) | undefined;
+  /** Returns the module's outcome for this item if it was read ahead, together with other items. */
+  readonly readAhead?: (() => Promise<TaskOutcome | undefined>) | undefined;
   readonly noLog: boolean;
   readonly delegate: Delegate | undefined;
 }
 
 export interface Delegate {
-  /** As `delegate_to` gave it. Any name of localhost is the same host. */
+  /** The name as `delegate_to` gave it. All names of localhost resolve to the same host. */
   readonly name: string;
   readonly host: InventoryHost;
   /** The delegate's own variables, from which the connection is made. */
   readonly evaluator: Evaluator;
-  /** Where ssh connects to, if that is not the delegate's name. */
+  /** The address that ssh connects to, if it differs from the delegate's name. */
   readonly address: string | undefined;
   readonly takesFacts: boolean;
 }

@@ -6,16 +6,16 @@ import type { Item } from './job.js';
 
 type StreamName = 'stdout' | 'stderr';
 
-/** How long the rest of a line is awaited, and how often a transfer is told of. */
+/** How long an incomplete line is buffered, and the shortest time between two `transfer` events. */
 const INTERVAL_MS = 100;
 const LONGEST_HELD_LINE = 64 * 1024;
 
-/** Turns what happens during one call of a module into events. Under `no_log`, no text from the host is among them. */
+/** Emits the output, transfer and retry events of one module call. Under `no_log`, they carry no text from the host. */
 export class LiveReport implements Watcher {
   readonly #streams = new Map<StreamName, { readonly decoder: StringDecoder; held: string }>();
   #flush: NodeJS.Timeout | undefined;
   #lastTransfer = performance.now();
-  #isTransferTold = false;
+  #hasEmittedTransfer = false;
 
   constructor(
     private readonly item: Item,
@@ -54,7 +54,10 @@ export class LiveReport implements Watcher {
     job.runtime.emit({ type: 'module-retry', task: job.info, host: job.host.name, attempt, reason, delayMs });
   }
 
-  /** Half a secret would not be known for one. */
+  /**
+   * The length of the text that is safe to emit. A tail that may be the start of a secret is held back, since it could
+   * not be masked.
+   */
   #settledLength(text: string): number {
     return this.item.job.runtime.project.options.secrets.settledLength(text);
   }
@@ -75,11 +78,11 @@ export class LiveReport implements Watcher {
       runtime.emit({ type: 'output', task: info, host: host.name, stream, text: maskText(text, this.secrets) });
   }
 
-  /** One that is over at once is not told of at all. */
+  /** Emits nothing for a transfer that finishes within the first interval. */
   #transfer(direction: 'upload' | 'download', bytes: number, totalBytes: number | undefined): void {
     const now = performance.now();
-    if (now - this.#lastTransfer < INTERVAL_MS && !(bytes === totalBytes && this.#isTransferTold)) return;
-    [this.#lastTransfer, this.#isTransferTold] = [now, true];
+    if (now - this.#lastTransfer < INTERVAL_MS && !(bytes === totalBytes && this.#hasEmittedTransfer)) return;
+    [this.#lastTransfer, this.#hasEmittedTransfer] = [now, true];
     const { runtime, info, host } = this.item.job;
     runtime.emit({ type: 'transfer', task: info, host: host.name, direction, bytes, totalBytes });
   }

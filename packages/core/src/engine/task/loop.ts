@@ -5,7 +5,7 @@ import type { Loop } from '../../playbook/index.js';
 import { Dict, isVariableName, OMIT, VARIABLE_NAME_HINT, type Value } from '../../values/index.js';
 import { type Evaluator, readAs } from './evaluator.js';
 import type { Item } from './job.js';
-import { type Outcome, outcomeOf, statusOf } from './outcome.js';
+import { outcomeOf, statusOf, type TaskOutcome } from './outcome.js';
 
 export interface LoopControl {
   readonly loopVar: string;
@@ -36,7 +36,7 @@ function variableName(value: Value): string {
   });
 }
 
-/** What one item adds to the variables, and to its result. */
+/** The loop variables of one item. They are also added to its result. */
 export function loopVariables(
   { loopVar, indexVar, extended, withAllItems }: LoopControl,
   items: Value[],
@@ -61,7 +61,7 @@ export function loopVariables(
   return vars.set('ansible_loop', place);
 }
 
-/** What stands for an item in the output. It is `null` outside a loop. */
+/** The item's label in the output. It is `null` outside a loop. */
 export async function labelOf({
   job,
   evaluator,
@@ -71,12 +71,12 @@ export async function labelOf({
   return written ? evaluator.render(written) : (loopVars.get(loopVars.get('ansible_loop_var') ?? null) ?? null);
 }
 
-/** The outcome of a whole loop, from those of its items. */
-export function loopSummary(items: readonly Outcome[]): Outcome {
+/** Combines the outcomes of a loop's items into that of the task. */
+export function loopSummary(items: readonly TaskOutcome[]): TaskOutcome {
   const results = items.map(({ result }) => result);
   if (items.length === 0)
     return outcomeOf(Dict.from({ changed: false, skipped: true, skipped_reason: 'No items in the list', results }));
-  const withStatus = (...wanted: string[]): Outcome[] => items.filter((item) => wanted.includes(statusOf(item)));
+  const withStatus = (...wanted: string[]): TaskOutcome[] => items.filter((item) => wanted.includes(statusOf(item)));
   const [broken, isSkipped] = [withStatus('failed', 'unreachable'), withStatus('skipped').length === items.length];
   const result = Dict.from({
     results,

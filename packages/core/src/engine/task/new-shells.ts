@@ -3,10 +3,10 @@
 import type { ConnectionSettings } from '../../host/index.js';
 import { FREE_FORM, toText } from '../../values/index.js';
 import type { Call } from './call.js';
-import { type Outcome, statusOf } from './outcome.js';
+import { statusOf, type TaskOutcome } from './outcome.js';
 
 /** `outcome` is the module's own, since `changed_when: false` is often put on commands that do change something. */
-export function mayHaveChangedHost({ module, checkMode }: Call, outcome: Outcome | undefined): boolean {
+export function mayHaveChangedHost({ module, checkMode }: Call, outcome: TaskOutcome | undefined): boolean {
   if (module.waits) return true;
   if (module.controllerOnly || checkMode) return false;
   return outcome === undefined || !['ok', 'skipped'].includes(statusOf(outcome));

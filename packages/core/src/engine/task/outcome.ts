@@ -9,14 +9,16 @@ export interface PendingEffect {
   readonly delegate: string | undefined;
 }
 
-/** What a task or a loop item came to. Its effects are data, to be committed when every host is done. */
-export interface Outcome {
+/**
+ * The outcome of a task or a loop item. Its effects are data, and are committed when every host has finished the task.
+ */
+export interface TaskOutcome {
   readonly result: Dict;
   /** The module's arguments, once they are rendered. */
   readonly args: Dict | undefined;
   readonly fault: Fault | undefined;
-  /** It failed for a mistake in the project, which neither `failed_when` nor `until` can mend. */
-  readonly isMistake: boolean;
+  /** The failure is an error in the playbook, so `failed_when` and `until` do not apply. */
+  readonly isPlaybookError: boolean;
   readonly effects: readonly PendingEffect[];
   readonly notify: readonly string[];
   readonly delegate: ResultEvent['delegate'];
@@ -24,12 +26,12 @@ export interface Outcome {
   readonly isShown: boolean;
   readonly showsDiff: boolean;
   readonly isIgnored: boolean;
-  /** The outcomes that it sums up, if it is that of a loop. */
-  readonly items: readonly Outcome[];
-  /** What an include has asked for. */
+  /** For a loop, the outcomes of its items. */
+  readonly items: readonly TaskOutcome[];
+  /** For an include, the files or roles to load. */
   readonly inclusions: readonly Inclusion[];
-  /** What `register` stores, if it comes from a journal. */
-  readonly registered?: Raw | undefined;
+  /** The value for `register`, if the outcome was replayed from a journal. */
+  readonly registeredValue?: Raw | undefined;
 }
 
 export interface Inclusion {
@@ -41,12 +43,12 @@ export interface Inclusion {
 /** What Ansible puts under `exception` in a failed result. */
 export const NO_TRACEBACK = '(traceback unavailable)';
 
-export function outcomeOf(result: Dict): Outcome {
+export function outcomeOf(result: Dict): TaskOutcome {
   return {
     result,
     args: undefined,
     fault: undefined,
-    isMistake: false,
+    isPlaybookError: false,
     effects: [],
     notify: [],
     delegate: undefined,
@@ -59,8 +61,11 @@ export function outcomeOf(result: Dict): Outcome {
   };
 }
 
-/** The outcome of an error. One that is not tsible's own is a bug: it fails this host's task and says so. */
-export function failure(thrown: unknown, position: Position | undefined): Outcome {
+/**
+ * Turns an error into a failed or unreachable outcome. An error that is not a `TsibleError` is reported as a bug in
+ * tsible.
+ */
+export function failure(thrown: unknown, position: Position | undefined): TaskOutcome {
   const error =
     thrown instanceof TsibleError
       ? thrown
@@ -77,10 +82,10 @@ export function failure(thrown: unknown, position: Position | undefined): Outcom
   };
 }
 
-export function statusOf({ result, items }: Outcome): Status {
+export function statusOf({ result, items }: TaskOutcome): Status {
   const has = (key: string): boolean => isTruthy(result.get(key) ?? false);
   if (has('unreachable')) return 'unreachable';
-  // `failed_when` has the last word, also over retries that ran out (`flow/until-in-loops`).
+  // `failed_when` decides, even after the retries have run out (`flow/until-in-loops`).
   const isFailed =
     items.length > 0
       ? items.some((item) => statusOf(item) === 'failed')
@@ -90,15 +95,15 @@ export function statusOf({ result, items }: Outcome): Status {
   return has('changed') ? 'changed' : 'ok';
 }
 
-/** What `register` stores: the result, with the templates of `include_vars` still to be rendered. */
-export function registered({ result, items, effects: [first] }: Outcome): Dict<Raw> {
+/** The value that `register` stores. For `include_vars`, its templates are left unrendered. */
+export function registeredValue({ result, items, effects: [first] }: TaskOutcome): Dict<Raw> {
   const stored = new Dict<Raw>(result);
-  if (items.length > 0) return stored.set('results', items.map(registered));
+  if (items.length > 0) return stored.set('results', items.map(registeredValue));
   return first?.effect.kind === 'include-vars' ? stored.set('ansible_facts', first.effect.vars) : stored;
 }
 
-/** A module may fail by its result alone. */
-export function faultIn({ fault, result }: Outcome, position: Position | undefined): Fault {
+/** The outcome's fault. One is made from `msg` if the module returned `failed` and threw nothing. */
+export function faultIn({ fault, result }: TaskOutcome, position: Position | undefined): Fault {
   return (
     fault ?? faultOf(new TsibleError('task-failed', toText(result.get('msg') || 'The task failed.'), { position }))
   );

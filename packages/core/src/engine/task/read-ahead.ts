@@ -9,28 +9,28 @@ import type { Evaluator } from './evaluator.js';
 import { invoke } from './invoke.js';
 import type { Item, Job } from './job.js';
 import type { LoopControl } from './loop.js';
-import { type Outcome, statusOf } from './outcome.js';
+import { statusOf, type TaskOutcome } from './outcome.js';
 
-/** How many items are tried at once. It doubles while all goes well, so that little is read in vain. */
+/** How many items are read at once. The window doubles while no item needs a change, which limits wasted reads. */
 const FIRST_WINDOW = 8;
 const LARGEST_WINDOW = 64;
 
-/** The item at an index, with its variables on top of this evaluator. */
+/** Builds the item at an index, with its loop variables on top of this evaluator. */
 type ItemAt = (index: number, evaluator: Evaluator) => Promise<Item>;
 
 /**
- * Saves a loop's round trips by trying several items at once, on a host that only reads. A trial is called off by
- * whatever a playbook could notice: a change, a lookup, a warning, or a look at the result of the item before. That
- * item then runs in its turn, and all that was read beyond it is forgotten.
+ * Saves round trips by running several loop items at once against a read-only host. An early run is cancelled by
+ * anything that a playbook could observe: a change, a lookup, a warning, or a read of the previous item's result. That
+ * item then runs normally, and the results read for later items are discarded.
  */
 export class ReadAhead {
-  readonly #outcomes = new Map<number, Outcome | undefined>();
+  readonly #outcomes = new Map<number, TaskOutcome | undefined>();
   #window = FIRST_WINDOW;
-  /** How many items must change nothing before the next trial. */
-  #calmNeeded: number;
+  /** How many items must report no change before reading ahead resumes. */
+  #unchangedNeeded: number;
   #misses = 0;
 
-  /** Nothing, for a loop whose items are not all simply run, one straight after another. */
+  /** Returns undefined unless the items simply run one after another, with no pause, retry, break or delegation. */
   static for(job: Job, loop: Loop, control: LoopControl, items: Items): ReadAhead | undefined {
     const { leaf, runtime } = job;
     if (leaf.kind !== 'task' || typeof leaf.action !== 'string' || items.count < 2) return undefined;
@@ -45,31 +45,32 @@ export class ReadAhead {
     private readonly task: Task,
     private readonly items: Items,
   ) {
-    // On a host that has begun to change, the first item shows whether this loop will.
-    this.#calmNeeded = job.runtime.hasChanged(job.host) ? 1 : 0;
+    // If the host has already changed in this run, the first item runs normally, to show whether the loop makes
+    // changes.
+    this.#unchangedNeeded = job.runtime.hasChanged(job.host) ? 1 : 0;
   }
 
-  readonly forget = (): void => this.#outcomes.clear();
+  readonly discard = (): void => this.#outcomes.clear();
 
-  /** What the module gives for the item whose turn it is. If that is nothing, the caller runs it. */
-  async take(index: number): Promise<Outcome | undefined> {
+  /** Returns the outcome of the current item if it could be read ahead. Otherwise the caller runs the item. */
+  async take(index: number): Promise<TaskOutcome | undefined> {
     if (!this.#outcomes.has(index)) {
-      this.forget();
-      if (this.#calmNeeded > 0 || index === this.items.count - 1) return undefined;
+      this.discard();
+      if (this.#unchangedNeeded > 0 || index === this.items.count - 1) return undefined;
       await this.#tryFrom(index);
     }
     const outcome = this.#outcomes.get(index);
     if (outcome !== undefined) return outcome;
-    this.forget();
+    this.discard();
     this.#window = FIRST_WINDOW;
-    this.#calmNeeded = 1 + 2 ** this.#misses++;
+    this.#unchangedNeeded = 1 + 2 ** this.#misses++;
     return undefined;
   }
 
-  /** Is told how each item ended. */
-  note(outcome: Outcome): void {
+  /** Records how an item ended. */
+  note(outcome: TaskOutcome): void {
     const status = statusOf(outcome);
-    if (status === 'ok') this.#calmNeeded--;
+    if (status === 'ok') this.#unchangedNeeded--;
   }
 
   async #tryFrom(first: number): Promise<void> {
@@ -78,27 +79,28 @@ export class ReadAhead {
     const readers: Reader[] = [];
     let lead: Call | undefined;
     for (let index = first; index < end; index++) {
-      const trial = new Trial();
-      const call = await this.#prepare(index, trial).catch((error: unknown) => {
+      const earlyRun = new EarlyRun();
+      const call = await this.#prepare(index, earlyRun).catch((error: unknown) => {
         if (error instanceof TsibleError) return undefined;
         throw error;
       });
-      if (call === 'skipped' && !trial.isOff) continue;
-      if (typeof call !== 'object' || trial.isOff || (lead !== undefined && !goTogether(lead, call))) break;
+      if (call === 'skipped' && !earlyRun.isCancelled) continue;
+      if (typeof call !== 'object' || earlyRun.isCancelled || (lead !== undefined && !canReadTogether(lead, call)))
+        break;
       lead ??= call;
-      readers.push(this.#reader(index, call, trial, index === first));
+      readers.push(this.#reader(index, call, earlyRun, index === first));
     }
     await lead?.readJointly(readers);
   }
 
-  async #prepare(index: number, trial: Trial): Promise<Call | 'skipped' | undefined> {
+  async #prepare(index: number, earlyRun: EarlyRun): Promise<Call | 'skipped' | undefined> {
     const { task } = this;
     const { register } = task;
     const lastResult = {
-      get: (name: string) => (name === register ? trial.callOff() : undefined),
-      keys: () => (register === undefined ? [] : trial.callOff()),
+      get: (name: string) => (name === register ? earlyRun.cancel() : undefined),
+      keys: () => (register === undefined ? [] : earlyRun.cancel()),
     };
-    const item = await this.items.at(index, this.items.evaluator.over(lastResult).watched(trial.callOff));
+    const item = await this.items.at(index, this.items.evaluator.over(lastResult).watched(earlyRun.cancel));
     const { evaluator } = item;
     if (!(await evaluator.allHold(task.context.when))) return 'skipped';
     const timeout = (await evaluator.keyword('timeout', convert.int)) ?? this.job.runtime.project.settings.taskTimeout;
@@ -107,17 +109,17 @@ export class ReadAhead {
     return timeout <= 0 && isOnce ? prepareCall(item, task) : undefined;
   }
 
-  /** The item that is due keeps a failure, since a refused login must not be tried again. */
-  #reader(index: number, call: Call, trial: Trial, isDue: boolean): Reader {
+  /** A failure is kept only for the current item, because a refused login must not be tried twice. */
+  #reader(index: number, call: Call, earlyRun: EarlyRun, isCurrent: boolean): Reader {
     return {
-      refuse: trial.callOff,
+      refuse: earlyRun.cancel,
       read: async (host) => {
         const outcome = await invoke(call, this.job.runtime.signal, host).catch((error: unknown) => {
-          if (trial.isOff) return undefined;
+          if (earlyRun.isCancelled) return undefined;
           throw error;
         });
         const isFailure = outcome !== undefined && ['failed', 'unreachable'].includes(statusOf(outcome));
-        this.#outcomes.set(index, trial.isOff || (isFailure && !isDue) ? undefined : outcome);
+        this.#outcomes.set(index, earlyRun.isCancelled || (isFailure && !isCurrent) ? undefined : outcome);
       },
     };
   }
@@ -129,16 +131,16 @@ interface Items {
   readonly at: ItemAt;
 }
 
-class Trial {
-  /** It is noted, since a module or a template may catch the error. */
-  isOff = false;
+class EarlyRun {
+  /** A flag is needed as well as the error, because a module or a template may catch the error. */
+  isCancelled = false;
 
-  readonly callOff = (): never => {
-    this.isOff = true;
+  readonly cancel = (): never => {
+    this.isCancelled = true;
     throw new TsibleError('not-yet-due', 'The item must wait for its turn.');
   };
 }
 
-function goTogether(one: Call, other: Call): boolean {
+function canReadTogether(one: Call, other: Call): boolean {
   return isDeepStrictEqual([one.target, one.environment], [other.target, other.environment]);
 }

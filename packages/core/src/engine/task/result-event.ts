@@ -1,10 +1,10 @@
 import { type Location, withoutSourceLine } from '../../errors/index.js';
 import { censorFault, censorResult, type ResultEvent } from '../../events/index.js';
 import type { Job } from './job.js';
-import { faultIn, type Outcome, statusOf } from './outcome.js';
+import { faultIn, statusOf, type TaskOutcome } from './outcome.js';
 
 /** The fields that every event about a result has, with `no_log` applied. */
-export function resultEvent({ info, host, leaf }: Job, outcome: Outcome): ResultEvent {
+export function resultEvent({ info, host, leaf }: Job, outcome: TaskOutcome): ResultEvent {
   const { result, noLog, delegate, isShown, items } = outcome;
   const status = statusOf(outcome);
   const hasFault =

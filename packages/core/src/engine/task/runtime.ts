@@ -29,9 +29,9 @@ export interface TaskRuntime {
   keepInBackground(job: BackgroundJob, work: Promise<void>): void;
   /** Whether any task of this run has reported a change on the host. */
   hasChanged(host: InventoryHost): boolean;
-  /** Whether the host has failed or is unreachable, and so has left the run. */
-  isOut(host: string): boolean;
-  /** Whether a failure of the host would now be taken up by a `rescue`. */
+  /** Whether the host has left the run, because it failed or is unreachable. */
+  hasLeftRun(host: string): boolean;
+  /** Whether a `rescue` would handle a failure of the host at this point. */
   wouldRescue(host: InventoryHost): boolean;
 }
 

@@ -20,12 +20,12 @@ const COLLECTION_NAMES = new Map([
   ['community.general.doas', 'doas'],
 ]);
 
-export function targetOf({ job, own, delegate }: Item): Promise<Target> {
+export function targetOf({ job, connectionEvaluator, delegate }: Item): Promise<Target> {
   return resolveTarget({
     runtime: job.runtime,
     host: delegate?.host ?? job.host,
-    variables: delegate?.evaluator ?? own,
-    keywords: own,
+    variables: delegate?.evaluator ?? connectionEvaluator,
+    keywords: connectionEvaluator,
   });
 }
 
@@ -83,12 +83,12 @@ export async function resolveConnection(sources: TargetSources): Promise<Connect
   };
 }
 
-/** The default is left unsaid, so that every task on a host shares one connection. */
+/** The default shell is left undefined, so that all tasks on a host share one connection. */
 function configuredShell({ executable }: Settings): string | undefined {
   return executable === '/bin/sh' ? undefined : executable;
 }
 
-/** A method's own settings, where they win over the general ones. */
+/** Reads the become settings. Those of the method, such as `sudo`'s, win over the general ones. */
 function becomeSettings(settings: Settings, method: string) {
   const own = method === 'sudo' || method === 'su' || method === 'doas' ? method : undefined;
   const option = (name: 'User' | 'Exe' | 'Flags' | 'Password') =>

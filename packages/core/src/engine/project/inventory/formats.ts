@@ -2,14 +2,14 @@ import type { Group, InventoryHost } from '../../../inventory/index.js';
 import { compareText, Dict, toText } from '../../../values/index.js';
 import type { InventoryView } from './view.js';
 
-/** What is shown of an inventory: the hosts that `--limit` leaves, and their variables. */
-export interface Shown {
+/** The part of an inventory to print: the hosts that `--limit` allows, and their variables. */
+export interface ShownInventory {
   readonly view: InventoryView;
   readonly hosts: ReadonlySet<InventoryHost>;
 }
 
 /** `all` lists no hosts of its own: they are under `ungrouped` or their groups. */
-function ownHosts(group: Group, { hosts }: Shown): InventoryHost[] {
+function ownHosts(group: Group, { hosts }: ShownInventory): InventoryHost[] {
   return group.name === 'all' ? [] : [...group.hosts].filter((host) => hosts.has(host));
 }
 
@@ -18,7 +18,7 @@ function withoutEmpty(entries: readonly (readonly [string, Dict | string[]])[]):
 }
 
 /** The flat form that inventory scripts print. */
-export function scriptForm(groups: Iterable<Group>, shown: Shown): Dict {
+export function scriptForm(groups: Iterable<Group>, shown: ShownInventory): Dict {
   const { view, hosts } = shown;
   const names = (members: Iterable<{ readonly name: string }>): string[] => Array.from(members, ({ name }) => name);
   const body = (group: Group): Dict =>
@@ -34,8 +34,8 @@ export function scriptForm(groups: Iterable<Group>, shown: Shown): Dict {
   );
 }
 
-/** The nested form of a YAML inventory. A host's variables, and a group's content, stand only at its first mention. */
-export function nestedForm(group: Group, shown: Shown, seen = new Set<Group | InventoryHost>()): Dict {
+/** The nested form of a YAML inventory. A host's variables and a group's content appear only at the first mention. */
+export function nestedForm(group: Group, shown: ShownInventory, seen = new Set<Group | InventoryHost>()): Dict {
   const { view } = shown;
   const first = (member: Group | InventoryHost, content: () => Dict): Dict => {
     if (seen.has(member)) return new Dict();
@@ -59,7 +59,7 @@ export function nestedForm(group: Group, shown: Shown, seen = new Set<Group | In
   ]);
 }
 
-export function graphLines(group: Group, shown: Shown, withVariables: boolean, depth = 0): string[] {
+export function graphLines(group: Group, shown: ShownInventory, withVariables: boolean, depth = 0): string[] {
   const at = (level: number, text: string): string => (level === 0 ? text : `${'  |'.repeat(level)}--${text}`);
   const variables = (level: number, read: () => Dict): string[] =>
     withVariables

@@ -60,7 +60,7 @@ export class InventoryView {
   }
 }
 
-/** JSON has no tags, so there vault values, and text that only looks like a template, are wrapped in a marked object. */
+/** JSON has no tags, so a vault value, or untrusted text that looks like a template, is wrapped in a marker object. */
 function exported(raw: Raw, format: 'json' | 'yaml'): Value {
   if (raw instanceof Template) return raw.text;
   if (raw instanceof Vaulted)

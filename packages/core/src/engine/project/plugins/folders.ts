@@ -5,7 +5,7 @@ import { isDirectory, isFile, listDirectory, readBytes } from '../../../files/in
 /** Hidden files, leftovers of a patch, and Windows' modules. */
 const NOT_PLUGINS = /^[._]|\.(?:orig|cfg|ps1)$/;
 
-/** The files in a folder of plugins, by the names that they answer to. Modules come with the setting `module_ignore_exts`. */
+/** The plugin files in a directory, by plugin name. For modules, `module_ignore_exts` applies. */
 export function pluginFiles(
   folder: string,
   kind: 'python' | Pick<Settings, 'moduleIgnoreExtensions'>,
@@ -19,7 +19,9 @@ export function pluginFiles(
     .filter(([, path]) => isFile(path) && !isJavaScriptPlugin(path));
 }
 
-/** The library loads those. With a `#!` line, the file is a program for the host like any other. */
+/**
+ * JavaScript plugins are loaded by the library. With a `#!` line, the file is an ordinary module that runs on the host.
+ */
 function isJavaScriptPlugin(path: string): boolean {
   return /\.[cm]?js$/.test(path) && readBytes(path).toString('latin1', 0, 2) !== '#!';
 }

@@ -14,22 +14,22 @@ import { type Collections, unknownModule } from '../../../playbook/index.js';
 import { type Dict, toText } from '../../../values/index.js';
 import { pluginFiles, withSubfolders } from './folders.js';
 
-/** A module or action plugin that Ansible runs. Its arguments are Ansible's to check. */
+/** A module or action plugin that runs through the bridge. Ansible validates its arguments. */
 export interface BridgedModule extends Signature {
   readonly isBridged: true;
 }
 
 export type AnyModule = Module | BridgedModule;
 
-/** Where a task's module is sought. */
+/** Where to search for a task's module. */
 export interface Search {
-  /** Its `collections` keyword. */
+  /** The task's `collections` keyword. */
   readonly names: readonly string[];
   readonly collections: Collections;
   readonly position: Position | undefined;
 }
 
-/** Finds what a task names: in the project's own folders, among the native modules, or through the bridge. */
+/** Resolves a module name: in the project's own directories, among the native modules, or through the bridge. */
 export class ModuleFinder {
   readonly #files = new Map<string, string>();
   readonly #actions = new Set<string>();
@@ -45,14 +45,17 @@ export class ModuleFinder {
     for (const folder of withSubfolders(settings.actionPluginPath)) this.#addActions(folder);
   }
 
-  /** Of two folders with a module of one name, the first wins, and any wins over the `library` setting. */
+  /**
+   * Adds the modules of a playbook's or role's directory. The first directory with a name wins, also over the `library`
+   * setting.
+   */
   addOwner(directory: string): void {
     for (const [name, path] of pluginFiles(join(directory, 'library'), this.settings))
       if (!this.#files.has(name)) this.#files.set(name, path);
     this.#addActions(join(directory, 'action_plugins'));
   }
 
-  /** Fails, with what to install, if the module cannot be reached. */
+  /** Resolves the module, or fails with a hint about what to install. */
   async require(written: string, search: Search): Promise<AnyModule> {
     const name = this.#qualified(written, search);
     const known = this.known(name);
@@ -73,7 +76,7 @@ export class ModuleFinder {
     }
   }
 
-  /** What a name stands for, as far as is known without Python. */
+  /** Resolves a name without starting Python. */
   known(name: string): AnyModule | undefined {
     return this.#ownModule(name.replace(/^ansible\.legacy\./, '')) ?? this.native.find(name);
   }
@@ -83,7 +86,7 @@ export class ModuleFinder {
     return this.known(this.#qualified(written, search));
   }
 
-  /** A task that gives a native module an option which only Ansible's has goes to Ansible, if that has the module. */
+  /** Returns Ansible's module if the task uses an option that the native one lacks, and the bridge is available. */
   async forArguments(module: AnyModule, args: Dict): Promise<AnyModule> {
     const { unimplemented } = module;
     const lacksOption = args.keys().some((key) => unimplemented?.includes(toText(key)));
@@ -104,7 +107,7 @@ export class ModuleFinder {
     return this.#ask('defaults', { name, keys });
   }
 
-  /** A short name is first sought in the collections that the task lists. */
+  /** A short name is first looked up in the collections that the task lists. */
   #qualified(name: string, { names, collections }: Search): string {
     if (name.includes('.')) return name;
     const candidates = names.map((collection) => `${collection}.${name}`);
@@ -132,7 +135,9 @@ export class ModuleFinder {
     return this.#own.get(path);
   }
 
-  /** What acts on the play itself, as `set_fact` does, cannot be left to another process. */
+  /**
+   * Whether the settings send a native module through the bridge. A controller-only module such as `set_fact` never is.
+   */
   #isForced({ name, controllerOnly }: AnyModule): boolean {
     return !controllerOnly && this.settings.bridgeModules.some((forced) => this.known(forced)?.name === name);
   }

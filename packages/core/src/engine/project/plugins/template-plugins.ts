@@ -38,7 +38,7 @@ export class PythonTemplatePlugins {
     });
   }
 
-  /** Why a name cannot be used; `undefined` if tsible or Ansible has it. */
+  /** The error that using this name would raise. Undefined if tsible or Ansible has the plugin. */
   async faultOf(kind: keyof Plugins, name: string): Promise<TemplateError | undefined> {
     const [table, { obstacle }] = [this.tables[kind], this.bridge];
     if (table.find(name) !== undefined && (obstacle === undefined || !this.isListed(kind, name))) return undefined;
@@ -49,7 +49,7 @@ export class PythonTemplatePlugins {
     return isThere ? undefined : table.unknown(name, installAdvice(name, isPython ? obstacle : undefined));
   }
 
-  /** Whether one of the project's own Python files seems to define it. */
+  /** Whether one of the project's own Python files appears to define the plugin. */
   isListed(kind: keyof Plugins, name: string): boolean {
     return this.#listed.has(`${kind} ${name}`);
   }
@@ -61,14 +61,14 @@ export class PythonTemplatePlugins {
       for (const name of filesOf(kind).flatMap(([stem, path]) => (kind === 'lookups' ? stem : namesListedIn(path))))
         this.#listed.add(`${kind} ${name}`);
     }
-    for (const name of this.#contested(
+    for (const name of this.#overridden(
       lookups,
       filesOf('lookups').map(([name]) => name),
     ))
       lookups.add(pythonLookup(this.#plugin(lookups, name)));
     for (const kind of ['filters', 'tests'] as const) {
       const table = this.tables[kind];
-      const names = this.#contested(
+      const names = this.#overridden(
         table,
         filesOf(kind).flatMap(([, path]) => namesListedIn(path)),
       );
@@ -80,8 +80,8 @@ export class PythonTemplatePlugins {
     }
   }
 
-  /** Those of the names that tsible has too. Without Ansible, to use one is an error, since the two may differ. */
-  #contested(table: PluginTable<Filter> | PluginTable<Lookup>, names: readonly string[]): string[] {
+  /** The names that tsible also has. Without Ansible, using one is an error, because the two plugins may differ. */
+  #overridden(table: PluginTable<Filter> | PluginTable<Lookup>, names: readonly string[]): string[] {
     return [...new Set(names)].filter((name) => table.find(name) !== undefined);
   }
 
@@ -91,7 +91,10 @@ export class PythonTemplatePlugins {
   }
 }
 
-/** The names that a file may define. It is read as text, so that Python starts only if one of them is tsible's too. */
+/**
+ * The names that a file may define. The file is read as text, so that Python starts only if a name overrides one of
+ * tsible's.
+ */
 function namesListedIn(path: string): string[] {
   const listing =
     /\bdef (?:filters|tests)\(.*\n(?:(?:[ \t].*)?\r?(?:\n|$))*/.exec(readBytes(path).toString())?.[0] ?? '';

@@ -7,7 +7,7 @@ import { reasonOf, TsibleError } from '../errors/index.js';
 const HINT = 'Give a password of your own with --journal-key-file.';
 
 /** The key that encrypts this user's journals when a run is given no password. */
-export class OwnKey {
+export class DefaultKey {
   readonly path: string;
 
   constructor(env: Readonly<Record<string, string | undefined>>) {
@@ -18,7 +18,7 @@ export class OwnKey {
     return existsSync(this.path) ? this.#guarded(() => this.#readPrivate()) : undefined;
   }
 
-  /** Makes the key on first use. It must not lie in the journal's folder, which is what people copy and share. */
+  /** Creates the key on first use. It must not be in the journal's directory, which people copy and share. */
   readOrMake(journalFolder: string): string {
     if (!relative(journalFolder, this.path).startsWith('../')) {
       throw new TsibleError('journal-key', `The journal's folder would hold its own key, '${this.path}'.`, {
@@ -31,7 +31,7 @@ export class OwnKey {
     });
   }
 
-  /** A link never replaces a file, so of two runs that start at once, both use the key that came first. */
+  /** A hard link never replaces a file, so two runs that start together both use the first key. */
   #make(): void {
     const staged = `${this.path}.${randomUUID()}`;
     mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });

@@ -1,5 +1,5 @@
-/** What a run must have in common with another to resume it. */
-export interface Subject {
+/** What two runs must have in common for one to resume the other. */
+export interface RunIdentity {
   readonly playbooks: readonly string[];
   readonly inventory: readonly string[];
   readonly limit: string;
@@ -9,7 +9,7 @@ export interface Subject {
   readonly slice?: string | undefined;
 }
 
-const NAMES: Readonly<Record<keyof Subject, string>> = {
+const NAMES: Readonly<Record<keyof RunIdentity, string>> = {
   playbooks: 'playbook',
   inventory: 'inventory',
   limit: '--limit',
@@ -18,9 +18,9 @@ const NAMES: Readonly<Record<keyof Subject, string>> = {
   slice: '--slice',
 };
 
-/** What `other` has that `own` has not, as in `no --limit and the --tags 'a'`. It is empty if they are equal. */
-export function differences(other: Subject, own: Subject): string {
-  return (Object.keys(NAMES) as (keyof Subject)[])
+/** Describes how `other` differs from `own`, as in `no --limit and the --tags 'a'`. Empty if they are equal. */
+export function differences(other: RunIdentity, own: RunIdentity): string {
+  return (Object.keys(NAMES) as (keyof RunIdentity)[])
     .filter((key) => String(other[key]) !== String(own[key]))
     .map((key) => (String(other[key] ?? '') === '' ? `no ${NAMES[key]}` : `the ${NAMES[key]} '${other[key]}'`))
     .join(' and ');
