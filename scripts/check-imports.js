@@ -51,8 +51,8 @@ const ENGINE = {
   task: ['project'],
   play: ['task', 'project'],
   inspect: ['play', 'task', 'project'],
-  preflight: ['inspect', 'play', 'task', 'project'],
-  slices: ['preflight', 'inspect', 'play', 'task', 'project'],
+  preflight: ['play', 'task', 'project'],
+  slices: ['preflight', 'play', 'task', 'project'],
   resume: ['play', 'task', 'project'],
 };
 
