@@ -12,7 +12,13 @@ const text = linesOf(['one', 'two', 'port = 80', ''], 3);
 const stored = { mode: oneOf('600', '640', '755', '444', '2775'), foreign: fc.constant(true) };
 const file = (path) => options({ kind: oneOf('file'), path: oneOf(path), text }, stored, 1);
 const folder = (path) => options({ kind: oneOf('directory'), path: oneOf(path) }, stored, 1);
-const link = (kind, targets) => (path) => options({ kind: oneOf(kind), path: oneOf(path), target: oneOf(...targets) });
+/** No link leads to a folder that holds it: the modules of Ansible fail on those in too many ways to list. */
+const link = (kind, targets) => (path) =>
+  options({
+    kind: oneOf(kind),
+    path: oneOf(path),
+    target: oneOf(...targets.filter((target) => !`${HOME}/${path}`.startsWith(`${target}/`))),
+  });
 
 /** Most names are of their usual kind. The rest are missing, or of another kind. */
 function tree(targets, presence) {
@@ -20,7 +26,7 @@ function tree(targets, presence) {
   const entry = (usual) => (path) =>
     weighted(
       [presence, usual(path)],
-      [3, fc.constant([])],
+      [6, fc.constant([])],
       [1, fc.oneof(file(path), folder(path), soft(path), hard(path))],
     );
   return fc
@@ -29,7 +35,7 @@ function tree(targets, presence) {
 }
 
 export const fileStart = options(
-  { files: tree([...TARGETS, `${HOME}/b`, `${HOME}/d`], 12), sources: tree(TARGETS, 3) },
+  { files: tree([...TARGETS, `${HOME}/b`, `${HOME}/d`], 24), sources: tree(TARGETS, 6) },
   { user: oneOf('deploy') },
   0.15,
 );

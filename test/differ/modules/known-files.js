@@ -5,7 +5,7 @@ import { HOME } from './values.js';
 
 const EDITORS = ['lineinfile', 'blockinfile', 'replace', 'ini_file'];
 const CANNOT_WORK =
-  /filename not matched|Failed to find handler|Could not read all|not a readable file|is required|already exists, and is not a|is a directory/;
+  /filename not matched|Failed to find handler|Could not read all|not a readable file|unmet dependencies|is required|already exists, and is not a|is a directory/;
 const ATTRIBUTE_KEYS = ['uid', 'gid', 'owner', 'group', 'mode'];
 
 export const bothPassed = ({ theirs, ours }) => theirs.status !== 'failed' && ours.status !== 'failed';
@@ -44,7 +44,7 @@ export const FAILURE_RULES = [
     row: 'An option that cannot work, in a task that Ansible does not carry out that far',
     matches: ({ args, isCheck, theirs, ours }) =>
       theirs.status !== 'failed' &&
-      didNothing(theirs) &&
+      (isCheck || didNothing(theirs)) &&
       (refused(ours, /^Invalid value for|^Invalid regular expression|is empty|mutually exclusive/) ||
         ((isCheck || args.force === false) && refused(ours, CANNOT_WORK))),
   },
@@ -215,6 +215,8 @@ function remoteFolderRow(step, path) {
   const { args, before, theirs, ours } = step;
   const fields = fieldsOf(step, path);
   if (isBackup(path)) return args.backup && !(path in theirs.effects) ? REMOTE_ROWS.backups : undefined;
+  if (path in ours.effects && before[path]?.target !== undefined && theirs.after[path]?.target === before[path].target)
+    return REMOTE_ROWS.links;
   if (
     ours.after[path]?.target !== undefined &&
     path in ours.effects &&
@@ -244,6 +246,26 @@ const REMOTE_ROWS = {
 };
 
 const COPY_RULES = [
+  {
+    row: 'A backup of a setuid or setgid file',
+    matches: (step) =>
+      step.theirs.status === step.ours.status &&
+      step.paths.length > 0 &&
+      step.paths.every(
+        (path) =>
+          isBackup(path) &&
+          String(step.theirs.after[path]) === String(step.ours.after[path]).replace(/(?<="mode":"[-rwx]*)s/g, 'x'),
+      ),
+  },
+  {
+    row: '`copy` onto a link that leads to the source',
+    modules: ['copy'],
+    matches: (step) =>
+      step.before[absolute(step.args.dest)]?.target !== undefined &&
+      step.theirs.status === 'failed' &&
+      step.theirs.effects[absolute(step.args.dest)] === null &&
+      step.ours.status !== 'failed',
+  },
   ...Object.values(REMOTE_ROWS).map((row) => ({
     row,
     modules: ['copy'],
@@ -302,7 +324,7 @@ const COPY_RULES = [
       ('checksum' in ours.result || (within(keys, ['dest']) && /^[$~]/.test(theirs.result.dest))),
   },
   {
-    row: '`copy` of a file onto a link to itself',
+    row: '`copy` onto a link that leads to the source',
     modules: ['copy'],
     matches: (step) =>
       step.args.remote_src &&
@@ -316,7 +338,10 @@ const COPY_RULES = [
     modules: ['copy', 'assemble', 'file'],
     matches: ({ theirs, ours }) =>
       theirs.status !== 'failed' &&
-      refused(ours, /content with a dir as dest|is not a directory|Could not create the directory .* File exists/),
+      refused(
+        ours,
+        /content with a dir as dest|is not a (?:directory|link)|Could not create the directory .* File exists/,
+      ),
   },
   {
     row: "Replacing another user's file without root",

@@ -91,6 +91,35 @@ const ACCOUNT_RULES = [
 
 const SYSTEM_RULES = [
   {
+    row: '`apt_repository`, where a source is listed twice',
+    modules: ['apt_repository'],
+    matches({ args, before, ours, paths, isCheck }) {
+      const linesOf = (state) =>
+        Object.keys(state)
+          .filter((path) => path.endsWith('.list'))
+          .flatMap((path) => linesAt(state, path));
+      const isOwn = (line) => line.replace(/^# /, '').startsWith(args.repo);
+      const isActive = linesOf(ours.after).some((line) => line.startsWith(args.repo));
+      const [old, kept] = [before, ours.after].map((state) => linesOf(state).filter((line) => !isOwn(line)));
+      return (
+        linesOf(before).filter(isOwn).length > 1 &&
+        paths.every((path) => path.endsWith('.list')) &&
+        isDeepStrictEqual(old, kept) &&
+        (isCheck || isActive === (args.state !== 'absent'))
+      );
+    },
+  },
+  {
+    row: '`mount` with `backup`, when it removes an entry',
+    modules: ['mount'],
+    matches: ({ args, theirs, ours, paths, keys }) =>
+      args.state?.startsWith('absent') &&
+      theirs.status === ours.status &&
+      paths.length === 0 &&
+      within(keys, ['backup_file']) &&
+      theirs.result.backup_file === '',
+  },
+  {
     row: '`apt` with `deb`, where a package that it needs is too old',
     modules: ['apt'],
     matches: ({ args, before, theirs, ours }) =>

@@ -58,6 +58,12 @@ test('a new password keeps a lock, but an account that had none can use its firs
   );
 });
 
+test('a user who cannot be made leaves no folders above the home', async () => {
+  expect(await inSandbox({ user: 'user: {name: "a:b", home: /srv/deep/er/home}' }, 'task user; ls /srv')).toBe(
+    'user: FAILED\n',
+  );
+});
+
 test("the host's own policy-rc.d decides again after a crash of apt, and the next task puts it back", async () => {
   const output = await inSandbox(
     { apt: 'apt: {autoremove: true, policy_rc_d: 101}' },

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { type Command, defineModule, type Host, ModuleError, type ModuleResult } from '@tsible/core/module';
 import { flags, refuseLocal, runTool } from '../database.js';
 import { makeHome, makeSshKey, sshKeyPath } from './home.js';
@@ -39,10 +38,10 @@ async function ensurePresent(
 ): Promise<ModuleResult> {
   const { create_home, system, append, move_home } = params;
   const commands = before.account ? planChange(params, before.account, before) : planCreation(params, before);
-  // Older versions of useradd make only the last folder of the path.
-  if (!before.account && create_home && params.home)
-    await host.runOrFail(['mkdir', '-p', '--', posix.dirname(params.home)]);
-  const output = checkMode ? {} : await runTools(host, params.name, commands);
+  const run = (): Promise<ModuleResult> => runTools(host, params.name, commands);
+  const output = checkMode
+    ? {}
+    : await (!before.account && create_home && params.home ? withParentsOf(host, params.home, run) : run());
   const state = commands.length === 0 || checkMode ? before : await readUser(host, params);
   const { account } = state;
   if (account === undefined)
@@ -57,6 +56,18 @@ async function ensurePresent(
     ...key,
     ...output,
   };
+}
+
+/** Older versions of useradd make only the last folder of the path. The others are removed again if it fails. */
+async function withParentsOf(host: Host, home: string, create: () => Promise<ModuleResult>): Promise<ModuleResult> {
+  const [{ missingParents }] = (await host.files.inspect([{ path: home }])).files;
+  if (missingParents.length === 0) return create();
+  await host.files.change(missingParents.map((path) => ({ kind: 'make-folder', path })));
+  return create().catch(async (error: unknown) => {
+    if (error instanceof ModuleError)
+      await host.files.change([{ kind: 'remove-listed', files: [], folders: missingParents.toReversed() }]);
+    throw error;
+  });
 }
 
 async function ensureSshKey(

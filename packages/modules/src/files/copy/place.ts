@@ -148,7 +148,7 @@ export function folderAttributes(wanted: WantedAttributes, mode: Value | undefin
   return wanted.with({ mode, attributes: undefined });
 }
 
-function missingFolder({ missingParents, denied }: FileState): ModuleError {
+export function missingFolder({ missingParents, denied }: FileState): ModuleError {
   const fault = denied ? 'is not accessible' : 'does not exist';
   return new ModuleError('dest-folder-missing', `Destination directory ${missingParents.at(-1)} ${fault}`);
 }

@@ -1,4 +1,5 @@
 import { commandFailure, type Host, ModuleError, type ModuleResult } from '@tsible/core/module';
+import { flagsOn } from '../../shared/options.js';
 import { makeScratch } from '../../shared/scratch.js';
 import { waitingForLock } from '../lock.js';
 import { aptGet, forecast } from './apt-get.js';
@@ -51,7 +52,13 @@ async function installPaths(given: AptContext, paths: readonly string[]): Promis
     install_recommends: given.params.install_recommends ?? false,
     allow_change_held_packages: given.params.allow_change_held_packages || files.some(({ isHeld }) => isHeld),
   });
-  const words = ['install', '--', ...files.map(({ path }) => path)];
+  // apt brings in no held package by itself, even where that is allowed.
+  const words = [
+    'install',
+    ...flagsOn({ '--ignore-hold': given.params.allow_change_held_packages }),
+    '--',
+    ...files.map(({ path }) => path),
+  ];
   const { complaint, installed, removed } = await forecast(exact, words);
   const lost = removed.filter((name) => !files.some(({ replaces }) => replaces.includes(name)));
   if (complaint !== undefined || lost.length > 0) {

@@ -61,8 +61,9 @@ async function converge(
   const changed = textOf(lines) !== table.text;
   const text = textOf(lines.slice(0, lines.findLastIndex((line) => line !== '') + 1));
   const backup_file = changed && params.backup && !checkMode ? await backUp(host, table.text) : undefined;
-  if (changed && !checkMode) await table.write(text);
-  const isRemoved = changed && Boolean(cron_file) && text === '';
+  // As in Ansible, a file goes with its last job, but not with its last variable.
+  const isRemoved = changed && Boolean(cron_file) && text === '' && !params.env;
+  if (changed && !checkMode) await table.write(text, isRemoved);
   const names = isRemoved ? {} : { jobs: jobNames(lines), envs: variableNames(lines) };
   const diff = {
     before: printable(table.text),
@@ -73,7 +74,7 @@ async function converge(
   return {
     changed,
     ...names,
-    cron_file,
+    cron_file: cron_file || undefined,
     backup_file,
     diff: changed ? diff : undefined,
   };

@@ -8,7 +8,8 @@ import { TextFile } from '../../shared/text-file.js';
 export interface Table {
   readonly title: string;
   readonly text: string;
-  write(text: string): Promise<unknown>;
+  /** `removes` is for a file, and has no effect on a user's table. */
+  write(text: string, removes: boolean): Promise<unknown>;
 }
 
 /** Some versions of `crontab -l` print the header that they add, which would then pile up. */
@@ -37,6 +38,6 @@ export async function readFileTable(host: Host, name: string): Promise<Table> {
   return {
     title: path,
     text: file.text,
-    write: (text) => host.files.change(text === '' ? file.removal() : file.changesFor(text)),
+    write: (text, removes) => host.files.change(removes ? file.removal() : file.changesFor(text)),
   };
 }
