@@ -232,3 +232,15 @@ test('json_query refuses to compare integers that it cannot tell apart', () => {
 
   expect(run().stdout).toMatch(/"msg": 9007199254740992\n.*cannot compare 9007199254740993 exactly/s);
 });
+
+test("a host's facts cannot make package run another kind of module", () => {
+  const facts = { ansible_pkg_mgr: 'add_host', ansible_package_use: 'add_host' };
+  const { run } = project({
+    'library/report': `#!/bin/sh\necho '${JSON.stringify({ ansible_facts: facts })}'\n`,
+    'play.yml': play(
+      '- report:\n- {package: {name: intruder}, check_mode: true, ignore_errors: true}\n- debug: {msg: "hosts {{ groups.all | join }}"}',
+    ),
+  });
+
+  expect(run().stdout).toContain('"msg": "hosts ab"');
+});

@@ -2,7 +2,7 @@ import { Dict, toText, type Value } from '../values/index.js';
 
 /** Names that steer how tsible reaches a host, or that it sets itself. A host must not choose them. */
 const STEERING =
-  /^ansible_(?:(?:ssh|local|winrm|psrp|paramiko|docker|podman|become|sudo|su|doas|shell|async|play|parent|role|dependent|playbook|inventory|loop|failed)_.+|.*_interpreter|connection|host|port|user|pass|password|private_key(?:_file|_passphrase)?|lookup_url_.+|timeout|host_key_checking|pipelining|executable|remote_tmp|become|facts|version|config_file|check_mode|diff_mode|forks|limit|verbosity|run_tags|skip_tags|search_path|collection_name|current_hosts|rsync_path)$/;
+  /^ansible_(?:(?:ssh|local|winrm|psrp|paramiko|docker|podman|become|sudo|su|doas|shell|async|play|parent|role|dependent|playbook|inventory|loop|failed)_.+|.*_interpreter|connection|host|port|user|pass|password|private_key(?:_file|_passphrase)?|lookup_url_.+|timeout|host_key_checking|pipelining|executable|remote_tmp|become|facts|version|config_file|check_mode|diff_mode|forks|limit|verbosity|run_tags|skip_tags|search_path|collection_name|current_hosts|facts_modules|package_use|network_os|delegated_vars|index_var|rsync_path)$/;
 const MAGIC =
   /^(?:hostvars|groups|group_names|omit|vars|environment|playbook_dir|play_hosts|role_(?:names?|path|uuid)|inventory_(?:hostname(?:_short)?|dir|file))$/;
 

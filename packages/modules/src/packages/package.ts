@@ -7,6 +7,11 @@ for manager in dnf yum zypper apk pacman; do
   if command -v "$manager" >/dev/null; then printf %s "$manager"; exit; fi
 done`;
 
+/** What a host may name as its package manager. Any other word would let it choose a module that acts on the controller. */
+const MANAGERS =
+  `apk apt apt_rpm atomic_container dnf dnf4 dnf5 homebrew installp macports openbsd_pkg opkg pacman pkg5 pkgin
+  pkgng portage sorcery svr4pkg swdepot swupd urpmi xbps yum zypper`.split(/\s+/);
+
 export const genericPackage = defineAction({
   name: 'ansible.builtin.package',
   installsPackages: true,
@@ -22,10 +27,12 @@ export const genericPackage = defineAction({
 });
 
 async function findManager(host: Host, controller: Controller): Promise<string> {
-  const known = (await controller.variable('ansible_package_use')) ?? controller.fact('pkg_mgr');
-  if (typeof known === 'string' && known !== 'auto' && known !== 'unknown') return known;
+  const chosen = await controller.variable('ansible_package_use');
+  if (typeof chosen === 'string' && chosen !== 'auto') return chosen;
+  const fact = controller.fact('pkg_mgr');
+  if (typeof fact === 'string' && MANAGERS.includes(fact)) return fact;
   const { stdout } = await host.script(DETECT, [], { onlyReads: true });
-  if (stdout !== '') return stdout;
+  if (MANAGERS.includes(stdout)) return stdout;
   throw new ModuleError('package-manager-unknown', 'Could not detect a package manager.', {
     hint: "Name one with the option 'use'.",
   });
