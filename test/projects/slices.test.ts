@@ -180,6 +180,18 @@ test('results whose marks do not describe their run, as the first ones of versio
   });
 });
 
+test('custom statistics are added up or kept once, and listed where the slices disagree', () => {
+  const tasks = `- set_stats: {data: {hosts: 1}}
+- {set_stats: {data: {runs: 1}}, run_once: true}
+- set_stats: {data: {last: "{{ inventory_hostname }}"}, aggregate: false}`;
+  const { run } = project({ hosts: HOSTS, 'play.yml': play(tasks, 'db') });
+
+  const { stdout } = run(`export ANSIBLE_SHOW_CUSTOM_STATS=1; ${runSlices(2)}; tsible-merge ?.json --output json`);
+
+  const last = [expect.stringMatching(/^d\d$/), expect.stringMatching(/^d\d$/)];
+  expect(JSON.parse(stdout).global_custom_stats).toEqual({ hosts: 4, runs: 1, last });
+});
+
 test('each slice has a journal of its own', () => {
   const tasks = '- shell: echo {{ inventory_hostname }} >> ran\n- command: test -e mended';
   const { run, read } = project({ hosts: HOSTS, 'play.yml': play(tasks, 'db') });

@@ -1,5 +1,6 @@
 import type { Location } from '../errors/index.js';
 import type { Dict, Value } from '../values/index.js';
+import type { StatCombination } from './custom-stats.js';
 
 /** What decides how a task is shown. A `debug` task shows its message, and a `command` its output. */
 export type TaskKind = 'module' | 'command' | 'debug' | 'facts' | 'include' | 'meta';
@@ -153,6 +154,7 @@ export type RunEvent =
       readonly hosts: ReadonlyMap<string, HostCounts>;
       /** From `set_stats`: by host, and under `_run` for the whole run. */
       readonly customStats: ReadonlyMap<string, Dict>;
+      readonly combinations?: ReadonlyMap<string, StatCombination>;
     }
   | {
       readonly type: 'resume';

@@ -1,3 +1,4 @@
+export * from './custom-stats.js';
 export type * from './events.js';
 export * from './masking.js';
 export * from './redaction.js';

@@ -24,17 +24,18 @@ interface OpenTask extends Section {
 export function jsonReporter(write: (text: string) => void, showsCustomStats: () => boolean): EventListener {
   const document = new PlaysWriter(new JsonStream(write));
   const counts = new RunningCounts();
-  let customStats: EventOf<'recap'>['customStats'] = new Map();
+  let recap: EventOf<'recap'> | undefined;
   let slice: EventOf<'run-start'>['slice'];
   let playbook: string | undefined;
   let run: EventOf<'playbook-start'>['run'];
 
   function end({ exitCode }: EventOf<'run-end'>): void {
-    const custom = new Dict(showsCustomStats() ? customStats : []);
+    const custom = new Dict(showsCustomStats() ? recap?.customStats : []);
     const global = custom.get('_run') ?? new Dict();
     custom.delete('_run');
     const rest = Dict.from({ stats: statsOf(counts.hosts), custom_stats: custom, global_custom_stats: global });
-    if (slice !== undefined) rest.set('_tsible', sliceMark({ ...slice, playbook, run, exitCode }));
+    const combinations = Object.fromEntries(recap?.combinations ?? []);
+    if (slice !== undefined) rest.set('_tsible', sliceMark({ ...slice, playbook, run, combinations, exitCode }));
     document.end(rest);
   }
 
@@ -46,7 +47,7 @@ export function jsonReporter(write: (text: string) => void, showsCustomStats: ()
     if (event.type === 'play-start') document.startPlay(event);
     if (event.type === 'task-start') document.startTask(event);
     if (event.type === 'task-result') document.addResult(event);
-    if (event.type === 'recap') customStats = event.customStats;
+    if (event.type === 'recap') recap = event;
     if (event.type === 'run-end') end(event);
   };
 }

@@ -1,6 +1,6 @@
 import { TsibleError } from '../errors/index.js';
-import type { HostCounts } from '../events/index.js';
-import { compareText, Dict, parseJson, someOf, toText, type Value } from '../values/index.js';
+import { addStat, type HostCounts } from '../events/index.js';
+import { compareText, Dict, equals, parseJson, someOf, toText, type Value } from '../values/index.js';
 import { notASlice, readSliceMark, type SliceMark } from './slice-mark.js';
 
 interface SliceResult extends SliceMark {
@@ -47,9 +47,23 @@ export function mergeSliceResults(files: readonly { readonly path: string; reado
         .reduce((all, own) => joinSections(all, own, 'play')),
       stats,
       custom_stats: joined('custom_stats'),
-      global_custom_stats: joined('global_custom_stats'),
+      global_custom_stats: mergedRunStats(slices),
     }),
   };
+}
+
+/** Values that can be neither added nor taken as one become a list, since any one of them could be wrong. */
+function mergedRunStats(slices: readonly SliceResult[]): Dict {
+  const statsOf = ({ document }: SliceResult): Dict => dictAt(document, 'global_custom_stats');
+  const merged = (name: Value): Value => {
+    const owners = slices.filter((slice) => statsOf(slice).has(name));
+    const values = owners.map((slice) => statsOf(slice).get(name) ?? null);
+    const areAll = (kind: string): boolean => owners.every(({ combinations }) => combinations[toText(name)] === kind);
+    const [first = null] = values;
+    if (areAll('sum')) return values.reduce(addStat);
+    return values.length === 1 || (areAll('same') && values.every((value) => equals(value, first))) ? first : values;
+  };
+  return new Dict(slices.flatMap((slice) => statsOf(slice).keys()).map((name) => [name, merged(name)]));
 }
 
 function readSlice({ path, text }: { readonly path: string; readonly text: string }): SliceResult {

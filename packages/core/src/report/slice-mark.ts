@@ -11,27 +11,31 @@ export interface SliceMark {
   readonly playbook: string | undefined;
   /** The options and content that all the slices of a run share. Marks that an earlier release wrote have none. */
   readonly run: Readonly<Record<string, string>> | undefined;
+  /** The `StatCombination` of each run-wide statistic. */
+  readonly combinations: Readonly<Record<string, string>>;
   readonly exitCode: number;
 }
 
-export function sliceMark({ index, count, playbook, run, exitCode }: SliceMark): Dict {
+export function sliceMark({ index, count, playbook, run, combinations, exitCode }: SliceMark): Dict {
   return Dict.from({
     version: VERSION,
     slice: index,
     slices: count,
     playbook: playbook ?? null,
     run: run === undefined ? null : Dict.from(run),
+    custom_stats: Dict.from(combinations),
     exit_code: exitCode,
   });
 }
 
 export function readSliceMark(mark: Value | undefined, path: string): SliceMark {
-  const [version, index, count, playbook, run, exitCode] = [
+  const [version, index, count, playbook, run, combinations, exitCode] = [
     'version',
     'slice',
     'slices',
     'playbook',
     'run',
+    'custom_stats',
     'exit_code',
   ].map((key) => (mark instanceof Dict ? mark.get(key) : undefined));
   if (typeof version === 'number' && version > VERSION)
@@ -42,9 +46,14 @@ export function readSliceMark(mark: Value | undefined, path: string): SliceMark 
     index,
     count,
     playbook: playbook ? toText(playbook) : undefined,
-    run: run instanceof Dict ? Object.fromEntries(Array.from(run, (entry) => entry.map(toText))) : undefined,
+    run: run instanceof Dict ? textsOf(run) : undefined,
+    combinations: combinations instanceof Dict ? textsOf(combinations) : {},
     exitCode,
   };
+}
+
+function textsOf(dict: Dict): Record<string, string> {
+  return Object.fromEntries(Array.from(dict, (entry) => entry.map(toText)));
 }
 
 export function notASlice(path: string, reason: string): TsibleError {

@@ -18,7 +18,7 @@ import type { Batch } from './batch.js';
 /** Applies a task's effects from one host. Under `run_once`, `owners` are all the hosts of the batch. */
 export function commitEffects(
   { run, playHosts }: Batch,
-  { host, leaf, isReplayed }: Job,
+  { host, leaf, isReplayed, isShared }: Job,
   outcome: TaskOutcome,
   owners: readonly string[],
 ): void {
@@ -43,7 +43,8 @@ export function commitEffects(
         for (const name of receivers) variables.store(name).include(effect.vars);
         break;
       case 'set-stats':
-        for (const name of effect.perHost ? owners : ['_run']) run.stats.setCustom(name, effect.data, effect.aggregate);
+        if (effect.perHost) for (const name of owners) run.stats.setCustom(name, effect.data, effect.aggregate);
+        else run.stats.setForRun(effect.data, effect.aggregate, isShared);
         break;
       case 'add-host':
       case 'group-by':

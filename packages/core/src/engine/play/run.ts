@@ -80,7 +80,8 @@ async function runPlaybook(
   }
   await Promise.all(run.background);
   if (project.settings.retryFiles && run.failed.size + run.unreachable.size > 0) writeRetryFile(run, playbook.path);
-  run.emit({ type: 'recap', hosts: run.stats.hosts(), customStats: new Map(run.stats.custom) });
+  const { custom, combinations } = run.stats;
+  run.emit({ type: 'recap', hosts: run.stats.hosts(), customStats: new Map(custom), combinations });
 }
 
 /** Ignores the error of a prompt or lookup that an interrupt aborted, so that the run still ends with its recap. */

@@ -1,5 +1,5 @@
-import type { HostCounts } from '../../events/index.js';
-import { compareText, Dict, Float, magnitude, mergeValues, type Value } from '../../values/index.js';
+import { addStat, type HostCounts, type StatCombination } from '../../events/index.js';
+import { compareText, Dict, toText } from '../../values/index.js';
 
 type Counts = { -readonly [K in keyof HostCounts]: number };
 
@@ -7,6 +7,8 @@ type Counts = { -readonly [K in keyof HostCounts]: number };
 export class Stats {
   readonly #hosts = new Map<string, Counts>();
   readonly custom = new Map<string, Dict>();
+  /** For each run-wide statistic, how `tsible-merge` combines it with those of other slices. */
+  readonly combinations = new Map<string, StatCombination>();
 
   count(host: string, ...counters: readonly (keyof HostCounts)[]): void {
     const counts = this.#hosts.get(host) ?? {
@@ -33,20 +35,16 @@ export class Stats {
     );
   }
 
+  setForRun(data: Dict, aggregate: boolean, isShared: boolean): void {
+    this.setCustom('_run', data, aggregate);
+    const combination = aggregate && !isShared ? 'sum' : 'same';
+    for (const name of data.keys().map(toText))
+      this.combinations.set(name, (this.combinations.get(name) ?? combination) === combination ? combination : 'mixed');
+  }
+
   setCustom(owner: string, data: Dict, aggregate: boolean): void {
     const stats = new Dict(this.custom.get(owner));
-    for (const [name, value] of data) stats.set(name, aggregate ? add(stats.get(name), value) : value);
+    for (const [name, value] of data) stats.set(name, aggregate ? addStat(stats.get(name), value) : value);
     this.custom.set(owner, stats);
   }
-}
-
-/** Values of different types cannot be added, so the earlier one is kept. */
-function add(total: Value | undefined, value: Value): Value {
-  if (total === undefined) return value;
-  if (typeof total === 'string' && typeof value === 'string') return total + value;
-  if (Array.isArray(total) && Array.isArray(value)) return [...total, ...value];
-  if (total instanceof Dict && value instanceof Dict) return mergeValues(total, value) as Dict;
-  const sum = Number(magnitude(total)) + Number(magnitude(value));
-  if (Number.isNaN(sum) || total instanceof Float !== value instanceof Float) return total;
-  return total instanceof Float ? new Float(sum) : sum;
 }
