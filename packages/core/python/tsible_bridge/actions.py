@@ -1,20 +1,26 @@
 """One task on one host, through Ansible's action layer. Loops, conditions and retries are tsible's."""
+
+import contextlib
 import sys
+from typing import Any
 
 from ansible.errors import AnsibleActionFail, AnsibleActionSkip, AnsibleConnectionFailure
+from ansible.parsing.dataloader import DataLoader
 from ansible.playbook.play_context import PlayContext
 from ansible.playbook.role import Role
 from ansible.playbook.task import Task
 from ansible.plugins import loader as plugins
+from ansible.plugins.action import ActionBase
 from ansible.template import Templar
 
-from .channel import Refusal
+from .channel import Request, RequestError
 from .connection import Connection
-from .variables import variables_of
+from .protocol import TargetDescription, TaskDescription, Wire
+from .variables import Variables, variables_of
 from .wire import decode, encode
 
 
-def run(request, loader, task, target):
+def run(request: Request, loader: DataLoader, task: TaskDescription, target: TargetDescription) -> Wire:
     loader.set_basedir(task['searchPath'][-1])
     variables = variables_of(request)
     own = variables if task['delegate'] is None else variables_of(request, 'delegate')
@@ -38,18 +44,18 @@ def run(request, loader, task, target):
         ending = 'skipped' if isinstance(error, AnsibleActionSkip) else 'failed'
         result = {'msg': str(error), **error.result_contribution, ending: True}
     except AnsibleConnectionFailure as error:
-        raise Refusal('unreachable', str(error)) from None
+        raise RequestError('unreachable', str(error)) from None
     finally:
         clean_up(action, loader)
     return encode(without_reports(result, request))
 
 
-def action_name(module):
+def action_name(module: str) -> str:
     routed = plugins.module_loader.find_plugin_with_context(module).action_plugin
     return routed or (module if plugins.action_loader.has_plugin(module) else 'ansible.legacy.normal')
 
 
-def build_task(description, loader):
+def build_task(description: TaskDescription, loader: DataLoader) -> Task:
     task = Task()
     task.set_loader(loader)
     task.name = description['name']
@@ -69,7 +75,7 @@ def build_task(description, loader):
     return task
 
 
-def play_context(task, target):
+def play_context(task: TaskDescription, target: TargetDescription) -> PlayContext:
     context = PlayContext()
     context.connection = target['kind']
     context.remote_addr = target['address']
@@ -81,7 +87,7 @@ def play_context(task, target):
     return context
 
 
-def connect(request, context, target, variables):
+def connect(request: Request, context: PlayContext, target: TargetDescription, variables: Variables) -> Connection:
     options = {'host': target['address'], 'port': target['port'], 'private_key_file': target['privateKeyFile']}
     connection = Connection(context, request, options)
     shell = connection._shell
@@ -93,19 +99,23 @@ def connect(request, context, target, variables):
     return connection
 
 
-def clean_up(action, loader):
+def clean_up(action: ActionBase, loader: DataLoader) -> None:
     loader.cleanup_all_tmp_files()
-    try:
+    # The task's own result is more useful than an error from cleaning up on a host that is gone.
+    with contextlib.suppress(AnsibleConnectionFailure):
         action.cleanup()
-    except AnsibleConnectionFailure:
-        # The result says more than that the host is gone.
-        pass
 
 
-def without_reports(result, request):
+def without_reports(result: dict[str, Any], request: Request) -> dict[str, Any]:
+    """Moves warnings and deprecations from the result to the request's messages."""
     for kind, key in (('warning', 'warnings'), ('deprecation', 'deprecations')):
         for report in result.pop(key, None) or []:
-            text = report.event.msg if hasattr(report, 'event') else report['msg'] if isinstance(report, dict) else report
-            request.messages.append({'kind': kind, 'text': str(text)})
+            request.messages.append({'kind': kind, 'text': text_of(report)})
     result.pop('exception', None)
     return result
+
+
+def text_of(report: Any) -> str:
+    if hasattr(report, 'event'):
+        return str(report.event.msg)
+    return str(report['msg'] if isinstance(report, dict) else report)

@@ -1,5 +1,11 @@
 """What a worker keeps between requests, and how a request becomes an answer."""
+
+import atexit
+import os
+import shutil
 import warnings
+from collections.abc import Callable
+from typing import Any
 
 from ansible.errors import AnsibleError, AnsibleUndefinedVariable
 from ansible.parsing.dataloader import DataLoader
@@ -9,9 +15,10 @@ from ansible.utils.collection_loader import AnsibleCollectionConfig
 from ansible.utils.display import Display
 
 from . import actions, inventory, routing, templates, variables
-from .channel import Refusal
+from .channel import Channel, Request, RequestError
+from .protocol import Setup
 
-OPERATIONS = {
+OPERATIONS: dict[str, Callable[..., object]] = {
     'action': actions.run,
     'defaults': routing.matching_defaults,
     'inventory': inventory.read,
@@ -22,19 +29,27 @@ OPERATIONS = {
 }
 
 
+def serve() -> None:
+    # tsible removes the directory too, but may itself have been killed.
+    atexit.register(shutil.rmtree, os.environ['ANSIBLE_LOCAL_TEMP'], ignore_errors=True)
+    channel = Channel(Session().answer)
+    while True:
+        channel.receive()
+
+
 class Session:
-    def __init__(self):
+    def __init__(self) -> None:
         self.loader = DataLoader()
         self._is_ready = False
-        self._requests = []
+        self._requests: list[Request] = []
         # Ansible prints a warning once. Here each task must report its own.
         Display._warning = lambda _, summary: self._note('warning', with_causes(summary.event))
         Display._deprecated = lambda _, summary: self._note('deprecation', summary.event.msg)
         Display.display = lambda _, msg, *args, **kwargs: self._note('notice', str(msg))
-        variables.admit_to_templates()
+        variables.allow_in_templates()
         warnings.simplefilter('ignore')
 
-    def answer(self, request):
+    def answer(self, request: Request) -> None:
         self._requests.append(request)
         try:
             self._set_up(request.setup)
@@ -45,7 +60,7 @@ class Session:
             self._requests.pop()
         request.channel.send(id=request.id, messages=request.messages, **outcome)
 
-    def _set_up(self, setup):
+    def _set_up(self, setup: Setup | None) -> None:
         if setup is None:
             return
         if not self._is_ready:
@@ -58,17 +73,17 @@ class Session:
         for owner in setup['owners']:
             add_all_plugin_dirs(owner)
 
-    def _note(self, kind, text):
+    def _note(self, kind: str, text: str) -> None:
         if self._requests:
             self._requests[-1].messages.append({'kind': kind, 'text': text})
 
 
-def with_causes(event):
+def with_causes(event: Any) -> str:
     return event.msg if event.chain is None else f'{event.msg} {with_causes(event.chain.event)}'
 
 
-def describe(error):
-    if isinstance(error, Refusal):
+def describe(error: Exception) -> dict[str, str]:
+    if isinstance(error, RequestError):
         return {'kind': error.kind, 'message': str(error)}
     if isinstance(error, AnsibleUndefinedVariable):
         return {'kind': 'undefined', 'message': str(error)}

@@ -1,10 +1,13 @@
 """Filters, tests and lookups. Their arguments are passed as variables, so nothing in them is ever rendered."""
+
 import re
 
-from ansible.plugins.loader import filter_loader, lookup_loader, test_loader
+from ansible.parsing.dataloader import DataLoader
+from ansible.plugins.loader import PluginLoader, filter_loader, lookup_loader, test_loader
 from ansible.template import Templar, trust_as_template
 
-from .channel import Refusal
+from .channel import Request, RequestError
+from .protocol import PluginKind, Wire
 from .variables import variables_of
 from .wire import decode, encode
 
@@ -14,13 +17,22 @@ KINDS = {
     'test': (test_loader, 'tsible_input is {name}({arguments})'),
     'lookup': (lookup_loader, 'query("{name}", {arguments})'),
 }
-FOUND = set()
+FOUND: set[tuple[PluginKind, str]] = set()
 
 
-def call(request, loader, kind, name, subject, positional, keywords, searchPath):
+def call(
+    request: Request,
+    loader: DataLoader,
+    kind: PluginKind,
+    name: str,
+    subject: Wire,
+    positional: Wire,
+    keywords: Wire,
+    searchPath: list[str],
+) -> Wire:
     plugins, expression = KINDS[kind]
     if (kind, name) not in FOUND and not exists(plugins, name):
-        raise Refusal('missing', name)
+        raise RequestError('missing', name)
     FOUND.add((kind, name))
     variables = variables_of(request)
     variables.update(
@@ -34,7 +46,7 @@ def call(request, loader, kind, name, subject, positional, keywords, searchPath)
     return encode(Templar(loader, variables).evaluate_expression(code))
 
 
-def exists(plugins, name):
+def exists(plugins: PluginLoader, name: str) -> bool:
     """`map` and `lookup` take the name from data, which must not become code."""
     if not re.fullmatch(r'[\w.-]+' if plugins is lookup_loader else r'[\w.]+', name):
         return False

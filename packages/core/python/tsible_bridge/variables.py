@@ -1,9 +1,12 @@
 """A host's variables, fetched from tsible one by one. To render them all would run every lookup in them."""
-from collections.abc import ItemsView, KeysView, Mapping, ValuesView
+
+from collections.abc import Callable, ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
+from typing import Any
 
 from ansible._internal._templating import _jinja_bits
 from ansible.vars.hostvars import HostVars
 
+from .channel import Request
 from .wire import decode
 
 ABSENT = object()
@@ -12,20 +15,20 @@ ABSENT = object()
 class Remote:
     """One mapping on tsible's side: the task's variables, `hostvars`, or a host in it."""
 
-    def __init__(self, request, path):
+    def __init__(self, request: Request, path: list[str]) -> None:
         self._request = request
         self._path = path
-        self._known = {}
+        self._known: dict[object, Any] = {}
 
-    def get(self, name):
+    def get(self, name: object) -> Any:
         if name not in self._known:
             self._known[name] = self._fetch(name) if isinstance(name, str) else ABSENT
         return self._known[name]
 
-    def names(self):
-        return self._request.call('names', path=self._path)
+    def names(self) -> list[str]:
+        return list(self._request.call('names', path=self._path))
 
-    def _fetch(self, name):
+    def _fetch(self, name: str) -> Any:
         path = [*self._path, str(name)]
         found = self._request.call('variable', path=path)
         if found['kind'] == 'mapping':
@@ -36,10 +39,10 @@ class Remote:
 class Nested(HostVars):
     """Ansible's templates accept no other kind of lazy mapping."""
 
-    def __init__(self, remote):
+    def __init__(self, remote: Remote) -> None:
         self._remote = remote
 
-    def __getitem__(self, name):
+    def __getitem__(self, name: str) -> Any:
         value = self._remote.get(name)
         if value is ABSENT:
             raise KeyError(name)
@@ -47,100 +50,100 @@ class Nested(HostVars):
 
     raw_get = __getitem__
 
-    def __contains__(self, name):
+    def __contains__(self, name: object) -> bool:
         return self._remote.get(name) is not ABSENT
 
-    def __iter__(self):
+    def __iter__(self) -> Iterator[str]:
         return iter(self._remote.names())
 
-    def __len__(self):
+    def __len__(self) -> int:
         return len(self._remote.names())
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         return repr(dict(self))
 
 
-class Variables(dict):
+class Variables(dict[str, Any]):
     """Plugins expect a dict that they may copy and change. The dict itself holds only what was set on this side."""
 
-    def __init__(self, remote, own=()):
+    def __init__(self, remote: Remote, own: Iterable[tuple[str, Any]] = ()) -> None:
         super().__init__(own)
         self._remote = remote
 
-    def __missing__(self, name):
+    def __missing__(self, name: str) -> Any:
         return Nested(self._remote)[name]
 
-    def __contains__(self, name):
+    def __contains__(self, name: object) -> bool:
         return super().__contains__(name) or self._remote.get(name) is not ABSENT
 
-    def __iter__(self):
+    def __iter__(self) -> Iterator[str]:
         return iter(dict.fromkeys([*self._remote.names(), *super().keys()]))
 
-    def __len__(self):
+    def __len__(self) -> int:
         return sum(1 for _ in self)
 
-    def __bool__(self):
+    def __bool__(self) -> bool:
         return True
 
-    def __or__(self, other):
+    def __or__(self, other: Any) -> Any:
         merged = self.copy()
         merged.update(other)
         return merged
 
-    def get(self, name, default=None):
-        return self[name] if name in self else default
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401
 
-    def setdefault(self, name, default=None):
+    def setdefault(self, name: str, default: Any = None) -> Any:
         self[name] = self.get(name, default)
         return self[name]
 
-    def keys(self):
+    def keys(self) -> Any:
         return KeysView(self)
 
-    def items(self):
+    def items(self) -> Any:
         return ItemsView(self)
 
-    def values(self):
+    def values(self) -> Any:
         return ValuesView(self)
 
-    def copy(self):
+    def copy(self) -> 'Variables':
         return Variables(self._remote, super().items())
 
     __copy__ = copy
 
-    def __deepcopy__(self, _memo):
+    def __deepcopy__(self, _memo: object) -> 'Variables':
         return self.copy()
 
 
-class InTemplate(Mapping):
+class InTemplate(Mapping[str, Any]):
     """`Variables` as one layer of a template's context. Ansible prepares each value when it is read."""
 
-    def __init__(self, variables, layers_of):
+    def __init__(self, variables: Variables, layers_of: Callable[[Any], Any]) -> None:
         self._variables = variables
         self._layers_of = layers_of
-        self._prepared = {}
+        self._prepared: dict[str, Any] = {}
 
-    def __getitem__(self, name):
+    def __getitem__(self, name: str) -> Any:
         if name not in self._prepared:
             (layer,) = self._layers_of({name: self._variables[name]})
             self._prepared[name] = layer[name]
         return self._prepared[name]
 
-    def __contains__(self, name):
+    def __contains__(self, name: object) -> bool:
         return name in self._variables
 
-    def __iter__(self):
+    def __iter__(self) -> Iterator[str]:
         return iter(self._variables)
 
-    def __len__(self):
+    def __len__(self) -> int:
         return len(self._variables)
 
 
-def admit_to_templates():
+def allow_in_templates() -> None:
     """Ansible builds a template's context only from exact dicts, which would have to hold every variable."""
     layers_of = _jinja_bits._flatten_and_lazify_vars
 
-    def with_variables(mapping):
+    def with_variables(mapping: Any) -> Any:
         if isinstance(mapping, Variables):
             return [InTemplate(mapping, layers_of)]
         return [mapping] if isinstance(mapping, InTemplate) else layers_of(mapping)
@@ -148,5 +151,5 @@ def admit_to_templates():
     _jinja_bits._flatten_and_lazify_vars = with_variables
 
 
-def variables_of(request, source='task'):
+def variables_of(request: Request, source: str = 'task') -> Variables:
     return Variables(Remote(request, [source]))

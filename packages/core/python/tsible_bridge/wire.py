@@ -1,15 +1,19 @@
 """Values as JSON. What JSON would lose is an object with one key, which names its type."""
+
 import base64
 import datetime
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 from ansible.parsing.vault import EncryptedString
 from ansible.template import is_trusted_as_template, trust_as_template
 
+from .protocol import Wire
+
 LARGEST_EXACT = 2**53 - 1
 
 
-def encode(value, keep_templates=False):
+def encode(value: Any, keep_templates: bool = False) -> Wire:
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, (str, EncryptedString)):
@@ -33,7 +37,7 @@ def encode(value, keep_templates=False):
     return str(value)
 
 
-def decode(data):
+def decode(data: Wire) -> Any:
     if isinstance(data, list):
         return [decode(item) for item in data]
     if not isinstance(data, dict):
@@ -42,20 +46,21 @@ def decode(data):
     return DECODERS[kind](content)
 
 
-def decode_date(parts):
+def decode_date(parts: list[int]) -> datetime.date:
     if len(parts) == 3:
         return datetime.date(*parts)
     zone = datetime.timezone(datetime.timedelta(minutes=parts[7])) if len(parts) > 7 else None
-    return datetime.datetime(*parts[:7], tzinfo=zone)
+    year, month, day, hour, minute, second, microsecond = parts[:7]
+    return datetime.datetime(year, month, day, hour, minute, second, microsecond, zone)
 
 
-def undefined(reason):
+def undefined(reason: str) -> Any:
     """Fails only where a plugin renders it. The reason is spelt in escapes, so that none of it is code."""
     escaped = ''.join(f'\\U{ord(character):08x}' for character in reason)
     return trust_as_template(f'{{% set reason = "{escaped}" %}}{{{{ undef(reason) }}}}')
 
 
-DECODERS = {
+DECODERS: dict[str, Callable[[Any], Any]] = {
     'bytes': base64.b64decode,
     'date': decode_date,
     'dict': lambda pairs: {decode(key): decode(item) for key, item in pairs},

@@ -2,26 +2,20 @@ import { createReadStream, createWriteStream, statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { UnreachableError } from '../errors/index.js';
 import { type Host, ModuleError, type Target } from '../host/index.js';
-import { Dict, decode, encode, toText, type Wire } from '../values/index.js';
+import { Dict, decode, encode, toText } from '../values/index.js';
 import type { Bridge } from './bridge.js';
+import type {
+  Callbacks,
+  ConnectionCallback,
+  Message,
+  Request,
+  TargetDescription,
+  TaskDescription,
+} from './protocol.js';
 import { type VariableSource, variableCallbacks } from './variables.js';
-import { BridgeError, type Callbacks, type Message } from './worker.js';
+import { BridgeError } from './worker.js';
 
 const STORE = 'umask 077; cat >"$1" && [ $(wc -c <"$1") -eq "$2" ]';
-
-/** One task on one host, with its arguments rendered. */
-export interface PythonTask {
-  readonly module: string;
-  readonly name: string;
-  readonly args: Dict;
-  readonly checkMode: boolean;
-  readonly diffMode: boolean;
-  readonly noLog: boolean;
-  readonly searchPath: readonly string[];
-  readonly role: { readonly name: string; readonly path: string } | null;
-  readonly delegate: string | null;
-  readonly delegatesFacts: boolean;
-}
 
 export interface TaskSurroundings {
   readonly host: Host;
@@ -34,21 +28,20 @@ export interface TaskSurroundings {
   onMessage(message: Message): void;
 }
 
-interface Transfer {
-  readonly local: string;
-  readonly remote: string;
-}
-
 /** Runs a module or action plugin of Ansible's, over tsible's connection. */
-export async function runPythonTask(bridge: Bridge, task: PythonTask, surroundings: TaskSurroundings): Promise<Dict> {
+export async function runPythonTask(
+  bridge: Bridge,
+  task: TaskDescription<Dict>,
+  surroundings: TaskSurroundings,
+): Promise<Dict> {
   const { variables, signal, onMessage } = surroundings;
-  const request = {
+  const request: Request<'action'> = {
     operation: 'action',
     arguments: { task: { ...task, args: encode(task.args) }, target: describeTarget(surroundings) },
     callbacks: { ...variableCallbacks(variables), ...connectionCallbacks(surroundings) },
     onMessage,
   };
-  const answer = await bridge.perform<Wire>(request, signal).catch((error: unknown) => {
+  const answer = await bridge.perform(request, signal).catch((error: unknown) => {
     if (!(error instanceof BridgeError)) throw error;
     throw new (error.kind === 'unreachable' ? UnreachableError : ModuleError)(error.code, error.message);
   });
@@ -66,8 +59,7 @@ export async function runPythonTask(bridge: Bridge, task: PythonTask, surroundin
   );
 }
 
-/** Passwords stay on this side. */
-function describeTarget({ target: { connection, become }, isImplicit }: TaskSurroundings): object {
+function describeTarget({ target: { connection, become }, isImplicit }: TaskSurroundings): TargetDescription {
   const ssh = connection.kind === 'ssh' ? connection : undefined;
   return {
     kind: connection.kind,
@@ -79,20 +71,20 @@ function describeTarget({ target: { connection, become }, isImplicit }: TaskSurr
   };
 }
 
-function connectionCallbacks({ host, signal, resetConnection }: TaskSurroundings): Callbacks {
+function connectionCallbacks({ host, signal, resetConnection }: TaskSurroundings): Pick<Callbacks, ConnectionCallback> {
   return {
-    async run({ command, stdin }: { readonly command: string; readonly stdin: string }) {
+    async run({ command, stdin }) {
       const input = stdin === '' ? undefined : Buffer.from(stdin, 'base64');
       const { rc, stdoutBytes, stderr } = await host.run(['/bin/sh', '-c', command], { stdin: input, exactPath: true });
       return { rc, stdout: stdoutBytes.toString('base64'), stderr };
     },
-    async put({ local, remote }: Transfer) {
+    async put({ local, remote }) {
       const { size } = statSync(local);
       const stdin = { length: size, open: () => createReadStream(local) };
       const { rc, stderr } = await host.script(STORE, [remote, String(size)], { stdin });
       if (rc !== 0) throw new ModuleError('transfer-failed', `Could not send a file to ${remote}. ${stderr}`.trim());
     },
-    fetch: ({ local, remote }: Transfer) => pipeline(host.files.read(remote), createWriteStream(local), { signal }),
+    fetch: ({ local, remote }) => pipeline(host.files.read(remote), createWriteStream(local), { signal }),
     reset: resetConnection,
   };
 }

@@ -1,10 +1,11 @@
 import type { Settings } from '../config/index.js';
 import type { ProgramOptions, VaultSecret } from '../files/index.js';
 import { INSTALL_ADVICE, type Installation, locateAnsible } from './locate.js';
-import { type Answer, BridgeError, type Message, type Request, Worker } from './worker.js';
+import type { AnswerOf, Message, Operation, Request, Response, Setup } from './protocol.js';
+import { BridgeError, Worker } from './worker.js';
 
-/** How long a template blocks for an answer, before it gives way to other work and is rendered again later. */
-const PATIENCE_MS = 25;
+/** How long a template blocks for an answer, before it yields to other work and is rendered again later. */
+const BLOCKING_WAIT_MS = 25;
 
 export interface BridgeOptions extends ProgramOptions {
   readonly signal: AbortSignal;
@@ -19,21 +20,17 @@ interface Exchange<T> {
   readonly later: Promise<T>;
 }
 
-/** The way to the user's own ansible-core: Python workers, each started when there is work for it. */
+/** Runs requests in the user's own ansible-core. Python workers are started on demand. */
 export class Bridge {
   #installation: Installation | undefined;
   readonly #workers: Worker[] = [];
-  #setup: {
-    readonly secrets: readonly VaultSecret[];
-    readonly owners: readonly string[];
-    readonly playbookFolders: readonly string[];
-  };
+  #setup: Setup;
 
   constructor(private readonly options: BridgeOptions) {
     this.#setup = { secrets: options.secrets, owners: [], playbookFolders: [] };
   }
 
-  /** Why it cannot be used, as far as is known without starting it. */
+  /** Why the bridge cannot be used, as far as is known without starting Python. */
   get obstacle(): string | undefined {
     const installation = this.#locate();
     return 'obstacle' in installation ? installation.obstacle : undefined;
@@ -45,7 +42,7 @@ export class Bridge {
     return 'python' in installation ? installation.python.find((word) => word.includes('python')) : undefined;
   }
 
-  /** A folder with plugin folders in it. That of a playbook may also have `collections`. */
+  /** Registers a directory that may hold plugin directories. A playbook's may also hold `collections`. */
   addOwner(directory: string, isPlaybook: boolean): void {
     const { secrets, owners, playbookFolders } = this.#setup;
     this.#setup = {
@@ -55,25 +52,25 @@ export class Bridge {
     };
   }
 
-  /** For short work, which shares one worker. */
-  async ask<T>(request: Request): Promise<T> {
-    return this.#exchange<T>(
+  /** Sends a short request to the shared worker. */
+  async ask<O extends Operation>(request: Request<O>): Promise<AnswerOf<O>> {
+    return this.#exchange(
       this.#worker((worker) => !worker.isReserved),
       request,
       this.options.signal,
     ).later;
   }
 
-  /** As `ask`, but an answer that comes at once is also given at once: templates call filters in loops. */
-  askNow<T>(request: Request): Exchange<T> {
+  /** As `ask`, but a quick answer is also returned synchronously, because templates call filters in loops. */
+  askNow<O extends Operation>(request: Request<O>): Exchange<AnswerOf<O>> {
     const worker = this.#worker(({ isReserved }) => !isReserved);
-    const exchange = this.#exchange<T>(worker, request, this.options.signal);
-    worker.listenNow(PATIENCE_MS);
+    const exchange = this.#exchange(worker, request, this.options.signal);
+    worker.listenNow(BLOCKING_WAIT_MS);
     return exchange;
   }
 
-  /** For a task. It has a worker to itself, which is killed if `signal` aborts. */
-  async perform<T>(request: Request, signal: AbortSignal): Promise<T> {
+  /** Runs a task in a worker of its own, which is killed if `signal` aborts. */
+  async perform<O extends Operation>(request: Request<O>, signal: AbortSignal): Promise<AnswerOf<O>> {
     const worker = this.#worker(({ isIdle, isReserved }) => isIdle && !isReserved);
     const kill = (): void => void worker.kill();
     // Node warns of many listeners on one signal, and every host's task may have the same.
@@ -81,7 +78,7 @@ export class Bridge {
     own.addEventListener('abort', kill);
     worker.isReserved = true;
     try {
-      return await this.#exchange<T>(worker, request, signal).later;
+      return await this.#exchange(worker, request, signal).later;
     } finally {
       own.removeEventListener('abort', kill);
       worker.isReserved = false;
@@ -98,16 +95,16 @@ export class Bridge {
     for (const worker of this.#workers) void worker.kill();
   };
 
-  #exchange<T>(worker: Worker, request: Request, signal: AbortSignal): Exchange<T> {
+  #exchange<O extends Operation>(worker: Worker, request: Request<O>, signal: AbortSignal): Exchange<AnswerOf<O>> {
     signal.throwIfAborted();
-    const exchange: Exchange<T> = {
+    const exchange: Exchange<AnswerOf<O>> = {
       now: undefined,
       later: new Promise((resolve, reject) => {
         worker.send(request, this.#setup, ({ value, error, messages = [] }) => {
           for (const message of messages) (request.onMessage ?? this.#report)(message);
           if (error !== undefined) return reject(signal.aborted ? signal.reason : this.#errorOf(error));
-          exchange.now = { value: value as T };
-          resolve(value as T);
+          exchange.now = { value: value as AnswerOf<O> };
+          resolve(exchange.now.value);
         });
       }),
     };
@@ -118,7 +115,7 @@ export class Bridge {
     if (kind !== 'notice') this.options.warn(text, kind === 'deprecation');
   };
 
-  #errorOf({ kind, message }: NonNullable<Answer['error']>): BridgeError {
+  #errorOf({ kind, message }: NonNullable<Response['error']>): BridgeError {
     if (kind !== 'unsupported') return new BridgeError(kind, message);
     const obstacle = `The bridge cannot use ${this.python}: ${message}. ${INSTALL_ADVICE}`;
     this.#installation = { obstacle };

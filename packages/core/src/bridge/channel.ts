@@ -2,7 +2,7 @@ import { readSync } from 'node:fs';
 import type { Socket } from 'node:net';
 
 const NEWLINE = 10;
-const NAP_MS = 0.05;
+const POLL_MS = 0.05;
 
 /** JSON lines over a worker's private socket. */
 export class Channel<Message> {
@@ -27,11 +27,11 @@ export class Channel<Message> {
     // Node has no public way to a socket's descriptor.
     const descriptor = (this.socket as { _handle?: { fd?: number } | null })._handle?.fd;
     const giveUpAt = performance.now() + limitMs;
-    // What the stream holds in either direction moves only with the event loop.
+    // Data that the stream has buffered, in either direction, moves only when the event loop runs.
     if (descriptor === undefined || this.socket.readableLength + this.socket.writableLength > 0) return;
     while (!isDone() && performance.now() < giveUpAt) {
       const length = this.#read(descriptor);
-      if (length === 0) Atomics.wait(this.#sleeper, 0, 0, NAP_MS);
+      if (length === 0) Atomics.wait(this.#sleeper, 0, 0, POLL_MS);
       else this.#take(Buffer.from(this.#scratch.subarray(0, length)));
     }
   }

@@ -1,20 +1,15 @@
 import type { Loader } from '../files/index.js';
 import { Dict, decode, type Raw, type Wire } from '../values/index.js';
 import type { Bridge } from './bridge.js';
+import type { InventoryListing } from './protocol.js';
 
-interface Listing<Variables> {
-  readonly hosts: readonly { readonly name: string; readonly vars: Variables }[];
-  readonly groups: readonly {
-    readonly name: string;
-    readonly hosts: readonly string[];
-    readonly children: readonly string[];
-    readonly vars: Variables;
-  }[];
-}
-
-/** What an inventory plugin makes of a source. Only text that Ansible read from the user's own file is a template. */
-export async function readPythonInventory(bridge: Bridge, path: string, loader: Loader): Promise<Listing<Dict<Raw>>> {
-  const { hosts, groups } = await bridge.ask<Listing<Wire>>({ operation: 'inventory', arguments: { path } });
+/** Reads a source with an inventory plugin. Only text that Ansible read from the user's own file is a template. */
+export async function readPythonInventory(
+  bridge: Bridge,
+  path: string,
+  loader: Loader,
+): Promise<InventoryListing<Dict<Raw>>> {
+  const { hosts, groups } = await bridge.ask({ operation: 'inventory', arguments: { path } });
   const decoded = <T extends { readonly vars: Wire }>(owner: T): Omit<T, 'vars'> & { vars: Dict<Raw> } => {
     const vars = decode(owner.vars, { trust: (data) => loader.trust(data) });
     return { ...owner, vars: vars instanceof Dict ? vars : new Dict() };

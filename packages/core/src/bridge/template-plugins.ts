@@ -5,7 +5,7 @@ import type { Bridge } from './bridge.js';
 import { variableCallbacks } from './variables.js';
 import { BridgeError } from './worker.js';
 
-/** A filter, test or lookup that Python may have. Whether it does is learnt at its first call. */
+/** A filter, test or lookup that Python may have. Its first call shows whether it exists. */
 export interface PythonPlugin {
   readonly bridge: Bridge;
   readonly templar: Templar;
@@ -71,8 +71,8 @@ function answer(
   const key = JSON.stringify(given);
   const { now, later } = context.once(`ask ${key}`, () => {
     const callbacks = variableCallbacks({ task: { templar, context: { scope, searchPath } } });
-    // A copy, so that a second rendering takes the same way as the first.
-    return { ...bridge.askNow<Wire>({ operation: 'plugin', arguments: given, callbacks }) };
+    // A copy, so that a second rendering takes the same path as the first.
+    return { ...bridge.askNow({ operation: 'plugin', arguments: given, callbacks }) };
   });
   return now === undefined ? context.wait(`await ${key}`, () => later) : now.value;
 }

@@ -1,26 +1,23 @@
 import { TsibleError } from '../errors/index.js';
 import type { RenderContext, Templar } from '../template/index.js';
 import { Dict, encode, type Raw, type Scope, ScopeView, toText } from '../values/index.js';
-import type { Callbacks } from './worker.js';
+import type { Callbacks, VariableCallback } from './protocol.js';
 
 export interface VariableSource {
   readonly templar: Templar;
   readonly context: RenderContext;
 }
 
-/** The name of a source, then of a variable, and so on into `hostvars`. */
-interface Query {
-  readonly path: readonly string[];
-}
-
 /** Lets Python read variables one at a time. They are rendered here, and arrive as data. */
-export function variableCallbacks(sources: Readonly<Record<string, VariableSource | undefined>>): Callbacks {
+export function variableCallbacks(
+  sources: Readonly<Record<string, VariableSource | undefined>>,
+): Pick<Callbacks, VariableCallback> {
   return {
-    async names({ path: [source = '', ...names] }: Query) {
+    async names({ path: [source = '', ...names] }) {
       const { raw } = follow(sources[source], names);
       return raw instanceof ScopeView ? [...raw.scope.names()] : raw instanceof Dict ? raw.keys().map(toText) : [];
     },
-    async variable({ path: [name = '', ...names] }: Query) {
+    async variable({ path: [name = '', ...names] }) {
       const source = sources[name];
       const { raw, scope } = follow(source, names);
       if (source === undefined || raw === undefined || scope === undefined) return { kind: 'absent' };

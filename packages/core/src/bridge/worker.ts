@@ -7,6 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { reasonOf, TsibleError, UnreachableError } from '../errors/index.js';
 import { isFile, type ProgramOptions } from '../files/index.js';
 import { Channel } from './channel.js';
+import type { Callbacks, ErrorKind, Operation, Request, Response, Setup } from './protocol.js';
 
 /** Beside the bundle in `dist`, or beside `src`. */
 const SCRIPTS = ['./python/main.py', '../../python/main.py'].map((path) =>
@@ -14,48 +15,27 @@ const SCRIPTS = ['./python/main.py', '../../python/main.py'].map((path) =>
 );
 const KEPT_STDERR = 2000;
 
-/** `missing`: no such plugin. `unsupported`: no usable Ansible. `undefined`: a plugin used an undefined variable. */
-type FaultKind = 'failed' | 'missing' | 'undefined' | 'unreachable' | 'unsupported';
-
 export class BridgeError extends TsibleError {
   constructor(
-    readonly kind: FaultKind,
+    readonly kind: ErrorKind,
     message: string,
   ) {
     super(`bridge-${kind}`, message);
   }
 }
 
-export interface Message {
-  readonly kind: 'warning' | 'deprecation' | 'notice';
-  readonly text: string;
-}
-
-/** What Python may ask for while it serves a request. Each function checks nothing: its caller is our own script. */
-export type Callbacks = Readonly<Record<string, (given: never) => Promise<unknown>>>;
-
-export interface Request {
-  readonly operation: string;
-  readonly arguments: object;
-  readonly callbacks?: Callbacks;
-  onMessage?(message: Message): void;
-}
-
-export interface Answer {
-  readonly value?: unknown;
-  readonly error?: { readonly kind: FaultKind; readonly message: string };
-  readonly messages?: readonly Message[];
-}
-
-interface Callback {
-  readonly callback: string;
+interface CallbackMessage {
+  readonly callback: keyof Callbacks;
   readonly number: number;
+  /** Not validated, because the sender is tsible's own script. */
   readonly arguments: never;
 }
 
+type Incoming = { readonly id: number } & (Response | CallbackMessage);
+
 interface Pending {
-  readonly request: Request;
-  settle(answer: Answer): void;
+  readonly callbacks: Partial<Callbacks>;
+  onResponse(response: Response): void;
 }
 
 /** One Python process. It serves further requests while one waits for a callback. */
@@ -64,12 +44,12 @@ export class Worker {
   isReserved = false;
   hasEnded = false;
   readonly #child: ChildProcess;
-  readonly #channel: Channel<{ readonly id: number } & (Answer | Callback)>;
+  readonly #channel: Channel<Incoming>;
   readonly #pending = new Map<number, Pending>();
   readonly #ended: Promise<void>;
-  #sentSetup: object | undefined;
+  #sentSetup: Setup | undefined;
   #count = 0;
-  #heard = 0;
+  #received = 0;
   #stderr = '';
 
   constructor([python = '', ...flags]: readonly string[], { cwd, env }: ProgramOptions) {
@@ -88,29 +68,28 @@ export class Worker {
     this.#ended = new Promise<string>((resolve) => {
       this.#child.on('error', (error) => resolve(reasonOf(error)));
       this.#child.on('exit', (code, signal) =>
-        setImmediate(() => resolve(this.#lastWords() || `${signal ?? `code ${code}`}`)),
+        setImmediate(() => resolve(this.#lastErrorLine() || `${signal ?? `code ${code}`}`)),
       );
-    }).then((reason) => this.#bury(`The bridge's Python (${python}) ended: ${reason}`, scratch));
+    }).then((reason) => this.#cleanUp(`The bridge's Python (${python}) ended: ${reason}`, scratch));
   }
 
   get isIdle(): boolean {
     return this.#pending.size === 0;
   }
 
-  /** `setup` travels with the first request after it has changed. */
-  send(request: Request, setup: object, settle: Pending['settle']): void {
+  send<O extends Operation>(request: Request<O>, setup: Setup, onResponse: (response: Response<O>) => void): void {
     const id = ++this.#count;
-    this.#pending.set(id, { request, settle });
+    this.#pending.set(id, { callbacks: request.callbacks ?? {}, onResponse });
     this.#holdProcess(true);
     const changed = setup === this.#sentSetup ? undefined : setup;
     this.#channel.send({ id, operation: request.operation, arguments: request.arguments, setup: changed });
     this.#sentSetup = setup;
   }
 
-  /** Blocks until the worker has said anything, or for at most `limitMs`. */
+  /** Blocks until the worker has sent a message, or for at most `limitMs`. */
   listenNow(limitMs: number): void {
-    const heard = this.#heard;
-    if (heard > 0) this.#channel.receiveNow(() => this.#heard > heard, limitMs);
+    const received = this.#received;
+    if (received > 0) this.#channel.receiveNow(() => this.#received > received, limitMs);
   }
 
   kill(): Promise<void> {
@@ -121,19 +100,19 @@ export class Worker {
     return this.#ended;
   }
 
-  #receive(message: { readonly id: number } & (Answer | Callback)): void {
-    this.#heard++;
+  #receive(message: Incoming): void {
+    this.#received++;
     const pending = this.#pending.get(message.id);
     if (pending === undefined) return;
-    if ('callback' in message) return void this.#serve(message, pending.request.callbacks ?? {});
+    if ('callback' in message) return void this.#serve(message, pending.callbacks);
     this.#pending.delete(message.id);
     this.#holdProcess(!this.isIdle || this.hasEnded);
-    pending.settle(message);
+    pending.onResponse(message);
   }
 
-  async #serve({ callback, number, arguments: given }: Callback, callbacks: Callbacks): Promise<void> {
+  async #serve({ callback, number, arguments: given }: CallbackMessage, callbacks: Partial<Callbacks>): Promise<void> {
     try {
-      // It may have come in the middle of a render, which must end before another starts.
+      // A callback may arrive in the middle of a render, which must finish before another starts.
       await undefined;
       this.#channel.send({ reply: number, value: await callbacks[callback]?.(given) });
     } catch (error) {
@@ -148,15 +127,15 @@ export class Worker {
     for (const handle of handles) isHeld ? handle.ref() : handle.unref();
   }
 
-  #lastWords(): string {
+  #lastErrorLine(): string {
     return this.#stderr.trim().split('\n').at(-1) ?? '';
   }
 
-  #bury(message: string, scratch: string): void {
+  #cleanUp(message: string, scratch: string): void {
     this.hasEnded = true;
     for (const stream of this.#child.stdio) stream?.destroy();
     rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
-    for (const { settle } of this.#pending.values()) settle({ error: { kind: 'failed', message } });
+    for (const { onResponse } of this.#pending.values()) onResponse({ error: { kind: 'failed', message } });
     this.#pending.clear();
   }
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Bridge, BridgeError, installAdvice } from '../../../bridge/index.js';
+import { type AnswerOf, type Bridge, BridgeError, installAdvice, type Operations } from '../../../bridge/index.js';
 import type { Settings } from '../../../config/index.js';
 import { type InstallAdvice, ParseError, type Position } from '../../../errors/index.js';
 import { readBytes } from '../../../files/index.js';
@@ -146,14 +146,14 @@ export class ModuleFinder {
     for (const [name] of pluginFiles(folder, 'python')) this.#actions.add(name);
   }
 
-  #route(name: string, collections: readonly string[]): Promise<{ readonly isFound: boolean; readonly name: string }> {
+  #route(name: string, collections: readonly string[]): Promise<AnswerOf<'module'>> {
     return this.#ask('module', { name, collections });
   }
 
-  #ask<T>(operation: string, given: object): Promise<T> {
+  #ask<O extends 'module' | 'defaults'>(operation: O, given: Operations[O]['arguments']): Promise<AnswerOf<O>> {
     const key = JSON.stringify([operation, given, this.#files.size + this.#actions.size]);
     if (!this.#answers.has(key)) this.#answers.set(key, this.bridge.ask({ operation, arguments: given }));
-    return this.#answers.get(key) as Promise<T>;
+    return this.#answers.get(key) as Promise<AnswerOf<O>>;
   }
 
   #unknown(name: string, { position }: Search, advice: InstallAdvice): ParseError {

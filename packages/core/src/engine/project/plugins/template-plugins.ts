@@ -74,7 +74,7 @@ export class PythonTemplatePlugins {
       );
       if (names.length === 0) continue;
       const own = await this.bridge
-        .ask<string[]>({ operation: 'own-plugins', arguments: { kind: table.kind, names } })
+        .ask({ operation: 'own-plugins', arguments: { kind: table.kind, names } })
         .catch((error: unknown) => (this.bridge.obstacle === undefined ? Promise.reject(error) : names));
       for (const name of own) table.add(pythonFilter(this.#plugin(table, name)));
     }

@@ -1,0 +1,136 @@
+// Everything that passes between tsible and a Python worker. packages/core/python is the other side.
+import type { VaultSecret } from '../files/index.js';
+import type { Wire } from '../values/index.js';
+
+/** What tsible asks of a worker, and the callbacks that the worker may use meanwhile. */
+export interface Operations {
+  /** Runs a module or an action plugin on one host. */
+  action: {
+    arguments: { task: TaskDescription; target: TargetDescription };
+    answer: Wire;
+    callbacks: VariableCallback | ConnectionCallback;
+  };
+  /** Selects the keys of `module_defaults` that apply to a module. */
+  defaults: { arguments: { name: string; keys: readonly string[] }; answer: readonly string[]; callbacks: never };
+  inventory: { arguments: { path: string }; answer: InventoryListing<Wire>; callbacks: never };
+  /** Resolves a module's name. If it is not found, `name` is the last one that routing led to. */
+  module: {
+    arguments: { name: string; collections: readonly string[] };
+    answer: { isFound: boolean; name: string };
+    callbacks: never;
+  };
+  /** Calls a filter, a test or a lookup. */
+  plugin: {
+    arguments: {
+      kind: string;
+      name: string;
+      subject: Wire;
+      positional: readonly Wire[];
+      keywords: Wire;
+      searchPath: readonly string[];
+    };
+    answer: Wire;
+    callbacks: VariableCallback;
+  };
+  'has-plugin': { arguments: { kind: string; name: string }; answer: boolean; callbacks: never };
+  /** Selects the filters or tests that the project's own directories define. */
+  'own-plugins': { arguments: { kind: string; names: readonly string[] }; answer: readonly string[]; callbacks: never };
+}
+
+/** What a worker asks of tsible. A `path` names a source of variables, then a variable, and so on into `hostvars`. */
+export interface Callbacks {
+  names(given: { path: readonly string[] }): Promise<readonly string[]>;
+  variable(given: {
+    path: readonly string[];
+  }): Promise<{ kind: 'absent' | 'mapping' } | { kind: 'value'; value: Wire }>;
+  /** `stdin` and `stdout` are in base64. */
+  run(given: { command: string; stdin: string }): Promise<{ rc: number; stdout: string; stderr: string }>;
+  put(given: { local: string; remote: string }): Promise<void>;
+  fetch(given: { local: string; remote: string }): Promise<void>;
+  reset(): Promise<void>;
+}
+
+export type VariableCallback = 'names' | 'variable';
+export type ConnectionCallback = Exclude<keyof Callbacks, VariableCallback>;
+export type Operation = keyof Operations;
+export type AnswerOf<O extends Operation> = Operations[O]['answer'];
+
+export interface Request<O extends Operation = Operation> {
+  readonly operation: O;
+  readonly arguments: Operations[O]['arguments'];
+  readonly callbacks?: Pick<Callbacks, Operations[O]['callbacks']>;
+  onMessage?(message: Message): void;
+}
+
+export interface Response<O extends Operation = Operation> {
+  readonly value?: AnswerOf<O>;
+  readonly error?: { readonly kind: ErrorKind; readonly message: string };
+  readonly messages?: readonly Message[];
+}
+
+/** `missing`: no such plugin. `unsupported`: no usable Ansible. `undefined`: a plugin used an undefined variable. */
+export type ErrorKind = 'failed' | 'missing' | 'undefined' | 'unreachable' | 'unsupported';
+
+export interface Message {
+  readonly kind: 'warning' | 'deprecation' | 'notice';
+  readonly text: string;
+}
+
+/** Sent with a worker's first request, and again whenever it has changed. */
+export interface Setup {
+  readonly secrets: readonly VaultSecret[];
+  /** The directories of playbooks and roles, which may hold plugin directories. */
+  readonly owners: readonly string[];
+  readonly playbookFolders: readonly string[];
+}
+
+/** One task on one host, with its arguments rendered. */
+export interface TaskDescription<Arguments = Wire> {
+  readonly module: string;
+  readonly name: string;
+  readonly args: Arguments;
+  readonly checkMode: boolean;
+  readonly diffMode: boolean;
+  readonly noLog: boolean;
+  readonly searchPath: readonly string[];
+  readonly role: { readonly name: string; readonly path: string } | null;
+  readonly delegate: string | null;
+  readonly delegatesFacts: boolean;
+}
+
+/** It has no passwords: tsible's connection does the login and the become. */
+export interface TargetDescription {
+  readonly kind: string;
+  readonly address: string;
+  readonly port: number | null;
+  readonly privateKeyFile: string | null;
+  readonly becomeUser: string | null;
+  readonly isImplicit: boolean;
+}
+
+export interface InventoryListing<Variables> {
+  readonly hosts: readonly { readonly name: string; readonly vars: Variables }[];
+  readonly groups: readonly {
+    readonly name: string;
+    readonly hosts: readonly string[];
+    readonly children: readonly string[];
+    readonly vars: Variables;
+  }[];
+}
+
+/** The names in the types above, as values. A test compares them with the Python side. */
+export const PROTOCOL_NAMES: {
+  readonly operations: { readonly [O in Operation]: Record<keyof Operations[O]['arguments'], true> };
+  readonly callbacks: Record<keyof Callbacks, true>;
+} = {
+  operations: {
+    action: { task: true, target: true },
+    defaults: { name: true, keys: true },
+    inventory: { path: true },
+    module: { name: true, collections: true },
+    plugin: { kind: true, name: true, subject: true, positional: true, keywords: true, searchPath: true },
+    'has-plugin': { kind: true, name: true },
+    'own-plugins': { kind: true, names: true },
+  },
+  callbacks: { names: true, variable: true, run: true, put: true, fetch: true, reset: true },
+};
