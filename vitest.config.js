@@ -1,6 +1,10 @@
 import { defineConfig } from 'vitest/config';
+import { viteShellScripts } from './scripts/shell-scripts.js';
 
-const project = (name, include, testTimeout) => ({ test: { name, include, testTimeout, hookTimeout: testTimeout } });
+const project = (name, include, testTimeout) => ({
+  plugins: [viteShellScripts],
+  test: { name, include, testTimeout, hookTimeout: testTimeout },
+});
 
 export default defineConfig({
   test: {

@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { inkOptions } from './ink.js';
 import { licencesOf } from './licences.js';
+import { esbuildShellScripts } from './shell-scripts.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const commands = `${root}packages/cli/src/bin`;
@@ -29,6 +30,7 @@ const { metafile } = await build({
     js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
   },
   ...inkOptions,
+  plugins: [...inkOptions.plugins, esbuildShellScripts],
   logLevel: 'warning',
 });
 writeFileSync(`${root}dist/LICENSES.txt`, licencesOf(root, Object.keys(metafile.inputs)));

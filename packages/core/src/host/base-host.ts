@@ -1,7 +1,8 @@
 import type { Duplex } from 'node:stream';
 import { quoteShellWord } from '../values/index.js';
-import type { Command, CommandResult, RunOptions } from './command.js';
+import type { Command, CommandResult, RunOptions, ShellScript } from './command.js';
 import { type Files, filesOn } from './files/index.js';
+import homeOfScript from './home-of.sh';
 import type { Host, Identity } from './host.js';
 import { ModuleError } from './module-error.js';
 
@@ -11,19 +12,16 @@ const START_FAILURES: Readonly<Record<number, string>> = {
   13: 'Permission denied',
 };
 
-/** The shell knows every user's home, also where there is no `getent`. It leaves an unknown `~name` as it is. */
-const HOME_OF = 'eval "printf %s ~$1"';
-
-/** The part of a host that follows from its few basic calls. */
+/** Implements the `Host` calls that can be built from the few basic ones. */
 export abstract class BaseHost implements Host {
   readonly files: Files = filesOn(this);
 
   abstract runAll(commands: readonly Command[]): Promise<CommandResult[]>;
   abstract run(argv: readonly string[], options?: RunOptions): Promise<CommandResult>;
-  abstract script(text: string, args?: readonly string[], options?: RunOptions): Promise<CommandResult>;
+  abstract script(script: ShellScript | string, args?: readonly string[], options?: RunOptions): Promise<CommandResult>;
   abstract identity(): Promise<Identity>;
   abstract disconnect(): Promise<void>;
-  abstract inTurn<T>(name: string, work: () => Promise<T>): Promise<T>;
+  abstract withLock<T>(name: string, work: () => Promise<T>): Promise<T>;
   abstract dial(address: string, port: number): Promise<Duplex>;
 
   async runOrFail(argv: readonly string[], options: RunOptions = {}): Promise<CommandResult> {
@@ -43,7 +41,7 @@ export abstract class BaseHost implements Host {
     if (tilde === undefined || owner === '-') return expanded;
     const home =
       (owner === '' ? env.HOME : undefined) ??
-      (await this.script(HOME_OF, [owner || user], { onlyReads: true })).stdout;
+      (await this.script(homeOfScript, [owner || user], { onlyReads: true })).stdout;
     return home.replace(/\/+$/, '') + expanded.slice(tilde.length) || '/';
   }
 }

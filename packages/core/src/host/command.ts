@@ -1,7 +1,13 @@
-/** Bytes that are too many to hold in memory. */
+/** Input that is too large to hold in memory. */
 export interface Stream {
   readonly length: number;
   open(): AsyncIterable<Uint8Array>;
+}
+
+/** A `.sh` file, as its import gives it. `name` is the file's, without the extension. */
+export interface ShellScript {
+  readonly name: string;
+  readonly text: string;
 }
 
 export interface RunOptions {
@@ -11,11 +17,12 @@ export interface RunOptions {
   /** Added to the task's `environment`. */
   readonly env?: Readonly<Record<string, string>> | undefined;
   /**
-   * Gives the program pipes of its own, which can cost six more forks. It may then leave a daemon behind or open `/dev/stderr`,
-   * and a signal is told from an exit code. On by default for `run` and `runOrFail`, off for `script` and `runAll`.
+   * Gives the program pipes of its own, which can cost six more forks. It may then leave a daemon behind or open
+   * `/dev/stderr`, and a signal can be told from an exit code. On by default for `run` and `runOrFail`, off for
+   * `script` and `runAll`.
    */
   readonly ownPipes?: boolean | undefined;
-  /** What the program prints is meant for the operator, who is shown it as it arrives. */
+  /** Shows the program's output to the operator as it arrives. */
   readonly live?: boolean | undefined;
   /** The command as the task's result shows it, which an `async` job keeps for `async_status`. */
   readonly shownAs?: string | readonly string[] | undefined;
@@ -41,6 +48,6 @@ export interface CommandResult {
 
 /** The one call that the file operations need of a host. */
 export interface ScriptRunner {
-  /** Runs constant POSIX shell text in a subshell. All that varies goes in `args`, as `$1` and so on. */
-  script(text: string, args?: readonly string[], options?: RunOptions): Promise<CommandResult>;
+  /** Runs a POSIX shell script in a subshell. Everything that varies goes in `args`, as `$1` and so on. */
+  script(script: ShellScript | string, args?: readonly string[], options?: RunOptions): Promise<CommandResult>;
 }

@@ -29,7 +29,7 @@ export interface Target {
   readonly become: Become | undefined;
 }
 
-/** Is told of work in progress on the target. */
+/** Receives the progress of work on the target. */
 export interface Watcher {
   /** What a `live` command has printed. */
   output(stream: 'stdout' | 'stderr', bytes: Buffer): void;
@@ -51,7 +51,7 @@ export interface TaskAccess {
 
 /** The connections of one run. Targets with equal settings share one. */
 export interface Connections {
-  /** Starts to connect, ahead of need. It never fails: the first task that needs the target meets any failure. */
+  /** Starts to connect ahead of need. It never fails: the first task that uses the target gets any error. */
   warm(target: Target): void;
   /** Costs nothing until the host is first used. A host that cannot be reached throws `UnreachableError` then. */
   host(target: Target, access: TaskAccess): Host;

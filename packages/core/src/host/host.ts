@@ -2,7 +2,7 @@ import type { Duplex } from 'node:stream';
 import type { Command, CommandResult, RunOptions, ScriptRunner } from './command.js';
 import type { Files } from './files/index.js';
 
-/** Who the commands run as. It is learnt when the shell starts, so asking costs no round trip. */
+/** The user that commands run as. It is read when the shell starts, so asking costs no round trip. */
 export interface Identity {
   readonly uid: number;
   readonly gid: number;
@@ -12,7 +12,7 @@ export interface Identity {
   readonly env: Readonly<Record<string, string>>;
 }
 
-/** One task's way to its target, already under `become`, with the task's `environment` and signal. */
+/** A task's access to its target, with `become`, the task's `environment` and its abort signal already applied. */
 export interface Host extends ScriptRunner {
   readonly files: Files;
   run(argv: readonly string[], options?: RunOptions): Promise<CommandResult>;
@@ -23,10 +23,10 @@ export interface Host extends ScriptRunner {
   identity(): Promise<Identity>;
   /** Expands `~`, `~user` and set variables from the target's environment. */
   expandPath(path: string): Promise<string>;
-  /** Lets go of the connection, which closes once no task is using it. The next call logs in again. */
+  /** Releases the connection, which closes once no task is using it. The next call logs in again. */
   disconnect(): Promise<void>;
-  /** Runs `work` when no other task on this connection is running work of the same name, such as an edit of one file. */
-  inTurn<T>(name: string, work: () => Promise<T>): Promise<T>;
+  /** Runs `work` under a named lock of this connection, for example to keep two edits of one file apart. */
+  withLock<T>(name: string, work: () => Promise<T>): Promise<T>;
   /** Opens a TCP connection from the target's network. The code `forwarding-prohibited` means that sshd forbids it. */
   dial(address: string, port: number): Promise<Duplex>;
 }

@@ -35,7 +35,10 @@ function holdsMore(idle: Shell | undefined, become: Become | undefined, own: She
   return !holdsNoOtherUser || cwd !== own.identity.cwd;
 }
 
-/** Logging in again is slow, and a firewall may limit it, so a login in recent use stays unless the request names its user. */
+/**
+ * Logging in again is slow, and a firewall may limit it. So a recently used login stays open unless the request names
+ * its user.
+ */
 function shouldLogOut({ user, pool }: Login, { login, jobs }: ChangingRequest): boolean {
   if (user === undefined || user === 'root' || user === login.user || !pool.isIdle) return false;
   return performance.now() - pool.lastUsedAt > IDLE_LOGIN_MS || jobs.some((job) => namesUser(job, user));

@@ -1,6 +1,6 @@
 import { TsibleError } from '../errors/index.js';
 import { BaseHost } from './base-host.js';
-import type { CommandResult, RunOptions } from './command.js';
+import type { CommandResult, RunOptions, ShellScript } from './command.js';
 import type { Host, Identity } from './host.js';
 
 export interface ScriptCall {
@@ -10,9 +10,9 @@ export interface ScriptCall {
 }
 
 export interface Reader {
-  /** Its work. It must not stop at anything but the host and the controller's own work. */
+  /** The reader's work. It may wait only for the host or the controller, never for another reader. */
   read(host: Host): Promise<void>;
-  /** Is called, and must throw, in place of anything that is not known to be a read. */
+  /** Called in place of any request that is not marked `onlyReads`. It must throw. */
   refuse(): never;
 }
 
@@ -29,10 +29,10 @@ interface Waiting {
   resolve(result: Promise<CommandResult>): void;
 }
 
-/** Runs readers at once. Whenever all of them wait for the target, their reads go out together, in the readers' order. */
+/** Runs readers concurrently. Whenever all of them wait for the target, their reads are sent together, in order. */
 export async function readJointly(target: Readable, readers: readonly Reader[]): Promise<void> {
   const unfinished = new Map<Reader, Waiting[]>(readers.map((reader) => [reader, []]));
-  // Asked for by each reader at once, it would start a shell for each.
+  // Shared, because concurrent calls would each start a shell.
   let identity: Promise<Identity> | undefined;
 
   function sendIfAllWait(): void {
@@ -62,7 +62,7 @@ export async function readJointly(target: Readable, readers: readonly Reader[]):
 
 async function shareOf(reply: Promise<CommandResult[]>, at: number, reader: Reader): Promise<CommandResult> {
   const results = await reply.catch((error: unknown) => {
-    // Each read alone may well be within the limit.
+    // The combined reply is too large, but each read alone may be within the limit.
     if (error instanceof TsibleError && error.code === 'limit') reader.refuse();
     throw error;
   });
@@ -78,12 +78,17 @@ class ReadingHost extends BaseHost {
     super();
   }
 
-  async script(text: string, args: readonly string[] = [], options: RunOptions = {}): Promise<CommandResult> {
+  async script(
+    script: ShellScript | string,
+    args: readonly string[] = [],
+    options: RunOptions = {},
+  ): Promise<CommandResult> {
+    const text = typeof script === 'string' ? script : script.text;
     return options.onlyReads ? this.send({ text, args, options }) : this.reader.refuse();
   }
 
-  /** Turns keep edits apart, and there are none. */
-  inTurn<T>(_name: string, work: () => Promise<T>): Promise<T> {
+  /** No lock is needed, because nothing is edited. */
+  withLock<T>(_name: string, work: () => Promise<T>): Promise<T> {
     return work();
   }
 

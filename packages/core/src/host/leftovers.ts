@@ -7,10 +7,10 @@ import type { Shell } from './shell/shell.js';
 const searchedUsers = new WeakMap<Login, Set<number>>();
 
 /**
- * Sends the jobs. Before a user's first ones on a connection, it looks for the temporary folders of lost runs, and removes
- * them. The look costs no round trip where it can go with the jobs: `isPlain` says that nothing watches their output.
+ * Sends the jobs. Before a user's first jobs on a connection, it finds and removes the temporary directories of lost
+ * runs. The search shares the jobs' round trip if `isPlain`, which means that nothing watches their output.
  */
-export async function sendAfterSweep(
+export async function sendAfterCleanup(
   { login, shell, isPlain }: { readonly login: Login; readonly shell: Shell; readonly isPlain: boolean },
   jobs: readonly Job[],
   send: (jobs: readonly Job[]) => Promise<CommandResult[]>,

@@ -82,7 +82,10 @@ export class Logins {
     this.#byMachine.set(machineId, (this.#byMachine.get(machineId) ?? new Set<Login>()).add(login));
   }
 
-  /** Tasks go through the hosts in order, so the oldest are the next to be needed. Closing two wins room back. */
+  /**
+   * Tasks go through the hosts in order, so the oldest logins are needed next. Closing two frees more than the new one
+   * takes.
+   */
   #closeNewestIdle(): void {
     for (const login of [...this.#byKey.values()].filter(({ pool }) => pool.isIdle).slice(-2)) void this.close(login);
   }

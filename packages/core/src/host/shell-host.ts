@@ -1,12 +1,12 @@
 import type { Duplex } from 'node:stream';
 import { abortable } from '../transport/index.js';
 import { BaseHost } from './base-host.js';
-import type { Command, CommandResult, RunOptions } from './command.js';
+import type { Command, CommandResult, RunOptions, ShellScript } from './command.js';
 import type { Target, TaskAccess, Watcher } from './connections.js';
 import type { Identity } from './host.js';
 import { endIdleProcesses } from './idle-processes.js';
 import type { ScriptCall } from './joint-reads.js';
-import { sendAfterSweep } from './leftovers.js';
+import { sendAfterCleanup } from './leftovers.js';
 import { keyOf, type Login, type Logins } from './logins.js';
 import { withFormatFailure } from './shell/foreign-program.js';
 import type { Job } from './shell/request.js';
@@ -34,8 +34,8 @@ export class ShellHost extends BaseHost {
     return this.#one({ ...options, words: argv, ownPipes: options.ownPipes ?? true });
   }
 
-  script(text: string, args: readonly string[] = [], options: RunOptions = {}): Promise<CommandResult> {
-    return this.#one({ ...options, script: text, words: args });
+  script(script: ShellScript | string, args: readonly string[] = [], options: RunOptions = {}): Promise<CommandResult> {
+    return this.#one({ ...options, script: typeof script === 'string' ? script : script.text, words: args });
   }
 
   scripts(calls: readonly ScriptCall[]): Promise<CommandResult[]> {
@@ -45,7 +45,7 @@ export class ShellHost extends BaseHost {
   async runAll(commands: readonly Command[]): Promise<CommandResult[]> {
     const jobs = commands.map(({ argv, ...options }) => ({ ...options, words: argv }));
     if (jobs.length > 0 && !jobs.some(({ ownPipes }) => ownPipes)) return this.#exchange(jobs);
-    // A daemon blocks the shell that started it, so a job that may leave one has a request to itself.
+    // A daemon blocks the shell that started it, so each job that may leave one is sent alone.
     const results: CommandResult[] = [];
     for (const job of jobs) results.push(await this.#one(job));
     return results;
@@ -61,8 +61,8 @@ export class ShellHost extends BaseHost {
     if (login !== undefined) await this.logins.close(login);
   }
 
-  inTurn<T>(name: string, work: () => Promise<T>): Promise<T> {
-    return this.#login().pool.turns.take(name, work);
+  withLock<T>(name: string, work: () => Promise<T>): Promise<T> {
+    return this.#login().pool.locks.withLock(name, work);
   }
 
   async dial(address: string, port: number): Promise<Duplex> {
@@ -100,7 +100,7 @@ export class ShellHost extends BaseHost {
         env: this.#environment(job, shell.identity),
         stdin: watched(job.stdin, watcher),
       }));
-      const results = await sendAfterSweep({ login, shell, isPlain }, prepared, async (all) => {
+      const results = await sendAfterCleanup({ login, shell, isPlain }, prepared, async (all) => {
         const options = { onRoundTrip, onOutput: isLive ? watcher?.output : undefined };
         return (await shell.exchange(all, options).finally(() => isLive && watcher?.outputEnd())).results;
       });

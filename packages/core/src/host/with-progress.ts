@@ -1,12 +1,12 @@
-/** Passes chunks on, and tells after each how many bytes have gone by. */
+/** Passes chunks on, and reports the number of bytes so far after each. */
 export async function* withProgress<Chunk extends Uint8Array>(
   chunks: AsyncIterable<Chunk>,
-  tell: (bytes: number) => void,
+  onProgress: (bytes: number) => void,
 ): AsyncGenerator<Chunk> {
   let bytes = 0;
   for await (const chunk of chunks) {
     yield chunk;
     bytes += chunk.length;
-    tell(bytes);
+    onProgress(bytes);
   }
 }

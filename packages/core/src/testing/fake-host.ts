@@ -1,10 +1,17 @@
 import type { Duplex } from 'node:stream';
-import { BaseHost, type Command, type CommandResult, type Identity, type RunOptions } from '../host/index.js';
+import {
+  BaseHost,
+  type Command,
+  type CommandResult,
+  type Identity,
+  type RunOptions,
+  type ShellScript,
+} from '../host/index.js';
 
 export type FakeReply = Partial<Omit<CommandResult, 'stdoutBytes'>>;
 
 /**
- * By the command's words, joined with spaces; a script is `script` and its arguments.
+ * By the command's words, joined with spaces; a script is its file's name and its arguments.
  * A list answers successive calls, and its last entry all further ones.
  */
 export type FakeReplies = Readonly<Record<string, FakeReply | readonly FakeReply[]>>;
@@ -40,8 +47,8 @@ export class FakeHost extends BaseHost {
     return commands.map((command) => this.#answer(command));
   }
 
-  script(_text: string, args: readonly string[] = [], options: RunOptions = {}): Promise<CommandResult> {
-    return this.run(['script', ...args], options);
+  script(script: ShellScript | string, args: readonly string[] = [], options: RunOptions = {}): Promise<CommandResult> {
+    return this.run([typeof script === 'string' ? 'script' : `${script.name}.sh`, ...args], options);
   }
 
   async identity(): Promise<Identity> {
@@ -52,7 +59,7 @@ export class FakeHost extends BaseHost {
     this.commands.push('disconnect');
   }
 
-  inTurn<T>(_name: string, work: () => Promise<T>): Promise<T> {
+  withLock<T>(_name: string, work: () => Promise<T>): Promise<T> {
     return work();
   }
 

@@ -56,7 +56,7 @@ async function converge({ host, params, checkMode }: Context, family: 'ipv4' | '
   const ask: Ask = async (...step) =>
     requireProgram(PROGRAMS[family], await host.run(argvOf(step), { ownPipes: false }));
   // Hosts that delegate one rule to one machine would each find it missing.
-  return host.inTurn('iptables', async () => {
+  return host.withLock('iptables', async () => {
     const steps = await plan(params, ruleArguments(params, family), ask);
     for (const step of checkMode ? [] : steps) await host.runOrFail(argvOf(step), { ownPipes: false });
     return steps.length > 0;

@@ -27,7 +27,7 @@ export const ufw = defineModule({
     ['direction', 'interface_in'],
     ['direction', 'interface_out'],
   ],
-  run: (context) => context.host.inTurn('ufw', () => converge(context)),
+  run: (context) => context.host.withLock('ufw', () => converge(context)),
 });
 
 async function converge({ host, params, checkMode }: Context) {

@@ -9,7 +9,7 @@ export interface Edit {
 
 /** Replaces the file whole, through any link, and returns the diff. It reads the file again, since another task may have edited it. */
 export function rewrite(host: Host, { path, apply }: Edit, checkMode: boolean): Promise<PlainObject> {
-  return host.inTurn(path, async () => {
+  return host.withLock(path, async () => {
     const file = await TextFile.read(host, path);
     const after = apply(file.text);
     await applyChanges({ host, checkMode }, file.changesFor(after));

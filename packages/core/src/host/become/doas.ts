@@ -6,7 +6,7 @@ import { answerOnce } from './password.js';
 import { programOf } from './program.js';
 import { withPasswordOnTerminal } from './terminal.js';
 
-/** doas reads a password only from a terminal. The first try has none, and learns whether one is wanted. */
+/** doas reads a password only from a terminal. The first try has none, and finds out whether a password is needed. */
 export function doasLauncher(become: Become, shell: string, onTerminal: boolean): Launcher {
   return {
     command(greeting, marker) {
@@ -15,7 +15,7 @@ export function doasLauncher(become: Become, shell: string, onTerminal: boolean)
       const command = [...programOf(become), ...flags, '-u', become.user, ...inner].map(quoteShellWord).join(' ');
       return onTerminal ? withPasswordOnTerminal(command, shell, marker) : `exec ${command}`;
     },
-    // A terminal would take a control character for a key such as Ctrl-C.
+    // A terminal would treat a control character as a key such as Ctrl-C.
     answer: answerOnce(become, /\p{Cc}/u),
     failure(output, how) {
       if (/Auth\w+ required/.test(output))

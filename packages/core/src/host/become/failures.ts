@@ -1,7 +1,7 @@
 import { TsibleError } from '../../errors/index.js';
 import type { Become } from '../connections.js';
 
-/** The method would work on a terminal. It has not been given the password yet. */
+/** The become method needs a terminal. It has not been given the password yet. */
 export class TerminalNeededError extends TsibleError {
   constructor({ method }: Become) {
     super('become-failed', `${method} needs a terminal on this host.`);

@@ -4,17 +4,17 @@ import { doasLauncher } from './doas.js';
 import { suLauncher } from './su.js';
 import { sudoLauncher } from './sudo.js';
 
-/** How one new shell comes to run as its user. */
+/** How a new shell is started as its user. */
 export interface Launcher {
-  /** The line for the login's shell, after which `greeting` has run and a shell reads standard input. */
+  /** The command line for the login shell. After it, `greeting` has run and a shell reads standard input. */
   command(greeting: string, marker: string): string;
-  /** For a program whose prompt cannot be chosen: whether this, all of its output since the last prompt, ends in one. */
+  /** For a program whose prompt cannot be set: whether its output since the last prompt ends in one. */
   isPrompt?(output: string): boolean;
-  /** What to send at a prompt; or the failure that this means. */
+  /** What to send at a prompt, or the error that the prompt means. */
   answer?(): string | TsibleError;
   /** Sent after the greeting. */
   readonly release?: string;
-  /** Why no shell came up, given all that was printed. */
+  /** The error to report when no shell started, given all that was printed. */
   failure(output: string, how: 'ended' | 'timed-out'): TsibleError;
 }
 

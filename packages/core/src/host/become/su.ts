@@ -7,11 +7,11 @@ import { programOf } from './program.js';
 import { wantsTerminal } from './sudo.js';
 import { withTerminal } from './terminal.js';
 
-/** su's prompt cannot be chosen, so it is kept from being translated. The new shell gets the old value back. */
+/** su's prompt cannot be set, so its translation is switched off. The new shell gets the old value back. */
 const UNTRANSLATED = 'LANGUAGE=C:$LANGUAGE; export LANGUAGE';
 const TRANSLATED = 'case $LANGUAGE in C:) unset LANGUAGE ;; C:*) LANGUAGE=$(printf %s "$LANGUAGE" | cut -c3-) ;; esac';
 
-/** If a profile's output was taken for the prompt, the password is still in the input, and must not be run. */
+/** If a profile's output was mistaken for the prompt, the password is still in the input, and must not be run. */
 const SKIP_TO_RELEASE = 'while read -r _t_line && [ -n "$_t_line" ]; do :; done';
 
 export function suLauncher(become: Become, shell: string, onTerminal: boolean): Launcher {

@@ -1,6 +1,6 @@
 import { TsibleError } from '../../errors/index.js';
 import type { Identity } from '../host.js';
-import { sayCommand } from './marked-stream.js';
+import { signalCommand } from './marked-stream.js';
 
 export interface Greeting {
   readonly pid: number;
@@ -10,13 +10,13 @@ export interface Greeting {
 }
 
 /**
- * One line that makes a shell say who it is, between the signals `begin` and `ready`.
- * It passes through sudo, whose `-i` leaves `$` unquoted, and through csh and fish: so it has no `$`, `!` or `\\`.
+ * One line that makes a shell print its identity, between the signals `begin` and `ready`. The line passes through
+ * `sudo -i`, csh and fish, so it contains no `$`, `!` or `\\`.
  */
 export function greetingCommand(marker: string): string {
-  const say = (name: string): string => sayCommand(marker, name);
+  const say = (name: string): string => signalCommand(marker, name);
   return [
-    // Another user may be shut out of the login's home, and programs such as `find` fail in a folder they cannot read.
+    // The become user may be unable to read the login's home, and programs such as `find` fail in such a directory.
     '{ cd . && [ -r . ] || { cd && [ -r . ]; } || cd /; } 2>/dev/null',
     'unset OLDPWD',
     say('begin'),

@@ -1,10 +1,10 @@
 import type { Launcher } from '../become/launcher.js';
 import { type Greeting, greetingCommand, parseGreeting } from './greeting.js';
 import { MarkedStream, newMarker } from './marked-stream.js';
-import type { Wire } from './wire.js';
+import type { ShellChannel } from './shell-channel.js';
 
-/** Brings a new shell to its user, and learns who that is. Banners are skipped, and kept for the error. */
-export async function handshake(wire: Wire, launcher: Launcher, timeoutMs: number): Promise<Greeting> {
+/** Starts a new shell as its user, and reads its identity. Banners are skipped, and kept for the error message. */
+export async function handshake(channel: ShellChannel, launcher: Launcher, timeoutMs: number): Promise<Greeting> {
   const marker = newMarker();
   const command = greetingCommand(marker);
   const skipped: Buffer[] = [];
@@ -17,7 +17,7 @@ export async function handshake(wire: Wire, launcher: Launcher, timeoutMs: numbe
     let sincePrompt = '';
     const answer = (): void => {
       const text = launcher.answer?.();
-      if (typeof text === 'string') wire.write(text);
+      if (typeof text === 'string') channel.write(text);
       else if (text !== undefined) reject(text);
     };
     const skip = (bytes: Buffer): void => {
@@ -33,7 +33,7 @@ export async function handshake(wire: Wire, launcher: Launcher, timeoutMs: numbe
       if (name === 'prompt') answer();
       if (name === 'gone') reject(launcher.failure(output(), 'ended'));
     };
-    wire.listener = {
+    channel.listener = {
       stdout: new MarkedStream(marker, {
         data: (bytes) => (sink === greeting ? sink.push(bytes) : skip(bytes)),
         signal,
@@ -42,14 +42,14 @@ export async function handshake(wire: Wire, launcher: Launcher, timeoutMs: numbe
       ended: (lost) => reject(lost ?? launcher.failure(output(), 'ended')),
     };
     deadline = setTimeout(() => reject(launcher.failure(output(), 'timed-out')), timeoutMs);
-    wire.write(`${launcher.command(command, marker)}\n`);
+    channel.write(`${launcher.command(command, marker)}\n`);
   });
   try {
     await ready;
-    if (launcher.release !== undefined) wire.write(launcher.release);
+    if (launcher.release !== undefined) channel.write(launcher.release);
     return parseGreeting(Buffer.concat(greeting).toString());
   } finally {
     clearTimeout(deadline);
-    wire.listener = undefined;
+    channel.listener = undefined;
   }
 }

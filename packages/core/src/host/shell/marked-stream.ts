@@ -7,7 +7,7 @@ export interface StreamListener {
   signal(words: readonly string[]): void;
 }
 
-/** Text that no output will hold by chance. Its first character occurs only once in it. */
+/** Random text that no output will contain by chance. Its first character occurs only once in it. */
 export function newMarker(): string {
   return `@${randomUUID().replaceAll('-', '')}`;
 }
@@ -16,8 +16,11 @@ export function signalText(marker: string, name: string): string {
   return `${marker}${name}${SIGNAL_END}`;
 }
 
-/** A command that prints a signal. The signal does not stand whole in it, so an error that quotes it is not taken for one. */
-export function sayCommand(marker: string, name: string): string {
+/**
+ * A command that prints a signal. The signal is split in two, so that an error which quotes the command is not mistaken
+ * for it.
+ */
+export function signalCommand(marker: string, name: string): string {
   return `printf '%s%s${SIGNAL_END}' ${marker} ${name}`;
 }
 
@@ -50,7 +53,7 @@ export class MarkedStream {
     }
   }
 
-  /** No more will come, so what was held back is data. */
+  /** Ends the stream. Whatever was held back as a possible signal is passed on as data. */
   flush(): void {
     if (this.#held !== undefined) this.#listener.data(this.#held);
     this.#held = undefined;

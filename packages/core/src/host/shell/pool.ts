@@ -3,10 +3,10 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { reasonOf, TsibleError } from '../../errors/index.js';
 import { abortable, ChannelRefusedError } from '../../transport/index.js';
 import type { Become } from '../connections.js';
-import { KILL_TREE } from './kill-tree.js';
+import killTreeScript from './kill-tree.sh';
+import { NamedLocks } from './locks.js';
 import type { Shell } from './shell.js';
 import type { ShellStarter } from './starter.js';
-import { Turns } from './turns.js';
 
 /** A short wait for a busy shell is quicker than another login. */
 const WAIT_BEFORE_EXTRA_LOGIN_MS = 1000;
@@ -37,15 +37,15 @@ export interface ShellRequest {
 
 /** The shells of one connection: for each identity, as many as are in use at once. */
 export class ShellPool {
-  readonly turns = new Turns();
+  readonly locks = new NamedLocks();
   /** When a request last ended, by `performance.now()`. */
   lastUsedAt = performance.now();
   /** Least recently used first. */
   readonly #slots = new Set<Slot>();
   readonly #kills = new Set<Promise<void>>();
   readonly #exits = new Set<Promise<void>>();
-  /** A killer's shell is one beyond the limit, so they take turns. */
-  readonly #killTurn: LimitFunction;
+  /** The shell that kills a command is one beyond the channel limit, so kills run one at a time. */
+  readonly #killLimit: LimitFunction;
   #extra: ShellPool | 'refused' | undefined;
   #waiting: (() => void)[] = [];
   #limit: number;
@@ -58,13 +58,13 @@ export class ShellPool {
     private readonly options: PoolOptions,
   ) {
     this.#limit = starter.transport.channelLimit;
-    this.#killTurn = pLimit(Number.isFinite(this.#limit) ? 1 : 16);
+    this.#killLimit = pLimit(Number.isFinite(this.#limit) ? 1 : 16);
   }
 
-  /** Whether to close it would cut nothing short. */
+  /** Whether the pool can be closed without interrupting anything. */
   get isIdle(): boolean {
     const isStarted = [...this.#slots].every(({ shell }) => shell !== undefined);
-    return this.#users === 0 && this.#tunnels === 0 && isStarted && this.turns.areOver;
+    return this.#users === 0 && this.#tunnels === 0 && isStarted && this.locks.areFree;
   }
 
   async dial(address: string, port: number): Promise<Duplex> {
@@ -83,7 +83,7 @@ export class ShellPool {
     if (this.#slots.size < this.#limit && !hasShell) this.#add(become);
   }
 
-  /** Lends a shell. One that comes back with its request unfinished is killed, with all that it runs. */
+  /** Lends a shell to `work`. If its request is unfinished afterwards, the shell is killed with all its processes. */
   async use<T>(request: ShellRequest, work: (shell: Shell) => Promise<T> | T): Promise<T> {
     const { signal, onQueue } = request;
     this.#users++;
@@ -105,7 +105,7 @@ export class ShellPool {
     }
   }
 
-  /** No shell that exists now takes another request. A busy one first finishes its own. */
+  /** No existing shell takes another request. A busy one finishes its current request first. */
   discardShells(): void {
     for (const slot of this.#slots) {
       slot.stale = true;
@@ -155,14 +155,14 @@ export class ShellPool {
 
   #claim(become: Become | undefined): Slot | undefined {
     const key = keyOf(become);
-    for (const slot of this.#slots) if (!slot.busy && slot.shell?.wire.open === false) this.#slots.delete(slot);
+    for (const slot of this.#slots) if (!slot.busy && slot.shell?.channel.open === false) this.#slots.delete(slot);
     const idle = [...this.#slots].findLast((slot) => !slot.busy && slot.key === key);
     const slot = idle ?? (this.#slots.size < this.#limit ? this.#add(become) : undefined);
     if (slot !== undefined) slot.busy = true;
     return slot;
   }
 
-  /** Returns nothing if the server allows fewer channels than the pool thought. */
+  /** Returns undefined if the server allows fewer channels than the pool assumed. */
   async #shellOf(slot: Slot, signal: AbortSignal): Promise<Shell | undefined> {
     try {
       return slot.shell ?? (await abortable(slot.starting, signal));
@@ -196,7 +196,7 @@ export class ShellPool {
         slot.shell = shell;
         this.options.onShellStart(shell, become);
       },
-      // The tasks before the first use may yet boot the host or install sudo, so a failure ahead of need is dropped.
+      // An early failure is dropped, because tasks before the first use may still boot the host or install sudo.
       (error: unknown) => slot.busy || isFinal(error) || this.#remove(slot),
     );
     this.#slots.add(slot);
@@ -208,7 +208,7 @@ export class ShellPool {
     slot.busy = slot.stale = true;
     const exit = slot.starting
       .then(
-        (shell) => shell.wire.finish(),
+        (shell) => shell.channel.finish(),
         () => {},
       )
       .then(() => {
@@ -218,10 +218,10 @@ export class ShellPool {
     this.#exits.add(exit);
   }
 
-  async #kill(slot: Slot, victim: Shell): Promise<void> {
-    const killing = this.#killTurn(async () => {
-      await this.#runKiller(slot.become, victim.pid);
-      await victim.wire.finish();
+  async #kill(slot: Slot, shell: Shell): Promise<void> {
+    const killing = this.#killLimit(async () => {
+      await this.#runKiller(slot.become, shell.pid);
+      await shell.channel.finish();
       this.#remove(slot);
     });
     this.#kills.add(killing);
@@ -229,11 +229,14 @@ export class ShellPool {
     this.#kills.delete(killing);
   }
 
-  /** Closing the channel would leave the command running, so a new shell of the same user kills it and takes over. */
+  /**
+   * Closing the channel would leave the command running, so a new shell of the same user kills it, and then joins the
+   * pool.
+   */
   async #runKiller(become: Become | undefined, pid: number): Promise<void> {
     const killer = Object.assign(this.#add(become), { busy: true });
     try {
-      await (await killer.starting).exchange([{ script: KILL_TREE, words: [String(pid)] }]);
+      await (await killer.starting).exchange([{ script: killTreeScript.text, words: [String(pid)] }]);
       this.#release(killer);
     } catch (error) {
       this.#remove(killer);
@@ -265,7 +268,7 @@ export class ShellPool {
   }
 }
 
-/** Trying again would put the same question to the operator, or count against the account. */
+/** Trying again would repeat a prompt to the operator, or count towards locking the account. */
 function isFinal(error: unknown): boolean {
   return error instanceof TsibleError && ['host-key-declined', 'become-password-wrong'].includes(error.code);
 }

@@ -3,7 +3,7 @@ import { decodeLossless } from '../../values/index.js';
 import type { CommandResult } from '../command.js';
 import { MarkedStream } from './marked-stream.js';
 
-/** As in Ansible, output is awaited this long after the program has ended, and all that it wrote has come. */
+/** As in Ansible, a daemon's output is awaited this long after the program has ended. */
 const QUIET_MS = 1000;
 
 export interface Reply {
@@ -18,12 +18,12 @@ interface ReplyListener {
   readonly output: OutputListener | undefined;
   readonly limit: Limit;
   sendPayload(): void;
-  /** More has come than the limit allows. The rest is dropped, and the reply is never done. */
+  /** The reply exceeds the limit. The rest is dropped, and `done` is never called. */
   overflow(): void;
   done(reply: Reply): void;
 }
 
-interface Outcome {
+interface PartialReply {
   readonly stdout: Buffer[];
   readonly stderr: Buffer[];
   rc?: number;
@@ -34,7 +34,7 @@ interface Outcome {
 export class ReplyReader {
   readonly stdout: MarkedStream;
   readonly stderr: MarkedStream;
-  readonly #outcomes: Outcome[];
+  readonly #replies: PartialReply[];
   /** For each stream, how many jobs have ended on it. */
   readonly #ended = { stdout: 0, stderr: 0 };
   /** Whether the exit code has come on each stream, where it follows the program's own output. */
@@ -47,7 +47,7 @@ export class ReplyReader {
     jobCount: number,
     private readonly listener: ReplyListener,
   ) {
-    this.#outcomes = Array.from({ length: jobCount }, () => ({ stdout: [], stderr: [] }));
+    this.#replies = Array.from({ length: jobCount }, () => ({ stdout: [], stderr: [] }));
     this.stdout = this.#stream(marker, 'stdout');
     this.stderr = this.#stream(marker, 'stderr');
   }
@@ -62,7 +62,7 @@ export class ReplyReader {
       data: (bytes) => {
         this.#bytes += bytes.length;
         if (this.#isOverLimit) return this.#overflow();
-        this.#outcomes[this.#ended[name]]?.[name].push(bytes);
+        this.#replies[this.#ended[name]]?.[name].push(bytes);
         this.listener.output?.(name, bytes);
         this.#quiet?.refresh();
       },
@@ -71,20 +71,20 @@ export class ReplyReader {
   }
 
   #signal(stream: 'stdout' | 'stderr', [kind, first, second]: readonly string[]): void {
-    const outcome = this.#outcomes[this.#ended[stream]];
-    if (outcome === undefined || this.#isOverLimit) return;
+    const reply = this.#replies[this.#ended[stream]];
+    if (reply === undefined || this.#isOverLimit) return;
     if (kind === 'send') this.listener.sendPayload();
-    if (kind === 'refused') outcome.refusal = { notStarted: first === 'cwd' ? 'cwd' : 'program', rc: Number(second) };
+    if (kind === 'refused') reply.refusal = { notStarted: first === 'cwd' ? 'cwd' : 'program', rc: Number(second) };
     if (kind === 'exit') {
       const code = Number(first);
-      outcome.rc = second === 'signal' && code > 128 ? 128 - code : code;
+      reply.rc = second === 'signal' && code > 128 ? 128 - code : code;
       this.#exited[stream] = true;
       if (this.#exited.stdout && this.#exited.stderr) this.#quiet ??= setTimeout(() => this.#onQuiet(), QUIET_MS);
     }
     if (kind !== 'end') return;
-    if (stream === 'stdout') outcome.rc ??= Number(first);
+    if (stream === 'stdout') reply.rc ??= Number(first);
     this.#ended[stream]++;
-    if (Math.min(this.#ended.stdout, this.#ended.stderr) === this.#outcomes.length) this.#finish(false);
+    if (Math.min(this.#ended.stdout, this.#ended.stderr) === this.#replies.length) this.#finish(false);
   }
 
   get #isOverLimit(): boolean {
@@ -93,11 +93,14 @@ export class ReplyReader {
 
   #overflow(): void {
     this.cancel();
-    this.#outcomes.length = 0;
+    this.#replies.length = 0;
     this.listener.overflow();
   }
 
-  /** A timer that a busy controller fires late goes before the input that came meanwhile, so that is read first. */
+  /**
+   * On a busy controller the timer can fire before pending input is read, so that input gets one more turn of the event
+   * loop.
+   */
   #onQuiet(): void {
     const bytes = this.#bytes;
     setImmediate(() => this.#quiet !== undefined && bytes === this.#bytes && this.#finishBlocked());
@@ -111,11 +114,11 @@ export class ReplyReader {
 
   #finish(blocked: boolean): void {
     this.cancel();
-    this.listener.done({ results: this.#outcomes.map(toResult), blocked });
+    this.listener.done({ results: this.#replies.map(toResult), blocked });
   }
 }
 
-function toResult({ stdout, stderr, rc = -1, refusal }: Outcome): CommandResult {
+function toResult({ stdout, stderr, rc = -1, refusal }: PartialReply): CommandResult {
   if (refusal !== undefined) return { ...refusal, stdout: '', stderr: '', stdoutBytes: Buffer.alloc(0) };
   const stdoutBytes = Buffer.concat(stdout);
   let text: string | undefined;

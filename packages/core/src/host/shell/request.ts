@@ -2,7 +2,7 @@ import { ValueError } from '../../errors/index.js';
 import { encodeLossless, quoteShellWord } from '../../values/index.js';
 import type { Stream } from '../command.js';
 
-/** Larger input is sent raw, which takes one more exchange but spares the shell from parsing it. */
+/** Larger input is sent raw. That takes one more round trip, but the shell need not parse it. */
 const INLINE_INPUT_BYTES = 32 * 1024;
 
 export interface Job {
@@ -55,7 +55,7 @@ export class RequestWriter {
   }
 }
 
-/** Input makes a job part of a pipeline, from which it could not turn the shell's relays. */
+/** A job with input runs in a pipeline, where it cannot switch the shell's relays. */
 export function usesRelays({ ownPipes = false, stdin }: Job): boolean {
   return ownPipes && !stdin?.length;
 }

@@ -2,11 +2,10 @@ import { pastLimit, TsibleError } from '../../errors/index.js';
 import type { Identity } from '../host.js';
 import type { Greeting } from './greeting.js';
 import { newMarker } from './marked-stream.js';
-import { PRELUDE } from './prelude.js';
-import { PROBE } from './relays.js';
+import preludeScript from './prelude.sh';
 import { type OutputListener, type Reply, ReplyReader } from './reply.js';
 import { type Job, type Payload, RequestWriter, usesRelays } from './request.js';
-import type { Wire } from './wire.js';
+import type { ShellChannel } from './shell-channel.js';
 
 const OVERFLOW_HINT = 'The command was killed. Have it write to a file, and get that with fetch.';
 const FIRST_PROBE_MS = 1000;
@@ -24,11 +23,11 @@ export class Shell {
   readonly machineId: string | undefined;
   readonly identity: Identity;
   readonly #requests = new RequestWriter();
-  #prelude = PRELUDE;
+  #prelude = preludeScript.text;
   #probe: NodeJS.Timeout | undefined;
 
   constructor(
-    readonly wire: Wire,
+    readonly channel: ShellChannel,
     { pid, machineId, identity }: Greeting,
   ) {
     this.pid = pid;
@@ -38,22 +37,22 @@ export class Shell {
 
   /** Whether a request is under way, or was left unfinished. */
   get occupied(): boolean {
-    return this.wire.listener !== undefined;
+    return this.channel.listener !== undefined;
   }
 
-  /** A request is written once. If no reply comes, nobody knows whether it ran, and it is not sent again. */
+  /** Sends a request once. If no reply comes, it is unknown whether it ran, so it is never sent again. */
   exchange(jobs: readonly Job[], { onRoundTrip, onOutput }: ExchangeOptions = {}): Promise<Reply> {
-    const { wire } = this;
+    const { channel } = this;
     const marker = newMarker();
     const { text, payloads } = this.#requests.write(jobs, marker);
     return new Promise((resolve, reject) => {
       const send = (data: string | Payload): void => {
         onRoundTrip?.();
-        if (typeof data === 'string' || data instanceof Uint8Array) wire.write(data);
+        if (typeof data === 'string' || data instanceof Uint8Array) channel.write(data);
         else
-          wire.pour(data).catch((error: unknown) => {
+          channel.writeStream(data).catch((error: unknown) => {
             reject(error);
-            wire.close();
+            channel.close();
           });
       };
       const limit = jobs.some(({ ownPipes }) => ownPipes) ? 'command output' : 'reply size';
@@ -66,7 +65,7 @@ export class Shell {
         sendPayload: () => send(payloads[sent++] ?? ''),
         done: (reply) => {
           clearTimeout(this.#probe);
-          if (!reply.blocked) wire.listener = undefined;
+          if (!reply.blocked) channel.listener = undefined;
           resolve(reply);
         },
       });
@@ -75,19 +74,19 @@ export class Shell {
         reader.cancel();
         reject(lost ?? new TsibleError('shell-ended', 'The shell on the host ended before the command reported back.'));
       };
-      if (!wire.open) return ended();
-      wire.listener = { stdout: reader.stdout, stderr: reader.stderr, ended };
+      if (!channel.open) return ended();
+      channel.listener = { stdout: reader.stdout, stderr: reader.stderr, ended };
       send(this.#prelude + text);
       this.#prelude = '';
       if (jobs.every(usesRelays)) this.#probeAfter(FIRST_PROBE_MS);
     });
   }
 
-  /** The pause doubles, since probes pile up unread while a command runs. */
+  /** The interval doubles, because probes queue up unread while a command runs. */
   #probeAfter(ms: number): void {
     this.#probe = setTimeout(() => {
-      if (!this.wire.open) return;
-      this.wire.write(PROBE);
+      if (!this.channel.open) return;
+      this.channel.write('_t_probe\n');
       this.#probeAfter(Math.min(2 * ms, LONGEST_PROBE_MS));
     }, ms);
   }

@@ -5,17 +5,17 @@ import { launcherFor } from '../become/launcher.js';
 import type { Become } from '../connections.js';
 import { handshake } from './handshake.js';
 import { Shell } from './shell.js';
-import { Wire } from './wire.js';
+import { ShellChannel } from './shell-channel.js';
 
 /** Login scripts and PAM can be slow on a busy host, so a shell gets this long beyond the connection's timeout. */
 const START_GRACE_SECONDS = 20;
 
 /** Starts shells on one transport, and can close them all, those still starting included. */
 export class ShellStarter {
-  readonly #wires = new Set<Wire>();
+  readonly #channels = new Set<ShellChannel>();
   #closed = false;
   #hasStarted = false;
-  /** Remembered, since sudo reports each try without one as an incident. */
+  /** Remembered, because sudo logs each try without a terminal as an incident. */
   #sudoNeedsTerminal = false;
 
   constructor(
@@ -23,7 +23,10 @@ export class ShellStarter {
     private readonly settings: ConnectionSettings,
   ) {}
 
-  /** An earlier task may have cut the link. Starting a shell changes nothing, so it is tried once more on a new login. */
+  /**
+   * An earlier task may have broken the connection. Starting a shell changes nothing, so it is retried once on a new
+   * login.
+   */
   async start(become: Become | undefined): Promise<Shell> {
     const wasLoggedIn = this.#hasStarted;
     const shell = await this.#startWithTerminalIfNeeded(become).catch((error: unknown) => {
@@ -51,21 +54,21 @@ export class ShellStarter {
     const seconds = START_GRACE_SECONDS + (settings.kind === 'ssh' ? settings.timeoutSeconds : 0);
     this.#refuseIfClosed();
     const channel = await this.transport.open(program);
-    const wire = new Wire(channel);
-    this.#wires.add(wire);
-    void channel.ended.then(() => this.#wires.delete(wire));
+    const shellChannel = new ShellChannel(channel);
+    this.#channels.add(shellChannel);
+    void channel.ended.then(() => this.#channels.delete(shellChannel));
     try {
       this.#refuseIfClosed();
-      return new Shell(wire, await handshake(wire, launcher, seconds * 1000));
+      return new Shell(shellChannel, await handshake(shellChannel, launcher, seconds * 1000));
     } catch (error) {
-      wire.close();
+      shellChannel.close();
       throw error;
     }
   }
 
   async close(): Promise<void> {
     this.#closed = true;
-    for (const wire of this.#wires) wire.close();
+    for (const shellChannel of this.#channels) shellChannel.close();
     await this.transport.close();
   }
 

@@ -48,7 +48,7 @@ export const authorizedKey = defineModule({
     const keys = await readKeys(context);
     const account = await readAccount(context);
     const keyfile = params.path ?? posix.join(account?.home ?? '', '.ssh/authorized_keys');
-    const outcome = await host.inTurn(keyfile, () => converge(context, keyfile, keys, account));
+    const outcome = await host.withLock(keyfile, () => converge(context, keyfile, keys, account));
     return { path: null, key_options: null, comment: null, ...definedOf(params), keyfile, ...outcome };
   },
 });

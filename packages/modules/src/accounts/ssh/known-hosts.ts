@@ -29,7 +29,7 @@ export const knownHosts = defineModule({
     const keys = keysFor(name, params.key ?? '');
     if (params.state === 'present' && keys.length === 0) throw invalidOption('No key specified when adding a host');
     const { path } = params;
-    return host.inTurn(path, async () => {
+    return host.withLock(path, async () => {
       const file = await TextFile.read(host, path);
       const before = linesOf(file.text);
       const lines =

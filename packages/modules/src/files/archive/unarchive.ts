@@ -38,7 +38,7 @@ export const unarchive = defineAction({
     ['copy', 'remote_src'],
   ],
   // Hosts that delegate to one machine would each undo the work of the other.
-  run: (context) => context.host.inTurn(`unarchive ${context.params.dest}`, () => converge(context)),
+  run: (context) => context.host.withLock(`unarchive ${context.params.dest}`, () => converge(context)),
 });
 
 async function converge(context: UnarchiveContext): Promise<ModuleResult> {

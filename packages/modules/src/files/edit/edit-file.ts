@@ -52,7 +52,7 @@ export function editTextFile(
   context: EditContext,
   edit: (file: TextFile) => Promise<ModuleResult>,
 ): Promise<ModuleResult> {
-  return context.host.inTurn(context.params.path, async () => edit(await openTextFile(context)));
+  return context.host.withLock(context.params.path, async () => edit(await openTextFile(context)));
 }
 
 async function openTextFile(context: EditContext): Promise<TextFile> {

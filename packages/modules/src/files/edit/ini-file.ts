@@ -48,7 +48,7 @@ export const iniFile = defineModule({
       throw invalidOption("Parameter 'value(s)' must be defined if state=present and allow_no_value=False.");
     requireNotEmpty({ path: params.path });
     requireOneLine({ section, option });
-    return host.inTurn(params.path, () =>
+    return host.withLock(params.path, () =>
       converge(context, { ...params, values, conditions: params.section_has_values.map(conditionOf) }),
     );
   },

@@ -51,7 +51,7 @@ export const aptRepository = defineModule({
     requireOneLine({ repo });
     const wanted = parseSourceLine(repo);
     if (!wanted?.enabled) throw invalidOption(`Invalid repository string: ${repo}`, 'It starts with deb or deb-src.');
-    return context.host.inTurn(FOLDER, () => converge(context, wanted));
+    return context.host.withLock(FOLDER, () => converge(context, wanted));
   },
 });
 

@@ -81,7 +81,7 @@ export const yumRepository = defineModule({
       requireOptions('state is present', { description });
     }
     const path = joinPath(reposdir, `${file ?? name}.repo`);
-    return context.host.inTurn(path, () => converge(context, path));
+    return context.host.withLock(path, () => converge(context, path));
   },
 });
 

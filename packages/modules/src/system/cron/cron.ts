@@ -45,7 +45,7 @@ export const cron = defineModule({
     const entry = entryOf(params);
     if (params.cron_file && !/^[\w-]+$/.test(posix.basename(params.cron_file)))
       warn(`cron may ignore ${params.cron_file}, whose name has more than letters, digits, underscores and hyphens.`);
-    return host.inTurn('cron', () => converge(context, entry));
+    return host.withLock('cron', () => converge(context, entry));
   },
 });
 

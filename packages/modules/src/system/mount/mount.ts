@@ -23,7 +23,7 @@ export const mount = defineModule({
       requireNotEmpty({ src, fstype });
     }
     const entry = entryOf(params);
-    const { changed, backup = '' } = await host.inTurn(fstab, async () =>
+    const { changed, backup = '' } = await host.withLock(fstab, async () =>
       converge(context, await readScene(context), entry),
     );
     const opts = params.opts_no_log ? 'VALUE_SPECIFIED_IN_NO_LOG_PARAMETER' : entry.opts;

@@ -4,16 +4,16 @@ import { encodeLossless } from '../../values/index.js';
 import type { Stream } from '../command.js';
 import type { MarkedStream } from './marked-stream.js';
 
-export interface Listener {
+export interface ChannelListener {
   readonly stdout: MarkedStream;
   readonly stderr: MarkedStream;
-  /** The shell is gone: with the link's error, if that is why. */
+  /** The shell has ended. `lost` is the connection's error, if that was the cause. */
   ended(lost: TsibleError | undefined): void;
 }
 
-/** A channel whose output is always read, and goes to whoever listens at the time. */
-export class Wire {
-  listener: Listener | undefined;
+/** A shell's channel. Its output is always read, and passed to the current listener. */
+export class ShellChannel {
+  listener: ChannelListener | undefined;
   #open = true;
   #resume: (() => void) | undefined;
 
@@ -31,10 +31,13 @@ export class Wire {
     this.channel.stdin.write(typeof data === 'string' ? encodeLossless(data) : data);
   }
 
-  /** Writes a stream as fast as the channel takes it. A byte beyond its length would be run as a command, so none is sent. */
-  async pour(stream: Stream): Promise<void> {
+  /**
+   * Writes a stream as fast as the channel takes it. Bytes beyond its declared length are never sent, because the shell
+   * would run them.
+   */
+  async writeStream(stream: Stream): Promise<void> {
     let left = stream.length;
-    // The last chunk waits for the stream's end, so that one which goes on is never taken for whole.
+    // The last chunk is held until the stream ends, so that a file which has grown is not accepted as complete.
     let last: Uint8Array | undefined;
     try {
       for await (const chunk of stream.open()) {

@@ -1,12 +1,12 @@
-/** Work of one name runs one piece after another, in the order of asking. */
-export class Turns {
+/** Named locks. Work under one name runs in the order in which it was requested. */
+export class NamedLocks {
   readonly #last = new Map<string, Promise<unknown>>();
 
-  get areOver(): boolean {
+  get areFree(): boolean {
     return this.#last.size === 0;
   }
 
-  async take<T>(name: string, work: () => Promise<T>): Promise<T> {
+  async withLock<T>(name: string, work: () => Promise<T>): Promise<T> {
     const turn = this.#last.get(name)?.then(work, work) ?? work();
     this.#last.set(name, turn);
     try {
