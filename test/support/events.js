@@ -1,8 +1,9 @@
 // Events as a run emits them, for tests of what shows them. Times are milliseconds since the run began.
-export const taskNamed = (name, id = 1, action = 'ansible.builtin.shell') => ({
+export const taskNamed = (name, id = 1, action = 'ansible.builtin.shell', kind = 'command') => ({
   id,
   name,
   action,
+  kind,
   isHandler: false,
   checkMode: false,
   position: { file: '/srv/site.yml', line: 10 * id, column: 5 },

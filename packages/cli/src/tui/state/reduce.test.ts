@@ -31,7 +31,7 @@ test.each([
     'ok',
     [
       ended('a', task, 'ok'),
-      event('task-start', { task: taskNamed('meta', 2, 'ansible.builtin.meta'), hosts: ['a'], progress: 1 }),
+      event('task-start', { task: taskNamed('meta', 2, 'ansible.builtin.meta', 'meta'), hosts: ['a'], progress: 1 }),
     ],
   ],
 ])('a host is %s (%#), and its task counts it once', (state, events) => {
