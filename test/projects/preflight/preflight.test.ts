@@ -5,6 +5,7 @@ import { embedded } from '../../support/library.js';
 import { play } from '../../support/project.js';
 import { PLANTED } from './faults.js';
 
+const withFacts = (tasks) => play(tasks).replace('gather_facts: false', 'gather_facts: true');
 const inspect = (files) => preflight({ ...embedded(files).options, playbook: 'play.yml' });
 
 test('each planted fault is found in one run, at its file and line, and nothing else is', async () => {
@@ -76,7 +77,7 @@ test.each([
   ["an included role's handler", '- include_role: {name: r}\n- {command: x, notify: from role}'],
 ])('%s raises no alarm', async (_, tasks) => {
   const { findings } = await inspect({
-    'play.yml': play(tasks),
+    'play.yml': withFacts(tasks),
     'uses.yml': '- debug: {msg: "{{ a }}"}',
     'Debian.yml': '- set_fact: {chosen: 1}',
     'more.yml': 'more: 1',
@@ -108,7 +109,7 @@ test.each([
   ['after vars_files from elsewhere', '- debug: {msg: "{{ a }}"}\nvars_files: ["../{{ ansible_system }}.yml"]'],
   ['after tasks that may bring a role', '- include_tasks: "{{ ansible_system }}.yml"\n- {command: x, notify: h}'],
 ])('a fault %s is only a warning', async (_, tasks) => {
-  expect(await inspect({ 'play.yml': play(tasks), 'Linux.yml': '- include_role: {name: r}' })).toMatchObject({
+  expect(await inspect({ 'play.yml': withFacts(tasks), 'Linux.yml': '- include_role: {name: r}' })).toMatchObject({
     ok: true,
     findings: [{ severity: 'warning' }],
   });
@@ -116,7 +117,7 @@ test.each([
 
 test('a missing collection that only some systems load is a warning, and is still to be installed', async () => {
   const { ok, tasks, install } = await inspect({
-    'play.yml': play('- {include_tasks: selinux.yml, when: ansible_selinux.status == "enabled"}'),
+    'play.yml': withFacts('- {include_tasks: selinux.yml, when: ansible_selinux.status == "enabled"}'),
     'selinux.yml': '- community.general.seport: {ports: 80}',
   });
 

@@ -14,6 +14,8 @@ export interface ModuleTraits {
   readonly waits?: boolean;
   /** It gathers the host's facts, and changes nothing. */
   readonly gathersFacts?: boolean;
+  /** Matches the names of the few facts that it returns. */
+  readonly factNames?: RegExp;
   readonly installsPackages?: boolean;
   /** It defines variables: one for each of its `arguments`, as `set_fact` does, or those of a `file`. */
   readonly setsVariables?: 'arguments' | 'file';
@@ -31,6 +33,8 @@ export interface ModuleTraits {
   readonly conditionsOption?: string;
   /** An option that holds an expression which may be undefined without failing the task. */
   readonly lenientOption?: string;
+  /** An option whose keys name variables that the module renders, if they are defined. */
+  readonly variablesOption?: string;
 }
 
 export interface ControllerFile {

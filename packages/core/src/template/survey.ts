@@ -17,6 +17,8 @@ export interface PluginUse {
 /** A variable without which the template fails. */
 export interface Need {
   readonly name: string;
+  /** The attribute or item of it that is read, if the text names one. */
+  readonly key?: string | undefined;
   /** If not, it is needed only if a loop has an item. */
   readonly isCertain: boolean;
   readonly position: Position | undefined;
@@ -77,10 +79,28 @@ function survey(body: Body, locate: (offset: number) => Position | undefined): S
   if (nodes.some(({ kind }) => kind === 'extends')) return { plugins, needs: [] };
   const locals = new Set([...IMPLICIT, ...GLOBALS.keys(), ...nodes.flatMap(namesSetBy)]);
   const needs = [...neededBy(body, true)].filter(({ node }) => !locals.has(node.name));
+  const keys = keysIn(nodes);
   return {
     plugins,
-    needs: needs.map(({ node, isCertain }) => ({ name: node.name, isCertain, position: locate(node.offset) })),
+    needs: needs.map(({ node, isCertain }) => ({
+      name: node.name,
+      key: keys.get(node),
+      isCertain,
+      position: locate(node.offset),
+    })),
   };
+}
+
+/** The key that is read of each expression, as in `a.key` and `a['key']`. A method is no key. */
+function keysIn(nodes: readonly AnyNode[]): Map<AnyNode, string> {
+  const methods = new Set<AnyNode>(nodes.flatMap((node) => (node.kind === 'call' ? [node.callee] : [])));
+  const keys = new Map<AnyNode, string>();
+  for (const node of nodes) {
+    if (node.kind === 'attribute' && !methods.has(node)) keys.set(node.object, node.name);
+    if (node.kind === 'item' && node.key.kind === 'literal' && typeof node.key.value === 'string')
+      keys.set(node.object, node.key.value);
+  }
+  return keys;
 }
 
 function* nodesIn(tree: unknown): Generator<AnyNode> {

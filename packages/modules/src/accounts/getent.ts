@@ -12,6 +12,7 @@ const FAILURES: Readonly<Record<number, string>> = {
 export const getent = defineModule({
   name: 'ansible.builtin.getent',
   checkMode: true,
+  factNames: /^getent_/,
   params: {
     database: param.str({ required: true }),
     key: param.str(),

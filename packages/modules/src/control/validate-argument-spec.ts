@@ -14,6 +14,7 @@ import { specErrors } from './argument-spec.js';
 export const validateArgumentSpec = defineAction({
   name: 'ansible.builtin.validate_argument_spec',
   checkMode: true,
+  variablesOption: 'argument_spec',
   controllerOnly: true,
   params: {
     argument_spec: param.unrendered({ required: true }),

@@ -48,6 +48,7 @@ const UNIMPLEMENTED = ['openbsd_pkg', 'pacman', 'pkg', 'pkg5', 'pkg_info', 'pkgn
 export const packageFacts = defineModule({
   name: 'ansible.builtin.package_facts',
   checkMode: true,
+  factNames: /^packages$/,
   params: {
     manager: param.list(param.str(), { default: ['auto'] }),
     strategy: param.choice(['first', 'all'], { default: 'first' }),

@@ -22,6 +22,7 @@ type Entry = { readonly name: string; readonly state: string; readonly source: s
 export const serviceFacts = defineModule({
   name: 'ansible.builtin.service_facts',
   checkMode: true,
+  factNames: /^services$/,
   params: {},
   async run({ host }) {
     const { rc, stdout, stderr } = await host.script(LIST, [], { env: { LC_ALL: 'C' } });

@@ -23,6 +23,7 @@ const OTHER_SYSTEMS = ['freebsd', 'generic', 'macos', 'macosx', 'darwin', 'openb
 export const hostname = defineModule({
   name: 'ansible.builtin.hostname',
   checkMode: true,
+  factNames: /^(?:hostname|nodename|fqdn|domain)$/,
   params: {
     name: param.str({ required: true }),
     use: param.choice(['debian', 'systemd', ...Object.keys(FILES), ...OTHER_SYSTEMS]),

@@ -1,20 +1,22 @@
 import type { TsibleError } from '../../errors/index.js';
 import { toSource } from '../../files/index.js';
 import { type Survey, surveyOfFile } from '../../template/index.js';
-import { Dict, parseBoolean, type Raw, toText, writtenText } from '../../values/index.js';
+import { Dict, parseBoolean, type Raw, toText, Undefined, writtenText } from '../../values/index.js';
 import type { Project } from '../project/project.js';
 import { argumentOf, writtenArguments } from '../project/written-task.js';
+import type { FactSources } from './facts.js';
 import type { Findings, Severity } from './findings.js';
 import type { RunTimeVariables } from './run-time-variables.js';
 import { mayBeCreated, mayCreateUnnamedFiles, sourcesOf } from './sources.js';
 import { argumentCodes } from './task-check.js';
 import { type Code, type TemplateChecker, type TemplateReport, templatesIn } from './templates.js';
-import { traceNeeds } from './variables.js';
+import { type Trace, traceNeeds } from './variables.js';
 import { type Reach, type SimilarHosts, StaticTaskView, type Visit, weakest } from './visit.js';
 
 export interface PreflightContext {
   readonly project: Project;
   readonly runTimeVariables: RunTimeVariables;
+  readonly factSources: FactSources;
   readonly templates: TemplateChecker;
   readonly findings: Findings;
   readonly visits: readonly Visit[];
@@ -72,8 +74,18 @@ export class HostCheck {
     const codes = argumentCodes(this.visit).slice(0, module?.conditionsOption === undefined ? undefined : 1);
     const isLenient = module?.lenientOption !== undefined && argumentOf(leaf, module.lenientOption) !== undefined;
     if (!isLenient) await this.#needs(codes, reach);
+    if (module?.variablesOption !== undefined)
+      await this.#namedVariables(argumentOf(leaf, module.variablesOption), reach);
     await this.#files(passes ?? [new Dict()], reach);
     return reach;
+  }
+
+  /** The check of a role's arguments renders each variable that its specification names and that is defined. */
+  async #namedVariables(specification: Raw | undefined, reach: Reach): Promise<void> {
+    const names = specification instanceof Dict ? specification.keys().map(toText) : [];
+    const defined = names.filter((name) => this.view.scope.get(name) !== undefined);
+    const needs = defined.map((name) => ({ name, isCertain: true, position: this.visit.leaf.position }));
+    await this.#trace({ plugins: [], needs }, reach);
   }
 
   async #files(passes: readonly Dict[], reach: Reach): Promise<void> {
@@ -105,12 +117,25 @@ export class HostCheck {
   async #trace(survey: Survey, reach: Reach): Promise<void> {
     if (this.hostSet === undefined || reach === 'never') return;
     const { runTimeVariables, isIncomplete } = this.context;
-    const { undefinedVariables, reports } = await traceNeeds(survey, this.view.scope, this.context);
+    const { undefinedVariables, facts, reports } = await traceNeeds(survey, this.view.scope, this.context);
     this.reports.push(...reports);
     const isUncertain = runTimeVariables.hasUnknownNames || isIncomplete(this.visit);
     for (const { variable, error, isCertain } of undefinedVariables) {
       if (!this.#isGuarded(variable))
         this.#report(error, weakest(reach, isCertain && !isUncertain ? 'sure' : 'perhaps'));
+    }
+    if (reach === 'sure' && !isUncertain) this.#facts(facts, this.hostSet);
+  }
+
+  #facts(facts: Trace['facts'], hosts: SimilarHosts): void {
+    const { factSources } = this.context;
+    for (const { fact, place } of facts) {
+      if (factSources.mayGive(fact, this.visit, hosts)) continue;
+      const details = { ...place, hint: () => factSources.hintFor(fact) };
+      this.#report(
+        new Undefined(`the fact '${fact}' is undefined, since nothing gathers it`, details).toError(),
+        'sure',
+      );
     }
   }
 

@@ -6,6 +6,7 @@ import { inventoryLayers } from '../../vars/index.js';
 import { Handlers } from '../play/handlers.js';
 import { playHeading, playSettings } from '../play/play-settings.js';
 import type { Project } from '../project/project.js';
+import { FactSources } from './facts.js';
 import type { Findings } from './findings.js';
 import { HostCheck, type PreflightContext, severityOf } from './host-check.js';
 import { RunTimeVariables } from './run-time-variables.js';
@@ -28,6 +29,7 @@ export async function preflight(
 
 class Preflight implements PreflightContext {
   readonly runTimeVariables: RunTimeVariables;
+  readonly factSources: FactSources;
   readonly templates: TemplateChecker;
   readonly #walker: PlayWalker;
   readonly #support = new SupportSummary();
@@ -45,6 +47,7 @@ class Preflight implements PreflightContext {
     this.runTimeVariables = new RunTimeVariables(project.loader, project.variables.extraVars);
     this.templates = new TemplateChecker(project);
     this.#walker = new PlayWalker(project, this.runTimeVariables);
+    this.factSources = new FactSources(project, this.runTimeVariables, this.#walker);
   }
 
   get visits(): readonly Visit[] {
@@ -66,7 +69,9 @@ class Preflight implements PreflightContext {
     };
     for (const play of playbook?.plays ?? []) {
       this.#environments.set(play, env);
-      await this.#walker.play(play, await this.#hostSetsOf(play), env);
+      const hostSets = await this.#hostSetsOf(play);
+      this.factSources.addPlay(play, hostSets);
+      await this.#walker.play(play, hostSets, env);
     }
   }
 

@@ -45,6 +45,11 @@ export class RunTimeVariables {
     }
   }
 
+  /** Whether a task or the command line may set this name. */
+  maySet(name: string): boolean {
+    return this.#names.has(name) || this.extraVars.has(name);
+  }
+
   /** Whether a task may see another value than the one in the files. */
   has(name: string, scope: Scope): boolean {
     if (this.extraVars.has(name)) return false;

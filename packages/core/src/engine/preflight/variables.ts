@@ -1,6 +1,7 @@
 import { didYouMean, type TsibleError } from '../../errors/index.js';
 import type { Survey } from '../../template/index.js';
 import { type Scope, Template, Undefined } from '../../values/index.js';
+import { factOf } from './facts.js';
 import type { RunTimeVariables } from './run-time-variables.js';
 import type { TemplateChecker, TemplateReport } from './templates.js';
 
@@ -13,6 +14,8 @@ export interface UndefinedVariable {
 export interface Trace {
   /** Variables that nothing defines. */
   readonly undefinedVariables: UndefinedVariable[];
+  /** Facts that are certain to be read, and where. */
+  readonly facts: { readonly fact: string; readonly place: Undefined['details'] }[];
   /** The reports on the variables' own templates, where those are certain to be rendered. */
   readonly reports: TemplateReport[];
 }
@@ -23,7 +26,7 @@ export async function traceNeeds(
   scope: Scope,
   { templates, runTimeVariables }: { readonly templates: TemplateChecker; readonly runTimeVariables: RunTimeVariables },
 ): Promise<Trace> {
-  const trace: Trace = { undefinedVariables: [], reports: [] };
+  const trace: Trace = { undefinedVariables: [], facts: [], reports: [] };
   const seen = new Set<string>();
 
   async function follow(
@@ -31,7 +34,10 @@ export async function traceNeeds(
     through: NonNullable<Undefined['details']['through']>,
     isSure: boolean,
   ): Promise<void> {
-    for (const { name, position, isCertain } of needs) {
+    for (const need of needs) {
+      const { name, position, isCertain } = need;
+      const fact = isSure && isCertain ? factOf(need, scope) : undefined;
+      if (fact !== undefined) trace.facts.push({ fact, place: { position, through } });
       if (seen.has(name) || runTimeVariables.has(name, scope)) continue;
       seen.add(name);
       const raw = scope.get(name);

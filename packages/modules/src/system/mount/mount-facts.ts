@@ -37,6 +37,7 @@ const TIMED_OUT = [124, 137];
 export const mountFacts = defineModule({
   name: 'ansible.builtin.mount_facts',
   checkMode: true,
+  factNames: /^(?:mount_points|aggregate_mounts)$/,
   params: factParams,
   async run(context) {
     const { sources, devices, fstypes, timeout, include_aggregate_mounts } = context.params;
