@@ -12,9 +12,12 @@ import { findCases, readCase } from './runner/case.js';
 const CANNOT_BE_RECORDED = [
   // Debian 12 has no dnf5 for Ansible to run.
   'dnf5',
-  // Ansible's need the Python client. test/integration/cluster runs ours on real API servers.
+  // Ansible's need the Python client. test/integration/cluster compares ours with their results on a real API server.
   'k8s',
+  'k8s_drain',
   'k8s_info',
+  'k8s_json_patch',
+  'k8s_scale',
 ];
 
 const cases = findCases(fileURLToPath(new URL('.', import.meta.url))).map(readCase);

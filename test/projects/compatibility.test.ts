@@ -52,6 +52,8 @@ ${plugins(builtinPlugins().tests)}
 
 ${plugins(builtinPlugins().lookups)}
 
+[\`kubernetes.core.k8s\`](kubernetes.md#the-k8s-lookup) is native too.
+
 ## Variables
 
 From the weakest to the strongest:

@@ -42,7 +42,9 @@ test('tsible-doc shows the options of a module, under any of its names', () => {
 test('tsible-doc lists the modules of a collection, also as JSON', () => {
   const { run } = project({});
 
-  expect(run('tsible-doc -l kubernetes.core').stdout).toBe('kubernetes.core.k8s\nkubernetes.core.k8s_info\n');
+  expect(run('tsible-doc -l kubernetes.core').stdout).toBe(
+    ['', '_drain', '_info', '_json_patch', '_scale'].map((suffix) => `kubernetes.core.k8s${suffix}\n`).join(''),
+  );
   expect(JSON.parse(run('tsible-doc -lj').stdout)).toEqual(listModules());
 });
 

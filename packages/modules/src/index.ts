@@ -1,4 +1,4 @@
-import type { Module } from '@tsible/core/module';
+import type { ControllerLookup, Module } from '@tsible/core/module';
 import { accountModules } from './accounts/index.js';
 import { commandModules } from './commands/index.js';
 import { controlModules } from './control/index.js';
@@ -6,11 +6,13 @@ import { factModules } from './facts/index.js';
 import { fileModules } from './files/index.js';
 import { firewallModules } from './firewall/index.js';
 import { gitModules } from './git/index.js';
-import { kubernetesModules } from './kubernetes/index.js';
+import { k8sLookup, kubernetesModules } from './kubernetes/index.js';
 import { netModules } from './net/index.js';
 import { packageModules } from './packages/index.js';
 import { serviceModules } from './services/index.js';
 import { systemModules } from './system/index.js';
+
+export const controllerLookups: readonly ControllerLookup[] = [k8sLookup];
 
 export const builtinModules: readonly Module[] = [
   ...accountModules,

@@ -6,7 +6,7 @@ import { project } from '../../support/project.js';
 import { parseRecap } from '../../support/recap.js';
 
 /** A project of one play. It runs without blocking, since the tests' own servers must answer meanwhile. */
-export function playbook(play, files = {}) {
+export function playbook(play, files = {}, program = 'tsible-playbook') {
   const { folder, env, read } = project({
     'play.yml': JSON.stringify([{ hosts: 'a', gather_facts: false, ...play }], null, 1),
     ...files,
@@ -14,9 +14,9 @@ export function playbook(play, files = {}) {
   const run = (...args) =>
     new Promise((resolve) => {
       execFile(
-        'tsible-playbook',
+        program,
         ['play.yml', ...args],
-        { cwd: folder, env, maxBuffer: 2 ** 26 },
+        { cwd: folder, env: { ...env, LANG: 'C.UTF-8' }, maxBuffer: 2 ** 26 },
         (error, stdout, stderr) => {
           const recap = parseRecap(stdout);
           const changed = Object.values(recap).reduce((sum, counts) => sum + counts.changed, 0);

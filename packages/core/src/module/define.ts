@@ -1,5 +1,5 @@
 import type { Host } from '../host/index.js';
-import type { Dict, Plain, PlainObject } from '../values/index.js';
+import type { Dict, Plain, PlainObject, Value } from '../values/index.js';
 import type { Controller } from './controller.js';
 import type { Params, ParamValues } from './param.js';
 import type { ModuleTraits } from './traits.js';
@@ -79,4 +79,13 @@ export function defineAction<P extends Params>(
   definition: Signature<P> & { run(context: ActionContext<P>): Promise<ModuleResult> },
 ): Module {
   return definition as Module;
+}
+
+/** A lookup that shares code with modules. It takes options as they do, and no terms, and its `host` is the controller. */
+export interface ControllerLookup<P extends Params = Params> extends Signature<P> {
+  run(context: ModuleContext<P>): Promise<Value[]>;
+}
+
+export function defineControllerLookup<P extends Params>(definition: ControllerLookup<P>): ControllerLookup {
+  return definition as ControllerLookup;
 }

@@ -11,8 +11,9 @@ import {
   someRoleHasUnrunPlugins,
 } from '@tsible/core';
 import type { Dict, Value } from '@tsible/core/module';
-import { builtinModules } from '@tsible/modules';
+import { builtinModules, controllerLookups } from '@tsible/modules';
 import { engineData, engineVariables } from '../boundary/data.js';
+import { shippedLookup } from '../plugins/controller-lookup.js';
 import { engineFilter } from '../plugins/filter.js';
 import { loadPlugins, pluginFolders } from '../plugins/folders.js';
 import { engineLookup } from '../plugins/lookup.js';
@@ -62,7 +63,9 @@ export async function projectOptions(
     lookups: lookups.map((lookup, at) => engineLookup(lookup, `options.lookups[${at}]`)),
   };
   const base = await session.begin({ ...options, settings }, adjust);
-  const plugins = await loadPlugins({ modules: base.settings.modulePath, filters: [], lookups: [] }, given);
+  const configured = await loadPlugins({ modules: base.settings.modulePath, filters: [], lookups: [] }, given);
+  // First, so that the user's own lookup of the same name wins.
+  const plugins = { ...configured, lookups: [...controllerLookups.map(shippedLookup), ...configured.lookups] };
   const pluginsOf = (directory: string): Promise<OwnPlugins> => loadPlugins(pluginFolders(directory), given);
   return { ...base, ...own, plugins, pluginsOf, shippedRoles: [SHIPPED_ROLES], onEvent: session.outlet.emit };
 }

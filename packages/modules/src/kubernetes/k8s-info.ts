@@ -44,21 +44,24 @@ async function gather(context: Context): Promise<ModuleResult> {
   const { api_version: apiVersion, kind, name, wait, hidden_fields: hidden } = context.params;
   const isReady = await readinessFor(context);
   const api = await ApiClient.open(context);
-  const resource = await new Discovery(api).find(apiVersion, kind);
-  if (resource === undefined) {
-    const msg = `Failed to find API for resource with apiVersion "${apiVersion}" and kind "${kind}"`;
-    return { changed: false, api_found: false, resources: [], msg };
-  }
+  let resource: Resource | undefined;
+  const readIfServed = async (): Promise<Dict[]> => {
+    resource ??= await new Discovery(api).find(apiVersion, kind);
+    return resource === undefined ? [] : read(context, api, resource);
+  };
   const isDone = (found: readonly Dict[]): boolean => !wait || (found.length > 0 && found.every(isReady));
-  const { last, done, duration } = await poll(context, () => read(context, api, resource), isDone);
-  const late = last.filter((object) => !isReady(object)).map(labelOf);
-  if (!done && (late.length > 0 || name !== undefined)) {
-    const awaited = late.join(', ') || `${kind} ${name}`;
+  const { last, done, duration } = await poll(context, readIfServed, isDone);
+  const unknown = `Failed to find API for resource with apiVersion "${apiVersion}" and kind "${kind}"`;
+  if (!done) {
+    const late = last.filter((object) => !isReady(object)).map(labelOf);
+    const awaited = late.join(', ') || `${kind} ${name ?? 'objects'}`;
     throw new ModuleError(
       'wait-timeout',
       `Failed to gather information about ${awaited} even after waiting for ${duration} seconds`,
+      { hint: resource === undefined ? `${unknown}.` : late.length === 0 ? 'Nothing matches.' : undefined },
     );
   }
+  if (resource === undefined) return { changed: false, api_found: false, resources: [], msg: unknown };
   return { changed: false, api_found: true, resources: last.map((object) => hideFields(object, hidden)) };
 }
 

@@ -12,7 +12,9 @@ import { hideFields, textAt } from './fields.js';
 import { diffOf } from './objects/compare.js';
 import { Converger, inOrder, type Settled } from './objects/converge.js';
 import { readDefinitions } from './objects/definitions.js';
-import { checkSecret, isSecret, maskMessage, maskValues } from './objects/secrets.js';
+import { explain, rethrowFor } from './objects/explain.js';
+import { withHashedName } from './objects/hashed-name.js';
+import { checkSecret, isSecret, maskValues } from './objects/secrets.js';
 import { labelOf } from './objects/target.js';
 import { GROUPS, type K8sContext, k8sParams, UNIMPLEMENTED } from './params.js';
 
@@ -32,7 +34,7 @@ export const k8s = defineAction({
   groups: GROUPS,
   checkMode: true,
   params: k8sParams,
-  unimplemented: [...UNIMPLEMENTED, 'append_hash', 'validate'],
+  unimplemented: [...UNIMPLEMENTED, 'validate'],
   mutuallyExclusive: [
     ['resource_definition', 'src', 'template'],
     ['merge_type', 'apply'],
@@ -42,7 +44,8 @@ export const k8s = defineAction({
     const { state, continue_on_error: continues } = context.params;
     if (context.params.server_side_apply && !context.params.apply)
       context.warn("'server_side_apply' has no effect without 'apply: true'.");
-    const definitions = await readDefinitions(context);
+    const manifests = await readDefinitions(context);
+    const definitions = context.params.append_hash ? manifests.map(withHashedName) : manifests;
     if (state !== 'absent') definitions.filter(isSecret).forEach(checkNamedSecret);
     const converger = new Converger(context, await ApiClient.open(context), await readinessFor(context), definitions);
     const steps: Step[] = [];
@@ -70,7 +73,7 @@ function checkNamedSecret(secret: Dict): void {
   try {
     checkSecret(secret);
   } catch (error) {
-    throw error instanceof ModuleError ? explain(error, secret, {}) : error;
+    rethrowFor(secret)(error);
   }
 }
 
@@ -79,18 +82,13 @@ function asOutcome(error: unknown): Settled {
   throw error;
 }
 
-function explain({ code, message, hint, result }: ModuleError, definition: Dict, known: ModuleResult): ModuleError {
-  const reason = isSecret(definition) ? maskMessage(message, definition) : message;
-  return new ModuleError(code, `${labelOf(definition)}: ${reason}`, { hint, result: { ...known, ...result } });
-}
-
 /** One object's result stands alone, and several are listed in the order of the manifest. */
 function report({ params, diffMode }: K8sContext, steps: readonly Step[], isFailure: boolean): ModuleResult {
   const results = steps.flatMap<ObjectResult>(({ definition, outcome }) => {
     if (outcome === undefined) return [];
     const { method, changed, before = new Dict(), after = new Dict(), reply = after, duration, error } = outcome;
     const shown = isFailure && !error ? identityOf(definition) : hideFields(reply, params.hidden_fields);
-    const failure = error && !isFailure ? explain(error, definition, {}) : undefined;
+    const failure = error && !isFailure ? explain(error, definition) : undefined;
     return {
       changed,
       method,

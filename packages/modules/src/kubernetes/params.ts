@@ -25,6 +25,13 @@ export const accessParams = {
   impersonate_groups: param.list(param.str()),
 };
 
+export const waitParams = {
+  wait: param.bool({ default: false }),
+  wait_condition: param.dict(),
+  wait_sleep: param.int({ default: 5 }),
+  wait_timeout: param.int({ default: 120 }),
+};
+
 export const commonParams = {
   ...accessParams,
   api_version: param.str({ default: 'v1', aliases: ['api', 'version'] }),
@@ -32,10 +39,7 @@ export const commonParams = {
   namespace: param.str(),
   label_selectors: param.list(param.str(), { default: [], nullable: true }),
   hidden_fields: param.list(param.str(), { default: [], nullable: true }),
-  wait: param.bool({ default: false }),
-  wait_condition: param.dict(),
-  wait_sleep: param.int({ default: 5 }),
-  wait_timeout: param.int({ default: 120 }),
+  ...waitParams,
 };
 
 export const k8sParams = {
@@ -46,6 +50,7 @@ export const k8sParams = {
   src: param.path(),
   template: param.raw(),
   generate_name: param.str(),
+  append_hash: param.bool({ default: false }),
   force: param.bool({ default: false }),
   apply: param.bool({ default: false }),
   server_side_apply: param.dict(),
@@ -58,12 +63,13 @@ export const k8sParams = {
 export const UNIMPLEMENTED = ['persist_config', 'proxy_headers'];
 export const GROUPS = ['kubernetes.core.k8s', 'community.kubernetes.k8s', 'k8s'];
 
-export type CommonContext = ModuleContext<typeof commonParams>;
+export type AccessContext = ModuleContext<typeof accessParams>;
+export type WaitContext = ModuleContext<typeof waitParams>;
 export type K8sContext = ModuleContext<typeof k8sParams>;
 
 /** Checks the keys of an option that is a dictionary, as those of a task are checked. */
 export async function suboptions<P extends Params>(
-  context: Pick<CommonContext, 'host' | 'warn'>,
+  context: Pick<AccessContext, 'host' | 'warn'>,
   name: string,
   params: P,
   given: Dict,

@@ -1,17 +1,17 @@
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Dict, ModuleError, RequestError, toJson } from '@tsible/core/module';
+import { Dict, ModuleError, RequestError, toJson, type Value } from '@tsible/core/module';
 import { HttpClient } from '../../shared/http/client.js';
 import { jsonIn } from '../../shared/json.js';
 import { type Access, resolveAccess } from '../config/access.js';
 import { textAt } from '../fields.js';
-import type { CommonContext } from '../params.js';
+import type { AccessContext } from '../params.js';
 
 export interface Call {
   readonly method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
   readonly path: string;
   readonly query?: Readonly<Record<string, string | undefined>>;
-  readonly body?: Dict;
+  readonly body?: Dict | Value[];
   readonly type?: string;
 }
 
@@ -57,13 +57,13 @@ export class ApiClient {
   readonly #warnings = new Set<string>();
 
   private constructor(
-    private readonly context: CommonContext,
+    private readonly context: AccessContext,
     private readonly access: Access,
   ) {
     this.#http = new HttpClient(context, { ...HTTP, ...access });
   }
 
-  static async open(context: CommonContext): Promise<ApiClient> {
+  static async open(context: AccessContext): Promise<ApiClient> {
     return new ApiClient(context, await resolveAccess(context));
   }
 
@@ -145,7 +145,7 @@ function isTransient(outcome: Reply | RequestError): boolean {
 }
 
 /** An apply is read as YAML, which refuses escaped surrogates, and some control characters unless they are escaped. */
-function serialise(body: Dict): string {
+function serialise(body: Dict | Value[]): string {
   return toJson(body, { ensureAscii: false, allowNan: false }).replace(
     /[\x7f-\x9f\u2028\u2029\ufffe\uffff]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,

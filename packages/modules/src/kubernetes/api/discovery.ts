@@ -33,6 +33,12 @@ export class Discovery {
     return undefined;
   }
 
+  async require(apiVersion: string, kind: string): Promise<Resource> {
+    const resource = await this.find(apiVersion, kind);
+    if (resource === undefined) throw unknownKind(apiVersion, kind);
+    return resource;
+  }
+
   forget(apiVersion: string): void {
     this.#known.delete(apiVersion);
   }
@@ -42,6 +48,12 @@ export class Discovery {
     this.#known.set(apiVersion, resources);
     return resources;
   }
+}
+
+export function unknownKind(apiVersion: string, kind: string | undefined): ModuleError {
+  return new ModuleError('kind-unknown', `no matches for kind "${kind}" in version "${apiVersion}"`, {
+    hint: 'The server lacks its CRD, or does not serve this version.',
+  });
 }
 
 function resourcesIn(list: Dict | undefined, apiVersion: string): Resource[] {

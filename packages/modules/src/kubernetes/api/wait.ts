@@ -1,9 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { convert, type Dict, param } from '@tsible/core/module';
+import { convert, type Dict, ModuleError, type ModuleResult, param } from '@tsible/core/module';
 import { dictsAt, textAt, valueAt } from '../fields.js';
-import { type CommonContext, suboptions } from '../params.js';
+import { suboptions, type WaitContext } from '../params.js';
 
 export type Readiness = (object: Dict) => boolean;
+
+/** How long to wait, and the longest pause between two reads, in seconds. */
+export interface Patience {
+  readonly params: { readonly wait_timeout: number; readonly wait_sleep: number };
+  readonly signal: AbortSignal;
+}
 
 const conditionParams = {
   type: param.str(),
@@ -13,7 +19,7 @@ const conditionParams = {
 
 /** Reads until `isDone` or `wait_timeout`. The pauses start short and grow to `wait_sleep`. */
 export async function poll<T>(
-  { params, signal }: CommonContext,
+  { params, signal }: Patience,
   read: () => Promise<T>,
   isDone: (last: T) => boolean,
 ): Promise<{ readonly last: T; readonly done: boolean; readonly duration: number }> {
@@ -27,8 +33,12 @@ export async function poll<T>(
   }
 }
 
+export function timedOut(awaited: string, result: ModuleResult = {}): ModuleError {
+  return new ModuleError('wait-timeout', `Timed out waiting on ${awaited}`, { result });
+}
+
 /** The task's `wait_condition`, or else what "ready" means for the object's kind. */
-export async function readinessFor(context: CommonContext): Promise<Readiness> {
+export async function readinessFor(context: WaitContext): Promise<Readiness> {
   const given = context.params.wait_condition;
   const { type, status, reason } = given ? await suboptions(context, 'wait_condition', conditionParams, given) : {};
   return type === undefined ? isReady : (object) => hasCondition(object, type, status, reason);

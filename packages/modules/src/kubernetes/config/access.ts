@@ -11,7 +11,7 @@ import {
 import { contentOf } from '../../shared/describe.js';
 import type { ConnectOptions } from '../../shared/http/options.js';
 import { listAt, textAt, valueAt } from '../fields.js';
-import { accessParams, type CommonContext, suboptions } from '../params.js';
+import { type AccessContext, accessParams, suboptions } from '../params.js';
 import { execCredential } from './exec.js';
 import {
   invalidKubeconfig,
@@ -33,7 +33,7 @@ type Options = ParamValues<typeof accessParams>;
 const NONE: Kubeconfig = { origin: 'The task', folder: '.', data: new Dict() };
 
 /** The task's options win over the target's environment, and both over the kubeconfig. */
-export async function resolveAccess(context: CommonContext): Promise<Access> {
+export async function resolveAccess(context: AccessContext): Promise<Access> {
   const { host } = context;
   const options = await withEnvironment(context);
   const { cluster, user } = await select(host, options);
@@ -66,7 +66,7 @@ export async function resolveAccess(context: CommonContext): Promise<Access> {
   };
 }
 
-async function withEnvironment(context: CommonContext): Promise<Options> {
+async function withEnvironment(context: AccessContext): Promise<Options> {
   const { env } = await context.host.identity();
   const variables = Object.entries(accessParams).flatMap(([name, { aliases }]) => {
     const value = [name, ...aliases].map((spelling) => env[`K8S_AUTH_${spelling.toUpperCase()}`]).find(Boolean);

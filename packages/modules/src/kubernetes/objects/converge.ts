@@ -1,7 +1,7 @@
-import { Dict, ModuleError } from '@tsible/core/module';
+import { Dict, type ModuleError } from '@tsible/core/module';
 import { type ApiClient, ApiError } from '../api/client.js';
-import { Discovery, listObjects, mayBeCustom, type Resource } from '../api/discovery.js';
-import { hasCondition, poll, type Readiness } from '../api/wait.js';
+import { Discovery, listObjects, mayBeCustom, type Resource, unknownKind } from '../api/discovery.js';
+import { hasCondition, poll, type Readiness, timedOut } from '../api/wait.js';
 import { dictsAt, textAt, valueAt } from '../fields.js';
 import type { K8sContext } from '../params.js';
 import { remove } from './remove.js';
@@ -74,9 +74,7 @@ export class Converger {
     const needed = `the kind ${apiVersion}.${kind}`;
     if (params.state === 'absent' && this.#provided.has(needed)) return { method: 'delete', changed: false };
     if (params.state !== 'absent' && checkMode && mayBeCustom(apiVersion)) return this.#pretend(definition, needed);
-    throw new ModuleError('kind-unknown', `no matches for kind "${kind}" in version "${apiVersion}"`, {
-      hint: 'The server lacks its CRD, or does not serve this version.',
-    });
+    throw unknownKind(apiVersion, kind);
   }
 
   async #write(target: Target): Promise<Change> {
@@ -142,8 +140,4 @@ function kindsOf(object: Dict | undefined): Pick<Resource, 'apiVersion' | 'kind'
     .map((version) => textAt(version, 'name'));
   const versions = listed.length > 0 ? served : [textAt(object, 'spec', 'version')];
   return versions.map((version) => ({ apiVersion: `${group}/${version}`, kind }));
-}
-
-function timedOut(awaited: string): ModuleError {
-  return new ModuleError('wait-timeout', `Timed out waiting on ${awaited}`);
 }

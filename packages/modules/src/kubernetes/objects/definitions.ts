@@ -3,6 +3,7 @@ import {
   type ActionContext,
   Dict,
   ModuleError,
+  type Params,
   param,
   typeName,
   type Value,
@@ -14,9 +15,17 @@ import { parseUrl } from '../../shared/http/options.js';
 import { openLocalFile } from '../../shared/source.js';
 import { HTTP } from '../api/client.js';
 import { listAt, parseDocuments, textAt, withField } from '../fields.js';
-import { type k8sParams, suboptions } from '../params.js';
+import { type K8sContext, suboptions } from '../params.js';
 
-type Context = ActionContext<typeof k8sParams>;
+type Context = Omit<ActionContext<Params>, 'params'> & { readonly params: Sources };
+
+/** The options that give or complete a task's objects. */
+type Sources = Partial<
+  Pick<
+    K8sContext['params'],
+    'resource_definition' | 'src' | 'template' | 'api_version' | 'kind' | 'name' | 'namespace' | 'generate_name'
+  >
+>;
 
 const templateParams = {
   path: param.str({ required: true }),
@@ -79,7 +88,8 @@ function parse(text: string, origin: string): Value[] {
   });
 }
 
-function flatten(document: Value): Dict[] {
+/** The objects in a manifest's text or data. */
+export function flatten(document: Value): Dict[] {
   if (document === null) return [];
   if (typeof document === 'string') return parse(document, 'The definition').flatMap(flatten);
   if (Array.isArray(document)) return document.flatMap(flatten);

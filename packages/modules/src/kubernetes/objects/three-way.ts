@@ -17,9 +17,13 @@ export function withRecord(definition: Dict): Dict {
   return withField(definition, LAST_APPLIED, toJson(definition, { sortKeys: true, separators: [',', ':'] }));
 }
 
+export function lastApplied(live: Dict): Value | undefined {
+  return parseDocuments(textAt(live, ...LAST_APPLIED) ?? '', 'The last applied configuration', true)[0];
+}
+
 /** A JSON merge patch. */
 export function applyPatch(live: Dict, definition: Dict): Dict {
-  const [last] = parseDocuments(textAt(live, ...LAST_APPLIED) ?? '', 'The last applied configuration', true);
+  const last = lastApplied(live);
   // The record that kubectl wrote of the same manifest differs in its spacing, which is no change.
   const isRecorded = last !== undefined && equals(last, definition);
   const desired = isRecorded

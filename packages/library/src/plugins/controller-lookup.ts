@@ -1,0 +1,40 @@
+import { arg, defineAsyncLookup, type Lookup } from '@tsible/core';
+import { bindArguments, type ControllerLookup, createConnections, Dict, TsibleError } from '@tsible/core/module';
+
+/** Runs one of the modules' lookups, with a local shell of the controller as its host. */
+export function shippedLookup(lookup: ControllerLookup): Lookup {
+  const { name, aliases = [], params, unimplemented = [] } = lookup;
+  const spellings = Object.entries(params).flatMap(([option, declared]) => [option, ...declared.aliases]);
+  return defineAsyncLookup({
+    name,
+    aliases,
+    term: arg.any(),
+    options: Object.fromEntries([...spellings, ...unimplemented].map((option) => [option, arg.optional(arg.any())])),
+    async run(terms, options, context) {
+      const { cwd, env, signal, noteSecret } = context.environment;
+      const warn = (message: string): void => context.warn(message);
+      const given = new Dict(
+        Object.entries(options).flatMap(([option, value]) => (value == null ? [] : [[option, value] as const])),
+      );
+      for (const [option, value] of given)
+        if (typeof value === 'string' && params[String(option)]?.secret) noteSecret(value);
+      if (terms.length > 0) warn(`The lookup '${name}' takes only named options.`);
+      const connections = createConnections({ cwd, env, warn });
+      try {
+        const connection = { kind: 'local', directory: cwd, shellExecutable: undefined } as const;
+        const host = connections.host({ connection, become: undefined }, { environment: {}, signal, onRoundTrip() {} });
+        const bound = await bindArguments(lookup, given, { host, warn });
+        return await lookup.run({ ...bound, host, checkMode: false, diffMode: false, signal, warn, report() {} });
+      } catch (cause) {
+        signal.throwIfAborted();
+        if (!(cause instanceof TsibleError)) throw cause;
+        throw new TsibleError('lookup-failed', `The lookup '${name}' failed: ${cause.message}`, {
+          cause,
+          hint: cause.hint,
+        });
+      } finally {
+        await connections.close();
+      }
+    },
+  });
+}
