@@ -8,8 +8,9 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 
 const script = fileURLToPath(new URL('../lab/cluster', import.meta.url));
-const tools = process.env.KUBERNETES_TOOLS ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'tsible');
-const binOf = (version) => join(tools, `kubernetes-${version}`, 'bin');
+export const tools =
+  process.env.KUBERNETES_TOOLS ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'tsible');
+export const binOf = (version) => join(tools, `kubernetes-${version}`, 'bin');
 
 export async function startCluster(version, flags = []) {
   const name = randomUUID().slice(0, 8);

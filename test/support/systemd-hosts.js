@@ -7,9 +7,9 @@ import { parseRecap } from './recap.js';
 
 const PLAYBOOK = fileURLToPath(new URL('../../node_modules/.bin/tsible-playbook', import.meta.url));
 
-/** Resolves to `{ hosts: [{ name, address, sh, play }], stop }`. */
-export async function startSystemdHosts(count) {
-  const lab = await startNamespaces(count, ['--systemd']);
+/** Resolves to `{ hosts: [{ name, address, sh, play }], inventory, keyFile, knownHostsFile, stop }`. */
+export async function startSystemdHosts(count, kind = '--systemd') {
+  const lab = await startNamespaces(count, [kind]);
   const ssh = ['-F', '/dev/null', '-i', lab.keyFile, '-o', `UserKnownHostsFile=${lab.knownHostsFile}`];
   const env = { PATH: process.env.PATH, HOME: dirname(lab.inventory) };
 
@@ -34,7 +34,7 @@ export async function startSystemdHosts(count) {
       return { status, output: stdout + stderr, recap: parseRecap(stdout)[name] };
     },
   }));
-  return { hosts, stop: lab.stop };
+  return { ...lab, hosts };
 }
 
 function run(program, args, env, input) {
