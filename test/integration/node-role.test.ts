@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { project } from '../support/project.js';
+import { snippetsOf } from '../support/snippets.js';
 import { startSystemdHosts } from '../support/systemd-hosts.js';
 
 const fixture = (name) => fileURLToPath(new URL(`node/${name}`, import.meta.url));
@@ -14,15 +15,18 @@ const NETWORK_MANAGER = `
   systemctl start NetworkManager`;
 let lab: Awaited<ReturnType<typeof startSystemdHosts>>;
 let upstream: string;
+let fingerprint: string;
 
 beforeAll(async () => {
-  lab = await startSystemdHosts(9);
+  lab = await startSystemdHosts(13);
   const network = lab.hosts.shift();
   upstream = network.address;
-  await network.sh(readFileSync(fixture('network')), upstream);
+  fingerprint = (await network.sh(readFileSync(fixture('network')), upstream)).trim();
 });
 
 afterAll(() => lab?.stop());
+
+const secondServer = () => upstream.replace(/\d+$/, '53');
 
 /** A host that no other test has touched. Its DNS works, and its package manager is dnf unless told otherwise. */
 async function freshNode(preparation = '') {
@@ -93,10 +97,10 @@ test('where the old way fails, on a fresh host with a tab after nameserver, the 
 });
 
 test('with apt, check mode changes nothing on a fresh host, a run sets up kernel and kubelet, and the next changes nothing', async () => {
-  const node = await freshNode();
+  const node = await freshNode(`echo "KUBELET_EXTRA_ARGS='--own=\\"a b\\"'" > /etc/default/kubelet`);
   const variables = {
     node_package_manager: 'apt',
-    kubelet_additional_options: ['--node-labels=note=50% "$HOME"'],
+    kubelet_additional_options: [`--node-labels=note=50% "$HOME" it's a\\b`],
     node_kubelet_config: { maxPods: 50, authentication: { anonymous: { enabled: true } } },
     https_proxy: `http://me:s3cret@${upstream}:3128`,
   };
@@ -109,15 +113,24 @@ test('with apt, check mode changes nothing on a fresh host, a run sets up kernel
   expect(await node.snapshot()).toBe(fresh);
 
   await node.converge(variables);
-  expect(await node.sh('systemctl is-enabled kubelet dnsmasq; tail -n 2 /run/started')).toBe(
-    `enabled\nenabled\n--node-labels=note=50% "$HOME"\n${variables.https_proxy}\n`,
-  );
-  expect(parse(await node.sh('cat /etc/kubernetes/kubelet-config.yaml'))).toMatchObject({
-    maxPods: 50,
-    failSwapOn: true,
+  expect(await node.sh('systemctl is-enabled kubelet dnsmasq containerd')).toBe('enabled\nenabled\nenabled\n');
+  expect((await node.sh('cat /run/started')).trim().split('\n')).toEqual([
+    '--config=/var/lib/kubelet/config.yaml',
+    '--own=a b',
+    '--config-dir=/etc/kubernetes/kubelet.conf.d',
+    ...variables.kubelet_additional_options,
+    variables.https_proxy,
+  ]);
+  expect(parse(await node.sh('cat /etc/kubernetes/kubelet.conf.d/50-node.conf'))).toEqual({
+    apiVersion: 'kubelet.config.k8s.io/v1beta1',
+    kind: 'KubeletConfiguration',
+    clusterDNS: [upstream],
     resolvConf: '/etc/origin/node/resolv.conf',
-    authentication: { anonymous: { enabled: true }, webhook: { enabled: true } },
+    ...variables.node_kubelet_config,
   });
+  expect(await node.sh("dpkg-query -Wf '${Version} ${db:Status-Want}' kubeadm; ls /etc/apt/sources.list.d")).toBe(
+    '1.34.3-1.1 hold',
+  );
   expect(await node.sh('cat /etc/fstab /etc/lab/swap')).toBe(
     '/dev/lab1 /data ext4 noauto 0 2\n# /dev/lab2\tnone\tswap\tnoauto 0 0\n',
   );
@@ -140,6 +153,7 @@ test('with dnf, check mode works on a fresh host, and a changed setting restarts
   await node.converge();
   await node.converge({ kubelet_additional_options: ['--v=2'] });
   expect(await node.sh('cat /run/started')).toContain('--v=2\n');
+  expect(await node.sh('dnf -qy upgrade > /dev/null; rpm -q kubelet')).toBe('kubelet-1.34.3-1.noarch\n');
 });
 
 test('when the check after the switch fails, resolv.conf is the link that it was, and NetworkManager has it back', async () => {
@@ -186,7 +200,76 @@ test("behind systemd-resolved's stub, the upstreams are resolved's own", async (
   expect(await node.settings('/etc/origin/node/resolv.conf')).toBe(`nameserver ${upstream}\n`);
   expect(await node.sh('cat /run/systemd/resolve/stub-resolv.conf')).toBe('nameserver 127.0.0.53\n');
   expect(await node.resolve('repo.corp.test')).toBe(upstream);
+
+  // DHCP brings another server, while the old one still answers. No run is needed, and the next one agrees.
+  await node.sh(
+    `cd /run/systemd/resolve; printf 'nameserver %s\\n' ${node.address} ${secondServer()} > new; mv new resolv.conf`,
+  );
+  await expect.poll(() => node.resolve('which.corp.test'), { timeout: 60_000 }).toBe(secondServer());
+  expect(await node.settings('/etc/origin/node/resolv.conf')).toBe(`nameserver ${secondServer()}\n`);
+  expect(await node.converge()).toMatchObject({ changed: 0 });
 });
+
+test("NetworkManager's servers repair a node and are followed, but do not replace servers that were set by hand", async () => {
+  const node = await freshNode(NETWORK_MANAGER);
+  const announce = (server) =>
+    node.sh(`mkdir -p /run/NetworkManager; echo nameserver ${server} > /run/NetworkManager/no-stub-resolv.conf`);
+  await announce(secondServer());
+  await node.converge();
+  expect(await node.converge()).toMatchObject({ changed: 0 });
+  expect(await node.resolve('which.corp.test')).toBe(upstream);
+
+  await node.sh(`rm -r /etc/origin; systemctl stop dnsmasq; echo nameserver ${node.address} > /etc/resolv.conf`);
+  await node.converge();
+  expect(await node.resolve('which.corp.test')).toBe(secondServer());
+  await announce(upstream);
+  await expect.poll(() => node.resolve('which.corp.test'), { timeout: 60_000 }).toBe(upstream);
+
+  await node.converge({ node_dns_upstreams: [secondServer()] });
+  expect(await node.sh('systemctl is-active node-dns-upstreams.path || true')).toBe('inactive\n');
+});
+
+test("unasked, DNS stays as it is and pods get the servers behind the stub; the README's example then adds the cache", async () => {
+  const node = await freshNode(`
+    mkdir -p /run/systemd/resolve; mv /etc/resolv.conf /run/systemd/resolve/; echo 'nameserver 127.0.0.53' > /etc/resolv.conf
+    dnsmasq --conf-file=/dev/null --no-resolv --bind-interfaces --listen-address=127.0.0.53 --server=$1 --pid-file=`);
+  const [snippet] = snippetsOf('roles/node/README.md', 'yaml');
+  const { folder } = project({ 'readme.yml': snippet, groups: `[kube_node]\n${node.name}\n` });
+
+  expect(await node.play(fixture('role.yml'))).toMatchObject({ status: 0 });
+  expect(await node.sh('cat /etc/resolv.conf; grep resolvConf /etc/kubernetes/kubelet.conf.d/*')).toBe(
+    'nameserver 127.0.0.53\nresolvConf: /run/systemd/resolve/resolv.conf\n',
+  );
+
+  expect(await node.play(join(folder, 'readme.yml'), {}, '-i', join(folder, 'groups'))).toMatchObject({ status: 0 });
+  expect(await node.sh('grep nameserver /etc/resolv.conf; grep -h maxPods /etc/kubernetes/kubelet.conf.d/*')).toBe(
+    `nameserver ${node.address}\nmaxPods: 200\n`,
+  );
+});
+
+test.each([
+  ['apt', "dpkg-query -Wf '${Version}' kubelet", /NO_PUBKEY|not signed|couldn't be verified/],
+  ['dnf', "rpm -q --qf '%{VERSION}' kubelet", /fingerprint/],
+])(
+  '%s installs from a mirror only with the right key, and a container runtime of its own is left alone',
+  async (manager, query, refusal) => {
+    const node = await freshNode('mkdir /etc/containerd; echo "version = 2" > /etc/containerd/config.toml');
+    const variables = {
+      node_package_manager: manager,
+      node_dnsmasq_enabled: false,
+      kube_version: 'v1.33.5',
+      kube_package_mirror: 'http://repo.corp.test/mirror/',
+    };
+
+    expect((await node.role(variables)).output).toMatch(refusal);
+    const trusting = { ...variables, kube_package_key_fingerprint: fingerprint };
+    await node.converge(trusting);
+
+    expect(await node.sh(query)).toMatch(/^1.33.5/);
+    expect(await node.sh('cat /etc/containerd/config.toml')).toBe('version = 2\n');
+    expect(await node.converge(trusting)).toMatchObject({ changed: 0 });
+  },
+);
 
 test('a wrong variable is named, and nothing changes', async () => {
   const node = await freshNode();
@@ -196,6 +279,9 @@ test('a wrong variable is named, and nothing changes', async () => {
     dns_domain: 'two words',
     kube_manifest_dir: 'manifests',
     kubelet_options: '--v=2',
+    kube_version: '1.34',
+    kube_package_mirror: 'https://me:secret@mirror.test',
+    node_registry_mirrors: { 'docker.io': 'mirror.test' },
     node_dns_upstreams: ['dns.corp.test'],
     node_dns_probe_name: 'unknown.corp.test',
     openshift_deployment_type: 'online',

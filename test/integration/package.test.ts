@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { snippetsOf } from '../support/snippets.js';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
 const folder = mkdtempSync(join(tmpdir(), 'package-'));
@@ -13,8 +14,8 @@ const source = join(folder, 'source');
 const PLAYBOOK = `- hosts: localhost
   gather_facts: false
   tasks:
-    # Its last check is that the host runs systemd, which this machine need not.
-    - import_role: {name: node, tasks_from: check}
+    # It also checks that the host runs systemd, which this machine need not.
+    - import_role: {name: node, tasks_from: check-variables}
       ignore_errors: true
 `;
 
@@ -54,6 +55,8 @@ function sh(command, cwd) {
   });
 }
 
+let installed: { stdout: string };
+
 // Packing rebuilds dist, which other tests are using, so it happens in a copy.
 beforeAll(async () => {
   const { stdout } = await sh('git ls-files -z --cached --others --exclude-standard', root);
@@ -63,10 +66,24 @@ beforeAll(async () => {
     'git init -q && git add -A && git -c user.name=test -c user.email=test@example.invalid commit -qm copy',
     source,
   );
-  await sh('npm ci --no-audit --no-fund --ignore-scripts && npm pack --pack-destination ..', source);
+  const repository = join(folder, 'home/my-ansible-repository');
+  mkdirSync(repository, { recursive: true });
+  writeFileSync(join(repository, 'inventory.ini'), 'a ansible_connection=local\n');
+  writeFileSync(join(repository, 'site.yml'), '- {hosts: all, tasks: [{copy: {content: new, dest: out}}]}\n');
+  // npm keeps its settings and cache, while the home directory and the global prefix are the test's.
+  const setting = `export npm_config_userconfig=$(npm config get userconfig) npm_config_globalconfig=$(npm config get globalconfig) npm_config_cache=$(npm config get cache)
+    export npm_config_audit=false npm_config_prefix='${folder}/global' HOME='${folder}/home' PATH='${folder}/global/bin':$PATH`;
+  installed = await sh(
+    `set -e; ${setting}\n${snippetsOf('README.md', 'sh')[1]}mv '${source}'/*.tgz '${folder}'`,
+    source,
+  );
 });
 
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
+
+test("the README's commands install tsible and run a playbook", () => {
+  expect(installed.stdout).toMatch(/\+new\n.*changed=1 /s);
+});
 
 test.each([
   [
@@ -90,7 +107,7 @@ test.each([
 
     const { stdout } = await sh('node_modules/.bin/tsible-playbook play.yml -vv', user);
     expect(stdout).toContain(`task path: ${user}/node_modules/tsible/roles/node/tasks/`);
-    expect(stdout).toContain('ok: [localhost] => (item=dns_domain)');
+    expect(stdout).toContain('TASK [node : Check each variable]');
     expect(
       readdirSync(join(user, 'node_modules/.bin'))
         .filter((command) => command.startsWith('tsible'))

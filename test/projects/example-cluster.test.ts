@@ -14,13 +14,11 @@ test('the example cluster is the same in INI and in YAML', () => {
   expect(JSON.parse(yaml.stdout)).toEqual(JSON.parse(ini.stdout));
 });
 
-test("the example cluster's playbook loads all six roles", () => {
+test('--preflight finds no fault in the example cluster, and needs no bridge', () => {
   const { run } = project({});
-  const playbook = `tsible-playbook -i '${folder}/hosts.ini' '${folder}/site.yml'`;
 
-  expect(run(`${playbook} --syntax-check`)).toMatchObject({ status: 0, stderr: '' });
-  const { stdout } = run(`${playbook} --list-tasks`);
-  for (const role of ['node', 'kubectl-config', 'psp', 'rbac', 'argocd', 'fluentd']) {
-    expect(stdout).toContain(` ${role} : `);
-  }
+  const { status, stdout } = run(`tsible-playbook -i '${folder}/hosts.ini' '${folder}/site.yml' --preflight`);
+
+  expect(stdout).toContain('0 errors, 0 warnings');
+  expect([status, stdout]).toEqual([0, expect.stringContaining('0 through the Python bridge, and 0 cannot run')]);
 });

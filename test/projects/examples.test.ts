@@ -1,8 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { project } from '../support/project.js';
+import { blocksOf, snippetsOf } from '../support/snippets.js';
 
 const examples = fileURLToPath(new URL('../../examples', import.meta.url));
 
@@ -46,4 +49,50 @@ test("the service streams a run's events, and keeps the request's text as text",
     `${message}\n`,
   ]);
   expect([events.at(-1).exitCode, (await post('{')).status]).toEqual([0, 400]);
+});
+
+test("the README's program runs", () => {
+  const { run, folder } = project({
+    'main.mjs': snippetsOf('README.md', 'js')[0],
+    'inventory.ini': 'a ansible_connection=local\n',
+    'site.yml': '- {hosts: all, gather_facts: false, tasks: [{copy: {content: x, dest: out}}]}\n',
+  });
+  mkdirSync(join(folder, 'node_modules'));
+  symlinkSync(join(examples, '..'), join(folder, 'node_modules/tsible'));
+
+  expect(run('node main.mjs').output).toBe('a changed\ntrue\n');
+});
+
+test("the README's error is what its mistake prints", () => {
+  const [shown] = snippetsOf('README.md', '');
+  const { run } = project({
+    'site.yml': '- hosts: a\n  gather_facts: false\n  tasks:\n  - file:\n      path: x\n      stat: directory\n',
+  });
+
+  expect(run('tsible-playbook site.yml').output).toContain(shown.replace('/srv/ops/', ''));
+});
+
+// Whoever adds an example or a snippet also adds its test, and then names it here.
+test('every example and snippet has a test', () => {
+  const languagesIn = (page) => blocksOf(page).map(({ language }) => language || 'plain');
+  const pages = [
+    'README.md',
+    'docs/roles.md',
+    ...readdirSync(join(examples, '../roles')).map((role) => `roles/${role}/README.md`),
+  ];
+
+  expect(readdirSync(examples)).toEqual(['custom-module', 'deploy', 'service']);
+  expect(readdirSync(join(examples, '../inventories'))).toEqual(['cluster', 'example']);
+  expect(
+    Object.fromEntries(pages.map((page) => [page, languagesIn(page)]).filter(([, found]) => found.length > 0)),
+  ).toEqual({
+    // start.test.ts, integration/package.test.ts, and this file.
+    'README.md': ['sh', 'sh', 'plain', 'js'],
+    // cluster/example.test.ts, and integration/cluster/role-safety.ts.
+    'docs/roles.md': ['sh', 'yaml'],
+    // integration/node-role.test.ts.
+    'roles/node/README.md': ['yaml'],
+    // integration/cluster/role-safety.ts.
+    'roles/rbac/README.md': ['yaml', 'yaml'],
+  });
 });

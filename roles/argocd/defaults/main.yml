@@ -1,3 +1,5 @@
+kubeconfig_path: /etc/kubernetes/admin.conf
+argocd_state: "{{ state if state is defined and 'state' not in hostvars[inventory_hostname] else 'present' }}"
 argocd_enabled: true
 argocd_version: 3.5.1
 argocd_namespace: argocd

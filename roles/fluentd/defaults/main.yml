@@ -1,4 +1,7 @@
+kubeconfig_path: /etc/kubernetes/admin.conf
+fluentd_state: "{{ state if state is defined and 'state' not in hostvars[inventory_hostname] else 'present' }}"
 cluster_logging: true
+kube_node_name: ""
 kube_config_dir: /etc/kubernetes
 kube_manifest_dir: "{{ kube_config_dir }}/manifests"
 kube_addons_dir: "{{ kube_config_dir }}/addons"

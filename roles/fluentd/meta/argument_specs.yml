@@ -1,12 +1,14 @@
 argument_specs:
-  main:
+  main: &specification
     short_description: Ship the logs of every node to Elasticsearch
     options:
-      kubeconfig_path: { type: path, required: true, description: The kubeconfig of an administrator. }
+      fluentd_state: { type: str, choices: [present, absent], description: Whether Fluentd is in the cluster. }
+      kubeconfig_path: { type: path, description: The kubeconfig of an administrator. }
       cluster_logging: { type: bool, description: Whether the role does anything. }
+      kube_node_name: { type: str, description: The host's name in the cluster if it is not its own. }
       kube_config_dir: { type: path, description: The parent of the next two. }
-      kube_manifest_dir: { type: path, description: The folder from which an old static pod is removed. }
-      kube_addons_dir: { type: path, description: The folder from which an old add-on manifest is removed. }
+      kube_manifest_dir: { type: path, description: The directory from which an old static pod is removed. }
+      kube_addons_dir: { type: path, description: The directory from which an old add-on manifest is removed. }
       dns_domain: { type: str, description: The cluster's DNS domain. }
       fluentd_namespace: { type: str, description: The namespace. It is created and labelled privileged. }
       fluentd_image: { type: str, description: A build of fluentd-kubernetes-daemonset. }
@@ -21,3 +23,4 @@ argument_specs:
       fluentd_resources: { type: dict, description: Requests and limits. }
       fluentd_wait_ready: { type: bool, description: Whether to wait until the pods are ready as well as created. }
       fluentd_wait_timeout: { type: int, description: How many seconds to wait. }
+  check: *specification

@@ -1,10 +1,9 @@
-- name: Ask whether the server has PodSecurityPolicy
-  kubernetes.core.k8s_info:
-    kubeconfig: "{{ kubeconfig_path }}"
-    api_version: policy/v1beta1
-    kind: PodSecurityPolicy
-    name: fluentd-es
-  register: fluentd_policies
+# Any other namespace was named for this purpose.
+- name: Check that kube-system is not opened to privileged pods by default
+  ansible.builtin.assert:
+    that: fluentd_namespace != 'kube-system' or fluentd_level in [none, 'privileged']
+    fail_msg: kube-system has the Pod Security level {{ fluentd_level }}, which forbids Fluentd's host paths. Set fluentd_namespace to a namespace of its own.
+    quiet: true
 
 - name: Have the server check fluentd_resources, fluentd_tolerations and fluentd_env
   kubernetes.core.k8s:
@@ -41,7 +40,3 @@
 - name: Check the pods
   ansible.builtin.import_tasks: verify.yml
   when: fluentd_nodes.resources is truthy and not ansible_check_mode
-
-- name: Note the install for the other hosts
-  ansible.builtin.set_fact:
-    fluentd_installed: true

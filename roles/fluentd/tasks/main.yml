@@ -2,37 +2,41 @@
   when: cluster_logging | bool
   block:
     - name: Check the variables
-      ansible.builtin.assert:
-        that: item.valid
-        fail_msg: "{{ item.name }} must be {{ item.wanted }}."
-        quiet: true
-      loop:
-        - name: fluentd_namespace
-          valid: "{{ fluentd_namespace | string is match('[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$') }}"
-          wanted: the name of a namespace
-        - name: fluentd_image
-          valid: "{{ fluentd_image | string is match('[^ ]+$') }}"
-          wanted: the name of an image
-        - name: fluentd_elasticsearch_port
-          valid: "{{ 0 < fluentd_elasticsearch_port | int < 65536 }}"
-          wanted: from 1 to 65535
-      loop_control:
-        label: "{{ item.name }}"
+      ansible.builtin.import_tasks: check.yml
 
     - name: Find the cluster
       ansible.builtin.import_role:
         name: kube-api
 
+    - name: Read what the cluster has
+      when: kube_api_is_caller
+      delegate_to: "{{ kubeconfig_host }}"
+      block:
+        - name: Ask whether the server has PodSecurityPolicy
+          kubernetes.core.k8s_info:
+            kubeconfig: "{{ kubeconfig_path }}"
+            api_version: policy/v1beta1
+            kind: PodSecurityPolicy
+            name: fluentd-es
+          register: fluentd_policies
+
+        - name: Read the namespace
+          kubernetes.core.k8s_info:
+            kubeconfig: "{{ kubeconfig_path }}"
+            kind: Namespace
+            name: "{{ fluentd_namespace }}"
+          register: fluentd_place
+
     - name: Install the DaemonSet
       ansible.builtin.import_tasks: install.yml
-      when: inventory_hostname == kubeconfig_host
+      when: kube_api_is_caller and fluentd_state == 'present'
+      delegate_to: "{{ kubeconfig_host }}"
 
-    # The old pods go on shipping logs if the DaemonSet has failed.
-    - name: Remove the manifests of older installs
-      ansible.builtin.file:
-        path: "{{ item }}"
-        state: absent
-      loop:
-        - "{{ kube_manifest_dir }}/fluentd-es.yaml"
-        - "{{ kube_addons_dir }}/cluster-logging/fluentd-es-ds.yaml"
-      when: hostvars[kubeconfig_host].fluentd_installed | default(false)
+    - name: Remove the DaemonSet
+      ansible.builtin.import_tasks: remove.yml
+      when: kube_api_is_caller and fluentd_state == 'absent'
+      delegate_to: "{{ kubeconfig_host }}"
+
+    - name: Replace the pods of older installs
+      ansible.builtin.import_tasks: old-pods.yml
+      when: fluentd_state == 'present'

@@ -1,3 +1,2 @@
-kubeconfig_host: >-
-  {{ (groups['kube_control_plane'] | default([]) | select('in', ansible_play_hosts_all) | list
-      + ansible_play_hosts_all) | first }}
+kubeconfig_path: /etc/kubernetes/admin.conf
+kubeconfig_host: "{{ (_kube_api_control_hosts + ansible_play_hosts_all) | first }}"

@@ -1,8 +1,9 @@
 argument_specs:
-  main:
+  main: &specification
     short_description: Add the cluster to a user's kubeconfig
     options:
-      kubeconfig_path: { type: path, required: true, description: The kubeconfig whose current context is copied. }
+      kubectl_config_state: { type: str, choices: [present, absent], description: Whether the context is in the kubeconfig. }
+      kubeconfig_path: { type: path, description: The kubeconfig whose current context is copied. }
       kubectl_config_dest: { type: path, description: The kubeconfig to write. }
       kubectl_config_context: { type: str, description: The name of the new context and of its cluster and user. }
       kubectl_config_namespace: { type: str, description: The default namespace of the context. }
@@ -14,3 +15,4 @@ argument_specs:
       cluster_vip: { type: str, description: The address to connect to if there is no load balancer. }
       kube_apiserver_secure_port: { type: int, description: The port to connect to. }
       cluster_CA_domain: { type: str, description: The name in the API server's certificate. }
+  check: *specification

@@ -1,3 +1,6 @@
+- name: Check the variables
+  ansible.builtin.import_tasks: check.yml
+
 - name: Find the cluster
   ansible.builtin.import_role:
     name: kube-api
@@ -12,6 +15,7 @@
   changed_when: false
   check_mode: false
   diff: false
+  when: kubectl_config_state == 'present'
 
 - name: Read kubeconfig_path
   ansible.builtin.slurp:
@@ -64,6 +68,7 @@
       The contexts {{ kubectl_config_clashes | join(', ') }} use a cluster or user named '{{ kubectl_config_name }}'.
       Set kubectl_config_context to another name.
     quiet: true
+  when: kubectl_config_state == 'present'
 
 - name: Check that the new context works (cluster_lb_address, cluster_vip, kube_apiserver_secure_port, kubectl_config_token)
   kubernetes.core.k8s:
@@ -73,6 +78,7 @@
   changed_when: false
   check_mode: false
   diff: false
+  when: kubectl_config_state == 'present'
 
 - name: Create the folder
   ansible.builtin.file:
@@ -80,17 +86,20 @@
     state: directory
     owner: "{{ kubectl_config_owner | default(omit) }}"
     mode: "0700"
-  when: not kubectl_config_places.results[1].stat.exists
+  when: kubectl_config_state == 'present' and not kubectl_config_places.results[1].stat.exists
 
 # A file that already says the same keeps its comments and layout.
 - name: Write the kubeconfig
   ansible.builtin.copy:
     dest: "{{ kubectl_config_dest }}"
     content: >-
-      {{ kubectl_config_dest_file.content | b64decode if kubectl_config_new == kubectl_config_old
-         else kubectl_config_new | to_nice_yaml(indent=2, width=4096) }}
+      {{ kubectl_config_dest_file.content | b64decode if wanted == kubectl_config_old
+         else wanted | to_nice_yaml(indent=2, width=4096) }}
     owner: "{{ kubectl_config_owner | default(omit) }}"
     mode: "0600"
     follow: true
     backup: true
   diff: false
+  vars:
+    wanted: "{{ kubectl_config_new if kubectl_config_state == 'present' else kubectl_config_without }}"
+  when: kubectl_config_state == 'present' or kubectl_config_without != kubectl_config_old

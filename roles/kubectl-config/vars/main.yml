@@ -21,6 +21,16 @@ kubectl_config_new: >-
   {%- endif -%}
   {{ config }}
 
+# The old file without our context, and without its cluster and user unless another context needs them.
+kubectl_config_without: >-
+  {%- set config = kubectl_config_old | combine({}) -%}
+  {%- set others = config.contexts | default([], true) | rejectattr('name', 'eq', kubectl_config_name) | list -%}
+  {%- for part in ['context', 'cluster', 'user'] if config[part ~ 's'] | default([], true)
+        and kubectl_config_name not in others | map(attribute='context.' ~ part, default='') -%}
+    {%- set _ = config.update({part ~ 's': config[part ~ 's'] | rejectattr('name', 'eq', kubectl_config_name) | list}) -%}
+  {%- endfor -%}
+  {{ config | combine({'current-context': ''} if config['current-context'] | default('') == kubectl_config_name else {}) }}
+
 # The user's other contexts that refer to an entry which would change.
 kubectl_config_clashes: >-
   {%- set names = [] -%}

@@ -35,7 +35,7 @@
 - name: Report the failure
   ansible.builtin.fail:
     msg: >-
-      The node does not resolve {{ node_dns_probe_name }} through dnsmasq on {{ openshift_dns_ip }}.
+      The node does not resolve {{ _node_probe_name }} through dnsmasq on {{ _node_dns_ip }}.
       The task "{{ ansible_failed_task.name }}" failed: {{ ansible_failed_result.msg | default('see above') }}
       /etc/resolv.conf {{ 'is as it was' if _node_rollback_probe.rc == 0 else 'now names the upstream servers' }}.
       See `journalctl -u dnsmasq`.

@@ -1,31 +1,28 @@
-- name: Read the resolver's files
-  ansible.builtin.slurp:
-    src: "{{ item }}"
-  loop:
-    - /etc/resolv.conf
-    - "{{ _node_saved_resolv_conf }}"
-    # With systemd-resolved, the first file names only its stub on loopback.
-    - /run/systemd/resolve/resolv.conf
-  register: _node_resolver_files
-  failed_when: false
-
-- name: Choose the upstream servers
+# /etc/resolv.conf comes first: unless it names only this host, it has the servers that the host uses now.
+# The saved copy comes last, unless it holds servers that an administrator preferred to those from DHCP.
+- name: List the possible upstream servers
   vars:
-    texts: "{{ _node_resolver_files.results | map(attribute='content', default='') | map('b64decode') | list }}"
-    listed: "{{ texts | map('regex_findall', '(?m)^[ \t]*nameserver[ \t]+([^\\s#;]+)') | list }}"
-    sources: "{{ [node_dns_upstreams] if node_dns_upstreams else listed }}"
-    searches: "{{ texts[0] | regex_findall('(?m)^[ \t]*(?:search|domain)[ \t]+([^\\n#;]*)') }}"
+    saved: ["{{ _node_saved_resolv_conf }}"]
+    is_preferred: "{{ '# These servers were set by hand' in _node_texts[_node_saved_resolv_conf] }}"
+    paths: "{{ ['/etc/resolv.conf'] + (saved + _node_live_resolv_confs if is_preferred else _node_live_resolv_confs + saved) }}"
+    text: "{{ _node_texts['/etc/resolv.conf'] }}"
   ansible.builtin.set_fact:
-    # The first source that has a server other than this host.
-    _node_upstreams: >-
-      {{ sources | map('reject', 'in', _node_own_addresses) | map('reject', 'match', '127[.]|(::1?|0[.]0[.]0[.]0)$')
-         | map('unique') | map('list') | select | first | default([]) }}
-    _node_search: "{{ (searches | last | default('')).split() | reject('in', [dns_domain, '.']) | list }}"
-    _node_resolver_options: "{{ texts[0] | regex_findall('(?m)^[ \t]*((?:options|sortlist)[ \t][^\\r\\n]*)') }}"
+    _node_dns_sources: >-
+      {%- set sources = [] -%}
+      {%- for path, listed in ([['node_dns_upstreams', node_dns_upstreams]] if node_dns_upstreams
+            else paths | zip(paths | map('extract', _node_listed_servers))) -%}
+        {%- set servers = listed | reject('in', _node_own_addresses) | reject('match', _node_loopback_pattern) | unique | list -%}
+        {%- set _ = sources.append({'path': path, 'servers': servers}) if servers else none -%}
+      {%- endfor -%}
+      {{ sources }}
+    _node_search: >-
+      {{ (text | regex_findall('(?m)^[ \t]*(?:search|domain)[ \t]+([^\n#;]*)') | last | default('')).split()
+         | reject('in', [_node_domain, '.']) | list }}
+    _node_resolver_options: "{{ text | regex_findall('(?m)^[ \t]*((?:options|sortlist)[ \t][^\\r\\n]*)') }}"
 
 - name: Check that an upstream server is left
   ansible.builtin.assert:
-    that: _node_upstreams | length > 0
+    that: _node_dns_sources | length > 0
     fail_msg: >-
       No upstream DNS server is left once this host's own addresses are taken out, so dnsmasq could answer nothing.
       Set node_dns_upstreams to the addresses of your DNS servers. Nothing was changed.
@@ -34,8 +31,9 @@
 - name: Resolve the probe name through the upstream servers
   ansible.builtin.command:
     argv: "{{ _node_probe_candidate }}"
-    stdin: "{{ lookup('ansible.builtin.template', 'resolv-upstream.conf.j2') }}"
+    stdin: "{{ (item | map('regex_replace', '^', 'nameserver ') | list + _node_resolver_options) | join('\n') }}"
   environment: "{{ _node_probe_environment }}"
+  loop: "{{ _node_dns_sources | map(attribute='servers') | unique | list }}"
   register: _node_upstream_probe
   check_mode: false
   changed_when: false
@@ -44,11 +42,25 @@
 
 - name: Check that they answered
   ansible.builtin.assert:
-    that: _node_upstream_probe.rc == 0
+    that: 0 in _node_upstream_probe.results | map(attribute='rc')
     fail_msg: >-
-      {{ node_dns_probe_name }} does not resolve through {{ _node_upstreams | join(', ') }}.
+      {{ _node_probe_name }} does not resolve through {{ _node_dns_sources | map(attribute='servers') | flatten | unique | join(', ') }}.
       Set node_dns_upstreams to servers that answer, or node_dns_probe_name to a name that they know. Nothing was changed.
     quiet: true
+
+- name: Choose the upstream servers
+  vars:
+    servers: "{{ (_node_upstream_probe.results | selectattr('rc', 'eq', 0) | first).item }}"
+    paths: "{{ _node_dns_sources | selectattr('servers', 'eq', servers) | map(attribute='path') | list }}"
+    # systemd-resolved also lists the servers of a resolv.conf that it did not write, and would lose them at the switch.
+    echoes_resolv_conf: "{{ paths[0] == '/etc/resolv.conf' and _node_texts['/etc/resolv.conf'] != _node_texts[_node_resolved_conf] }}"
+    followed: "{{ paths | select('in', _node_live_resolv_confs[1:] if echoes_resolv_conf else _node_live_resolv_confs) | first | default('') }}"
+    was_preferred: "{{ paths[0] == _node_saved_resolv_conf and '# These servers were set by hand' in _node_texts[_node_saved_resolv_conf] }}"
+    overrides_dhcp: "{{ paths[0] == '/etc/resolv.conf' and _node_dns_sources | selectattr('path', 'in', _node_live_resolv_confs) | list | length > 0 }}"
+  ansible.builtin.set_fact:
+    _node_upstreams: "{{ servers }}"
+    _node_followed_file: "{{ '' if was_preferred else followed }}"
+    _node_upstreams_are_preferred: "{{ was_preferred or (overrides_dhcp and not followed) }}"
 
 - name: Resolve the probe name as the host does now
   ansible.builtin.command:

@@ -70,3 +70,6 @@
   rescue:
     - name: Go back to DNS that works
       ansible.builtin.import_tasks: dns-rollback.yml
+
+- name: Follow the host's DNS servers between runs
+  ansible.builtin.import_tasks: dns-follow.yml

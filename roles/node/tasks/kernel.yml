@@ -1,5 +1,5 @@
 - name: Turn swap off
-  when: disable_swap | bool
+  when: _node_disables_swap
   block:
     - name: Keep swap out of fstab
       ansible.builtin.replace:

@@ -1,20 +1,13 @@
-- name: Check psp_namespaces
-  ansible.builtin.assert:
-    that:
-      - item.key | string is match('[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$')
-      - item.value in ['privileged', 'baseline', 'restricted']
-    fail_msg: >-
-      psp_namespaces has '{{ item.key }}: {{ item.value }}'.
-      It takes the name of a namespace, and privileged, baseline or restricted.
-    quiet: true
-  loop: "{{ psp_namespaces | dict2items }}"
+- name: Check the variables
+  ansible.builtin.import_tasks: check.yml
 
 - name: Find the cluster
   ansible.builtin.import_role:
     name: kube-api
 
 - name: Limit the pods
-  when: inventory_hostname == kubeconfig_host
+  when: kube_api_is_caller
+  delegate_to: "{{ kubeconfig_host }}"
   block:
     - name: Ask whether the server has PodSecurityPolicy
       kubernetes.core.k8s_info:
@@ -23,16 +16,17 @@
         kind: PodSecurityPolicy
       register: psp_policies
 
-    # An old server ignores the labels, and they are in place when it is upgraded.
-    - name: Label the namespaces for Pod Security Admission
-      kubernetes.core.k8s:
+    - name: Read the namespaces
+      kubernetes.core.k8s_info:
         kubeconfig: "{{ kubeconfig_path }}"
-        template: namespaces.yml.j2
+        kind: Namespace
+        hidden_fields: [metadata.managedFields]
+      register: psp_found
 
-    - name: Apply the policies, and grant each namespace its own
-      kubernetes.core.k8s:
-        kubeconfig: "{{ kubeconfig_path }}"
-        template: [policies.yml.j2, grants.yml.j2]
-        apply: true
-        server_side_apply: { field_manager: tsible-psp, force_conflicts: true }
-      when: psp_policies.api_found
+    - name: Set the levels
+      ansible.builtin.import_tasks: apply.yml
+      when: psp_state == 'present'
+
+    - name: Take the levels back
+      ansible.builtin.import_tasks: remove.yml
+      when: psp_state == 'absent'

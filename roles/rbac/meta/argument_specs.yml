@@ -1,10 +1,10 @@
 argument_specs:
-  main:
+  main: &specification
     short_description: Apply roles and bindings
     options:
+      rbac_state: { type: str, choices: [present, absent], description: Whether the roles and bindings are in the cluster. }
       kubeconfig_path:
         type: path
-        required: true
         description: The kubeconfig of an administrator.
       rbac_roles:
         type: list
@@ -13,10 +13,10 @@ argument_specs:
         options:
           name: { type: str, required: true }
           namespace: { type: str }
+          state: { type: str, choices: [present, absent] }
           rules:
             type: list
             elements: dict
-            required: true
             options:
               verbs: { type: list, elements: str, required: true }
               apiGroups: { type: list, elements: str }
@@ -30,12 +30,12 @@ argument_specs:
         options:
           name: { type: str, required: true }
           namespace: { type: str }
+          state: { type: str, choices: [present, absent] }
           role: { type: str }
           cluster_role: { type: str }
           subjects:
             type: list
             elements: dict
-            required: true
             options:
               kind: { type: str, required: true, choices: [User, Group, ServiceAccount] }
               name: { type: str, required: true }
@@ -47,3 +47,4 @@ argument_specs:
       rbac_cluster_info_name:
         type: str
         description: The name of that Role, of its binding, and of the ConfigMap that is readable beside cluster-info.
+  check: *specification

@@ -1,5 +1,12 @@
-rbac_all_roles: "{{ (rbac_cluster_info_roles if rbac_cluster_info | bool else []) + rbac_roles }}"
-rbac_all_bindings: "{{ (rbac_cluster_info_bindings if rbac_cluster_info | bool else []) + rbac_bindings }}"
+rbac_wants_cluster_info: "{{ rbac_cluster_info | bool and rbac_state == 'present' }}"
+
+# An entry is removed if its own state or the role's is absent.
+rbac_absent_roles: "{{ rbac_roles if rbac_state == 'absent' else rbac_roles | selectattr('state', 'defined') | selectattr('state', 'eq', 'absent') | list }}"
+rbac_absent_bindings: >-
+  {{ rbac_bindings if rbac_state == 'absent' else rbac_bindings | selectattr('state', 'defined') | selectattr('state', 'eq', 'absent') | list }}
+rbac_present_roles: "{{ (rbac_cluster_info_roles if rbac_wants_cluster_info else []) + rbac_roles | reject('in', rbac_absent_roles) | list }}"
+rbac_present_bindings: >-
+  {{ (rbac_cluster_info_bindings if rbac_wants_cluster_info else []) + rbac_bindings | reject('in', rbac_absent_bindings) | list }}
 
 rbac_cluster_info_roles:
   - name: "{{ rbac_cluster_info_name }}"
@@ -21,3 +28,4 @@ rbac_cluster_info_bindings:
 rbac_role_objects: "{{ lookup('ansible.builtin.template', 'roles.yml.j2') | from_yaml_all | list }}"
 rbac_binding_objects: "{{ lookup('ansible.builtin.template', 'bindings.yml.j2') | from_yaml_all | list }}"
 rbac_apply: { field_manager: tsible-rbac, force_conflicts: true }
+rbac_removal_candidates: "{{ lookup('ansible.builtin.template', 'removals.yml.j2') | from_yaml_all | select | list }}"

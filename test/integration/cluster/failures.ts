@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import bcrypt from 'bcryptjs';
 import { expect, onTestFinished, test } from 'vitest';
 import { startBalancer } from '../../support/balancer.js';
+import { node, reportFluentdPod } from './kubelet.js';
 import { argoLike, configMap, crd, deployment, namespace, service, yaml } from './manifests.js';
 import { playbook, results, rolesPlay, serve } from './playbooks.js';
 
@@ -17,12 +18,6 @@ export function testFailures(cluster) {
 
   test('the fluentd manifest is gone', async () => {
     const taints = [{ key: 'node-role.kubernetes.io/control-plane', effect: 'NoSchedule' }];
-    const node = (name, spec) => ({
-      apiVersion: 'v1',
-      kind: 'Node',
-      metadata: { name, labels: { 'kubernetes.io/os': 'linux' } },
-      spec,
-    });
     cluster.kubectl('create -f -', yaml([node('control', { taints }), node('worker', {}), namespace('logs')]));
     cluster.kubectl('label namespace logs pod-security.kubernetes.io/enforce=baseline');
     onTestFinished(() => void cluster.kubectl('delete node control worker'));
@@ -44,18 +39,40 @@ export function testFailures(cluster) {
     const { run, folder } = rolesPlay(
       cluster,
       ['fluentd'],
-      { fluentd_namespace: 'logs' },
+      { fluentd_namespace: 'logs', kube_node_name: 'worker', fluentd_wait_timeout: 1 },
       { 'kube/manifests/fluentd-es.yaml': 'old' },
     );
-    expect(await run()).toMatchObject({ failure: null, changed: 3 });
+    expect(await run()).toMatchObject({ changed: 2 });
+    await reportFluentdPod(cluster, 'logs', 'control');
+    await reportFluentdPod(cluster, 'logs', 'worker', 'ImagePullBackOff');
+    await expect
+      .poll(async () => (await run()).failure, { timeout: 60_000 })
+      .toMatch(/on worker is not ready.*ImagePullBackOff/);
+    expect(existsSync(join(folder, 'kube/manifests/fluentd-es.yaml'))).toBe(true);
+    await reportFluentdPod(cluster, 'logs', 'worker');
+    expect(await run()).toMatchObject({ failure: null, changed: 1 });
     expect(cluster.get('-n logs pods -l k8s-app=fluentd-es').items).toHaveLength(2);
     expect(cluster.get('-n logs configmap fluentd-es').data).toEqual({
       'tail_container_parse.conf': '<parse>\n  @type cri\n</parse>\n',
+      'partial-lines.conf': expect.stringMatching(/@type concat[^<]*partial_key logtag/),
     });
     expect(cluster.kubectl('auth can-i watch pods -A --as=system:serviceaccount:logs:fluentd-es').stdout).toBe('yes');
     expect(existsSync(join(folder, 'kube/manifests/fluentd-es.yaml'))).toBe(false);
     expect(await run()).toMatchObject({ failure: null, changed: 0 });
-    expect(await run('-e', 'fluentd_log_format=json')).toMatchObject({ failure: null, changed: 1 });
+    expect(await run('-e', 'fluentd_log_format=json fluentd_wait_timeout=60')).toMatchObject({
+      failure: null,
+      changed: 1,
+    });
+
+    expect((await run('-e', 'fluentd_state=absent fluentd_namespace=default')).failure).toContain(
+      'Fluentd runs in logs',
+    );
+    expect(await run('-e', 'fluentd_state=absent')).toMatchObject({ failure: null, changed: 2 });
+    expect(
+      cluster.kubectl('get -n logs daemonsets,configmaps,serviceaccounts,clusterroles -o name').stdout,
+    ).not.toContain('fluentd');
+    expect(cluster.get('namespace logs').metadata.labels['pod-security.kubernetes.io/enforce']).toBe('baseline');
+    expect(await run('-e', 'fluentd_state=absent')).toMatchObject({ failure: null, changed: 0 });
   });
 
   test('the RBAC apply is cut by EOF', async () => {
@@ -107,11 +124,13 @@ export function testFailures(cluster) {
       [write, 'after'],
       [/^PATCH/, 503],
     ]);
-    const { run } = rolesPlay(cluster, ['rbac'], { kubeconfig_path: 'balanced' }, files);
+    const { run } = rolesPlay(cluster, ['rbac'], { kubeconfig_path: 'balanced', rbac_cluster_info: true }, files);
     expect(await run()).toMatchObject({ failure: null, changed: 2 });
     expect(pending).toEqual([]);
     await expect.poll(isPublic, { timeout: 30_000 }).toBe(true);
     expect(await run()).toMatchObject({ failure: null, changed: 0 });
+    expect(await run('-e', 'rbac_cluster_info=false')).toMatchObject({ failure: null, changed: 1 });
+    await expect.poll(isPublic, { timeout: 30_000 }).toBe(false);
   });
 
   test('ports have no protocol, and a custom resource comes with its CRD', async () => {
@@ -227,5 +246,23 @@ export function testFailures(cluster) {
       changed: 1,
     });
     expect(bcrypt.compareSync('other', atob(stored()['admin.password']))).toBe(true);
+
+    const application = { apiVersion: 'argo.test/v1', kind: 'ApplicationSet', metadata: { name: 'shop' } };
+    const applications = '--raw /apis/argo.test/v1/namespaces/gitops/applicationsets';
+    cluster.kubectl(`create ${applications} -f -`, JSON.stringify(application));
+    expect(await run('-e', 'argocd_state=absent')).toMatchObject({
+      failure: expect.stringContaining('gitops/shop'),
+      changed: 0,
+    });
+    cluster.kubectl(`delete ${applications}/shop`);
+    expect((await run('-e', 'argocd_state=absent argocd_namespace=other')).failure).toContain('Argo CD runs in gitops');
+    const removal = await run('-e', 'argocd_state=absent', '--diff', '-v');
+    expect(removal).toMatchObject({ failure: null, changed: 2, output: expect.not.stringContaining('JDJh') });
+    expect(cluster.kubectl('get -n gitops deployments,secrets,clusterrolebindings -o name').stdout).not.toMatch(
+      /argocd-(?:se|application-controller$)/m,
+    );
+    await expect
+      .poll(() => run('-e', 'argocd_state=absent'), { timeout: 60_000 })
+      .toMatchObject({ failure: null, changed: 0 });
   });
 }

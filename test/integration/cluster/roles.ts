@@ -189,14 +189,16 @@ export function testRoles(cluster) {
   // These fail before the server has a say, so one server is enough.
   if (cluster.isOld) return;
   test.each([
-    ...ROLES.map((role) => [role, 'kubeconfig_path', undefined]),
-    ['psp', 'kubeconfig_path', 'nowhere'],
+    ...ROLES.map((role) => [role, 'kubeconfig_path', 'nowhere']),
+    ['psp', 'psp_state', 'gone'],
     ['psp', 'kubeconfig_host', 'stranger'],
     ['psp', 'psp_namespaces', { fine: 'baseline', shop: 'strict' }],
     ['rbac', 'rbac_cluster_info_name', ''],
     ['rbac', 'rbac_roles', [{ name: 'no-rules' }]],
     ['rbac', 'rbac_roles', [{ name: 'lost', namespace: 'nowhere', rules: [] }]],
     ['rbac', 'rbac_bindings', [{ name: 'no-role', subjects: tester }]],
+    ['rbac', 'rbac_bindings', [{ name: 'slip', cluster_role: 'veiw', subjects: tester }]],
+    ['rbac', 'rbac_bindings', [{ name: 'slip', namespace: 'default', role: 'view', subjects: tester }]],
     ['fluentd', 'fluentd_log_format', 'xml'],
     ['fluentd', 'fluentd_namespace', 'Logs'],
     ['argocd', 'argocd_namespace', 'Git Ops'],

@@ -1,8 +1,11 @@
 import { afterAll, beforeAll, describe } from 'vitest';
 import { startCluster } from '../../support/cluster.js';
 import { testAccess } from './access.js';
+import { testCompared } from './compared.js';
 import { testFailures } from './failures.js';
 import { testModules } from './modules.js';
+import { testOperations } from './operations.js';
+import { testRoleSafety } from './role-safety.js';
 import { testRoles } from './roles.js';
 import { testSlices } from './slices.js';
 
@@ -14,7 +17,10 @@ export function testCluster({ version, isOld, flags }) {
 
   describe(`the roles on ${version}`, () => testRoles(cluster));
   describe(`the failures on ${version}`, () => testFailures(cluster));
+  describe(`the roles on a cluster in use, on ${version}`, () => testRoleSafety(cluster));
   describe(`the modules on ${version}`, () => testModules(cluster));
+  describe(`the operations on ${version}`, () => testOperations(cluster));
+  if (!isOld) describe(`kubernetes.core on ${version}`, () => testCompared(cluster));
   describe(`access to ${version}`, () => testAccess(cluster));
   if (!isOld) describe(`slices on ${version}`, () => testSlices(cluster));
 }

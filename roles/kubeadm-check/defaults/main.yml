@@ -1,0 +1,2 @@
+kube_node_name: ""
+kube_node_ip: ""

@@ -1,0 +1,1 @@
+node_ready_timeout: 300
