@@ -10,6 +10,7 @@ from ansible.playbook.play_context import PlayContext
 from ansible.plugins.connection import ConnectionBase
 
 from .channel import Request, RequestError
+from .payloads import invocation_of
 from .protocol import Callback
 
 
@@ -38,8 +39,11 @@ class Connection(ConnectionBase):
         return self
 
     def exec_command(self, cmd: str, in_data: bytes | None = None, sudoable: bool = True) -> tuple[int, bytes, bytes]:
-        stdin = base64.b64encode(to_bytes(in_data or b'')).decode()
-        reply = self._call('run', command=to_text(cmd), stdin=stdin)
+        data = to_bytes(in_data or b'')
+        invocation = invocation_of(data)
+        reply = invocation and self._call('runModule', **invocation)
+        if not reply:
+            reply = self._call('run', command=to_text(cmd), stdin=base64.b64encode(data).decode())
         return reply['rc'], base64.b64decode(reply['stdout']), to_bytes(reply['stderr'])
 
     def put_file(self, in_path: str, out_path: str) -> None:

@@ -5,7 +5,7 @@ from typing import Any, Literal, TypeAlias, TypedDict
 # A value in the form that wire.py writes.
 Wire: TypeAlias = Any
 
-Callback: TypeAlias = Literal['names', 'variable', 'run', 'put', 'fetch', 'reset']
+Callback: TypeAlias = Literal['names', 'variable', 'run', 'runModule', 'put', 'fetch', 'reset']
 ErrorKind: TypeAlias = Literal['failed', 'missing', 'undefined', 'unreachable', 'unsupported']
 PluginKind: TypeAlias = Literal['filter', 'test', 'lookup']
 

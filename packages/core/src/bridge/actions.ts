@@ -1,13 +1,14 @@
 import { createReadStream, createWriteStream, statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { UnreachableError } from '../errors/index.js';
-import { type Host, ModuleError, type Target } from '../host/index.js';
+import { type CommandResult, type Host, ModuleError, type Target } from '../host/index.js';
 import { Dict, decode, encode, toText } from '../values/index.js';
 import type { Bridge } from './bridge.js';
 import type {
   Callbacks,
   ConnectionCallback,
   Message,
+  ProgramOutput,
   Request,
   TargetDescription,
   TaskDescription,
@@ -38,7 +39,7 @@ export async function runPythonTask(
   const request: Request<'action'> = {
     operation: 'action',
     arguments: { task: { ...task, args: encode(task.args) }, target: describeTarget(surroundings) },
-    callbacks: { ...variableCallbacks(variables), ...connectionCallbacks(surroundings) },
+    callbacks: { ...variableCallbacks(variables), ...connectionCallbacks(bridge, surroundings) },
     onMessage,
   };
   const answer = await bridge.perform(request, signal).catch((error: unknown) => {
@@ -71,12 +72,18 @@ function describeTarget({ target: { connection, become }, isImplicit }: TaskSurr
   };
 }
 
-function connectionCallbacks({ host, signal, resetConnection }: TaskSurroundings): Pick<Callbacks, ConnectionCallback> {
+function connectionCallbacks(
+  { residentPython }: Bridge,
+  { host, signal, resetConnection }: TaskSurroundings,
+): Pick<Callbacks, ConnectionCallback> {
   return {
     async run({ command, stdin }) {
       const input = stdin === '' ? undefined : Buffer.from(stdin, 'base64');
-      const { rc, stdoutBytes, stderr } = await host.run(['/bin/sh', '-c', command], { stdin: input, exactPath: true });
-      return { rc, stdout: stdoutBytes.toString('base64'), stderr };
+      return outputOf(await host.run(['/bin/sh', '-c', command], { stdin: input, exactPath: true }));
+    },
+    async runModule(invocation) {
+      const result = await residentPython?.run(host, invocation);
+      return result === undefined ? null : outputOf(result);
     },
     async put({ local, remote }) {
       const { size } = statSync(local);
@@ -87,4 +94,8 @@ function connectionCallbacks({ host, signal, resetConnection }: TaskSurroundings
     fetch: ({ local, remote }) => pipeline(host.files.read(remote), createWriteStream(local), { signal }),
     reset: resetConnection,
   };
+}
+
+function outputOf({ rc, stdoutBytes, stderr }: CommandResult): ProgramOutput {
+  return { rc, stdout: stdoutBytes.toString('base64'), stderr };
 }

@@ -2,6 +2,7 @@ import type { Settings } from '../config/index.js';
 import type { ProgramOptions, VaultSecret } from '../files/index.js';
 import { INSTALL_ADVICE, type Installation, locateAnsible } from './locate.js';
 import type { AnswerOf, Message, Operation, Request, Response, Setup } from './protocol.js';
+import { ResidentPython } from './resident-python.js';
 import { BridgeError, Worker } from './worker.js';
 
 /** How long a template blocks for an answer, before it yields to other work and is rendered again later. */
@@ -22,12 +23,15 @@ interface Exchange<T> {
 
 /** Runs requests in the user's own ansible-core. Python workers are started on demand. */
 export class Bridge {
+  /** Absent if the setting `bridge_resident` is off. */
+  readonly residentPython: ResidentPython | undefined;
   #installation: Installation | undefined;
   readonly #workers: Worker[] = [];
   #setup: Setup;
 
   constructor(private readonly options: BridgeOptions) {
     this.#setup = { secrets: options.secrets, owners: [], playbookFolders: [] };
+    this.residentPython = options.settings.bridgeResident ? new ResidentPython() : undefined;
   }
 
   /** Why the bridge cannot be used, as far as is known without starting Python. */

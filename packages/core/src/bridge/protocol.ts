@@ -43,11 +43,32 @@ export interface Callbacks {
   variable(given: {
     path: readonly string[];
   }): Promise<{ kind: 'absent' | 'mapping' } | { kind: 'value'; value: Wire }>;
-  /** `stdin` and `stdout` are in base64. */
-  run(given: { command: string; stdin: string }): Promise<{ rc: number; stdout: string; stderr: string }>;
+  /** `stdin` is in base64. */
+  run(given: { command: string; stdin: string }): Promise<ProgramOutput>;
+  /** Runs a module in the host's long-lived Python. If that cannot be done, nothing runs and the answer is null. */
+  runModule(given: ModuleInvocation): Promise<ProgramOutput | null>;
   put(given: { local: string; remote: string }): Promise<void>;
   fetch(given: { local: string; remote: string }): Promise<void>;
   reset(): Promise<void>;
+}
+
+export interface ProgramOutput {
+  readonly rc: number;
+  /** In base64. */
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+export interface ModuleInvocation {
+  readonly interpreter: readonly string[];
+  /** The digest of the module's code, which `payloadFile` holds on the controller. */
+  readonly payload: string;
+  readonly payloadFile: string;
+  /** The module's name in Python. */
+  readonly module: string;
+  /** The arguments in JSON, encoded as `profile` says. */
+  readonly params: string;
+  readonly profile: string;
 }
 
 export type VariableCallback = 'names' | 'variable';
@@ -132,5 +153,5 @@ export const PROTOCOL_NAMES: {
     'has-plugin': { kind: true, name: true },
     'own-plugins': { kind: true, names: true },
   },
-  callbacks: { names: true, variable: true, run: true, put: true, fetch: true, reset: true },
+  callbacks: { names: true, variable: true, run: true, runModule: true, put: true, fetch: true, reset: true },
 };

@@ -3,16 +3,12 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { reasonOf, TsibleError, UnreachableError } from '../errors/index.js';
-import { isFile, type ProgramOptions } from '../files/index.js';
+import type { ProgramOptions } from '../files/index.js';
 import { Channel } from './channel.js';
 import type { Callbacks, ErrorKind, Operation, Request, Response, Setup } from './protocol.js';
+import { pythonFile } from './python-files.js';
 
-/** Beside the bundle in `dist`, or beside `src`. */
-const SCRIPTS = ['./python/main.py', '../../python/main.py'].map((path) =>
-  fileURLToPath(new URL(path, import.meta.url)),
-);
 const KEPT_STDERR = 2000;
 
 export class BridgeError extends TsibleError {
@@ -55,7 +51,7 @@ export class Worker {
   constructor([python = '', ...flags]: readonly string[], { cwd, env }: ProgramOptions) {
     const scratch = mkdtempSync(join(tmpdir(), 'tsible-bridge-'));
     // A process group of its own, so that what its plugins started ends with it.
-    this.#child = spawn(python, [...flags, '-B', '-X', 'utf8', SCRIPTS.find(isFile) ?? ''], {
+    this.#child = spawn(python, [...flags, '-B', '-X', 'utf8', pythonFile('main.py')], {
       cwd,
       env: { ...env, ANSIBLE_LOCAL_TEMP: scratch },
       stdio: ['ignore', 'ignore', 'pipe', 'pipe'],

@@ -81,6 +81,7 @@ export const SETTINGS = {
   collectionVersionMismatch: setting('COLLECTIONS_ON_ANSIBLE_VERSION_MISMATCH', 'COLLECTIONS_ON_ANSIBLE_VERSION_MISMATCH', 'collections_on_ansible_version_mismatch', choice('error', 'ignore', 'warning'), 'warning'),
   bridge: setting('BRIDGE', 'TSIBLE_BRIDGE', 'tsible.bridge', wordOrPath('auto', 'off'), 'auto'),
   bridgeModules: setting('BRIDGE_MODULES', 'TSIBLE_BRIDGE_MODULES', 'tsible.bridge_modules', list, ''),
+  bridgeResident: setting('BRIDGE_RESIDENT', 'TSIBLE_BRIDGE_RESIDENT', 'tsible.bridge_resident', boolean, 'true'),
   interpreterPython: setting('INTERPRETER_PYTHON', 'PYTHON_INTERPRETER', 'interpreter_python', text, 'auto_silent'),
   galaxyServer: setting('GALAXY_SERVER', 'GALAXY_SERVER', 'galaxy.server', text),
   galaxyServerList: setting('GALAXY_SERVER_LIST', 'GALAXY_SERVER_LIST', 'galaxy.server_list', list, ''),

@@ -1,6 +1,6 @@
 import type { Duplex } from 'node:stream';
 import { quoteShellWord } from '../values/index.js';
-import type { Command, CommandResult, RunOptions, ShellScript } from './command.js';
+import type { Command, CommandResult, ResidentCall, RunOptions, ShellScript } from './command.js';
 import { type Files, filesOn } from './files/index.js';
 import homeOfScript from './home-of.sh';
 import type { Host, Identity } from './host.js';
@@ -23,6 +23,10 @@ export abstract class BaseHost implements Host {
   abstract disconnect(): Promise<void>;
   abstract withLock<T>(name: string, work: () => Promise<T>): Promise<T>;
   abstract dial(address: string, port: number): Promise<Duplex>;
+
+  async callResident(_call: ResidentCall): Promise<CommandResult | undefined> {
+    return undefined;
+  }
 
   async runOrFail(argv: readonly string[], options: RunOptions = {}): Promise<CommandResult> {
     const result = await this.run(argv, options);

@@ -36,6 +36,24 @@ export interface Command extends RunOptions {
   readonly argv: readonly string[];
 }
 
+/**
+ * A request to a program that stays on the host between tasks. The program replies as a shell does: it signals `begun`
+ * with the marker before it acts, and ends both streams with the marker and `end`.
+ */
+export interface ResidentCall {
+  /** Calls with the same key, user and environment go to the same process. */
+  readonly key: string;
+  /** Whether the program notices for itself when a change on the host concerns it. If not, it ends with the shells. */
+  readonly outlivesChanges: boolean;
+  /** The program must signal `send` with the marker, and is then given `source` and its first request. */
+  argv(marker: string): readonly string[];
+  readonly source: string;
+  /** The text of the request's arguments, which is searched for the names of users whose idle logins must end. */
+  readonly words: readonly string[];
+  /** `sent` belongs to one process, so that the caller can record what that process already has. */
+  encode(marker: string, sent: Set<string>): string;
+}
+
 export interface CommandResult {
   /** The exit code; minus the signal that ended the program (128 plus it, without `ownPipes`); or see `notStarted`. */
   readonly rc: number;

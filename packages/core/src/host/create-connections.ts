@@ -21,7 +21,10 @@ export function createConnections(options: ConnectionsOptions): Connections {
       const login = logins.find(connection);
       if (login !== undefined && !reached.has(login)) for (const other of logins.toMachineOf(login)) reached.add(other);
     }
-    for (const { pool } of reached) pool.discardShells();
+    for (const { pool, unfitResidents } of reached) {
+      pool.discardShells();
+      unfitResidents.clear();
+    }
   }
 
   async function reset(connection: ConnectionSettings): Promise<void> {

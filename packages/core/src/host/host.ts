@@ -1,5 +1,5 @@
 import type { Duplex } from 'node:stream';
-import type { Command, CommandResult, RunOptions, ScriptRunner } from './command.js';
+import type { Command, CommandResult, ResidentCall, RunOptions, ScriptRunner } from './command.js';
 import type { Files } from './files/index.js';
 
 /** The user that commands run as. It is read when the shell starts, so asking costs no round trip. */
@@ -20,6 +20,8 @@ export interface Host extends ScriptRunner {
   runOrFail(argv: readonly string[], options?: RunOptions): Promise<CommandResult>;
   /** Runs each command in order, whatever the ones before it returned, in one round trip. */
   runAll(commands: readonly Command[]): Promise<CommandResult[]>;
+  /** Resolves to undefined, with nothing run, if the program cannot be kept on this host. */
+  callResident(call: ResidentCall): Promise<CommandResult | undefined>;
   identity(): Promise<Identity>;
   /** Expands `~`, `~user` and set variables from the target's environment. */
   expandPath(path: string): Promise<string>;

@@ -13,6 +13,8 @@ export interface Login {
   user: string | undefined;
   /** The `machineId` of each of its shells. It has several if the host was renamed. */
   readonly machineIds: Set<string>;
+  /** The keys of the resident programs that failed to start since the host last changed. */
+  readonly unfitResidents: Set<string>;
 }
 
 /** The open connections of a run. Several may lead to one machine, under other users, names or addresses. */
@@ -47,7 +49,7 @@ export class Logins {
         onShellStart: (shell, become) => this.#noteShell(login, settings, shell, become),
         openExtraPool: openPool,
       });
-    const login: Login = { key, pool: openPool(), user: undefined, machineIds: new Set() };
+    const login: Login = { key, pool: openPool(), user: undefined, machineIds: new Set(), unfitResidents: new Set() };
     this.#byKey.set(key, login);
     return login;
   }

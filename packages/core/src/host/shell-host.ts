@@ -1,7 +1,7 @@
 import type { Duplex } from 'node:stream';
 import { abortable } from '../transport/index.js';
 import { BaseHost } from './base-host.js';
-import type { Command, CommandResult, RunOptions, ShellScript } from './command.js';
+import type { Command, CommandResult, ResidentCall, RunOptions, ShellScript } from './command.js';
 import type { Target, TaskAccess, Watcher } from './connections.js';
 import type { Identity } from './host.js';
 import { endIdleProcesses } from './idle-processes.js';
@@ -10,6 +10,7 @@ import { sendAfterCleanup } from './leftovers.js';
 import { keyOf, type Login, type Logins } from './logins.js';
 import { withFormatFailure } from './shell/foreign-program.js';
 import type { Job } from './shell/request.js';
+import { callResident, isResident } from './shell/resident.js';
 import type { Shell } from './shell/shell.js';
 import { withProgress } from './with-progress.js';
 
@@ -51,6 +52,27 @@ export class ShellHost extends BaseHost {
     return results;
   }
 
+  override async callResident(call: ResidentCall): Promise<CommandResult | undefined> {
+    const { environment, signal, onQueue, onRoundTrip } = this.access;
+    // A current shell shows what a new process would inherit. A program that has inherited anything else is not used.
+    const inheritance = await this.#withShell((shell) => shell.inheritance);
+    const key = JSON.stringify([call.key, environment, inheritance]);
+    const login = this.#login();
+    const request = { become: this.target.become, resident: { ...call, key }, signal, onQueue };
+    while (!login.unfitResidents.has(key)) {
+      const result = await login.pool.use(request, async (shell) => {
+        const isNew = !isResident(shell);
+        await Promise.all(endIdleProcesses(this.logins, { login, shell, jobs: [{ words: call.words }] }));
+        signal.throwIfAborted();
+        const reply = await callResident(shell, call, environment, onRoundTrip);
+        if (reply === undefined && isNew) login.unfitResidents.add(key);
+        return reply;
+      });
+      if (result !== undefined) return result;
+    }
+    return undefined;
+  }
+
   async identity(): Promise<Identity> {
     const identity = this.#identity ?? (await this.#withShell((shell) => shell.identity));
     return { ...identity, env: { ...identity.env, ...this.access.environment } };
@@ -85,11 +107,8 @@ export class ShellHost extends BaseHost {
   #exchange(jobs: readonly HostJob[]): Promise<CommandResult[]> {
     return this.#withShell(async (shell, login) => {
       const { watcher, onRoundTrip, signal } = this.access;
-      const exits = jobs.every(({ onlyReads }) => onlyReads)
-        ? []
-        : endIdleProcesses(this.logins, { login, shell, jobs });
-      if (exits.length > 0) {
-        await Promise.all(exits);
+      if (!jobs.every(({ onlyReads }) => onlyReads)) {
+        await Promise.all(endIdleProcesses(this.logins, { login, shell, jobs }));
         // After an abort the shell is back in the pool, and may be another task's.
         signal.throwIfAborted();
       }

@@ -7,6 +7,8 @@ export interface Greeting {
   /** Equal for the shells of one machine or container, however they are reached. Only Linux has one. */
   readonly machineId: string | undefined;
   readonly identity: Identity;
+  /** Equal for two shells whose processes would inherit the same user, groups, limits, directory and environment. */
+  readonly inheritance: string;
 }
 
 /**
@@ -27,14 +29,17 @@ export function greetingCommand(marker: string): string {
     'LC_ALL=C id',
     'pwd',
     `printf '\\0'`,
+    'ulimit -a',
+    'ulimit -H -a',
+    `printf '\\0'`,
     `env -0 2>/dev/null || env | tr '\\n' '\\0'`,
     say('ready'),
     `${say('ready')} >&2`,
   ].join('; ');
 }
 
-export function parseGreeting(text: string): Greeting {
-  const [head = '', ...variables] = text.split('\0');
+export function parseGreeting(text: string, marker: string): Greeting {
+  const [head = '', limits, ...variables] = text.split('\0');
   const match = /^(\d+)(?: (.+))?\n([0-7]+)\nuid=(\d+)(?:\((.*?)\))? gid=(\d+).*\n([\s\S]*?)\n?$/.exec(head);
   if (match === null) {
     throw new TsibleError('shell-start', `The shell did not say who it runs as: ${head.trim()}`, {
@@ -47,6 +52,8 @@ export function parseGreeting(text: string): Greeting {
   return {
     pid: Number(pid),
     machineId,
+    // sudo puts its command, and so the marker, in the environment.
+    inheritance: [head.replace(/^.*/, ''), limits, ...variables.filter((entry) => !entry.includes(marker))].join('\0'),
     identity: { uid: Number(uid), gid: Number(gid), user, umask: Number.parseInt(umask, 8), cwd, env },
   };
 }

@@ -47,7 +47,7 @@ export async function handshake(channel: ShellChannel, launcher: Launcher, timeo
   try {
     await ready;
     if (launcher.release !== undefined) channel.write(launcher.release);
-    return parseGreeting(Buffer.concat(greeting).toString());
+    return parseGreeting(Buffer.concat(greeting).toString(), marker);
   } finally {
     clearTimeout(deadline);
     channel.listener = undefined;

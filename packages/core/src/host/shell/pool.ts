@@ -2,6 +2,7 @@ import type { Duplex } from 'node:stream';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { reasonOf, TsibleError } from '../../errors/index.js';
 import { abortable, ChannelRefusedError } from '../../transport/index.js';
+import type { ResidentCall } from '../command.js';
 import type { Become } from '../connections.js';
 import killTreeScript from './kill-tree.sh';
 import { NamedLocks } from './locks.js';
@@ -10,10 +11,13 @@ import type { ShellStarter } from './starter.js';
 
 /** A short wait for a busy shell is quicker than another login. */
 const WAIT_BEFORE_EXTRA_LOGIN_MS = 1000;
+/** Each distinct `environment` has a resident program of its own, and a loop may have many. */
+const MOST_IDLE_RESIDENTS = 2;
 
 interface Slot {
   readonly key: string;
   readonly become: Become | undefined;
+  readonly resident: ShellRequest['resident'];
   readonly starting: Promise<Shell>;
   shell?: Shell;
   busy: boolean;
@@ -30,6 +34,8 @@ export interface PoolOptions {
 
 export interface ShellRequest {
   readonly become: Become | undefined;
+  /** Asks for a shell that a resident program replaces, or has replaced. It is lent only for the same key. */
+  readonly resident?: Pick<ResidentCall, 'key' | 'outlivesChanges'> | undefined;
   readonly signal: AbortSignal;
   /** Called when the request starts to wait for a free or a new shell, and again when it has one. */
   readonly onQueue?: ((isQueued: boolean) => void) | undefined;
@@ -108,6 +114,7 @@ export class ShellPool {
   /** No existing shell takes another request. A busy one finishes its current request first. */
   discardShells(): void {
     for (const slot of this.#slots) {
+      if (slot.resident?.outlivesChanges) continue;
       slot.stale = true;
       if (!slot.busy) this.#end(slot);
     }
@@ -116,7 +123,11 @@ export class ShellPool {
 
   /** Ends the idle shells that match. Returns the exits to wait for, including those of shells that were already ending. */
   endIdleShells(matches: (shell: Shell | undefined, become: Become | undefined) => boolean): Promise<void>[] {
-    for (const slot of this.#slots) if (!slot.busy && matches(slot.shell, slot.become)) this.#end(slot);
+    for (const slot of this.#slots) {
+      // Such a program may keep files open on any mount.
+      const holdsFiles = slot.resident?.outlivesChanges === false;
+      if (!slot.busy && (holdsFiles || matches(slot.shell, slot.become))) this.#end(slot);
+    }
     return [...this.#exits, ...(this.#extra instanceof ShellPool ? this.#extra.endIdleShells(matches) : [])];
   }
 
@@ -132,10 +143,10 @@ export class ShellPool {
   }
 
   async #acquire(request: ShellRequest): Promise<{ pool: ShellPool; slot: Slot; shell: Shell }> {
-    const { become, signal } = request;
+    const { signal } = request;
     for (;;) {
       signal.throwIfAborted();
-      const slot = this.#claim(become);
+      const slot = this.#claim(request);
       if (slot !== undefined) {
         const shell = await this.#shellOf(slot, signal);
         if (shell !== undefined) return { pool: this, slot, shell };
@@ -153,11 +164,15 @@ export class ShellPool {
     }
   }
 
-  #claim(become: Become | undefined): Slot | undefined {
-    const key = keyOf(become);
+  #claim({ become, resident }: ShellRequest): Slot | undefined {
+    const key = keyOf(become, resident);
     for (const slot of this.#slots) if (!slot.busy && slot.shell?.channel.open === false) this.#slots.delete(slot);
     const idle = [...this.#slots].findLast((slot) => !slot.busy && slot.key === key);
-    const slot = idle ?? (this.#slots.size < this.#limit ? this.#add(become) : undefined);
+    if (idle === undefined && resident !== undefined) {
+      const others = [...this.#slots].filter((slot) => !slot.busy && slot.resident !== undefined);
+      for (const slot of others.slice(0, -MOST_IDLE_RESIDENTS)) this.#end(slot);
+    }
+    const slot = idle ?? (this.#slots.size < this.#limit ? this.#add(become, resident) : undefined);
     if (slot !== undefined) slot.busy = true;
     return slot;
   }
@@ -189,8 +204,9 @@ export class ShellPool {
     }
   }
 
-  #add(become: Become | undefined): Slot {
-    const slot: Slot = { key: keyOf(become), become, starting: this.starter.start(become), busy: false, stale: false };
+  #add(become: Become | undefined, resident?: Slot['resident']): Slot {
+    const starting = this.starter.start(become);
+    const slot: Slot = { key: keyOf(become, resident), become, resident, starting, busy: false, stale: false };
     slot.starting.then(
       (shell) => {
         slot.shell = shell;
@@ -273,7 +289,7 @@ function isFinal(error: unknown): boolean {
   return error instanceof TsibleError && ['host-key-declined', 'become-password-wrong'].includes(error.code);
 }
 
-function keyOf(become: Become | undefined): string {
-  if (become === undefined) return '';
-  return JSON.stringify([become.method, become.user, become.password, become.executable, become.flags]);
+function keyOf(become: Become | undefined, resident?: Slot['resident']): string {
+  const user = become && [become.method, become.user, become.password, become.executable, become.flags];
+  return `${user === undefined ? '' : JSON.stringify(user)}${resident?.key ?? ''}`;
 }

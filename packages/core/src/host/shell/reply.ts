@@ -18,6 +18,7 @@ interface ReplyListener {
   readonly output: OutputListener | undefined;
   readonly limit: Limit;
   sendPayload(): void;
+  begun?(): void;
   /** The reply exceeds the limit. The rest is dropped, and `done` is never called. */
   overflow(): void;
   done(reply: Reply): void;
@@ -74,6 +75,7 @@ export class ReplyReader {
     const reply = this.#replies[this.#ended[stream]];
     if (reply === undefined || this.#isOverLimit) return;
     if (kind === 'send') this.listener.sendPayload();
+    if (kind === 'begun') this.listener.begun?.();
     if (kind === 'refused') reply.refusal = { notStarted: first === 'cwd' ? 'cwd' : 'program', rc: Number(second) };
     if (kind === 'exit') {
       const code = Number(first);

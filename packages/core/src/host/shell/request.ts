@@ -55,6 +55,11 @@ export class RequestWriter {
   }
 }
 
+/** The line that replaces a shell with a program. */
+export function execText({ words, env }: Pick<Job, 'words' | 'env'>): string {
+  return `${setupText({ words, env })}exec ${words.map(quote).join(' ')}\n`;
+}
+
 /** A job with input runs in a pipeline, where it cannot switch the shell's relays. */
 export function usesRelays({ ownPipes = false, stdin }: Job): boolean {
   return ownPipes && !stdin?.length;

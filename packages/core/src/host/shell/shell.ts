@@ -22,17 +22,19 @@ export class Shell {
   readonly pid: number;
   readonly machineId: string | undefined;
   readonly identity: Identity;
+  readonly inheritance: string;
   readonly #requests = new RequestWriter();
   #prelude = preludeScript.text;
   #probe: NodeJS.Timeout | undefined;
 
   constructor(
     readonly channel: ShellChannel,
-    { pid, machineId, identity }: Greeting,
+    { pid, machineId, identity, inheritance }: Greeting,
   ) {
     this.pid = pid;
     this.machineId = machineId;
     this.identity = identity;
+    this.inheritance = inheritance;
   }
 
   /** Whether a request is under way, or was left unfinished. */
