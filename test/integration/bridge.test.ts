@@ -184,6 +184,36 @@ test('a module that Ansible lacks too is reported with its collection, before th
   expect([stdout, status]).toEqual(['', 4]);
 });
 
+test("names are resolved from the collections' files, and Python is asked only where they do not tell", () => {
+  const collection = 'collections/ansible_collections/acme/tools';
+  const routing = `plugin_routing:
+  filter:
+    who:
+      redirect: acme.other.who
+  modules:
+    old:
+      redirect: acme.tools.who
+    gone:
+      tombstone:
+        warning_text: Use who.
+`;
+  const { run, read } = bridged({
+    [`${collection}/plugins/modules/who.py`]: WHO,
+    [`${collection}/plugins/modules/gone.py`]: WHO,
+    [`${collection}/meta/runtime.yml`]: routing,
+    'library/own.py': WHO,
+    'play.yml': play('- acme.tools.who:\n- acme.tools.old:\n- own:\n- expect:'),
+    'gone.yml': play('- acme.tools.gone:'),
+  });
+
+  const known = run('strace -f -o started -e trace=execve tsible-playbook play.yml --syntax-check');
+  const gone = run('tsible-playbook gone.yml --syntax-check');
+
+  expect(known.status, known.output).toBe(0);
+  expect(read('started')).not.toContain('main.py');
+  expect([gone.status, gone.stderr]).toEqual([4, expect.stringContaining('Use who.')]);
+});
+
 test('an ansible-core outside the range is refused', () => {
   const { run } = bridged({
     'old/ansible/__init__.py': '',

@@ -10,7 +10,7 @@ export const TSIBLE = fileURLToPath(new URL('../../../node_modules/.bin/tsible',
 const SANDBOX = [fileURLToPath(new URL('../../lab/hosts', import.meta.url)), 'sandbox'];
 
 /** Runs a case in a fresh folder. `tool` is the path of `tsible` or `ansible`, beside its sibling commands. */
-export async function executeCase(testCase, tool = TSIBLE) {
+export async function executeCase(testCase, tool = TSIBLE, settings = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'conformance-')));
   const [work, home] = [`${root}/work`, `${root}/home`];
   try {
@@ -19,7 +19,9 @@ export async function executeCase(testCase, tool = TSIBLE) {
     writeFiles(testCase.files, work);
     // Any other case proves tsible's own code, also where Ansible is installed.
     const bridge = { TSIBLE_BRIDGE: testCase.needsAnsible ? ANSIBLE_BIN : 'off' };
-    const variables = Object.entries({ ...environment(tool, home), ...bridge }).map((pair) => pair.join('='));
+    const variables = Object.entries({ ...environment(tool, home), ...bridge, ...settings }).map((pair) =>
+      pair.join('='),
+    );
     const argv = ['env', '-i', ...variables, 'sh', '-c', `umask 022; cd "$0" || exit 99\n${testCase.cmd}`, work];
     const { stdout, stderr, status } = await run(
       testCase.needsSandbox ? [...SANDBOX, ...argv] : argv,

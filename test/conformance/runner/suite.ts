@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { test } from 'vitest';
 import { findCases, readCase } from './case.js';
-import { executeCase } from './execute.js';
+import { executeCase, TSIBLE } from './execute.js';
 import { NEED_PROGRAMS } from './needs.js';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
@@ -14,6 +14,11 @@ export function declareCases({ integration }) {
     if ((testCase.needsSandbox || testCase.needsAnsible || NEED_PROGRAMS.includes(name)) !== integration) continue;
     test.concurrent(name, async ({ expect }) => {
       const { actual, stderr } = await executeCase(testCase);
+      expect(actual, stderr).toBe(testCase.expected);
+    });
+    if (!testCase.needsAnsible) continue;
+    test.concurrent(`${name}, with a new Python for each module`, async ({ expect }) => {
+      const { actual, stderr } = await executeCase(testCase, TSIBLE, { TSIBLE_BRIDGE_RESIDENT: 'false' });
       expect(actual, stderr).toBe(testCase.expected);
     });
   }

@@ -20,9 +20,11 @@ from .variables import Variables, variables_of
 from .wire import decode, encode
 
 
-def run(request: Request, loader: DataLoader, task: TaskDescription, target: TargetDescription) -> Wire:
+def run(
+    request: Request, loader: DataLoader, task: TaskDescription, target: TargetDescription, absent: list[str]
+) -> Wire:
     loader.set_basedir(task['searchPath'][-1])
-    variables = variables_of(request)
+    variables = variables_of(request, absent=absent)
     own = variables if task['delegate'] is None else variables_of(request, 'delegate')
     if task['delegate'] is not None:
         variables['ansible_delegated_vars'] = {task['delegate']: own}

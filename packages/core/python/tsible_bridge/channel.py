@@ -20,6 +20,10 @@ class RequestError(Exception):
         self.kind = kind
 
 
+class Forked(BaseException):
+    """Raised in a new worker, to leave the request that made it and start serving its own socket."""
+
+
 class Channel:
     def __init__(self, answer: Callable[['Request'], None]) -> None:
         os.set_blocking(DESCRIPTOR, True)
@@ -33,6 +37,10 @@ class Channel:
     def send(self, **message: object) -> None:
         self._output.write(json.dumps(message).encode() + b'\n')
         self._output.flush()
+
+    def serve(self) -> None:
+        while True:
+            self.receive()
 
     def receive(self) -> None:
         line = self._input.readline()

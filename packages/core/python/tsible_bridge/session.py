@@ -14,13 +14,15 @@ from ansible.plugins.loader import add_all_plugin_dirs, init_plugin_loader
 from ansible.utils.collection_loader import AnsibleCollectionConfig
 from ansible.utils.display import Display
 
-from . import actions, inventory, routing, templates, variables
-from .channel import Channel, Request, RequestError
+from . import actions, forks, inventory, routing, templates, variables
+from .channel import Channel, Forked, Request, RequestError
 from .protocol import Setup
 
 OPERATIONS: dict[str, Callable[..., object]] = {
     'action': actions.run,
     'defaults': routing.matching_defaults,
+    'fork': forks.fork,
+    'wait': forks.wait,
     'inventory': inventory.read,
     'module': routing.find_module,
     'plugin': templates.call,
@@ -32,9 +34,22 @@ OPERATIONS: dict[str, Callable[..., object]] = {
 def serve() -> None:
     # tsible removes the directory too, but may itself have been killed.
     atexit.register(shutil.rmtree, os.environ['ANSIBLE_LOCAL_TEMP'], ignore_errors=True)
-    channel = Channel(Session().answer)
-    while True:
-        channel.receive()
+    session = Session()
+    try:
+        Channel(session.answer).serve()
+    except Forked:
+        serve_as_worker(session)
+
+
+def serve_as_worker(session: 'Session') -> None:
+    code = 1
+    try:
+        Channel(session.answer).serve()
+    except SystemExit as request:
+        code = request.code if isinstance(request.code, int) else 0
+    finally:
+        # The exit handlers would remove the temporary directory that the other workers use.
+        os._exit(code)
 
 
 class Session:

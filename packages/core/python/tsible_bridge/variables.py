@@ -15,10 +15,10 @@ ABSENT = object()
 class Remote:
     """One mapping on tsible's side: the task's variables, `hostvars`, or a host in it."""
 
-    def __init__(self, request: Request, path: list[str]) -> None:
+    def __init__(self, request: Request, path: list[str], absent: Iterable[str] = ()) -> None:
         self._request = request
         self._path = path
-        self._known: dict[object, Any] = {}
+        self._known: dict[object, Any] = dict.fromkeys(absent, ABSENT)
 
     def get(self, name: object) -> Any:
         if name not in self._known:
@@ -151,5 +151,5 @@ def allow_in_templates() -> None:
     _jinja_bits._flatten_and_lazify_vars = with_variables
 
 
-def variables_of(request: Request, source: str = 'task') -> Variables:
-    return Variables(Remote(request, [source]))
+def variables_of(request: Request, source: str = 'task', absent: Iterable[str] = ()) -> Variables:
+    return Variables(Remote(request, [source], absent))

@@ -13,10 +13,25 @@ import type {
   TargetDescription,
   TaskDescription,
 } from './protocol.js';
+import storeScript from './store.sh';
 import { type VariableSource, variableCallbacks } from './variables.js';
 import { BridgeError } from './worker.js';
 
-const STORE = 'umask 077; cat >"$1" && [ $(wc -c <"$1") -eq "$2" ]';
+/** Ansible looks for each of these before every module. */
+const USUALLY_ABSENT = [
+  'ansible_module_compression',
+  'ansible_no_target_syslog',
+  'ansible_python_interpreter',
+  'ansible_python_module_rlimit_nofile',
+  'ansible_remote_tmp',
+  'ansible_socket',
+  'ansible_syslog_facility',
+  'ansible_system_tmpdirs',
+  'ansible_target_log_info',
+  '_ansible_ansiballz_coverage_config',
+  '_ansible_ansiballz_debugpy_config',
+  '_ansible_ansiballz_pydevd_config',
+];
 
 export interface TaskSurroundings {
   readonly host: Host;
@@ -36,13 +51,17 @@ export async function runPythonTask(
   surroundings: TaskSurroundings,
 ): Promise<Dict> {
   const { variables, signal, onMessage } = surroundings;
+  const absent = USUALLY_ABSENT.filter((name) => variables.task.context.scope.get(name) === undefined);
+  const commands: Promise<unknown>[] = [];
   const request: Request<'action'> = {
     operation: 'action',
-    arguments: { task: { ...task, args: encode(task.args) }, target: describeTarget(surroundings) },
-    callbacks: { ...variableCallbacks(variables), ...connectionCallbacks(bridge, surroundings) },
+    arguments: { task: { ...task, args: encode(task.args) }, target: describeTarget(surroundings), absent },
+    callbacks: { ...variableCallbacks(variables), ...connectionCallbacks(bridge, surroundings, commands) },
     onMessage,
   };
-  const answer = await bridge.perform(request, signal).catch((error: unknown) => {
+  const answer = await bridge.perform(request, signal).catch(async (error: unknown) => {
+    // After a timeout, the module's processes must be gone before the next task starts.
+    await Promise.allSettled(commands);
     if (!(error instanceof BridgeError)) throw error;
     throw new (error.kind === 'unreachable' ? UnreachableError : ModuleError)(error.code, error.message);
   });
@@ -72,23 +91,29 @@ function describeTarget({ target: { connection, become }, isImplicit }: TaskSurr
   };
 }
 
+/** Each command that is started on the host is added to `commands`. */
 function connectionCallbacks(
   { residentPython }: Bridge,
   { host, signal, resetConnection }: TaskSurroundings,
+  commands: Promise<unknown>[],
 ): Pick<Callbacks, ConnectionCallback> {
+  const track = <T>(command: Promise<T>): Promise<T> => {
+    commands.push(command);
+    return command;
+  };
   return {
     async run({ command, stdin }) {
       const input = stdin === '' ? undefined : Buffer.from(stdin, 'base64');
-      return outputOf(await host.run(['/bin/sh', '-c', command], { stdin: input, exactPath: true }));
+      return outputOf(await track(host.run(['/bin/sh', '-c', command], { stdin: input, exactPath: true })));
     },
     async runModule(invocation) {
-      const result = await residentPython?.run(host, invocation);
+      const result = residentPython && (await track(residentPython.run(host, invocation)));
       return result === undefined ? null : outputOf(result);
     },
     async put({ local, remote }) {
       const { size } = statSync(local);
       const stdin = { length: size, open: () => createReadStream(local) };
-      const { rc, stderr } = await host.script(STORE, [remote, String(size)], { stdin });
+      const { rc, stderr } = await host.script(storeScript, [remote, String(size)], { stdin });
       if (rc !== 0) throw new ModuleError('transfer-failed', `Could not send a file to ${remote}. ${stderr}`.trim());
     },
     fetch: ({ local, remote }) => pipeline(host.files.read(remote), createWriteStream(local), { signal }),

@@ -1,9 +1,12 @@
+import { join } from 'node:path';
 import type { Settings } from '../config/index.js';
 import type { ProgramOptions, VaultSecret } from '../files/index.js';
+import { ForkServer } from './fork-server.js';
 import { INSTALL_ADVICE, type Installation, locateAnsible } from './locate.js';
 import type { AnswerOf, Message, Operation, Request, Response, Setup } from './protocol.js';
 import { ResidentPython } from './resident-python.js';
-import { BridgeError, Worker } from './worker.js';
+import { StaticRoutes, sitePackagesOf } from './static-routes.js';
+import { BridgeError, type Worker } from './worker.js';
 
 /** How long a template blocks for an answer, before it yields to other work and is rendered again later. */
 const BLOCKING_WAIT_MS = 25;
@@ -26,7 +29,8 @@ export class Bridge {
   /** Absent if the setting `bridge_resident` is off. */
   readonly residentPython: ResidentPython | undefined;
   #installation: Installation | undefined;
-  readonly #workers: Worker[] = [];
+  #server: ForkServer | undefined;
+  #staticRoutes: StaticRoutes | null | undefined;
   #setup: Setup;
 
   constructor(private readonly options: BridgeOptions) {
@@ -54,6 +58,29 @@ export class Bridge {
       owners: [...owners, directory],
       playbookFolders: isPlaybook ? [...playbookFolders, directory] : playbookFolders,
     };
+  }
+
+  /** What the installed files say about names. Null unless they show a supported ansible-core. */
+  get staticRoutes(): StaticRoutes | null {
+    if (this.#staticRoutes !== undefined) return this.#staticRoutes;
+    // With PYTHONPATH, Python may import another Ansible than the one beside it.
+    const sitePackages = !this.options.env.PYTHONPATH && this.python && sitePackagesOf(this.python);
+    const roots = (): string[] => [
+      ...this.#setup.playbookFolders.map((folder) => join(folder, 'collections')),
+      ...this.options.settings.collectionsPath,
+    ];
+    this.#staticRoutes = sitePackages ? new StaticRoutes(sitePackages, roots) : null;
+    return this.#staticRoutes;
+  }
+
+  /** Starts Python without waiting for it, so that it imports Ansible while tsible loads the rest and logs in. */
+  startAhead(): void {
+    if (this.obstacle === undefined && this.#server === undefined) this.#forkServer().fork();
+  }
+
+  /** Asks what a name means. The fork server answers, so that the routing tables it has read are there for each worker. */
+  async resolve<O extends 'module' | 'defaults'>(request: Request<O>): Promise<AnswerOf<O>> {
+    return this.#exchange(this.#forkServer().worker, request, this.options.signal).later;
   }
 
   /** Sends a short request to the shared worker. */
@@ -92,11 +119,13 @@ export class Bridge {
   /** Ends every worker. A later request starts another. */
   async close(): Promise<void> {
     this.options.signal.removeEventListener('abort', this.#killAll);
-    await Promise.all(this.#workers.splice(0).map((worker) => worker.kill()));
+    const server = this.#server;
+    this.#server = undefined;
+    await server?.close();
   }
 
   readonly #killAll = (): void => {
-    for (const worker of this.#workers) void worker.kill();
+    void this.#server?.close();
   };
 
   #exchange<O extends Operation>(worker: Worker, request: Request<O>, signal: AbortSignal): Exchange<AnswerOf<O>> {
@@ -127,16 +156,20 @@ export class Bridge {
   }
 
   #worker(isFit: (worker: Worker) => boolean): Worker {
+    const server = this.#forkServer();
+    return server.forks.find(isFit) ?? server.fork();
+  }
+
+  #forkServer(): ForkServer {
     const installation = this.#locate();
     if ('obstacle' in installation) throw new BridgeError('unsupported', installation.obstacle);
-    const found = this.#workers.find((worker) => !worker.hasEnded && isFit(worker));
-    if (found !== undefined) return found;
     const { cwd, env, settings, signal } = this.options;
     signal.throwIfAborted();
+    if (this.#server?.worker.hasEnded === false) return this.#server;
     signal.addEventListener('abort', this.#killAll);
-    const worker = new Worker(installation.python, { cwd, env: { ...env, ...ansibleEnvironment(settings) } });
-    this.#workers.push(worker);
-    return worker;
+    const options = { cwd, env: { ...env, ...ansibleEnvironment(settings) } };
+    this.#server = new ForkServer(installation.python, options, () => this.#setup);
+    return this.#server;
   }
 
   #locate(): Installation {

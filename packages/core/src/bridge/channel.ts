@@ -10,25 +10,44 @@ export class Channel<Message> {
   readonly #scratch = Buffer.alloc(65_536);
   readonly #sleeper = new Int32Array(new SharedArrayBuffer(4));
 
+  #socket: Socket | undefined;
+  /** What was sent before the socket was connected. */
+  #unsent = '';
+  #keepsNodeRunning = false;
+
   constructor(
-    private readonly socket: Socket,
+    socket: Promise<Socket>,
     private readonly receive: (message: Message) => void,
   ) {
-    // A worker that has gone is noticed by its exit.
-    socket.on('data', (bytes: Buffer) => this.#take(bytes)).on('error', () => {});
+    void socket.then((connected) => {
+      // A worker that has gone is noticed by its exit.
+      this.#socket = connected.on('data', (bytes: Buffer) => this.#take(bytes)).on('error', () => {});
+      this.keepNodeRunning(this.#keepsNodeRunning);
+      connected.write(this.#unsent);
+    });
   }
 
   send(message: object): void {
-    this.socket.write(`${JSON.stringify(message)}\n`);
+    const line = `${JSON.stringify(message)}\n`;
+    if (this.#socket === undefined) this.#unsent += line;
+    else this.#socket.write(line);
+  }
+
+  keepNodeRunning(isKept: boolean): void {
+    this.#keepsNodeRunning = isKept;
+    if (isKept) this.#socket?.ref();
+    else this.#socket?.unref();
   }
 
   /** Receives without returning to the event loop, until `isDone` or for at most `limitMs`. */
   receiveNow(isDone: () => boolean, limitMs: number): void {
+    const socket = this.#socket;
+    if (socket === undefined) return;
     // Node has no public way to a socket's descriptor.
-    const descriptor = (this.socket as { _handle?: { fd?: number } | null })._handle?.fd;
+    const descriptor = (socket as { _handle?: { fd?: number } | null })._handle?.fd;
     const giveUpAt = performance.now() + limitMs;
     // Data that the stream has buffered, in either direction, moves only when the event loop runs.
-    if (descriptor === undefined || this.socket.readableLength + this.socket.writableLength > 0) return;
+    if (descriptor === undefined || socket.readableLength + socket.writableLength > 0) return;
     while (!isDone() && performance.now() < giveUpAt) {
       const length = this.#read(descriptor);
       if (length === 0) Atomics.wait(this.#sleeper, 0, 0, POLL_MS);

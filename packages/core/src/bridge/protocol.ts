@@ -6,12 +6,17 @@ import type { Wire } from '../values/index.js';
 export interface Operations {
   /** Runs a module or an action plugin on one host. */
   action: {
-    arguments: { task: TaskDescription; target: TargetDescription };
+    /** `absent` lists variables that the task does not have, so that Python need not ask for them. */
+    arguments: { task: TaskDescription; target: TargetDescription; absent: readonly string[] };
     answer: Wire;
     callbacks: VariableCallback | ConnectionCallback;
   };
   /** Selects the keys of `module_defaults` that apply to a module. */
   defaults: { arguments: { name: string; keys: readonly string[] }; answer: readonly string[]; callbacks: never };
+  /** Starts a worker that connects to `socket`, and answers with its process id. */
+  fork: { arguments: { socket: string; stderr: string }; answer: number; callbacks: never };
+  /** Waits for a worker to end, and answers with its exit code or signal. */
+  wait: { arguments: { pid: number }; answer: string; callbacks: never };
   inventory: { arguments: { path: string }; answer: InventoryListing<Wire>; callbacks: never };
   /** Resolves a module's name. If it is not found, `name` is the last one that routing led to. */
   module: {
@@ -145,8 +150,10 @@ export const PROTOCOL_NAMES: {
   readonly callbacks: Record<keyof Callbacks, true>;
 } = {
   operations: {
-    action: { task: true, target: true },
+    action: { task: true, target: true, absent: true },
     defaults: { name: true, keys: true },
+    fork: { socket: true, stderr: true },
+    wait: { pid: true },
     inventory: { path: true },
     module: { name: true, collections: true },
     plugin: { kind: true, name: true, subject: true, positional: true, keywords: true, searchPath: true },

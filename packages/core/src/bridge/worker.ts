@@ -1,15 +1,7 @@
-import { type ChildProcess, spawn } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
 import type { Socket } from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { reasonOf, TsibleError, UnreachableError } from '../errors/index.js';
-import type { ProgramOptions } from '../files/index.js';
 import { Channel } from './channel.js';
 import type { Callbacks, ErrorKind, Operation, Request, Response, Setup } from './protocol.js';
-import { pythonFile } from './python-files.js';
-
-const KEPT_STDERR = 2000;
 
 export class BridgeError extends TsibleError {
   constructor(
@@ -18,6 +10,15 @@ export class BridgeError extends TsibleError {
   ) {
     super(`bridge-${kind}`, message);
   }
+}
+
+/** A Python process that has been started, or soon will be. */
+export interface WorkerProcess {
+  readonly socket: Promise<Socket>;
+  /** Resolves, once the process is gone, to the error for the requests that it had not answered. */
+  readonly ended: Promise<NonNullable<Response['error']>>;
+  /** Kills it together with the programs that it has started. */
+  kill(): void;
 }
 
 interface CallbackMessage {
@@ -34,39 +35,25 @@ interface Pending {
   onResponse(response: Response): void;
 }
 
-/** One Python process. It serves further requests while one waits for a callback. */
+/** The requests to one Python process. It serves further requests while one waits for a callback. */
 export class Worker {
   /** Whether it runs a task, and so may be killed when that task's time is up. */
   isReserved = false;
   hasEnded = false;
-  readonly #child: ChildProcess;
   readonly #channel: Channel<Incoming>;
   readonly #pending = new Map<number, Pending>();
   readonly #ended: Promise<void>;
   #sentSetup: Setup | undefined;
   #count = 0;
   #received = 0;
-  #stderr = '';
 
-  constructor([python = '', ...flags]: readonly string[], { cwd, env }: ProgramOptions) {
-    const scratch = mkdtempSync(join(tmpdir(), 'tsible-bridge-'));
-    // A process group of its own, so that what its plugins started ends with it.
-    this.#child = spawn(python, [...flags, '-B', '-X', 'utf8', pythonFile('main.py')], {
-      cwd,
-      env: { ...env, ANSIBLE_LOCAL_TEMP: scratch },
-      stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
-      detached: true,
+  constructor(private readonly process: WorkerProcess) {
+    this.#channel = new Channel(process.socket, (message) => this.#receive(message));
+    this.#ended = process.ended.then((error) => {
+      this.hasEnded = true;
+      for (const { onResponse } of this.#pending.values()) onResponse({ error });
+      this.#pending.clear();
     });
-    this.#child.stderr?.setEncoding('utf8').on('data', (text: string) => {
-      this.#stderr = (this.#stderr + text).slice(-KEPT_STDERR);
-    });
-    this.#channel = new Channel(this.#child.stdio[3] as Socket, (message) => this.#receive(message));
-    this.#ended = new Promise<string>((resolve) => {
-      this.#child.on('error', (error) => resolve(reasonOf(error)));
-      this.#child.on('exit', (code, signal) =>
-        setImmediate(() => resolve(this.#lastErrorLine() || `${signal ?? `code ${code}`}`)),
-      );
-    }).then((reason) => this.#cleanUp(`The bridge's Python (${python}) ended: ${reason}`, scratch));
   }
 
   get isIdle(): boolean {
@@ -76,7 +63,7 @@ export class Worker {
   send<O extends Operation>(request: Request<O>, setup: Setup, onResponse: (response: Response<O>) => void): void {
     const id = ++this.#count;
     this.#pending.set(id, { callbacks: request.callbacks ?? {}, onResponse });
-    this.#holdProcess(true);
+    this.#channel.keepNodeRunning(true);
     const changed = setup === this.#sentSetup ? undefined : setup;
     this.#channel.send({ id, operation: request.operation, arguments: request.arguments, setup: changed });
     this.#sentSetup = setup;
@@ -89,10 +76,9 @@ export class Worker {
   }
 
   kill(): Promise<void> {
-    const { pid, exitCode, signalCode } = this.#child;
-    if (!this.hasEnded && pid !== undefined && exitCode === null && signalCode === null) process.kill(-pid, 'SIGKILL');
     this.hasEnded = true;
-    this.#holdProcess(true);
+    this.#channel.keepNodeRunning(true);
+    this.process.kill();
     return this.#ended;
   }
 
@@ -102,7 +88,8 @@ export class Worker {
     if (pending === undefined) return;
     if ('callback' in message) return void this.#serve(message, pending.callbacks);
     this.#pending.delete(message.id);
-    this.#holdProcess(!this.isIdle || this.hasEnded);
+    // An idle worker does not keep Node running. It ends by itself when its socket closes.
+    this.#channel.keepNodeRunning(!this.isIdle || this.hasEnded);
     pending.onResponse(message);
   }
 
@@ -115,23 +102,5 @@ export class Worker {
       const kind = error instanceof UnreachableError ? 'unreachable' : 'failed';
       this.#channel.send({ reply: number, error: { kind, message: reasonOf(error) } });
     }
-  }
-
-  /** An idle worker does not keep Node running. It ends by itself when its socket closes. */
-  #holdProcess(isHeld: boolean): void {
-    const handles = [this.#child, this.#child.stderr as Socket, this.#child.stdio[3] as Socket];
-    for (const handle of handles) isHeld ? handle.ref() : handle.unref();
-  }
-
-  #lastErrorLine(): string {
-    return this.#stderr.trim().split('\n').at(-1) ?? '';
-  }
-
-  #cleanUp(message: string, scratch: string): void {
-    this.hasEnded = true;
-    for (const stream of this.#child.stdio) stream?.destroy();
-    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
-    for (const { onResponse } of this.#pending.values()) onResponse({ error: { kind: 'failed', message } });
-    this.#pending.clear();
   }
 }

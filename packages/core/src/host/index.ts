@@ -1,3 +1,4 @@
+export { socketFolderPrefix } from '../transport/index.js';
 export * from './base-host.js';
 export type * from './command.js';
 export type * from './connections.js';

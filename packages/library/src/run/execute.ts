@@ -42,7 +42,7 @@ export async function execute(
   };
   try {
     const promptsForLoad = resume || options.slice ? askedOnce(options.prompts) : () => options.prompts;
-    const loaded = await open({ ...options, prompts: promptsForLoad() });
+    const loaded = await open({ ...options, prompts: promptsForLoad(), willRun: true });
     const loadAgain = (isInert = false): Promise<Loaded> =>
       open({ ...options, prompts: promptsForLoad(), onEvent: () => {}, isInert });
     const { sliceHosts } = loaded.project;

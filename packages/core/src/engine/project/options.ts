@@ -68,6 +68,8 @@ export interface ProjectOptions {
    * thrown.
    */
   readonly onRefusal?: ((error: TsibleError) => void) | undefined;
+  /** Whether tasks will be run, so that it pays to start early what they need. */
+  readonly willRun?: boolean | undefined;
   readonly checkMode?: boolean | undefined;
   readonly diffMode?: boolean | undefined;
 }

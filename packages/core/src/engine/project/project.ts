@@ -95,7 +95,9 @@ export class Project {
       warn: (message, isDeprecation) => this.warn(message, undefined, isDeprecation),
     });
     options.atEnd(() => this.bridge.close());
-    this.moduleFinder = new ModuleFinder(this.modules, this.bridge, settings);
+    this.moduleFinder = new ModuleFinder(this.modules, this.bridge, settings, () => {
+      if (options.willRun) this.bridge.startAhead();
+    });
     this.pythonPlugins = new PythonTemplatePlugins(this.plugins, this.bridge, this.templar);
     this.variables = new Variables({
       controllerPython: () => this.bridge.python,

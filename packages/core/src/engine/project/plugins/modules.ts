@@ -41,6 +41,8 @@ export class ModuleFinder {
     private readonly native: ModuleRegistry,
     private readonly bridge: Bridge,
     private readonly settings: Settings,
+    /** Called for each task that will need Python. */
+    private readonly onBridged: () => void,
   ) {
     for (const folder of withSubfolders(settings.actionPluginPath)) this.#addActions(folder);
   }
@@ -64,8 +66,9 @@ export class ModuleFinder {
       const found = await this.#route(known?.name ?? name, known === undefined ? search.names : []);
       if (!found.isFound) throw this.#unknown(written, search, installAdvice(found.name));
       const module = known ?? this.#exactly(found.name);
-      if (module === undefined) return bridged(found.name);
-      return this.#isForced(module) ? { ...module, isBridged: true } : module;
+      if (module !== undefined && !('isBridged' in module) && !this.#isForced(module)) return module;
+      this.onBridged();
+      return module === undefined ? bridged(found.name) : { ...module, isBridged: true };
     } catch (error) {
       if (!(error instanceof BridgeError)) throw error;
       const advice =
@@ -146,13 +149,15 @@ export class ModuleFinder {
     for (const [name] of pluginFiles(folder, 'python')) this.#actions.add(name);
   }
 
-  #route(name: string, collections: readonly string[]): Promise<AnswerOf<'module'>> {
-    return this.#ask('module', { name, collections });
+  async #route(name: string, collections: readonly string[]): Promise<AnswerOf<'module'>> {
+    const routes = collections.length === 0 || name.includes('.') ? this.bridge.staticRoutes : null;
+    const resolved = routes && (this.#ownModule(name) === undefined ? routes.resolve(name) : name);
+    return resolved ? { isFound: true, name: resolved } : this.#ask('module', { name, collections });
   }
 
   #ask<O extends 'module' | 'defaults'>(operation: O, given: Operations[O]['arguments']): Promise<AnswerOf<O>> {
     const key = JSON.stringify([operation, given, this.#files.size + this.#actions.size]);
-    if (!this.#answers.has(key)) this.#answers.set(key, this.bridge.ask({ operation, arguments: given }));
+    if (!this.#answers.has(key)) this.#answers.set(key, this.bridge.resolve({ operation, arguments: given }));
     return this.#answers.get(key) as Promise<AnswerOf<O>>;
   }
 
