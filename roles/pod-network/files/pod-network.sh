@@ -7,6 +7,7 @@ trap 'exit 0' TERM
 
 # Each node's MAC address follows from its subnet, so the nodes need not tell each other.
 mac_of() {
+  # shellcheck disable=SC2046,SC2183 # The address is split into its four numbers.
   printf '02:50:%02x:%02x:%02x:%02x' $(echo "${1%/*}" | tr . ' ')
 }
 

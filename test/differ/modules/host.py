@@ -5,6 +5,7 @@ host.py start FILE N     the starting state of case N in FILE; prints the state
 host.py state            prints the state, as JSON
 host.py sources FILE     on the controller: builds the source files of each case beside FILE
 """
+
 import json
 import os
 import re
@@ -15,7 +16,15 @@ HOME = '/srv/case'
 SAVED = '/var/lib/differ'
 OLD_TIME = 1500000000
 ACCOUNT_FILES = ['/etc/passwd', '/etc/group', '/etc/shadow', '/etc/gshadow', '/etc/subuid', '/etc/subgid']
-FOLDERS = [HOME, '/home', '/var/mail', '/etc/cron.d', '/var/spool/cron/crontabs', '/etc/demo', '/etc/apt/sources.list.d']
+FOLDERS = [
+    HOME,
+    '/home',
+    '/var/mail',
+    '/etc/cron.d',
+    '/var/spool/cron/crontabs',
+    '/etc/demo',
+    '/etc/apt/sources.list.d',
+]
 PACKAGES = {
     'base_1.0': '',
     'base_2.0': '',
@@ -47,26 +56,34 @@ def read(path):
 
 
 def prepare():
-    """Both login users get the case's folder as their home. dpkg and apt know only the demo packages, which makes them fast."""
+    """Both login users get the case's folder as their home. For speed, dpkg and apt know only the demo packages."""
     for package, relations in PACKAGES.items():
         name, version = package.split('_')
         root = f'{SAVED}/build/{package}'
-        write(f'{root}/DEBIAN/control', f'Package: demo-{name}\nVersion: {version}\nArchitecture: all\nMaintainer: a <a@example.test>\n{relations}Description: demo\n')
+        write(
+            f'{root}/DEBIAN/control',
+            f'Package: demo-{name}\nVersion: {version}\nArchitecture: all\n'
+            f'Maintainer: a <a@example.test>\n{relations}Description: demo\n',
+        )
         write(f'{root}/DEBIAN/conffiles', f'/etc/demo/{name}\n')
         write(f'{root}/etc/demo/{name}', f'{version}\n')
         shell(f'mkdir -p /srv/repo; dpkg-deb -Zgzip -b {root} /srv/repo/{package}.deb')
-    shell(rf'''
+    shell(rf"""
         hostname twin; echo 127.0.0.1 localhost twin > /etc/hosts
         cd /srv/repo
-        for deb in *.deb; do dpkg-deb -f $deb; printf 'Filename: ./%s\nSize: %s\nSHA256: %s\n\n' $deb $(wc -c < $deb) $(sha256sum < $deb | cut -c-64); done > Packages
-        rm -rf /etc/apt/apt.conf.d/* /etc/apt/preferences.d/* /etc/apt/sources.list.d/* /var/lib/apt/lists/* /var/lib/dpkg/triggers/File
+        for deb in *.deb; do
+          dpkg-deb -f $deb
+          printf 'Filename: ./%s\nSize: %s\nSHA256: %s\n\n' $deb $(wc -c < $deb) $(sha256sum < $deb | cut -c-64)
+        done > Packages
+        rm -rf /etc/apt/apt.conf.d/* /etc/apt/preferences.d/* /etc/apt/sources.list.d/*
+        rm -rf /var/lib/apt/lists/* /var/lib/dpkg/triggers/File
         echo 'deb [trusted=yes] file:/srv/repo ./' > /etc/apt/sources.list
         dpkg -s dpkg | grep -E '^(Package|Status|Architecture|Version|Maintainer|Description):' > {SAVED}/status
         cp {SAVED}/status /var/lib/dpkg/status
         apt-get update -qq
         userdel guarded; groupadd -g 4100 crew; useradd -u 4100 -g crew -M -d /nonexistent keeper
         sed -i -E 's,:(/root|/home/deploy):.*,:{HOME}:/bin/sh,' /etc/passwd
-        mkdir -p {' '.join(FOLDERS)}; cp -p {' '.join(ACCOUNT_FILES)} {SAVED}''')
+        mkdir -p {' '.join(FOLDERS)}; cp -p {' '.join(ACCOUNT_FILES)} {SAVED}""")
 
 
 def build_tree(root, entries, owner=None):
@@ -107,15 +124,16 @@ def build_sources(root, entries):
     write(f'{root}/one.conf', 'port = 80\n')
     write(f'{root}/page.j2', '{% for n in [1, 2] %}\nline {{ n }}\n{% endfor %}\nend\n')
     build_tree(f'{root}/tree', [*entries, {'kind': 'file', 'path': 'always', 'text': 'always\n'}])
-    shell(f'''cd {root}/tree; tar --sort=name -cf ../dot.tar .; tar --sort=name -C .. -czf ../top.tar.gz tree
-        find . -mindepth 1 | sort | zip -qyX ../flat.zip -@''')
+    shell(f"""cd {root}/tree; tar --sort=name -cf ../dot.tar .; tar --sort=name -C .. -czf ../top.tar.gz tree
+        find . -mindepth 1 | sort | zip -qyX ../flat.zip -@""")
 
 
 def start(case):
     import pwd
-    shell(f'''mkdir -p /etc/demo; find {' '.join(FOLDERS)} -mindepth 1 -delete; rm -rf /srv/sources; chmod 00755 {HOME}
+
+    shell(f"""mkdir -p /etc/demo; find {' '.join(FOLDERS)} -mindepth 1 -delete; rm -rf /srv/sources; chmod 00755 {HOME}
         cd {SAVED}; cp -p {' '.join(map(os.path.basename, ACCOUNT_FILES))} /etc
-        cp status /var/lib/dpkg; rm -f /var/lib/apt/extended_states /var/lib/dpkg/info/demo-*''')
+        cp status /var/lib/dpkg; rm -f /var/lib/apt/extended_states /var/lib/dpkg/info/demo-*""")
     account = pwd.getpwnam(case.get('user', 'root'))
     build_tree(HOME, case.get('files', []), (account.pw_uid, account.pw_gid))
     if 'sources' in case:
@@ -146,14 +164,25 @@ def describe(path, names):
 
 def state():
     names = {}
-    found = {path: describe(path, names) for folder in FOLDERS if os.path.exists(folder) for path in [folder, *walk(folder)]}
+    found = {
+        path: describe(path, names) for folder in FOLDERS if os.path.exists(folder) for path in [folder, *walk(folder)]
+    }
     for path in ACCOUNT_FILES:
         saved = read(f'{SAVED}/{os.path.basename(path)}').splitlines()
         lines = read(path).splitlines()
-        found[path] = {'added': [line for line in lines if line not in saved], 'removed': [line for line in saved if line not in lines]}
+        found[path] = {
+            'added': [line for line in lines if line not in saved],
+            'removed': [line for line in saved if line not in lines],
+        }
     marks = read('/var/lib/apt/extended_states') if os.path.exists('/var/lib/apt/extended_states') else ''
-    for name, status, version in re.findall(r'^Package: (demo-.*)\nStatus: (.*)\n(?:.+\n)*?Version: (.*)', read('/var/lib/dpkg/status'), re.M):
-        found[name] = {'status': status, 'version': version, 'automatic': bool(re.search(f'Package: {name}\n.*\nAuto-Installed: 1', marks))}
+    for name, status, version in re.findall(
+        r'^Package: (demo-.*)\nStatus: (.*)\n(?:.+\n)*?Version: (.*)', read('/var/lib/dpkg/status'), re.M
+    ):
+        found[name] = {
+            'status': status,
+            'version': version,
+            'automatic': bool(re.search(f'Package: {name}\n.*\nAuto-Installed: 1', marks)),
+        }
     return found
 
 

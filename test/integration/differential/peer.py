@@ -1,4 +1,5 @@
 """Answers lines of JSON, [name, arguments...], with what Python or Ansible makes of them."""
+
 import configparser
 import json
 import re
@@ -12,7 +13,7 @@ from ansible.parsing.vault import VaultLib, VaultSecret
 from ansible.plugins.loader import init_plugin_loader
 from ansible.template import Templar, trust_as_template
 
-warnings.simplefilter("ignore")
+warnings.simplefilter('ignore')
 init_plugin_loader()
 
 # Ansible keeps a fault in a marker, which it raises only if that is used. tsible may raise it at once.
@@ -26,9 +27,9 @@ def template(text, variables):
 
 
 def ini(text):
-    parser = configparser.RawConfigParser(inline_comment_prefixes=(";",))
+    parser = configparser.RawConfigParser(inline_comment_prefixes=(';',))
     parser.read_string(text)
-    return {f"{section}.{key}": value for section in parser.sections() for key, value in parser.items(section)}
+    return {f'{section}.{key}': value for section in parser.sections() for key, value in parser.items(section)}
 
 
 def matches(pattern, text):
@@ -36,26 +37,26 @@ def matches(pattern, text):
 
 
 def vault(sealed, password):
-    lib = VaultLib([("default", VaultSecret(password.encode()))])
+    lib = VaultLib([('default', VaultSecret(password.encode()))])
     plain = lib.decrypt(sealed)
     return [plain.hex(), lib.encrypt(plain).decode()]
 
 
 CALLS = {
-    "template": template,
-    "ini": ini,
-    "key-value": parse_kv,
-    "shell-words": shlex.split,
-    "regex": matches,
-    "json": lambda text: json.dumps(json.loads(text)),
-    "vault": vault,
+    'template': template,
+    'ini': ini,
+    'key-value': parse_kv,
+    'shell-words': shlex.split,
+    'regex': matches,
+    'json': lambda text: json.dumps(json.loads(text)),
+    'vault': vault,
 }
 
 for line in sys.stdin:
     name, *arguments = json.loads(line)
     markers.clear()
     try:
-        answer = json.dumps({"value": CALLS[name](*arguments), "hadFault": bool(markers)}, allow_nan=False)
+        answer = json.dumps({'value': CALLS[name](*arguments), 'hadFault': bool(markers)}, allow_nan=False)
     except Exception as error:
-        answer = json.dumps({"error": str(error)})
+        answer = json.dumps({'error': str(error)})
     print(answer, flush=True)
