@@ -6,10 +6,11 @@ import { fileURLToPath } from 'node:url';
 
 const root = fileURLToPath(new URL('../packages', import.meta.url));
 
-/** What each folder of core may import, besides `errors` and `values`. */
+/** The base folders of core, lowest first. Each may import those before it, and every other folder may import all. */
+const BASE = ['errors', 'text', 'values', 'ansible-syntax', 'secrets'];
+
+/** What each other folder of core may import, besides the base. */
 const CORE = {
-  errors: [],
-  values: [],
   http: [],
   template: ['http'],
   files: [],
@@ -104,7 +105,7 @@ function refusal(file, { specifier, target }) {
   if (owner === 'cli' || owner === 'library' || targetFolder === folder) return undefined;
   if (folder !== 'index.ts' && owner === 'modules')
     return targetFolder === 'shared' ? undefined : 'families of modules share only shared/';
-  const allowed = folder === 'errors' ? [] : ['errors', 'values', ...(CORE[folder] ?? [])];
+  const allowed = BASE.includes(folder) ? BASE.slice(0, BASE.indexOf(folder)) : [...BASE, ...(CORE[folder] ?? [])];
   if (!folder.endsWith('.ts') && !allowed.includes(targetFolder)) return `${folder} may not import ${targetFolder}`;
   return rest.join('/') === 'index.ts' ? undefined : 'another folder is imported through its index.ts';
 }

@@ -2,17 +2,12 @@
 import { tmpdir } from 'node:os';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
+import { parseKeyValues } from '../../packages/core/src/ansible-syntax/index.js';
 import { TsibleError } from '../../packages/core/src/errors/index.js';
 import { decryptVault, encryptVault, parseIni } from '../../packages/core/src/files/index.js';
 import { createTemplar } from '../../packages/core/src/template/index.js';
-import {
-  parseJson,
-  parseKeyValues,
-  regex,
-  splitShellWords,
-  Template,
-  toJson,
-} from '../../packages/core/src/values/index.js';
+import { splitShellWords } from '../../packages/core/src/text/index.js';
+import { parseJson, regex, Template, toJson } from '../../packages/core/src/values/index.js';
 import { openHosts } from '../support/open-hosts.js';
 import * as inputs from './differential/inputs.js';
 import { startPeer } from './differential/peer.js';

@@ -13,6 +13,7 @@ export {
   type TaskInfo,
 } from './events/index.js';
 export { encryptVault, isVault, type Keyring, type VaultSecret } from './files/index.js';
+export { createConnections } from './host/index.js';
 export { type InventoryHost, parseSlice } from './inventory/index.js';
 export { KEYWORDS, META_ACTIONS, type Playbook } from './playbook/index.js';
 export * from './report/index.js';

@@ -1,5 +1,5 @@
+import { withoutBuiltin } from '../ansible-syntax/index.js';
 import { UsageError } from '../errors/index.js';
-import { withoutBuiltin } from '../values/index.js';
 import { SETTINGS, type Settings } from './table.js';
 
 /** An error for each setting whose value could change a result, and that tsible cannot honour. */

@@ -1,5 +1,7 @@
 import { type Location, withoutSourceLine } from '../errors/index.js';
-import { Dict, decodeLossless, type Secrets, STARS, Tuple, toText, type Value } from '../values/index.js';
+import { type Secrets, STARS } from '../secrets/index.js';
+import { decodeLossless } from '../text/index.js';
+import { Dict, Tuple, toText, type Value } from '../values/index.js';
 import type { Fault, ResultEvent, RunEvent, TaskInfo } from './events.js';
 import { withoutReplacedSecrets } from './replaced-secrets.js';
 

@@ -1,5 +1,6 @@
 import { type TsibleError, withoutSourceLine } from '../errors/index.js';
-import { Dict, STARS, type Value } from '../values/index.js';
+import { STARS } from '../secrets/index.js';
+import { Dict, type Value } from '../values/index.js';
 import type { Fault } from './events.js';
 
 const CENSORED = "the output has been hidden due to the fact that 'no_log: true' was specified for this result";

@@ -1,4 +1,5 @@
-import { Dict, STARS, type Value } from '../values/index.js';
+import { STARS } from '../secrets/index.js';
+import { Dict, type Value } from '../values/index.js';
 
 /**
  * Masks the secret that a masked diff replaces. The run does not know an old password, but where a new line has a

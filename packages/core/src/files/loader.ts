@@ -1,5 +1,7 @@
 import { ParseError, Position, placed, type Source } from '../errors/index.js';
-import { Dict, decodeLossless, type Raw, type Secrets, Tuple, trust, type Value, Vaulted } from '../values/index.js';
+import type { Secrets } from '../secrets/index.js';
+import { decodeLossless } from '../text/index.js';
+import { Dict, type Raw, Tuple, trust, type Value, Vaulted } from '../values/index.js';
 import { isFile } from './search.js';
 import { readBytes, toSource } from './source.js';
 import { isVault } from './vault/cipher.js';

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { LIMITS, pastLimit, reasonOf, TsibleError } from '../errors/index.js';
-import { decodeLossless } from '../values/index.js';
+import { decodeLossless } from '../text/index.js';
 
 export interface ProgramOptions {
   readonly cwd: string;

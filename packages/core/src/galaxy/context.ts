@@ -1,7 +1,8 @@
 import type { Settings } from '../config/index.js';
 import { TsibleError } from '../errors/index.js';
 import type { Loader, ProgramOptions, Warn } from '../files/index.js';
-import { Dict, type Raw, type Secrets, writtenText } from '../values/index.js';
+import type { Secrets } from '../secrets/index.js';
+import { Dict, type Raw, writtenText } from '../values/index.js';
 
 export interface Choices {
   /** Install what is named again, even if it is there. */

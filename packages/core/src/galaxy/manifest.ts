@@ -3,16 +3,8 @@ import { createHash } from 'node:crypto';
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { isDirectory, isFile } from '../files/index.js';
-import {
-  asWritten,
-  Dict,
-  dictFromPlain,
-  globToRegExp,
-  parseJson,
-  type Raw,
-  toJson,
-  writtenText,
-} from '../values/index.js';
+import { globToRegExp } from '../text/index.js';
+import { asWritten, Dict, dictFromPlain, parseJson, type Raw, toJson, writtenText } from '../values/index.js';
 import { at, type Context, galaxyError, listAt, textAt } from './context.js';
 import { COLLECTION_NAME, type CollectionRequirement, collectionRequirement } from './requirements.js';
 import { isInside, refuseLinksOut } from './sources.js';

@@ -1,5 +1,5 @@
 import type { Duplex } from 'node:stream';
-import { quoteShellWord } from '../values/index.js';
+import { quoteShellWord } from '../text/index.js';
 import type { Command, CommandResult, ResidentCall, RunOptions, ShellScript } from './command.js';
 import { type Files, filesOn } from './files/index.js';
 import homeOfScript from './home-of.sh';

@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { TsibleError } from '../errors/index.js';
-import { encodeLossless } from '../values/index.js';
+import { encodeLossless } from '../text/index.js';
 import { endpointOf } from './url.js';
 
 export interface CredentialOptions {

@@ -1,8 +1,9 @@
 import { dirname, extname, join, resolve } from 'node:path';
+import { withoutBuiltin } from '../ansible-syntax/index.js';
 import type { Settings } from '../config/index.js';
 import { ParseError, TsibleError } from '../errors/index.js';
 import { exists, expandHome, isDirectory, isExecutable, listDirectory, positionOf, readBytes } from '../files/index.js';
-import { Dict, type Raw, regex, withoutBuiltin } from '../values/index.js';
+import { Dict, type Raw, regex } from '../values/index.js';
 import { Inventory } from './inventory.js';
 import { readConstructed } from './sources/constructed.js';
 import { readIniInventory } from './sources/ini.js';

@@ -1,5 +1,6 @@
 import { TsibleError } from '../errors/index.js';
-import { globToRegExp, isIpv6Address, parseAddress, regex } from '../values/index.js';
+import { globToRegExp, isIpv6Address, parseAddress } from '../text/index.js';
+import { regex } from '../values/index.js';
 import type { Inventory, InventoryHost } from './inventory.js';
 
 /** Told of each part of a pattern that names no host and no group. */

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
+import { withoutBuiltin } from '../ansible-syntax/index.js';
 import type { Settings } from '../config/index.js';
 import { type Loader, listDirectory, variableFiles } from '../files/index.js';
-import { type Dict, type Raw, withoutBuiltin } from '../values/index.js';
+import type { Dict, Raw } from '../values/index.js';
 
 export type VariableFolder = 'group_vars' | 'host_vars';
 

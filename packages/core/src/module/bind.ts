@@ -1,6 +1,7 @@
+import { FREE_FORM } from '../ansible-syntax/index.js';
 import { didYouMean, ValueError } from '../errors/index.js';
 import { type Host, ModuleError } from '../host/index.js';
-import { Dict, FREE_FORM, type Raw, Template, toText, type Value } from '../values/index.js';
+import { Dict, type Raw, Template, toText, type Value } from '../values/index.js';
 import type { Signature } from './define.js';
 import type { Param } from './param.js';
 

@@ -1,3 +1,4 @@
+import { parseKeyValues } from '../ansible-syntax/index.js';
 import { ValueError } from '../errors/index.js';
 import {
   Dict,
@@ -5,7 +6,6 @@ import {
   magnitude,
   parseBoolean,
   parseJson,
-  parseKeyValues,
   parseLiteral,
   Tuple,
   toText,

@@ -1,14 +1,150 @@
 // What a module may import, as `@tsible/core/module`.
-export * from '../errors/index.js';
+export { GATHERED, isVariableName, VARIABLE_NAME_HINT, withoutBuiltin } from '../ansible-syntax/index.js';
+export {
+  didYouMean,
+  ParseError,
+  Position,
+  placeOf,
+  reasonOf,
+  type Source,
+  TsibleError,
+  UnreachableError,
+  UsageError,
+  ValueError,
+  withoutSourceLine,
+} from '../errors/index.js';
 export { parseYamlData } from '../files/index.js';
-export * from '../host/index.js';
-export * from '../http/index.js';
-export * from '../values/index.js';
-export * from './bind.js';
-export type * from './controller.js';
-export * from './convert.js';
-export * from './define.js';
-export * from './param.js';
-export * from './program-module.js';
-export * from './registry.js';
-export type * from './traits.js';
+export {
+  type AccountIds,
+  type AccountQuery,
+  type Attributes,
+  type Become,
+  CHECKSUM_ALGORITHMS,
+  type Change,
+  type ChangeOutcome,
+  type ChecksumAlgorithm,
+  type Command,
+  type CommandResult,
+  claimTemporaryPath,
+  commandFailure,
+  type DetailQuery,
+  type Details,
+  type Entry,
+  type FileQuery,
+  type FileStat,
+  type FileState,
+  type Host,
+  type Identity,
+  type Install,
+  type JobExit,
+  jobTimeoutMessage,
+  type LabelParts,
+  linkDestination,
+  ModuleError,
+  type MountUsage,
+  ownerWord,
+  RejectedError,
+  type RunOptions,
+  readJob,
+  releaseTemporaryPath,
+  removeJob,
+  type ScriptOutput,
+  type SshSettings,
+  type Survey,
+  type SurveyRequest,
+  startFailure,
+  type TemporaryFolder,
+  type Undoable,
+  type Upload,
+  WITH_TEMPORARY_FOLDER,
+  withProgress,
+} from '../host/index.js';
+export {
+  authorityPlaces,
+  basicAuthorization,
+  type Cookie,
+  type CredentialOptions,
+  credentialsFor,
+  Deadline,
+  type FetchOptions,
+  type FinalResponse,
+  fetchResponse,
+  type HttpRequest,
+  type HttpResponse,
+  type HttpRoute,
+  headerOf,
+  locationOf,
+  parseHead,
+  proxyFor,
+  REDIRECT_POLICIES,
+  RequestError,
+  type ResponseHead,
+  sendRequest,
+  targetOf,
+  WrittenUrl,
+  withoutPassword,
+} from '../http/index.js';
+export { isPasswordVariable, Secrets, STARS } from '../secrets/index.js';
+export {
+  counted,
+  decodeLossless,
+  encodeLossless,
+  globToRegExp,
+  localTime,
+  parseAddress,
+  quoteShellWord,
+  someOf,
+  splitShellWords,
+} from '../text/index.js';
+export {
+  asWritten,
+  compare,
+  compareText,
+  DateValue,
+  Dict,
+  decodeEscapes,
+  dictFromPlain,
+  equals,
+  Float,
+  fromPlain,
+  isTruthy,
+  mergeValues,
+  mergeVariables,
+  OMIT,
+  type Plain,
+  type PlainObject,
+  parseBoolean,
+  parseJson,
+  type Raw,
+  type Regex,
+  regex,
+  repr,
+  splitLines,
+  Tuple,
+  toInt,
+  toJson,
+  toText,
+  toYaml,
+  trust,
+  typeName,
+  type Value,
+  Vaulted,
+} from '../values/index.js';
+export { ArgumentError, argumentFaults, bindArguments, paramName } from './bind.js';
+export type { Controller, Effect, Route } from './controller.js';
+export { convert } from './convert.js';
+export {
+  type ActionContext,
+  type ControllerLookup,
+  defineAction,
+  defineControllerLookup,
+  defineModule,
+  type Module,
+  type ModuleContext,
+  type ModuleResult,
+  type Progress,
+  type Signature,
+} from './define.js';
+export { type Param, type Params, type ParamValues, param } from './param.js';
+export { needsAnsible, programModule } from './program-module.js';
+export { ModuleRegistry } from './registry.js';

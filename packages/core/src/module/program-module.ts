@@ -2,7 +2,8 @@
 import { basename } from 'node:path';
 import { ValueError } from '../errors/index.js';
 import { type CommandResult, ModuleError, WITH_TEMPORARY_FOLDER } from '../host/index.js';
-import { Dict, parseJson, quoteShellWord, toJson, toText } from '../values/index.js';
+import { quoteShellWord } from '../text/index.js';
+import { Dict, parseJson, toJson, toText } from '../values/index.js';
 import type { Controller } from './controller.js';
 import { defineAction, type Module, type ModuleResult } from './define.js';
 

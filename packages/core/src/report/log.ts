@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { reasonOf } from '../errors/index.js';
-import { localTime } from '../values/index.js';
+import { localTime } from '../text/index.js';
 import type { Output } from './text/screen.js';
 
 /** Text in the format of Ansible's `log_path`. The file is private, since results may hold secrets. */

@@ -1,6 +1,7 @@
 import { TsibleError } from '../errors/index.js';
 import { addStat, type HostCounts } from '../events/index.js';
-import { compareText, Dict, equals, parseJson, someOf, toText, type Value } from '../values/index.js';
+import { someOf } from '../text/index.js';
+import { compareText, Dict, equals, parseJson, toText, type Value } from '../values/index.js';
 import { notASlice, readSliceMark, type SliceMark } from './slice-mark.js';
 
 interface SliceResult extends SliceMark {

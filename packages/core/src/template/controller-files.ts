@@ -3,7 +3,8 @@ import { lstatSync, readdirSync, readFileSync, type Stats, statSync } from 'node
 import { homedir } from 'node:os';
 import { isAbsolute, resolve } from 'node:path';
 import { reasonOf, TsibleError, ValueError } from '../errors/index.js';
-import { compareText, globToRegExp } from '../values/index.js';
+import { globToRegExp } from '../text/index.js';
+import { compareText } from '../values/index.js';
 import type { CallContext } from './call.js';
 import { decodeText } from './python/codecs.js';
 import type { TemplateEnvironment } from './templar.js';

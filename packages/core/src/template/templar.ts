@@ -1,5 +1,6 @@
 import type { Position } from '../errors/index.js';
-import type { Expression, Raw, Scope, Secrets, TemplateFileOptions, Value } from '../values/index.js';
+import type { Secrets } from '../secrets/index.js';
+import type { Expression, Raw, Scope, TemplateFileOptions, Value } from '../values/index.js';
 
 /** What templates need from the rest of a run. It is passed in, so that this folder imports none of it. */
 export interface TemplateEnvironment {

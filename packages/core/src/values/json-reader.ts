@@ -1,7 +1,7 @@
 import { checkLimit, ValueError } from '../errors/index.js';
+import { Scanner } from '../text/index.js';
 import { toInt } from './number.js';
 import { Float } from './scalars.js';
-import { Scanner } from './scanner.js';
 import { Dict, type Value } from './value.js';
 
 const SPACE = /[ \t\r\n]*/y;

@@ -1,6 +1,6 @@
+import { Scanner } from '../text/index.js';
 import { toInt } from './number.js';
 import { Float } from './scalars.js';
-import { Scanner } from './scanner.js';
 import { Dict, Tuple, type Value } from './value.js';
 
 const SPACE = /(?:\s|#.*)*/y;

@@ -1,9 +1,10 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { withoutBuiltin } from '../ansible-syntax/index.js';
 import type { Settings } from '../config/index.js';
 import { reasonOf, TsibleError, UsageError } from '../errors/index.js';
 import type { Warn } from '../files/index.js';
-import { Dict, parseJson, toJson, type Value, withoutBuiltin } from '../values/index.js';
+import { Dict, parseJson, toJson, type Value } from '../values/index.js';
 
 /** Facts kept between runs. */
 export interface FactCache {

@@ -1,4 +1,5 @@
-import { Dict, GATHERED, mergeValues, type Raw, type Value } from '../values/index.js';
+import { GATHERED } from '../ansible-syntax/index.js';
+import { Dict, mergeValues, type Raw, type Value } from '../values/index.js';
 import { namespaced, withoutRestricted } from './facts.js';
 
 /** What a run has learnt about one host. It outlives plays. */

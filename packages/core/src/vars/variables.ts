@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { GATHERED } from '../ansible-syntax/index.js';
 import type { Settings } from '../config/index.js';
 import { placed, TsibleError } from '../errors/index.js';
 import { firstExisting, isFile, type Loader, positionOf, type Warn } from '../files/index.js';
@@ -7,7 +8,6 @@ import type { PlayHead } from '../playbook/index.js';
 import type { Templar } from '../template/index.js';
 import {
   type Dict,
-  GATHERED,
   LazyDict,
   type Raw,
   type Scope,

@@ -1,5 +1,5 @@
-import { arg, defineAsyncLookup, type Lookup } from '@tsible/core';
-import { bindArguments, type ControllerLookup, createConnections, Dict, TsibleError } from '@tsible/core/module';
+import { arg, createConnections, defineAsyncLookup, type Lookup } from '@tsible/core';
+import { bindArguments, type ControllerLookup, Dict, TsibleError } from '@tsible/core/module';
 
 /** Runs one of the modules' lookups, with a local shell of the controller as its host. */
 export function shippedLookup(lookup: ControllerLookup): Lookup {

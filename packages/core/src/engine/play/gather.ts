@@ -1,6 +1,7 @@
+import { GATHERED } from '../../ansible-syntax/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import { implicitTask, type Task } from '../../playbook/index.js';
-import { Dict, fromPlain, GATHERED, type Raw } from '../../values/index.js';
+import { Dict, fromPlain, type Raw } from '../../values/index.js';
 import type { Batch } from './batch.js';
 
 /** The implicit `Gathering Facts` task. It runs under any `--tags`, unless the play or its import has tags. */

@@ -1,7 +1,8 @@
 import pLimit from 'p-limit';
 import type { InventoryHost } from '../../inventory/index.js';
 import { type Leaf, type LoadEnvironment, leavesOf, type Play, type Step, titleOf } from '../../playbook/index.js';
-import { globToRegExp, someOf, writtenText } from '../../values/index.js';
+import { globToRegExp, someOf } from '../../text/index.js';
+import { writtenText } from '../../values/index.js';
 import type { Project } from '../project/project.js';
 import type { Batch } from './batch.js';
 import { orderHosts, splitIntoBatches } from './batches.js';

@@ -1,8 +1,10 @@
 import { basename } from 'node:path';
+import { FREE_FORM } from '../../ansible-syntax/index.js';
 import { type Position, placed, TsibleError } from '../../errors/index.js';
 import { expandHome, firstExisting, searchCandidates } from '../../files/index.js';
 import type { Leaf } from '../../playbook/index.js';
-import { type Dict, FREE_FORM, parseBoolean, type Raw, splitShellWords, writtenText } from '../../values/index.js';
+import { splitShellWords } from '../../text/index.js';
+import { type Dict, parseBoolean, type Raw, writtenText } from '../../values/index.js';
 import { searchPathOf } from '../../vars/index.js';
 import type { Project } from '../project/project.js';
 import { argumentOf } from '../project/written-task.js';

@@ -1,6 +1,7 @@
+import { withoutBuiltin } from '../../ansible-syntax/index.js';
 import { placed, TemplateError, TsibleError } from '../../errors/index.js';
 import { legacyFilterWarning, type Survey, surveyOf } from '../../template/index.js';
-import { Dict, type Expression, type Raw, Template, withoutBuiltin } from '../../values/index.js';
+import { Dict, type Expression, type Raw, Template } from '../../values/index.js';
 import type { Project } from '../project/project.js';
 
 export type Code = Template | Expression;

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { FREE_FORM } from '../../ansible-syntax/index.js';
 import { placed, TsibleError } from '../../errors/index.js';
 import { firstExisting, isFile, searchCandidates } from '../../files/index.js';
 import {
@@ -9,7 +10,7 @@ import {
   type Play,
   type Step,
 } from '../../playbook/index.js';
-import { Dict, FREE_FORM, type Raw, repr, Template, toText, writtenText } from '../../values/index.js';
+import { Dict, type Raw, repr, Template, toText, writtenText } from '../../values/index.js';
 import { searchPathOf } from '../../vars/index.js';
 import type { Project } from '../project/project.js';
 import { argumentOf, moduleOf, writtenArguments } from '../project/written-task.js';

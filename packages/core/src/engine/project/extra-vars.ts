@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
+import { parseKeyValues } from '../../ansible-syntax/index.js';
 import { UsageError } from '../../errors/index.js';
 import { expandHome, firstExisting, isFile, type Loader, mergeDefinitions } from '../../files/index.js';
-import { Dict, parseKeyValues, type Raw } from '../../values/index.js';
+import { Dict, type Raw } from '../../values/index.js';
 import type { ProjectOptions } from './options.js';
 
 export function loadExtraVars({ extraVars = [], cwd, env, settings }: ProjectOptions, loader: Loader): Dict<Raw> {

@@ -5,8 +5,9 @@ import type { VaultSecret } from '../../files/index.js';
 import type { UnknownHostKey } from '../../host/index.js';
 import type { Slice } from '../../inventory/index.js';
 import type { Module } from '../../module/index.js';
+import type { Secrets } from '../../secrets/index.js';
 import type { Filter, Lookup } from '../../template/index.js';
-import type { Dict, Raw, Secrets } from '../../values/index.js';
+import type { Dict, Raw } from '../../values/index.js';
 
 export interface PromptOptions {
   readonly kind: 'password' | 'passphrase' | 'variable' | 'pause' | 'step';

@@ -1,5 +1,5 @@
 import { TsibleError } from '../../errors/index.js';
-import { someOf } from '../../values/index.js';
+import { someOf } from '../../text/index.js';
 import type { EndedEntry, StepName } from './entries.js';
 import type { History } from './history.js';
 import { isWithheld } from './outcomes.js';

@@ -11,7 +11,8 @@ import {
   writeJob,
 } from '../../host/index.js';
 import { convert, ModuleError } from '../../module/index.js';
-import { Dict, encodeLossless, toJson } from '../../values/index.js';
+import { encodeLossless } from '../../text/index.js';
+import { Dict, toJson } from '../../values/index.js';
 import type { Call } from './call.js';
 import { asyncDirectoryOf } from './controller.js';
 import { withDeadline } from './deadline.js';

@@ -1,6 +1,7 @@
 import type { ContainerSettings } from '../../host/index.js';
 import { convert } from '../../module/index.js';
-import { splitShellWords, toText } from '../../values/index.js';
+import { splitShellWords } from '../../text/index.js';
+import { toText } from '../../values/index.js';
 import { CONTAINER_NAMES } from './connection-variables.js';
 import type { TargetSources } from './target-sources.js';
 

@@ -1,8 +1,9 @@
+import { isVariableName, VARIABLE_NAME_HINT } from '../../ansible-syntax/index.js';
 import { TsibleError } from '../../errors/index.js';
 import { positionOf } from '../../files/index.js';
 import { convert } from '../../module/index.js';
 import type { Loop } from '../../playbook/index.js';
-import { Dict, isVariableName, OMIT, VARIABLE_NAME_HINT, type Value } from '../../values/index.js';
+import { Dict, OMIT, type Value } from '../../values/index.js';
 import { type Evaluator, readAs } from './evaluator.js';
 import type { Item } from './job.js';
 import { outcomeOf, statusOf, type TaskOutcome } from './outcome.js';

@@ -1,7 +1,9 @@
 // Ansible starts a new shell, and a new sudo, for every task. tsible keeps its shells until the host may have changed,
 // since only a change can make a new shell differ from an old one.
+
+import { FREE_FORM } from '../../ansible-syntax/index.js';
 import type { ConnectionSettings } from '../../host/index.js';
-import { FREE_FORM, toText } from '../../values/index.js';
+import { toText } from '../../values/index.js';
 import type { Call } from './call.js';
 import { statusOf, type TaskOutcome } from './outcome.js';
 

@@ -1,11 +1,13 @@
 import { userInfo } from 'node:os';
 import { resolve } from 'node:path';
+import { withoutBuiltin } from '../../ansible-syntax/index.js';
 import type { Settings } from '../../config/index.js';
 import { TsibleError } from '../../errors/index.js';
 import { expandHome } from '../../files/index.js';
 import type { Become, ConnectionSettings, Target } from '../../host/index.js';
 import { convert } from '../../module/index.js';
-import { splitShellWords, toText, withoutBuiltin } from '../../values/index.js';
+import { splitShellWords } from '../../text/index.js';
+import { toText } from '../../values/index.js';
 import { becomeNames, NAMES } from './connection-variables.js';
 import { resolveContainer } from './container-settings.js';
 import type { Item } from './job.js';

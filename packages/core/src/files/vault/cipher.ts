@@ -1,7 +1,7 @@
 import { createCipheriv, createHmac, pbkdf2, pbkdf2Sync, randomBytes, timingSafeEqual } from 'node:crypto';
 import { promisify } from 'node:util';
 import { TsibleError } from '../../errors/index.js';
-import { encodeLossless } from '../../values/index.js';
+import { encodeLossless } from '../../text/index.js';
 
 const MAGIC = '$ANSIBLE_VAULT';
 const LINE_LENGTH = 80;

@@ -1,6 +1,6 @@
 import { basename, resolve } from 'node:path';
 import { TsibleError } from '../../errors/index.js';
-import { decodeLossless } from '../../values/index.js';
+import { decodeLossless } from '../../text/index.js';
 import { outputOf, type ProgramOptions } from '../program.js';
 import { expandHome, isExecutable } from '../search.js';
 import { readBytes, toSource } from '../source.js';

@@ -1,4 +1,4 @@
-import { quoteShellWord } from '../../values/index.js';
+import { quoteShellWord } from '../../text/index.js';
 import type { Become } from '../connections.js';
 import { cannotBecome, missingPassword, TerminalNeededError, wrongPassword } from './failures.js';
 import type { Launcher } from './launcher.js';

@@ -1,4 +1,4 @@
-import { splitShellWords } from '../../values/index.js';
+import { splitShellWords } from '../../text/index.js';
 import type { Become } from '../connections.js';
 
 /** `become_exe` may hold arguments, as in `sudo su -`. */

@@ -1,4 +1,5 @@
-import { quoteShellWord, regex } from '../../values/index.js';
+import { quoteShellWord } from '../../text/index.js';
+import { regex } from '../../values/index.js';
 import type { Become } from '../connections.js';
 import { cannotBecome, TerminalNeededError, wrongPassword } from './failures.js';
 import type { Launcher } from './launcher.js';

@@ -1,4 +1,4 @@
-import { quoteShellWord } from '../../values/index.js';
+import { quoteShellWord } from '../../text/index.js';
 import { signalCommand } from '../shell/marked-stream.js';
 
 /**

@@ -1,4 +1,4 @@
-import { decodeLossless } from '../../values/index.js';
+import { decodeLossless } from '../../text/index.js';
 import { type ChecksumAlgorithm, type DetailQuery, type Details, detailScript, parseDetails } from './details.js';
 import { begin, heading, pathBatches, print, type Script, type Section, word } from './script.js';
 import { type FileStat, parseStat, setStatFormat } from './stat.js';

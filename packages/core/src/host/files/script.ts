@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { decodeLossless, ESCAPED_BYTE, encodeLossless, quoteShellWord } from '../../values/index.js';
+import { decodeLossless, ESCAPED_BYTE, encodeLossless, quoteShellWord } from '../../text/index.js';
 import type { RunOptions, ScriptRunner } from '../command.js';
 import { ModuleError } from '../module-error.js';
 

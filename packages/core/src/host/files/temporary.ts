@@ -3,7 +3,7 @@ import { hash, randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { posix } from 'node:path';
-import { decodeLossless } from '../../values/index.js';
+import { decodeLossless } from '../../text/index.js';
 import { print, type Section } from './script.js';
 
 const PREFIX = '.tsible-tmp-';

@@ -1,5 +1,5 @@
 import { LIMITS, type Limit } from '../../errors/index.js';
-import { decodeLossless } from '../../values/index.js';
+import { decodeLossless } from '../../text/index.js';
 import type { CommandResult } from '../command.js';
 import { MarkedStream } from './marked-stream.js';
 

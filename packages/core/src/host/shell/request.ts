@@ -1,5 +1,5 @@
 import { ValueError } from '../../errors/index.js';
-import { encodeLossless, quoteShellWord } from '../../values/index.js';
+import { encodeLossless, quoteShellWord } from '../../text/index.js';
 import type { Stream } from '../command.js';
 
 /** Larger input is sent raw. That takes one more round trip, but the shell need not parse it. */

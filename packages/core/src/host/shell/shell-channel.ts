@@ -1,6 +1,6 @@
 import { reasonOf, TsibleError } from '../../errors/index.js';
+import { encodeLossless } from '../../text/index.js';
 import type { Channel } from '../../transport/index.js';
-import { encodeLossless } from '../../values/index.js';
 import type { Stream } from '../command.js';
 import type { MarkedStream } from './marked-stream.js';
 

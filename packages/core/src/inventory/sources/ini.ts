@@ -1,6 +1,7 @@
 import { didYouMean, ParseError, Position, type Source, TsibleError } from '../../errors/index.js';
 import { contentLines, type Line, placeAt } from '../../files/index.js';
-import { Dict, parseLiteral, type Raw, splitShellWords } from '../../values/index.js';
+import { splitShellWords } from '../../text/index.js';
+import { Dict, parseLiteral, type Raw } from '../../values/index.js';
 import type { Group } from '../inventory.js';
 import { addHosts, type SourceContext } from './source.js';
 

@@ -1,6 +1,7 @@
 import type { Settings } from '../../config/index.js';
 import type { Loader, ProgramOptions, Warn } from '../../files/index.js';
-import { Dict, type Expression, parseAddress, type Raw, type Template, type Value } from '../../values/index.js';
+import { parseAddress } from '../../text/index.js';
+import { Dict, type Expression, type Raw, type Template, type Value } from '../../values/index.js';
 import type { Group, Inventory, InventoryHost } from '../inventory.js';
 import { expandRanges } from '../ranges.js';
 

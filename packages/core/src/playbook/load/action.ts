@@ -1,16 +1,7 @@
+import { FREE_FORM, parseKeyValues, withoutBuiltin } from '../../ansible-syntax/index.js';
 import { didYouMean, type InstallAdvice, ParseError, type Position } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
-import {
-  Dict,
-  FREE_FORM,
-  parseKeyValues,
-  type Raw,
-  Template,
-  toText,
-  trust,
-  withoutBuiltin,
-  writtenText,
-} from '../../values/index.js';
+import { Dict, type Raw, Template, toText, trust, writtenText } from '../../values/index.js';
 import { KEYWORDS, KEYWORDS_AT } from '../keywords.js';
 import type { Context } from '../model.js';
 import type { LoadEnvironment } from './environment.js';

@@ -1,17 +1,7 @@
+import { isVariableName, VARIABLE_NAME_HINT } from '../../ansible-syntax/index.js';
 import { didYouMean, ParseError, TsibleError } from '../../errors/index.js';
 import { mergeDefinitions, positionOf, positionOfKey, type Warn } from '../../files/index.js';
-import {
-  asWritten,
-  Dict,
-  Expression,
-  isVariableName,
-  type Raw,
-  Template,
-  toText,
-  typeName,
-  VARIABLE_NAME_HINT,
-  writtenText,
-} from '../../values/index.js';
+import { asWritten, Dict, Expression, type Raw, Template, toText, typeName, writtenText } from '../../values/index.js';
 import { KEYWORDS, KEYWORDS_AT, type Level } from '../keywords.js';
 import type { Condition } from '../model.js';
 

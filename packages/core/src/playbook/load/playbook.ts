@@ -1,7 +1,8 @@
 import { dirname, resolve } from 'node:path';
+import { parseKeyValues, withoutBuiltin } from '../../ansible-syntax/index.js';
 import { ParseError, Position, placed } from '../../errors/index.js';
 import { firstExisting, isFile, positionOf, positionOfKey } from '../../files/index.js';
-import { Dict, parseKeyValues, type Raw, toText, withoutBuiltin } from '../../values/index.js';
+import { Dict, type Raw, toText } from '../../values/index.js';
 import { collectionOf } from '../collections.js';
 import { KEYWORDS_AT } from '../keywords.js';
 import type { Play, Playbook, PlayHead } from '../model.js';

@@ -1,15 +1,7 @@
+import { FREE_FORM, isVariableName, VARIABLE_NAME_HINT } from '../../ansible-syntax/index.js';
 import { didYouMean, TsibleError } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
-import {
-  Dict,
-  FREE_FORM,
-  isVariableName,
-  mergeVariables,
-  type Raw,
-  toText,
-  VARIABLE_NAME_HINT,
-  writtenText,
-} from '../../values/index.js';
+import { Dict, mergeVariables, type Raw, toText, writtenText } from '../../values/index.js';
 import { KEYWORDS_AT } from '../keywords.js';
 import { type Context, type Include, META_ACTIONS, type Meta, type Statement, type Task } from '../model.js';
 import { roleArguments } from '../roles/request.js';

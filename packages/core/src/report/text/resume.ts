@@ -1,4 +1,4 @@
-import { counted, someOf } from '../../values/index.js';
+import { counted, someOf } from '../../text/index.js';
 
 /** Where a resumed run goes on. `next` has each host with its first unfinished task. */
 export function resumeText(finished: number, next: Iterable<readonly [host: string, task: string]>): string {

@@ -1,6 +1,7 @@
 import type { Location } from '../../errors/index.js';
 import type { EventListener, EventOf, ResultEvent } from '../../events/index.js';
-import { escapeRegex, someOf, splitLines, toText } from '../../values/index.js';
+import { someOf } from '../../text/index.js';
+import { escapeRegex, splitLines, toText } from '../../values/index.js';
 import { type Screen, withVisibleControls } from './screen.js';
 
 const MOST_GROUPS = 10;

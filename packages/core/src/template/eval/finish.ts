@@ -1,14 +1,6 @@
 import { TemplateError } from '../../errors/index.js';
-import {
-  Dict,
-  decodeLossless,
-  OMIT,
-  TemplateObject,
-  Tuple,
-  typeName,
-  Undefined,
-  type Value,
-} from '../../values/index.js';
+import { decodeLossless } from '../../text/index.js';
+import { Dict, OMIT, TemplateObject, Tuple, typeName, Undefined, type Value } from '../../values/index.js';
 import { Callable, NamedTuple } from '../python/objects.js';
 import { listItems } from '../python/sequences.js';
 import { isPlain, isPlainKey } from './lazy.js';

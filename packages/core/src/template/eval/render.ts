@@ -1,10 +1,10 @@
 import { type Position, TemplateError } from '../../errors/index.js';
+import { isPasswordVariable } from '../../secrets/index.js';
 import {
   ComputedNumber,
   Dict,
   gaveText,
   isNumber,
-  isPasswordVariable,
   LazyDict,
   type Raw,
   type Scope,

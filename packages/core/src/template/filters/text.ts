@@ -1,5 +1,6 @@
 import { ValueError } from '../../errors/index.js';
-import { Dict, quoteShellWord, regex, Tuple, toText, WHITESPACE } from '../../values/index.js';
+import { quoteShellWord } from '../../text/index.js';
+import { Dict, regex, Tuple, toText, WHITESPACE } from '../../values/index.js';
 import { arg, defineFilter } from '../define.js';
 import { formatPercent } from '../python/format.js';
 import { capitalize, center, replace, sliceText, split, strip, textLength } from '../python/text.js';

@@ -1,5 +1,5 @@
 import { ValueError } from '../../errors/index.js';
-import { Scanner } from '../../values/index.js';
+import { Scanner } from '../../text/index.js';
 import { readFoundFile } from '../controller-files.js';
 import { arg, defineLookup } from '../define.js';
 import { listItems } from '../python/sequences.js';

@@ -1,4 +1,5 @@
-import { parseKeyValues, type Value } from '../../values/index.js';
+import { parseKeyValues } from '../../ansible-syntax/index.js';
+import type { Value } from '../../values/index.js';
 import { type Args, type ArgValues, bind } from '../signature.js';
 
 /** Reads a term such as `port section=db file=app.ini`. Its options override those of the call. */

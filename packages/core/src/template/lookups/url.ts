@@ -11,7 +11,8 @@ import {
   RequestError,
   WrittenUrl,
 } from '../../http/index.js';
-import { Dict, decodeLossless, splitLines, toText, type Value } from '../../values/index.js';
+import { decodeLossless } from '../../text/index.js';
+import { Dict, splitLines, toText, type Value } from '../../values/index.js';
 import { arg, defineAsyncLookup, type Lookup } from '../define.js';
 import type { Arg, ArgValues } from '../signature.js';
 import type { TemplateEnvironment } from '../templar.js';

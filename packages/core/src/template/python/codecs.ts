@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { ValueError } from '../../errors/index.js';
-import { decodeLossless, encodeLossless } from '../../values/index.js';
+import { decodeLossless, encodeLossless } from '../../text/index.js';
 
 interface Codec {
   encode(text: string): Buffer;

@@ -1,4 +1,4 @@
-import { splitShellWords } from '../../values/index.js';
+import { splitShellWords } from '../../text/index.js';
 import { cannotConnect } from './errors.js';
 import type { Keywords } from './keywords.js';
 

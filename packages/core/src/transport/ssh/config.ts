@@ -1,6 +1,6 @@
 import { homedir, hostname, userInfo } from 'node:os';
 import { resolve } from 'node:path';
-import { globToRegExp } from '../../values/index.js';
+import { globToRegExp } from '../../text/index.js';
 import type { ConnectionsOptions, SshSettings } from '../settings.js';
 import { cannotConnect } from './errors.js';
 import type { Keywords } from './keywords.js';

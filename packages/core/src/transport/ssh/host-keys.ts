@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import pLimit from 'p-limit';
 import { reasonOf } from '../../errors/index.js';
-import { quoteShellWord } from '../../values/index.js';
+import { quoteShellWord } from '../../text/index.js';
 import type { ConnectionsOptions } from '../settings.js';
 import type { SshConfig } from './config.js';
 import { cannotConnect } from './errors.js';

@@ -2,7 +2,7 @@ import { createHmac, randomBytes } from 'node:crypto';
 import { appendFileSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { reasonOf } from '../../errors/index.js';
-import { globToRegExp } from '../../values/index.js';
+import { globToRegExp } from '../../text/index.js';
 import { cannotConnect } from './errors.js';
 
 export interface KnownKey {

@@ -1,7 +1,7 @@
 import type { Duplex } from 'node:stream';
 import type { Client, ClientChannel, ExecOptions } from 'ssh2';
 import type { TsibleError, UnreachableError } from '../../errors/index.js';
-import { quoteShellWord } from '../../values/index.js';
+import { quoteShellWord } from '../../text/index.js';
 import { abortable } from '../abortable.js';
 import { type Channel, ChannelRefusedError } from '../transport.js';
 import { connectionLost, dialFailed, forwardingProhibited } from './errors.js';

@@ -1,5 +1,5 @@
 import { ValueError } from '../../errors/index.js';
-import type { Scanner } from '../scanner.js';
+import type { Scanner } from '../../text/index.js';
 
 export interface RegexFlags {
   readonly ignoreCase?: boolean | undefined;

@@ -1,4 +1,4 @@
-import { Scanner } from '../scanner.js';
+import { Scanner } from '../../text/index.js';
 import { badPattern, categoryMembers, type RegexFlags, rangeMembers, readCharacter, readClass } from './characters.js';
 
 /** A Python pattern as the source of a RegExp with the `u` flag. Python's group N is named `gN` in it. */

@@ -1,5 +1,5 @@
 // The source of a RegExp, as `translate` writes it, read back as a tree.
-import { Scanner } from '../scanner.js';
+import { Scanner } from '../../text/index.js';
 
 export type Node =
   /** One character, an anchor or a lookbehind, which RegExp matches as Python does. */

@@ -1,9 +1,9 @@
 // Python plugins that Ansible would run without a task naming them, and that tsible cannot run.
 import { basename, join } from 'node:path';
+import { withoutBuiltin } from '../../../ansible-syntax/index.js';
 import type { Settings } from '../../../config/index.js';
 import { ParseError, type TsibleError } from '../../../errors/index.js';
 import { listDirectory, readBytes } from '../../../files/index.js';
-import { withoutBuiltin } from '../../../values/index.js';
 import { withSubfolders } from './folders.js';
 
 /** A plugin of the project with one of these names takes the place of Ansible's own. */

@@ -1,4 +1,4 @@
-import { quoteShellWord } from '../../../values/index.js';
+import { quoteShellWord } from '../../../text/index.js';
 import type { SshSettings } from '../../settings.js';
 import type { SshConfig } from '../config.js';
 import { sshArguments } from '../keywords.js';

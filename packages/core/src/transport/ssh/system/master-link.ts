@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Duplex } from 'node:stream';
 import type { TsibleError } from '../../../errors/index.js';
-import { quoteShellWord } from '../../../values/index.js';
+import { quoteShellWord } from '../../../text/index.js';
 import { abortable } from '../../abortable.js';
 import { type ProcessChannel, startProcess } from '../../process-channel.js';
 import type { ConnectionsOptions, SshSettings } from '../../settings.js';

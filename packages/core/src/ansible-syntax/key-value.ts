@@ -1,5 +1,5 @@
-import { decodeEscapes } from './literal.js';
-import { Scanner } from './scanner.js';
+import { Scanner } from '../text/index.js';
+import { decodeEscapes } from '../values/index.js';
 
 /** Where the loader puts text that was given without `key=`. Ansible's name for it, which playbooks also write. */
 export const FREE_FORM = '_raw_params';

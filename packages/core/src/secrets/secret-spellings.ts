@@ -1,8 +1,7 @@
 // The forms that a secret takes in output.
-import { toJson } from './json-writer.js';
-import { encodeLossless } from './lossless.js';
-import { repr } from './repr.js';
-import { quoteShellWord } from './shell-words.js';
+
+import { encodeLossless, quoteShellWord } from '../text/index.js';
+import { repr, toJson } from '../values/index.js';
 
 export type Range = readonly [from: number, to: number];
 

@@ -1,9 +1,8 @@
-import { decodeLossless } from './lossless.js';
-import type { Raw } from './raw.js';
-import { toText } from './repr.js';
+import { decodeLossless } from '../text/index.js';
+import type { Raw } from '../values/index.js';
+import { Dict, LazyDict, toText } from '../values/index.js';
 import { base64Spellings, findInBase64, quotedSpellings, type Range } from './secret-spellings.js';
 import { TextFinder } from './text-finder.js';
-import { Dict, LazyDict } from './value.js';
 
 export const STARS = '********';
 
