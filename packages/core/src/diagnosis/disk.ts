@@ -1,8 +1,5 @@
+import diskUsageScript from './disk-usage.sh';
 import { type Cause, field, linesOf } from './failure.js';
-
-/** The file system of the nearest folder that exists above `$1`; all of them if there is no `$1`. */
-const USAGE = `while [ -n "$1" ] && [ ! -e "$1" ]; do set -- "$(dirname -- "$1")"; done
-df -Pk \${1:+-- "$1"}; echo; df -Pi \${1:+-- "$1"}`;
 
 /** Read-only images and the kernel's own are always full. */
 const NEVER_WRITTEN = /^(?:\/dev\/loop|\/dev\/sr|snapfuse|squashfuse|udev|devtmpfs)/;
@@ -18,7 +15,9 @@ export const fullDisk: Cause = {
   signs: /No space left on device|enough free space|more space needed on the|No space left$/m,
   async examine({ host, args, text }) {
     const path = field(args, 'dest', 'path') ?? /(\/[^\s'’:]+)['’]?: No space left/.exec(text)?.[1];
-    const [blocks = [], inodes = []] = (await host.script(USAGE, [path ?? ''])).stdout.split('\n\n').map(usagesIn);
+    const [blocks = [], inodes = []] = (await host.script(diskUsageScript, [path ?? ''])).stdout
+      .split('\n\n')
+      .map(usagesIn);
     const exhausted = inodes.find(({ free }) => free === 0);
     if (exhausted !== undefined)
       return `The file system at ${exhausted.mount} has used all of its ${exhausted.total} inodes.`;

@@ -1,6 +1,9 @@
 import { isIP } from 'node:net';
 import type { Host } from '../host/index.js';
+import dnsmasqOptionsScript from './dnsmasq-options.sh';
 import { addressOf, type Cause, type Failure, linesOf } from './failure.js';
+import resolveNameScript from './resolve-name.sh';
+import yumRepositoriesScript from './yum-repositories.sh';
 
 const NAMED =
   /(?:Could not resolve(?: host(?:name)?| proxy)?|failure resolving|resolve host address|bad address|dial \w+: lookup|ENOTFOUND|EAI_AGAIN):? ['‘]?([\w-]+(?:\.[\w-]+)*)/i;
@@ -11,15 +14,6 @@ const REPOSITORY =
 
 const SIGNS =
   /Temporary failure in name resolution|Name or service not known|Name does not resolve|Couldn't resolve host|no such host/;
-
-/** It exits with 2 if the name is not found, and with 3 if there is nothing to ask with. */
-const RESOLVE = `if command -v getent >/dev/null; then getent hosts -- "$1" || exit 2
-elif command -v nslookup >/dev/null; then nslookup "$1" || exit 2
-else exit 3; fi`;
-
-/** The arguments of a running dnsmasq, and its files. */
-const DNSMASQ = `for name in $(grep -lx dnsmasq /proc/[0-9]*/comm); do echo running; tr '\\0' '\\n' <"\${name%comm}cmdline"; done
-cat /etc/dnsmasq.conf /etc/dnsmasq.d/*`;
 
 export const unresolvedName: Cause = {
   name: 'unresolved-name',
@@ -32,7 +26,9 @@ export const unresolvedName: Cause = {
       { argv: ['ip', '-o', 'addr'] },
     ]);
     // One short try, since a silent nameserver would be awaited for most of a minute.
-    const { rc } = await failure.host.script(RESOLVE, [name], { env: { RES_OPTIONS: 'timeout:1 attempts:1' } });
+    const { rc } = await failure.host.script(resolveNameScript, [name], {
+      env: { RES_OPTIONS: 'timeout:1 attempts:1' },
+    });
     if (rc !== 2) return undefined;
     const servers = resolver?.stdout.match(/(?<=^nameserver[ \t]+)\S+/gm)?.slice(0, 3) ?? [];
     const lead = `${name} does not resolve on this host.`;
@@ -50,7 +46,7 @@ async function suspectOf(failure: Failure): Promise<string | undefined> {
   if (repository === null)
     return NAMED.exec(failure.text)?.[1] ?? addressOf(failure, SIGNS)?.hostname.replace(/^\[|]$/g, '');
   const id = repository[1] ?? repository[2];
-  const sections = (await failure.host.script('cat /etc/yum.repos.d/*.repo')).stdout.split(/^(?=\[)/m);
+  const sections = (await failure.host.script(yumRepositoriesScript)).stdout.split(/^(?=\[)/m);
   const own = sections.find((text) =>
     id === undefined ? !/^enabled\s*=\s*0/m.test(text) : text.startsWith(`[${id}]`),
   );
@@ -58,7 +54,9 @@ async function suspectOf(failure: Failure): Promise<string | undefined> {
 }
 
 async function lacksUpstream(host: Host): Promise<boolean> {
-  const options = linesOf((await host.script(DNSMASQ)).stdout).map((line) => line.replace(/^--/, '').trim());
+  const options = linesOf((await host.script(dnsmasqOptionsScript)).stdout).map((line) =>
+    line.replace(/^--/, '').trim(),
+  );
   const has = (pattern: RegExp): boolean => options.some((option) => pattern.test(option));
   return has(/^running$/) && has(/^(?:no-resolv|-R)$/) && !has(/^(?:server=(?!\/)|servers-file|-S)/);
 }

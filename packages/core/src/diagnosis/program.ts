@@ -1,4 +1,5 @@
 import { type Cause, field } from './failure.js';
+import programHeaderScript from './program-header.sh';
 
 /** ELF's numbers for CPUs, each with what `uname -m` says on a host that runs its programs; the usual name first. */
 const CPUS: Readonly<Record<number, readonly string[]>> = {
@@ -16,14 +17,12 @@ const CPUS: Readonly<Record<number, readonly string[]>> = {
 const REFUSAL =
   /Exec format error: '(.+)'|([^\s:]+): (?:cannot execute binary file|Exec format error|line 1: (?:.ELF|syntax error: un))/;
 
-const HEAD = 'path=$(command -v -- "$1") || exit; uname -m; printf "%s\\n" "$path"; head -c 20 -- "$path"';
-
 export const foreignProgram: Cause = {
   name: 'foreign-program',
   signs: REFUSAL,
   async examine({ text, host, args }) {
     const [, quoted, bare = ''] = REFUSAL.exec(text) ?? [];
-    const { stdoutBytes } = await host.script(HEAD, [quoted ?? bare], { cwd: field(args, 'chdir') });
+    const { stdoutBytes } = await host.script(programHeaderScript, [quoted ?? bare], { cwd: field(args, 'chdir') });
     const [lines = '', cpu = '', path] = /^(.*)\n(.*)\n/.exec(stdoutBytes.toString('latin1')) ?? [];
     if (path === undefined) return undefined;
     const [name, head] = [Buffer.from(path, 'latin1').toString(), stdoutBytes.subarray(lines.length)];

@@ -18,7 +18,7 @@ export abstract class BaseHost implements Host {
 
   abstract runAll(commands: readonly Command[]): Promise<CommandResult[]>;
   abstract run(argv: readonly string[], options?: RunOptions): Promise<CommandResult>;
-  abstract script(script: ShellScript | string, args?: readonly string[], options?: RunOptions): Promise<CommandResult>;
+  abstract script(script: ShellScript, args?: readonly string[], options?: RunOptions): Promise<CommandResult>;
   abstract identity(): Promise<Identity>;
   abstract disconnect(): Promise<void>;
   abstract withLock<T>(name: string, work: () => Promise<T>): Promise<T>;

@@ -67,5 +67,5 @@ export interface CommandResult {
 /** The one call that the file operations need of a host. */
 export interface ScriptRunner {
   /** Runs a POSIX shell script in a subshell. Everything that varies goes in `args`, as `$1` and so on. */
-  script(script: ShellScript | string, args?: readonly string[], options?: RunOptions): Promise<CommandResult>;
+  script(script: ShellScript, args?: readonly string[], options?: RunOptions): Promise<CommandResult>;
 }

@@ -8,4 +8,5 @@ export type * from './host.js';
 export * from './jobs/jobs.js';
 export type { Reader } from './joint-reads.js';
 export * from './module-error.js';
+export { default as noOpScript } from './no-op.sh';
 export * from './with-progress.js';

@@ -78,13 +78,8 @@ class ReadingHost extends BaseHost {
     super();
   }
 
-  async script(
-    script: ShellScript | string,
-    args: readonly string[] = [],
-    options: RunOptions = {},
-  ): Promise<CommandResult> {
-    const text = typeof script === 'string' ? script : script.text;
-    return options.onlyReads ? this.send({ text, args, options }) : this.reader.refuse();
+  async script(script: ShellScript, args: readonly string[] = [], options: RunOptions = {}): Promise<CommandResult> {
+    return options.onlyReads ? this.send({ text: script.text, args, options }) : this.reader.refuse();
   }
 
   /** No lock is needed, because nothing is edited. */

@@ -35,6 +35,7 @@ export class ShellHost extends BaseHost {
     return this.#one({ ...options, words: argv, ownPipes: options.ownPipes ?? true });
   }
 
+  /** Only tests pass inline text. The `Host` interface takes a `.sh` file, so that shellcheck sees every script. */
   script(script: ShellScript | string, args: readonly string[] = [], options: RunOptions = {}): Promise<CommandResult> {
     return this.#one({ ...options, script: typeof script === 'string' ? script : script.text, words: args });
   }

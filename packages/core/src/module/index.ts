@@ -42,6 +42,7 @@ export {
   linkDestination,
   ModuleError,
   type MountUsage,
+  noOpScript,
   ownerWord,
   RejectedError,
   type RunOptions,
@@ -56,7 +57,6 @@ export {
   type TemporaryFolder,
   type Undoable,
   type Upload,
-  WITH_TEMPORARY_FOLDER,
   withProgress,
 } from '../host/index.js';
 export {

@@ -1,24 +1,16 @@
 // A module of the project's own that is any program: it is given a file of arguments, and prints JSON.
 import { basename } from 'node:path';
 import { ValueError } from '../errors/index.js';
-import { type CommandResult, ModuleError, WITH_TEMPORARY_FOLDER } from '../host/index.js';
+import { type CommandResult, ModuleError } from '../host/index.js';
 import { quoteShellWord } from '../text/index.js';
 import { Dict, parseJson, toJson, toText } from '../values/index.js';
 import type { Controller } from './controller.js';
 import { defineAction, type Module, type ModuleResult } from './define.js';
+import runProgramModuleScript from './run-program-module.sh';
 
 const USES_ANSIBLE =
   /^[ \t]*(?:from|import) +(?:ansible\.module_utils|ansible_collections\.\w+\.\w+\.plugins\.module_utils|\.+module_utils)|#<<INCLUDE_ANSIBLE_MODULE_COMMON>>/m;
 const INLINE_ARGUMENTS = '<<INCLUDE_ANSIBLE_MODULE_JSON_ARGS>>';
-
-// Splits standard input into $2 bytes of arguments and the program $1, which has $3, and runs it with the remaining words.
-const STORE_AND_RUN = `${WITH_TEMPORARY_FOLDER}
-program=$folder/module-$1
-cat >"$folder/all" && head -c "$2" "$folder/all" >"$folder/args" && tail -c "+$(($2 + 1))" "$folder/all" >"$program" || exit
-[ $(wc -c <"$program") -eq "$3" ] || { echo 'The module did not arrive whole.' >&2; exit 1; }
-chmod 700 "$program"
-shift 3
-"$@" "$program" "$folder/args" </dev/null`;
 
 /** Whether a module's file is Python that imports Ansible's libraries, and so runs only through the bridge. */
 export function needsAnsible(content: Buffer): boolean {
@@ -43,7 +35,7 @@ export function programModule(name: string, content: Buffer): Module {
       const interpreter = isBinary(content) ? [] : await interpreterOf(name, program, controller);
       const words = [name, String(Buffer.byteLength(file)), String(program.length), ...interpreter];
       const stdin = Buffer.concat([Buffer.from(file), program]);
-      return resultOf(await host.script(STORE_AND_RUN, words, { stdin, ownPipes: true }));
+      return resultOf(await host.script(runProgramModuleScript, words, { stdin, ownPipes: true }));
     },
   });
 }

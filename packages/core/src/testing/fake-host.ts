@@ -47,8 +47,8 @@ export class FakeHost extends BaseHost {
     return commands.map((command) => this.#answer(command));
   }
 
-  script(script: ShellScript | string, args: readonly string[] = [], options: RunOptions = {}): Promise<CommandResult> {
-    return this.run([typeof script === 'string' ? 'script' : `${script.name}.sh`, ...args], options);
+  script(script: ShellScript, args: readonly string[] = [], options: RunOptions = {}): Promise<CommandResult> {
+    return this.run([`${script.name}.sh`, ...args], options);
   }
 
   async identity(): Promise<Identity> {

@@ -1,5 +1,6 @@
 import { Dict, defineModule, ModuleError, param, splitLines, type Value } from '@tsible/core/module';
-import { LOOKUP } from './database.js';
+import getentScript from './getent.sh';
+import getentServiceScript from './getent-service.sh';
 
 const COLON_SEPARATED = ['passwd', 'shadow', 'group', 'gshadow'];
 const NOT_FOUND = 2;
@@ -23,8 +24,8 @@ export const getent = defineModule({
   async run({ params: { database, key, service, split, fail_key }, host }) {
     const query = key === undefined ? [database] : [database, key];
     const { rc, stdout, stderr } = await (service === undefined
-      ? host.script(`${LOOKUP}\nlookup "$@"`, query)
-      : host.script('exec getent -s "$@"', [service, '--', ...query]));
+      ? host.script(getentScript, query)
+      : host.script(getentServiceScript, [service, '--', ...query]));
     const facts = (entries: Dict): Dict => Dict.of([`getent_${database}`, entries]);
     const separator = split || (COLON_SEPARATED.includes(database) ? ':' : undefined);
     if (rc === 0) return { changed: false, ansible_facts: facts(parseEntries(stdout, separator)) };

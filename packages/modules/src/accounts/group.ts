@@ -1,5 +1,6 @@
 import { defineModule, type Host, ModuleError, param } from '@tsible/core/module';
-import { flags, type GroupEntry, LOOKUP, loginDefs, parseGroups, refuseLocal, runTool } from './database.js';
+import { flags, type GroupEntry, loginDefs, parseGroups, refuseLocal, runTool } from './database.js';
+import readGroupScript from './read-group.sh';
 
 export const group = defineModule({
   name: 'ansible.builtin.group',
@@ -42,6 +43,6 @@ export const group = defineModule({
 });
 
 async function readGroup(host: Host, name: string): Promise<GroupEntry | undefined> {
-  const { stdout } = await host.script(`${LOOKUP}\nlookup_name group "$1"`, [name], { onlyReads: true });
+  const { stdout } = await host.script(readGroupScript, [name], { onlyReads: true });
   return parseGroups(stdout).find((entry) => entry.name === name);
 }

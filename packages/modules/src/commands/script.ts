@@ -1,23 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import {
-  defineAction,
-  ModuleError,
-  param,
-  quoteShellWord,
-  splitShellWords,
-  startFailure,
-  WITH_TEMPORARY_FOLDER,
-} from '@tsible/core/module';
+import { defineAction, ModuleError, param, quoteShellWord, splitShellWords, startFailure } from '@tsible/core/module';
 import { readLocal } from '../shared/source.js';
 import { findGuard } from './guards.js';
 import { exitOutcome } from './outcome.js';
-
-// Stores standard input as $1 in a private folder and, if all $2 bytes came, has the shell $4 run the command line $3 with it as $0.
-const STORE_AND_RUN = `${WITH_TEMPORARY_FOLDER}
-command -p cat >"$folder/$1" && command -p chmod 700 "$folder/$1" || exit
-[ $(command -p wc -c <"$folder/$1") -eq "$2" ] || { echo 'The script did not arrive whole.' >&2; exit 1; }
-"$4" -c "$3" "$folder/$1" </dev/null`;
+import storeAndRunScript from './store-and-run.sh';
 
 export const script = defineAction({
   name: 'ansible.builtin.script',
@@ -51,7 +38,7 @@ export const script = defineAction({
       (params.decrypt ? controller.decryptFile(path) : undefined) ?? readLocal(path, () => readFileSync(path));
     const line = `${params.executable ?? interpreterOf(content, shell)} "$0"${rest}`;
     const args = [basename(path), String(content.length), line, shell];
-    const result = await host.script(STORE_AND_RUN, args, {
+    const result = await host.script(storeAndRunScript, args, {
       stdin: content,
       cwd,
       ownPipes: true,

@@ -1,11 +1,5 @@
 import { type Controller, defineAction, type Host, ModuleError, param } from '@tsible/core/module';
-
-// Builtins only. Debian can have dnf as a tool and Red Hat apt, so each counts only beside its own database.
-const DETECT = `
-if [ -s /var/lib/dpkg/status ] && command -v apt-get >/dev/null; then printf apt; exit; fi
-for manager in dnf yum zypper apk pacman; do
-  if command -v "$manager" >/dev/null; then printf %s "$manager"; exit; fi
-done`;
+import detectManagerScript from './detect-manager.sh';
 
 /** What a host may name as its package manager. Any other word would let it choose a module that acts on the controller. */
 const MANAGERS =
@@ -31,7 +25,7 @@ async function findManager(host: Host, controller: Controller): Promise<string> 
   if (typeof chosen === 'string' && chosen !== 'auto') return chosen;
   const fact = controller.fact('pkg_mgr');
   if (typeof fact === 'string' && MANAGERS.includes(fact)) return fact;
-  const { stdout } = await host.script(DETECT, [], { onlyReads: true });
+  const { stdout } = await host.script(detectManagerScript, [], { onlyReads: true });
   if (MANAGERS.includes(stdout)) return stdout;
   throw new ModuleError('package-manager-unknown', 'Could not detect a package manager.', {
     hint: "Name one with the option 'use'.",

@@ -18,7 +18,7 @@ test.each([
   [{ name: 'tar', state: 'removed' }, 'tar amd64 1 deinstall ok config-files'],
   [{ name: 'tar', state: 'absent' }, 'tar i386 1 install ok installed'],
 ])('apt %j takes one round trip when dpkg says %s', async (params, line) => {
-  const host = fakeHost({ 'script  Package: tar tar': dpkg(line) });
+  const host = fakeHost({ 'read-status.sh  Package: tar tar': dpkg(line) });
   expect(await runModule(apt, { host, params })).toMatchObject({ changed: false });
   expect(host.roundTrips).toBe(1);
 });
@@ -26,7 +26,7 @@ test.each([
 test('apt asks once for the candidates of a whole list, and judges each by its own', async () => {
   const policy = (heading, version) => `${heading}:\n  Installed: (none)\n  Candidate: ${version}\n  Version table:\n`;
   const host = fakeHost({
-    'script  Package: tar\nPackage: zip\nPackage: zip tar zip zip': dpkg(),
+    'read-status.sh  Package: tar\nPackage: zip\nPackage: zip tar zip zip': dpkg(),
     'apt-cache policy -- tar:amd64 zip zip:i386': {
       stdout: policy('tar', '2') + policy('zip', '3') + policy('zip:i386', '1'),
     },
@@ -37,14 +37,14 @@ test('apt asks once for the candidates of a whole list, and judges each by its o
 });
 
 test('lists that are still valid are not updated', async () => {
-  const host = fakeHost({ 'script yes ': dpkg() });
+  const host = fakeHost({ 'read-status.sh yes ': dpkg() });
   const result = await runModule(apt, { host, params: { update_cache: true, cache_valid_time: 60 } });
   expect(result).toEqual({ changed: false, cache_updated: false, cache_update_time: 100 });
   expect(host.roundTrips).toBe(1);
 });
 
 test('a source that cannot be reached is tried again, and then fails the task', async () => {
-  const host = fakeHost({ 'script  ': dpkg(), 'apt-get update': { stderr: 'W: Failed to fetch it\n' } });
+  const host = fakeHost({ 'read-status.sh  ': dpkg(), 'apt-get update': { stderr: 'W: Failed to fetch it\n' } });
   const params = { update_cache: true, update_cache_retries: 3, update_cache_retry_max_delay: 0 };
   const attempts = [];
   const run = runModule(apt, { host, params, report: ({ attempt }) => attempts.push(attempt) });
@@ -55,19 +55,22 @@ test('a source that cannot be reached is tried again, and then fails the task', 
 const LOCKED = { rc: 100, stderr: 'E: Could not get lock /var/lib/apt/lists/lock.\n' };
 
 test('lists that another process has locked are waited for, without using up the retries', async () => {
-  const host = fakeHost({ 'script  ': dpkg(), 'apt-get update': [LOCKED, {}] });
+  const host = fakeHost({ 'read-status.sh  ': dpkg(), 'apt-get update': [LOCKED, {}] });
   await runModule(apt, { host, params: { update_cache: true, update_cache_retries: 1 } });
   expect(host.commands.filter((command) => command === 'apt-get update')).toHaveLength(2);
 });
 
 test('a lock that outlasts lock_timeout fails the task', async () => {
-  const host = fakeHost({ 'script  ': dpkg(), 'apt-get update': [LOCKED, {}] });
+  const host = fakeHost({ 'read-status.sh  ': dpkg(), 'apt-get update': [LOCKED, {}] });
   const run = runModule(apt, { host, params: { update_cache: true, lock_timeout: 0 } });
   await expect(run).rejects.toThrow('Could not get lock');
 });
 
 test('an update within a second of the last one is a change', async () => {
-  const host = fakeHost({ 'script  ': [{ stdout: '100.1\n\0' }, { stdout: '100.6\n\0' }], 'apt-get update': {} });
+  const host = fakeHost({
+    'read-status.sh  ': [{ stdout: '100.1\n\0' }, { stdout: '100.6\n\0' }],
+    'apt-get update': {},
+  });
   const result = await runModule(apt, { host, params: { update_cache: true } });
   expect(result).toEqual({ changed: true, cache_updated: true, cache_update_time: 100 });
 });
@@ -86,7 +89,7 @@ test.each([
   ['present', '11'],
   ['absent', '00'],
 ])('dnf with state %s takes one round trip when nothing is to do', async (state, answers) => {
-  const host = fakeHost({ 'script / dnf yum tar gzip': { stdout: `dnf\n${answers}` } });
+  const host = fakeHost({ 'query-installed.sh / dnf yum tar gzip': { stdout: `dnf\n${answers}` } });
   expect(await runModule(dnf, { host, params: { name: ['tar', 'gzip'], state } })).toMatchObject({ changed: false });
   expect(host.roundTrips).toBe(1);
 });
@@ -112,7 +115,7 @@ exit 3`;
 test('with lock_timeout, dnf gives up on a lock that it would wait for without end', async () => {
   const settings = '--setopt=exit_on_lock=1 --setopt=clean_requirements_on_remove=0 --setopt=localpkg_gpgcheck=1';
   const host = fakeHost({
-    'script / dnf yum': { stdout: 'dnf\n' },
+    'query-installed.sh / dnf yum': { stdout: 'dnf\n' },
     [`dnf -y ${settings} clean expire-cache`]: { rc: 200, stderr: 'metadata already locked by 7\n' },
   });
   const run = runModule(dnf, { host, params: { update_cache: true, lock_timeout: 0 } });

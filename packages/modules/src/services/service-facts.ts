@@ -25,7 +25,9 @@ export const serviceFacts = defineModule({
   factNames: /^services$/,
   params: {},
   async run({ host }) {
-    const { rc, stdout, stderr } = await host.script(LIST, [], { env: { LC_ALL: 'C' } });
+    const { rc, stdout, stderr } = await host.script({ name: 'list-services', text: LIST }, [], {
+      env: { LC_ALL: 'C' },
+    });
     if (rc !== 0) throw new ModuleError('service-list-failed', `Could not list the services: ${stderr.trim()}`);
     const services = parseServices(stdout);
     if (Object.keys(services).length > 0) return { changed: false, ansible_facts: { services } };

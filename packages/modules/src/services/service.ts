@@ -1,10 +1,8 @@
 import { type Controller, Dict, defineAction, type Host, ModuleError, param, toText } from '@tsible/core/module';
 import { converge, STATES } from './converge.js';
+import detectInitScript from './detect-init.sh';
 import { sysvService } from './sysv.js';
 
-// Builtins only, so that it costs no process.
-const DETECT = `
-if [ -d /run/systemd/system ]; then printf systemd; elif [ -x /sbin/openrc ]; then printf openrc; else printf sysvinit; fi`;
 const SYSV_OPTIONS = ['pattern', 'runlevel', 'sleep', 'arguments'] as const;
 const UNIMPLEMENTED = ['openrc', 'upstart', 'runit', 'svc', 'openwrt_init'];
 
@@ -56,7 +54,7 @@ async function findManager(use: string, host: Host, controller: Controller): Pro
   // In a container the fact names whatever the first process is, so only a manager's name is believed.
   const isManager = typeof named === 'string' && ['systemd', 'sysvinit', ...UNIMPLEMENTED].includes(named);
   if (!isManager && use !== 'auto' && named !== 'service') throw unimplemented(use);
-  const manager = isManager ? named : (await host.script(DETECT)).stdout;
+  const manager = isManager ? named : (await host.script(detectInitScript)).stdout;
   if (manager === 'systemd' || manager === 'sysvinit') return manager;
   throw unimplemented(manager);
 }

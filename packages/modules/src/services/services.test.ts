@@ -66,7 +66,7 @@ test('a command that spans lines is one property', () => {
 });
 
 test('an init script that is running and enabled costs one round trip', async () => {
-  const host = fakeHost({ 'script web': { stdout: 'yes 0\nweb is running\n' } });
+  const host = fakeHost({ 'sysv-status.sh web': { stdout: 'yes 0\nweb is running\n' } });
   const params = { name: 'web', state: 'started', enabled: true };
 
   expect(await runModule(service, { host, params, controller: withManager('sysvinit') })).toMatchObject({
@@ -76,7 +76,7 @@ test('an init script that is running and enabled costs one round trip', async ()
 });
 
 test("the old state 'running' means started", async () => {
-  const host = fakeHost({ 'script web': { stdout: 'no 3\n' }, 'script web start': {} });
+  const host = fakeHost({ 'sysv-status.sh web': { stdout: 'no 3\n' }, 'sysv-action.sh web start': {} });
   const params = { name: 'web', state: 'running', use: 'sysvinit' };
 
   expect(await runModule(service, { host, params })).toMatchObject({ changed: true, state: 'started' });
@@ -84,7 +84,7 @@ test("the old state 'running' means started", async () => {
 
 test('a pattern decides in place of the status of an init script', async () => {
   const host = fakeHost({
-    'script web': { stdout: 'no 1\nUsage\n' },
+    'sysv-status.sh web': { stdout: 'no 1\nUsage\n' },
     'ps auxww': { stdout: 'root 7 /usr/bin/webd\n' },
   });
   const params = { name: 'web', state: 'started', pattern: 'bin/webd', use: 'sysvinit' };

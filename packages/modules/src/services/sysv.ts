@@ -1,6 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
 import { type Host, ModuleError, splitShellWords } from '@tsible/core/module';
 import type { Observed, Service, Verb } from './converge.js';
+import sysvActionScript from './sysv-action.sh';
+import sysvEnableScript from './sysv-enable.sh';
+import sysvStatusScript from './sysv-status.sh';
 
 export interface SysvOptions {
   readonly name: string;
@@ -8,27 +11,6 @@ export interface SysvOptions {
   readonly sleep?: number | undefined;
   readonly arguments?: string | undefined;
 }
-
-// `service` gives the script a clean environment, as at boot.
-const CONTROL = `
-control() {
-  name=$1; shift
-  if command -v service >/dev/null; then service "$name" "$@"; else "/etc/init.d/$name" "$@"; fi
-}`;
-
-const OBSERVE = `${CONTROL}
-[ -x "/etc/init.d/$1" ] || exit 0
-enabled=no
-for link in /etc/rc[2345].d/S[0-9][0-9]"$1"; do [ -L "$link" ] && enabled=yes; done
-output=$(control "$1" status 2>&1)
-printf '%s %s\\n%s\\n' "$enabled" "$?" "$output"`;
-
-const LINK = `
-if command -v update-rc.d >/dev/null; then update-rc.d "$1" defaults && update-rc.d "$1" "$2"
-elif ! command -v chkconfig >/dev/null; then echo 'Neither update-rc.d nor chkconfig is installed.' >&2; exit 1
-elif [ "$2" = enable ]; then chkconfig --add "$1" && chkconfig "$1" on
-else chkconfig "$1" off
-fi`;
 
 /** A script in /etc/init.d. */
 export function sysvService(host: Host, options: SysvOptions, signal: AbortSignal): Service {
@@ -41,8 +23,8 @@ export function sysvService(host: Host, options: SysvOptions, signal: AbortSigna
       return perform('start');
     }
     const { rc, stdout, stderr } = await (verb === 'enable' || verb === 'disable'
-      ? host.script(LINK, [name, verb])
-      : host.script(`${CONTROL}\ncontrol "$@"`, [name, verb, ...splitShellWords(options.arguments ?? '')], {
+      ? host.script(sysvEnableScript, [name, verb])
+      : host.script(sysvActionScript, [name, verb, ...splitShellWords(options.arguments ?? '')], {
           ownPipes: true,
         }));
     if (rc === 0) return;
@@ -55,7 +37,7 @@ export function sysvService(host: Host, options: SysvOptions, signal: AbortSigna
 }
 
 async function observe(host: Host, { name, pattern }: SysvOptions): Promise<Observed> {
-  const { stdout } = await host.script(OBSERVE, [name]);
+  const { stdout } = await host.script(sysvStatusScript, [name]);
   const [, enabled, rc, output = ''] = /^(yes|no) (\d+)\n(.*)/s.exec(stdout) ?? [];
   const isRunning = pattern
     ? (await host.runOrFail(['ps', 'auxww'])).stdout.includes(pattern)

@@ -5,6 +5,7 @@ import {
   defineAction,
   type Host,
   ModuleError,
+  noOpScript,
   param,
   TsibleError,
   UnreachableError,
@@ -57,7 +58,7 @@ export const waitForConnection = defineAction({
       pause: params.sleep,
       goal: 'ping module test',
     };
-    await keepTrying(host, signal, patience, () => host.script(':')).catch((error: unknown) => {
+    await keepTrying(host, signal, patience, () => host.script(noOpScript)).catch((error: unknown) => {
       throw withResult(error, { elapsed: secondsSince(start) });
     });
     return { changed: false, elapsed: secondsSince(start) };

@@ -5,6 +5,7 @@ import {
   type CommandResult,
   type Host,
   jobTimeoutMessage,
+  noOpScript,
   readJob,
   removeJob,
   startJob,
@@ -133,7 +134,7 @@ async function runInline(job: AsyncJob, signal: AbortSignal): Promise<TaskOutcom
 
 /** Opens a new shell to tell a dead connection from a slow job. Returns the error if the host is unreachable. */
 function probeConnection(host: Host): Promise<UnreachableError | undefined> {
-  return host.script(':', [], { onlyReads: true }).then(
+  return host.script(noOpScript, [], { onlyReads: true }).then(
     () => undefined,
     (error: unknown) => (error instanceof UnreachableError ? error : undefined),
   );

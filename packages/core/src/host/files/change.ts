@@ -15,7 +15,8 @@ import {
   type Shell,
   word,
 } from './script.js';
-import { STAGING, stageBeside, stageName, sweepCommands } from './staging.js';
+import { stageBeside, stageName, sweepCommands } from './staging.js';
+import stagingScript from './staging.sh';
 import { type FileStat, parseStat, setStatFormat } from './stat.js';
 import {
   listTemporaryCommand,
@@ -122,7 +123,9 @@ async function runBatch(
     );
   }
   const stdin = joinUploads(batch.flatMap((one) => uploadOf(one) ?? []));
-  const { rc, sections, stderr } = await script.run(shell, `${STAGING}\n${script.once(steps.join('\n'))}`, { stdin });
+  const { rc, sections, stderr } = await script.run(shell, `${stagingScript.text}${script.once(steps.join('\n'))}`, {
+    stdin,
+  });
   const answers = byName(sections);
   if (rc !== 0) throw failure(answers, batch[Number(lineOf(answers, 'failed'))], stderr);
   return sections;

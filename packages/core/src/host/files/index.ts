@@ -9,5 +9,5 @@ export type { Install, Upload } from './install.js';
 export { linkDestination } from './path-state.js';
 export type { FileKind, FileStat } from './stat.js';
 export type { MountUsage, Probe, ScriptOutput, Survey, SurveyRequest } from './survey.js';
-export { claimTemporaryPath, releaseTemporaryPath, type TemporaryFolder, WITH_TEMPORARY_FOLDER } from './temporary.js';
+export { claimTemporaryPath, releaseTemporaryPath, type TemporaryFolder } from './temporary.js';
 export type { Undoable } from './undo.js';

@@ -1,6 +1,7 @@
 import { type AccountIds, type AccountQuery, accountScript, parseAccounts } from './accounts.js';
 import { type Entry, type EntryQuery, entriesScript, parseEntries, type TreeQuery, treeScript } from './entries.js';
-import { DEFINE_SMALL_READ, type PathQuery, type PathState, parsePathState, pathScript } from './path-state.js';
+import { type PathQuery, type PathState, parsePathState, pathScript } from './path-state.js';
+import readSmallFileScript from './read-small-file.sh';
 import { begin, byName, operand, Script, type Section, type Shell } from './script.js';
 import { setStatFormat } from './stat.js';
 import { listTemporaryCommand, parseTemporaryFolders, type TemporaryFolder, USUAL_PARENTS } from './temporary.js';
@@ -65,7 +66,7 @@ export async function inspect<const Q extends readonly FileQuery[]>(
   const isCommon = queries.length + exists.length <= COMMON_PATH_COUNT;
   const { sections, stderr } = await script.read(
     shell,
-    `${setStatFormat()}\n${DEFINE_SMALL_READ}\n_seen=\n${isCommon ? body : script.once(body)}`,
+    `${setStatFormat()}\n${readSmallFileScript.text}_seen=\n${isCommon ? body : script.once(body)}`,
   );
   const printed = splitParts(sections);
   const part = (at: number): Section[] => printed.get(at) ?? [];

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import { type ChecksumAlgorithm, type DetailQuery, type Details, detailScript, parseDetails } from './details.js';
+import followLinkScript from './follow-link.sh';
+import mimeTypeScript from './mime-type.sh';
 import { type Answers, begin, heading, lineOf, print, type Script } from './script.js';
 import { type FileStat, parseStat } from './stat.js';
 
@@ -47,24 +49,9 @@ export interface PathState extends Details {
   readonly linkFault: string | undefined;
 }
 
-/** Up to this size, the shell's byte-by-byte `read` is cheaper than starting a program. */
-const BUILTIN_READ_LIMIT = 512;
-
-/** Reads `$_p`, of `$_n` bytes, into `$_t`. It fails for a file with a NUL, which a variable cannot hold. */
-export const DEFINE_SMALL_READ = `_small() {
-  [ "$_n" -gt 0 ] && [ "$_n" -le ${BUILTIN_READ_LIMIT} ] || return
-  _t=; while IFS= read -r _l; do _t="$_t$_l\n"; done <"$_p"; _t=$_t$_l
-  [ \${#_t} = "$_n" ]
-}`;
-
 const RESOLVE = `${begin('real')}; readlink -f "$_p" || readlink -m "$_p" 2>/dev/null`;
 
 const EXPLAIN_LINK = `${begin('link-fault')}; stat -L "$_p" 2>&1 >/dev/null`;
-
-const FOLLOW_LINK = `if [ -L "$_p" ] && [ -e "$_p" ]; then
-    _s=$(stat -Lc "$_f" "$_p") || exit; _seen=$_seen$_s; ${print('followed', '"$_s"')}
-  elif [ -L "$_p" ]; then ${EXPLAIN_LINK}
-  fi`;
 
 const IS_THERE = '{ [ -e "$_p" ] || [ -L "$_p" ]; }';
 
@@ -75,22 +62,16 @@ export function pathScript(query: PathQuery, script: Script): string {
   return `_p=${script.path(query.path)}
 if ${IS_THERE} && { _s=$(stat -c "$_f" "$_p") || ${UNLESS_GONE}; }; then
   _seen=$_seen$_s
-  _a=; for _l in e d r w x; do [ -$_l "$_p" ] && _a=$_a$_l; done
+  _a=; for _l in e d r w x; do test -$_l "$_p" && _a=$_a$_l; done
   printf %s "${heading('stat')}$_s${heading('access')}$_a"
   ${detailScript(query)}
   ${query.resolve === 'any' ? RESOLVE : query.follow || query.resolve ? `if [ -L "$_p" ]; then ${RESOLVE}; fi` : ''}
-  ${query.follow ? FOLLOW_LINK : ''}
-  ${query.mime ? MIME : ''}
+  ${query.follow ? followLinkScript.text : ''}
+  ${query.mime ? mimeTypeScript.text : ''}
   ${query.contentUpTo !== undefined || query.checksums?.length ? contentScript(query) : ''}
 else ${ancestorScript(query, script)}
 fi`;
 }
-
-/** `file` is slow to start, and what it says of a folder is known. */
-const MIME = `if command -v file >/dev/null; then ${begin('mime')}
-    if [ -d "$_p" ] && [ ! -L "$_p" ]; then echo 'inode/directory; charset=binary'
-    else file -bh --mime-type --mime-encoding "$_p" 2>/dev/null; fi
-  fi`;
 
 function contentScript({ follow, contentUpTo, checksums = [] }: PathQuery): string {
   const hash = checksums.map((algorithm) => `${begin(algorithm)}; ${algorithm}sum <"$_p" || exit`);

@@ -80,7 +80,7 @@ export class Script {
 
   async run(shell: Shell, text: string, options: RunOptions = {}): Promise<Output> {
     const { script, words } = this.asJob(text);
-    const { rc, stdoutBytes, stderr } = await shell.script(script, words, options);
+    const { rc, stdoutBytes, stderr } = await shell.script({ name: 'files', text: script }, words, options);
     return { rc, stderr, sections: this.sectionsOf(stdoutBytes) };
   }
 

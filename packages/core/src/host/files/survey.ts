@@ -1,3 +1,6 @@
+import mountUsageScript from './mount-usage.sh';
+import ownNamesScript from './own-names.sh';
+import runScriptsScript from './run-scripts.sh';
 import { type Answers, begin, byName, print, Script, type Section, type Shell, word } from './script.js';
 
 /** A command that runs only if the path `when` exists and the path `unless` does not. It may be a shell's builtin. */
@@ -55,37 +58,24 @@ export interface Survey {
   readonly scripts: readonly ScriptOutput[];
 }
 
-const OWN_NAMES = `${begin('names')}; read -r _h </proc/sys/kernel/hostname
-if command -v getent >/dev/null; then _a=$(getent ahosts "$_h") && getent hosts "\${_a%% *}"
-else echo "- $(hostname -f)"; fi`;
-
-// A dead server would hang `stat`, so mounts that are not on a device are measured apart, under a time limit.
-const MOUNT_USAGE = `_usage() (
-  _limit=$1; shift; set -f; _local=; _remote=; IFS='\n'
-  for _l in $(grep -e '^/' -e '^[^ ]*:/' /proc/mounts); do
-    _p=\${_l#* }; _p=\${_p%% *}
-    case $_p in *\\\\*) _p=$(printf %b "$(printf %s "$_p" | sed 's/\\\\/\\\\0/g')");; esac
-    case $_l in /dev/*) _local=$_local$_p$IFS;; *) _remote=$_remote$_p$IFS;; esac
-  done
-  [ -z "$_local" ] || stat -fc '%s %S %b %a %c %d %n' $_local
-  [ -z "$_remote" ] || timeout -s KILL "$_limit" stat -fc '%s %S %b %a %c %d %n' $_remote
-)`;
-
 /** Reads many parts of the system in one round trip and with few processes. */
 export async function survey(shell: Shell, request: SurveyRequest): Promise<Survey> {
   const { read = [], list = [], links = [], probes = {}, ownNames, mountTimeout, scripts } = request;
   const script = new Script();
   const lines = [
-    scripts ? scriptsScript(scripts, script) : '',
+    // These are the user's programs, so they run first, in the user's locale.
+    scripts
+      ? `${runScriptsScript.text}_run_scripts ${script.path(scripts.folder)}/*${script.argument(scripts.suffix)}`
+      : '',
     'export LC_ALL=C; exec 2>/dev/null',
     read.length > 0 ? `${begin('files')}; head -c 16000000 /dev/null ${read.join(' ')}` : '',
     `_l=; for _p in ${list.join(' ')}; do [ -e "$_p" ] && _l="$_l$_p\n"; done; ${print('paths', '"$_l"')}`,
     links.length > 0 ? `${begin('links')}; QUOTING_STYLE=literal ls -ldn ${links.join(' ')}` : '',
     ...Object.entries(probes).map(([name, probe]) => probeScript(name, probe)),
-    ownNames ? OWN_NAMES : '',
+    ownNames ? ownNamesScript.text : '',
     mountTimeout === undefined
       ? ''
-      : `${MOUNT_USAGE}\n${begin('usage')}; _usage ${script.argument(String(mountTimeout))}`,
+      : `${mountUsageScript.text}${begin('usage')}; _usage ${script.argument(String(mountTimeout))}`,
   ];
   const { sections } = await script.run(shell, lines.join('\n'));
   const answers = byName(sections);
@@ -113,16 +103,6 @@ function probeScript(name: string, { argv, input, when, unless, otherwise }: Pro
     ? `_o=$(${first}); if [ -n "$_o" ]; then printf '%s\\n' "$_o"; else ${otherwise.map(command).join('; ')}; fi`
     : `${first} || ${begin(`failed-${name}`)}`;
   return `if ${conditions.filter(Boolean).join(' && ')}; then ${begin(`probe-${name}`)}; ${run}; fi`;
-}
-
-/** These are the user's programs, so they run first, in the user's locale. */
-function scriptsScript({ folder, suffix }: NonNullable<SurveyRequest['scripts']>, script: Script): string {
-  return `for _p in ${script.path(folder)}/*${script.argument(suffix)}; do
-  [ -f "$_p" ] || { [ -L "$_p" ] && [ ! -e "$_p" ]; } || continue
-  ${print('script', '"$_p"')}; ${begin('stdout')}
-  { _e=$({ if [ -x "$_p" ]; then exec "$_p"; else exec cat "$_p"; fi; } 2>&1 >&3 3>&-); } 3>&1
-  ${print('rc', '$?')}; ${print('stderr', '"$_e"')}
-done`;
 }
 
 function parseFiles(text: string): Map<string, string> {

@@ -4,7 +4,9 @@ import { existsSync, readFileSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { posix } from 'node:path';
 import { decodeLossless } from '../../text/index.js';
-import { print, type Section } from './script.js';
+import findSessionScript from './find-session.sh';
+import listTemporaryScript from './list-temporary.sh';
+import type { Section } from './script.js';
 
 const PREFIX = '.tsible-tmp-';
 
@@ -33,45 +35,21 @@ export function releaseTemporaryPath(path: string): void {
   inUse.delete(posix.basename(path));
 }
 
-const READ_HOSTNAME = '_machine=; { read -r _machine </proc/sys/kernel/hostname; } 2>/dev/null';
-
 /**
- * Makes the folder `path`, which is a shell word, for a task that may use several shells. Its owners are the controller's
- * process and, on the target, the process that serves the connection: the SSH session's, or the controller's if that is
- * an ancestor. The id is 0 where there is neither, as in a container.
+ * Creates the directory `path`, a shell word, for a task that may use several shells. It records two owners: the
+ * controller's process, and the process on the target that serves the connection.
  */
 export function makeTemporaryCommand(path: string): string {
-  return `{ ${READ_HOSTNAME}; _session=$$
-  while [ "$_session" != ${process.pid} ]; do
-    { read -r _l </proc/$_session/stat; } 2>/dev/null || { _session=0; break; }
-    case $_l in *' (sshd'* | *' (dropbear)'*) break;; esac
-    _l=\${_l##*) ? }; _session=\${_l%% *}
-  done
-  mkdir -m 700 ${path} && echo "\${_machine:-?} $_session ${controllerId()} ${process.pid} ${INSTANCE}" >${path}/.owner; }`;
+  return `{ _controller_pid=${process.pid}
+${findSessionScript.text}  mkdir -m 700 ${path} && echo "\${_machine:-?} $_session ${controllerId()} ${process.pid} ${INSTANCE}" >${path}/.owner; }`;
 }
-
-/** Begins a script that needs the private `$folder` only while it runs. The script's shell is then the owner. */
-export const WITH_TEMPORARY_FOLDER = `${READ_HOSTNAME}
-for folder in "\${TMPDIR:-/tmp}" "$HOME" ''; do
-  [ -n "$folder" ] || { echo 'Neither the temporary folder nor the home folder can be written to.' >&2; exit 1; }
-  folder=$(command -p mktemp -d "$folder/${PREFIX}XXXXXXXX" 2>/dev/null) || continue
-  echo "\${_machine:-?} $$" 2>/dev/null >"$folder/.owner" && break
-  command -p rm -rf "$folder"
-done
-trap 'command -p rm -rf "$folder"' EXIT
-trap 'exit 143' HUP INT PIPE TERM`;
 
 /** The places that temporary folders are made in, as shell words. */
 export const USUAL_PARENTS = ['"${TMPDIR:-/tmp}"', '/tmp', '"$HOME"'];
 
 /** Prints a section for each of the user's temporary folders in `parents`, which are shell words. It starts no process. */
 export function listTemporaryCommand(parents: readonly string[]): string {
-  return `{ ${READ_HOSTNAME}
-  for _d in ${parents.map((parent) => `${parent}/${PREFIX}*`).join(' ')}; do
-    [ -O "$_d" ] && [ ! -L "$_d" ] && { read -r _l _session _controller <"$_d/.owner"; } 2>/dev/null || continue
-    if [ "$_l" = "$_machine" ] && [ "$_session" != 0 ] && [ ! -d "/proc/$_session" ]; then _l=ended; else _l=open; fi
-    ${print('temporary', '"$_l $_controller\n$_d"')}
-  done; :; }`;
+  return `{ ${listTemporaryScript.text}_list_temporary ${parents.map((parent) => `${parent}/${PREFIX}*`).join(' ')}; }`;
 }
 
 export function parseTemporaryFolders(sections: readonly Section[]): TemporaryFolder[] {

@@ -3,9 +3,12 @@ import { posix } from 'node:path';
 import type { Command, CommandResult } from '../command.js';
 import { ModuleError } from '../module-error.js';
 import { attributeCommands } from './attributes.js';
+import evalScript from './eval.sh';
 import { pathBatches, pathWord, type Shell } from './script.js';
 import type { FileStat } from './stat.js';
 import { makeTemporaryCommand, removeTemporaryCommand } from './temporary.js';
+import undoRestoreScript from './undo-restore.sh';
+import undoSaveScript from './undo-save.sh';
 
 export interface UndoPlan {
   /** The folder that the program changes. */
@@ -34,47 +37,18 @@ export interface Undoable {
 /** Above this many files, one flush of their file system is quicker than one for each. */
 const MOST_SINGLE_FLUSHES = 200;
 
-// A link fails across file systems, and for another user's file. Each such file is copied.
-// Another user's file goes back if the program has left its copy alone.
-// An undo removes the paths that were free, so that is checked again.
-const SAVE = `_save() {
-  ! $_overwrites && cp -al --parents "$@" "$_store/old" 2>/dev/null && return
-  for _p; do [ -e "$_store/old/$_p" ] || [ -L "$_store/old/$_p" ] || cp -a --parents "$_p" "$_store/old" || return; done
-}
-_move() {
-  for _p; do
-    mkdir -p "$_store/old/\${_p%/*}" "$_store/copies/\${_p%/*}" && mv "$_p" "$_store/old/$_p" || return
-    [ ! -r "$_store/old/$_p" ] || { cp -p "$_store/old/$_p" "$_p" && ln "$_p" "$_store/copies/$_p"; } || return
-  done
-}
-_move_back() { for _p; do [ -e "$_p" ] && [ ! "$_p" -ef "$_store/copies/$_p" ] || mv -f "$_store/old/$_p" "$_p" || return; done; }
-_free() { for _p; do [ ! -e "$_p" ] && [ ! -L "$_p" ] || { echo "$_p was made by another program just now." >&2; return 1; }; done; }`;
-
-// A file that cannot be put back may be one that the program could not replace either.
-const RESTORE = `_restore() {
-  for _p; do
-    _old=$_store/old/$_p
-    [ -e "$_old" ] || [ -L "$_old" ] || continue
-    [ ! -L "$_p" ] && [ ! -L "$_old" ] && [ "$_p" -ef "$_old" ] && continue
-    $_overwrites && [ -f "$_p" ] && [ ! -L "$_p" ] && [ ! -L "$_old" ] && cp -p "$_old" "$_p" && continue
-    if [ -L "$_p" ] || [ -d "$_p" ]; then _discard "$_p"; fi
-    mv -f "$_old" "$_p" || cmp -s "$_old" "$_p" || _whole=false
-  done
-}
-_discard() { for _d; do ${removeTemporaryCommand('"$_d"')} || [ ! -e "$_d" ] || _whole=false; done; }
-_remake() { for _p; do [ -d "$_p" ] && [ ! -L "$_p" ] || { rm -f "$_p"; mkdir "$_p"; } || _whole=false; done; }`;
+const DISCARD = `_discard() { for _d; do ${removeTemporaryCommand('"$_d"')} || [ ! -e "$_d" ] || _whole=false; done; }`;
 
 export function undoable(shell: Shell, plan: UndoPlan): Undoable {
   const root = pathWord(plan.root);
-  const start = `_store=${pathWord(plan.store)}; _overwrites=${plan.overwrites}; cd ${root} || exit\n${RESTORE}`;
+  const start = `_store=${pathWord(plan.store)}; _overwrites=${plan.overwrites}; cd ${root} || exit\n${undoRestoreScript.text}${DISCARD}`;
   const finish = async (text: string, first = ''): Promise<void> => {
-    const { rc, stderr } = await shell.script('eval "$1"', [`${first}\n${start}\n${text}`]);
+    const { rc, stderr } = await shell.script(evalScript, [`${first}\n${start}\n${text}`]);
     if (rc !== 0)
       throw new ModuleError('file-change-failed', `Could not finish changing ${plan.root}: ${stderr.trim()}`);
   };
   return {
-    run: ({ argv, ...options }) =>
-      shell.script('_text=$1; shift; eval "$_text"', [`${start}\n${runScript(plan)}`, ...argv], options),
+    run: ({ argv, ...options }) => shell.script(evalScript, [`${start}\n${runScript(plan)}`, ...argv], options),
     undo: () => finish(undoScript(plan), `[ -x ${root} ] || chmod u+x ${root}`),
     keep: (written) => finish(keepScript(written)),
   };
@@ -91,13 +65,14 @@ function runScript(plan: UndoPlan): string {
       replaced.filter((path) => !plan.foreign.has(path)),
     ),
   ];
-  return `${SAVE}
+  return `${undoSaveScript.text}
 trap 'exit 143' HUP INT PIPE TERM
 trap '_discard "$_store"' EXIT
 ${preparations.join(' &&\n')} || exit
 _undo() {
 ${undoScript(plan)}
 }
+_status=
 trap '_status=$?; trap "" HUP INT PIPE TERM; _undo; exit $_status' EXIT
 ${[...each('_move', [...plan.foreign]), '"$@"', ...each('_move_back', [...plan.foreign])].join(' &&\n')} || exit
 trap - EXIT`;

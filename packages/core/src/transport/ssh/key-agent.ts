@@ -4,15 +4,10 @@ import { join } from 'node:path';
 import { startProcess } from '../process-channel.js';
 import type { ConnectionsOptions, InlineKey } from '../settings.js';
 import { cannotConnect } from './errors.js';
+import superviseAgentScript from './supervise-agent.sh';
 import { serveAskpass } from './system/askpass.js';
 import { socketFolderPrefix } from './system/socket-folder.js';
 import { tailOf } from './tail.js';
-
-/** Runs the agent until this shell's input ends, which also happens when the controller is killed. */
-const SUPERVISOR = `exec 3<&0
-{ read -r _ <&3; rm -rf "$1"; kill 0; } &
-ssh-agent -D -a "$1/agent" </dev/null 3<&-
-kill $!`;
 
 export interface KeyAgent {
   readonly socket: string;
@@ -22,7 +17,7 @@ export interface KeyAgent {
 /** A private ssh-agent with one key, which is thus never written to a file. */
 export async function startKeyAgent(key: InlineKey, options: ConnectionsOptions): Promise<KeyAgent> {
   const folder = mkdtempSync(socketFolderPrefix());
-  const agent = await startProcess('/bin/sh', ['-c', SUPERVISOR, 'agent', folder], options);
+  const agent = await startProcess('/bin/sh', ['-c', superviseAgentScript.text, 'agent', folder], options);
   const stop = (): void => {
     agent.close();
     rmSync(folder, { recursive: true, force: true });

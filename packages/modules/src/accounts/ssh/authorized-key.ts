@@ -13,6 +13,7 @@ import { downloadKey } from '../../shared/http/small-download.js';
 import { invalidOption, requireOneLine } from '../../shared/options.js';
 import { linesOf, TextFile, textOf, wholeFile } from '../../shared/text-file.js';
 import { type AuthorizedKey, parseKey, splitOptions, withKeys, withoutKeys } from './key-lines.js';
+import readAccountScript from './read-account.sh';
 
 const keyParams = {
   user: param.str({ required: true }),
@@ -34,10 +35,6 @@ interface Account {
   readonly gid: number;
   readonly home: string;
 }
-
-const READ_ACCOUNT = `getent passwd -- "$1" 2>/dev/null || while IFS= read -r line; do
-  case $line in "$1":*) printf '%s\\n' "$line"; break ;; esac
-done </etc/passwd`;
 
 export const authorizedKey = defineModule({
   name: 'ansible.posix.authorized_key',
@@ -77,7 +74,7 @@ async function readKeys(context: Context): Promise<AuthorizedKey[]> {
 
 /** In check mode, the account may be one that an earlier task would have made. */
 async function readAccount({ host, params, checkMode }: Context): Promise<Account | undefined> {
-  const [, , uid, gid, , home] = (await host.script(READ_ACCOUNT, [params.user])).stdout.split(':');
+  const [, , uid, gid, , home] = (await host.script(readAccountScript, [params.user])).stdout.split(':');
   if (home !== undefined) return { uid: Number(uid), gid: Number(gid), home };
   if (checkMode && params.path) return undefined;
   const message = checkMode

@@ -1,6 +1,7 @@
 import { type Host, ModuleError } from '@tsible/core/module';
-import { type GroupEntry, LOOKUP, parseGroups, records } from '../database.js';
+import { type GroupEntry, parseGroups, records } from '../database.js';
 import { sshKeyFile, supplementaryGroups, type UserParams } from './params.js';
+import readUserScript from './read-user.sh';
 
 export interface Account {
   readonly uid: number;
@@ -30,34 +31,12 @@ export interface UserState {
   readonly sshKey: { readonly exists: boolean; readonly publicKey: string; readonly fingerprint: string };
 }
 
-// Prints sections that end in a null byte. It starts two processes, and more only for what the task asks about.
-const READ_USER = `${LOOKUP}
-name=$1 shadow=$2 memberships=$3 ssh_key=$4
-shift 4
-entry=$(lookup_name passwd "$name")
-printf '%s\\0' "$entry"
-[ -z "$shadow" ] || lookup_name shadow "$name"
-printf '\\0'
-lookup group "$@"
-[ -z "$memberships" ] || lookup group
-home=\${entry%:*}
-home=\${home##*:}
-printf '\\0'
-[ ! -e "$home" ] || printf yes
-printf '\\0'
-case $ssh_key in '') exit ;; /*) ;; *) ssh_key=$home/$ssh_key ;; esac
-[ -e "$ssh_key" ] || [ -e "$ssh_key.pub" ] || exit
-printf 'yes\\0'
-[ -L "$ssh_key.pub" ] || cat "$ssh_key.pub"
-printf '\\0'
-ssh-keygen -l -f "$ssh_key"`;
-
 export async function readUser(host: Host, params: UserParams): Promise<UserState> {
   const { name, group } = params;
   const groups = supplementaryGroups(params);
   const needsShadow = params.state === 'present' && concernsShadow(params);
   const wanted = [needsShadow ? 'yes' : '', groups ? 'yes' : '', params.generate_ssh_key ? sshKeyFile(params) : ''];
-  const { stdout } = await host.script(READ_USER, [name, ...wanted, group ?? name, ...(groups ?? [])], {
+  const { stdout } = await host.script(readUserScript, [name, ...wanted, group ?? name, ...(groups ?? [])], {
     onlyReads: true,
   });
   const [passwd = '', shadow = '', known = '', home, key, publicKey = '', fingerprint = ''] = stdout.split('\0');

@@ -1,4 +1,6 @@
 import { commandFailure, encodeLossless, type Host } from '@tsible/core/module';
+import compressScript from './compress.sh';
+import createTarScript from './create-tar.sh';
 
 export type Format = 'bz2' | 'gz' | 'tar' | 'xz' | 'zip';
 
@@ -8,18 +10,13 @@ const COMPRESSORS = { bz2: 'bzip2', gz: 'gzip -n', xz: 'xz' };
 /** Well below what any kernel allows for a program's arguments. */
 const ARGUMENT_BYTES = 100_000;
 
-const COMPRESS = 'exec $1 <"$2" >"$3"';
-// A pipe would hide a failure of tar, which therefore leaves a file behind.
-const TAR = `out=$1 filter=$2; shift 2
-{ tar -cf - --no-recursion "$@" || : >"$out.failed"; } | $filter >"$out" && [ ! -e "$out.failed" ]`;
-
 export async function compress(
   host: Host,
   format: Exclude<Format, 'tar' | 'zip'>,
   source: string,
   output: string,
 ): Promise<void> {
-  const result = await host.script(COMPRESS, [COMPRESSORS[format], source, output]);
+  const result = await host.script(compressScript, [COMPRESSORS[format], source, output]);
   if (result.rc !== 0) throw commandFailure({ argv: [COMPRESSORS[format]] }, result);
 }
 
@@ -53,6 +50,6 @@ export async function pack(
   const needsList = list.length === 0 || list.length > ARGUMENT_BYTES || list.includes('\\');
   const members = needsList ? ['--null', '--no-unquote', '-T', '-'] : ['--', ...names];
   const args = [output, format === 'tar' ? 'cat' : COMPRESSORS[format], ...members];
-  const result = await host.script(TAR, args, { cwd, stdin: needsList ? list : undefined });
+  const result = await host.script(createTarScript, args, { cwd, stdin: needsList ? list : undefined });
   if (result.rc !== 0) throw commandFailure({ argv: ['tar'] }, result);
 }

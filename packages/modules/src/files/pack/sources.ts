@@ -1,11 +1,7 @@
 import { posix } from 'node:path';
 import { type FileState, globToRegExp, type Host, ModuleError } from '@tsible/core/module';
 import { joinPath } from '../../shared/folders.js';
-
-// Unquoted, a word is matched against names; with no separators, it is not split. A pattern that matches nothing gives nothing.
-const EXPAND = `IFS=; for pattern; do for path in $pattern; do
-  if [ -e "$path" ] || [ -L "$path" ]; then printf '%s\\0' "$path"; fi
-done; done`;
+import expandGlobsScript from './expand-globs.sh';
 
 export function isGlob(path: string): boolean {
   return /[*?]/.test(path);
@@ -14,7 +10,7 @@ export function isGlob(path: string): boolean {
 export async function expandGlobs(host: Host, paths: readonly string[]): Promise<string[]> {
   const expand = async (path: string): Promise<string[]> =>
     isGlob(path)
-      ? (await host.script(EXPAND, [path.replaceAll('\\', '\\\\')])).stdout.split('\0').slice(0, -1)
+      ? (await host.script(expandGlobsScript, [path.replaceAll('\\', '\\\\')])).stdout.split('\0').slice(0, -1)
       : [path];
   return (await Promise.all(paths.map(expand))).flat();
 }

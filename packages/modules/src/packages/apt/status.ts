@@ -1,4 +1,5 @@
 import { commandFailure, globToRegExp, type Host } from '@tsible/core/module';
+import readStatusScript from './read-status.sh';
 import { acceptsVersion, type Spec } from './spec.js';
 
 export interface Installed {
@@ -22,22 +23,9 @@ export interface Status {
   find(spec: Spec): Installed[];
 }
 
-// dpkg is queried too, since its architecture is the host's. dpkg-query exits with 1 for a name that it does not know.
-const READ_STATUS = `
-stamp=/var/lib/apt/periodic/update-success-stamp
-[ -e $stamp ] || stamp=/var/lib/apt/lists
-date -r $stamp +%s.%N 2>/dev/null
-printf '\\0'
-[ -z "$1" ] || date +%s
-printf '\\0'
-[ -z "$2" ] || grep -sxF -A2 -e "$2" /var/lib/apt/extended_states
-printf '\\0'
-shift 2
-[ $# = 0 ] || exec dpkg-query -W -f '\${Package} \${Architecture} \${Version} \${Status}\\n' -- dpkg "$@"`;
-
 export async function readStatus(host: Host, names: readonly string[], { clock = false } = {}): Promise<Status> {
   const headers = names.map((name) => `Package: ${name}`).join('\n');
-  const result = await host.script(READ_STATUS, [clock ? 'yes' : '', headers, ...names], { onlyReads: true });
+  const result = await host.script(readStatusScript, [clock ? 'yes' : '', headers, ...names], { onlyReads: true });
   if (result.rc > 1) throw commandFailure({ argv: ['dpkg-query', '-W', ...names] }, result);
   const [cacheTime = '', now, marks = '', list = ''] = result.stdout.split('\0');
   const packages = list.split('\n').flatMap(parseInstalled);

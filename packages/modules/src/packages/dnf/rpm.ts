@@ -1,31 +1,6 @@
 import { commandFailure, type Host } from '@tsible/core/module';
 import type { DnfParams } from './params.js';
-
-// Prints the package manager, then a 1 or a 0 for each spec. One call of rpm settles a list that is all installed,
-// and two more settle the plain names of any other. A spec that their answers do not name is asked about alone.
-const QUERY = `
-command -v rpm >/dev/null || { echo 'rpm is not installed on this host.' >&2; exit 1; }
-root=$1
-for program in $2; do command -v "$program" >/dev/null && break; done
-echo "$program"
-shift 2
-[ $# -gt 0 ] || exit 0
-query() { rpm --root "$root" -q "$@"; }
-if query --quiet -- "$@" 2>/dev/null; then for spec; do printf 1; done; exit; fi
-answers=$(export LC_ALL=C; query --qf '%{NAME}\\n' -- "$@" 2>/dev/null; query --whatprovides --qf '\\n' -- "$@" 2>/dev/null)
-said() { case "
-$answers
-" in *"
-$1
-"*) ;; *) false ;; esac; }
-for spec; do
-  case $spec in
-    /*) query --quiet --whatprovides -- "$spec" ;;
-    *[*?[]*) [ -n "$(query -a -- "$spec")" ] ;;
-    *) if said "package $spec is not installed" && said "no package provides $spec"; then false
-       else said "$spec" || query --quiet -- "$spec" || query --quiet --whatprovides -- "$spec"; fi ;;
-  esac && printf 1 || printf 0
-done`;
+import queryInstalledScript from './query-installed.sh';
 
 const PROGRAMS: Readonly<Record<string, string>> = { dnf5: 'dnf5', dnf4: 'dnf4 dnf' };
 
@@ -51,7 +26,7 @@ export async function queryInstalled(
   { installroot, use_backend }: DnfParams,
 ): Promise<{ readonly program: string; readonly installed: readonly string[] }> {
   const plain = specs.filter((spec) => !isOpaque(spec));
-  const result = await host.script(QUERY, [installroot, PROGRAMS[use_backend] ?? 'dnf yum', ...plain], {
+  const result = await host.script(queryInstalledScript, [installroot, PROGRAMS[use_backend] ?? 'dnf yum', ...plain], {
     onlyReads: true,
   });
   if (result.rc !== 0) throw commandFailure({ argv: ['rpm', '-q', ...plain] }, result);

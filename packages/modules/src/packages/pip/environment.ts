@@ -4,11 +4,9 @@ import { flagsOn, invalidOption } from '../../shared/options.js';
 import { requireProgram } from '../../shared/program.js';
 import { umaskPrefix } from '../../shared/umask.js';
 import { PARSABLE_LOCALE } from '../converge.js';
+import findProgramScript from './find-program.sh';
+import findPythonScript from './find-python.sh';
 import type { PipContext } from './params.js';
-
-// Prints the first of the arguments that is a program, or else the first Python that has pip.
-const FIND_PROGRAM = 'for program; do command -v "$program" && exit; done';
-const FIND_PYTHON = `for python; do "$python" -c 'import pip' 2>/dev/null && command -v "$python" && exit; done`;
 
 export async function runTool(
   { host, params }: PipContext,
@@ -39,11 +37,11 @@ export async function findPip(context: PipContext, virtualenv: string | undefine
   const { host, params, controller } = context;
   if (params.executable) return [params.executable];
   if (virtualenv) {
-    const { stdout } = await host.script(FIND_PROGRAM, [`${virtualenv}/bin/pip3`, `${virtualenv}/bin/pip`]);
+    const { stdout } = await host.script(findProgramScript, [`${virtualenv}/bin/pip3`, `${virtualenv}/bin/pip`]);
     return stdout === '' ? undefined : [stdout.slice(0, -1)];
   }
   const chosen = await controller.variable('ansible_python_interpreter');
-  const { stdout } = await host.script(FIND_PYTHON, [
+  const { stdout } = await host.script(findPythonScript, [
     ...(typeof chosen === 'string' ? [chosen] : []),
     '/usr/bin/python3',
     'python3',

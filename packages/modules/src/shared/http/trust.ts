@@ -1,23 +1,8 @@
 import type { SecureContextOptions } from 'node:tls';
 import { authorityPlaces, type Host } from '@tsible/core/module';
 import { contentOf } from '../describe.js';
+import listAuthoritiesScript from './list-authorities.sh';
 import type { ConnectOptions } from './options.js';
-
-/**
- * Prints the base64 of each certificate once, on a line of its own: a system keeps most of them in several files.
- * Each argument is a path with its kind in front. Private keys that lie beside a certificate stay on the host.
- */
-const LIST_AUTHORITIES = `
-for place; do
-  shift
-  path=\${place#*:}
-  case $place in
-    file:*) set -- "$@" "$path" ;;
-    hashed:*) set -- "$@" "$path"/????????.[0-9] ;;
-    folder:*) set -- "$@" "$path"/*.pem "$path"/*.crt "$path"/*.cer ;;
-  esac
-done
-LC_ALL=C sed -n -e '/-BEGIN CERTIFICATE-/,/-END CERTIFICATE-/p' -- "$@" 2> /dev/null | tr -d ' \\r\\n' | tr - '\\n' | sort -u`;
 
 /** Reads the target's authorities and client certificate. Where the target has no authorities, Node's own are used. */
 export async function readTrust(host: Host, options: ConnectOptions): Promise<SecureContextOptions> {
@@ -45,7 +30,7 @@ async function systemAuthorities(host: Host): Promise<string[] | undefined> {
     ...hashedFolders.map((path) => `hashed:${path}`),
     ...folders.map((path) => `folder:${path}`),
   ];
-  const { stdout } = await host.script(LIST_AUTHORITIES, places, { onlyReads: true });
+  const { stdout } = await host.script(listAuthoritiesScript, places, { onlyReads: true });
   return stdout
     .match(/^MI[\w+/]+=*$/gm)
     ?.map((body) => `-----BEGIN CERTIFICATE-----\n${body.replace(/.{1,64}/g, '$&\n')}-----END CERTIFICATE-----\n`);

@@ -15,17 +15,7 @@ import { loginFailure } from './failures.js';
 import { Interview, type Operator } from './interview.js';
 import { MasterLink } from './master-link.js';
 import { socketFolderPrefix } from './socket-folder.js';
-
-/**
- * Runs ssh until it ends or this shell's input does, which also happens when the controller is killed. Then it removes
- * the folder `$1`, and ends its own process group, which holds any ProxyCommand.
- */
-const SUPERVISOR = `folder=$1; shift
-finish() { rm -rf "$folder"; kill 0; }
-exec 3<&0
-{ read -r _ <&3; finish; } &
-"$@" </dev/null 3<&-
-finish`;
+import superviseSshScript from './supervise-ssh.sh';
 
 const LAST_WORDS_MS = 500;
 
@@ -58,7 +48,11 @@ export async function startMaster(login: MasterLogin, operator: Operator, signal
     const args = masterArguments(settings, config, { controlPath, proxyCommand });
     // Before 8.4, ssh uses SSH_ASKPASS only if there is a display.
     const place = { cwd, env: { DISPLAY: 'none', ...env, ...askpass.env, SHELL: '/bin/sh' } };
-    master = await startProcess('/bin/sh', ['-c', SUPERVISOR, 'ssh', folder, settings.sshExecutable, ...args], place);
+    master = await startProcess(
+      '/bin/sh',
+      ['-c', superviseSshScript.text, 'ssh', folder, settings.sshExecutable, ...args],
+      place,
+    );
     void letGoAfterExit(master);
     const complaints = tailOf(master.stderr);
     void master.ended.then(() => failed.abort(loginFailure(complaints(), config, interview.hint)));

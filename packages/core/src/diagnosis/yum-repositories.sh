@@ -1,0 +1,2 @@
+# Prints the definitions of all yum and dnf repositories.
+cat /etc/yum.repos.d/*.repo

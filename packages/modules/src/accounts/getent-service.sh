@@ -1,0 +1,2 @@
+# Runs getent with only the name service $1.
+exec getent -s "$@"
