@@ -1,4 +1,5 @@
 import { Position, type Source, UsageError } from '../errors/index.js';
+import { ConfigError, parseConfig } from '../text/index.js';
 
 export interface Line {
   readonly text: string;
@@ -23,34 +24,23 @@ export function* contentLines(source: Source): Generator<Line> {
   }
 }
 
-/** A settings file as Python's `configparser` reads it: `=` or `:`, `;` comments, and deeper lines that continue a value. */
+/** A settings file, such as ansible.cfg. A key may be repeated. */
 export function parseIni(source: Source): IniEntry[] {
-  const entries: IniEntry[] = [];
-  let section: string | undefined;
-  let open: IniEntry | undefined;
-  let end = 0;
-  for (const { text: whole, position } of contentLines(source)) {
-    const text = whole.replace(/\s;.*/, '').trimEnd();
-    const header = /^\[(.+)\]/.exec(text)?.[1];
-    const [, key, value] = /^([^=:]+?)\s*[=:]\s*(.*)$/.exec(text) ?? [];
-    if (open !== undefined && position.locate().column > open.position.locate().column) {
-      const blanks = source.text.slice(end, position.offset).match(/\n[^\S\n]*(?=\n)/g) ?? [];
-      open = { ...open, value: `${open.value}${'\n'.repeat(blanks.length)}\n${text}` };
-      entries.splice(-1, 1, open);
-    } else if (header !== undefined) {
-      [section, open] = [header, undefined];
-    } else if (section === undefined) {
-      throw new UsageError('ini-syntax', 'A setting comes before the first section.', {
-        position,
-        hint: 'Put [defaults] above it.',
-      });
-    } else if (key === undefined || value === undefined) {
+  try {
+    return parseConfig(source.text, { inlineComments: true }).flatMap(({ name, options }) =>
+      options.map(({ key, value, offset }) => ({
+        section: name,
+        key,
+        value: value ?? '',
+        position: new Position(source, offset),
+      })),
+    );
+  } catch (error) {
+    if (!(error instanceof ConfigError)) throw error;
+    const position = new Position(source, error.offset);
+    if (error.fault !== 'no-section')
       throw new UsageError('ini-syntax', "Expected a section header or 'key = value'.", { position });
-    } else {
-      open = { section, key: key.toLowerCase(), value, position };
-      entries.push(open);
-    }
-    end = position.offset + whole.length;
+    const hint = 'Put [defaults] above it.';
+    throw new UsageError('ini-syntax', 'A setting comes before the first section.', { position, hint });
   }
-  return entries;
 }

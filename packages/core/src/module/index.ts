@@ -86,12 +86,15 @@ export {
 } from '../http/index.js';
 export { isPasswordVariable, Secrets, STARS } from '../secrets/index.js';
 export {
+  ConfigError,
+  configValues,
   counted,
   decodeLossless,
   encodeLossless,
   globToRegExp,
   localTime,
   parseAddress,
+  parseConfig,
   quoteShellWord,
   someOf,
   splitShellWords,

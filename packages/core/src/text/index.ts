@@ -1,4 +1,5 @@
 export * from './address.js';
+export * from './config-parser.js';
 export * from './counted.js';
 export * from './glob.js';
 export * from './local-time.js';

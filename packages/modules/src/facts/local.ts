@@ -1,5 +1,13 @@
 import { posix } from 'node:path';
-import { Dict, parseJson, type ScriptOutput, type Value, ValueError } from '@tsible/core/module';
+import {
+  configValues,
+  Dict,
+  parseConfig,
+  parseJson,
+  type ScriptOutput,
+  type Value,
+  ValueError,
+} from '@tsible/core/module';
 import type { Collector } from './collector.js';
 
 const SUFFIX = '.fact';
@@ -27,34 +35,20 @@ function factOf({ path, rc, stdout, stderr }: ScriptOutput, warn: (message: stri
 }
 
 function parseFact(text: string): Value | undefined {
-  try {
-    return parseJson(text);
-  } catch (error) {
-    if (error instanceof ValueError) return parseSections(text);
-    throw error;
+  for (const parse of [parseJson, parseSections]) {
+    try {
+      return parse(text);
+    } catch (error) {
+      if (!(error instanceof ValueError)) throw error;
+    }
   }
+  return undefined;
 }
 
-/** INI as Python's configparser reads it. An indented line goes on with the value above it. */
-function parseSections(text: string): Dict | undefined {
-  const sections = new Map<string, Dict>();
-  let current: Dict | undefined;
-  let open: { key: string; indent: number } | undefined;
-  for (const line of text.split('\n').filter((one) => !/^\s*(?:[#;]|$)/.test(one))) {
-    const indent = line.search(/\S/);
-    const [, header, name, value = ''] = /^(?:\[(.+)\].*|(.+?)\s*[=:]\s*(.*))$/.exec(line.trim()) ?? [];
-    if (current && open && indent > open.indent)
-      current.set(open.key, `${String(current.get(open.key))}\n${line.trim()}`);
-    else if (header !== undefined) {
-      current = sections.get(header) ?? new Dict();
-      sections.set(header, current);
-      open = undefined;
-    } else if (current && name !== undefined) {
-      open = { key: name.toLowerCase(), indent };
-      current.set(open.key, value);
-    } else return undefined;
-  }
-  const defaults = [...(sections.get('DEFAULT') ?? [])];
+/** Each section also gets the options of `DEFAULT`, after its own. */
+function parseSections(text: string): Dict {
+  const sections = configValues(parseConfig(text), (value) => value);
+  const defaults = sections.get('DEFAULT') ?? [];
   sections.delete('DEFAULT');
-  return new Dict<Value>(Array.from(sections, ([name, own]) => [name, new Dict([...own, ...defaults, ...own])]));
+  return new Dict<Value>(Array.from(sections, ([name, own]) => [name, new Dict<Value>([...own, ...defaults, ...own])]));
 }

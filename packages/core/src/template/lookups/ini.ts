@@ -1,4 +1,5 @@
 import { ValueError } from '../../errors/index.js';
+import { ConfigError, configValues, parseConfig } from '../../text/index.js';
 import { regex, type Value } from '../../values/index.js';
 import { readFoundFile } from '../controller-files.js';
 import { arg, defineLookup } from '../define.js';
@@ -55,39 +56,19 @@ function valuesFor(key: string, section: Section, options: Options): Value[] {
   return value === null ? [] : [value];
 }
 
-/** As Python's `configparser` reads: `=` or `:`, whole-line comments, and values continued by indentation. */
 function readSections(
   text: string,
   { file, case_sensitive, allow_no_value, allow_none }: Options,
 ): Map<string, Section> {
-  const sections = new Map<string, Section>();
-  let section: Section | undefined;
-  for (const entry of entriesIn(text)) {
-    const title = /^\[(.+)\]/.exec(entry)?.[1];
-    const [, key = entry, value = null] = /^(.*?)\s*[=:][ \t]*([\s\S]*)$/.exec(entry) ?? [];
-    const name = title ?? (case_sensitive ? key : key.toLowerCase());
-    if ((title === undefined ? section : sections)?.has(name))
-      throw new ValueError('bad-ini', `'${file}' has '${name}' twice`);
-    if (title !== undefined) section = sections.set(title, new Map()).get(title);
-    else if (section !== undefined && (value !== null || allow_no_value || allow_none)) section.set(name, value);
-    else
-      throw new ValueError(
-        'bad-ini',
-        `in '${file}', '${key}' ${section ? 'has no value' : 'comes before any section'}`,
-      );
+  const rules = { strict: true, caseSensitive: case_sensitive, allowNoValue: allow_no_value || allow_none };
+  try {
+    return configValues(parseConfig(text, rules), (value) => value);
+  } catch (error) {
+    if (!(error instanceof ConfigError)) throw error;
+    const isRepeated = error.fault === 'repeated';
+    throw new ValueError(
+      'bad-ini',
+      isRepeated ? `'${file}' has '${error.subject}' twice` : `in '${file}', ${error.message}`,
+    );
   }
-  return sections;
-}
-
-function entriesIn(text: string): string[] {
-  const entries: string[] = [];
-  let depth = Infinity;
-  for (const line of text.split(/\r?\n/).filter((candidate) => !/^\s*[#;]/.test(candidate))) {
-    const indent = line.search(/\S/);
-    if (indent !== -1 && indent <= depth) {
-      entries.push(line.trim());
-      depth = line.trim().startsWith('[') ? Infinity : indent;
-    } else if (entries.length > 0) entries.push(`${entries.pop()}\n${line.trim()}`);
-  }
-  return entries.map((entry) => entry.trimEnd());
 }
