@@ -98,3 +98,15 @@ test('a new worker joins with --limit, by a token that is shown nowhere and dele
   await runPod('late', 'h3');
   await expect.poll(() => fetchFrom('web', 'late'), WAIT).toBe('late');
 });
+
+test("new settings for containerd and a DNS cache leave a node's pods running, and able to resolve names", async () => {
+  const variables = { node_containerd_options: { max_concurrent_downloads: 5 }, node_dns_probe_name: lab.mirror.name };
+
+  const { output } = await lab.converge('worker2', variables, '--tags', 'node');
+
+  expect(output).toMatch(/changed: \[worker2\] => \(item=containerd\)/);
+  expect(await lab.readiness()).toBe('h1=True h2=True h3=True');
+  expect(await lab.kubectl("get pod late -o 'jsonpath={.status.containerStatuses[0].restartCount}'")).toBe('0');
+  await expect.poll(() => fetchFrom('late', 'web'), WAIT).toBe('web');
+  expect(await lab.hosts.worker2.sh('curl -s --max-time 20 http://web.default.svc/hostname')).toBe('web\n');
+});

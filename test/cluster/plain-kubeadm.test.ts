@@ -49,6 +49,7 @@ test("every node stays Ready, with its own runtime, network and settings, and th
     clusterDomain: 'own.test',
     containerRuntimeEndpoint: 'unix:///run/own/containerd.sock',
   });
+  expect(await settingsOf('h1')).toMatchObject({ maxPods: 77, imageGCHighThresholdPercent: 91 });
   expect(await ownFiles()).toBe(before);
   expect(await lab.kubectl('get daemonsets -n kube-system -o name')).not.toContain('pod-network');
   // The second node is restarted only once the first is Ready again.

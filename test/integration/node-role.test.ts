@@ -141,6 +141,11 @@ test('with apt, check mode changes nothing on a fresh host, a run sets up kernel
 
   expect(await node.converge(variables)).toMatchObject({ changed: 0 });
   expect(await node.converge(variables, '--check')).toMatchObject({ changed: 0 });
+
+  await node.converge({ ...variables, kube_version: '1.34.4' });
+  expect(await node.sh('dpkg-query -W kubelet; apt-mark showhold')).toBe(
+    'kubelet\t1.34.4-1.1\nkubeadm\nkubectl\nkubelet\n',
+  );
 });
 
 test('with dnf, check mode works on a fresh host, and a changed setting restarts the kubelet', async () => {
@@ -154,6 +159,8 @@ test('with dnf, check mode works on a fresh host, and a changed setting restarts
   await node.converge({ kubelet_additional_options: ['--v=2'] });
   expect(await node.sh('cat /run/started')).toContain('--v=2\n');
   expect(await node.sh('dnf -qy upgrade > /dev/null; rpm -q kubelet')).toBe('kubelet-1.34.3-1.noarch\n');
+  await node.converge({ kube_version: '1.34.4' });
+  expect(await node.sh('rpm -q kubelet')).toBe('kubelet-1.34.4-1.noarch\n');
 });
 
 test('when the check after the switch fails, resolv.conf is the link that it was, and NetworkManager has it back', async () => {

@@ -1,9 +1,18 @@
+- name: Find the level of kube-system if it has no label
+  ansible.builtin.import_role:
+    name: kube-api
+    tasks_from: default-levels
+  vars:
+    kube_api_unlabelled_namespaces: "{{ ['kube-system'] if fluentd_namespace == 'kube-system' and not fluentd_level else [] }}"
+
 # Any other namespace was named for this purpose.
 - name: Check that kube-system is not opened to privileged pods by default
   ansible.builtin.assert:
-    that: fluentd_namespace != 'kube-system' or fluentd_level in [none, 'privileged']
-    fail_msg: kube-system has the Pod Security level {{ fluentd_level }}, which forbids Fluentd's host paths. Set fluentd_namespace to a namespace of its own.
+    that: fluentd_namespace != 'kube-system' or level == 'privileged'
+    fail_msg: kube-system has the Pod Security level {{ level }}, which forbids Fluentd's host paths. Set fluentd_namespace to a namespace of its own.
     quiet: true
+  vars:
+    level: "{{ fluentd_level or kube_api_default_levels['kube-system'] | default('privileged') }}"
 
 - name: Have the server check fluentd_resources, fluentd_tolerations and fluentd_env
   kubernetes.core.k8s:

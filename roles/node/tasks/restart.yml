@@ -4,7 +4,7 @@
   block:
     - name: Check that the kubelet's unit takes further arguments
       ansible.builtin.assert:
-        that: ('$' ~ _node_arguments_variable) in _node_unit.stdout or 'kubelet-config.yaml' in _node_unit.stdout
+        that: ('$' ~ _node_arguments_variable) in _node_unit.stdout
         fail_msg: The kubelet's unit does not expand $KUBELET_EXTRA_ARGS, so it is not kubeadm's, and the role cannot add to it.
         quiet: true
 

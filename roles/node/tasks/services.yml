@@ -1,9 +1,11 @@
 - name: Read the kubelet's unit
-  ansible.builtin.command: systemctl show --property=ExecStart kubelet
+  ansible.builtin.command: systemctl cat kubelet
   register: _node_unit
   check_mode: false
   changed_when: false
-  when: not _node_is_openshift
+  # Hidden, because a drop-in may hold a proxy's password.
+  no_log: true
+  when: _node_has_joined
 
 - name: Create the directories of the services
   ansible.builtin.file:
