@@ -3,7 +3,7 @@
 _node_texts: >-
   {{ dict(_node_read.results | map(attribute='item') | zip(_node_read.results | map(attribute='content', default='') | map('b64decode'))) }}
 _node_stats: "{{ dict(_node_paths.results | map(attribute='item') | zip(_node_paths.results | map(attribute='stat'))) }}"
-_node_installed: "{{ dict(_node_package_query.stdout | regex_findall('(?m)^installed (\\S+) (\\d+[.]\\d+[.]\\d+)')) }}"
+_node_installed: "{{ dict(_node_package_query.stdout | regex_findall('(?m)^installed (\\S+) (?:\\d+:)?(\\d+[.]\\d+[.]\\d+)')) }}"
 _node_own_addresses: "{{ ansible_facts.all_ipv4_addresses | default([]) + ansible_facts.all_ipv6_addresses | default([]) }}"
 
 _node_kubeconfig: "{{ kube_config_dir }}/kubelet.conf"
