@@ -25,5 +25,9 @@ k8s_cluster:
     # For a DNS cache on each node, give a name that must resolve before and after the switch.
     #node_dns_probe_name: mirror.example.com
 
+    # Fluentd runs on every node, and sends logs to an Elasticsearch of yours. Name that, or leave Fluentd out.
+    #fluentd_elasticsearch_host: elasticsearch.example.com
+    #cluster_logging: false
+
     # For Argo CD. Keep argocd_admin_password in a vault, not here.
     #argocd_enabled: true

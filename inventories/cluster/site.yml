@@ -19,6 +19,7 @@
         - { ansible.builtin.import_role: { name: kubeadm-init, tasks_from: check }, tags: kubeadm }
         - { ansible.builtin.import_role: { name: kubeadm-join, tasks_from: check }, tags: kubeadm }
         - { ansible.builtin.import_role: { name: pod-network, tasks_from: check }, tags: pod-network }
+        - { ansible.builtin.import_role: { name: node-ready, tasks_from: check }, tags: kubeadm }
 
     - when: inventory_hostname in groups['kube_control_plane']
       block:

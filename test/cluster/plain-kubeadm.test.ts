@@ -49,13 +49,13 @@ test("every node stays Ready, with its own runtime, network and settings, and th
     clusterDomain: 'own.test',
     containerRuntimeEndpoint: 'unix:///run/own/containerd.sock',
   });
-  expect(await settingsOf('h1')).toMatchObject({ maxPods: 77, imageGCHighThresholdPercent: 91 });
+  expect(await settingsOf('h1')).toMatchObject({ maxPods: 77, imageGCHighThresholdPercent: 91, podsPerCore: 98 });
   expect(await ownFiles()).toBe(before);
   expect(await lab.kubectl('get daemonsets -n kube-system -o name')).not.toContain('pod-network');
   // The second node is restarted only once the first is Ready again.
-  const steps = output.match(
-    /^(?:changed: \[\w+\] => \(item=kubelet\)|TASK \[node : Wait until the node is Ready again)/gm,
-  );
+  const steps = output
+    .slice(output.indexOf('Restart the nodes of a running cluster'))
+    .match(/^(?:changed: \[\w+\] => \(item=kubelet\)|TASK \[node : Wait until the node is Ready again)/gm);
   expect(steps.map((step) => /\[(\w+)\]/.exec(step)?.[1] ?? 'wait')).toEqual(['control1', 'wait', 'worker1', 'wait']);
   expect(await lab.converge(BOTH, variables)).toMatchObject({ changed: 0 });
 });

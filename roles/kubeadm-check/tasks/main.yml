@@ -64,6 +64,29 @@
     # Before there is a cluster, the control plane may hold an authority of your own, which kubeadm then uses.
     is_new: "{{ not kubeadm_node.has_joined and (_kubeadm_own_authorities == [] or inventory_hostname == kubeadm_cluster.host) }}"
 
+# k3s, RKE2 and cloud images keep their files elsewhere. A kubelet that only the role node has started does not get as far as listening.
+- name: Check for the kubelet of a cluster that kubeadm did not make
+  when:
+    - not kubeadm_node.has_joined and _kubeadm_own_authorities == []
+    - kube_config_dir | default('/etc/kubernetes') == '/etc/kubernetes' and openshift_deployment_type | default('') is falsy
+  block:
+    # 280A is 10250, and 0A is the state LISTEN.
+    - name: Look for a program on the kubelet's port
+      ansible.builtin.command:
+        argv: [grep, --no-messages, --extended-regexp, ':280A [0:]+ 0A ', /proc/net/tcp, /proc/net/tcp6]
+      register: _kubeadm_listeners
+      check_mode: false
+      changed_when: false
+      failed_when: "'stdout' not in _kubeadm_listeners"
+
+    - name: Refuse a host that runs another kubelet
+      ansible.builtin.assert:
+        that: _kubeadm_listeners.stdout | length == 0
+        fail_msg: >-
+          {{ inventory_hostname }} seems to belong to another cluster: it has none of kubeadm's files, and a program listens on 10250, the kubelet's port.
+          Take it out of the inventory, or stop that program yourself. Nothing was changed.
+        quiet: true
+
 - name: Check the node's name and address
   vars:
     namesakes: >-

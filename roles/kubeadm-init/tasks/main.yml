@@ -32,6 +32,8 @@
         dest: "{{ _kubeadm_config_file }}"
         mode: "0600"
         validate: kubeadm config validate --config %s
+      # kubeadm_init_config may hold a token or a certificate key.
+      diff: false
 
     - name: Mark kubeadm init as unfinished
       ansible.builtin.file:

@@ -1,3 +1,6 @@
+- name: Check the variables
+  ansible.builtin.import_tasks: check.yml
+
 - name: Read the cluster
   ansible.builtin.include_role:
     name: kubeadm-check

@@ -1,15 +1,15 @@
 - name: Check the version
   vars:
     source: "{{ 'kube_version' if _node_asked_version else 'The version' }}"
-    cluster: "{{ kubeadm_cluster.version | default('') }}"
+    cluster: "{{ _node_cluster_version }}"
     behind: "{{ cluster.split('.')[1] | int - _node_minor if cluster else 0 }}"
     rules:
       - text: "{{ source }} is {{ _node_version }}, and the role needs 1.31 or later."
         holds: "{{ _node_minor >= 31 }}"
-      - text: "{{ source }} is {{ _node_version }}, and a kubelet must not be newer than the control plane, which runs {{ cluster }}."
+      - text: "{{ source }} is {{ _node_version }}, and a kubelet must not be newer than the control plane's {{ cluster }}."
         holds: "{{ behind >= 0 and not (cluster and _node_outdated_packages and _node_version is version(cluster, '>')) }}"
       - text: >-
-          {{ source }} is {{ _node_version }}, too old for the control plane, which runs {{ cluster }}.
+          {{ source }} is {{ _node_version }}, too old for the control plane's {{ cluster }}.
           A new node needs the same minor release, and no kubelet may be more than three behind.
         holds: "{{ behind <= (3 if _node_has_joined else 0) }}"
       - text: >-

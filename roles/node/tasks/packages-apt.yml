@@ -32,6 +32,7 @@
     state: present
     update_cache: true
     allow_downgrade: true
+    fail_on_autoremove: true
     allow_change_held_packages: "{{ _node_outdated_packages | length > 0 }}"
     # On a node that runs pods, no package may restart a service.
     policy_rc_d: "{{ 101 if _node_has_joined else omit }}"

@@ -59,3 +59,8 @@
   changed_when: false
   failed_when: false
   when: _node_has_joined
+
+# A fact, so that the workers of a new cluster can read that of the control plane.
+- name: Note the version that this host would get by itself
+  ansible.builtin.set_fact:
+    _node_own_version: "{{ _node_asked_version or _node_kubelet_version or _node_default_version }}"

@@ -11,7 +11,8 @@ _node_has_joined: "{{ not _node_is_openshift and _node_stats[_node_kubeconfig].s
 # The role kubeadm-check sets kubeadm_cluster. A host that is about to join will get the cluster's configuration.
 _node_kubeadm_config: "{{ _node_texts['/var/lib/kubelet/config.yaml'] | from_yaml or kubeadm_cluster.kubelet_config | default({}) }}"
 _node_other_flags: >-
-  {{ (['/var/lib/kubelet/kubeadm-flags.env', '/etc/default/kubelet', '/etc/sysconfig/kubelet'] | map('extract', _node_texts) | list
+  {{ ([_node_unit.stdout | default('')]
+      + ['/var/lib/kubelet/kubeadm-flags.env', '/etc/default/kubelet', '/etc/sysconfig/kubelet'] | map('extract', _node_texts) | list
       + kubelet_options + kubelet_additional_options) | join('\n') | regex_replace('(?m)^\s*#.*', '') }}
 _node_name: >-
   {{ (_node_other_flags | regex_findall('--hostname-override[= ]([\w.-]+)') | last | default(kube_node_name or ansible_facts.nodename)) | lower }}
@@ -35,9 +36,11 @@ _node_asked_version: >-
   {{ kube_version | string | regex_replace('^v', '')
      or _node_listed_packages | join(' ') | regex_findall('\bkubelet[=-](\d+[.]\d+[.]\d+)') | first | default('') }}
 _node_kubelet_version: "{{ _node_installed.kubelet | default(_node_program_version.stdout | default('') | regex_search('\\d+[.]\\d+[.]\\d+') or '') }}"
-_node_version: >-
-  {{ _node_asked_version or (_node_has_joined and _node_kubelet_version) or kubeadm_cluster.version | default('')
-     or _node_kubelet_version or _node_default_version }}
+# Before there is a cluster, it is the version that the control plane's host is about to get.
+_node_cluster_version: >-
+  {{ '' if kubeadm_cluster is undefined else kubeadm_cluster.version if kubeadm_cluster.exists
+     else hostvars[kubeadm_cluster.host]._node_own_version | default('') }}
+_node_version: "{{ _node_asked_version or (_node_has_joined and _node_kubelet_version) or _node_cluster_version or _node_own_version }}"
 _node_minor: "{{ _node_version.split('.')[1] | int }}"
 
 # A node whose kubelet came from no package keeps its programs.
@@ -57,7 +60,7 @@ _node_openshift_packages: >-
 # Debian's package `dnsmasq` would start a daemon on every address as it is installed.
 _node_other_packages: >-
   {{ (_node_openshift_packages if _node_is_openshift else _node_listed_packages | reject('match', _node_kubernetes_pattern) | list)
-     + (node_containerd_packages if _node_manages_containerd else [])
+     + (_node_containerd_packages if _node_manages_containerd else [])
      + (['dnsmasq-base' if _node_uses_apt else 'dnsmasq'] if _node_manages_dns else []) }}
 
 _node_given_repository: "{{ kube_apt_repository if _node_uses_apt else kube_rpm_repository }}"
@@ -78,6 +81,8 @@ _node_may_use_own_source: "{{ _node_outdated_packages | length > 0 and not _node
 # --- containerd ---
 
 _node_containerd_config: /etc/containerd/config.toml
+# Docker's containerd.io serves as well, and the distribution's package would remove it and Docker.
+_node_containerd_packages: "{{ node_containerd_packages | reject('in', ['containerd'] if 'containerd.io' in _node_installed else []) | list }}"
 _node_has_own_runtime: >-
   {{ _node_has_joined
      or _node_stats['/run/crio/crio.sock'].exists or _node_stats['/run/cri-dockerd.sock'].exists

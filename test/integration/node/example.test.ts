@@ -45,12 +45,18 @@ const member = (
 ) => `mkdir -p /etc/kubernetes/{pki,manifests}; echo 'kind: Config' > /etc/kubernetes/kubelet.conf
   printf '%s\\n' '-----BEGIN CERTIFICATE-----' ${authority} '-----END CERTIFICATE-----' > /etc/kubernetes/pki/ca.crt`;
 
+const DOCKERS_CONTAINERD = `cd "$(mktemp -d)"; mkdir -p io/{DEBIAN,usr/lib/systemd/system}
+  printf '%s\\n' '[Service]' 'ExecStart=sleep inf' '[Install]' WantedBy=multi-user.target > io/usr/lib/systemd/system/containerd.service
+  printf '%s: %s\\n' Package containerd.io Version 1.7.0 Architecture all Maintainer none Description Stand-in Conflicts containerd > io/DEBIAN/control
+  dpkg-deb --build io; dpkg --install io.deb`;
+
 test.each([
   ['-e kube_pod_subnet=10.244.0.0', /kube_pod_subnet must be/],
   ['-e kube_pod_subnet=10.100.0.0/16', /must not overlap/],
   ['-e kube_pod_subnet=10.213.0.0/16', /must not overlap/],
   ['-e kube_node_name=same', /control1 and worker1 would share/],
   ['-e kube_node_ip=192.0.2.99', /kube_node_ip must be/],
+  ['-e node_ready_timeout=5m', /node_ready_timeout/],
   ['-e kube_version=1.28.0', /needs 1.31 or later/],
   ['-e pod_network_manifest=https://mirror.example.com/network.yml', /pod_network_checksum must be/],
   [`-e '{"psp_namespaces": {"shop": "strict"}}'`, /psp_namespaces has/],
@@ -65,7 +71,22 @@ test('a second control plane host, and a worker without a control plane, are ref
   expect(await site('', { limit: 'worker1' })).toMatchObject(refusal(/control1 runs no control plane yet/));
 });
 
-test('on fresh hosts it passes --check, and its first step prepares them once', async () => {
+test('a worker of another version than the new control plane stops the run before anything changes', async () => {
+  expect(await site('', { more: 'worker1 kube_version=1.33.5' })).toMatchObject(refusal(/same minor release/));
+});
+
+test("a kubelet that is not kubeadm's, and the network of an earlier cluster, stop the run before anything changes", async () => {
+  const worker = lab.hosts[1];
+  await worker.sh('systemd-run --unit=other --property=Type=forking busybox httpd -p 10250');
+  expect(await site('')).toMatchObject(refusal(/worker1 seems to belong to another cluster/));
+
+  await worker.sh('systemctl stop other; mkdir -p /etc/cni/net.d; touch /etc/cni/net.d/10-flannel.conflist');
+  expect(await site('')).toMatchObject(refusal(/on worker1 has 10-flannel.conflist/));
+  await worker.sh('mv /etc/cni/net.d/{10-flannel,87-podman}.conflist');
+});
+
+test("on fresh hosts it passes --check, and its first step prepares them once, keeping Docker's containerd", async () => {
+  await lab.hosts[1].sh(DOCKERS_CONTAINERD);
   expect(await site('--check')).toMatchObject({
     failure: null,
     output: expect.stringContaining('kubeadm join would add'),
@@ -76,6 +97,7 @@ test('on fresh hosts it passes --check, and its first step prepares them once', 
   expect(await lab.hosts[1].sh('apt-mark showhold; systemctl is-active containerd kubelet')).toBe(
     'kubeadm\nkubectl\nkubelet\nactive\nactive\n',
   );
+  expect(await lab.hosts[1].sh("dpkg-query -Wf '${db:Status-Status}' containerd.io")).toBe('installed');
   expect(await site('--tags node', { inventory: 'hosts.yml' })).toMatchObject({ failure: null, changed: 0 });
 });
 
