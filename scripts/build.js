@@ -1,5 +1,7 @@
-// Bundles the library and each command into dist/. One file starts several times faster than a tree of modules.
-import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+// Bundles the library and the commands into dist/. One file starts several times faster than a tree of modules.
+import { execFileSync } from 'node:child_process';
+import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { inkOptions } from './ink.js';
@@ -7,32 +9,73 @@ import { licencesOf } from './licences.js';
 import { esbuildShellScripts } from './shell-scripts.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const commands = `${root}packages/cli/src/bin`;
-
-rmSync(`${root}dist`, { recursive: true, force: true });
-const { metafile } = await build({
-  metafile: true,
+const common = {
   absWorkingDir: root,
-  entryPoints: [
-    ...readdirSync(commands).map((name) => ({ in: `${commands}/${name}`, out: name.replace(/\.ts$/, '') })),
-    { in: 'packages/library/src/index.ts', out: 'index' },
-    { in: 'packages/core/src/template/crypt-worker.js', out: 'crypt-worker' },
-  ],
-  outdir: 'dist',
   bundle: true,
-  splitting: true,
-  format: 'esm',
+  metafile: true,
   platform: 'node',
   target: 'node20',
-  // ssh2 finds its WebAssembly and its optional addon beside its own files.
-  external: ['ssh2'],
-  banner: {
-    js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
-  },
-  ...inkOptions,
-  plugins: [...inkOptions.plugins, esbuildShellScripts],
   logLevel: 'warning',
-});
-writeFileSync(`${root}dist/LICENSES.txt`, licencesOf(root, Object.keys(metafile.inputs)));
+};
+const commonJs = {
+  ...common,
+  format: 'cjs',
+  define: { 'import.meta.url': 'bundleUrl' },
+  banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
+};
+
+/** What the main bundle loads from other files: the terminal views, and ssh2's optional addons. */
+const separateFiles = {
+  name: 'separate-files',
+  setup({ onResolve }) {
+    onResolve({ filter: /\/tui\/(view|report)\.js$/ }, ({ path }) => ({ path: `./${basename(path)}`, external: true }));
+    onResolve({ filter: /sshcrypto\.node$/ }, ({ path }) => ({
+      path: `ssh2/lib/protocol${path.slice(1)}`,
+      external: true,
+    }));
+    onResolve({ filter: /^cpu-features$/ }, ({ path }) => ({ path, external: true }));
+  },
+};
+
+rmSync(`${root}dist`, { recursive: true, force: true });
+mkdirSync(`${root}dist`);
+const [main, ...others] = await Promise.all([
+  build({
+    ...commonJs,
+    entryPoints: ['packages/cli/src/bundle.ts'],
+    plugins: [separateFiles, esbuildShellScripts],
+    write: false,
+  }),
+  build({ ...commonJs, entryPoints: ['packages/cli/src/load-bundle.ts'], outfile: 'dist/load-bundle.cjs' }),
+  // These use top-level await, which needs an ES module.
+  build({
+    ...common,
+    ...inkOptions,
+    entryPoints: {
+      view: 'packages/cli/src/tui/view.ts',
+      report: 'packages/cli/src/tui/report.ts',
+      'crypt-worker': 'packages/core/src/template/crypt-worker.js',
+    },
+    outdir: 'dist',
+    format: 'esm',
+    splitting: true,
+    banner: {
+      js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
+    },
+  }),
+]);
+// load-bundle.ts provides importModule.
+writeFileSync(`${root}dist/tsible.cjs`, main.outputFiles[0].text.replace(/(?<![.\w$])import\(/g, 'importModule('));
 for (const folder of ['askpass', 'python'])
   cpSync(`${root}packages/core/${folder}`, `${root}dist/${folder}`, { recursive: true });
+const inputs = [main, ...others].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+writeFileSync(`${root}dist/LICENSES.txt`, licencesOf(root, inputs));
+
+const finish = `const { loadBundle, writeCodeCache } = require('./dist/load-bundle.cjs');
+writeCodeCache();
+console.log(Object.keys(loadBundle().library).join(', '));`;
+const exported = execFileSync(process.execPath, ['-e', finish], { cwd: root, env: {}, encoding: 'utf8' }).trim();
+writeFileSync(
+  `${root}dist/index.js`,
+  `import { loadBundle } from './load-bundle.cjs';\n\nexport const { ${exported} } = loadBundle().library;\n`,
+);

@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-import '../../../dist/tsible-doc.js';
+require('../../../dist/load-bundle.cjs').runCommand('tsible-doc');

@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-import '../../../dist/tsible-galaxy.js';
+require('../../../dist/load-bundle.cjs').runCommand('tsible-galaxy');

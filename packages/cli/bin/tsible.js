@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-import '../../../dist/tsible.js';
+require('../../../dist/load-bundle.cjs').runCommand('tsible');

@@ -35,6 +35,8 @@ const BUG = 250;
 /** Runs a command as the whole of this process. No error leaves it with a stack trace, unless -vvv asks for one. */
 export async function main<O extends Options>(command: Command<O>): Promise<void> {
   optimiseLater();
+  // Node exits when nothing is left to wait for, even if the command has not returned. That must not be a success.
+  process.exitCode = BUG;
   const output = new ProcessOutput();
   const interrupts = new Interrupts();
   // A reader that has gone, such as `head`, must not stop a run halfway through changing hosts.

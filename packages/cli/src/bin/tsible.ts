@@ -1,4 +1,0 @@
-import { adHocCommand } from '../commands/ad-hoc.js';
-import { main } from '../commands/command.js';
-
-await main(adHocCommand);
