@@ -41,6 +41,7 @@ export function hashPassword(password: string, type: string, options: HashOption
   if (salt.length > saltSize || [...salt].some((character) => !ALPHABET.includes(character))) {
     throw new ValueError('bad-salt', `the salt must be at most ${saltSize} letters, digits, dots and slashes`);
   }
+  if (password.includes('\0')) throw new ValueError('bad-password', 'a password cannot contain a NUL character');
   return hash(password, salt, options, context);
 }
 

@@ -36,7 +36,8 @@ export class Vaulted {
 /** The variables that a template can see. */
 export interface Scope {
   get(name: string): Raw | undefined;
-  names(): Iterable<string>;
+  /** A scope may leave out the names that `isWanted` rejects, which saves collecting thousands of them. */
+  names(isWanted?: (name: string) => boolean): Iterable<string>;
 }
 
 /** A scope seen as a dict, such as `hostvars.web1` or `vars`. Its entries render in that scope. */

@@ -6,6 +6,8 @@ export interface Layer {
   keys(): Iterable<Value>;
 }
 
+type NameTest = (name: string) => boolean;
+
 /** Layers searched from the strongest down. Nothing is copied, so making one for each host and task is cheap. */
 export class LayeredScope implements Scope {
   constructor(
@@ -23,8 +25,8 @@ export class LayeredScope implements Scope {
     return undefined;
   }
 
-  names(): Iterable<string> {
-    return new Set(this.layers.flatMap((layer) => Array.from(layer.keys(), toText)));
+  names(isWanted?: NameTest): Iterable<string> {
+    return withNamesOf(this.layers, new Set(), isWanted);
   }
 
   #merged(name: string): Raw {
@@ -40,7 +42,7 @@ export function withOverrides(base: Scope, layer: Layer): Scope {
       const value = name === 'vars' ? new ScopeView(scope) : layer.get(name);
       return value === undefined ? base.get(name) : value;
     },
-    names: () => new Set([...base.names(), ...Array.from(layer.keys(), toText)]),
+    names: (isWanted) => withNamesOf([layer], new Set(base.names(isWanted)), isWanted),
   };
   return scope;
 }
@@ -52,4 +54,14 @@ export function withFallbacks(base: Scope, layer: Layer): Scope {
     return fallback === undefined || base.get(name) !== undefined ? undefined : fallback;
   };
   return withOverrides(base, { get, keys: () => layer.keys() });
+}
+
+function withNamesOf(layers: readonly Layer[], names: Set<string>, isWanted: NameTest = () => true): Set<string> {
+  for (const layer of layers) {
+    for (const key of layer.keys()) {
+      const name = toText(key);
+      if (isWanted(name)) names.add(name);
+    }
+  }
+  return names;
 }

@@ -125,7 +125,7 @@ export class Variables implements World {
     const { otherSlices } = this.options;
     if (otherSlices === undefined || otherSlices.has(host, this.inventory)) return scope;
     return {
-      names: () => scope.names(),
+      names: (isWanted) => scope.names(isWanted),
       get: (name) => {
         const value = scope.get(name);
         otherSlices.checkRead(

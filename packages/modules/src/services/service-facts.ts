@@ -1,23 +1,9 @@
 import { defineModule, ModuleError, type PlainObject } from '@tsible/core/module';
+import listServices from './list-services.sh';
 
-// Each listing follows a line that names it.
-const LIST = `
-echo '#sysv'
-if command -v service >/dev/null && ! command -v chkconfig >/dev/null; then service --status-all 2>&1; fi
-[ -d /run/systemd/system ] || exit 0
-echo '#units'
-systemctl list-units --no-pager --no-legend --plain --full --type service --all || exit
-echo '#files'
-files=$(systemctl list-unit-files --no-pager --no-legend --full --type service --all) || exit
-# Only an alias can be active without being among the units.
-printf '%s\\n' "$files" | while read -r name status _; do
-  state=inactive
-  case $name:$status in *@.service:*) state=unknown ;; *:alias) state=$(systemctl is-active -- "$name") ;; esac
-  printf '%s %s %s\\n' "$name" "$status" "$state"
-done`;
 const BAD_STATES = ['not-found', 'masked', 'failed'];
 
-type Entry = { readonly name: string; readonly state: string; readonly source: string; readonly status?: string };
+type ServiceFact = { readonly name: string; readonly state: string; readonly source: string; readonly status?: string };
 
 export const serviceFacts = defineModule({
   name: 'ansible.builtin.service_facts',
@@ -25,10 +11,11 @@ export const serviceFacts = defineModule({
   factNames: /^services$/,
   params: {},
   async run({ host }) {
-    const { rc, stdout, stderr } = await host.script({ name: 'list-services', text: LIST }, [], {
-      env: { LC_ALL: 'C' },
-    });
+    const { rc, stdout, stderr } = await host.script(listServices, [], { env: { LC_ALL: 'C' }, onlyReads: true });
     if (rc !== 0) throw new ModuleError('service-list-failed', `Could not list the services: ${stderr.trim()}`);
+    const manager = /^#unimplemented (.+)/m.exec(stdout)?.[1];
+    if (manager !== undefined)
+      throw new ModuleError('option-unimplemented', `service_facts is not implemented for the services of ${manager}.`);
     const services = parseServices(stdout);
     if (Object.keys(services).length > 0) return { changed: false, ansible_facts: { services } };
     return {
@@ -44,7 +31,7 @@ function parseServices(listing: string): PlainObject {
   return Object.fromEntries(entries.map((entry) => [entry.name, entry]));
 }
 
-function initScripts(text: string): Entry[] {
+function initScripts(text: string): ServiceFact[] {
   return Array.from(text.matchAll(/^ *\[ ([-+?]) \] +(\S+)/gm), ([, sign, name = '']) => ({
     name,
     state: sign === '+' ? 'running' : 'stopped',
@@ -52,7 +39,7 @@ function initScripts(text: string): Entry[] {
   }));
 }
 
-function systemdUnits(units: readonly string[][], files: readonly string[][]): Entry[] {
+function systemdUnits(units: readonly string[][], files: readonly string[][]): ServiceFact[] {
   const fileStates = new Map(files.map(([name = '', state = 'unknown']) => [name, state]));
   const unloaded = files.map(([name = '', status = '', state = '']) => ({ name, state, status }));
   const loaded = units.map(([name = '', load = '', active = '', sub]) => ({

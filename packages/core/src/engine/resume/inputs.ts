@@ -167,9 +167,9 @@ export function watchInputs(context: RenderContext, runtime: TaskRuntime, note: 
     if (!NOT_COMPARED.has(name)) note(`variable ${name}`);
     return raw;
   };
-  const names = (): Iterable<string> => {
+  const names: Scope['names'] = (isWanted) => {
     note('names ');
-    return scope.names();
+    return scope.names(isWanted);
   };
   note('keywords ');
   return { ...context, scope: { get, names }, onRead: (kind, name) => note(`${kind} ${name}`) };

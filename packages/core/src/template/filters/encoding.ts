@@ -82,6 +82,7 @@ export const vault = defineFilter({
   },
   apply(text, { secret, salt, vault_id, wrap_object }, context) {
     if (wrap_object) throw new ValueError('not-implemented', "the option 'wrap_object' is not implemented");
+    if (text.startsWith('$ANSIBLE_VAULT')) throw new ValueError('already-encrypted', 'the text is already encrypted');
     const options = { id: vault_id, salt: salt === undefined ? undefined : bytesOf(salt) };
     return context.once('vault', () => context.environment.encrypt(bytesOf(text), secret, options));
   },

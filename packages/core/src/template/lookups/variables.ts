@@ -21,7 +21,11 @@ export const varnames = defineLookup({
   name: 'ansible.builtin.varnames',
   term: arg.str(),
   run: (patterns, _, context) =>
-    patterns.flatMap((pattern) => [...context.variableNames()].filter((name) => regex(pattern).search(name))),
+    patterns.flatMap((pattern) => {
+      const expression = regex(pattern);
+      const isWanted = (name: string): boolean => expression.search(name) !== undefined;
+      return [...context.scope.names(isWanted)].filter(isWanted);
+    }),
 });
 
 export const env = defineLookup({
