@@ -1,7 +1,7 @@
 // The benchmarks that have targets. Each resolves to its times by runner, its checks, and what each task costs.
-import { isDeepStrictEqual } from 'node:util';
 import { startRelay } from './delay.js';
 import { measure, summary } from './measure.js';
+import { faster, race, within } from './race.js';
 import { floor, here, tsible } from './runners.js';
 import { taskCosts } from './task-costs.js';
 
@@ -9,6 +9,8 @@ const DELAY_MS = 50;
 const CONNECTIONS = 1000;
 
 export const ROWS = {
+  site: { title: 'site.yml, second run, 10 hosts', run: (bench) => secondRun(bench, 'site', 12) },
+  bridged: { title: 'bridged.yml, second run, 10 hosts', run: (bench) => secondRun(bench, 'bridged', 1.5) },
   converge: { title: 'converge.yml, second run, 10 hosts', run: converge },
   first: { title: 'converge.yml, first run, 10 hosts', run: first },
   commands: { title: 'commands.yml, 10 hosts', run: commands },
@@ -18,6 +20,16 @@ export const ROWS = {
   connections: { title: '10 commands, 1,000 SSH connections, -f 200', run: connections },
   single: { title: 'One local command with no facts', run: single },
 };
+
+/** The bridge uses the Ansible that is given for comparison. */
+async function secondRun(bench, name, timesMitogen) {
+  const lab = await bench.stage.lab();
+  const args = play(name, lab.inventory);
+  const command = tsible(args, bench.bridge);
+  await measure(command, bench);
+  const times = await race({ ...bench, lab }, { tsible: () => command }, [['mitogen', () => args]]);
+  return { times, checks: [faster(times, 'mitogen', timesMitogen)] };
+}
 
 async function converge(bench) {
   const lab = await bench.stage.lab();
@@ -29,7 +41,7 @@ async function converge(bench) {
   ]);
   return {
     times,
-    checks: [faster(times, 'mitogen', 15), faster(times, 'ansible', 35), within(times, 'floor', 2.5)],
+    checks: [faster(times, 'mitogen', 28), faster(times, 'ansible', 35), within(times, 'floor', 1.5)],
     tasks: await taskCosts(lab, { playbook: here('converge.yml') }),
   };
 }
@@ -83,7 +95,7 @@ async function delay(bench) {
 async function controller(bench) {
   const args = play('controller', bench.stage.local(1000));
   const times = await race(bench, { tsible: () => tsible(args) }, [['ansible', () => args]]);
-  return { times, checks: [faster(times, 'ansible', 100)] };
+  return { times, checks: [faster(times, 'ansible', 130)] };
 }
 
 async function scale(bench) {
@@ -119,51 +131,12 @@ async function connections(bench) {
 
 async function single(bench) {
   const args = [...play('single', bench.stage.local(1)), '-e', 'ansible_python_interpreter=/usr/bin/python3'];
-  return { times: await race(bench, { tsible: () => tsible(args) }, [['ansible', () => args]]), checks: [] };
+  const times = await race(bench, { tsible: () => tsible(args) }, [['ansible', () => args]]);
+  return { times, checks: [faster(times, 'ansible', 8)] };
 }
 
 function play(name, inventory, forks = 10) {
   return ['-i', inventory, '-f', String(forks), here(`${name}.yml`)];
-}
-
-/**
- * A shared machine's speed drifts, so our commands take turns, half of them before the long runs of the rivals and half
- * after. Every recap must be the same.
- */
-async function race(bench, ours, theirs = []) {
-  const runs = {};
-  const add = async (name, command) => {
-    runs[name] = [...(runs[name] ?? []), await measure(command, bench)];
-  };
-  const takeTurns = async (turns) => {
-    for (let count = 0; count < turns; count++)
-      for (const [name, command] of Object.entries(ours)) await add(name, command());
-  };
-  await takeTurns(Math.ceil(bench.runs / 2));
-  for (const [name, args] of theirs.filter(([name]) => name in bench.rivals))
-    for (let count = 0; count < bench.rivalRuns; count++) await add(name, bench.rivals[name](args()));
-  await takeTurns(Math.floor(bench.runs / 2));
-  const { floor: _hasNoRecap, ...withRecaps } = runs;
-  const expected = runs.tsible[0].recap;
-  if (Object.keys(expected).length === 0) throw new Error('tsible printed no recap.');
-  for (const [name, all] of Object.entries(withRecaps)) {
-    const odd = all.find(({ recap }) => !isDeepStrictEqual(recap, expected));
-    if (odd)
-      throw new Error(`the recap of ${name} differs:\n${JSON.stringify(odd.recap)}\n${JSON.stringify(expected)}`);
-  }
-  return Object.fromEntries(Object.entries(runs).map(([name, all]) => [name, summary(all)]));
-}
-
-function faster(times, rival, least) {
-  return {
-    name: `times as fast as ${rival}`,
-    value: times[rival] && times[rival].seconds / times.tsible.seconds,
-    least,
-  };
-}
-
-function within(times, base, most) {
-  return { name: `times the time of ${base}`, value: times.tsible.seconds / times[base].seconds, most };
 }
 
 function memory(times) {

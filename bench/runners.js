@@ -1,12 +1,15 @@
 // The programs that are compared. Each turns a playbook's arguments into a command.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
-export const tsible = (args) => ({ argv: [process.execPath, here('../packages/cli/bin/tsible-playbook.js'), ...args] });
+export const tsible = (args, env) => ({
+  argv: [process.execPath, here('../packages/cli/bin/tsible-playbook.js'), ...args],
+  env,
+});
 
 export const floor = (name, { keyFile, hosts }) => ({
   argv: [process.execPath, here('floor.js'), name, keyFile, ...hosts.map(({ address }) => address)],
@@ -16,6 +19,7 @@ export const floor = (name, { keyFile, hosts }) => ({
 export function rivalsAt({ ansible, mitogen }, stage) {
   if (ansible === undefined && mitogen !== undefined) throw new Error('--mitogen needs --ansible.');
   if (ansible === undefined) return { rivals: {}, versions: {} };
+  const bridge = { TSIBLE_BRIDGE: dirname(ansible) };
   const command = (args, env) => ({
     argv: [ansible, ...args],
     // A folder of its own for the shared logins, so that no run inherits those of the last.
@@ -23,13 +27,13 @@ export function rivalsAt({ ansible, mitogen }, stage) {
   });
   const rivals = { ansible: (args) => command(args) };
   const versions = { ansible: ansibleVersion(ansible) };
-  if (mitogen === undefined) return { rivals, versions };
+  if (mitogen === undefined) return { rivals, versions, bridge };
   const plugins = resolve(mitogen, 'ansible_mitogen/plugins/strategy');
   if (!existsSync(plugins)) throw new Error(`${mitogen} is not a checkout of Mitogen: it has no ${plugins}.`);
   rivals.mitogen = (args) => command(args, { ANSIBLE_STRATEGY: 'mitogen_linear', ANSIBLE_STRATEGY_PLUGINS: plugins });
   const source = readFileSync(join(mitogen, 'mitogen/__init__.py'), 'utf8');
   versions.mitogen = /^__version__ = \((.*)\)/m.exec(source)?.[1].replaceAll("'", '').replaceAll(', ', '.');
-  return { rivals, versions };
+  return { rivals, versions, bridge };
 }
 
 function ansibleVersion(path) {

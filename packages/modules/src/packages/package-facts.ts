@@ -8,9 +8,16 @@ type Package = PlainObject & { readonly name: string };
 /** For each manager, in the order in which `auto` tries them, the reader of its list. */
 const PARSERS: Readonly<Record<string, (list: string) => Package[]>> = {
   apk: (list) =>
-    Array.from(list.matchAll(/^(\S+)-([^-\s]+)-([^-\s]+)$/gm), ([, name = '', version, release]) => ({ name, version, release })),
+    Array.from(list.matchAll(/^(\S+)-([^-\s]+)-([^-\s]+)$/gm), ([, name = '', version, release]) => ({
+      name,
+      version,
+      release,
+    })),
   apt: (list) =>
-    Array.from(list.matchAll(/^ (\S+) (\S+) (\S+); ?(\S*); ?(.*)$/gm), ([, name = '', version, arch, category, origin]) => ({ name, version, arch, category, origin })),
+    Array.from(
+      list.matchAll(/^ (\S+) (\S+) (\S+); ?(\S*); ?(.*)$/gm),
+      ([, name = '', version, arch, category, origin]) => ({ name, version, arch, category, origin }),
+    ),
   rpm: (list) =>
     Array.from(list.matchAll(/^(\S+) (\S+) (\S+) (\S+) (\S+)$/gm), ([, name = '', version, release, epoch, arch]) => ({
       name,
@@ -46,8 +53,7 @@ export const packageFacts = defineModule({
       throw new ModuleError(manager.includes('auto') ? 'option-unimplemented' : 'package-manager-unknown', message);
     }
     const packages = new Map<string, Package[]>();
-    for (const found of lists.flat())
-      packages.set(found.name, [...(packages.get(found.name) ?? []), found]);
+    for (const found of lists.flat()) packages.set(found.name, [...(packages.get(found.name) ?? []), found]);
     return { changed: false, ansible_facts: { packages: Object.fromEntries(packages) } };
   },
 });

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { ModuleError } from '../module-error.js';
 import { type Attributes, attributeCommands } from './attributes.js';
 import { type Install, installCommands, renameCommand, type Upload } from './install.js';
+import { installTogether, isNewFile, type NewFile } from './install-together.js';
 import {
   type Answers,
   begin,
@@ -64,11 +65,41 @@ export class RejectedError extends ModuleError {
 /** Uploads share a round trip up to this many bytes. */
 const BATCH_BYTES = 4 * 1024 * 1024;
 const BATCH_CHANGES = 200;
+/** Fewer new files than this are quicker one by one. */
+const LEAST_TOGETHER = 16;
+const MOST_TOGETHER = 2500;
 
 /** Makes the changes in order, and stops at the first that fails. All but very many or large ones take one round trip. */
 export async function change(shell: Shell, changes: readonly Change[], describe?: string): Promise<ChangeOutcome> {
-  const batches = inBatches(changes);
   let outcome: ChangeOutcome = { stat: undefined, backup: undefined, temporaryFolders: [] };
+  let rest = changes;
+  for (let run = firstRunOfNewFiles(rest); run !== undefined; run = firstRunOfNewFiles(rest)) {
+    if (run.start > 0) outcome = await changeOneByOne(shell, rest.slice(0, run.start), undefined, outcome);
+    rest = rest.slice(run.start);
+    if (!(await installTogether(shell, run.files))) break;
+    rest = rest.slice(run.files.length);
+  }
+  return changeOneByOne(shell, rest, describe, outcome);
+}
+
+function firstRunOfNewFiles(changes: readonly Change[]): { start: number; files: NewFile[] } | undefined {
+  let run = { start: 0, files: [] as NewFile[] };
+  for (const [at, one] of changes.entries()) {
+    if (one.kind === 'install' && isNewFile(one) && run.files.length < MOST_TOGETHER) run.files.push(one);
+    else if (run.files.length >= LEAST_TOGETHER) break;
+    else run = { start: at + 1, files: [] };
+  }
+  return run.files.length >= LEAST_TOGETHER ? run : undefined;
+}
+
+async function changeOneByOne(
+  shell: Shell,
+  changes: readonly Change[],
+  describe: string | undefined,
+  earlier: ChangeOutcome,
+): Promise<ChangeOutcome> {
+  const batches = inBatches(changes);
+  let outcome = earlier;
   for (const batch of batches) {
     const sections = await runBatch(shell, batch, batch === batches.at(-1) ? describe : undefined);
     const answers = byName(sections);

@@ -93,6 +93,58 @@ describe.each(dialects)('with %s', (_name, dialect) => {
     await fc.assert(roundTrip, { seed: 1, numRuns: 25 });
   });
 
+  describe('many new files', () => {
+    const names = [...AWKWARD_NAMES, '.hidden', 'long'.repeat(60)];
+    const paths = ['', 'sub/', 'link/'].flatMap((folder) => names.map((name) => folder + name));
+    function withFolders() {
+      const opened = open();
+      for (const folder of ['sub', 'elsewhere']) fs.mkdirSync(opened.at(folder));
+      fs.symlinkSync('elsewhere', opened.at('link'));
+      return opened;
+    }
+
+    test('arrive in one stream, each with its content and mode, and nothing else is left', async () => {
+      const { at } = withFolders();
+      const modeOf = (path) => (path.includes('*') ? 0o4755 : 0o640);
+      // The other way to install a file needs dd.
+      const bin = `${at()}.dd`;
+      fs.mkdirSync(bin);
+      fs.writeFileSync(join(bin, 'dd'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
+      const withoutDd = localHost({
+        ...dialect,
+        environment: { PATH: `${bin}:${dialect.environment.PATH}` },
+        directory: at(),
+      });
+      onTestFinished(() => withoutDd.close());
+
+      await withoutDd.files.change(paths.map((path) => install(path, path, { attributes: { mode: modeOf(path) } })));
+
+      const found = paths.map((path) => [fs.readFileSync(at(path), 'utf8'), fs.statSync(at(path)).mode & 0o7777]);
+      expect(found).toEqual(paths.map((path) => [path, modeOf(path)]));
+      expect(fs.readdirSync(at('sub')).sort()).toEqual(names.toSorted());
+    });
+
+    test('are installed one by one when that fails, which names the file', async () => {
+      const { files, at } = withFolders();
+
+      const changing = files.change([...paths, 'missing/last'].map((path) => install(path, path)));
+
+      await expect(changing).rejects.toThrow('Could not write missing/last');
+      expect(fs.readdirSync(at('sub')).sort()).toEqual(names.toSorted());
+    });
+
+    test('that a dead shell had staged are removed by the next write', async () => {
+      const { files, at } = open();
+      fs.mkdirSync(at('.tsible-0a1b2c3d.d'));
+      for (const name of ['.tsible-0a1b2c3d.d/file', `.tsible-${hostname().split('.')[0]}_99999999-0a1b2c3d`])
+        fs.writeFileSync(at(name), '');
+
+      await files.change([install('new', '')]);
+
+      expect(fs.readdirSync(at())).toEqual(['new']);
+    });
+  });
+
   test('awkward names are written in one round trip, and found singly, in bulk and in a tree', async () => {
     const { host, files, at } = open();
     await files.change(AWKWARD_NAMES.map((name) => install(name, name)));

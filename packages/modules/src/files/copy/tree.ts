@@ -78,6 +78,8 @@ export async function planTree(
   ).changes;
   const newFolders = new NewFolders(forNew, params.directory_mode, top.followed ?? top.ancestor);
   if (!top.stat) changes.push(...newFolders.make(root, '.', rules.rootMode));
+  // New files come last and together, so that they can travel as one stream.
+  const newFiles: Change[] = [];
   const filled = new Set(files.flatMap(({ name }) => foldersAbove(name)));
   const copied = new Set(!top.stat && rules.isRootCopied ? ['.'] : []);
   for (const item of items) {
@@ -85,7 +87,7 @@ export async function planTree(
     const entry = found.bulk.get(path);
     if (item.kind === 'file') {
       const open = copied.has(posix.dirname(item.name)) ? () => keepingTimes(item.open()) : item.open;
-      changes.push(...(await planFile(scene, path, entry, open, sums.get(item))));
+      (entry === undefined ? newFiles : changes).push(...(await planFile(scene, path, entry, open, sums.get(item))));
     } else if (item.kind === 'link') changes.push(...planLink(scene, path, entry, item.target));
     else if (entry === undefined) {
       changes.push(...newFolders.make(path, item.name, item.mode));
@@ -97,7 +99,7 @@ export async function planTree(
       if (rules.isRemote || !filled.has(item.name)) changes.push(...planOldFolder(scene, path, entry));
     }
   }
-  return { changes: [...changes, ...newFolders.finalModes], root: top, found: found.bulk, wanted };
+  return { changes: [...changes, ...newFiles, ...newFolders.finalModes], root: top, found: found.bulk, wanted };
 }
 
 /** A link takes the place of a folder only if that is empty. */
