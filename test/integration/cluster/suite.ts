@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe } from 'vitest';
 import { startCluster } from '../../support/cluster.js';
 import { testAccess } from './access.js';
 import { testCompared } from './compared.js';
+import { testExamples } from './examples.js';
 import { testFailures } from './failures.js';
 import { testModules } from './modules.js';
 import { testOperations } from './operations.js';
@@ -21,6 +22,7 @@ export function testCluster({ version, isOld, flags }) {
   describe(`the modules on ${version}`, () => testModules(cluster));
   describe(`the operations on ${version}`, () => testOperations(cluster));
   if (!isOld) describe(`kubernetes.core on ${version}`, () => testCompared(cluster));
+  if (!isOld) describe(`the examples of the manual on ${version}`, () => testExamples(cluster));
   describe(`access to ${version}`, () => testAccess(cluster));
   if (!isOld) describe(`slices on ${version}`, () => testSlices(cluster));
 }

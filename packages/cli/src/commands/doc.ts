@@ -4,34 +4,31 @@ import { CommandLineError } from '../options/errors.js';
 import { option } from '../options/option.js';
 import { BASIC_OPTIONS } from '../options/shared.js';
 import { defineCommand } from './command.js';
-import { moduleText } from './module-text.js';
+import { withDocs } from './module-docs.js';
+import { moduleSnippet, moduleText } from './module-text.js';
 
 export const docCommand = defineCommand({
   name: 'tsible-doc',
   usage: '[options] [module ...]',
-  summary: "Shows the options of tsible's native modules.",
-  examples: ['copy', '-l', '-l ansible.posix', '--json apt'],
+  summary: "Shows what a native module does, its options, and an example.",
+  examples: ['copy', '-s user', '-l', '-l ansible.posix', '--json apt'],
   options: {
     list: option('-l --list', 'List the modules, or those of the collections that are named.'),
     json: option('-j --json', 'Print JSON.'),
+    snippet: option('-s --snippet', 'Print a task to paste into a playbook, with the optional options commented out.'),
     ...BASIC_OPTIONS,
   },
   async run({ args, output }) {
     const [names, isList, all] = [args.positionals, args.has('list'), listModules()];
     if (!isList && names.length === 0) throw new CommandLineError('Name a module, or give -l.');
+    if (args.has('snippet') && (isList || args.has('json')))
+      throw new CommandLineError('--snippet cannot be combined with --list or --json.');
     const isListed = ({ name }: ModuleDescription): boolean =>
       names.length === 0 || names.some((collection) => name.startsWith(`${collection}.`));
-    const modules = isList ? all.filter(isListed) : names.map((name) => moduleNamed(name, all));
+    const modules = (isList ? all.filter(isListed) : names.map((name) => moduleNamed(name, all))).map(withDocs);
     if (args.has('json')) output.line(JSON.stringify(modules, undefined, 2));
-    else
-      output.line(
-        isList
-          ? modules
-              .map(({ name }) => name)
-              .sort()
-              .join('\n')
-          : modules.map(moduleText).join('\n\n'),
-      );
+    else if (isList) output.line(modules.map(({ name }) => name).sort().join('\n'));
+    else output.line(modules.map(args.has('snippet') ? moduleSnippet : moduleText).join('\n\n'));
     return 0;
   },
 });

@@ -1,31 +1,51 @@
 import type { ModuleDescription, OptionDescription } from '@tsible/library';
+import { wrap } from '../terminal/text.js';
+import type { DocumentedModule } from './module-docs.js';
 
 type Quote = (word: string) => string;
 
-export function moduleText(module: ModuleDescription): string {
-  const rows = module.options.map((option) => optionCells(option, String));
-  const width = (column: number): number => Math.max(...rows.map((cells) => cells[column]?.length ?? 0));
-  const lines = rows.map((cells) =>
-    `  ${cells.map((cell, column) => cell.padEnd(width(column))).join('  ')}`.trimEnd(),
-  );
-  return [[module.name], lines, moduleNotes(module, String)]
-    .filter((part) => part.length > 0)
-    .map((part) => part.join('\n'))
+const WIDTH = 100;
+
+export function moduleText(module: DocumentedModule): string {
+  const options = module.options.flatMap((option) => [
+    ...wrapped(`${option.name} (${optionTraits(option, String)})`, '  ', '    '),
+    ...wrapped(option.description, '      '),
+  ]);
+  const notes = moduleNotes(module, String).flatMap((note) => wrapped(note, ''));
+  return [[module.name], wrapped(module.summary, ''), options, notes, ['Example:', '', module.example]]
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
     .join('\n\n');
 }
 
-/** Its name, its type, and all else. docs/modules.md is made of these too, with names in backquotes. */
-export function optionCells(option: OptionDescription, quote: Quote): [string, string, string] {
-  const { name, type, required, default: fallback, choices, aliases, secret } = option;
+/** A task in YAML. The required options come first, and the others are commented out. */
+export function moduleSnippet({ name, summary, options }: DocumentedModule): string {
+  const lines = options
+    .toSorted((a, b) => Number(b.required) - Number(a.required))
+    .map((option) => {
+      const key = `${option.required ? '' : '# '}${option.name}:`;
+      return `    ${key.padEnd(23)} # (${optionTraits(option, String)}) ${option.description}`;
+    });
+  return [`- name: ${JSON.stringify(summary)}`, `  ${name}:`, ...lines].join('\n');
+}
+
+function wrapped(text: string, firstIndent: string, indent = firstIndent): string[] {
+  return wrap(text, WIDTH - indent.length).map((line, index) => (index === 0 ? firstIndent : indent) + line.trim());
+}
+
+/** An option's type, choices, default and aliases. docs/modules.md shows these too, with names in backquotes. */
+export function optionTraits(option: OptionDescription, quote: Quote): string {
+  const { type, required, default: fallback, choices, aliases, secret } = option;
   const isPlain = typeof fallback === 'string' && /^[!-~]+$/.test(fallback);
-  const notes = [
+  const traits = [
+    type,
     required && 'required',
     choices.length > 0 && `one of ${choices.map(quote).join(', ')}`,
     fallback !== null && `default ${quote(isPlain ? fallback : JSON.stringify(fallback))}`,
     aliases.length > 0 && `also named ${aliases.map(quote).join(', ')}`,
     secret && 'secret',
   ];
-  return [quote(name), type, notes.filter(Boolean).join('; ')];
+  return traits.filter(Boolean).join('; ');
 }
 
 export function moduleNotes(module: ModuleDescription, quote: Quote): string[] {
