@@ -1,3 +1,4 @@
+// Modules and their options are counted as they run, in test/integration/conformance.test.ts, because many need the sandbox.
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { adHocCommand } from '../../packages/cli/src/commands/ad-hoc.js';
@@ -6,19 +7,7 @@ import { playbookCommand } from '../../packages/cli/src/commands/playbook.js';
 import { vaultCommand } from '../../packages/cli/src/commands/vault/command.js';
 import { KEYWORDS, META_ACTIONS } from '../../packages/core/src/index.js';
 import { builtinPlugins } from '../../packages/core/src/template/index.js';
-import { builtinModules } from '../../packages/modules/src/index.js';
 import { findCases, readCase } from './runner/case.js';
-
-const CANNOT_BE_RECORDED = [
-  // Debian 12 has no dnf5 for Ansible to run.
-  'dnf5',
-  // Ansible's need the Python client. test/integration/cluster compares ours with their results on a real API server.
-  'k8s',
-  'k8s_drain',
-  'k8s_info',
-  'k8s_json_patch',
-  'k8s_scale',
-];
 
 const cases = findCases(fileURLToPath(new URL('.', import.meta.url))).map(readCase);
 const content = cases.flatMap(({ files }) => [...files.values()]).join('\n');
@@ -29,11 +18,6 @@ const absent = (names, text, pattern) => names.filter((name) => !new RegExp(patt
 test.each([
   ['keyword', Object.keys(KEYWORDS), (name) => `[\\s{]${name}:`],
   ['meta action', META_ACTIONS, (name) => `meta: ${name}\\b`],
-  [
-    'module',
-    shortNames(builtinModules).filter((name) => !CANNOT_BE_RECORDED.includes(name)),
-    (name) => `[\\s{.]${name}:`,
-  ],
   ['filter', shortNames(builtinPlugins().filters.all), (name) => `(?:\\|\\s*|map\\(')(?:\\w+\\.\\w+\\.)?${name}\\b`],
   [
     'test',

@@ -2,6 +2,7 @@ import { relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { test } from 'vitest';
 import { findCases, readCase } from './case.js';
+import { rememberRun } from './coverage.js';
 import { executeCase, TSIBLE } from './execute.js';
 import { NEED_PROGRAMS } from './needs.js';
 
@@ -13,7 +14,8 @@ export function declareCases({ integration }) {
     const name = relative(ROOT, testCase.path).replace(/\.case$/, '');
     if ((testCase.needsSandbox || testCase.needsAnsible || NEED_PROGRAMS.includes(name)) !== integration) continue;
     test.concurrent(name, async ({ expect }) => {
-      const { actual, stderr } = await executeCase(testCase);
+      const { actual, stderr, ran } = await executeCase(testCase);
+      rememberRun(testCase, ran);
       expect(actual, stderr).toBe(testCase.expected);
     });
     if (!testCase.needsAnsible) continue;

@@ -1,3 +1,4 @@
+import { channel } from 'node:diagnostics_channel';
 import { TemplateError, TsibleError, withoutSourceLine } from '../../errors/index.js';
 import { maskSecrets, maskText } from '../../events/index.js';
 import type { Host } from '../../host/index.js';
@@ -19,6 +20,9 @@ import type { Call } from './call.js';
 import { createController, type Requests } from './controller.js';
 import { LiveReport } from './live.js';
 import { failure, outcomeOf, type PendingEffect, type TaskOutcome } from './outcome.js';
+
+/** Publishes the name of each native module that runs, and of its options, for the coverage test. */
+const moduleRuns = channel('tsible:module-run');
 
 /** Runs the module once. Whatever it throws becomes a failed result. */
 export async function invoke(call: Call, signal: AbortSignal, replacementHost?: Host): Promise<TaskOutcome> {
@@ -77,6 +81,8 @@ export async function invoke(call: Call, signal: AbortSignal, replacementHost?: 
     if (task.loop !== undefined && !module.controllerOnly) moduleArgs = describeArguments(params, args);
     if (call.checkMode && !module.checkMode)
       return { changed: false, skipped: true, msg: `check mode is not supported by ${module.name}` };
+    if (moduleRuns.hasSubscribers)
+      moduleRuns.publish({ module: module.name, options: args.keys().flatMap((key) => paramName(module, toText(key)) ?? []) });
     return module.run({
       params,
       others,
