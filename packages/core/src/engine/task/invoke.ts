@@ -82,7 +82,10 @@ export async function invoke(call: Call, signal: AbortSignal, replacementHost?: 
     if (call.checkMode && !module.checkMode)
       return { changed: false, skipped: true, msg: `check mode is not supported by ${module.name}` };
     if (moduleRuns.hasSubscribers)
-      moduleRuns.publish({ module: module.name, options: args.keys().flatMap((key) => paramName(module, toText(key)) ?? []) });
+      moduleRuns.publish({
+        module: module.name,
+        options: args.keys().flatMap((key) => paramName(module, toText(key)) ?? []),
+      });
     return module.run({
       params,
       others,
@@ -104,7 +107,7 @@ export async function invoke(call: Call, signal: AbortSignal, replacementHost?: 
       const position = error instanceof ArgumentError ? positionOfArgument(task, error.argument) : undefined;
       return {
         ...failure(withFileAndLine(error, task), position ?? task.position),
-        isMistake: isPlaybookError(error, call),
+        isPlaybookError: isPlaybookError(error, call),
       };
     },
   );
