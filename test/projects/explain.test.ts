@@ -58,6 +58,7 @@ test('a value from a vault is masked, however short', () => {
   const { stdout } = run('tsible-playbook play.yml --vault-id pw --explain-var pin --output json');
 
   expect([stdout.includes('qz'), JSON.parse(stdout).plays[0].groups[0].definitions.length]).toEqual([false, 2]);
+  expect(JSON.parse(stdout).version).toBe(1);
 });
 
 test.each(['in_file', 'inline.pin'])('so is a variable that is made from %s of a vault', (source) => {

@@ -52,6 +52,8 @@ export interface VariableOnHosts {
 }
 
 export interface Explanation {
+  /** Of the JSON that `--explain-var` prints. */
+  readonly version: 1;
   readonly plays: readonly {
     readonly name: string;
     readonly groups: readonly VariableOnHosts[];
@@ -77,7 +79,11 @@ export function explainVariable(options: ExplainOptions): Promise<Explanation> {
     for (const { plays } of await loadPlaybooks(project, sources, { requireModules: false }))
       for (const play of plays) found.push(await explainInPlay(project, play, name));
     const plays = found.map((play) => publicPlay(play, name, project));
-    return { plays, text: plays.map((play, index) => playText(play, index, name, project.options.cwd)).join('\n') };
+    return {
+      version: 1 as const,
+      plays,
+      text: plays.map((play, index) => playText(play, index, name, project.options.cwd)).join('\n'),
+    };
   });
 }
 
