@@ -35,7 +35,11 @@ function noticeOf(folder) {
   const { name, version } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   const own = readdirSync(folder).filter((entry) => /^(?:licen[cs]e|copying)/i.test(entry));
   const files = own.length > 0 ? own.map((entry) => join(folder, entry)) : [new URL(`${name}.txt`, SUPPLIED)];
-  const text = files.filter((file) => existsSync(file)).map((file) => readFileSync(file, 'utf8').trim()).join('\n\n');
-  if (text === '') throw new Error(`${name} is bundled, and has no licence text. Add scripts/licence-texts/${name}.txt.`);
+  const text = files
+    .filter((file) => existsSync(file))
+    .map((file) => readFileSync(file, 'utf8').trim())
+    .join('\n\n');
+  if (text === '')
+    throw new Error(`${name} is bundled, and has no licence text. Add scripts/licence-texts/${name}.txt.`);
   return `${name} ${version}\n\n${text}\n`;
 }

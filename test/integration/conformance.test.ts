@@ -8,7 +8,9 @@ import { declareCases } from '../conformance/runner/suite.js';
 
 declareCases({ integration: true });
 
-test('each module and option runs in a recorded case, unless not-covered.txt lists it', { timeout: 1_200_000 }, async () => {
+test('each module and option runs in a recorded case, unless not-covered.txt lists it', {
+  timeout: 1_200_000,
+}, async () => {
   const folder = fileURLToPath(new URL('../conformance', import.meta.url));
   const excused = readFileSync(`${folder}/not-covered.txt`, 'utf8')
     .match(/^[^#\n].*/gm)
@@ -17,7 +19,9 @@ test('each module and option runs in a recorded case, unless not-covered.txt lis
       return options.length === 0 ? module : options.map((option) => `${module} ${option}`);
     });
   const modules = builtinModules.map(({ name }) => name);
-  const options = builtinModules.flatMap(({ name, params }) => Object.keys(params).map((option) => `${name} ${option}`));
+  const options = builtinModules.flatMap(({ name, params }) =>
+    Object.keys(params).map((option) => `${name} ${option}`),
+  );
 
   const ran = await ranIn(findCases(folder).map(readCase));
 

@@ -46,7 +46,10 @@ Most examples that change the system need \`become: true\`.
 
 ${table(
   ['Module', 'Summary'],
-  modules.map((module) => [`[${titleOf(module)}](#${titleOf(module).replaceAll('.', '')})`, module.summary.split(/(?<=\.) /)[0]]),
+  modules.map((module) => [
+    `[${titleOf(module)}](#${titleOf(module).replaceAll('.', '')})`,
+    module.summary.split(/(?<=\.) /)[0],
+  ]),
 )}
 
 ${modules.map(section).join('\n')}`;
@@ -91,7 +94,9 @@ test("a snippet is a task with the module's required options", () => {
   for (const module of modules) {
     const [task] = parse(moduleSnippet(module));
 
-    expect(Object.keys(task[module.name] ?? {})).toEqual(module.options.flatMap(({ name, required }) => (required ? name : [])));
+    expect(Object.keys(task[module.name] ?? {})).toEqual(
+      module.options.flatMap(({ name, required }) => (required ? name : [])),
+    );
   }
   expect(project({}).run('tsible-doc -s group').stdout).toMatch(/^ {4}name: +# \(str; required\).*\n {4}# force: /m);
 });
@@ -119,10 +124,14 @@ test('a playbook run does not load the manual', () => {
     for (const file of files.keys()) {
       const text = readFileSync(new URL(`../../dist/${file}`, import.meta.url), 'utf8');
       files.set(file, text);
-      for (const [, chunk] of text.matchAll(/^(?:import|} from) "\.\/(.+)";$/gm)) if (!files.has(chunk)) files.set(chunk, '');
+      for (const [, chunk] of text.matchAll(/^(?:import|} from) "\.\/(.+)";$/gm))
+        if (!files.has(chunk)) files.set(chunk, '');
     }
     const code = [...files.values()].join('');
-    return { modules: code.includes('ansible.builtin.slurp'), manual: code.includes(moduleDocs['ansible.builtin.slurp'].summary) };
+    return {
+      modules: code.includes('ansible.builtin.slurp'),
+      manual: code.includes(moduleDocs['ansible.builtin.slurp'].summary),
+    };
   };
 
   expect(loadedBy('tsible-playbook.js')).toEqual({ modules: true, manual: false });

@@ -18,9 +18,17 @@ export async function runExamples({ folder, env }, modules, args = []) {
   writeFileSync(join(folder, 'play.yml'), JSON.stringify([{ hosts: 'all[0]', tasks }]));
   const stdout = await new Promise((resolve, reject) => {
     const done = (error, output, stderr) => (error ? reject(new Error(stderr || output)) : resolve(output));
-    execFile('tsible-playbook', ['play.yml', '--output', 'jsonl', ...args], { cwd: folder, env, maxBuffer: 2 ** 26 }, done);
+    execFile(
+      'tsible-playbook',
+      ['play.yml', '--output', 'jsonl', ...args],
+      { cwd: folder, env, maxBuffer: 2 ** 26 },
+      done,
+    );
   });
-  const events = stdout.trimEnd().split('\n').map((line) => JSON.parse(line));
+  const events = stdout
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
   const results = events.filter(({ type }) => type === 'task-result');
   return Object.fromEntries(modules.map((name) => [name, outcomeOf(name, results)]));
 }

@@ -10,9 +10,16 @@ export function testExamples(cluster) {
 
     const outcomes = await runExamples(project({ '.kube/config': cluster.configWith() }), CLUSTER_MODULES);
 
-    const [{ spec }, { unschedulable }] = [cluster.get('-n storefront deployment web'), cluster.get('node worker7').spec];
+    const [{ spec }, { unschedulable }] = [
+      cluster.get('-n storefront deployment web'),
+      cluster.get('node worker7').spec,
+    ];
     cluster.kubectl('delete -n storefront node/worker7 deployment/web');
     expect(outcomes).toEqual(allPassed(CLUSTER_MODULES));
-    expect([spec.replicas, spec.template.spec.containers[0].image, unschedulable]).toEqual([3, 'registry.example.org/shop:1.5', true]);
+    expect([spec.replicas, spec.template.spec.containers[0].image, unschedulable]).toEqual([
+      3,
+      'registry.example.org/shop:1.5',
+      true,
+    ]);
   });
 }

@@ -10,7 +10,7 @@ import { moduleSnippet, moduleText } from './module-text.js';
 export const docCommand = defineCommand({
   name: 'tsible-doc',
   usage: '[options] [module ...]',
-  summary: "Shows what a native module does, its options, and an example.",
+  summary: 'Shows what a native module does, its options, and an example.',
   examples: ['copy', '-s user', '-l', '-l ansible.posix', '--json apt'],
   options: {
     list: option('-l --list', 'List the modules, or those of the collections that are named.'),
@@ -27,7 +27,13 @@ export const docCommand = defineCommand({
       names.length === 0 || names.some((collection) => name.startsWith(`${collection}.`));
     const modules = (isList ? all.filter(isListed) : names.map((name) => moduleNamed(name, all))).map(withDocs);
     if (args.has('json')) output.line(JSON.stringify(modules, undefined, 2));
-    else if (isList) output.line(modules.map(({ name }) => name).sort().join('\n'));
+    else if (isList)
+      output.line(
+        modules
+          .map(({ name }) => name)
+          .sort()
+          .join('\n'),
+      );
     else output.line(modules.map(args.has('snippet') ? moduleSnippet : moduleText).join('\n\n'));
     return 0;
   },
