@@ -72,11 +72,28 @@ test("the README's error is what its mistake prints", () => {
   expect(run('tsible-playbook site.yml').output).toContain(shown.replace('/srv/ops/', ''));
 });
 
+test('the steps of the migration guide check, do a dry run, and then change one host before the others', () => {
+  const { run } = project({
+    'inventory.ini': 'web1\nweb2\n[all:vars]\nansible_connection=local\n',
+    'site.yml':
+      "- {hosts: all, gather_facts: false, tasks: [{copy: {content: x, dest: '{{ inventory_hostname }}'}}]}\n",
+  });
+  const [, ...steps] = snippetsOf('docs/migrating.md', 'sh');
+
+  const { status, stdout } = run(`set -e\n${steps.join('')}`);
+
+  expect([status, stdout.match(/0 errors|changed=\d/g).join(' ')]).toEqual([
+    0,
+    '0 errors changed=1 changed=1 changed=1 changed=0 changed=1',
+  ]);
+});
+
 // Whoever adds an example or a snippet also adds its test, and then names it here.
 test('every example and snippet has a test', () => {
   const languagesIn = (page) => blocksOf(page).map(({ language }) => language || 'plain');
   const pages = [
     'README.md',
+    'docs/migrating.md',
     'docs/roles.md',
     ...readdirSync(join(examples, '../roles')).map((role) => `roles/${role}/README.md`),
   ];
@@ -88,6 +105,8 @@ test('every example and snippet has a test', () => {
   ).toEqual({
     // start.test.ts, integration/package.test.ts, and this file.
     'README.md': ['sh', 'sh', 'plain', 'js'],
+    // integration/package.test.ts, which runs the README's same install command, and this file.
+    'docs/migrating.md': ['sh', 'sh', 'sh', 'sh'],
     // cluster/example.test.ts, and integration/cluster/role-safety.ts.
     'docs/roles.md': ['sh', 'yaml'],
     // integration/node-role.test.ts.

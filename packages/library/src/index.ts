@@ -1,4 +1,4 @@
-// The public interface of the package `tsible`. All of it is released: add to it deliberately, and never take away.
+// The public interface of the package `tsible`. CONTRIBUTING.md says what a release promises of it.
 export { defineFilter, defineLookup, defineModule } from './define.js';
 export { formatFault, TsibleError } from './error.js';
 export {

@@ -32,7 +32,7 @@ export const FAILURE_RULES = [
     matches: ({ theirs, ours }) => theirs.status === 'failed' && ours.status === 'failed' && didNothing(ours),
   },
   {
-    row: 'A copy of a folder that fails on one of its files',
+    row: 'A copy of a directory that fails on one of its files',
     modules: ['copy'],
     matches: ({ args, theirs, ours }) =>
       /tree(?:\/|\/d\/)?$/.test(args.src) &&
@@ -165,7 +165,7 @@ const LINK_RULES = [
       ours.status !== 'failed',
   },
   {
-    row: '`file` with `recurse`, over links that form a circle or with a mode that closes folders',
+    row: '`file` with `recurse`, over links that form a circle or with a mode that closes directories',
     modules: ['file'],
     matches: ({ args, theirs, ours }) =>
       args.recurse && /maximum recursion depth|Errno 13\]/.test(theirs.msg) && ours.status !== 'failed',
@@ -239,10 +239,10 @@ function remoteFolderRow(step, path) {
 }
 
 const REMOTE_ROWS = {
-  backups: '`copy` of a folder with `remote_src`: `backup`',
-  links: '`copy` of a folder with `remote_src`: links',
-  owners: '`copy` of a folder with `remote_src`: `owner` and `group`',
-  modes: '`copy` of a folder with `remote_src`: `mode` and `directory_mode`',
+  backups: '`copy` of a directory with `remote_src`: `backup`',
+  links: '`copy` of a directory with `remote_src`: links',
+  owners: '`copy` of a directory with `remote_src`: `owner` and `group`',
+  modes: '`copy` of a directory with `remote_src`: `mode` and `directory_mode`',
 };
 
 const COPY_RULES = [
@@ -285,7 +285,7 @@ const COPY_RULES = [
       /\[Errno 2\]/.test(step.theirs.msg),
   },
   {
-    row: '`copy` of a folder with `remote_src` and `force: false`, to a missing `dest/`',
+    row: '`copy` of a directory with `remote_src` and `force: false`, to a missing `dest/`',
     modules: ['copy'],
     matches: (step) =>
       isRemoteFolder(step) &&
@@ -296,7 +296,7 @@ const COPY_RULES = [
       step.ours.status === 'changed',
   },
   {
-    row: '`copy` of a link from the controller, in a folder that holds no file',
+    row: '`copy` of a link from the controller, in a directory that holds no file',
     modules: ['copy'],
     matches: ({ theirs, ours }) => /^Error while linking: \[Errno 2\]/.test(theirs.msg) && ours.status === 'changed',
   },
@@ -315,7 +315,7 @@ const COPY_RULES = [
       }),
   },
   {
-    row: 'The result of `copy` for a folder',
+    row: 'The result of `copy` for a directory',
     modules: ['copy'],
     matches: ({ args, theirs, ours, paths, keys }) =>
       isLocalFolder(args) &&
@@ -334,7 +334,7 @@ const COPY_RULES = [
       step.ours.after[absolute(step.args.dest)].text === step.before[sourceOf(step)]?.text,
   },
   {
-    row: '`content` or `assemble` for a folder; a folder where something else is in the way',
+    row: '`content` or `assemble` for a directory; a directory where something else is in the way',
     modules: ['copy', 'assemble', 'file'],
     matches: ({ theirs, ours }) =>
       theirs.status !== 'failed' &&

@@ -15,7 +15,7 @@ test('the package exports these, and the manual names each', () => {
   expect(Object.keys(tsible).filter((name) => !manual.includes(`\`${name}`))).toEqual([]);
 });
 
-// A released line may not go or change. After an addition, `npm run docs` records it.
+// `npm run docs` records a change. One that breaks a documented program needs an upgrade step in CHANGELOG.md.
 test('the types are those that are recorded', async () => {
   execFileSync(process.execPath, [`${root}scripts/declarations.js`]);
   const files = readdirSync(`${root}dist/types`, { recursive: true }).filter((name) => name.endsWith('.d.ts'));
