@@ -24,11 +24,14 @@ const commonJs = {
   banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
 };
 
-/** What the main bundle loads from other files: the terminal views, and ssh2's optional addons. */
+/** What the main bundle loads from other files: the terminal views, the modules' manual, and ssh2's optional addons. */
 const separateFiles = {
   name: 'separate-files',
   setup({ onResolve }) {
-    onResolve({ filter: /\/tui\/(view|report)\.js$/ }, ({ path }) => ({ path: `./${basename(path)}`, external: true }));
+    onResolve({ filter: /\/(tui\/view|tui\/report|module-docs)\.js$/ }, ({ path }) => ({
+      path: `./${basename(path)}`,
+      external: true,
+    }));
     onResolve({ filter: /sshcrypto\.node$/ }, ({ path }) => ({
       path: `ssh2/lib/protocol${path.slice(1)}`,
       external: true,
@@ -47,13 +50,14 @@ const [main, ...others] = await Promise.all([
     write: false,
   }),
   build({ ...commonJs, entryPoints: ['packages/cli/src/load-bundle.ts'], outfile: 'dist/load-bundle.cjs' }),
-  // These use top-level await, which needs an ES module.
+  // These are loaded on demand. The views use top-level await, which needs an ES module.
   build({
     ...common,
     ...inkOptions,
     entryPoints: {
       view: 'packages/cli/src/tui/view.ts',
       report: 'packages/cli/src/tui/report.ts',
+      'module-docs': 'packages/cli/src/commands/module-docs.ts',
       'crypt-worker': 'packages/core/src/template/crypt-worker.js',
     },
     outdir: 'dist',

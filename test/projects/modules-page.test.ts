@@ -118,22 +118,9 @@ test('tsible-doc suggests a name for a misspelt one', () => {
   });
 });
 
-test('a playbook run does not load the manual', () => {
-  const loadedBy = (entry) => {
-    const files = new Map([[entry, '']]);
-    for (const file of files.keys()) {
-      const text = readFileSync(new URL(`../../dist/${file}`, import.meta.url), 'utf8');
-      files.set(file, text);
-      for (const [, chunk] of text.matchAll(/^(?:import|} from) "\.\/(.+)";$/gm))
-        if (!files.has(chunk)) files.set(chunk, '');
-    }
-    const code = [...files.values()].join('');
-    return {
-      modules: code.includes('ansible.builtin.slurp'),
-      manual: code.includes(moduleDocs['ansible.builtin.slurp'].summary),
-    };
-  };
+test('the bundle that a playbook run loads has the modules, and not their manual', () => {
+  const bundle = readFileSync(new URL('../../dist/tsible.cjs', import.meta.url), 'utf8');
+  const name = 'ansible.builtin.slurp';
 
-  expect(loadedBy('tsible-playbook.js')).toEqual({ modules: true, manual: false });
-  expect(loadedBy('tsible-doc.js')).toEqual({ modules: true, manual: true });
+  expect([bundle.includes(name), bundle.includes(moduleDocs[name].summary)]).toEqual([true, false]);
 });

@@ -5,8 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { executeCase } from './execute.js';
 
 const CACHE = fileURLToPath(new URL('../../../node_modules/.cache/conformance', import.meta.url));
-/** It imports each chunk by a hash of its content, so it changes whenever the code does. */
-const BUILD = readFileSync(new URL('../../../dist/tsible-playbook.js', import.meta.url), 'utf8');
+const BUILD = hash('sha1', readFileSync(new URL('../../../dist/tsible.cjs', import.meta.url)));
 
 const cacheFile = ({ source }) => `${CACHE}/${hash('sha1', BUILD + source)}.json`;
 

@@ -4,7 +4,6 @@ import { CommandLineError } from '../options/errors.js';
 import { option } from '../options/option.js';
 import { BASIC_OPTIONS } from '../options/shared.js';
 import { defineCommand } from './command.js';
-import { withDocs } from './module-docs.js';
 import { moduleSnippet, moduleText } from './module-text.js';
 
 export const docCommand = defineCommand({
@@ -25,6 +24,8 @@ export const docCommand = defineCommand({
       throw new CommandLineError('--snippet cannot be combined with --list or --json.');
     const isListed = ({ name }: ModuleDescription): boolean =>
       names.length === 0 || names.some((collection) => name.startsWith(`${collection}.`));
+    // The manual is a separate file of the build, so that the other commands do not load it.
+    const { withDocs } = await import('./module-docs.js');
     const modules = (isList ? all.filter(isListed) : names.map((name) => moduleNamed(name, all))).map(withDocs);
     if (args.has('json')) output.line(JSON.stringify(modules, undefined, 2));
     else if (isList)
