@@ -1,6 +1,6 @@
 import type { FilterDefinition, LookupDefinition, ModuleDefinition, ParamSpec, ParamSpecs } from './types/plugins.js';
 
-// These only give the parameters their types. A plain object does as well, and needs no import.
+// These functions only provide type inference for parameters. A plain object works too, and needs no import.
 
 export function defineModule<const P extends ParamSpecs = Record<never, ParamSpec>>(
   definition: ModuleDefinition<P>,

@@ -1,16 +1,19 @@
 import { formatFault as formatEngineFault } from '@tsible/core';
 import type { Fault, Position } from './types/data.js';
 
-/** What the library rejects with: wrong options, or a project that cannot run. A failed host is a result instead. */
+/**
+ * The library's error type, for invalid options or a project that cannot run. A failed host is reported in the result
+ * instead.
+ */
 export class TsibleError extends Error implements Fault {
   override readonly name = 'TsibleError';
   readonly code: string;
   readonly hint: string | undefined;
   readonly position: Position | undefined;
-  /** What a command exits with for it, as Ansible would. */
+  /** The exit code that the commands use for this error. It matches Ansible's. */
   readonly exitCode: number;
 
-  // Node prints the name of the class, which the bundler changes.
+  // Node prints the class name, which the bundler would otherwise change.
   static {
     Object.defineProperty(TsibleError, 'name', { value: 'TsibleError' });
   }
@@ -24,7 +27,7 @@ export class TsibleError extends Error implements Fault {
   }
 }
 
-/** A fault or an error as the commands print it: what, where, the line itself, and what to do. */
+/** Formats a fault or error as the commands print it: message, position, source line and hint. */
 export function formatFault({ code, message, hint, position }: Fault): string {
   return formatEngineFault({ code, message, hint, location: position });
 }

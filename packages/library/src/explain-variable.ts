@@ -34,20 +34,20 @@ export interface ExplainOptions extends PlaybookOptions {
 }
 
 export interface VariableDefinition {
-  /** Its kind of place, such as "`host_vars` beside the inventory". */
+  /** The precedence level, such as "`host_vars` beside the inventory". */
   readonly level: string;
-  /** As it is written. */
+  /** The value as written, not rendered. */
   readonly value: Json;
   readonly position?: Position | undefined;
 }
 
-/** Hosts that have a variable from the same places and with the same value. Secrets are masked. */
+/** A group of hosts that get the same value from the same definitions. Secrets are masked. */
 export interface VariableOnHosts {
   readonly hosts: readonly string[];
-  /** Rendered, as at the play's start. If it cannot be, there is a `fault` instead. */
+  /** The value rendered at the play's start. If rendering fails, `fault` is set instead. */
   readonly value?: Json | undefined;
   readonly fault?: Fault | undefined;
-  /** The one that wins, and then those that it overrides, in order of precedence. */
+  /** The winning definition, then those that it overrides, in order of precedence. */
   readonly definitions: readonly VariableDefinition[];
 }
 
@@ -57,10 +57,10 @@ export interface Explanation {
   readonly plays: readonly {
     readonly name: string;
     readonly groups: readonly VariableOnHosts[];
-    /** Definitions that hold only at or after some of its tasks. Dynamic includes are not searched. */
+    /** Definitions that apply only during or after some task of the play. Dynamic includes are not searched. */
     readonly later: readonly VariableDefinition[];
   }[];
-  /** As `--explain-var` prints it. */
+  /** The text that `--explain-var` prints. */
   readonly text: string;
 }
 
@@ -107,7 +107,7 @@ function publicPlay(
   const groups = new Map<string, VariableOnHosts & { hosts: string[] }>();
   for (const { host, outcome, definitions, sources } of play.hosts) {
     const own = definitions.map(definitionOf);
-    // A secret that is short, or that a filter has changed, would not be found in the value.
+    // Masking by search would miss a secret that is short or that a filter changed, so the whole value is hidden.
     const holdsSecret = sources.some(([used, found]) => isSecret(used, found) || holdsVault(found.value));
     const value = (rendered: Value): Json => (holdsSecret ? STARS : shown(rendered, undefined));
     const entry = {

@@ -5,27 +5,27 @@ import { type Shapes, shape } from './boundary/shapes.js';
 import { inSession } from './session/session.js';
 import type { VaultOptions } from './types/options.js';
 
-/** Things go into the first folder of the settings `roles_path` and `collections_path`. */
+/** Roles and collections are installed in the first directory of `roles_path` and of `collections_path`. */
 export interface InstallOptions extends Omit<VaultOptions, 'vaultPassword' | 'vaultIds' | 'prompts'> {
   /** The path of a `requirements.yml`. */
   readonly requirements?: string | undefined;
-  /** Take only this part of that file. */
+  /** Install only this section of the requirements file. */
   readonly only?: 'roles' | 'collections' | undefined;
-  /** As the command line takes them, such as `acme.web,1.2.0`. */
+  /** Roles in the command line's syntax, such as `acme.web,1.2.0`. */
   readonly roles?: readonly string[] | undefined;
-  /** As the command line takes them, such as `acme.tools:>=1.2.0`. */
+  /** Collections in the command line's syntax, such as `acme.tools:>=1.2.0`. */
   readonly collections?: readonly string[] | undefined;
-  /** Install what is named again, even if it is there. */
+  /** Reinstall the named roles and collections, even if they are already installed. */
   readonly force?: boolean | undefined;
-  /** The same, for its dependencies too. */
+  /** Like `force`, and also reinstalls their dependencies. */
   readonly forceDependencies?: boolean | undefined;
   readonly skipDependencies?: boolean | undefined;
-  /** Take the newest collections that fit, rather than those that are installed. */
+  /** Prefer the newest matching collection versions to the installed ones. */
   readonly upgrade?: boolean | undefined;
   readonly allowPrereleases?: boolean | undefined;
-  /** An address, or a name from the setting `server_list`. */
+  /** A URL, or a name from the setting `server_list`. */
   readonly server?: string | undefined;
-  /** For `server`, or else for the first server of the settings. */
+  /** The API token for `server`, or else for the first configured server. */
   readonly token?: string | undefined;
 }
 
@@ -35,7 +35,7 @@ export interface Installed {
   /** `null` for a role whose source has no versions. */
   readonly version: string | null;
   readonly path: string;
-  /** False if it was there already. */
+  /** False if it was already installed. */
   readonly changed: boolean;
 }
 

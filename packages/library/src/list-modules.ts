@@ -33,12 +33,12 @@ export interface ModuleDescription {
   readonly requiredTogether: readonly (readonly string[])[];
 }
 
-/** The native modules, from their own definitions, by name. */
+/** Describes the native modules, sorted by name. */
 export function listModules(): ModuleDescription[] {
   const descriptions = builtinModules
     .map(describe)
     .sort((a, b) => compareText(withoutBuiltin(a.name), withoutBuiltin(b.name)));
-  // The lists inside belong to the modules, which every run shares.
+  // The nested lists belong to the module definitions, which all runs share, so the caller gets a copy.
   return structuredClone(descriptions);
 }
 

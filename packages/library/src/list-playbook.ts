@@ -9,14 +9,14 @@ import type { PlaybookOptions } from './types/options.js';
 type Part = 'hosts' | 'tasks' | 'tags';
 
 export interface ListOptions extends PlaybookOptions {
-  /** As `--list-hosts`, `--list-tasks` and `--list-tags`. The first two by default. */
+  /** What to list, like `--list-hosts`, `--list-tasks` and `--list-tags`. The default is hosts and tasks. */
   readonly parts?: readonly Part[] | undefined;
 }
 
 export interface PlayListing {
   readonly name: string;
   readonly patterns: readonly string[];
-  /** The play's own. */
+  /** The tags set on the play itself. */
   readonly tags: readonly string[];
   /** Empty unless `parts` asks for them. */
   readonly hosts: readonly string[];
@@ -26,7 +26,7 @@ export interface PlayListing {
 
 export interface Listing {
   readonly plays: readonly PlayListing[];
-  /** As `tsible-playbook` prints it. */
+  /** The text that `tsible-playbook` prints. */
   readonly text: string;
 }
 
@@ -40,7 +40,7 @@ export function checkSyntax(options: PlaybookOptions): Promise<void> {
   });
 }
 
-/** What playbooks would run, and where. It connects to nothing, and a module that is missing is no error. */
+/** Lists the hosts, tasks and tags of playbooks. It connects to nothing, and a missing module is not an error. */
 export function listPlaybook(options: ListOptions): Promise<Listing> {
   const shapes = { ...PLAYBOOK_OPTIONS, parts: shape.list(shape.choice('hosts', 'tasks', 'tags')) };
   return inSession(options, shapes, async (session) => {
@@ -60,7 +60,7 @@ export function listPlaybook(options: ListOptions): Promise<Listing> {
 }
 
 async function listPlays(project: Project, { plays }: Playbook, parts: readonly Part[]): Promise<PlayListing[]> {
-  // Without chosen tags, a list of tags also has those of tasks that `never` hides.
+  // When no tags are selected, the tag list also includes those of tasks tagged `never`.
   const isUnselected =
     parts.includes('tags') && project.options.tags?.length === 0 && project.settings.runTags.length === 0;
   const selection = isUnselected ? { ...project.tags, only: ['all', 'never'] } : project.tags;

@@ -10,10 +10,10 @@ import { inSession } from './session/session.js';
 import type { JsonObject } from './types/data.js';
 import type { ProjectOptions } from './types/options.js';
 
-/** As the options of `tsible-inventory`. With neither `host` nor `graph`, it is `--list`. */
+/** The same options as `tsible-inventory`. With neither `host` nor `graph`, the output is that of `--list`. */
 export interface InventoryFormat {
   readonly host?: string | undefined;
-  /** The group to draw the tree of. */
+  /** The group whose tree is printed. */
   readonly graph?: string | undefined;
   readonly vars?: boolean | undefined;
   readonly yaml?: boolean | undefined;
@@ -25,7 +25,7 @@ export interface Inventory {
   readonly groups: Readonly<
     Record<string, { readonly hosts: readonly string[]; readonly children: readonly string[] }>
   >;
-  /** The hosts that match a pattern, `all` by default, and that `limit` leaves. */
+  /** The hosts that match both the pattern (`all` by default) and `limit`. */
   hosts(pattern?: string): string[];
   /** A host's variables with those of its groups, as they are written: not rendered, and vault values still encrypted. */
   variables(host: string): JsonObject;

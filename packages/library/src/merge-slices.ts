@@ -10,15 +10,15 @@ import type { SettingsOptions } from './types/options.js';
 import type { Counts } from './types/results.js';
 
 export interface MergeOptions extends SettingsOptions {
-  /** One for each slice, with what its `json` report wrote. */
+  /** The path of each slice's `json` report. */
   readonly files: readonly string[];
 }
 
 export interface MergedSlices {
   readonly ok: boolean;
-  /** The worst of the slices': that of an error, then 99, 4, 2 and 0. */
+  /** The most severe of the slices' exit codes: an error's code, then 99, 4, 2 and 0. */
   readonly exitCode: number;
-  /** Of each slice, from the first on. */
+  /** Each slice's exit code, in slice order. */
   readonly exitCodes: readonly number[];
   readonly hosts: Readonly<Record<string, Counts>>;
   /** The recap, as a run prints it. */
@@ -29,7 +29,7 @@ export interface MergedSlices {
 
 const MERGE_OPTIONS: Shapes<MergeOptions> = { ...SETTINGS_OPTIONS, files: shape.required(shape.list(shape.text)) };
 
-/** The outcome of a run that was cut into slices. It throws unless it is given each slice exactly once. */
+/** Merges the results of a sliced run. It throws unless it is given each slice exactly once. */
 export function mergeSlices(options: MergeOptions): MergedSlices {
   return withPublicErrors(() => {
     checkOptions(options, MERGE_OPTIONS);
@@ -55,7 +55,7 @@ export function mergeSlices(options: MergeOptions): MergedSlices {
   });
 }
 
-/** The result of thousands of hosts may be past the limit that a project's files have. */
+/** Reads without the size limit of project files, which the result of thousands of hosts may exceed. */
 function readResult(cwd: string, path: string): string {
   try {
     return new TextDecoder().decode(readFileSync(resolve(cwd, path)));

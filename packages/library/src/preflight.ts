@@ -8,16 +8,16 @@ import type { Fault, Position } from './types/data.js';
 import type { PlaybookOptions } from './types/options.js';
 
 export interface Finding extends Fault {
-  /** An error fails when it is reached. A warning may, or is a form that today's Ansible refuses. */
+  /** An error will fail when a run reaches it. A warning may fail, or is a form that current Ansible refuses. */
   readonly severity: 'error' | 'warning';
-  /** Those for which it holds; empty where it does not depend on the host. */
+  /** The affected hosts. Empty if the finding does not depend on the host. */
   readonly hosts: readonly string[];
 }
 
 export interface Preflight {
-  /** Of the format, as `--output json` prints it. */
+  /** The version of this format, which `--output json` prints. */
   readonly version: 1;
-  /** Whether there is no error. */
+  /** True if no finding is an error. */
   readonly ok: boolean;
   readonly findings: readonly Finding[];
   /** Each task in the files counts once. */
@@ -30,13 +30,13 @@ export interface Preflight {
     readonly collections: readonly string[];
     readonly roles: readonly string[];
   };
-  /** The includes whose file or role is chosen at run time, and whose tasks were not seen. */
+  /** The includes whose file or role is chosen at run time, so that their tasks were not checked. */
   readonly unfollowed: readonly Position[];
-  /** As `--preflight` prints it. */
+  /** The text that `--preflight` prints. */
   readonly text: string;
 }
 
-/** Everything that would fail in a run and can be told from the files, at once. It connects to nothing. */
+/** Finds every failure that can be predicted from the project's files. It connects to nothing. */
 export function preflight(options: PlaybookOptions): Promise<Preflight> {
   return inSession(options, PLAYBOOK_OPTIONS, async (session) => {
     const sources = playbooksOf(options);

@@ -8,7 +8,7 @@ import type { SettingsOptions } from './types/options.js';
 export interface Settings {
   /** The `ansible.cfg` that is in use. */
   readonly file: string | undefined;
-  /** By its name in `ansible.cfg`; `undefined` if it has no value and no default. */
+  /** Gets a setting by its name in `ansible.cfg`. Returns `undefined` if it has no value and no default. */
   get(name: string): string | number | boolean | readonly string[] | undefined;
 }
 

@@ -10,11 +10,11 @@ import type { Json } from './types/data.js';
 import type { ProjectOptions, Variables } from './types/options.js';
 
 export interface RenderOptions extends ProjectOptions {
-  /** A host of the inventory, whose variables the template then sees too. */
+  /** An inventory host whose variables the template can also use. */
   readonly host?: string | undefined;
 }
 
-/** Renders a template as a playbook would: one that is a single `{{ }}` gives its value, of whatever type. */
+/** Renders a template as a playbook would. A template that is a single `{{ }}` returns its value, of any type. */
 export function renderTemplate(
   template: string,
   variables: Variables = {},

@@ -33,7 +33,7 @@ export function runModule(options: RunModuleOptions): Run {
   });
 }
 
-/** As in Ansible, the callbacks of playbooks serve here only under `bin_ansible_callbacks`. */
+/** As in Ansible, ad hoc commands use the playbook callbacks only if `bin_ansible_callbacks` is set. */
 function withAdHocOutput(settings: Settings): Settings {
   if (settings.adHocCallbacks && settings.stdoutCallback !== 'default') return settings;
   return { ...settings, stdoutCallback: 'minimal', callbacks: hasCallback(settings, 'tree') ? ['tree'] : [] };

@@ -1,4 +1,4 @@
-/** Text that may be rendered. It is a class, so that no JSON from outside can pass for one. */
+/** Text that may be rendered. It is a class, so that untrusted JSON cannot imitate it. */
 export class TrustedTemplate {
   readonly #text: string;
 
@@ -11,7 +11,7 @@ export class TrustedTemplate {
   }
 }
 
-/** Lets a variable or an argument be rendered. A template can run commands, so never mark text from outside. */
+/** Marks text in a variable or an argument as a template. A template can run commands, so never mark untrusted text. */
 export function trustTemplate(text: string): TrustedTemplate {
   return new TrustedTemplate(text);
 }

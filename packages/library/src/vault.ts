@@ -15,13 +15,15 @@ import { inSession } from './session/session.js';
 import type { VaultOptions } from './types/options.js';
 
 export interface OpenVaultOptions extends VaultOptions {
-  /** A password that is typed is asked for twice, and it must be clear at once which one encrypts. */
+  /**
+   * A typed password is asked for twice, and the password to encrypt with must be unambiguous when the vault is opened.
+   */
   readonly forEncryption?: boolean | undefined;
 }
 
-/** Passwords for Ansible Vault's format. `name` is what an error calls the text. */
+/** Encrypts and decrypts Ansible Vault's format. `name` identifies the text in error messages. */
 export interface Vault {
-  /** With the only password, or the one that the setting `vault_encrypt_identity` names. */
+  /** Encrypts with the only password, or with the one that the setting `vault_encrypt_identity` names. */
   encrypt(plain: string | Uint8Array): string;
   decrypt(vaultText: string, name?: string): string;
   decryptBytes(vaultText: string, name?: string): Uint8Array;
@@ -56,7 +58,7 @@ export function openVault(options: OpenVaultOptions = {}): Promise<Vault> {
   });
 }
 
-/** `Buffer.from` would turn a list of texts into zeros. */
+/** Checks the type first, because `Buffer.from` would turn a list of strings into zeros. */
 function bytesOf(content: string | Uint8Array, where: string): Buffer {
   check(content, shape.required(shape.either(shape.text, shape.bytes)), where);
   return Buffer.from(content);

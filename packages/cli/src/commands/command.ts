@@ -10,10 +10,10 @@ import { INTERRUPTION, Interrupts } from '../terminal/interrupts.js';
 import { ProcessOutput } from '../terminal/output.js';
 import { optimiseLater } from './compiler.js';
 
-/** What a command works with. */
+/** A command's arguments, settings and terminal. */
 export interface Session<Name extends string> {
   readonly args: Arguments<Name>;
-  /** Those that the command line chooses. */
+  /** The settings given on the command line. */
   readonly chosen: Choices;
   readonly settings: Settings;
   readonly output: ProcessOutput;
@@ -32,14 +32,14 @@ export function defineCommand<O extends Options>(command: Command<O>): Command<O
 
 const BUG = 250;
 
-/** Runs a command as the whole of this process. No error leaves it with a stack trace, unless -vvv asks for one. */
+/** Runs a command as the process's entry point. Errors are printed without a stack trace, except under -vvv. */
 export async function main<O extends Options>(command: Command<O>): Promise<void> {
   optimiseLater();
   // Node exits when nothing is left to wait for, even if the command has not returned. That must not be a success.
   process.exitCode = BUG;
   const output = new ProcessOutput();
   const interrupts = new Interrupts();
-  // A reader that has gone, such as `head`, must not stop a run halfway through changing hosts.
+  // A closed pipe, as after `| head`, must not stop a run halfway through changing hosts.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
   try {
     process.exitCode = await start(command, output, interrupts);

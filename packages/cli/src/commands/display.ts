@@ -9,7 +9,7 @@ const NOTICES = {
   kill: 'Killing the running commands.',
 };
 
-/** How a run is shown while it lasts. */
+/** Shows a run while it is in progress. */
 export interface Display {
   readonly options: Pick<RunOptions, 'onEvent' | 'prompts'>;
   readonly reports: readonly Report[];
@@ -39,7 +39,7 @@ function canRedraw({ output }: Session<string>): boolean {
 }
 
 async function openView({ output, interrupts }: Session<string>): Promise<Display> {
-  // Only now, since ink takes longer to load than all the rest.
+  // Imported on demand, since ink takes longer to load than all the rest.
   const { View } = await import('../tui/view.js');
   output.flush();
   const view = new View({ hasColor: output.hasColor, interrupt: interrupts.interrupt });

@@ -3,7 +3,7 @@ import type { Session } from './command.js';
 import { hasView } from './display.js';
 import { chosenFormat } from './run.js';
 
-/** What Ansible exits with for a project that is not well formed. */
+/** Ansible's exit code for a project that is not well formed. */
 const WILL_FAIL = 4;
 const EXCLUDED = ['syntaxCheck', 'listHosts', 'listTasks', 'listTags', 'resume', 'junit', 'stream'];
 

@@ -3,7 +3,7 @@ import type { ProjectOption } from '../options/shared.js';
 import { terminalPrompts } from '../prompts/prompts.js';
 import type { Session } from './command.js';
 
-/** What every call of the library takes from the command line. Its warnings go to standard error. */
+/** The library options that every command takes from the command line. Warnings go to stderr. */
 export function baseOptionsOf<Name extends string>({
   args,
   chosen,

@@ -7,7 +7,7 @@ import type { Session } from './command.js';
 import { openDisplay } from './display.js';
 import { projectOptionsOf } from './project.js';
 
-/** Starts a run with what the command line says, shows it, and gives its exit code. */
+/** Starts a run with the command line's options, displays it, and returns its exit code. */
 export async function showRun<Name extends string>(
   session: Session<Name | ProjectOption | RunOption>,
   start: (options: RunOptions) => Run,
@@ -35,7 +35,7 @@ export async function showRun<Name extends string>(
       ],
     });
     interrupts.watch(run, display.tell);
-    // A run keeps its events until a reader has left, and here the reports are all that is needed.
+    // A run buffers events until its reader stops. Only the reports are needed here, so stop reading at once.
     for await (const _first of run) break;
     const { exitCode, isInterrupted } = await run.result.finally(() => junit?.commit());
     if (isInterrupted) throw INTERRUPTION;
@@ -63,7 +63,7 @@ function junitFile({ args }: Session<string>): OutputFile | undefined {
   return new OutputFile(path, 'shared');
 }
 
-/** `others` are the options under which nothing runs, so that there is nothing to report. */
+/** `others` are the options under which nothing runs. Output options are refused with them. */
 export function refuseOutputOptions(args: Session<string>['args'], others: readonly string[]): void {
   for (const name of [...Object.keys(OUTPUT_OPTIONS), 'tui', 'resume']) {
     for (const other of others) args.refuseTogether(name, other);

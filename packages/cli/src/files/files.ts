@@ -28,7 +28,10 @@ export async function readInput(path: string): Promise<Buffer> {
   });
 }
 
-/** `private` is 0600; `kept` is the mode of the old file, and private if there is none; `shared` is that, or the usual one. */
+/**
+ * `private` is 0600. `kept` is the old file's mode, or 0600 if there is none. `shared` is the old file's mode, or the
+ * umask's default.
+ */
 export type Mode = 'private' | 'kept' | 'shared';
 
 export function writeOutput(path: string, content: string | Uint8Array, mode: Mode = 'private'): void {
@@ -37,7 +40,7 @@ export function writeOutput(path: string, content: string | Uint8Array, mode: Mo
   file.commit();
 }
 
-/** Replaces a file whole or not at all, through any link to it. `-` is standard output. */
+/** Replaces a file atomically, following symbolic links. `-` is stdout. */
 export class OutputFile {
   #open: { readonly descriptor: number; readonly target: string; readonly staged: string | undefined } | undefined;
 
@@ -91,7 +94,7 @@ export class OutputFile {
   }
 }
 
-/** Finds out before a run what would otherwise come to light after it. It makes the folder if there is none. */
+/** Checks before a run that its output file can be written. It creates the directory if needed. */
 export function prepareOutput(path: string): void {
   try {
     const old = statSync(path, { throwIfNoEntry: false });

@@ -14,7 +14,7 @@ function choicesOf({ value = '' }: Option): string[] {
   return value.includes('|') ? value.split('|') : [];
 }
 
-/** Where it offers nothing, bash completes file names. */
+/** Where the script offers no words, bash completes file names. */
 function bashScript({ name, options, operands = [] }: CommandLine<Options>): string {
   const all = Object.values(options);
   const branches = all.flatMap((option) =>

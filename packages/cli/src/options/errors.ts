@@ -7,7 +7,7 @@ export class CommandLineError extends TsibleError {
   }
 }
 
-/** Options that are understood, and make no sense together. */
+/** An error for options that are valid alone, but not together. */
 export function usageError(code: string, message: string, hint?: string): TsibleError {
   return new TsibleError({ code, message, hint }, { exitCode: 5 });
 }

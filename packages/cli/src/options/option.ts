@@ -5,7 +5,10 @@ export interface Option {
   /** The placeholder of its value in the help; absent if it takes none. */
   readonly value?: string;
   readonly help: string;
-  /** Ansible does not have it. It cannot be abbreviated, so that it makes no abbreviation of Ansible's ambiguous. */
+  /**
+   * True for an option that Ansible lacks. It cannot be abbreviated, so that abbreviations of Ansible's options stay
+   * unambiguous.
+   */
   readonly isOwn?: boolean;
 }
 
@@ -14,7 +17,7 @@ export type Options = Readonly<Record<string, Option>>;
 export interface CommandLine<O extends Options> {
   readonly name: string;
   readonly usage: string;
-  /** The words that its first operand may be, for completion. */
+  /** The allowed values of the first operand, for completion. */
   readonly operands?: readonly string[];
   readonly summary: string;
   readonly options: O;

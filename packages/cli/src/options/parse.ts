@@ -2,7 +2,7 @@ import { didYouMean } from '@tsible/core/text';
 import { CommandLineError } from './errors.js';
 import type { Options } from './option.js';
 
-/** What was given, under the keys of the table of options. */
+/** The parsed command line, keyed by the names in the options table. */
 export class Arguments<Name extends string> {
   readonly positionals: string[] = [];
   readonly given: { readonly name: Name; readonly flag: string; readonly value: string }[] = [];

@@ -4,14 +4,14 @@ import type { Arguments } from './parse.js';
 
 export type Choices = NonNullable<SettingsOptions['settings']>;
 
-/** The settings that the command line chooses. An option that a command lacks is simply never given. */
+/** The settings given on the command line. An option that a command lacks counts as not given. */
 export function chosenSettings(args: Arguments<string>): Choices {
   args.refuseTogether('askPass', 'connectionPasswordFile');
   args.refuseTogether('askBecomePass', 'becomePasswordFile');
   args.refuseTogether('askVaultPass', 'vaultPasswordFile');
   if ((args.integer('forks') ?? 1) < 1) throw new CommandLineError('--forks must be 1 or more.');
   const flag = (name: string): true | undefined => args.has(name) || undefined;
-  // The file `-` is standard input, from which a question is answered too.
+  // The file `-` is stdin, so it is handled like a prompt, which also reads stdin.
   const isAsked = (name: string, file: string): true | undefined =>
     flag(name) ?? (args.last(file) === '-' || undefined);
   return {

@@ -38,12 +38,12 @@ export function terminalPrompts(read: Reader): Prompts {
   };
 }
 
-/** With echo the terminal edits the line by itself; without, readline takes the keys and shows them to nobody. */
+/** With echo, the terminal does the line editing. Without it, readline reads the keys and its output is discarded. */
 function readTyped(question: string, echo: boolean, signal: AbortSignal): Promise<string> {
   const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
   const lines = createInterface({ input: process.stdin, output: nowhere, terminal: !echo, signal });
   lines.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
-  // Only now, when echo is already off.
+  // The question is printed only after echo is off.
   process.stderr.write(question);
   return new Promise((resolve, reject) => {
     lines.once('line', (line) => {

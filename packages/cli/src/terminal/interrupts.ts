@@ -5,7 +5,10 @@ export const INTERRUPTION = new TsibleError(
   { exitCode: 99 },
 );
 
-/** Ctrl-C and SIGTERM: the first stops, the second kills, and the third gives up on a host that does not answer. SIGHUP only stops. */
+/**
+ * Handles Ctrl-C and SIGTERM: the first stops the run, the second kills its commands, and the third abandons
+ * unresponsive hosts. SIGHUP only stops.
+ */
 export class Interrupts {
   readonly #stop = new AbortController();
   readonly signal: AbortSignal = this.#stop.signal;
@@ -14,7 +17,7 @@ export class Interrupts {
 
   constructor() {
     for (const name of ['SIGINT', 'SIGTERM'] as const) process.on(name, this.interrupt);
-    // A closing terminal and its shell each send one, which must not count as two.
+    // A closing terminal and its shell each send a SIGHUP, which must not count as two interrupts.
     process.on('SIGHUP', () => this.#count === 0 && this.interrupt());
   }
 
@@ -35,7 +38,7 @@ export class Interrupts {
   };
 }
 
-/** The process ends in the turn after the result, by when the command has completed its outputs. */
+/** Exits one event loop turn after the result, so that the command can finish writing its outputs. */
 function giveUp(run: Run): void {
   const exitSoon = (): void => void setImmediate(exit);
   run.result.then(exitSoon, exitSoon);

@@ -3,7 +3,7 @@ import type { Report, Settings } from '@tsible/library';
 
 const MOST_PENDING = 256 * 1024;
 
-/** The process's own streams. Lines are gathered and written once for each turn of the event loop. */
+/** The process's stdout and stderr. Lines are buffered and written once for each turn of the event loop. */
 export class ProcessOutput {
   readonly isTerminal = process.stdout.isTTY === true;
   hasColor = false;
@@ -16,7 +16,7 @@ export class ProcessOutput {
     this.hasColor = settings.get('force_color') === true || (this.isTerminal && isWanted);
   }
 
-  /** A report on these streams. */
+  /** Creates a report that writes to these streams. */
   report(format: Report['format'], { isStreaming = false } = {}): Report {
     return {
       format,
@@ -36,7 +36,7 @@ export class ProcessOutput {
     if (this.#pending.length > MOST_PENDING) this.flush();
   }
 
-  /** Text from the user's files, which a terminal must not obey. */
+  /** Prints text from the user's files. On a terminal, control characters are escaped. */
   line(text: string): void {
     const shown = this.isTerminal ? withVisibleControls(text) : text;
     this.out(shown.endsWith('\n') ? shown : `${shown}\n`);
@@ -47,13 +47,13 @@ export class ProcessOutput {
     process.stderr.write(text);
   }
 
-  /** A line of the command's own on standard error, in Ansible's colour for an error or a warning. */
+  /** Prints the command's own error or warning on stderr, in Ansible's colour. */
   alert(text: string, tone: 'error' | 'warning'): void {
     const shown = process.stderr.isTTY ? withVisibleControls(text) : text;
     this.err(this.hasColor ? `\x1b[${tone === 'error' ? '0;31' : '1;35'}m${shown}\x1b[0m\n` : `${shown}\n`);
   }
 
-  /** A line below the output, for a terminal only. Whatever is written next takes its place; '' erases it. */
+  /** Shows a status line below the output, on a terminal only. The next write replaces it, and '' erases it. */
   transient(text: string): void {
     if (this.#isHeld || (text === '' && !this.#hasTransient)) return;
     process.stdout.write(`\r${this.hasColor && text !== '' ? `\x1b[2m${text}\x1b[0m` : text}\x1b[K`);

@@ -4,7 +4,7 @@ const PLAIN = /^[ -~]*$/;
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 export const SPINNER_STEP_MS = 125;
 
-/** One line that a terminal shows and does not obey. Marks that reorder or break a line count as controls too. */
+/** Escapes the control characters in one line, including Unicode marks that reorder or break a line. */
 export function printable(text: string): string {
   if (PLAIN.test(text)) return text;
   return text.replaceAll('\t', '    ').replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, (control) => {
@@ -37,7 +37,7 @@ export function wrap(line: string, columns: number): string[] {
   return [...pieces, piece];
 }
 
-/** Shortens a printable line to `columns`, with an ellipsis for what is left out. `keptEnd` columns are from its end. */
+/** Shortens a printable line to `columns`, with an ellipsis. The last `keptEnd` columns are kept from its end. */
 export function cut(line: string, columns: number, keptEnd = 0): string {
   if (widthOf(line) <= columns) return line;
   if (columns < 1) return '';

@@ -3,9 +3,9 @@ import { cut, duration, printable, spinner, widthOf } from './text.js';
 
 const SLOW_MS = 2000;
 
-/** Which hosts are at work, and since when. */
+/** Tracks which hosts are running a task, and since when. */
 export class Waiting {
-  /** In the order in which they began. */
+  /** Start times by host, oldest first. */
   readonly #since = new Map<string, number>();
 
   readonly onEvent = (event: RunEvent): void => {

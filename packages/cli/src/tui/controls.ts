@@ -4,7 +4,7 @@ import type { Entry } from './layout/lists.js';
 
 const TABS: readonly Page[] = [{ kind: 'hosts' }, { kind: 'tasks' }, { kind: 'warnings' }];
 
-/** The page of a host follows it from task to task; that of a step stays. */
+/** A host's page follows the host from task to task. A step's page stays on that step. */
 export type Page =
   | Entry
   | { readonly kind: 'hosts' }
@@ -15,9 +15,9 @@ export type Page =
 export interface Place {
   readonly page: Page;
   readonly filter: string;
-  /** Without one, the selection is the most urgent host or the latest task. */
+  /** If unset, the most urgent host or the latest task is selected. */
   readonly selected?: Entry | undefined;
-  /** The first row in sight. Without one, text is followed as it grows. */
+  /** The first visible row. If unset, the page scrolls to follow new text. */
   readonly top?: number | undefined;
 }
 
@@ -27,10 +27,10 @@ export interface Question {
   readonly answer: string;
 }
 
-/** What the keys have set. */
+/** The view's state that the keyboard controls. */
 export interface Controls {
   readonly place: Place;
-  /** The places that Esc goes back to. */
+  /** The history that Esc goes back through. */
   readonly behind: readonly Place[];
   readonly isFiltering: boolean;
   readonly question?: Question | undefined;
@@ -82,7 +82,7 @@ export function press(controls: Controls, key: string, sight: Sight): Controls {
   }
 }
 
-/** Pasted text is never taken for keys: outside a field it does nothing. */
+/** Pasted text is never interpreted as keys. Outside an input field it is ignored. */
 export function paste(controls: Controls, text: string): Controls {
   const { place, question } = controls;
   const lines = text.replace(/\r\n?/g, '\n').replace(/\n$/, '');
@@ -118,11 +118,11 @@ function distanceOf(key: string, { height, length }: Sight): number | undefined 
 function moved({ page }: Place, distance: number, { entries, index, top, height, length }: Sight): Partial<Place> {
   if (entries.length > 0) return { top, selected: entries[Math.max(0, Math.min(index + distance, length - 1))] };
   if (top + distance >= length - height) return { top: undefined };
-  // Text that is being read must not give way to the host's next task.
+  // Scrolling pins the page to the current step, so that the host's next task does not replace the text being read.
   return { top: Math.max(0, top + distance), page: (page.kind === 'host' ? previewed(page) : undefined) ?? page };
 }
 
-/** Beyond a host's last step, it is followed again. */
+/** Moving past a host's last step returns to following the host. */
 function neighbour({ page }: Place, direction: 1 | -1): Partial<Place> {
   const step = page.kind === 'host' || page.kind === 'step' ? previewed(page) : undefined;
   if (step === undefined) return {};

@@ -20,8 +20,8 @@ function CellView({ cell, hasColor }: { readonly cell: Cell; readonly hasColor: 
 const keyOf = ({ text, tone, isBold }: Cell): string => `${tone} ${isBold} ${text}`;
 
 /**
- * Turns rows into lines of text. ink draws each cell once, and a frame is mostly made of cells drawn before. Its own
- * `render` takes over a millisecond for each row of each frame, and erases the scrollback when a frame fills the screen.
+ * Turns rows into lines of text. Each cell is drawn by ink once and cached. ink's own `render` is not used: it takes
+ * over a millisecond for each row of each frame, and erases the scrollback when a frame fills the screen.
  */
 export function rowDrawer(hasColor: boolean): (rows: readonly FittedRow[]) => string[] {
   const drawn = new Map<string, string>();

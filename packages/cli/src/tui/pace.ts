@@ -3,7 +3,7 @@ import { SPINNER_STEP_MS } from '../terminal/text.js';
 const SHORTEST_GAP_MS = 80;
 /** While the run keeps the process busy, frames may be this far apart. */
 const LONGEST_GAP_MS = 500;
-/** Within those bounds, drawing gets one part in this many of the time. */
+/** Within those bounds, drawing uses at most 1/SHARE of the time. */
 const SHARE = 25;
 
 /** Calls `draw` soon after a change, and often enough for the clocks, but never so often that it slows the run. */
@@ -21,7 +21,7 @@ export class Pace {
     this.#drawBy(this.#freeAt);
   }
 
-  /** For what the user has done. */
+  /** Draws immediately, in response to user input. */
   atOnce(): void {
     this.#drawBy(0);
   }

@@ -9,7 +9,7 @@ export interface ReportOptions {
   readonly signal: AbortSignal;
 }
 
-/** Lets the operator scroll and filter a report until they leave. One that fits the screen needs no page. */
+/** Lets the operator scroll and filter a report until they quit. It does nothing for a report that fits the screen. */
 export function browseReport(title: string, text: string, { hasColor, signal }: ReportOptions): Promise<void> {
   let rows = rowsOf(text);
   if (rows.length < currentCanvas().rows || signal.aborted) return Promise.resolve();

@@ -3,18 +3,18 @@ import { PassThrough } from 'node:stream';
 import { nameOfKey } from './controls.js';
 import type { Canvas } from './layout/texts.js';
 
-// The alternate screen, no cursor, no wrapping, and marks around pasted text.
+// Switches to the alternate screen, hides the cursor, turns off wrapping, and turns on bracketed paste.
 const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h';
 // The screen is emptied first, or tmux would carry a part of it over after a resize.
 const LEAVE = '\x1b[2J\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l';
 const FATAL_SIGNALS = ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM'] as const;
-/** How long an Esc waits to see whether it begins a sequence. */
+/** How long to wait after Esc to see whether it starts an escape sequence. */
 const ESCAPE_MS = 40;
 
 export interface ScreenListener {
   key(name: string): void;
   paste(text: string): void;
-  /** The screen must be drawn anew. */
+  /** Called when the whole screen must be redrawn. */
   lost(): void;
 }
 
@@ -28,7 +28,7 @@ export function currentCanvas(): Canvas {
   };
 }
 
-/** The process's terminal, taken over until `close`. It is given back however the process ends or is suspended. */
+/** Takes over the terminal until `close`. The terminal is restored however the process exits or is suspended. */
 export class FullScreen {
   readonly #undo: (() => void)[] = [];
   #shown: readonly string[] = [];
@@ -38,7 +38,7 @@ export class FullScreen {
   constructor(private readonly listener: ScreenListener) {
     emitKeypressEvents(process.stdin, createInterface({ input: new PassThrough(), escapeCodeTimeout: ESCAPE_MS }));
     this.#listen(process.stdin, 'keypress', (_text: string, key: Key) => this.#onKey(key));
-    // A terminal that has hung up refuses every call, and its SIGHUP decides what becomes of the run.
+    // After a hangup every call on the terminal fails. Those errors are ignored, and the SIGHUP handler stops the run.
     this.#listen(process.stdin, 'error', () => {});
     this.#listen(process.stdout, 'resize', () => this.#lose());
     this.#listen(process, 'exit', () => this.#leave());
@@ -47,14 +47,14 @@ export class FullScreen {
     this.#enter();
   }
 
-  /** Writes the lines that differ from those shown. A terminal that is behind gets none until it has caught up. */
+  /** Writes the lines that changed. While the terminal's buffer is full, frames are skipped. */
   show(lines: readonly string[]): void {
     if (!this.#isEntered || process.stdout.writableNeedDrain) return;
     const changes = lines
       .map((line, index) => (line === this.#shown[index] ? '' : `\x1b[${index + 1}H\x1b[2K${line}`))
       .join('');
     this.#shown = lines;
-    // Between these marks, a terminal that knows them shows no half-drawn frame.
+    // Synchronized output: a terminal that supports it does not show a half-drawn frame.
     if (changes !== '') process.stdout.write(`\x1b[?2026h${changes}\x1b[?2026l`);
   }
 
@@ -111,7 +111,7 @@ export class FullScreen {
     process.on('SIGTSTP', this.#onStop);
     this.#enter();
     this.#lose();
-    // A change of size in the meantime was told to the shell.
+    // Any resize while suspended was signalled to the shell, not to this process.
     process.kill(process.pid, 'SIGWINCH');
   }
 

@@ -7,10 +7,10 @@ import { type Canvas, faultRows, warningRows } from './layout/texts.js';
 import type { RunState, Step } from './state/run.js';
 
 const OUTPUT_LINES = 8;
-/** With more hosts than this, a line for each would push the failures out of sight. */
+/** With more hosts than this, a line for each would scroll the failures off the screen. */
 const LONGEST_RECAP = 30;
 const COLUMNS = ['ok', 'changed', 'unreachable', 'failed', 'skipped', 'rescued', 'ignored'] as const;
-/** Where the recap would wrap, any other is left out if it is 0 for every host. */
+/** If the recap would wrap, any other column is omitted when it is 0 for every host. */
 const ALWAYS = ['ok', 'changed', 'failed'];
 const CODES: Readonly<Record<Tone, number>> = {
   dim: 2,
@@ -22,7 +22,7 @@ const CODES: Readonly<Record<Tone, number>> = {
   cyan: 36,
 };
 
-/** What stays in the scrollback. Its lines are left for the terminal to wrap, so that they can be copied whole. */
+/** The summary that stays in the scrollback. Its lines are not wrapped here, so that they can be copied whole. */
 export function summaryOf(run: RunState, { now, cwd, columns }: Omit<Canvas, 'rows'>, hasColor: boolean): string {
   const canvas = { now, cwd, columns: Number.POSITIVE_INFINITY, rows: 0 };
   const sections = [
@@ -111,7 +111,7 @@ function recapRows({ recap }: RunState, columns: number): Row[] {
   return [[{ text: 'PLAY RECAP', isBold: true }], ...rows];
 }
 
-/** A run that an error has ended gets none: the error follows. */
+/** A run that ended with an error gets no verdict, since the error is printed next. */
 function verdictRows({ end, interrupt, hosts, startedAt }: RunState, now: number): Row[] {
   if (end === undefined || (end.fault !== undefined && interrupt === undefined)) return [];
   const time = dim(` · ${duration(now - startedAt)}`);

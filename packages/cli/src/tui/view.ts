@@ -11,13 +11,13 @@ import { summaryOf } from './summary.js';
 
 export interface ViewOptions {
   readonly hasColor: boolean;
-  /** Called for each Ctrl-C, which is a key here and raises no signal. */
+  /** Called for each Ctrl-C, which arrives as a key in raw mode and raises no signal. */
   interrupt(): void;
 }
 
 /**
- * The live view of a run. It takes the process's terminal only for the first play or question, since before that a
- * vault's password script may need it.
+ * The live view of a run. It takes over the terminal only at the first play or question, since a vault password script
+ * may need it before that.
  */
 export class View {
   readonly #run = emptyRun(Date.now());
@@ -58,7 +58,7 @@ export class View {
       this.#set({ ...this.#controls, question: { text, isSecret, answer: '' } });
     });
 
-  /** Gives the terminal back, and leaves the warnings, the failures and the recap on it. */
+  /** Restores the terminal, and prints the warnings, the failures and the recap. */
   close(): void {
     this.#pace.stop();
     this.#screen?.close();

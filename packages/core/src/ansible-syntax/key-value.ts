@@ -37,7 +37,7 @@ export function parseKeyValues(text: string, isKey: (key: string) => boolean = (
             .trim(),
         ),
       );
-      // A pair takes one space with it.
+      // Removing a pair also removes one space.
       if (rest !== '') rest += /^ +(?= $)/.exec(gap)?.[0] ?? '';
     } else {
       const plain = key === undefined ? word.replaceAll('\\=', '=') : word;
@@ -47,7 +47,7 @@ export function parseKeyValues(text: string, isKey: (key: string) => boolean = (
   return { pairs, rest };
 }
 
-/** Each word with the space before it. A lone backslash is no word: it joins the next line to its own. */
+/** Each word with the white space before it. A lone backslash is a line continuation, not a word. */
 function* wordsOf(text: string): Generator<{ gap: string; word: string }> {
   const scanner = new Scanner(text);
   let isContinued = false;

@@ -2,7 +2,7 @@ import { didYouMean, UsageError, ValueError } from '../errors/index.js';
 import { SETTINGS, type Setting } from './table.js';
 import { type Origin, text } from './types.js';
 
-/** `null` stands for the default, whatever the environment and the file say. */
+/** `null` selects the default, overriding the environment and the file. */
 type Choice = string | number | boolean | readonly string[] | null;
 
 /** Settings that a caller chooses, under their names in `ansible.cfg`. */
@@ -10,7 +10,7 @@ export type Choices = Readonly<Record<string, Choice | undefined>>;
 
 type Key = keyof typeof SETTINGS;
 
-/** `name` is `section.key`, or the key alone where that is `defaults` or the only section that has it. */
+/** `name` is `section.key`, or the key alone if its section is `defaults` or no other section has it. */
 export function keyOfSetting(name: string): Key {
   const keys = Object.keys(SETTINGS) as Key[];
   const having = (matches: (written: string) => boolean): Key[] =>
@@ -24,7 +24,7 @@ export function keyOfSetting(name: string): Key {
 
 export function readChoice({ type, fallback }: Setting<unknown>, choice: Choice, origin: Origin): unknown {
   if (choice === null) return fallback === undefined ? undefined : type(fallback, origin);
-  // Only a file needs quotes round its text, so these are part of the value.
+  // Quotes are stripped only from values in a file, so here they are part of the value.
   if (typeof choice !== 'object') return type === text ? String(choice) : type(String(choice), origin);
   const lists = ['', ...choice].map((item) => type(item, origin));
   if (lists.every(Array.isArray)) return lists.flat();

@@ -20,7 +20,7 @@ type Environment = Origin['env'];
 
 type Key = keyof typeof SETTINGS;
 
-/** From the strongest. */
+/** In order of precedence, highest first. */
 const SOURCES = ['caller', 'environment', 'file', 'default'] as const;
 
 interface Reading {
@@ -112,7 +112,7 @@ function findConfigFile(cwd: string, env: Environment, warn: Warn): string | und
   if (chosen !== undefined && isFile(chosen)) return chosen;
   const local = join(cwd, 'ansible.cfg');
   if (isFile(local)) {
-    // Anyone could have put it there, and it can name programs to run.
+    // In a world-writable directory anyone could have put the file there, and it can name programs to run.
     if ((statSync(cwd).mode & 0o002) === 0) return local;
     warn(`${local} is ignored, because its folder is world writable. Set ANSIBLE_CONFIG to use it all the same.`);
   }

@@ -29,11 +29,11 @@ function setting<T>(name: string, env: string, ini: string, type: SettingType<T>
 const colour = (name: string, fallback: string): Setting<string> =>
   setting(`COLOR_${name.toUpperCase()}`, `COLOR_${name.toUpperCase()}`, `colors.${name}`, text, fallback);
 
-/** An option of the `url` lookup, which has the defaults. */
+/** An option of the `url` lookup. The lookup itself holds the defaults. */
 const urlOption = <T>(key: string, type: SettingType<T>): Setting<T | undefined> =>
   setting(`url.${key}`, `LOOKUP_URL_${key.toUpperCase()}`, `url_lookup.${key}`, type);
 
-/** An option of one become method. `loadSettings` weighs it against the general one. */
+/** An option of one become method. `loadSettings` decides between it and the general option. */
 const becomeOption = (method: string, variable: string, key: string): Setting<string | undefined> =>
   setting(`${method}.${key}`, `${method.toUpperCase()}_${variable}`, `${method}_become_plugin.${key}`, text);
 

@@ -1,7 +1,7 @@
 import diskUsageScript from './disk-usage.sh';
 import { type Cause, field, linesOf } from './failure.js';
 
-/** Read-only images and the kernel's own are always full. */
+/** Read-only images and kernel file systems are always full, so they are ignored. */
 const NEVER_WRITTEN = /^(?:\/dev\/loop|\/dev\/sr|snapfuse|squashfuse|udev|devtmpfs)/;
 
 interface Usage {
@@ -22,7 +22,7 @@ export const fullDisk: Cause = {
     if (exhausted !== undefined)
       return `The file system at ${exhausted.mount} has used all of its ${exhausted.total} inodes.`;
     const [fullest] = blocks.toSorted((a, b) => a.free / a.total - b.free / b.total);
-    // What could not be written whole has been removed again, so the file system of a known path need not be full now.
+    // A partial file has been removed by now, so the file system of a known path may no longer be full.
     if (fullest === undefined || (path === undefined && fullest.free > fullest.total / 20)) return undefined;
     return `The file system at ${fullest.mount} has ${size(fullest.free)} free, of ${size(fullest.total)}.`;
   },

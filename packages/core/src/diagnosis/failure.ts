@@ -2,7 +2,7 @@ import type { Host } from '../host/index.js';
 import type { Signature } from '../module/index.js';
 import { type Dict, toText } from '../values/index.js';
 
-/** A task that has failed on a host, and the ways to look at that host. */
+/** A task that failed on a host, with access to that host for diagnosis. */
 export interface Failure {
   /** Absent for a module that Ansible ran. */
   readonly module: Signature | undefined;
@@ -10,7 +10,7 @@ export interface Failure {
   readonly result: Dict;
   /** The error's message, and the end of all that the task printed. */
   readonly text: string;
-  /** As the task had it, under `become`. */
+  /** The host as the task had it, under `become`. */
   readonly host: Host;
   /** The same host without `become`. */
   readonly login: Host;
@@ -19,11 +19,11 @@ export interface Failure {
 
 /** One known cause of failures. */
 export interface Cause {
-  /** Stable, for programs. */
+  /** A stable identifier, for programs. */
   readonly name: string;
-  /** Whether a failure's text suggests it. */
+  /** Matches the failure messages that suggest this cause. */
   readonly signs: RegExp;
-  /** Looks, changing nothing, and states what it found; `undefined` if that does not bear the suspicion out. */
+  /** Runs read-only checks on the host. Returns a hint if they confirm the cause, or else `undefined`. */
   examine(failure: Failure): Promise<string | undefined>;
 }
 
@@ -37,8 +37,8 @@ export function linesOf(text: string): string[] {
 }
 
 /**
- * The address that failed, without any password or query: the one that the task was given, the last on a line with the
- * `signs`, or the only one that its command and output name.
+ * The URL that failed, without any password or query: the task's own, the last on a line that matches the pattern, or
+ * the only one in its command and output.
  */
 export function addressOf({ result, args, text }: Failure, signs: RegExp): URL | undefined {
   const blamed = linesOf(text).filter((line) => signs.test(line));

@@ -15,7 +15,7 @@ export interface Diagnosis {
   readonly hint: string;
 }
 
-/** The more basic first: a full disk or a dead resolver shows as many other things. */
+/** Basic causes come first, since a full disk or a dead resolver produces many other errors. */
 const CAUSES: readonly Cause[] = [
   missingSudoRight,
   foreignProgram,
@@ -33,7 +33,10 @@ export function hasKnownSigns(text: string): boolean {
   return CAUSES.some(({ signs }) => signs.test(text));
 }
 
-/** The first known cause that the host bears out. A look that fails is no finding, and never hides the failure itself. */
+/**
+ * Returns the first cause that checks on the host confirm. A check that fails is ignored, so it never hides the task's
+ * own error.
+ */
 export async function diagnose(failure: Failure): Promise<Diagnosis | undefined> {
   for (const cause of CAUSES.filter(({ signs }) => signs.test(failure.text))) {
     const hint = await cause

@@ -41,11 +41,11 @@ function sendsAnyRequest({ module }: Failure): boolean {
   return module?.params.method !== undefined;
 }
 
-/** A module with a check mode looks before it acts, so running it twice does no more than running it once. */
+/** A module that supports check mode reads before it acts, so it is safe to run twice. */
 function isRepeatable(failure: Failure): boolean {
   const { module, args, result } = failure;
   if (sendsAnyRequest(failure)) return /^(?:GET|HEAD|PUT|DELETE)$/i.test(field(args, 'method') ?? 'GET');
-  // One kubectl command, with nothing before or after it that might not bear repeating.
+  // A single kubectl command, with no other command around it that might be unsafe to repeat.
   return (
     (module?.checkMode === true && !module.runsCommand && !module.open) ||
     /^[^;&|\n]*\bkubectl\b[^;&|\n]*\b(?:apply|get)\b[^;&|\n]*$/.test(field(result, 'cmd')?.trim() ?? '')

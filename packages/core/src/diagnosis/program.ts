@@ -13,7 +13,7 @@ const CPUS: Readonly<Record<number, readonly string[]>> = {
   258: ['loongarch64'],
 };
 
-/** As tsible, dash and bash word it, and busybox, which takes the file for a script. */
+/** The error as tsible, dash and bash word it, and busybox, which treats the file as a script. */
 const REFUSAL =
   /Exec format error: '(.+)'|([^\s:]+): (?:cannot execute binary file|Exec format error|line 1: (?:.ELF|syntax error: un))/;
 

@@ -13,7 +13,7 @@ export interface ErrorDetails {
   /** The playbook keyword whose value is at fault. */
   readonly keyword?: string | undefined;
   readonly notInstalled?: NotInstalled | undefined;
-  /** A known name is so like the one given that the hint suggests it. */
+  /** True if the hint suggests a similar known name. */
   readonly isMisspelt?: boolean;
   readonly cause?: unknown;
 }
@@ -56,10 +56,10 @@ export class ValueError extends TsibleError {}
 /** A template that cannot be parsed or rendered. */
 export class TemplateError extends TsibleError {}
 
-/** No connection to the host, or one that was lost. The host leaves the play, and is not rescued. */
+/** The host cannot be reached, or its connection was lost. The host leaves the play, and is not rescued. */
 export class UnreachableError extends TsibleError {}
 
-/** Gives a fault the position of its surroundings, unless it already has a closer one. */
+/** Sets an error's position, unless it already has one. */
 export function placed(error: unknown, position: Position | undefined): unknown {
   if (error instanceof TsibleError) error.position ??= position;
   return error;

@@ -1,11 +1,11 @@
-/** A hint that names the valid name nearest to a mistyped one, if any is near enough. */
+/** A hint that suggests the valid name closest to a mistyped one, if any is close enough. */
 export function didYouMean(name: string, candidates: Iterable<string>): string | undefined {
   let nearest: string | undefined;
   let limit = Math.floor(name.length / 3);
   for (const candidate of candidates) {
     if (candidate === name || Math.abs(candidate.length - name.length) > limit) continue;
     const distance = editDistance(name.toLowerCase(), candidate.toLowerCase());
-    // Of two as near, the longer wins: a letter is more often left out than replaced.
+    // On a tie the longer name wins, since a letter is more often left out than replaced.
     if (distance > limit || (distance === limit && candidate.length <= (nearest?.length ?? 0))) continue;
     nearest = candidate;
     limit = distance;

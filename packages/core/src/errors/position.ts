@@ -14,7 +14,7 @@ export interface Location {
   readonly sourceLine?: string;
 }
 
-/** The place alone, for where the line itself could hold a secret. */
+/** Drops the source line, for when it could hold a secret. */
 export function withoutSourceLine(location: Location): Location;
 export function withoutSourceLine(location: Location | undefined): Location | undefined;
 export function withoutSourceLine(location: Location | undefined): Location | undefined {
@@ -54,7 +54,7 @@ function startsOf(source: Source): number[] {
   return starts;
 }
 
-/** `file:line`, with a file below `cwd` named from there. */
+/** `file:line`, with the path relative to `cwd` if it is under it. */
 export function placeOf({ file, line }: Pick<Location, 'file' | 'line'>, cwd: string): string {
   return `${file.startsWith(`${cwd}/`) ? file.slice(cwd.length + 1) : file}:${line}`;
 }

@@ -2,11 +2,11 @@ import type { Location } from '../errors/index.js';
 import type { Dict, Value } from '../values/index.js';
 import type { StatCombination } from './custom-stats.js';
 
-/** What decides how a task is shown. A `debug` task shows its message, and a `command` its output. */
+/** Determines how a task is shown. A `debug` task shows its message, and a `command` its output. */
 export type TaskKind = 'module' | 'command' | 'debug' | 'facts' | 'include' | 'meta';
 
 export interface TaskInfo {
-  /** The same in every event of one task; a task that is reached again gets a new one. */
+  /** Identifies the task across its events. A task that runs again gets a new id. */
   readonly id: number;
   /** As the banner shows it, with the role's name in front. */
   readonly title: string;
@@ -23,15 +23,15 @@ export interface TaskInfo {
   readonly location: Location | undefined;
 }
 
-/** Why something failed, for a reader rather than a playbook. */
+/** Describes a failure for a person to read. */
 export interface Fault {
   readonly code: string;
   readonly message: string;
   readonly hint: string | undefined;
   readonly location: Location | undefined;
-  /** The name of the known cause that `hint` tells of. */
+  /** The name of the diagnosed cause that `hint` explains. */
   readonly cause?: string | undefined;
-  /** Of a task: the includes, imports and role entries that led to it, nearest first. */
+  /** For a task: the includes, imports and role entries that led to it, nearest first. */
   readonly includedFrom?: readonly Location[] | undefined;
 }
 
@@ -50,7 +50,7 @@ export interface ResultEvent extends HostEvent {
   readonly diff: Value | undefined;
   readonly fault: Fault | undefined;
   readonly delegate: { readonly name: string; readonly address: string | undefined } | undefined;
-  /** Whether the result is meant to be read, as that of `debug` is. */
+  /** Whether the result is printed even without `-v`, as that of `debug` is. */
   readonly isShown: boolean;
 }
 
@@ -64,7 +64,7 @@ export interface HostCounts {
   readonly ignored: number;
 }
 
-/** All that a run tells the outside. The engine prints nothing. */
+/** The events that a run emits. The engine prints nothing. */
 export type RunEvent =
   | {
       readonly type: 'run-start';
@@ -82,7 +82,7 @@ export type RunEvent =
   | {
       readonly type: 'play-start';
       readonly name: string;
-      /** Those of this batch. Under `serial`, a play starts once for each. */
+      /** The hosts of this batch. Under `serial`, a play starts once for each batch. */
       readonly hosts: readonly string[];
       readonly isLockstep: boolean;
       readonly checkMode: boolean;
@@ -95,7 +95,7 @@ export type RunEvent =
       readonly type: 'task-start';
       readonly task: TaskInfo;
       readonly hosts: readonly string[];
-      /** The share of the run that lies before the task, from 0 to 1. */
+      /** The fraction of the run that comes before the task, from 0 to 1. */
       readonly progress: number;
     }
   | ({ readonly type: 'host-start' } & HostEvent)

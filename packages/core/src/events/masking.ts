@@ -65,7 +65,7 @@ export function maskFault({ message, hint, location, ...rest }: Fault, secrets: 
   };
 }
 
-/** A file with a mistake in it has not been read far enough for its passwords to be known. */
+/** The passwords in a file that failed to parse are not known yet, so a line that may hold one is dropped. */
 function maskLocation(location: Location | undefined, secrets: Secrets): Location | undefined {
   const line = location?.sourceLine ?? '';
   return /ansible_\w*(?:pass|private_key\b)/.test(line) || secrets.mask(line) !== line
@@ -86,7 +86,7 @@ function maskDict(dict: Dict, secrets: Secrets): Dict {
   return new Dict(Array.from(dict, ([key, item]) => [maskKey(key, secrets), maskValue(item, secrets)]));
 }
 
-/** The keys that readers look for stay, even where a vault happens to hold the same word. */
+/** Ordinary result keys are not masked, even if a vault holds the same word. */
 function maskKey(key: Value, secrets: Secrets): Value {
   return typeof key === 'string' && /^[a-z_]+$/.test(key) ? key : maskValue(key, secrets);
 }

@@ -2,8 +2,8 @@ import { STARS } from '../secrets/index.js';
 import { Dict, type Value } from '../values/index.js';
 
 /**
- * Masks the secret that a masked diff replaces. The run does not know an old password, but where a new line has a
- * secret after `password = `, an old line that starts with the same words had one too.
+ * Masks the old secret in a diff whose new secret is masked. The run does not know an old password, but if a new line
+ * has a secret after `password = `, an old line with the same prefix had one too.
  */
 export function withoutReplacedSecrets(diff: Value): Value {
   if (Array.isArray(diff)) return diff.map(withoutReplacedSecrets);
@@ -11,7 +11,7 @@ export function withoutReplacedSecrets(diff: Value): Value {
   const [before, after] = [diff.get('before'), diff.get('after')];
   if (typeof before !== 'string' || typeof after !== 'string' || !after.includes(STARS)) return diff;
   const newLines = new Set(after.split('\n'));
-  /** By what precedes the secret, what follows it. */
+  /** Maps the text before each secret to the text after it. */
   const endings = new Map<string, string>();
   for (const line of newLines) {
     const lead = line.slice(0, Math.max(0, line.indexOf(STARS)));
@@ -23,7 +23,7 @@ export function withoutReplacedSecrets(diff: Value): Value {
     if (length === undefined || line.startsWith(STARS, length)) return line;
     const ending = endings.get(line.slice(0, length)) ?? '';
     const kept = line.slice(length).endsWith(ending) ? ending : '';
-    // Without the mark, the two lines would read alike, and the change would not show.
+    // Without "(old)", the two lines would be identical and the diff would hide the change.
     return line.length === length + kept.length ? line : `${line.slice(0, length)}${STARS} (old)${kept}`;
   });
   return new Dict(diff).set('before', masked.join('\n'));

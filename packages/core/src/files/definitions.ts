@@ -29,7 +29,7 @@ export function definitionsIn(set: Dict<Raw>, name: string): Definition[] {
   return found.reverse();
 }
 
-/** JSON and INI have no places for their members, so there the name is sought from the set's own. */
+/** JSON and INI sets record no positions for their members, so the name is searched for from the set's start. */
 function positionIn(set: Dict<Raw>, name: string): Position | undefined {
   const placement = placementOf(set);
   if (placement === undefined) return undefined;

@@ -3,7 +3,7 @@ import { ConfigError, parseConfig } from '../text/index.js';
 
 export interface Line {
   readonly text: string;
-  /** Its first character that is not blank. */
+  /** The position of the line's first non-blank character. */
   readonly position: Position;
 }
 

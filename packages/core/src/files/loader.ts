@@ -14,16 +14,16 @@ export type Warn = (message: string, position?: Position) => void;
 
 export interface LoaderOptions {
   readonly keyring: Keyring;
-  /** Is told of what is decrypted, and of passwords. */
+  /** Receives decrypted text and passwords, so that they are masked. */
   readonly secrets: Secrets;
   readonly duplicateKeys: 'warn' | 'error' | 'ignore';
   readonly warn: Warn;
 }
 
-/** Reads the user's own files, each once. It is the only maker of trusted templates. */
+/** Reads and caches the user's own files. Only this class creates trusted templates. */
 export class Loader {
   readonly #loaded = new Map<string, { readonly bytes: Buffer; readonly content: Raw }>();
-  /** While `loadWatched` runs, what each file that it loads held. */
+  /** While `loadWatched` runs, the content of each file that it has loaded. */
   #watched: Map<string, Buffer> | undefined;
   readonly #vaults = new WeakSet<Source>();
   readonly #projectText = new Set<string>();
@@ -45,7 +45,7 @@ export class Loader {
     return this.decrypt(path, bytes) ?? bytes;
   }
 
-  /** For a file that is used as it is, so that all of it is a secret. */
+  /** Decrypts a file that is used whole, and registers all of its content as a secret. */
   decrypt(path: string, bytes: Buffer): Buffer | undefined {
     const plain = this.#open(path, bytes);
     if (plain !== undefined) this.options.secrets.addFile(plain);
@@ -78,7 +78,7 @@ export class Loader {
     return content;
   }
 
-  /** What `work` gives, and a way to learn later which of the files that it loaded have changed. */
+  /** Returns the result of `work`, and a function that lists which of the files it loaded have since changed. */
   async loadWatched<T>(work: () => Promise<T>): Promise<{ loaded: T; changedFiles(): string[] }> {
     const watched = new Map<string, Buffer>();
     this.#watched = watched;
@@ -89,7 +89,9 @@ export class Loader {
     return { loaded, changedFiles: () => [...watched].filter(hasChanged).map(([path]) => path) };
   }
 
-  /** A file as it is now, for those that a play may have written. It is parsed again only if it has changed. */
+  /**
+   * Reads a file's current content, for files that a play may have written. It is parsed again only if it has changed.
+   */
   reload(path: string): Raw {
     const bytes = readBytes(path);
     const loaded = this.#loaded.get(path);
@@ -114,7 +116,7 @@ export class Loader {
     const json = parseIfJson(source.text);
     const content = json === undefined ? loadYaml(source, this.#meaning) : this.trust(json, new Position(source, 0));
     if (json !== undefined && content instanceof Dict) placeAt(content, new Position(source, 0));
-    // A list is a playbook or a file of tasks, of which only the variables are data.
+    // A list is a playbook or a task file, in which only the variables count as secrets.
     if (this.isFromVault(source)) this.noteVariables(content instanceof Dict ? content : variablesIn(content), source);
     if (/ansible_\w*(?:pass|private_key)/.test(source.text)) this.options.secrets.addPasswordsIn(content);
     return content;
@@ -135,7 +137,7 @@ export class Loader {
     if (value instanceof Tuple) return value.items.map((item) => this.trust(item, position));
     if (Array.isArray(value)) return value.map((item) => this.trust(item, position));
     if (!(value instanceof Dict)) return value;
-    // These two are how inventory scripts and JSON files spell the YAML tags.
+    // These two keys are how inventory scripts and JSON files express the YAML tags.
     const ciphertext = value.get('__ansible_vault');
     if (typeof ciphertext === 'string') return this.#vaulted(ciphertext, position);
     return (

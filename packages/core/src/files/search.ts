@@ -9,7 +9,7 @@ function stat(path: string): Stats | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false });
   } catch {
-    // A part of the path is a file, or may not be read: either way, nothing is to be found there.
+    // A component of the path is a file or is unreadable, so the path counts as missing.
     return undefined;
   }
 }
@@ -36,14 +36,17 @@ export function expandHome(path: string, home: string | undefined): string {
   return home === undefined ? path : path.replace(/^~(?=\/|$)/, () => home);
 }
 
-/** Where Ansible seeks a task's file: under `folder` of each search directory, then in that directory itself. */
+/**
+ * The paths where Ansible searches for a task's file: under `folder` of each search directory, then in that directory
+ * itself.
+ */
 export function searchCandidates(searchPath: readonly string[], folder: string, name: string): string[] {
   if (isAbsolute(name)) return [resolve(name)];
   const places = searchPath.flatMap((directory) => [resolve(directory, folder, name), resolve(directory, name)]);
   return [...new Set(places)];
 }
 
-/** The first candidate that exists. The error lists them all, and a near name in one of their folders. */
+/** The first candidate that exists. The error lists them all, and suggests a similar name from their directories. */
 export function firstExisting(candidates: readonly string[], name: string, accept = exists): string {
   const found = candidates.find(accept);
   if (found !== undefined) return found;

@@ -17,11 +17,11 @@ export interface Candidate {
   /** Where it is, if it is installed already. */
   readonly installedAt?: string;
   dependencies(): Promise<readonly CollectionRequirement[]>;
-  /** Gives a checked folder that is ready to be put in place. */
+  /** Fetches and verifies the collection, and returns its staging directory. */
   stage(): Promise<string>;
 }
 
-/** The collections that are installed, on the servers, or at a source that a requirement names. Each is asked for once. */
+/** Finds collections: installed, on the servers, or at a requirement's source. Each query is cached. */
 export class Candidates {
   readonly #found = new Map<string, Promise<Candidate[]>>();
 
@@ -38,7 +38,7 @@ export class Candidates {
       : { ...candidateAt(folder, readManifest(folder, this.context)), installedAt: folder };
   }
 
-  /** Newest first. Of two servers with one version, the earlier gives it. */
+  /** Newest first. If two servers have the same version, the earlier server is used. */
   published({ source: name, server: wanted }: CollectionRequirement): Promise<Candidate[]> {
     return this.#once([name, wanted], async () => {
       const releases = new Map<string, Candidate>();
@@ -52,7 +52,7 @@ export class Candidates {
     });
   }
 
-  /** A repository or a folder may hold several, one to a subfolder. */
+  /** A repository or directory may hold several collections, one in each subdirectory. */
   from(wanted: CollectionRequirement): Promise<Candidate[]> {
     return this.#once([wanted.source, wanted.version], async () => {
       const root = await this.#fetch(wanted);

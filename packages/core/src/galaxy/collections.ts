@@ -7,14 +7,14 @@ import { isBuilt } from './manifest.js';
 import type { CollectionRequirement } from './requirements.js';
 import { conditionsOf, isPrerelease, satisfies } from './versions.js';
 
-/** One demand on a collection. */
+/** One constraint on a collection. */
 interface Need {
   readonly name: string;
   readonly range: string;
   readonly requirement: CollectionRequirement;
   /** The collection that depends on it, unless the user named it. */
   readonly by: Candidate | undefined;
-  /** The only one that will do, where the requirement names a source. */
+  /** The only acceptable candidate, if the requirement names a source. */
   readonly fixed?: Candidate;
 }
 
@@ -47,9 +47,9 @@ export async function planCollections(
   return plans;
 }
 
-/** Tries the best version of each in turn, and goes back to an earlier choice where that leaves none for a later one. */
+/** Chooses the best version of each collection in turn, and backtracks when a later one has no version left. */
 class Solver {
-  /** The demands at the first dead end, which is the one that the newest versions lead to. */
+  /** The constraints of the first conflict, which is the one that the newest versions lead to. */
   #conflict: readonly Need[] | undefined;
 
   constructor(
@@ -75,7 +75,10 @@ class Solver {
     );
   }
 
-  /** On failure it gives the collections whose choice had a part in it. Choosing again for any other would be in vain. */
+  /**
+   * On failure, returns the collections whose chosen versions contributed to it. Backtracking to any other would not
+   * help.
+   */
   async #extend(needs: readonly Need[], chosen: Chosen): Promise<Chosen | Set<string>> {
     const on = (name: string): Need[] => needs.filter((need) => need.name === name);
     const broken = needs.find(
@@ -99,7 +102,7 @@ class Solver {
     return new Set(needs.flatMap(({ name, by }) => [name, by?.name ?? name]));
   }
 
-  /** The servers are asked only if what is installed will not do. */
+  /** The servers are queried only if the installed version is not acceptable. */
   async *#options({ name, requirement }: Need, needs: readonly Need[]): AsyncGenerator<Candidate> {
     const { force, forceDependencies, upgrade, allowPrereleases } = this.context;
     const fits = ({ version }: Candidate): boolean => needs.every(({ range }) => satisfies(version, range));
@@ -123,7 +126,7 @@ class Solver {
       const { type, source, version = '*', position } = requirement;
       if (type === 'galaxy') needs.push({ name: source, range: version, requirement, by });
       else {
-        // The line of a source may hold a password.
+        // The position is omitted if the source's line may hold a password.
         const found = await this.candidates
           .from(requirement)
           .catch((error: unknown) => Promise.reject(placed(error, source.includes('@') ? undefined : position)));

@@ -5,40 +5,40 @@ import type { Secrets } from '../secrets/index.js';
 import { Dict, type Raw, writtenText } from '../values/index.js';
 
 export interface Choices {
-  /** Install what is named again, even if it is there. */
+  /** Reinstall the named roles and collections, even if they are already installed. */
   readonly force?: boolean | undefined;
-  /** The same, for its dependencies too. */
+  /** Like `force`, and also reinstalls their dependencies. */
   readonly forceDependencies?: boolean | undefined;
   readonly skipDependencies?: boolean | undefined;
-  /** Take the newest collections that fit, rather than those that are installed. */
+  /** Prefer the newest matching collection versions to the installed ones. */
   readonly upgrade?: boolean | undefined;
   readonly allowPrereleases?: boolean | undefined;
-  /** An address, or a name from `server_list`. */
+  /** A URL, or a name from `server_list`. */
   readonly server?: string | undefined;
   readonly token?: string | undefined;
 }
 
-/** What every step of one installation works with. */
+/** The inputs that all steps of one installation share. */
 export interface Context extends ProgramOptions, Choices {
   readonly signal: AbortSignal;
   readonly settings: Settings;
   readonly loader: Loader;
-  /** Is told of each token, so that it is masked even where a server repeats it. */
+  /** Receives each token, so that it is masked even if a server repeats it. */
   readonly secrets: Secrets;
   readonly warn: Warn;
 }
 
-/** A role or collection as it will be. */
+/** A role or collection in the installation plan. */
 export interface Planned {
   readonly kind: 'role' | 'collection';
   readonly name: string;
   readonly version: string | undefined;
   readonly path: string;
-  /** The folder that is to take the place of `path`, unless that is to stay. */
+  /** The staged directory that will replace `path`. Absent if the installed one is kept. */
   readonly staged: string | undefined;
 }
 
-/** An address may hold a password, and its query a signature. Neither gets into a message. */
+/** A URL may hold a password, and its query a signature. Both are kept out of the message. */
 export function galaxyError(
   code: string,
   message: string,

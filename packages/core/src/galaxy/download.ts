@@ -23,11 +23,11 @@ const FETCH = {
   http_agent: 'tsible-galaxy',
   decompress: true,
 } as const;
-/** The pause before each further try, where a server that limits the rate names none. */
+/** The delay before each retry, if a rate-limiting server gives none. */
 const RETRY_DELAYS_S = [2, 4, 8, 16, 32];
 const LONGEST_DELAY_S = 60;
 
-/** How one server is spoken to. No other origin gets its `authorization`, whatever a redirect or a link says. */
+/** How to access one server. Its `authorization` is never sent to another origin, even after a redirect or a link. */
 export interface Access {
   readonly home: URL;
   readonly authorization: string | undefined;
@@ -35,7 +35,7 @@ export interface Access {
   readonly timeout: number;
 }
 
-/** Hands the body to `read`. It gives `undefined` where the server has no such thing. */
+/** Passes the response's body to `read`. Returns `undefined` if the server does not have the resource. */
 export async function fetchFrom<T>(
   address: URL,
   access: Access | undefined,
@@ -87,7 +87,7 @@ export function addressOf(text: string, base?: URL): URL {
   throw galaxyError('galaxy-address', `'${text}' is not an http or https address.`);
 }
 
-/** Waits and asks again while the server limits the rate. */
+/** Retries with a delay while the server limits the rate. */
 async function getPatiently(url: URL, access: Access | undefined, context: Context): Promise<FinalResponse> {
   const login = { force_basic_auth: true, use_netrc: true };
   const credentials = await credentialsFor(url, login, () => controllerNetrc(context.env));

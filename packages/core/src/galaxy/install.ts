@@ -12,7 +12,7 @@ import { commit, Staging } from './staging.js';
 export interface InstallRequest extends Omit<Context, 'loader'> {
   /** The path of a requirements file. */
   readonly requirements?: string | undefined;
-  /** Take only this part of that file. */
+  /** Install only this section of the requirements file. */
   readonly only?: 'roles' | 'collections' | undefined;
   readonly roles?: readonly string[] | undefined;
   readonly collections?: readonly string[] | undefined;

@@ -1,4 +1,4 @@
-// What a collection says of itself: MANIFEST.json and FILES.json once it is built, galaxy.yml before.
+// A collection's metadata: MANIFEST.json and FILES.json once it is built, galaxy.yml before.
 import { createHash } from 'node:crypto';
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
@@ -43,7 +43,7 @@ export function readManifest(folder: string, { loader }: Context): Manifest {
   const name = `${textAt(info, 'namespace') ?? ''}.${textAt(info, 'name') ?? ''}`;
   if (!COLLECTION_NAME.test(name))
     throw galaxyError('collection-invalid', `A collection gives its name as '${name}', which is none.`);
-  // A source tree often leaves its version to the release.
+  // A source tree often has no version until it is released.
   const version = textAt(info, 'version') ?? '0.0.0';
   if (!isVersion(version))
     throw galaxyError('collection-invalid', `${name} gives its version as '${version}', which is none.`);

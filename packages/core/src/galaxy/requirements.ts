@@ -11,7 +11,7 @@ interface Requirement {
 }
 
 export interface RoleRequirement extends Requirement {
-  /** The folder that it gets. */
+  /** The name of the directory that the role is installed in. */
   readonly name: string;
   readonly type: 'galaxy' | 'git' | 'url' | 'file';
   readonly version: string | undefined;

@@ -23,7 +23,10 @@ interface Fetched {
   readonly version: string | undefined;
 }
 
-/** Stages the roles and all that they depend on. Roles have no ranges: the first to ask for one decides its version. */
+/**
+ * Stages the roles and their dependencies. Roles have no version ranges: the first requirement for a role decides its
+ * version.
+ */
 export async function planRoles(named: readonly RoleRequirement[], means: Means): Promise<Planned[]> {
   const { force, forceDependencies, skipDependencies, warn } = means.context;
   const plans = new Map<string, Planned>();
@@ -44,7 +47,7 @@ export async function planRoles(named: readonly RoleRequirement[], means: Means)
         );
       }
     } catch (error) {
-      // The line of a source may hold a password.
+      // The position is omitted if the source's line may hold a password.
       throw placed(error, wanted.source.includes('@') ? undefined : wanted.position);
     }
   }
@@ -121,7 +124,7 @@ async function fetchRelease(
     throw galaxyError('galaxy-missing', `The role ${wanted.source} has no version ${version}.`, {
       hint: `It has ${names.join(', ')}.`,
     });
-  // Galaxy keeps no files for roles. Without a link, they are where it imported them from.
+  // Galaxy stores no files for roles. Without a download link, they are in the GitHub repository that it imported.
   const link =
     textAt(
       releases.find((release) => textAt(release, 'name') === version),

@@ -16,7 +16,7 @@ export class Server {
     private readonly context: Context,
   ) {}
 
-  /** `undefined` if the server lacks it, or that version of the API. */
+  /** Returns `undefined` if the server lacks the resource, or that version of the API. */
   async get(api: 'v1' | 'v3', path: string): Promise<Raw | undefined> {
     const address = await this.#locate(api, path);
     return address && this.#json(address);
@@ -73,7 +73,7 @@ export class Servers {
 
   constructor(private readonly context: Context) {}
 
-  /** Those to try, in order. `wanted` is the `source` of a requirement. */
+  /** The servers to try, in order. `wanted` is the `source` of a requirement. */
   for(wanted = this.context.server): Server[] {
     const { galaxyServerList, galaxyServer } = this.context.settings;
     const names =

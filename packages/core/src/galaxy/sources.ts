@@ -1,4 +1,4 @@
-// Each gives a folder in staging with the content of a source.
+// Fetches the content of a source into a staging directory.
 import { mkdirSync, readdirSync, readlinkSync, realpathSync, rmSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -18,7 +18,7 @@ export async function unpack(archive: string, label: string, staging: Staging): 
   const folder = staging.fresh();
   mkdirSync(folder);
   try {
-    // `strict` makes an error of each entry that tar would pass over: one outside the folder, or a device.
+    // `strict` raises an error for each entry that tar would skip: one outside the directory, or a device.
     extract({
       file: archive,
       cwd: folder,

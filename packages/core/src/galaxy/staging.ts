@@ -2,14 +2,14 @@ import { lstatSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Planned } from './context.js';
 
-/** A hidden folder inside the one that is installed into, so that a rename puts each thing in place whole. */
+/** A hidden directory inside the destination, so that each role or collection is installed by one atomic rename. */
 export class Staging {
   #root: string | undefined;
   #count = 0;
 
   constructor(readonly destination: string) {}
 
-  /** A name that is not yet taken. */
+  /** Returns an unused path in the staging directory. */
   fresh(): string {
     if (this.#root === undefined) {
       mkdirSync(this.destination, { recursive: true });
@@ -23,7 +23,7 @@ export class Staging {
   }
 }
 
-/** Puts all in place or, if one cannot be, none. */
+/** Moves all staged directories into place, and rolls back if one fails. */
 export function commit(plans: readonly Planned[], stagingOf: (plan: Planned) => Staging): void {
   const done: [from: string, to: string][] = [];
   const move = (from: string, to: string): void => {

@@ -8,7 +8,7 @@ export interface AuthorityPlaces {
   readonly folders: readonly string[];
 }
 
-/** Those of Debian and Alpine, Red Hat, SUSE, and macOS and the BSDs. */
+/** The bundles of Debian and Alpine, Red Hat, SUSE, and macOS and the BSDs. */
 const SYSTEM_BUNDLES = [
   '/etc/ssl/certs/ca-certificates.crt',
   '/etc/pki/tls/certs/ca-bundle.crt',
@@ -32,7 +32,7 @@ export function authorityPlaces(env: Readonly<Record<string, string | undefined>
   };
 }
 
-/** Each certificate once and on its own, so that a damaged one does not hide those after it. */
+/** Splits text into distinct certificates, so that a damaged one does not hide those after it. */
 export function certificatesIn(text: string): string[] {
   return [...new Set(text.match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g))];
 }

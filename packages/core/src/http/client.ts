@@ -22,7 +22,7 @@ export interface FinalResponse extends HttpResponse {
 }
 
 const MAX_REDIRECTS = 10;
-/** These go only to the origin of the first request. */
+/** These headers are sent only to the origin of the first request. */
 const ORIGIN_HEADERS = ['authorization', 'proxy-authorization', 'cookie', 'host'];
 
 /** Follows redirects, keeps cookies and answers a request for a password. It never retries. */

@@ -10,7 +10,7 @@ import { withoutHeaders } from './redirects.js';
 import { closedEarly, ResponseReader } from './response.js';
 import { endpointOf, targetOf } from './url.js';
 
-/** The way to one server. */
+/** How to connect to one server. */
 export interface HttpRoute {
   /** Seconds of silence after which a request fails. */
   readonly timeout: number;

@@ -59,7 +59,7 @@ function namedAuthorities(path: string): Promise<Buffer> {
   });
 }
 
-/** Where the controller has none, Node's own are used. */
+/** If the controller has no certificate authorities, Node's own are used. */
 async function systemAuthorities(env: Environment): Promise<string[] | undefined> {
   const { files, hashedFolders, folders } = authorityPlaces(env);
   const listed = await Promise.all([

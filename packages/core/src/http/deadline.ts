@@ -1,6 +1,6 @@
 import type { Duplex } from 'node:stream';
 
-/** A limit on each wait for a peer, and the sockets to destroy when the talk is over. */
+/** Applies a timeout to each wait for a peer, and destroys the request's sockets on release. */
 export class Deadline {
   readonly #sockets: Duplex[] = [];
   readonly #timers = new Set<NodeJS.Timeout>();

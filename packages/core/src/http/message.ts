@@ -25,8 +25,8 @@ export interface HttpResponse extends ResponseHead {
 export type Send = (request: HttpRequest) => Promise<HttpResponse>;
 
 /**
- * No whole response came. `dropped` means that the peer was there and then went away, so another try may succeed.
- * `unanswered` means that it could not be reached, or kept silent.
+ * No complete response arrived. `dropped` means that the peer closed the connection, so a retry may succeed.
+ * `unanswered` means that it was unreachable or timed out.
  */
 export class RequestError extends TsibleError {
   constructor(

@@ -21,7 +21,7 @@ export class ResponseReader {
   async #head(): Promise<ResponseHead> {
     const first = await this.#line(MAX_HEAD_BYTES);
     if (first === undefined) throw closedEarly();
-    // Checked at once, since a server of another protocol sends no blank line to wait for.
+    // The status line is checked at once, since a server of another protocol may never send a blank line.
     parseHead([first]);
     const lines = [first];
     for (let left = MAX_HEAD_BYTES; ; ) {

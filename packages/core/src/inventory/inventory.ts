@@ -35,9 +35,11 @@ export class Inventory {
   readonly all: Group;
   readonly ungrouped: Group;
   version = 0;
-  /** Apart from `#cache`, since `group_by` may change one group between any two tasks, and leaves the rest as they are. */
+  /**
+   * Separate from `#cache`, since `group_by` may change one group between any two tasks while the others stay valid.
+   */
   readonly #members = new Map<Group, readonly InventoryHost[]>();
-  /** The groups that `reconcile` has not seen. */
+  /** The groups added since the last `reconcile`. */
   readonly #newGroups: Group[] = [];
   #localhost: InventoryHost | undefined;
   #cache = { version: 0, values: new Map<string, unknown>() };

@@ -3,7 +3,7 @@ import { globToRegExp, isIpv6Address, parseAddress } from '../text/index.js';
 import { regex } from '../values/index.js';
 import type { Inventory, InventoryHost } from './inventory.js';
 
-/** Told of each part of a pattern that names no host and no group. */
+/** Called for each term of a pattern that matches no host and no group. */
 export type OnMismatch = (term: string) => void;
 
 /** The hosts of a pattern: the union of its plain terms, narrowed by each `&term` and `!term`. */

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { UsageError } from '../errors/index.js';
 
-/** One of `count` shares of an inventory. `index` is from 1. */
+/** One of `count` parts of an inventory. `index` starts at 1. */
 export interface Slice {
   readonly index: number;
   readonly count: number;
@@ -20,8 +20,8 @@ export function sliceText({ index, count }: Slice): string {
 }
 
 /**
- * It goes by the name alone, so slices that read a changing inventory at different times still share no host. Every
- * release must deal the same way, since the slices of one run may be of two.
+ * Assigns a host to a slice by its name alone, so that slices stay disjoint even if they read a changing inventory at
+ * different times. This must never change, since the slices of one run may use different releases.
  */
 export function sliceOf(host: string, count: number): number {
   return (createHash('sha256').update(host).digest().readUIntBE(0, 6) % count) + 1;

@@ -14,7 +14,7 @@ export class JournalCipher {
     );
   }
 
-  /** Tells a wrong password from a damaged record. */
+  /** A value that distinguishes a wrong password from a damaged record. */
   get check(): string {
     return createHmac('sha256', this.key).update('tsible-journal').digest('hex').slice(0, 16);
   }

@@ -6,7 +6,9 @@ import type { RunIdentity } from './run-identity.js';
 const FORMAT = 'tsible-journal';
 const VERSION = 2;
 
-/** `salt` is random, and stays the same when a run is resumed. `keyCheck` tells a wrong password from damage. */
+/**
+ * `salt` is random, and stays the same when a run is resumed. `keyCheck` distinguishes a wrong password from damage.
+ */
 export type Header =
   /** The run's identity is unencrypted, and so are the records unless there is a `keyCheck`. */
   | { readonly version: 1; readonly subject: RunIdentity; readonly salt: string; readonly keyCheck: string | undefined }

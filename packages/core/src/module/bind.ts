@@ -10,7 +10,7 @@ export interface Bound {
   readonly others: Dict;
 }
 
-/** A fault in one argument, which the engine then points at. */
+/** An error in one argument. The engine reports it at that argument's position. */
 export class ArgumentError extends ModuleError {
   constructor(
     code: string,
@@ -58,7 +58,10 @@ export async function bindArguments(
   return { params, others };
 }
 
-/** What is wrong with arguments as they are written, whatever their templates give. `isWhole` if no others can be added. */
+/**
+ * Finds the errors in unrendered arguments that no template's value could fix. `isWhole` means that no further
+ * arguments can be added.
+ */
 export function argumentFaults(signature: Signature, args: Dict<Raw>, isWhole: boolean): ModuleError[] {
   const faults: ModuleError[] = [];
   const attempt = (check: () => unknown): void => {
@@ -81,7 +84,7 @@ export function argumentFaults(signature: Signature, args: Dict<Raw>, isWhole: b
     given.set(name, raw);
     if (raw === null || typeof raw !== 'object') attempt(() => convertArgument(written, declared, raw));
   }
-  // A template may give `omit`, so it neither is missing nor clashes with another.
+  // A template may give `omit`, so it counts as neither missing nor conflicting.
   const isFixed = [...given.values()].every((raw) => !(raw instanceof Template));
   if (isWhole && faults.length === 0)
     attempt(() =>
@@ -145,7 +148,7 @@ function unknownArgument({ name, params, unimplemented = [] }: Signature, writte
   return new ArgumentError('option-unknown', written, `Unsupported parameters for (${name}) module: ${written}.`, hint);
 }
 
-/** `named` also has the options that are null, which Ansible counts in a clash. */
+/** `named` also includes null options, which Ansible counts as conflicting. */
 function checkCombinations(
   signature: Signature,
   given: ReadonlyMap<string, unknown>,

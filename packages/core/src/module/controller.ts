@@ -19,7 +19,7 @@ export interface Route {
   local(signal: AbortSignal): Host;
 }
 
-/** What an action may ask of the machine that runs the play. */
+/** The controller's services that an action can use. */
 export interface Controller {
   readonly inventoryHostname: string;
   /** Relative paths on the controller, such as the `dest` of `fetch`, start here. */
@@ -44,7 +44,9 @@ export interface Controller {
   render(raw: Raw, options?: { readonly markErrors?: boolean }): Promise<Value>;
   /** Evaluates an `unrendered` argument as an expression without braces, marking undefined values. */
   evaluate(raw: Raw): Promise<Value>;
-  /** The first false one of an `unrendered` condition or list of them, as written; `undefined` if all hold. */
+  /**
+   * Returns the first false condition, as written, from an `unrendered` condition or list. `undefined` if all are true.
+   */
   firstFalse(conditions: Raw): Promise<Value | undefined>;
   /** The variables in one of the project's files, with their templates still to be rendered. */
   loadVariables(path: string): Dict<Raw>;
@@ -57,7 +59,7 @@ export interface Controller {
   showResult(): void;
   /** A line for the operator, such as "Pausing for 5 seconds". */
   notice(text: string): void;
-  /** Asks the operator; `undefined` where nobody can be asked. */
+  /** Asks the operator. Returns `undefined` in a non-interactive run. */
   ask(question: string, options: { readonly echo: boolean }): Promise<string | undefined>;
   /** The engine marks the task as changed if the effect changes the inventory. */
   apply(effect: Effect): void;

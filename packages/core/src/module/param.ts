@@ -11,7 +11,10 @@ export interface Param<T> {
   readonly choices?: readonly string[];
   /** Its value is masked wherever the task's result is shown. */
   readonly secret: boolean;
-  /** A null counts as not given. Otherwise it is converted: to empty text, or to an error for any other type. */
+  /**
+   * If true, a null counts as not given. Otherwise it is converted: to an empty string, or to an error for any other
+   * type.
+   */
   readonly nullable: boolean;
   convert(value: Value): T;
 }
@@ -21,7 +24,7 @@ interface Options<T> {
   readonly default?: T;
   readonly aliases?: readonly string[];
   readonly secret?: boolean;
-  /** As in Ansible, it holds by default only for an option that is not required, and has no default and no choices. */
+  /** As in Ansible, this defaults to true only for an optional parameter with no default and no choices. */
   readonly nullable?: boolean;
 }
 
@@ -81,7 +84,7 @@ export const param = {
   },
 };
 
-/** YAML reads an unquoted `yes` or `no` as a boolean, which still picks the choice of that meaning. */
+/** YAML reads an unquoted `yes` or `no` as a boolean, which must still match the choice with that meaning. */
 function choose<C extends string>(value: Value, choices: readonly C[]): C {
   const text = convert.str(value);
   const chosen = choices.find((choice) => choice === text || parseBoolean(choice) === value);

@@ -1,4 +1,4 @@
-// A module of the project's own that is any program: it is given a file of arguments, and prints JSON.
+// Runs a project's own module that is an arbitrary program. It receives a file of arguments, and prints JSON.
 import { basename } from 'node:path';
 import { ValueError } from '../errors/index.js';
 import { type CommandResult, ModuleError } from '../host/index.js';
@@ -20,7 +20,7 @@ export function needsAnsible(content: Buffer): boolean {
 export function programModule(name: string, content: Buffer): Module {
   return defineAction({
     name,
-    // As in Ansible, it is told of check mode and must heed it by itself.
+    // As in Ansible, the program receives the check mode flag and must honour it itself.
     checkMode: true,
     open: true,
     params: {},
@@ -56,7 +56,7 @@ function asScript(content: Buffer, args: Dict): { program: Buffer; file: string 
   return { program, file: wantsJson ? toJson(args) : pairs.join('') };
 }
 
-/** `ansible_ruby_interpreter` takes the place of `#!/usr/bin/ruby`, and so for each language. */
+/** `ansible_ruby_interpreter` overrides `#!/usr/bin/ruby`, and likewise for each language. */
 async function interpreterOf(name: string, program: Buffer, controller: Controller): Promise<string[]> {
   const start = program.toString('utf8', 0, 256);
   const [path, ...flags] =
@@ -79,7 +79,7 @@ async function interpreterOf(name: string, program: Buffer, controller: Controll
   return [path === '/usr/bin/python' ? 'python3' : path, ...flags];
 }
 
-/** Lines before and after the JSON, such as a banner, are passed over. */
+/** Lines before and after the JSON, such as a banner, are ignored. */
 function resultOf({ rc, stdout, stderr }: CommandResult): ModuleResult {
   try {
     const result = parseJson(/^[ \t]*\{[\s\S]*\}(?=\s*$)/m.exec(stdout)?.[0] ?? '');

@@ -9,7 +9,7 @@ export class ModuleRegistry {
     for (const module of modules) this.add(module);
   }
 
-  /** A module whose name has no collection is the project's own: it leaves `ansible.builtin.NAME` as it was. */
+  /** A module without a collection prefix is the project's own, and does not replace `ansible.builtin.NAME`. */
   add(module: Module): void {
     for (const name of [module.name, ...(module.aliases ?? [])]) {
       // Ansible redirects the short name of a module that has moved to a collection, also under these two prefixes.

@@ -2,7 +2,10 @@ export type Level = 'play' | 'role' | 'block' | 'task' | 'handler' | 'include' |
 
 export interface Keyword {
   readonly levels: readonly Level[];
-  /** How a task gets it from the play, roles, imports and blocks around it: the nearest wins, or all apply. */
+  /**
+   * How a task inherits the keyword from the enclosing play, roles, imports and blocks: the nearest value wins, or all
+   * apply.
+   */
   readonly inherited?: 'nearest' | 'all';
 }
 
@@ -13,7 +16,10 @@ const WITHIN_PLAY: readonly Level[] = ['role', 'block', ...TASK];
 const ANYWHERE: readonly Level[] = ['play', ...WITHIN_PLAY];
 const INCLUDES_TOO: readonly Level[] = [...ANYWHERE, 'include'];
 
-/** Every keyword, and where it may stand. `include` is a dynamic include, which takes fewer than a task. */
+/**
+ * Every keyword, and the levels that allow it. `include` is a dynamic include, which accepts fewer keywords than a
+ * task.
+ */
 export const KEYWORDS = {
   name: { levels: [...INCLUDES_TOO, 'import_playbook'] },
   vars: { levels: [...INCLUDES_TOO, 'import_playbook'], inherited: 'all' },
@@ -44,7 +50,7 @@ export const KEYWORDS = {
   run_once: { levels: INCLUDES_TOO, inherited: 'nearest' },
   throttle: { levels: ANYWHERE, inherited: 'nearest' },
   timeout: { levels: INCLUDES_TOO, inherited: 'nearest' },
-  // These four reach the tasks of an import, which is itself a task.
+  // These four are inherited by the tasks of an import, which is itself a task.
   async: { levels: TASK, inherited: 'nearest' },
   poll: { levels: TASK, inherited: 'nearest' },
   delay: { levels: TASK, inherited: 'nearest' },

@@ -20,23 +20,23 @@ export interface Context {
   readonly role: Role | undefined;
   /** The files that led here, through imports and includes. */
   readonly files: readonly string[];
-  /** Where those imports, includes and role entries stand. */
+  /** The positions of those imports, includes and role entries. */
   readonly origins: readonly Position[];
-  /** How many of `files` came before the nearest dynamic include. Only after those is a repeat a cycle. */
+  /** How many of `files` precede the nearest dynamic include. A repeated file is a cycle only after those. */
   readonly staticFrom: number;
-  /** How many of `files` came before the role's first. */
+  /** How many of `files` precede the role's first file. */
   readonly roleFrom: number;
   readonly isHandler: boolean;
 }
 
 /** One use of a role, with the parameters of that use. */
 export interface Role {
-  /** As banners show it: in full for a role of a collection. */
+  /** The name in banners. For a collection's role it is the full name. */
   readonly name: string;
   readonly shortName: string;
   readonly collection: string | undefined;
   readonly path: string;
-  /** Uses with one key count as the same, and run once for a host unless `allowDuplicates`. */
+  /** Uses with the same key are duplicates, and run once for each host unless `allowDuplicates` is set. */
   readonly key: string;
   readonly allowDuplicates: boolean;
   /** Whether the rest of the play sees its defaults and vars. */
@@ -49,7 +49,7 @@ export interface Role {
   readonly dependencies: readonly Role[];
   /** The roles that depend on or include it, outermost first. */
   readonly parents: readonly Role[];
-  /** Those of `parents` that did so with `include_role` or `import_role`, nearest first. */
+  /** The `parents` that used `include_role` or `import_role`, nearest first. */
   readonly includers: readonly Role[];
 }
 
@@ -62,7 +62,7 @@ export interface Loop {
 }
 
 export interface Statement {
-  /** Its own mapping in the file; empty for a task that tsible adds. */
+  /** The task's mapping in its file. Empty for a task that tsible adds. */
   readonly written: Dict<Raw>;
   readonly name: Raw | undefined;
   /** As written, such as `ansible.builtin.copy`. */
@@ -88,7 +88,7 @@ export interface Include extends Statement {
   readonly of: 'tasks' | 'role';
   /** Written as the old `include`. */
   readonly isLegacy: boolean;
-  /** Its own `vars`. With the loop item, they tell one use of a role from another. */
+  /** The include's own `vars`. With the loop item, they distinguish one use of a role from another. */
   readonly vars: Dict<Raw>;
   /** What the included tasks inherit: the include's surroundings and its `vars`. */
   readonly inner: Context;
@@ -158,9 +158,9 @@ export interface Play extends PlayHead {
 }
 
 export interface Playbook {
-  /** As the user gave it. */
+  /** The path as the user gave it. */
   readonly path: string;
   readonly plays: readonly Play[];
-  /** Those of the files that it was loaded from which now hold something else. */
+  /** The playbook's source files that have changed since it was loaded. */
   changedFiles?(): string[];
 }

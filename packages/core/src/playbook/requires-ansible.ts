@@ -14,7 +14,7 @@ const HOLDS: Readonly<Record<string, (order: number) => boolean>> = {
 export function meetsRequirement(version: string, requirement: string): boolean {
   return requirement.split(',').every((clause) => {
     const [, operator = '', bound = ''] = /^\s*([=!~<>]=|[<>])\s*(\S+)\s*$/.exec(clause) ?? [];
-    // As in Ansible, a requirement that cannot be read rules nothing out.
+    // As in Ansible, a requirement that cannot be parsed is treated as met.
     if (operator === '') return true;
     const isInSeries = `${version}.`.startsWith(bound.replace(/[^.]*$/, ''));
     if (bound.endsWith('.*')) return isInSeries === (operator !== '!=');

@@ -24,7 +24,7 @@ export function isLeafSelected(leaf: Leaf, selection: TagSelection): boolean {
   return isSelected(leaf.context.tags, isLegacy ? { ...selection, only: [...selection.only, 'all'] } : selection);
 }
 
-/** Whether the tags leave anything of the steps. A role always counts, as Ansible ends each with a task of its own. */
+/** Whether the tags select any of the steps. A role always counts, since Ansible ends each with an implicit task. */
 export function hasSelectedTask(steps: readonly Step[], selection: TagSelection): boolean {
   return steps.some((step) => {
     if (step.kind === 'block') return hasSelectedTask([...step.body, ...step.rescue, ...step.always], selection);

@@ -2,7 +2,7 @@ import type { HostCounts, RunEvent } from '../events/index.js';
 
 const NONE: HostCounts = { ok: 0, changed: 0, unreachable: 0, failed: 0, skipped: 0, rescued: 0, ignored: 0 };
 
-/** The recap as it stands after each event, for a run that an error ends before it has one. */
+/** Keeps the recap's counts up to date, for a run that ends with an error before its recap. */
 export class RunningCounts {
   #hosts = new Map<string, HostCounts>();
 

@@ -18,7 +18,7 @@ export class JsonStream {
     this.putText(key, (write) => write(jsonText(value)));
   }
 
-  /** `produce` gives the value's `jsonText`, in any number of pieces. */
+  /** Writes a member whose value `produce` supplies as `jsonText`, in any number of pieces. */
   putText(key: string, produce: (write: (piece: string) => void) => void): void {
     this.write(this.#lead(key));
     produce((piece) => this.write(piece.replaceAll('\n', this.#newline())));

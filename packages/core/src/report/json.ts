@@ -15,7 +15,7 @@ interface Section {
 }
 
 interface OpenTask extends Section {
-  /** Its results wait here for its end, so that the hosts can be written in order. */
+  /** Buffers the task's results until it ends, so that the hosts can be written in order. */
   readonly spool: TextSpool;
   readonly results: Map<string, readonly [from: number, to: number]>;
 }
@@ -52,10 +52,10 @@ export function jsonReporter(write: (text: string) => void, showsCustomStats: ()
   };
 }
 
-/** A play's or task's own description follows its content, since only then is its end known. */
+/** A play's or task's description is written after its content, since its end time is known only then. */
 class PlaysWriter {
   readonly #tasks = new Map<number, OpenTask>();
-  /** Under `free`, by host: the task that it began last. */
+  /** Under `free`, the id of the task that each host started last. */
   readonly #latest = new Map<string, number>();
   #play: (Section & { readonly isLockstep: boolean }) | undefined;
   #hasBegun = false;
@@ -98,7 +98,7 @@ class PlaysWriter {
     this.stream.end();
   }
 
-  /** Leaves the stream in the list of plays. */
+  /** Afterwards the stream is inside the list of plays. */
   #endPlay(): void {
     if (!this.#hasBegun) {
       this.stream.begin('{');
@@ -143,7 +143,7 @@ function timestamp(): string {
   return new Date().toISOString().replace('Z', '000Z');
 }
 
-/** As in Ansible, `failed` and `skipped` are there only where they hold. */
+/** As in Ansible, `failed` and `skipped` are present only when true. */
 function resultOf({ result, status, task, durationMs, attempts }: EventOf<'task-result'>): Dict {
   const shown = new Dict(result).set('action', task.writtenAction).set('_ansible_no_log', result.has('censored'));
   for (const key of ['failed', 'skipped']) shown.delete(key);

@@ -30,14 +30,14 @@ const INTERRUPTED: Fault = {
 };
 
 /**
- * A suite for each play and a case for each task on each host. The totals stand before the cases, so the cases wait in
- * a spool, and the document is written in pieces at the run's end.
+ * Writes a suite for each play and a case for each task on each host. The totals precede the cases, so the cases are
+ * spooled, and the document is written in pieces at the run's end.
  */
 export function junitReporter(write: (text: string) => void): EventListener {
   const suites: Suite[] = [];
   const spool = new TextSpool();
   const totals = noTotals();
-  /** By host. A loop's own result has no fault, so that of its first failed item stands for it. */
+  /** The first failed item's fault, by host. It is used because a loop's own result has no fault. */
   const itemFaults = new Map<string, Fault>();
   let isInterrupted = false;
 

@@ -30,7 +30,7 @@ export function logOutput(path: string, warn: (message: string) => void): Output
     err: (text) => append(text, text.includes('[ERROR]') ? 'ERROR' : 'WARNING'),
     columns: 0,
     hasColor: false,
-    // Logs are read in terminals.
+    // Logs are read in terminals, so control characters are escaped.
     isTerminal: true,
   };
 }

@@ -18,17 +18,17 @@ export interface Merged {
   readonly document: Dict;
 }
 
-/** From the mildest. Any other code is an error that ended a run, and outranks these. */
+/** From the least severe. Any other code is an error that ended a run, and takes priority over these. */
 const EXIT_CODES = [0, 2, 4, 99];
 
-/** Joins the JSON results of all the slices of one run. It refuses a set in which one is missing, twice or foreign. */
+/** Merges the JSON results of all slices of one run. It throws if a slice is missing, repeated or from another run. */
 export function mergeSliceResults(files: readonly { readonly path: string; readonly text: string }[]): Merged {
   const slices = files.map(readSlice).sort((a, b) => a.index - b.index);
   checkWhole(slices);
   const documents = slices.map(({ document }) => document);
   const stats = new Dict<Dict>();
   for (const [host, own] of documents.flatMap((document) => [...dictAt(document, 'stats')])) {
-    // A host that several slices have added for themselves has a line in each.
+    // A host that several slices added with `add_host` appears in each, so its counts are summed.
     const sums = stats.get(host) ?? new Dict();
     for (const [name, count] of own instanceof Dict ? own : [])
       sums.set(name, Number(sums.get(name) ?? 0) + Number(count));
@@ -53,7 +53,7 @@ export function mergeSliceResults(files: readonly { readonly path: string; reado
   };
 }
 
-/** Values that can be neither added nor taken as one become a list, since any one of them could be wrong. */
+/** Values that can be neither summed nor treated as one become a list, since choosing one of them could be wrong. */
 function mergedRunStats(slices: readonly SliceResult[]): Dict {
   const statsOf = ({ document }: SliceResult): Dict => dictAt(document, 'global_custom_stats');
   const merged = (name: Value): Value => {
@@ -113,7 +113,10 @@ function checkSameRun(one: SliceResult, other: SliceResult): void {
   );
 }
 
-/** Plays or tasks are the same if they are the same occurrence of one place and name. Others keep their neighbour. */
+/**
+ * Plays or tasks match if they have the same position, name and occurrence number. An unmatched one is inserted after
+ * its predecessor.
+ */
 function joinSections(all: readonly Dict[], own: readonly Dict[], kind: 'play' | 'task'): Dict[] {
   const known = new Map(keyed(all, kind));
   const added = new Map<Dict | undefined, Dict[]>();

@@ -3,13 +3,13 @@ import { Dict, toText, type Value } from '../values/index.js';
 
 const VERSION = 1;
 
-/** What the JSON result of a slice says of itself, under `_tsible`. */
+/** The metadata under `_tsible` in a slice's JSON result. */
 export interface SliceMark {
   readonly index: number;
   readonly count: number;
-  /** The file name of the first playbook. A run that an error ended early has none. */
+  /** The file name of the first playbook. Absent if an error ended the run early. */
   readonly playbook: string | undefined;
-  /** The options and content that all the slices of a run share. Marks that an earlier release wrote have none. */
+  /** The options and content that all slices of a run share. Absent in marks that an earlier release wrote. */
   readonly run: Readonly<Record<string, string>> | undefined;
   /** The `StatCombination` of each run-wide statistic. */
   readonly combinations: Readonly<Record<string, string>>;

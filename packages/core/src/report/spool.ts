@@ -6,7 +6,7 @@ import { StringDecoder } from 'node:string_decoder';
 
 const CHUNK_BYTES = 1024 * 1024;
 
-/** Text that is written now and read back later. Past a megabyte it goes to a private file that has no name. */
+/** Buffers text to be read back later. Above a megabyte it moves to a private, unlinked temporary file. */
 export class TextSpool {
   #held: Buffer[] = [];
   #file: number | undefined;
@@ -14,7 +14,7 @@ export class TextSpool {
   #stored = 0;
   #canStore = true;
 
-  /** In bytes. It marks the place of the next text. */
+  /** The length in bytes, which is also the offset of the next text. */
   get length(): number {
     return this.#written;
   }
@@ -26,7 +26,7 @@ export class TextSpool {
     if (this.#written - this.#stored > CHUNK_BYTES && this.#canStore) this.#store();
   }
 
-  /** Hands on the text between two places, in pieces. */
+  /** Passes the text between two offsets to `write`, in pieces. */
   replay(from: number, to: number, write: (text: string) => void): void {
     const decoder = new StringDecoder();
     for (let at = from; at < to; ) {
@@ -51,7 +51,7 @@ export class TextSpool {
     return rest.subarray(at - this.#stored, at - this.#stored + most);
   }
 
-  /** A temporary folder that is read-only or full must not cost the run its report, so the text then stays in memory. */
+  /** If the temporary directory is read-only or full, the text stays in memory, so that the report is not lost. */
   #store(): void {
     try {
       this.#file ??= openNameless();

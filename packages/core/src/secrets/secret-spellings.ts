@@ -8,7 +8,7 @@ export type Range = readonly [from: number, to: number];
 /** Lines of base64 are wrapped at 60 columns or more. */
 const WRAPPED_WIDTH = 60;
 
-/** As messages, commands and addresses would write it, and as its bytes read in decoded base64. */
+/** The secret as it appears in messages, commands and URLs, and as its bytes read in decoded base64. */
 export function quotedSpellings(secret: string): string[] {
   if (/^[\w.-]*$/.test(secret)) return [secret];
   const inner = (quoted: string): string => (quoted === secret ? secret : quoted.slice(1, -1));
@@ -27,14 +27,19 @@ export function quotedSpellings(secret: string): string[] {
   return [...new Set(spellings)];
 }
 
-/** Within longer base64, its text depends on where it starts, and its two ends on their neighbours. */
+/**
+ * Inside longer base64, a secret's encoding depends on its offset, and its two ends depend on the neighbouring bytes.
+ */
 export function base64Spellings(secret: string): { readonly whole: string; readonly inner: readonly string[] } {
   const bytes = encodeLossless(secret);
   const inner = [0, 1, 2].map((skip) => bytes.toString('base64', skip, bytes.length - ((bytes.length - skip) % 3)));
   return { whole: bytes.toString('base64'), inner };
 }
 
-/** The places in a text of what `find` finds in its base64, which may be wrapped over lines. */
+/**
+ * Runs `find` on the decoded base64 in a text, which may be wrapped over lines, and returns the matches' ranges in the
+ * text.
+ */
 export function findInBase64(text: string, find: (decoded: string) => readonly Range[]): Range[] {
   const found: Range[] = [];
   const start = /[\w+/-]{11,}/g;

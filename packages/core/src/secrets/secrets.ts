@@ -8,15 +8,20 @@ export const STARS = '********';
 
 /** Shorter text would be found by chance in ordinary output. */
 const SHORTEST = 8;
-/** Text this short is still masked where it stands alone, if it mixes letters with digits or symbols. */
+/** Text this short is still masked as a whole word, if it mixes letters with digits or symbols. */
 const SHORTEST_MIXED = 6;
 const LONGEST = 4 * 1024 * 1024;
-/** A list as long as this, such as a group's hosts, is gone through once, and not once for each host that has it. */
+/** A list this long, such as a group's hosts, is masked once and cached, not once for each host. */
 const LONG_LIST = 64;
 
-/** A word, words with punctuation between them, a number or an address: text that a longer one may hold by chance. */
+/**
+ * Matches a word, words joined by punctuation, a number or an address: text that may occur by chance inside longer
+ * text.
+ */
 const ORDINARY = /^(?=.{1,20}$)(?:[\d.:/-]+|(?:[./_@-]?(?:\p{Lu}?\p{Ll}+|\p{Lu}+)(?!\p{L}))+)$/u;
-/** These end in a letter or digit that is no part of the next word: an escape, a colour, or a flag such as `-p`. */
+/**
+ * Prefixes whose last letter or digit is not part of the next word: an escape, a colour code, or a flag such as `-p`.
+ */
 const LEAD_IN = /(?:\\(?:[a-z]|x\w\w|u\w{4}|\d{3})|%\w\w|\[[\d;]*[mK]|(?:^|\W)-[a-z])$/i;
 
 interface Secret {
@@ -30,10 +35,10 @@ export function isPasswordVariable(name: string): boolean {
   return /^ansible_(?:(?:ssh|become|sudo|su|doas)_)?(?:pass(?:word)?|private_key(?:_passphrase)?)$/.test(name);
 }
 
-/** The passwords and vault strings that a run has met, to be masked in all that it shows. */
+/** The passwords and vault strings that a run has read. They are masked in all of its output. */
 export class Secrets {
   readonly #added = new Set<string>();
-  /** Those that are masked only where they stand alone, by their text. */
+  /** The secrets that are masked only as whole words, by their text. */
   readonly #words = new Map<string, Secret>();
   readonly #finder = new TextFinder<Secret>((earlier, later) => (later.isMaskedInWords ? later : earlier));
   readonly #searched = new WeakSet<object>();
@@ -66,7 +71,7 @@ export class Secrets {
     const { whole, inner } = base64Spellings(text);
     for (const spelling of secret === DISTINCTIVE ? [whole, ...inner] : [whole])
       this.#finder.add(spelling, DISTINCTIVE);
-    // Diffs and live output show the lines apart, and a template may indent them.
+    // Each line is also a secret, since diffs and live output show lines separately and a template may indent them.
     const lines = text.split(/[\r\n]+/).map((line) => line.trim());
     for (const line of lines) if (line !== text && line.length >= SHORTEST) this.#addText(line);
   }
@@ -76,7 +81,7 @@ export class Secrets {
     for (const text of scalarsIn(raw)) this.addVaultValue(text);
   }
 
-  /** What is written under the name of a password variable, at any depth. */
+  /** Adds the values of password variables, at any depth. */
   addPasswordsIn(raw: Raw): void {
     if (raw instanceof Dict) {
       for (const [key, item] of raw) {
@@ -89,7 +94,7 @@ export class Secrets {
     }
   }
 
-  /** Adds to `words` the secrets in a variable's value that are masked only where they stand alone. */
+  /** Adds to `words` the whole-word secrets that a variable's value contains. */
   collectWords(raw: Raw, words: Set<string>): void {
     if (this.#words.size === 0) return;
     const isContainer = raw instanceof Dict || Array.isArray(raw);
@@ -100,7 +105,10 @@ export class Secrets {
     for (const word of found) words.add(word);
   }
 
-  /** A template that read `words` gave `result`. One that it has joined to other letters is masked inside words from now on. */
+  /**
+   * Called when a template that read `words` has produced `result`. A word that it joined to other letters is masked
+   * inside words from then on.
+   */
   noteRendered(words: ReadonlySet<string>, result: Raw): void {
     const onJoined = (word: string): void => void (words.has(word) && this.#maskInWords(word));
     for (const text of scalarsIn(result)) this.#find(text, onJoined);
@@ -110,7 +118,7 @@ export class Secrets {
     return starred(text, this.#find(text));
   }
 
-  /** The arguments of a command, over several of which a secret with spaces lies. */
+  /** Masks a command's arguments. A secret that contains spaces may span several of them. */
   maskWords(words: readonly string[]): string[] {
     if (words.length < LONG_LIST) return this.#maskWords(words);
     const masked = this.#masked.get(words) ?? this.#maskWords(words);
@@ -118,7 +126,7 @@ export class Secrets {
     return masked;
   }
 
-  /** How much of unfinished text can be masked now. The rest may be the start of a secret. */
+  /** How much of a partial text can be masked now. The rest may be the start of a secret. */
   settledLength(text: string): number {
     const open = this.#finder.openStart(text);
     const [from = open] = this.#find(text).find(([, to]) => to > open) ?? [];
@@ -156,7 +164,7 @@ export class Secrets {
     });
   }
 
-  /** The stretches to mask, in order, with those that overlap joined. */
+  /** The ranges to mask, in order, with overlapping ones merged. */
   #find(text: string, onJoined?: (word: string) => void): Range[] {
     if (this.isEmpty || text.length < SHORTEST_MIXED) return [];
     const findPlain = (plain: string): Range[] => {
@@ -189,7 +197,7 @@ function standsAlone(text: string, from: number, to: number): boolean {
 
 function* scalarsIn(raw: Raw): Generator<string> {
   if (typeof raw === 'string' || typeof raw === 'number' || typeof raw === 'bigint') yield toText(raw);
-  // A lazy dict, such as `hostvars`, has nothing of its own.
+  // A lazy dict, such as `hostvars`, only refers to other variables, so it is skipped.
   else if (Array.isArray(raw) || (raw instanceof Dict && !(raw instanceof LazyDict)))
     for (const item of raw.values()) yield* scalarsIn(item);
 }

@@ -1,6 +1,6 @@
-/** A longer string is sought in pieces, which bounds the work at each place of a text. */
+/** A longer string is searched for in pieces, which bounds the work at each offset of a text. */
 const PIECE = 256;
-/** How many characters the quick test of a place looks at. No string is shorter. */
+/** How many characters the quick check at each offset reads. Shorter strings are not added. */
 const PROBE = 4;
 
 /** A node of a radix tree. `label` is the text between its parent and itself. */
@@ -41,7 +41,10 @@ export class TextFinder<Tag> {
     }
   }
 
-  /** Where the end of the text starts to be the beginning of one of the strings; its length if it is not. */
+  /**
+   * The offset from which the rest of the text is a prefix of one of the strings, or the text's length if there is
+   * none.
+   */
   openStart(text: string): number {
     for (let from = Math.max(0, text.length - PIECE); from < text.length; from++)
       if (this.#continues(text.slice(from))) return from;

@@ -10,8 +10,8 @@ export interface Arguments {
 export const NO_KEYWORDS: Arguments['keywords'] = new Map();
 
 /**
- * What a filter, test, lookup or method can ask of the render that calls it. A render may be run again from its
- * start, so whatever has an effect, or could answer differently the second time, goes through `once` or `wait`.
+ * The services of the current render, for a filter, test, lookup or method. A render may restart from the beginning, so
+ * any work with side effects or a varying result must go through `once` or `wait`.
  */
 export interface CallContext extends Pick<RenderContext, 'scope' | 'searchPath' | 'folder' | 'onRead'> {
   readonly environment: TemplateEnvironment;
@@ -25,11 +25,11 @@ export interface CallContext extends Pick<RenderContext, 'scope' | 'searchPath' 
   finish(value: Value): Value;
   isFromVault(text: string): boolean;
   warn(message: string): void;
-  /** Whether to do as Ansible did before 2.19, which is so only once the render has failed by today's rules. */
+  /** Whether to behave as Ansible did before 2.19. True only after the render has failed under the current rules. */
   usesOlderReading(warning: string): boolean;
-  /** Computes a result the first time, and repeats it when the render is run again. */
+  /** Computes a result once, and returns the cached result when the render restarts. */
   once<T>(key: string, compute: () => T): T;
-  /** As `once`, for slow work: the render is abandoned, and run again when the work is done. */
+  /** Like `once`, for asynchronous work: the render is aborted, and restarts when the work is done. */
   wait<T>(key: string, work: () => Promise<T>): T;
   /** To be called before a list or dict is changed in place. */
   beforeMutation(): void;

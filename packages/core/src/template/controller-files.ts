@@ -49,7 +49,7 @@ function accounts(database: string): string[][] {
   return (statOf(path) ? readFileSync(path, 'utf8') : '').split('\n').map((line) => line.split(':'));
 }
 
-/** Where a lookup seeks a file: under each folder of the search path, first within `subfolder`. */
+/** The paths where a lookup searches for a file: each directory of the search path, its `subfolder` first. */
 export function candidatesFor(name: string, subfolder: string, { searchPath, environment }: CallContext): string[] {
   const path = expandUser(name, environment);
   if (isAbsolute(path)) return [resolve(path)];

@@ -62,7 +62,7 @@ function resolveWhole(render: Render, raw: Raw, inspect: Inspector | undefined):
   return raw instanceof Template ? render.runTemplate(raw, scope, inspect) : render.resolve(raw, scope);
 }
 
-/** Markers are the last resort, so that a form which only needs the legacy reading gets it first. */
+/** Error markers are the last resort, so that the legacy rules are tried first. */
 async function resultOf(
   render: Render,
   position: Position | undefined,

@@ -29,9 +29,9 @@ export interface Lookup extends Named {
 interface FilterDefinition<I, A extends Args, R> extends Named {
   readonly input: Arg<I>;
   readonly args?: A;
-  /** Its input may be `Markup`. Any other filter gets that as a string. */
+  /** True if the filter accepts `Markup` input. Other filters get it as a string. */
   readonly seesMarkup?: boolean;
-  /** What Ansible answered for an undefined input before 2.19, if that was no error. */
+  /** What Ansible returned for an undefined input before 2.19, if that was not an error. */
   readonly olderAnswerToUndefined?: R;
   apply(input: I, args: ArgValues<A>, context: CallContext): R;
 }
@@ -76,7 +76,7 @@ function withInput<I, A extends Args>(kind: string, definition: FilterDefinition
   };
 }
 
-/** For a filter from outside, which knows nothing of lazy or undefined values. */
+/** Wraps an external filter so that it never receives lazy or undefined values. */
 export function withFinishedData(filter: Filter): Filter {
   return {
     ...filter,
@@ -110,7 +110,7 @@ export function defineLookup<T, A extends Args>(definition: LookupDefinition<T, 
   };
 }
 
-/** A lookup that runs a program or uses the network. It is given finished data, and runs once for each call. */
+/** Defines a lookup that runs a program or uses the network. It receives plain data, and runs once for each call. */
 export function defineAsyncLookup<T, A extends Args>(definition: LookupDefinition<T, A, Promise<Value[]>>): Lookup {
   const lookup = (key: string): Lookup =>
     defineLookup({

@@ -10,7 +10,7 @@ export interface Plugins {
 
 /** Plugins of one kind, by short and by full name. Of two with one name, the later wins. */
 export class PluginTable<P extends Named> {
-  /** Stands in for a name that the table lacks. */
+  /** Supplies a plugin for a name that is not in the table. */
   fallback: ((name: string) => P) | undefined;
   readonly #byName = new Map<string, P>();
 
@@ -25,7 +25,7 @@ export class PluginTable<P extends Named> {
     return new PluginTable(this.kind, [...this.all, ...more]);
   }
 
-  /** Templates that are already compiled see it too. */
+  /** The plugin also becomes available to templates that are already compiled. */
   add(plugin: P): void {
     for (const name of namesOf(plugin)) this.#byName.set(name, plugin);
   }

@@ -21,13 +21,13 @@ import { itemsOf, listItems, wrongType } from './python/sequences.js';
 export interface Arg<T> {
   /** The kind of value it takes, for messages. */
   readonly expects: string;
-  /** `undefined` refuses the value. */
+  /** Converts an argument, or returns `undefined` to reject it. */
   read(value: Value): { readonly value: T } | undefined;
   /** Absent if the argument is required. */
   readonly fallback?: { readonly value: T } | undefined;
-  /** It gathers the remaining arguments, as a list or as a dict. Those declared after it need their names. */
+  /** Collects the remaining arguments, as a list or a dict. Parameters declared after it are keyword-only. */
   readonly gathers?: 'positional' | 'keywords';
-  /** Otherwise an undefined argument is the result of the call. */
+  /** If false, an undefined argument becomes the result of the call. */
   readonly takesUndefined?: boolean;
 }
 
@@ -53,7 +53,7 @@ function definedItemsOf(value: Value): readonly Value[] | undefined {
 
 const any = kind<Value>('a value', (value) => value);
 
-/** Each takes the default as its argument, and without one is required. */
+/** The argument types. Each takes a default value, and is required without one. */
 export const arg = {
   any,
   str: kind('a string', (value) => (typeof value === 'string' ? value : undefined)),
@@ -64,15 +64,15 @@ export const arg = {
   text: kind('text', toText),
   /** Any value, by its truthiness. */
   bool: kind('a boolean', isTruthy),
-  /** A boolean as an option spells it: `'no'` is false. */
+  /** A boolean in Ansible's option syntax, where `'no'` is false. */
   flag: kind('a boolean', parseBoolean),
   int: kind('an integer', integerOf),
-  /** An integer, or text that spells one, as options do. */
+  /** An integer, or a string that holds one. */
   numeral: kind('an integer', (value) =>
     integerOf(typeof value === 'string' ? (readInt(value, 0) ?? readInt(value) ?? null) : value),
   ),
   number: kind<Int>('a number', magnitude),
-  /** Anything that can be looped over. An undefined item makes the call undefined, for `default` to absorb. */
+  /** Any iterable. An undefined item makes the call's result undefined, so that `default` can replace it. */
   list: kind<readonly Value[]>('a list', definedItemsOf),
   /** A list or a tuple, and neither text nor a dictionary. */
   sequence: kind<readonly Value[]>('a list', (value) => listItems(value) && definedItemsOf(value)),
@@ -145,7 +145,7 @@ function badCall(reason: string, hint?: string): ValueError {
 /** The failure of a filter, test, lookup or method, which Ansible raises only where the result is used. */
 export class CallError extends ValueError {}
 
-/** What a failed call gives: the undefined value that stopped it, or else an error that names what was called. */
+/** Handles a failed call: returns the undefined value that caused it, or throws an error that names what was called. */
 export function failureOf(called: string, error: unknown): Undefined {
   if (error instanceof UndefinedError) return error.missing;
   if (!(error instanceof ValueError)) throw error;

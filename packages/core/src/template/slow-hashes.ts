@@ -5,7 +5,9 @@ import pLimit from 'p-limit';
 import type { CallContext } from './call.js';
 import type { TemplateEnvironment } from './templar.js';
 
-/** A hash takes a second or two by design, and every host of a play tends to ask for the same one. */
+/**
+ * Caches password hashes. One takes a second or two by design, and every host of a play tends to ask for the same one.
+ */
 class SlowHashes {
   readonly done = new Map<string, string>();
   readonly #begun = new Map<string, Promise<string>>();
@@ -36,7 +38,7 @@ export function crypt(password: string, setting: string, context: CallContext): 
 
 async function inThread(password: string, setting: string, signal: AbortSignal): Promise<string> {
   signal.throwIfAborted();
-  // The process's own options may be such as a thread refuses.
+  // A worker thread rejects some of the options that this process may have been started with.
   const options = { workerData: { password, setting }, execArgv: [] };
   const worker = new Worker(new URL('./crypt-worker.js', import.meta.url), options);
   try {

@@ -9,7 +9,7 @@ import type { Body, Expr, Node, Statement, Target } from './syntax/tree.js';
 export interface PluginUse {
   readonly kind: 'filters' | 'tests' | 'lookups';
   readonly name: string;
-  /** If not, it is in a branch, and is looked for only when that is taken. */
+  /** False if the use is inside a branch, where the plugin is looked up only if the branch is taken. */
   readonly isCertain: boolean;
   readonly position: Position | undefined;
 }
@@ -17,14 +17,14 @@ export interface PluginUse {
 /** A variable without which the template fails. */
 export interface Need {
   readonly name: string;
-  /** The attribute or item of it that is read, if the text names one. */
+  /** The attribute or item that is read from the variable, if the template names one. */
   readonly key?: string | undefined;
-  /** If not, it is needed only if a loop has an item. */
+  /** False if the variable is needed only when a loop has an item. */
   readonly isCertain: boolean;
   readonly position: Position | undefined;
 }
 
-/** What a template uses, as far as its text shows. */
+/** The plugins and variables that a template uses, found without rendering it. */
 export interface Survey {
   readonly plugins: readonly PluginUse[];
   readonly needs: readonly Need[];
@@ -61,7 +61,7 @@ type AnyNode = Expr | Statement;
 const IMPLICIT = ['loop', 'caller', 'varargs', 'kwargs', 'self', 'super'];
 const ABSORBING_FILTERS = /(?:^|\.)(?:default|d|type_debug)$/;
 const STRICT_TESTS = /(?:^|\.)(?:failed|succeeded|success|changed|skipped|version|match|search)$/;
-/** Filters that call another by name: its kind, and which argument names it. */
+/** Filters that call another plugin by name: that plugin's kind, and the index of the argument that names it. */
 const CALLERS: ReadonlyMap<string, readonly ['filters' | 'tests', number]> = new Map([
   ['map', ['filters', 0]],
   ['select', ['tests', 0]],
@@ -91,7 +91,7 @@ function survey(body: Body, locate: (offset: number) => Position | undefined): S
   };
 }
 
-/** The key that is read of each expression, as in `a.key` and `a['key']`. A method is no key. */
+/** The key that is read from each expression, as in `a.key` and `a['key']`. Method calls are excluded. */
 function keysIn(nodes: readonly AnyNode[]): Map<AnyNode, string> {
   const methods = new Set<AnyNode>(nodes.flatMap((node) => (node.kind === 'call' ? [node.callee] : [])));
   const keys = new Map<AnyNode, string>();
@@ -130,7 +130,7 @@ function pluginsOf(node: AnyNode): Pick<PluginUse, 'kind' | 'name'>[] {
   ];
 }
 
-/** Wherever in the template: to take a name for a local too readily only costs a finding. */
+/** Scope is ignored: wrongly treating a name as local only loses a finding. */
 function namesSetBy(node: AnyNode): string[] {
   const namesOf = (target: Target): string[] =>
     target.kind === 'tuple' ? target.items.flatMap(namesOf) : target.kind === 'name' ? [target.name] : [];
@@ -140,7 +140,7 @@ function namesSetBy(node: AnyNode): string[] {
   return node.kind === 'import' ? [node.alias] : [];
 }
 
-/** What lies in a branch is left out, since the condition may be there to guard it. */
+/** Branches are skipped, since their condition may guard against an undefined variable. */
 function* neededBy(body: Body, isCertain: boolean): Generator<{ node: Node<'name'>; isCertain: boolean }> {
   for (const statement of body) {
     const value =
@@ -156,7 +156,10 @@ function* neededBy(body: Body, isCertain: boolean): Generator<{ node: Node<'name
   }
 }
 
-/** The names whose absence makes the expression undefined. Arguments and the items of a list may never be looked at. */
+/**
+ * The names whose absence makes the expression undefined. Arguments and list items are excluded, since they may never
+ * be read.
+ */
 function strictNames(node: Expr): Node<'name'>[] {
   switch (node.kind) {
     case 'name':

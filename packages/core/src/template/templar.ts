@@ -13,31 +13,31 @@ export interface TemplateEnvironment {
   parseYaml(text: string): Value[];
   encrypt(plain: Uint8Array, password: string, options: { readonly id?: string; readonly salt?: Uint8Array }): string;
   decrypt(ciphertext: string, password: string): Buffer;
-  /** Only the lookups that read the project and the environment may run. */
+  /** If true, only the lookups that read the project and the environment may run. */
   readonly isInert?: boolean;
-  /** Tells the run of text that it must mask. */
+  /** Registers text that the run must mask. */
   noteSecret(text: string): void;
-  /** Is told which of a vault's ordinary words a render read, and what it made of them. */
+  /** Tracks which ordinary words from a vault a render read, and the results that they went into. */
   readonly secrets?: Pick<Secrets, 'collectWords' | 'noteRendered'>;
   /** Whether exactly this text was loaded from the user's own files, so that it may be evaluated as an expression. */
   isProjectText(text: string): boolean;
   matchHosts(pattern: string): readonly string[];
   /** A setting by Ansible's name for it, such as `DEFAULT_FORKS`. */
   setting(name: string): Value | undefined;
-  /** Repeats of one message at one position are dropped by the receiver. */
+  /** The receiver drops repeats of one message at one position. */
   warn(message: string, position?: Position): void;
 }
 
 /** Where a template is rendered. */
 export interface RenderContext {
   readonly scope: Scope;
-  /** Where lookups seek files, in order: roles, the task's own folder, the playbook's. */
+  /** The directories that lookups search, in order: the roles', the task's, the playbook's. */
   readonly searchPath: readonly string[];
-  /** The folder of a role in which `first_found` looks: it follows the task's module. */
+  /** The role subdirectory that `first_found` searches. It depends on the task's module. */
   readonly folder?: 'files' | 'templates' | 'vars';
-  /** Is called before whatever has an effect, or could answer differently another time. It may refuse, by throwing. */
+  /** Called before any operation that has side effects or a varying result. It may throw to prevent the operation. */
   readonly beforeEffect?: () => void;
-  /** Is told of each file, file pattern and environment variable of the controller that a template reads or looks for. */
+  /** Called for each file, glob and environment variable that a template reads or looks for on the controller. */
   readonly onRead?: ((kind: 'file' | 'missing' | 'glob' | 'env', name: string) => void) | undefined;
 }
 

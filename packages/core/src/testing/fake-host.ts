@@ -11,8 +11,8 @@ import {
 export type FakeReply = Partial<Omit<CommandResult, 'stdoutBytes'>>;
 
 /**
- * By the command's words, joined with spaces; a script is its file's name and its arguments.
- * A list answers successive calls, and its last entry all further ones.
+ * Replies, keyed by the command's words joined with spaces. A script's key is its file name and its arguments. A list
+ * answers successive calls, and its last entry repeats.
  */
 export type FakeReplies = Readonly<Record<string, FakeReply | readonly FakeReply[]>>;
 

@@ -10,7 +10,7 @@ export interface LocalHostOptions {
 }
 
 export interface LocalHost extends Host {
-  /** Set it to 0 to count a later step alone. */
+  /** Reset it to 0 to count only a later step. */
   roundTrips: number;
   close(): Promise<void>;
 }

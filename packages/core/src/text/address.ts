@@ -5,7 +5,7 @@ export interface Address {
   readonly port: number | undefined;
 }
 
-/** Splits `host:port` or `[IPv6]:port`. The colons of a range or a bare IPv6 address are not a port's. */
+/** Splits `host:port` or `[IPv6]:port`. Colons in a range or a bare IPv6 address do not start a port. */
 export function parseAddress(text: string): Address {
   const [, bracketed = '', bracketedPort] = /^\[(.+)\]:(\d+)$/.exec(text) ?? [];
   if (isIpv6Address(bracketed.replace(/\[(\w+):[^\]]*\]/g, '$1')) || /^[\w.-]+$/.test(bracketed)) {

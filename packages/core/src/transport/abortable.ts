@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
 
-/** Stops waiting when the signal aborts. The work itself goes on. */
+/** Stops waiting when the signal aborts. The work itself continues. */
 export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  // One signal serves every host of a run.
+  // All hosts of a run listen on one signal, so the listener limit is lifted.
   setMaxListeners(0, signal);
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason);

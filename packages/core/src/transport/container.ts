@@ -3,7 +3,9 @@ import { startProcess } from './process-channel.js';
 import type { ConnectionsOptions, ContainerSettings } from './settings.js';
 import type { Transport } from './transport.js';
 
-/** Each channel is one `exec` of the engine's own client, which finds its engine as it always does. */
+/**
+ * Each channel is one `exec` command of the container client, such as `docker`, with that client's usual configuration.
+ */
 export function containerTransport(settings: ContainerSettings, options: ConnectionsOptions): Transport {
   const { executable, kind } = settings;
   return {

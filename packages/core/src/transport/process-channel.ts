@@ -7,7 +7,7 @@ import type { Channel } from './transport.js';
 export interface ProcessChannel extends Channel {
   /** Resolves after the last output; with `null` if a signal ended the process. */
   readonly exitCode: Promise<number | null>;
-  /** Resolves when the process itself has gone, whoever still holds its outputs. */
+  /** Resolves when the process exits, even if its children still hold its outputs open. */
   readonly exited: Promise<unknown>;
   kill(): void;
   /** Sends SIGTERM to whatever is left in the program's process group. */
@@ -41,7 +41,7 @@ export async function startProcess(
       try {
         if (child.pid !== undefined) process.kill(-child.pid);
       } catch {
-        // Nothing is left.
+        // The process group is already empty.
       }
     },
     close() {

@@ -1,4 +1,4 @@
-/** How to reach a host, as the inventory, the play, the command line and the settings say together. */
+/** How to reach a host, combined from the inventory, the play, the command line and the settings. */
 export type ConnectionSettings = LocalSettings | SshSettings | ContainerSettings;
 
 interface CommonSettings {
@@ -19,11 +19,11 @@ export interface SshSettings extends CommonSettings {
   readonly user: string | undefined;
   readonly password: string | undefined;
   readonly privateKeyFile: string | undefined;
-  /** It takes the place of the user's agent. */
+  /** If given, it is used instead of the user's agent. */
   readonly privateKey?: InlineKey | undefined;
   /** The setting `ssh_agent`: the path of an agent's socket, or `auto` for an agent that holds only `privateKey`. */
   readonly agent?: string | undefined;
-  /** The library of a hardware token. `password` is then its PIN, and goes to no server. */
+  /** The PKCS#11 library of a hardware token. `password` is then its PIN, and is never sent to a server. */
   readonly pkcs11Provider?: string | undefined;
   /** Arguments for `ssh`, already split: `ssh_args`, `ssh_common_args` and `ssh_extra_args`, in that order. */
   readonly sshArguments: readonly string[];
@@ -45,7 +45,7 @@ export interface ContainerSettings extends CommonSettings {
   readonly container: string;
   readonly user: string | undefined;
   readonly executable: string;
-  /** They go before `exec`, such as `--context`. */
+  /** Arguments that come before `exec`, such as `--context`. */
   readonly clientArguments: readonly string[];
   readonly directory: string | undefined;
   /** Each as `NAME=value`. */
@@ -62,9 +62,9 @@ export interface UnknownHostKey {
 export interface ConnectionsOptions {
   readonly cwd: string;
   readonly env: Readonly<Record<string, string | undefined>>;
-  /** Absent where nobody can be asked: an unknown key is then refused. */
+  /** Absent in a non-interactive run, where an unknown key is refused. */
   readonly confirmHostKey?: ((key: UnknownHostKey) => Promise<boolean>) | undefined;
-  /** Asks for the passphrase of an encrypted private key. It gives `undefined` where nobody can answer. */
+  /** Asks for the passphrase of an encrypted private key. Returns `undefined` in a non-interactive run. */
   readonly askSecret?: ((question: string) => Promise<string | undefined>) | undefined;
   warn(message: string): void;
 }

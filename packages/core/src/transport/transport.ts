@@ -6,9 +6,12 @@ export interface Channel {
   readonly stdin: Writable;
   readonly stdout: Readable;
   readonly stderr: Readable;
-  /** Resolves after the last output: with an error if the link was lost or the channel refused, with nothing if the program ended. */
+  /**
+   * Resolves after the last output: with an error if the link was lost or the channel refused, or `undefined` if the
+   * program ended.
+   */
   readonly ended: Promise<TsibleError | undefined>;
-  /** Lets go of the program, without killing it. */
+  /** Closes the channel without killing the program. */
   close(): void;
 }
 

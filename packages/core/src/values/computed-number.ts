@@ -9,7 +9,9 @@ export function gaveText({ text }: Template): boolean {
   return !/^\{\{\s*[a-z_]\w*\s*\}\}$/i.test(text);
 }
 
-/** Such a number as `set_fact` stores it. It stays a template, so that an older playbook can still use it as text. */
+/**
+ * A computed number as `set_fact` stores it. It stays a template, so that an older playbook can still use it as text.
+ */
 export class ComputedNumber extends Template {
   constructor(
     readonly value: Int | Float,

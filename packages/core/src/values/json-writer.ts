@@ -9,9 +9,9 @@ export interface JsonStyle {
   readonly indent?: string | undefined;
   /** Ansible sorts keys as the text that they become. Python itself sorts `9` before `10`. */
   readonly sortKeys?: boolean | 'by value';
-  /** Escape all that is not ASCII. The default, as in Python. */
+  /** Escape all non-ASCII characters. On by default, as in Python. */
   readonly ensureAscii?: boolean;
-  /** If not, `nan` and `inf` are errors. The default, as in Python. */
+  /** If false, `nan` and `inf` are errors. On by default, as in Python. */
   readonly allowNan?: boolean;
   /** Leave out entries whose key is a tuple or bytes, which are otherwise errors. */
   readonly skipKeys?: boolean;

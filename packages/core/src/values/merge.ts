@@ -1,7 +1,10 @@
 import type { Raw } from './raw.js';
 import { Dict } from './value.js';
 
-/** Sets of variables as one, later ones winning. With `deep`, as under `hash_behaviour = merge`, dicts are merged too. */
+/**
+ * Merges sets of variables, with later ones winning. With `deep`, as under `hash_behaviour = merge`, nested dicts are
+ * merged too.
+ */
 export function mergeVariables(sets: readonly Dict<Raw>[], deep = false): Dict<Raw> {
   const merged = new Dict<Raw>();
   for (const [name, value] of sets.flatMap((set) => [...set])) {

@@ -28,7 +28,7 @@ export class Vaulted {
   constructor(
     readonly ciphertext: string,
     readonly decrypt: () => string,
-    /** Work that keeps `decrypt` from holding up the event loop; nothing, once that is done. */
+    /** Starts the slow part of `decrypt` off the event loop. Returns `undefined` once that is done. */
     readonly preparation?: () => Promise<void> | undefined,
   ) {}
 }

@@ -24,7 +24,9 @@ export class Undefined {
   }
 }
 
-/** The use of a missing value. Most are caught, by `default` for one, so the hint is sought only when it is read. */
+/**
+ * Thrown when an undefined value is used. Most are caught, for example by `default`, so the hint is computed lazily.
+ */
 export class UndefinedError extends TemplateError {
   constructor(readonly missing: Undefined) {
     super('undefined', missing.reason, { position: missing.details.position });
@@ -53,7 +55,7 @@ export class DateValue {
     readonly time?: TimeOfDay,
   ) {}
 
-  /** Only two of one kind can be equal, ordered or subtracted. */
+  /** Only values of the same kind can be equal, ordered or subtracted. */
   get kind(): 'a date' | 'a datetime' | 'a datetime with a zone' {
     if (this.time === undefined) return 'a date';
     return this.time.offset === undefined ? 'a datetime' : 'a datetime with a zone';
@@ -64,7 +66,7 @@ export class DateValue {
     return this.time === undefined ? date : `${date}${separator}${formatTime(this.time)}`;
   }
 
-  /** Since 1970 in UTC. A naive time counts as UTC. */
+  /** Microseconds since 1970 in UTC. A naive time counts as UTC. */
   microseconds(): bigint {
     const { hour = 0, minute = 0, second = 0, microsecond = 0, offset = 0 } = this.time ?? {};
     const midnight = new Date(0).setUTCFullYear(this.year, this.month - 1, this.day);

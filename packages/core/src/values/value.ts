@@ -42,12 +42,12 @@ export abstract class TemplateObject {
     return true;
   }
 
-  /** Its order against another value, if the two have one. */
+  /** Compares this with another value. Returns `undefined` if they cannot be ordered. */
   compareTo(_other: Value): number | undefined {
     return undefined;
   }
 
-  /** The plain data that stands for it in a result, if any does. */
+  /** The plain data that replaces this object in a result, if there is any. */
   toData(): Value | undefined {
     return undefined;
   }

@@ -1,5 +1,5 @@
-// Values as JSON. What JSON would lose is an object with one key, which names its type.
-// The bridge's wire.py reads and writes this too, and journals store it, so a form may be added and never changed.
+// Encodes values as JSON. A value that JSON would lose becomes an object with one key, which names its type. The
+// bridge's wire.py uses this format too, and journals store it, so forms may be added but never changed.
 import { toInt } from './number.js';
 import { type Raw, ScopeView, Template, Vaulted } from './raw.js';
 import { DateValue, Float, OMIT, Undefined } from './scalars.js';
@@ -23,7 +23,7 @@ export type Wire =
   | { readonly template: string }
   | { readonly vault: string };
 
-/** What the forms that are not plain data become. Without `trust`, all text is plain, and so is never rendered. */
+/** How to decode the forms that are not plain data. Without `trust`, all text is plain, and so is never rendered. */
 interface Meanings<T> {
   trust?(data: Value): T;
   missing?(): T;

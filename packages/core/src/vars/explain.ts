@@ -5,7 +5,7 @@ import { inventorySlots, PRECEDENCE, THE_INVENTORY } from './precedence.js';
 import type { Layer } from './scope.js';
 
 export interface RankedDefinition extends Definition {
-  /** Its row in the table of precedence. */
+  /** The name of its level in the precedence table. */
   readonly level: string;
 }
 
@@ -20,7 +20,7 @@ export function definitionsAt(place: Place, name: string): RankedDefinition[] {
   const ranked = levels.flatMap(({ level, layers }) =>
     layers.flatMap((layer) => definitionsOf(layer, name)).map((definition) => ({ ...definition, level })),
   );
-  // The files beside a playbook may be those beside its inventory, and then count twice.
+  // The playbook and the inventory may share a directory, and its variable files would then be listed twice.
   const isRepeat = ({ position }: Definition, at: number, all: readonly Definition[]): boolean =>
     position !== undefined && all.slice(0, at).some((stronger) => String(stronger.position) === String(position));
   return ranked.reverse().filter((definition, at, all) => !isRepeat(definition, at, all));

@@ -25,8 +25,8 @@ export function openFactCache(settings: Settings, warn: Warn): FactCache | undef
 }
 
 /**
- * One file for each host, in Ansible's own layouts, so that both tools share a cache. That of 2.19 and later is
- * written: a wrapped payload under `s1_NAME`, where `s1` is its version. Plain JSON under `NAME` is read if it is newer.
+ * One file for each host, in Ansible's formats, so that both tools share a cache. It writes the format of 2.19 and
+ * later: a wrapped payload under `s1_NAME`, where `s1` is its version. Plain JSON under `NAME` is read if it is newer.
  */
 class JsonFileCache implements FactCache {
   constructor(

@@ -1,6 +1,6 @@
 import { Dict, toText, type Value } from '../values/index.js';
 
-/** Names that steer how tsible reaches a host, or that it sets itself. A host must not choose them. */
+/** Variables that control how tsible connects to a host, or that it sets itself. A host's facts must not set them. */
 const STEERING =
   /^ansible_(?:(?:ssh|local|winrm|psrp|paramiko|docker|podman|become|sudo|su|doas|shell|async|play|parent|role|dependent|playbook|inventory|loop|failed)_.+|.*_interpreter|connection|host|port|user|pass|password|private_key(?:_file|_passphrase)?|lookup_url_.+|timeout|host_key_checking|pipelining|executable|remote_tmp|become|facts|version|config_file|check_mode|diff_mode|forks|limit|verbosity|run_tags|skip_tags|search_path|collection_name|current_hosts|facts_modules|package_use|network_os|delegated_vars|index_var|rsync_path)$/;
 const MAGIC =
@@ -10,7 +10,7 @@ export function isSteering(name: string): boolean {
   return STEERING.test(name);
 }
 
-/** A host's public keys and its container bridges only look like settings of a connection. */
+/** Facts about a host's public keys and container bridges, which only look like connection variables. */
 const HARMLESS = /^ansible_(?:ssh_host_key_\w+_public(?:_keytype)?|\w+_(?:gw)?bridge)$/;
 
 function isRestricted(key: Value): boolean {

@@ -2,7 +2,7 @@ import { GATHERED } from '../ansible-syntax/index.js';
 import { Dict, mergeValues, type Raw, type Value } from '../values/index.js';
 import { namespaced, withoutRestricted } from './facts.js';
 
-/** What a run has learnt about one host. It outlives plays. */
+/** One host's facts and run-time variables. They persist across plays. */
 export class HostStore {
   /** As modules return them, such as `ansible_hostname`. */
   facts = new Dict();
@@ -21,7 +21,10 @@ export class HostStore {
     return this.#namespaced;
   }
 
-  /** The facts that may be variables of their own. They are chosen here, so that a fact cache cannot bring in others. */
+  /**
+   * The facts that may be injected as variables. They are filtered here, so that a fact cache cannot inject restricted
+   * names.
+   */
   get factVariables(): Dict {
     this.#variables ??= withoutRestricted(new Dict([...this.facts].filter(([name]) => name !== GATHERED)));
     return this.#variables;

@@ -59,7 +59,9 @@ export const MAGIC_VARIABLES: ReadonlyMap<string, (place: Place) => Raw | undefi
   }),
 );
 
-/** These rank with the inventory, so a play can set them. Nothing outranks the others. */
+/**
+ * These have the inventory's precedence, so a play can override them. The other magic variables cannot be overridden.
+ */
 const OF_HOST = new Set(['inventory_hostname', 'inventory_hostname_short', 'group_names', 'ansible_facts']);
 
 export function magicLayer(place: Place, of: 'host' | 'run'): Layer {
@@ -75,7 +77,7 @@ export function playbookPython(world: World): string {
   return world.controllerPython() ?? '/usr/bin/python3';
 }
 
-/** Where a task's files are sought: its role and the roles that led to it, its own folder, the playbook's. */
+/** The search path for a task's files: its role and the parent roles, its own directory, then the playbook's. */
 export function searchPathOf({ role, files }: Context, directory: string): string[] {
   const roles = role === undefined ? [] : [role, ...role.parents.toReversed()];
   return [...new Set([...roles.map(({ path }) => path), ...files.slice(-1).map((file) => dirname(file)), directory])];
@@ -93,7 +95,7 @@ export function lookupPathOf(context: Context, directory: string): readonly stri
   return path;
 }
 
-/** It follows from the role and its parameters, so that a resumed run has the same. */
+/** Derived from the role and its parameters, so that it is the same in a resumed run. */
 function uuidOf({ key }: Role): string {
   return createHash('sha1')
     .update(key)
@@ -121,7 +123,7 @@ function groups(inventory: Inventory): Dict {
 
 const namesOfMembers = new WeakMap<readonly InventoryHost[], string[]>();
 
-/** A group's list of members is replaced, never changed. */
+/** A group's member list is replaced, never mutated, so it can be the cache key. */
 function hostNames(members: readonly InventoryHost[]): string[] {
   const known = namesOfMembers.get(members) ?? members.map(({ name }) => name);
   namesOfMembers.set(members, known);

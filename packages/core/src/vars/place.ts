@@ -4,7 +4,7 @@ import type { Context, PlayHead } from '../playbook/index.js';
 import type { Dict, Raw } from '../values/index.js';
 import type { HostStore } from './host-store.js';
 
-/** What the command line chose, as playbooks can read it. */
+/** The command-line options that playbooks can read as variables. */
 export interface RunChoices {
   readonly checkMode: boolean;
   readonly diffMode: boolean;
@@ -15,7 +15,7 @@ export interface RunChoices {
 
 /** What variables need to know of `--slice`. */
 export interface OtherSlices {
-  /** Whether a host is of this run's own slice. */
+  /** Whether a host belongs to this run's slice. */
   has(host: InventoryHost, inventory: Inventory): boolean;
   /** Called for each variable that is read from a host of another slice. It throws if the value would be wrong. */
   checkRead(name: string, isMissing: boolean): void;
@@ -36,18 +36,18 @@ export interface World {
   hostvars(directory: string | undefined): Dict<Raw>;
 }
 
-/** The hosts of a running play. Each list is replaced, never changed, when a host leaves. */
+/** The hosts of a running play. Each list is replaced, never mutated, when a host leaves. */
 export interface PlayProgress {
   readonly name: string;
   allHosts(): string[];
   liveHosts(): string[];
   liveBatch(): string[];
-  /** Those of the batch that have not failed and can be reached, even if `meta` has ended them. */
+  /** The batch's hosts that are neither failed nor unreachable, including those that `meta` has ended. */
   currentHosts(): string[];
   failedHosts(): string[];
 }
 
-/** Where a variable is looked up. `hostvars` has no play, and an import has no host. */
+/** The context of a variable lookup. `hostvars` has no play, and an import has no host. */
 export interface Place {
   readonly world: World;
   /** The playbook's folder, if there is a playbook. */

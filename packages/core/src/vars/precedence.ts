@@ -34,7 +34,7 @@ function playbookRoots({ world, directory, context }: Place): readonly string[] 
   return playbookVarsRoot === 'bottom' ? path.slice(0, 1) : path;
 }
 
-/** What the inventory says of a group or host. */
+/** The variables that the inventory defines for a group or host. */
 function written(
   { world, withoutVariableFiles }: Place,
   folder: VariableFolder,
@@ -111,7 +111,7 @@ export const PRECEDENCE: readonly Slot[] = [
   { name: "vars of the task's role", layers: ({ context }) => context?.role && layersInRole(context.role).vars },
   {
     name: '`vars` of blocks, imports and the task',
-    // They replace each other, even where hashes are merged.
+    // These sets replace each other's variables, even under `hash_behaviour = merge`.
     layers: ({ context, world }) =>
       context && (world.settings.hashBehaviour === 'merge' ? [mergeVariables(context.vars)] : context.vars),
   },

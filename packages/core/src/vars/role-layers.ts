@@ -34,10 +34,10 @@ export function layersInRole(role: Role): RoleLayers {
   return layers;
 }
 
-/** What a play's public roles show to all of its tasks. */
+/** The variables that a play's public roles expose to all of its tasks. */
 export function layersFromRoles({ roles }: PlayHead): RoleLayers {
   const cached = ofPlays.get(roles);
-  // The list grows, by as much as one role for each host, and is cut back only between batches.
+  // The role list grows, by as much as one role for each host, and is truncated only between batches.
   const known = cached && roles[cached.roles - 1] === cached.last ? cached : undefined;
   if (known?.roles === roles.length) return known;
   const visible = roles.slice(known?.roles).filter(({ isPublic }) => isPublic);

@@ -47,7 +47,7 @@ export function withOverrides(base: Scope, layer: Layer): Scope {
   return scope;
 }
 
-/** A scope with a layer that only fills its gaps. */
+/** A scope with a layer that supplies only the variables that are otherwise undefined. */
 export function withFallbacks(base: Scope, layer: Layer): Scope {
   const get = (name: string): Raw | undefined => {
     const fallback = layer.get(name);

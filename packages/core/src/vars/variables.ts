@@ -63,7 +63,7 @@ export class Variables implements World {
         options.warn(`The setting precedence has the unknown entry '${name}', which is ignored.`);
   }
 
-  /** Takes up an inventory that was read again, and the `group_vars` and `host_vars` as they are now. */
+  /** Switches to a reloaded inventory, and reloads `group_vars` and `host_vars`. */
   replaceInventory(inventory: Inventory): void {
     this.inventory = inventory;
     this.variableFiles = new VariableFiles(this.options.loader, this.settings);
@@ -137,7 +137,10 @@ export class Variables implements World {
     };
   }
 
-  /** An entry is a name or a list of alternatives. It is passed over while a variable in it is undefined, as facts are at first. */
+  /**
+   * An entry is a name or a list of alternatives. It is skipped while a variable in it is undefined, as facts are at
+   * first.
+   */
   async #varsFile(index: number, place: Place & { readonly play: PlayHead }): Promise<Dict<Raw> | undefined> {
     const { varsFiles, directory } = place.play;
     const entry = varsFiles[index] ?? null;
@@ -158,7 +161,8 @@ export class Variables implements World {
         (fault.code === 'undefined' && isSettled)
       )
         throw fault;
-      // Ansible 2.20 runs on without the file (`flow/run-time-errors`). A name with a template is judged once it has a host.
+      // Ansible 2.20 continues without the file (`flow/run-time-errors`). A templated name is reported only once there
+      // is a host.
       if (fault.code === 'file-missing' && (!isTemplated || place.host !== undefined)) {
         this.options.warn(`${fault.message} This entry of vars_files is skipped. ${fault.hint}`, fault.position);
       }

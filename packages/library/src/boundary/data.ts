@@ -13,7 +13,7 @@ import {
 import { TrustedTemplate } from '../trusted-template.js';
 import type { Json, JsonObject } from '../types/data.js';
 
-/** What a JavaScript number cannot hold, or JSON cannot write, becomes text. */
+/** Converts an engine value to JSON data. Values that a JavaScript number or JSON cannot represent become strings. */
 export function publicData(value: Value): Json {
   if (value === null || typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean')
     return value;
@@ -30,19 +30,19 @@ export function publicObject(dict: Dict): JsonObject {
   return Object.fromEntries(Array.from(dict, ([key, item]) => [keyText(key), publicData(item)]));
 }
 
-/** A caller's data, checked. `where` names it in an error. */
+/** Validates a caller's data and converts it to an engine value. `where` names the data in error messages. */
 export function engineData(data: unknown, where: string): Value {
   return convert(data, where, [], String) as Value;
 }
 
-/** The same, but that a `TrustedTemplate` in it will be rendered. */
+/** Like `engineData`, but a `TrustedTemplate` in the data becomes a template that will be rendered. */
 export function engineVariables(data: object, where: string): Dict<Raw> {
   return convert(data, where, [], (template) => trust(String(template))) as Dict<Raw>;
 }
 
 export function isPlainObject(data: unknown): data is Record<string, unknown> {
   if (typeof data !== 'object' || data === null) return false;
-  // Not a comparison with `Object.prototype`, since a test runner or a sandbox has its own.
+  // Test runners and sandboxes have their own `Object.prototype`, so comparing with ours would not work.
   const prototype: unknown = Object.getPrototypeOf(data);
   return prototype === null || Object.getPrototypeOf(prototype) === null;
 }

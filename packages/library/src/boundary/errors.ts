@@ -10,7 +10,7 @@ export function publicFault({ code, message, hint, location }: EngineFault): Fau
   return { code, message, hint, position: location };
 }
 
-/** Whatever was thrown, as the one type of error that callers see. */
+/** Converts anything thrown to the public `TsibleError`, with secrets masked. */
 export function publicError(thrown: unknown, secrets = new Secrets()): TsibleError {
   if (thrown instanceof TsibleError) return thrown;
   if (thrown instanceof EngineError)

@@ -7,7 +7,7 @@ import { publicFault } from './errors.js';
 
 type Unstamped<Event> = Event extends unknown ? Omit<Event, 'version' | 'time'> : never;
 
-/** These only shape the text output. */
+/** These events are used only by the text output, and are not public. */
 const UNPUBLISHED = new Set<EngineEvent['type']>(['run-start', 'no-hosts-matched', 'no-hosts-remaining', 'retry-file']);
 
 export function isPublished(event: EngineEvent): boolean {
@@ -23,7 +23,7 @@ export function stamped(fields: Unstamped<RunEvent>, time: number): RunEvent {
   return { version: 1, time: new Date(time).toISOString(), ...fields };
 }
 
-/** Each field is named, so that nothing becomes a released interface by accident. */
+/** Copies fields by name, so that a new engine field does not become public by accident. */
 function fieldsOf(event: EngineEvent, diffContext: number): Unstamped<RunEvent> {
   const { type } = event;
   switch (type) {

@@ -44,7 +44,7 @@ export const VAULT_OPTIONS: Shapes<VaultOptions> = {
   prompts: fields(PROMPTS),
   signal: { expects: 'an AbortSignal', holds: (value) => value instanceof AbortSignal },
   onEvent: shape.function,
-  // The other formats tell of tasks, so only a run would ever write them.
+  // The `json` and `junit` formats report tasks, so only runs accept them.
   reports: list(fields({ ...REPORT, format: required(shape.choice('text', 'jsonl')) })),
 };
 

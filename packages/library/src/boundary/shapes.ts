@@ -1,15 +1,15 @@
 import { didYouMean, UsageError } from '@tsible/core/module';
 import { isPlainObject } from './data.js';
 
-/** What a caller's value must be. JavaScript has no compiler to refuse a wrong one. */
+/** A run-time check of a caller's value, since JavaScript callers have no type checker. */
 export interface Shape {
   readonly expects: string;
   readonly isRequired?: boolean;
-  /** `where` names the value, for a shape that refuses a part of it by itself. */
+  /** `where` names the value, for shapes that throw their own error about a part of it. */
   holds(value: unknown, where: string): boolean;
 }
 
-/** A shape for every field of a type, so that the two cannot drift apart. */
+/** Requires a shape for every field of a type, so that the checks stay in step with the type. */
 export type Shapes<T> = { readonly [K in keyof T]-?: Shape };
 
 const ofType = (type: string, expects: string): Shape => ({ expects, holds: (value) => typeof value === type });
@@ -44,7 +44,7 @@ export const shape = {
     holds: (value, where) =>
       isObject(value) && Object.entries(value).every(([key, one]) => check(one, item, `${where}.${key}`)),
   }),
-  /** An instance of a class may have fields of its own; in a plain object an unknown one is a mistake. */
+  /** Unknown fields are errors in a plain object, but allowed in a class instance. */
   fields: (fields: Readonly<Record<string, Shape>>): Shape => ({
     expects: 'an object',
     holds(value, where) {

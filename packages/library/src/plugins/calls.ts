@@ -1,8 +1,8 @@
 import { ModuleError } from '@tsible/core/module';
 
 /**
- * What a user's module has asked of its host. None of it may outlast the task: it would change the host after the
- * result was told, and open a connection that nothing closes.
+ * Tracks the host calls of a user's module. No call may outlive the task: it would change the host after the result was
+ * reported, and open a connection that nothing closes.
  */
 export class Calls {
   readonly #running = new Set<Promise<unknown>>();

@@ -1,7 +1,7 @@
 import { arg, createConnections, defineAsyncLookup, type Lookup } from '@tsible/core';
 import { bindArguments, type ControllerLookup, Dict, TsibleError } from '@tsible/core/module';
 
-/** Runs one of the modules' lookups, with a local shell of the controller as its host. */
+/** Adapts a lookup from the modules package. It runs with a local shell on the controller as its host. */
 export function shippedLookup(lookup: ControllerLookup): Lookup {
   const { name, aliases = [], params, unimplemented = [] } = lookup;
   const spellings = Object.entries(params).flatMap(([option, declared]) => [option, ...declared.aliases]);

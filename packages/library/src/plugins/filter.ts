@@ -12,7 +12,7 @@ const DEFINITION: Shapes<FilterDefinition> = {
   apply: shape.required(shape.function),
 };
 
-/** A user's filter. It gets finished data: nothing in it is lazy or undefined. */
+/** Adapts a user's filter. The filter receives plain data, with no lazy or undefined values. */
 export function engineFilter(definition: FilterDefinition, where: string): Filter {
   check(definition, shape.required(shape.fields(DEFINITION)), where);
   const filter = defineFilter({
@@ -23,7 +23,7 @@ export function engineFilter(definition: FilterDefinition, where: string): Filte
       try {
         const result: unknown = definition.apply(publicParam(input), publicParams(params));
         if (!(result instanceof Promise)) return engineData(result, 'its result');
-        // The task fails below, and a rejection must not end the process as well.
+        // The task fails below. This keeps an unhandled rejection from also ending the process.
         result.catch(() => {});
         throw new Error('a filter cannot be async, but a lookup can');
       } catch (cause) {

@@ -9,7 +9,7 @@ import { engineModule } from './module.js';
 
 type Folders = { readonly [Kind in keyof OwnPlugins]: readonly string[] };
 
-/** As in Ansible, a name that starts with an underscore is a helper of the others. */
+/** As in Ansible, a file whose name starts with an underscore is a helper, not a plugin. */
 const PLUGIN_FILE = /^[^._].*\.[cm]?js$/;
 
 export function pluginFolders(owner: string): Folders {
@@ -20,7 +20,7 @@ export function pluginFolders(owner: string): Folders {
   };
 }
 
-/** The JavaScript plugins in these folders, and after them, so that they win, those that the caller has `given`. */
+/** Loads the JavaScript plugins in these folders. The caller's `given` plugins come last, so they take precedence. */
 export async function loadPlugins(folders: Folders, given: OwnPlugins): Promise<OwnPlugins> {
   return {
     modules: [...(await loadAll(folders.modules, engineModule)), ...given.modules],
@@ -51,7 +51,7 @@ async function loadAll<Definition, Plugin>(
   return plugins;
 }
 
-/** A file that starts with `#!` is a program for the host, and must not run here. */
+/** A file that starts with `#!` is a program for the host, and must not be imported on the controller. */
 function sourcesIn(folder: string): Source[] {
   try {
     const names = existsSync(`${folder}/.`) ? readdirSync(folder).filter((name) => PLUGIN_FILE.test(name)) : [];

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { pathToFileURL } from 'node:url';
 import { ParseError, Position, reasonOf, type Source } from '@tsible/core/module';
 
-/** Node keeps a module for the life of the process, so each version of the file is imported under an address of its own. */
+/** Node caches a module for the life of the process, so the URL includes a hash of the file's content. */
 export async function defaultExportOf(source: Source): Promise<unknown> {
   const version = createHash('sha256').update(source.text).digest('hex').slice(0, 12);
   try {
@@ -22,7 +22,7 @@ export async function defaultExportOf(source: Source): Promise<unknown> {
   }
 }
 
-/** The error of an import does not say where it is, but Node's check does. */
+/** An import's syntax error has no line number, but the output of `node --check` has. */
 function lineOfSyntaxError({ path, text }: Source): Promise<string | undefined> {
   const type = path.endsWith('.cjs') ? 'commonjs' : 'module';
   return new Promise((resolve) => {

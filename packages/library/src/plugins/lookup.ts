@@ -11,7 +11,7 @@ const DEFINITION: Shapes<LookupDefinition> = {
   run: shape.required(shape.function),
 };
 
-/** A user's lookup. It runs once for each call, however often the template is rendered. */
+/** Adapts a user's lookup. It runs once for each call, however often the template is rendered. */
 export function engineLookup(definition: LookupDefinition, where: string): Lookup {
   check(definition, shape.required(shape.fields(DEFINITION)), where);
   const { name } = definition;

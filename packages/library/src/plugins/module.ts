@@ -42,7 +42,7 @@ const COMMAND: Shapes<CommandOptions> = {
   live: shape.flag,
 };
 
-/** A user's module, with plain data on its side and the engine's values on ours. */
+/** Adapts a user's module, converting between its plain data and the engine's values. */
 export function engineModule(definition: ModuleDefinition, where: string): Module {
   check(definition, shape.required(shape.fields(DEFINITION)), where);
   const { name } = definition;

@@ -47,7 +47,7 @@ export function engineParam(spec: ParamSpec, where: string): Param<unknown> {
   }
 }
 
-/** The same, as an argument of a filter or a lookup. */
+/** Like `engineParam`, for an argument of a filter or a lookup. */
 export function engineArg(spec: ParamSpec, where: string): ReturnType<typeof arg.omittable<unknown>> {
   if (spec.aliases !== undefined || spec.secret !== undefined)
     throw new UsageError(

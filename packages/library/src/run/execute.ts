@@ -21,7 +21,10 @@ type Choices = Pick<
   'connectionPassword' | 'becomePassword' | 'startAtTask' | 'step' | 'resume' | 'resumeUnknown'
 >;
 
-/** What `runPlaybook` and `runModule` share: passwords, the project, and the run of what `load` gives. */
+/**
+ * The common part of `runPlaybook` and `runModule`: gets passwords, opens the project, and runs the playbooks from
+ * `load`.
+ */
 export async function execute(
   session: Session,
   options: EngineOptions,
@@ -59,7 +62,10 @@ export async function execute(
   }
 }
 
-/** Makes prompts for each load of one project. A question that an earlier load has put gets the same answer. */
+/**
+ * Returns a factory of prompts for loading one project several times. A question is asked once, and later loads reuse
+ * the answer.
+ */
 function askedOnce(prompts: Prompts): () => Prompts {
   const answers = new Map<string, Promise<string | undefined>>();
   return () => {

@@ -2,9 +2,9 @@ import { stamped } from '../boundary/events.js';
 import type { RunEvent } from '../types/events.js';
 
 export interface QueueLimits {
-  /** What it holds at most, in about bytes. From half of this on, the run waits for a reader. */
+  /** The queue's capacity, in approximate bytes. When it is half full, the run waits for the reader. */
   readonly weight: number;
-  /** A reader that takes nothing for this long is no longer waited for, until it reads again. */
+  /** If the reader takes no event for this long, the run stops waiting for it until it reads again. */
   readonly patienceMs: number;
 }
 
@@ -14,7 +14,7 @@ interface Entry {
   next?: Entry;
 }
 
-/** The events that a run's one reader has yet to take. When it is full, the oldest are dropped and counted. */
+/** Buffers events for a run's single reader. When it is full, the oldest events are dropped and counted. */
 export class EventQueue {
   #first: Entry | undefined;
   #last: Entry | undefined;
@@ -51,7 +51,7 @@ export class EventQueue {
     this.#onArrival?.();
   }
 
-  /** What the run waits for, if its reader is behind. */
+  /** Backpressure: returns a promise for the run to await while the reader is behind. */
   pace(): Promise<void> | undefined {
     if (this.#reader !== 'reading' || this.#weight <= this.limits.weight / 2) return undefined;
     if (this.#pause === undefined) {
@@ -63,7 +63,8 @@ export class EventQueue {
   }
 
   read(): AsyncGenerator<RunEvent, void, undefined> {
-    // Not yet waited for: one that leaves before its first read never runs the generator's `finally`.
+    // The run does not wait for this reader yet: if it stops before its first read, the generator's `finally` never
+    // runs.
     this.#reader = 'stalled';
     return this.#events();
   }

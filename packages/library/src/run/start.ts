@@ -22,7 +22,7 @@ export type Controls = Pick<EngineRunOptions, 'stopSignal' | 'pace'>;
 
 type Work = (session: Session, controls: Controls) => Promise<EngineResult>;
 
-/** Starts the work, and gives it the face of a run: events to read, a result, and a way to end it. */
+/** Starts the work and wraps it as a `Run`, with events, a result and ways to end it. */
 export function startRun<Options extends RunOptions>(options: Options, shapes: Shapes<Options>, work: Work): Run {
   const session = new Session();
   const { stopSignal, kill } = session.interruption;
@@ -41,7 +41,7 @@ export function startRun<Options extends RunOptions>(options: Options, shapes: S
   const abandoned = new AbortController();
   const unlessAbandoned = (): Promise<EngineResult> => abortable(checked(), abandoned.signal);
   const result = conclude(session, options?.keepResults ?? true, unlessAbandoned).finally(() => queue.close());
-  // A caller who only reads the events gets the error there, and must not lose the process to it.
+  // A caller who only reads events gets the error there, so this must not also be an unhandled rejection.
   result.catch(() => {});
   return {
     result,

@@ -7,7 +7,7 @@ export class Interruption {
   readonly #reason = (): TsibleError => new TsibleError('interrupted', 'User interrupted execution');
   #callers: AbortSignal | undefined;
   #isOver = false;
-  /** While a project loads there is nothing to finish, so stopping kills. */
+  /** False while a project loads: no task needs to finish then, so `stop` acts as `kill`. */
   isGraceful = false;
 
   constructor(private readonly tell: (stage: 'stop' | 'kill') => void) {
@@ -22,7 +22,7 @@ export class Interruption {
     return this.#stages.kill.signal;
   }
 
-  /** Listens on a signal of its own, since many listeners on one that runs share make Node print a warning. */
+  /** Listens on a derived signal, because Node prints a warning when many runs listen on one shared signal. */
   follow(signal: AbortSignal | undefined): void {
     this.#callers = signal && AbortSignal.any([signal]);
     this.#callers?.addEventListener('abort', this.stop);

@@ -12,10 +12,10 @@ import type { RunEvent } from '../types/events.js';
 import type { Report, VaultOptions } from '../types/options.js';
 import { configuredReporters, documentReporter } from './reports.js';
 
-/** `published` makes the public form when it is first asked for, since most runs have no reader for most events. */
+/** `published` builds the public event lazily, since most events of most runs are never read. */
 export type Subscriber = (published: () => RunEvent, event: EngineEvent) => void;
 
-/** Hands each of the engine's events to the reports and to the caller, with the run's secrets masked. */
+/** Sends each engine event to the reports and the caller's listeners, with the run's secrets masked. */
 export class Outlet {
   readonly secrets = new Secrets();
   readonly #reporters = new Set<EventListener>();
@@ -24,9 +24,9 @@ export class Outlet {
   #reports: readonly Report[] = [];
   #hasEnded = false;
   #settings: Settings | undefined;
-  /** The first error that a listener of the caller threw. That listener hears no more. */
+  /** The first error thrown by one of the caller's listeners. That listener gets no more events. */
   failure: TsibleError | undefined;
-  /** The call's outcome has been decided. */
+  /** True once the call's result or error is final. */
   isOver = false;
 
   constructor(private readonly onFailure: () => void) {}
@@ -52,7 +52,7 @@ export class Outlet {
     for (const reporter of configuredReporters(this.#reports, settings, this.warn)) this.#reporters.add(reporter);
   }
 
-  /** Resolves when every promise that a report's `write` gave has settled. */
+  /** Resolves when all promises returned by the reports' `write` functions have settled. */
   async flush(): Promise<void> {
     await Promise.all(this.#pendingWrites);
   }
@@ -61,7 +61,7 @@ export class Outlet {
     this.emit({ type: 'warning', message, isDeprecation: false, location: undefined });
 
   readonly emit: EventListener = (unmasked) => {
-    // The work of an abandoned run may go on after its last event.
+    // An abandoned run may keep working after `run-end`. Its later events are dropped.
     if (this.#hasEnded) return;
     this.#hasEnded = unmasked.type === 'run-end';
     const event = maskEvent(unmasked, this.secrets);
@@ -73,7 +73,9 @@ export class Outlet {
     this.#tell(this.#subscribers, (subscriber) => subscriber(published, event));
   };
 
-  /** A `write` that rejects fails the call as one that throws does, and its report gets no more text. */
+  /**
+   * Wraps a report so that a rejected `write` fails the call, like one that throws. The report then gets no more text.
+   */
   #watched(report: Report): Report {
     let isBroken = false;
     const watch = (write: (text: string) => unknown) => (text: string) => {
@@ -99,7 +101,7 @@ export class Outlet {
     };
   }
 
-  /** An error must not reach the engine, which would leave a task half done. */
+  /** A listener's error must not propagate to the engine, where it would leave a task half done. */
   #tell<Listener>(listeners: Set<Listener>, tell: (listener: Listener) => unknown): void {
     for (const listener of listeners) {
       try {
@@ -113,7 +115,7 @@ export class Outlet {
 
   #drop<Listener>(listeners: Set<Listener>, listener: Listener, cause: unknown): void {
     if (!listeners.delete(listener)) return;
-    // No result is left to carry it, so it stays the caller's own unhandled rejection.
+    // The call has already settled, so the error surfaces as the caller's own unhandled rejection.
     if (this.isOver) throw cause;
     this.#fail(cause);
   }

@@ -26,7 +26,7 @@ const SHIPPED_ROLES = fileURLToPath(new URL('../roles', import.meta.url));
 
 type AnyOptions = Partial<RunPlaybookOptions>;
 
-/** The caller's options as the engine takes them. Their data is copied before this first waits. */
+/** Converts the caller's options to the engine's. Their data is copied before the first `await`. */
 export async function projectOptions(
   session: Session,
   options: AnyOptions,
@@ -45,7 +45,7 @@ export async function projectOptions(
     extraVars: [extraVars]
       .flat()
       .map((vars) => (typeof vars === 'string' ? vars : engineVariables(vars, 'options.extraVars'))),
-    // An empty list is no host, where an empty pattern would be every host.
+    // An empty list selects no host, whereas an empty pattern would select all.
     limit: typeof limit === 'object' ? limit.join(',') || '!all' : limit,
     slice: options.slice === undefined ? undefined : parseSlice(options.slice),
     tags: tagsOf(options.tags),
@@ -64,13 +64,13 @@ export async function projectOptions(
   };
   const base = await session.begin({ ...options, settings }, adjust);
   const configured = await loadPlugins({ modules: base.settings.modulePath, filters: [], lookups: [] }, given);
-  // First, so that the user's own lookup of the same name wins.
+  // Shipped lookups come first, so that a user's lookup of the same name overrides them.
   const plugins = { ...configured, lookups: [...controllerLookups.map(shippedLookup), ...configured.lookups] };
   const pluginsOf = (directory: string): Promise<OwnPlugins> => loadPlugins(pluginFolders(directory), given);
   return { ...base, ...own, plugins, pluginsOf, shippedRoles: [SHIPPED_ROLES], onEvent: session.outlet.emit };
 }
 
-/** Each is a path, or the plays themselves. */
+/** Each returned source is a path or a list of plays. */
 export function playbooksOf({ playbook }: PlaybookOptions): (string | Value[])[] {
   const entries = [playbook].flat();
   return entries.every((entry) => typeof entry === 'string')
@@ -78,7 +78,7 @@ export function playbooksOf({ playbook }: PlaybookOptions): (string | Value[])[]
     : [engineData(entries, 'options.playbook') as Value[]];
 }
 
-/** All are loaded first, so that a mistake in the last is found before the first has changed anything. */
+/** Loads all playbooks before any runs, so that an error in the last is found before the first changes a host. */
 export async function loadPlaybooks(
   project: Project,
   sources: readonly (string | Value[])[],
@@ -90,8 +90,8 @@ export async function loadPlaybooks(
 }
 
 /**
- * A role that is included dynamically is loaded in mid-run, too late to refuse its plugins. So where some role has
- * one that tsible cannot run, the includes are first followed as `--preflight` follows them.
+ * A dynamically included role is loaded during the run, too late to refuse its plugins. So if any role has a plugin
+ * that tsible cannot run, the includes are checked first, as `--preflight` does.
  */
 export async function checkIncludedRoles(
   { options, keyring, settings }: Project,

@@ -3,7 +3,7 @@ import { reasonOf, type Secrets, TsibleError, UsageError } from '@tsible/core/mo
 import pLimit from 'p-limit';
 import type { Prompts } from '../types/prompts.js';
 
-/** The caller's prompts as the engine needs them: one question at a time, and none that outlasts an interruption. */
+/** Adapts the caller's prompts for the engine. Questions are asked one at a time, and an interruption cancels them. */
 export function enginePrompts(prompts: Prompts | undefined, signal: AbortSignal, secrets: Secrets): EnginePrompts {
   const oneAtATime = pLimit(1);
 

@@ -13,7 +13,7 @@ import {
 } from '@tsible/core';
 import type { Report } from '../types/options.js';
 
-/** The reports that settings shape, and those that settings ask for. */
+/** Creates the reporters that depend on settings, and those that settings enable. */
 export function configuredReporters(
   reports: readonly Report[],
   settings: Settings,
@@ -32,7 +32,7 @@ function reportersOf(report: Report, settings: Settings): EventListener[] {
   return report.writeError === undefined ? [] : [warningReporter(screen), summaryReporter(screen)];
 }
 
-/** A JSON or JUnit document goes to `write` in one piece at the run's end, unless the report takes it in many. */
+/** Passes a JSON or JUnit document to `write` in one piece at the run's end, unless the report is streaming. */
 export function documentReporter(
   report: Report,
   reporterFor: (write: (text: string) => void) => EventListener,
@@ -58,7 +58,7 @@ function outputOf(report: Report): Output {
   };
 }
 
-/** The log has the text output, whatever else the run writes, and the error that ended it. */
+/** The log file always gets the text output, and the error that ended the run. */
 function logReporters(path: string, settings: Settings, warn: (message: string) => void): EventListener[] {
   const screen = new Screen(logOutput(path, warn), settings);
   return [

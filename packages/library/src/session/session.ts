@@ -16,7 +16,7 @@ import { Interruption } from './interruption.js';
 import { Outlet } from './outlet.js';
 import { enginePrompts } from './prompts.js';
 
-/** What one call of the library has to itself: where its events go, and how it is ended. */
+/** The state of one library call: its event listeners and its interruption signals. */
 export class Session {
   readonly outlet: Outlet = new Outlet(() => this.interruption.stop());
   readonly interruption: Interruption = new Interruption((stage) => this.outlet.emit({ type: 'interrupt', stage }));
@@ -28,7 +28,7 @@ export class Session {
     await Promise.all(this.#closers.map((close) => close()));
   }
 
-  /** Gives all that the engine takes from outside. `adjust` has the last word on the settings. */
+  /** Loads the settings, and returns the engine's inputs from outside. `adjust` may override the settings. */
   async begin(options: VaultOptions, adjust = (settings: Settings): Settings => settings): Promise<KeyringOptions> {
     const { outlet, interruption } = this;
     const place = placeOf(options);
@@ -60,13 +60,15 @@ export class Session {
     };
   }
 
-  /** What ended the work, whatever the place at which the engine noticed it. */
+  /**
+   * Returns the root cause of the failure: a listener's error or an interruption takes priority over what was thrown.
+   */
   explain(thrown: unknown): TsibleError {
     return publicError(this.outlet.failure ?? this.interruption.killSignal.reason ?? thrown, this.outlet.secrets);
   }
 }
 
-/** For a call that gives one answer, and is no run. */
+/** Runs `work` in a session, for calls that return a single result and not a `Run`. */
 export async function inSession<Options extends VaultOptions, T>(
   options: Options,
   shapes: Shapes<Options>,
@@ -89,7 +91,7 @@ export async function inSession<Options extends VaultOptions, T>(
   }
 }
 
-/** Copies, so that a later change of the process's own does not reach work that has begun. */
+/** Copies the working directory and environment, so that later changes to the process do not affect this call. */
 export function placeOf(options: SettingsOptions): Pick<KeyringOptions, 'cwd' | 'env'> {
   const cwd = resolve(options.cwd ?? '.');
   if (existsSync(`${cwd}/.`)) return { cwd, env: { ...(options.env ?? process.env) } };

@@ -1,4 +1,4 @@
-/** Data as it crosses the library's boundary. */
+/** The plain data that the library returns. */
 export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
 
 export interface JsonObject {
@@ -14,7 +14,7 @@ export interface Position {
   readonly sourceLine?: string | undefined;
 }
 
-/** Why something failed, for a reader rather than a playbook. `code` is stable; the message is not. */
+/** Describes a failure for a person to read. `code` is stable; the message is not. */
 export interface Fault {
   readonly code: string;
   readonly message: string;

@@ -13,21 +13,21 @@ interface Fields {
   'play-start': {
     readonly name: string;
     readonly hosts: readonly string[];
-    /** False under the strategies `free` and `host_pinned`, where each host goes at its own pace. */
+    /** False under the strategies `free` and `host_pinned`, where hosts run their tasks independently. */
     readonly isLockstep: boolean;
     readonly position?: Position | undefined;
   };
   'task-start': {
     readonly task: Task;
     readonly hosts: readonly string[];
-    /** The share of the whole run that lies before this task, from 0 to 1. A dynamic include counts as one task. */
+    /** The fraction of the whole run that comes before this task, from 0 to 1. A dynamic include counts as one task. */
     readonly progress: number;
   };
-  /** The host has a fork, and begins the task. Until then it waits its turn. */
+  /** The host has been given a fork and starts the task. Until then it is queued. */
   'host-start': OnHost;
-  /** Whole lines, as the program prints them, each with its newline. A line that stays unfinished comes as it is. */
+  /** A program's output, as whole lines with their newlines. A line that is never finished is sent without one. */
   output: OnHost & { readonly stream: 'stdout' | 'stderr'; readonly text: string };
-  /** A large file on its way. `totalBytes` is left out where the size is not known. */
+  /** The progress of a large file transfer. `totalBytes` is omitted if the size is unknown. */
   transfer: OnHost & {
     readonly direction: 'upload' | 'download';
     readonly bytes: number;
@@ -45,10 +45,13 @@ interface Fields {
   notice: OnHost & { readonly text: string };
   'item-result': Outcome & { readonly label: string };
   'task-result': TaskResult;
-  /** `target` is a file's path, or a role's name. An include that succeeds has this in place of a `task-result`. */
+  /** `target` is a file's path or a role's name. A successful include emits this instead of a `task-result`. */
   included: { readonly task: Task; readonly target: string; readonly hosts: readonly string[] };
   warning: { readonly message: string; readonly isDeprecation: boolean; readonly position?: Position | undefined };
-  /** A run goes on from its journal. `finished` steps are not run or told of again; `next` has each host's first unfinished task. */
+  /**
+   * The run resumes from its journal. The `finished` steps are skipped and emit no events. `next` has each host's first
+   * unfinished task.
+   */
   resume: { readonly finished: number; readonly next: Readonly<Record<string, string>> };
   /** `stop`: nothing new starts, and running tasks may end. `kill`: their commands are being killed. */
   interrupt: { readonly stage: 'stop' | 'kill' };
@@ -60,14 +63,14 @@ interface Fields {
   };
   /** The reader fell behind, and `count` events before this one were left out. */
   dropped: { readonly count: number };
-  /** Always the last. `fault` is the error that ended the run, if one did. */
+  /** Always the last event. `fault` is the error that ended the run, if one did. */
   'run-end': { readonly exitCode: number; readonly durationMs: number; readonly fault?: Fault | undefined };
 }
 
-/** All that a run tells the outside, as plain data. */
+/** An event of a run, as plain data. */
 export type RunEvent<Type extends keyof Fields = keyof Fields> = {
   [T in Type]: {
-    /** Of the format. It changes only if a field is removed or changes its meaning. */
+    /** The version of the event format. It changes only if a field is removed or changes its meaning. */
     readonly version: 1;
     readonly type: T;
     /** ISO 8601, in UTC. */

@@ -15,26 +15,37 @@ export interface Document {
   readonly [key: string]: unknown;
 }
 
-/** One of the outputs that the commands have, handed to a function of yours. */
+/** Sends one of the commands' output formats to a function of yours. */
 export interface Report {
-  /** `text` is Ansible's, and `jsonl` a line for each event. Only a run takes `json` and `junit`, which it writes at its end. */
+  /**
+   * `text` is Ansible's output, and `jsonl` is a line for each event. Only runs accept `json` and `junit`, which are
+   * written at the end.
+   */
   readonly format: 'text' | 'json' | 'jsonl' | 'junit';
   write(text: string): void;
-  /** Gets the warnings and the summary of failures, as text. Without it, `text` writes them with the rest. */
+  /** Receives the warnings and the failure summary, as text. Without it, the `text` format sends them to `write`. */
   writeError?(text: string): void;
-  /** For `text`: also print what programs on the hosts print. For `json` and `junit`: write in pieces, and keep none in memory. */
+  /**
+   * For `text`: also print the live output of programs on the hosts. For `json` and `junit`: write in pieces instead of
+   * buffering.
+   */
   readonly isStreaming?: boolean | undefined;
   readonly hasColor?: boolean | undefined;
-  /** The width, if it is a terminal. Control characters from a host are then shown as escapes. */
+  /** The terminal's width, if the output is a terminal. Control characters from a host are then escaped. */
   readonly columns?: number | undefined;
 }
 
 export interface SettingsOptions {
-  /** Where `ansible.cfg` is sought and relative paths start. The process's own by default. */
+  /**
+   * The directory for finding `ansible.cfg` and resolving relative paths. Defaults to the process's working directory.
+   */
   readonly cwd?: string | undefined;
-  /** In place of `process.env`, for settings, lookups and local commands. */
+  /** Replaces `process.env` for settings, lookups and local commands. */
   readonly env?: Readonly<Record<string, string | undefined>> | undefined;
-  /** By their names in `ansible.cfg`, such as `forks`. They outrank it and the environment; `null` is the default. */
+  /**
+   * Settings by their names in `ansible.cfg`, such as `forks`. They override that file and the environment. `null`
+   * restores the default.
+   */
   readonly settings?:
     | Readonly<Record<string, string | number | boolean | readonly string[] | null | undefined>>
     | undefined;
@@ -43,25 +54,27 @@ export interface SettingsOptions {
 export interface VaultOptions extends SettingsOptions {
   /** One password, or several by their ids. */
   readonly vaultPassword?: string | Readonly<Record<string, string>> | undefined;
-  /** As `--vault-id` takes them: a file, a script or `prompt`, after an optional `id@`. */
+  /** In the syntax of `--vault-id`: a file, a script or `prompt`, after an optional `id@`. */
   readonly vaultIds?: readonly string[] | undefined;
   readonly prompts?: Prompts | undefined;
-  /** Aborting it starts nothing new. A run lets its running tasks end, and gives its result. */
+  /** After an abort, nothing new starts. A run lets its running tasks finish, and returns its result. */
   readonly signal?: AbortSignal | undefined;
-  /** Gets every event at once and in order. It is not awaited. If it throws or rejects, the run stops and fails. */
+  /**
+   * Receives every event immediately and in order. It is not awaited. If it throws or rejects, the run stops and fails.
+   */
   onEvent?(event: RunEvent): void;
   readonly reports?: readonly Report[] | undefined;
 }
 
 export interface ProjectOptions extends VaultOptions {
-  /** As `-i` takes it, or an inventory itself; or several. The `inventory` setting by default. */
+  /** A value for `-i`, an inventory as data, or a list of these. Defaults to the `inventory` setting. */
   readonly inventory?: string | Document | readonly (string | Document)[] | undefined;
   readonly limit?: string | readonly string[] | undefined;
-  /** As in `2/4`: only the second of four disjoint shares of the hosts. `groups` and `hostvars` still have them all. */
+  /** `2/4` runs only the second of four disjoint sets of hosts. `groups` and `hostvars` still include all hosts. */
   readonly slice?: string | undefined;
-  /** Variables, or text as `-e` takes it; or several, of which the last wins. */
+  /** Variables, text in the syntax of `-e`, or a list of these in which the last wins. */
   readonly extraVars?: Variables | string | readonly (Variables | string)[] | undefined;
-  /** Forget the cached facts of the inventory's hosts. */
+  /** Clear the cached facts of the inventory's hosts. */
   readonly flushCache?: boolean | undefined;
   readonly modules?: readonly ModuleDefinition[] | undefined;
   readonly filters?: readonly FilterDefinition[] | undefined;
@@ -78,7 +91,7 @@ export interface PlaybookOptions extends ProjectOptions {
 export interface RunOptions extends ProjectOptions {
   readonly check?: boolean | undefined;
   readonly diff?: boolean | undefined;
-  /** How many hosts run a task at once. It is short for the setting. */
+  /** How many hosts run a task at once. Shorthand for the `forks` setting. */
   readonly forks?: number | undefined;
   readonly connectionPassword?: string | undefined;
   readonly becomePassword?: string | undefined;
@@ -91,13 +104,16 @@ export interface RunPlaybookOptions extends PlaybookOptions, RunOptions {
   readonly startAtTask?: string | undefined;
   /** Ask `prompts` before each task. */
   readonly step?: boolean | undefined;
-  /** A folder in which the run records its progress. It is short for the setting. */
+  /** A directory in which the run records its progress. Shorthand for the setting. */
   readonly journal?: string | undefined;
-  /** A file with a password that encrypts the journal, in place of the vault password. It is short for the setting. */
+  /** A file with a password that encrypts the journal, instead of the vault password. Shorthand for the setting. */
   readonly journalKeyFile?: string | undefined;
-  /** Carry each host on from its first unfinished task in the journal. */
+  /** Resume each host from its first unfinished task in the journal. */
   readonly resume?: boolean | undefined;
-  /** What to do with tasks whose work may not be in place, such as one that was cut off. Without it, such a run is not resumed. */
+  /**
+   * What to do with tasks whose effect is unknown, such as an interrupted one. Without this option, such a run refuses
+   * to resume.
+   */
   readonly resumeUnknown?: 'repeat' | 'skip' | undefined;
 }
 
@@ -106,9 +122,9 @@ export interface RunModuleOptions extends RunOptions {
   readonly hosts: string;
   /** The `module_name` setting by default, which is `command`. */
   readonly module?: string | undefined;
-  /** Its options, or text as `-a` takes it, in which templates are rendered. */
+  /** The module's options, or text in the syntax of `-a`. Templates in that text are rendered. */
   readonly args?: Variables | string | undefined;
-  /** As the task keywords of these names, in seconds. */
+  /** These three match the task keywords of the same names, and are in seconds. */
   readonly async?: number | undefined;
   readonly poll?: number | undefined;
   readonly timeout?: number | undefined;

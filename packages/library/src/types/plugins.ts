@@ -33,7 +33,7 @@ type ValueOf<S> = S extends { readonly type: 'list' }
   ? readonly Item<S, S extends { readonly elements: infer Type } ? Type : 'raw'>[]
   : Item<S, S extends { readonly type: infer Type } ? Type : 'str'>;
 
-/** The values that a declaration of parameters gives. */
+/** The type of the values for a declaration of parameters. */
 export type Params<P extends ParamSpecs> = ParamSpecs extends P
   ? // biome-ignore lint/suspicious/noExplicitAny: a list holds definitions whose parameters differ.
     any
@@ -44,11 +44,11 @@ export type Params<P extends ParamSpecs> = ParamSpecs extends P
     };
 
 export interface CommandOptions {
-  /** Secrets travel here, never in arguments. */
+  /** Pass secrets here, never in arguments. */
   readonly stdin?: string | Uint8Array | undefined;
   readonly cwd?: string | undefined;
   readonly env?: Readonly<Record<string, string>> | undefined;
-  /** What it prints becomes `output` events. */
+  /** Emit the program's output as `output` events. */
   readonly live?: boolean | undefined;
 }
 
@@ -79,7 +79,10 @@ export interface ModuleContext<P extends ParamSpecs> {
   /** Aborted when the task is killed or times out. */
   readonly signal: AbortSignal;
   warn(message: string): void;
-  /** Runs another module as part of this task, such as `copy` to write a file whole. It throws if that fails. */
+  /**
+   * Runs another module as part of this task, such as `copy` to write a file atomically. It throws if that module
+   * fails.
+   */
   runModule(name: string, args: Readonly<Record<string, Json | undefined>>): Promise<ModuleResult>;
 }
 
@@ -94,11 +97,11 @@ export interface ModuleDefinition<P extends ParamSpecs = ParamSpecs> {
 
 export interface FilterDefinition<P extends ParamSpecs = ParamSpecs, I extends ParamSpec = ParamSpec> {
   readonly name: string;
-  /** Without it, any value is taken as it is. */
+  /** Without this, the input may be any value and is not converted. */
   readonly input?: I;
-  /** In the order in which a template may give them without their names. */
+  /** Their order is the order of positional arguments. */
   readonly params?: P;
-  /** It must have no effects: a template may be rendered more than once. */
+  /** It must have no side effects, because a template may be rendered more than once. */
   apply(input: ParamSpec extends I ? Json : ValueOf<I>, params: Params<P>): Json;
 }
 

@@ -5,7 +5,7 @@ export interface Question {
   readonly kind: 'password' | 'passphrase' | 'variable' | 'pause' | 'step';
   /** The answer must not be shown. */
   readonly isSecret: boolean;
-  /** Aborted when the answer is no longer wanted. The run does not wait for it then. */
+  /** Aborted when the answer is no longer needed. The run then stops waiting for it. */
   readonly signal: AbortSignal;
 }
 
@@ -18,7 +18,7 @@ export interface HostKey {
   readonly signal: AbortSignal;
 }
 
-/** How a run asks its operator, one question at a time. */
+/** Functions that ask the operator for input. They are called one at a time. */
 export interface Prompts {
   /** `undefined` means that nobody can answer: a prompt takes its default, and a pause does not wait. */
   ask?(question: Question): Promise<string | undefined> | string | undefined;

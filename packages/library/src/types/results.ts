@@ -1,7 +1,7 @@
 import type { Fault, JsonObject, Position } from './data.js';
 
 export interface Task {
-  /** The same in every event of one task; a task that is reached again gets a new one. */
+  /** Identifies the task across its events. A task that runs again gets a new id. */
   readonly id: number;
   /** As the banner shows it, with the role's name in front. */
   readonly name: string;
@@ -17,20 +17,20 @@ export interface Task {
 export type Status = 'ok' | 'changed' | 'skipped' | 'failed' | 'unreachable';
 
 export interface TaskFault extends Fault {
-  /** The known cause that a look at the host has found, and that `hint` tells of, such as `full-disk`. */
+  /** The cause that a diagnostic check on the host found, such as `full-disk`. `hint` explains it. */
   readonly cause?: string | undefined;
   /** The includes, imports and role entries that led to the task, nearest first. */
   readonly includedFrom: readonly Position[];
 }
 
-/** What a task, or one item of its loop, came to on one host. `no_log` has already been applied. */
+/** The outcome of a task, or of one loop item, on one host. `no_log` has already been applied. */
 export interface Outcome {
   readonly task: Task;
   readonly host: string;
   readonly status: Status;
   /** Ansible's result keys, such as `rc` and `stdout`. */
   readonly result: JsonObject;
-  /** As a unified diff, where the run or the task asks for diffs and something changed. */
+  /** A unified diff, if the run or the task asks for diffs and something changed. */
   readonly diff?: string | undefined;
   readonly fault?: TaskFault | undefined;
   /** The host that `delegate_to` named. */
@@ -38,7 +38,7 @@ export interface Outcome {
 }
 
 export interface TaskResult extends Outcome {
-  /** It failed, or the host was unreachable, and the task says to go on. */
+  /** The task failed or the host was unreachable, and `ignore_errors` or `ignore_unreachable` applies. */
   readonly isIgnored: boolean;
   /** It failed inside a block whose `rescue` takes over. */
   readonly isRescued: boolean;
@@ -47,7 +47,7 @@ export interface TaskResult extends Outcome {
   readonly durationMs: number;
   /** How often the module ran under `until`; in a loop, the most for any item. 0 if it never ran. */
   readonly attempts: number;
-  /** How many requests waited for the host. */
+  /** The number of round trips to the host. */
   readonly roundTrips: number;
 }
 
@@ -64,7 +64,7 @@ export interface Counts {
 
 export interface HostResult {
   readonly counts: Counts;
-  /** In the order in which they ended. Empty under `keepResults: false`. */
+  /** In order of completion. Empty under `keepResults: false`. */
   readonly tasks: readonly TaskResult[];
 }
 

@@ -18,7 +18,7 @@ export function records(text: string): string[][] {
   return text.split('\n').flatMap((line) => (line === '' ? [] : [line.split(':')]));
 }
 
-/** Each option whose value is set, with that value; or alone, if the value is `true`. */
+/** Builds command-line flags. An unset or false option is omitted, and a `true` one has no value. */
 export function flags(options: Readonly<Record<string, string | number | boolean | undefined>>): string[] {
   return Object.entries(options).flatMap(([flag, value]) => {
     if (value === undefined || value === false) return [];
@@ -31,10 +31,15 @@ export function loginDefs(settings: Readonly<Record<string, string | number | un
   return Object.entries(settings).flatMap(([key, value]) => (value === undefined ? [] : ['-K', `${key}=${value}`]));
 }
 
-/** Nothing has changed before one of these runs, so Ansible, which can also use Alpine's `adduser`, may take over. */
+/**
+ * Nothing has changed before these tools run. So if one is missing, the task can fall back to Ansible, which also
+ * supports Alpine's `adduser`.
+ */
 const OPENING_TOOLS = /^(?:user|group)(?:add|mod|del)$/;
 
-/** Runs a tool of the shadow suite. Its complaint is the task's message, beside `failureKeys`. */
+/**
+ * Runs a tool of the shadow suite. On failure its stderr is the task's message, and `failureKeys` adds to the result.
+ */
 export async function runTool(
   host: Host,
   argv: readonly string[],

@@ -24,7 +24,7 @@ export const asyncStatus = defineAction({
   async run({ params: { jid, mode }, host, controller, checkMode }) {
     const path = `${await host.expandPath(await controller.asyncDirectory())}/${jid}`;
     const job = { ansible_job_id: jid, started: true, stdout: '', stderr: '' };
-    // The id comes from a registered result, and must not lead out of the folder.
+    // The id comes from a registered result, and must not escape the job directory.
     const state = jid.includes('/') ? undefined : await readJob(host, path);
     if (state === undefined)
       throw new ModuleError('job-unknown', 'could not find job', {

@@ -60,7 +60,7 @@ export const shell = defineModule({
 });
 
 interface Invocation {
-  /** As the result shows it. */
+  /** The command as the result shows it. */
   readonly cmd: string | readonly string[];
   readonly argv: readonly string[];
 }

@@ -19,7 +19,7 @@ export const raw = defineModule({
   },
 });
 
-/** Ansible hands the text to sshd, and so to the login shell, unless sudo or the local connection puts `sh` between. */
+/** Ansible passes the text to sshd, and so to the login shell. Under sudo or the local connection it uses `sh`. */
 function defaultShell({ env }: Identity, shell: string): string {
   return (env.SSH_CONNECTION !== undefined && env.SUDO_USER === undefined && env.SHELL) || shell;
 }

@@ -20,7 +20,7 @@ const CONVERTERS: Readonly<Record<string, (value: Value) => unknown>> = {
   bits: (value) => size(value, /^\d*\.?\d+\s*(?:[KMGTPEZY]?b?)$/i),
 };
 
-/** What is wrong with a set of values, by the `options` of an argument spec. `path` names the options around nested ones. */
+/** Validates values against the `options` of an argument spec. `path` names the enclosing options, for nested ones. */
 export function specErrors(options: Dict, values: Dict, path: readonly string[] = []): string[] {
   const specs = Array.from(options, ([name, spec]) => ({
     name: toText(name),

@@ -19,7 +19,7 @@ export const debug = defineAction({
     if (params.var === undefined || params.var === '') return { msg: params.msg };
     const name = await controller.render(params.var);
     if (name === OMIT) return { msg: params.msg };
-    // Ansible prints what `var: "{{ a_list }}"` gave, under its own text.
+    // If `var: "{{ a_list }}"` gives a list or dict, Ansible prints it with its own text as the key.
     const isData = name instanceof Dict || Array.isArray(name);
     const value = isData ? name : await controller.evaluate(params.var);
     if (value === OMIT)

@@ -7,7 +7,7 @@ export interface GatherOptions {
   warn(message: string): void;
 }
 
-/** One group of facts. It says what to read on the target, and makes facts of that on the controller. */
+/** One group of facts. It declares what to read on the target, and computes the facts from that on the controller. */
 export interface Collector {
   /** Its name in `gather_subset`. */
   readonly name: string;

@@ -5,7 +5,10 @@ const OS_RELEASE = '/etc/os-release';
 const REDHAT_RELEASE = '/etc/redhat-release';
 const UNKNOWN = 'NA';
 
-/** By the `ID` in os-release: Ansible's name, its family, and the file and variety that Ansible credits. */
+/**
+ * By the `ID` in os-release: Ansible's name for the distribution, its family, and the file and variety that Ansible
+ * reports.
+ */
 type Known = readonly [name: string, family: string, variety: string, file?: string];
 
 const redHat = (name: string): Known => [name, 'RedHat', 'RedHat', REDHAT_RELEASE];

@@ -22,7 +22,7 @@ export const local: Collector = {
   }),
 };
 
-/** As in Ansible, a fact that cannot be read holds the complaint. */
+/** As in Ansible, a fact that cannot be read has the error message as its value. */
 function factOf({ path, rc, stdout, stderr }: ScriptOutput, warn: (message: string) => void): Value {
   const fact = rc === 0 ? parseFact(stdout.replace(/^\ufeff/, '')) : undefined;
   if (fact !== undefined) return fact;

@@ -44,7 +44,7 @@ export const network: Collector = {
     list: [`${NET}/*/brif/*`],
     links: [`${NET}/*/device`, `${NET}/*/device/driver/module`],
     probes: {
-      // Busybox's `ip` takes one question at a time.
+      // Busybox's `ip` has no batch mode, so it falls back to one command at a time.
       ip: {
         argv: ['ip', '-o', '-force', '-batch', '-'],
         input: [['route', 'show', 'table', 'all', 'type', 'local'], ...QUESTIONS]

@@ -3,7 +3,7 @@ import { type Collector, contentOf } from './collector.js';
 
 const KERNEL = '/proc/sys/kernel';
 
-/** The interpreters that Ansible would find, where they are the system's own and so quick to ask. */
+/** The system interpreters that Ansible would find. Only these are probed, since they start quickly. */
 const PYTHONS = ['/usr/bin/python3', '/usr/libexec/platform-python'] as const;
 
 export const platform: Collector = {

@@ -11,13 +11,13 @@ import { securityCollectors } from './security.js';
 import { systemCollectors } from './system.js';
 import { virtual } from './virtual.js';
 
-/** The network comes first, so that an interface's name cannot hide another fact. */
+/** The network collector comes first, so that an interface's name cannot overwrite another fact. */
 const COLLECTORS: readonly Collector[] = [
   ...[network, platform, python, distribution, packageManager, serviceManager, systemd, dateTime, local],
   ...[...securityCollectors, ...systemCollectors, hardware, virtual],
 ];
 
-/** Ansible runs these programs where they are installed. They are no part of `all` here. */
+/** Ansible runs these programs if they are installed. Here `all` does not include them. */
 const UNIMPLEMENTED = ['facter', 'ohai'];
 
 /** The collectors that `gather_subset` asks for. A subset that is named is gathered, whatever else is excluded. */

@@ -5,7 +5,10 @@ const DMI = '/sys/devices/virtual/dmi/id';
 
 type Signs = readonly (readonly [path: string, sign: RegExp, type: string])[];
 
-/** By file and by what it holds. The first that fits names the type: one of these, then what systemd says, then `SIGNS`. */
+/**
+ * Each row is a file, a pattern for its content, and a virtualization type. The first match wins: these rows, then
+ * systemd's answer, then `SIGNS`.
+ */
 const INIT_SIGNS: Signs = [
   ['/proc/1/cgroup', /\/docker(?:\/|-[0-9a-f]+\.scope)/, 'docker'],
   ['/proc/1/cgroup', /\/lxc\/|\/machine\.slice\/machine-lxc/, 'lxc'],

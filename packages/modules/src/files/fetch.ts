@@ -66,7 +66,7 @@ export const fetch = defineAction({
   },
 });
 
-/** Nothing that the target says goes into this path but the home folder in `src`, and `..` cannot lead out of `dest`. */
+/** The target influences this path only through the home directory in `src`, and `..` cannot escape `dest`. */
 function destinationOf({ params: { src, dest, flat }, controller }: ActionContext<typeof fetchParams>): string {
   const folder = resolve(controller.playbookDirectory, dest.replace(/^~(?=\/|$)/, homedir));
   const below = posix.resolve('/', src);
@@ -80,7 +80,7 @@ function faultOf({ followed, denied }: FileState): string {
   return 'the remote file is not readable';
 }
 
-/** Replaces the file atomically or not at all, and gives its checksum. */
+/** Replaces the file atomically, and returns its checksum. */
 async function save(
   path: string,
   chunks: Iterable<Buffer> | AsyncIterable<Buffer>,
@@ -116,7 +116,7 @@ async function save(
   }
 }
 
-/** The names are those of the files that are staged on a host, so either kind of write removes what the other has left. */
+/** Uses the same names as files staged on a host, so that either kind of write removes the other's leftovers. */
 function stagePrefix(): string {
   return `.tsible-${hostname().split('.')[0]}_`;
 }

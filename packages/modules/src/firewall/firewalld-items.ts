@@ -16,10 +16,10 @@ export const itemParams = {
   target: param.choice(['default', 'ACCEPT', 'DROP', '%%REJECT%%']),
 };
 
-/** One thing in a zone, as firewall-cmd asks for it and changes it. */
+/** One item of a zone, with the firewall-cmd options that query and change it. */
 export interface Item {
   readonly query: string;
-  /** What the query prints if all is as wanted. Without it, the query's exit code says whether the thing is there. */
+  /** The query's output if the item is as wanted. If absent, the query's exit code says whether the item exists. */
   readonly answer?: string;
   readonly isWanted: boolean;
   readonly change: string;
@@ -29,7 +29,7 @@ export interface Item {
 const LISTED = ['service', 'port', 'protocol', 'rich_rule', 'source', 'interface', 'icmp_block'] as const;
 const SWITCHES = ['icmp_block_inversion', 'masquerade', 'forward'] as const;
 
-/** Nothing, if the task is about the zone itself. */
+/** Returns `undefined` if the task is about the zone itself. */
 export function itemOf(params: ParamValues<typeof itemParams>, state: string, zone: string): Item | undefined {
   const isEnabled = state === 'enabled';
   const { port, target, port_forward } = params;

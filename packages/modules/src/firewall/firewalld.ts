@@ -15,7 +15,7 @@ const firewalldParams = {
 
 type Context = ModuleContext<typeof firewalldParams>;
 
-/** The running firewall, or its lasting settings: the words that start a command for it. */
+/** The command prefix for the runtime firewall or for its permanent configuration. */
 type Layer = readonly string[];
 
 const [RUNNING, PERMANENT, OFFLINE] = [['firewall-cmd'], ['firewall-cmd', '--permanent'], ['firewall-offline-cmd']];
@@ -93,7 +93,7 @@ async function convergeItem(
   if (item.answer === undefined ? (result.rc === 0) === item.isWanted : plain(answer) === plain(item.answer))
     return undefined;
   const expires = layer === RUNNING && params.timeout > 0 && item.change.startsWith('--add');
-  // The offline tool keeps --remove-service for the default zone alone.
+  // In the offline tool, --remove-service applies only to the default zone.
   const change =
     layer === OFFLINE ? item.change.replace(/^--remove-service=/, '--remove-service-from-zone=') : item.change;
   if (!checkMode)

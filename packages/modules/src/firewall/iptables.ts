@@ -49,13 +49,13 @@ async function converge({ host, params, checkMode }: Context, family: 'ipv4' | '
   const { table, chain, wait } = params;
   const waiting = wait === undefined ? [] : ['-w', ...(wait ? [wait] : [])];
   const argvOf = ([verb, ...args]: Step): string[] => {
-    // A rule's number and a policy must follow the chain at once.
+    // A rule number or a policy must come directly after the chain.
     const operands = /^\w/.test(args[0] ?? '') ? 1 : 0;
     return [PROGRAMS[family], '-t', table, verb, ...(chain ? [chain] : []), ...args.toSpliced(operands, 0, ...waiting)];
   };
   const ask: Ask = async (...step) =>
     requireProgram(PROGRAMS[family], await host.run(argvOf(step), { ownPipes: false }));
-  // Hosts that delegate one rule to one machine would each find it missing.
+  // Hosts that delegate one rule to one machine take a lock, or each would find it missing and add it.
   return host.withLock('iptables', async () => {
     const steps = await plan(params, ruleArguments(params, family), ask);
     for (const step of checkMode ? [] : steps) await host.runOrFail(argvOf(step), { ownPipes: false });
@@ -74,7 +74,7 @@ async function plan(params: Context['params'], rule: readonly string[], ask: Ask
     return differs ? [[isWanted ? '-N' : '-X']] : [];
   }
   const check = await ask('-C', ...rule);
-  // 1 and 2 mean that no such rule is there. With any other code the question was not answered, and deleting gives the reason.
+  // Codes 1 and 2 mean that the rule does not exist. Any other code is an error, which the delete then reports.
   if (isWanted ? check.rc === 0 : check.rc === 1 || check.rc === 2) return [];
   if (!isWanted) return [['-D', ...rule]];
   const add: Step = params.action === 'insert' ? ['-I', ...(rule_num ? [rule_num] : []), ...rule] : ['-A', ...rule];

@@ -54,7 +54,9 @@ export function ruleWords(params: UfwParams, position: number | undefined): stri
   ];
 }
 
-/** From the output of `ufw status numbered`. Nothing for a place past the last rule, which ufw refuses. */
+/**
+ * Uses the output of `ufw status numbered`. Returns `undefined` for a position past the last rule, which ufw refuses.
+ */
 export function insertPosition(
   insert: number,
   anchor: UfwParams['insert_relative_to'],

@@ -10,7 +10,7 @@ export function archiveFormat(path: string): string {
   return format === 'gz' ? 'tar.gz' : format;
 }
 
-/** Says whether the archive differs from the one that was there. */
+/** Returns whether the archive differs from the previous one. */
 export async function writeArchive(repository: Repository, path: string): Promise<boolean> {
   const { host, params } = repository.context;
   const scratch = await makeScratch(host);

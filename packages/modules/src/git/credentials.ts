@@ -27,7 +27,7 @@ export function credentialEnvironment(url: string, inherited: string | undefined
   };
 }
 
-/** The text of a clone's `config`, with the whole URL in the place of the one that git was given. */
+/** A clone's `config` text, with the remote's URL replaced by the full one, including credentials. */
 export function withStoredCredentials(config: string, remote: string, url: string): string {
   const value = /[#;"\\]/.test(url) ? `"${url.replace(/["\\]/g, '\\$&')}"` : url;
   const sections = config.split(/^(?=\[)/m);

@@ -130,7 +130,7 @@ async function diffOf(repository: Repository, { before, after }: Outcome): Promi
   if (before === null) return { prepared: `>> Newly checked out ${after}` };
   if (before === after) return undefined;
   const { checkMode, params } = repository.context;
-  // This fetch brings objects only: no ref moves.
+  // This fetch downloads only objects, and updates no ref.
   const fetch = ['fetch', '--no-tags', '--refmap=', '--', repository.url, after];
   const shown = (
     await repository.query([...(checkMode && !params.depth ? [fetch] : []), ['diff', before, after, '--']])

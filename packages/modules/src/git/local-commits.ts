@@ -2,7 +2,7 @@ import type { Repository } from './repository.js';
 import type { CloneState } from './state.js';
 import type { Version } from './version.js';
 
-/** How the reflog's entry starts for a commit that was made in the clone, or pushed into it. */
+/** Matches the reflog entry of a commit that was made in the clone, or pushed into it. */
 const MADE_HERE =
   /^(?:commit|cherry-pick|revert|am|rebase|merge|pull|push)(?!.*: [Ff]ast-forward$)(?!.*\((?:start|finish)\))/;
 
@@ -14,7 +14,7 @@ export async function commitsAtRisk(repository: Repository, state: CloneState, v
     (await Promise.all(tips.map((tip) => madeHere(repository, tip, version)))).flat();
   const suspects = await find();
   if (suspects.length === 0 || version.commit === undefined) return suspects;
-  // They may have reached the remote by another way. This fetch brings objects only: no ref moves.
+  // The commits may have reached the remote some other way. This fetch downloads only objects, and updates no ref.
   const ref =
     version.kind === 'other' ? version.name : `refs/${version.kind === 'tag' ? 'tags' : 'heads'}/${version.name}`;
   await repository.query([['fetch', '--no-tags', '--refmap=', '--', repository.url, ref]]);
@@ -22,8 +22,8 @@ export async function commitsAtRisk(repository: Repository, state: CloneState, v
 }
 
 /**
- * A commit that no ref of the remote leads to may still have come from there: in a shallow clone, after a forced push, or
- * from an earlier URL. The reflog tells these apart. Without a reflog, the commit counts as the clone's own.
+ * A commit that is unreachable from the remote's refs may still have come from there: in a shallow clone, after a
+ * forced push, or from an earlier URL. The reflog distinguishes these. Without a reflog, the commit counts as local.
  */
 async function madeHere(
   repository: Repository,

@@ -13,7 +13,7 @@ export class Repository {
 
   private constructor(
     readonly context: GitContext,
-    /** As the clone's settings have it, with any password. */
+    /** The URL in the clone's config, including any password. */
     readonly storedUrl: string,
     private readonly cwd: string,
     private readonly env: Readonly<Record<string, string>>,
@@ -38,7 +38,9 @@ export class Repository {
     return withoutCredentials(this.storedUrl);
   }
 
-  /** Follows a command that gave `url` to the remote. As in Ansible, the clone keeps the password for later use. */
+  /**
+   * Call this after a command that set the remote to `url`. As in Ansible, the clone stores the password for later use.
+   */
   async storeCredentials(): Promise<void> {
     if (this.url === this.storedUrl) return;
     const { host, params } = this.context;

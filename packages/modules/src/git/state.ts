@@ -29,12 +29,12 @@ export async function readState(repository: Repository): Promise<CloneState> {
     ['symbolic-ref', '-q', `refs/remotes/${remote}/HEAD`],
     ['rev-parse', '--show-prefix'],
   ]);
-  // A clone with no commit yet still has a folder, which is printed first.
+  // A clone with no commit yet still prints its git directory, so empty output is a failure.
   if (results[0]?.stdout === '') repository.check(results[0], `Failed to read the repository in ${repository.dest}`);
-  // A status that failed says nothing of local changes, which a checkout would then discard.
+  // If the status fails, local changes are unknown, and a checkout could discard them.
   if (!bare && results[1]) repository.check(results[1], `Failed to read the status of ${repository.dest}`);
   const [location = '', status, url, own, remotes, prefix] = results.map(({ stdout }) => stdout.replace(/\n$/, ''));
-  // Where its own folder is damaged, git goes on with a repository further up.
+  // If the clone's `.git` is damaged, git silently uses a repository in a parent directory.
   if (prefix) throw new ModuleError('git-failed', `${repository.dest} does not hold a whole git repository.`);
   const cut = location.lastIndexOf('\n');
   return {

@@ -45,14 +45,14 @@ function refspecsOf({ kind, name }: Version, branches: string): string[] {
   return [kind === 'tag' ? `+refs/tags/${name}:refs/tags/${name}` : `+refs/heads/${name}:refs/${branches}/${name}`];
 }
 
-/** Gives the clone's name for the version as the remote has it. */
+/** Returns the clone's name for the remote's version, such as its remote-tracking branch. */
 export async function trackVersion(repository: Repository, version: Version): Promise<string> {
   const { remote, depth } = repository.context.params;
   const { kind, name } = version;
   if (kind !== 'branch') return name;
   const tracking = `refs/remotes/${remote}/${name}`;
   const [followed] = await repository.query([['config', '--get-all', `remote.${remote}.fetch`]]);
-  // A shallow or single-branch clone follows only what it was made from.
+  // A shallow or single-branch clone tracks only the branch that it was cloned from.
   if (!followed?.stdout.split('\n').some((line) => line.endsWith('/*') || line.endsWith(`:${tracking}`))) {
     await repository.git(['remote', 'set-branches', '--add', '--', remote, name], `Failed to checkout ${name}`);
     const refspecs = refspecsOf(version, `remotes/${remote}`);
@@ -61,7 +61,7 @@ export async function trackVersion(repository: Repository, version: Version): Pr
   return tracking;
 }
 
-/** A branch is put where the remote has it. Without `force`, git refuses to overwrite a file that it does not track. */
+/** A branch is reset to the remote's commit. Without `force`, git refuses to overwrite an untracked file. */
 export async function checkOut(repository: Repository, { kind, name }: Version, revision: string): Promise<void> {
   const branch = kind === 'branch' ? ['-B', name] : [];
   await repository.git(
@@ -70,7 +70,7 @@ export async function checkOut(repository: Repository, { kind, name }: Version, 
   );
 }
 
-/** Says whether any submodule moved. */
+/** Returns whether any submodule changed its commit. */
 export async function updateSubmodules(repository: Repository): Promise<boolean> {
   const { host, params } = repository.context;
   const { existing } = await host.files.inspect([], { exists: [`${repository.dest}/.gitmodules`] });

@@ -5,7 +5,7 @@ import type { Repository } from './repository.js';
 export interface Version {
   readonly kind: 'branch' | 'tag' | 'other';
   readonly name: string;
-  /** Where the remote has it. */
+  /** The commit that it names on the remote. */
   readonly commit: string | undefined;
 }
 

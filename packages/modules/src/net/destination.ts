@@ -50,7 +50,7 @@ export class DownloadDestination {
     return this.file.isDirectory ? undefined : this.file.followed?.mtime;
   }
 
-  /** The file itself, with its SHA-1, once the download has told what it is called in a folder. */
+  /** Resolves the destination file and its SHA-1. If `dest` is a directory, the download supplies the file's name. */
   async settle(fileName: string): Promise<DownloadDestination> {
     const { path, isDirectory, stat, checksums } = this.file;
     if (stat === undefined || checksums.has('sha1')) return this;

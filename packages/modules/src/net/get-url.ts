@@ -25,7 +25,7 @@ const getUrlParams = {
   sha256sum: param.str(),
   timeout: param.int({ default: 10 }),
   backup: param.bool({ default: false }),
-  // A download is staged beside its destination, so nothing is ever put here.
+  // Accepted and unused, since a download is staged beside its destination.
   tmp_dest: param.path(),
 };
 
@@ -78,7 +78,7 @@ export const getUrl = defineModule({
   },
 });
 
-/** Gives a body, or word that the file has not changed. All else fails the task. */
+/** Returns the body, or a "not modified" response. Anything else fails the task. */
 async function fetchBody(
   context: GetUrlContext,
   url: URL,

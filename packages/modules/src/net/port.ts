@@ -14,7 +14,7 @@ export const TCP_STATES = ['', 'ESTABLISHED', 'SYN_SENT', 'SYN_RECV', 'FIN_WAIT1
 
 const BASH_CONNECT = 'exec 3<>"/dev/tcp/$0/$1" && echo open && if [ -n "$2" ]; then exec cat <&3; fi';
 
-/** What the port said, or `undefined` if it is closed. */
+/** Connects to the port and returns what it sent, or `undefined` if it is closed. */
 export async function knock(host: Host, signal: AbortSignal, question: PortQuestion): Promise<string | undefined> {
   const { address, port, connectSeconds, listen } = question;
   const silence = (): Error => new Error('silence');

@@ -18,7 +18,7 @@ export interface Answer extends ModuleResult {
   readonly content?: string | undefined;
 }
 
-/** A header must not be able to pass for one of the keys that the engine acts on. */
+/** A response header must not overwrite a result key that the engine acts on. */
 const RESERVED_KEY = /^(?:_|ansible_|(?:changed|failed|skipped|unreachable|diff|rc|results|warnings|json|content)$)/;
 
 export function describeResponse(response: FinalResponse, asked: string): Answer {

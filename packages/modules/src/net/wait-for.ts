@@ -32,7 +32,7 @@ const waitParams = {
 type WaitContext = ModuleContext<typeof waitParams>;
 
 interface Condition {
-  /** It completes "Timeout when waiting for". */
+  /** Completes the message "Timeout when waiting for ...". */
   readonly description: string;
   /** Further keys of the result, once the condition holds. */
   check(secondsLeft: number): Promise<PlainObject | undefined>;

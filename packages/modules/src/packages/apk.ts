@@ -70,7 +70,9 @@ export const apk = defineModule({
   },
 });
 
-/** A package that is there only as a dependency is not yet present: apk would remove it with what needs it. */
+/**
+ * A package installed only as a dependency does not count as present, since apk would remove it with its dependents.
+ */
 async function findPresent({ host, params }: Context, names: readonly string[]): Promise<string[]> {
   const queries = names.map((name) => ({ argv: ['apk', 'info', '--installed', name] }));
   const [world, ...answers] = await host.runAll([{ argv: ['cat', '--', params.world] }, ...queries]);
@@ -79,7 +81,7 @@ async function findPresent({ host, params }: Context, names: readonly string[]):
   return packageState(params.state) === 'absent' ? installed : installed.filter((name) => chosen.includes(name));
 }
 
-/** Nothing, if all that was to be upgraded is up to date. */
+/** Returns `undefined` if all packages to upgrade are already up to date. */
 async function applyTransaction(
   context: Context,
   { install, upgrade, remove }: Transaction<string>,

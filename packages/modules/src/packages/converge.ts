@@ -5,7 +5,7 @@ export type PackageState = 'present' | 'latest' | 'absent';
 /** `installed` and `removed` are the older words, which apt has dropped and real playbooks still use. */
 export const PACKAGE_STATES = ['absent', 'installed', 'latest', 'present', 'removed'] as const;
 
-/** What a task changes: one list for `absent`, and either or both of the others. */
+/** The packages that a task changes. `absent` fills `remove`, and other states fill one or both of the other lists. */
 export interface Transaction<Spec> {
   readonly install: readonly Spec[];
   readonly upgrade: readonly Spec[];
@@ -25,7 +25,7 @@ export function packageState(state: (typeof PACKAGE_STATES)[number]): PackageSta
   return state === 'removed' ? 'absent' : state;
 }
 
-/** Starts the package manager only for what the host's own database cannot settle. */
+/** Runs the package manager only if the host's package database shows that something may need to change. */
 export async function convergePackages<Spec>(
   manager: PackageManager<Spec>,
   specs: readonly Spec[],

@@ -4,7 +4,7 @@ import type { CommandResult } from '@tsible/core/module';
 const PAUSE_MS = 500;
 
 interface Patience {
-  /** The complaint of a package manager that did nothing, because another held its lock. */
+  /** Matches the error of a package manager that did nothing because another process held its lock. */
   readonly locked: RegExp;
   readonly seconds: number;
   readonly signal: AbortSignal;

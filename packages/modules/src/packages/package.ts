@@ -1,7 +1,7 @@
 import { type Controller, defineAction, type Host, ModuleError, param } from '@tsible/core/module';
 import detectManagerScript from './detect-manager.sh';
 
-/** What a host may name as its package manager. Any other word would let it choose a module that acts on the controller. */
+/** The package managers that a host may report. Any other name could select a module that acts on the controller. */
 const MANAGERS =
   `apk apt apt_rpm atomic_container dnf dnf4 dnf5 homebrew installp macports openbsd_pkg opkg pacman pkg5 pkgin
   pkgng portage sorcery svr4pkg swdepot swupd urpmi xbps yum zypper`.split(/\s+/);

@@ -12,11 +12,11 @@ export interface Wanted {
 
 export interface Observed {
   readonly exists: boolean;
-  /** `unknown` where no manager runs that could say, as in a chroot. The state is then left alone. */
+  /** `unknown` if no service manager is running, as in a chroot. The state is then left unchanged. */
   readonly activity: 'running' | 'stopping' | 'stopped' | 'unknown';
   readonly enabled: boolean;
   readonly masked: boolean;
-  /** The manager's own account, for the result. */
+  /** The service manager's status properties, for the result. */
   readonly status: PlainObject;
 }
 

@@ -51,7 +51,7 @@ export const service = defineAction({
 async function findManager(use: string, host: Host, controller: Controller): Promise<'systemd' | 'sysvinit'> {
   const named = use === 'auto' ? controller.fact('service_mgr') : use.replace(/^ansible\.\w+\./, '');
   if (named === 'systemd_service') return 'systemd';
-  // In a container the fact names whatever the first process is, so only a manager's name is believed.
+  // In a container the fact is the name of whatever process 1 is, so only known managers are accepted.
   const isManager = typeof named === 'string' && ['systemd', 'sysvinit', ...UNIMPLEMENTED].includes(named);
   if (!isManager && use !== 'auto' && named !== 'service') throw unimplemented(use);
   const manager = isManager ? named : (await host.script(detectInitScript)).stdout;

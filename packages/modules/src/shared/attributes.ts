@@ -31,16 +31,19 @@ export const attributeParams = {
 
 export type AttributeOptions = Partial<ParamValues<typeof attributeParams>>;
 
-/** A path as it is, or as it would be just after its creation. */
+/** A path's current attributes, or those that it would have just after creation. */
 export type Subject = Pick<FileStat, 'kind' | 'mode' | 'uid' | 'gid' | 'label'> & Partial<Details>;
 
 export interface AttributePlan {
   readonly changed: boolean;
-  /** What differs. */
+  /** The attributes that differ. */
   readonly change: Attributes;
-  /** All that the task asks for. A new file is given this, since what it starts with is only a forecast. */
+  /**
+   * All attributes that the task asks for. A new file gets all of them, since its initial attributes are only
+   * predicted.
+   */
   readonly all: Attributes;
-  /** The mode that the path ends with. */
+  /** The path's final mode. */
   readonly mode: number;
   /** The two sides of the diff. */
   readonly before: Readonly<Record<string, Plain>>;
@@ -76,7 +79,7 @@ export class WantedAttributes {
     return new WantedAttributes({ ...this.options, ...options }, this.ids, this.identity);
   }
 
-  /** What the kernel gives a new path. Under a setgid folder it takes that folder's group. */
+  /** The attributes that the kernel gives a new path. In a setgid directory it inherits that directory's group. */
   fresh(kind: 'file' | 'directory' | 'link', parent?: Pick<FileStat, 'mode' | 'gid'>): Subject {
     const { uid, gid, umask } = this.identity;
     const setgid = (parent?.mode ?? 0) & 0o2000;
@@ -121,7 +124,7 @@ export class WantedAttributes {
   }
 }
 
-/** What the kernel leaves when a file gets a new owner or group. */
+/** The mode after a change of owner or group, for which the kernel clears setuid and setgid. */
 function withoutSetuid(mode: number): number {
   return mode & ~((mode & 0o010) === 0 ? 0o4000 : 0o6000);
 }
@@ -138,7 +141,7 @@ export function attributeChanges(path: string, { changed, change }: AttributePla
   return changed ? [{ kind: 'set', paths: [path], attributes: change }] : [];
 }
 
-/** Joins changes of attributes that are alike, so that one process serves many paths. They go after all others. */
+/** Merges identical attribute changes, so that one process serves many paths. They come after all other changes. */
 export function mergeAttributeChanges(changes: readonly Change[]): Change[] {
   const alike = new Map<string, { kind: 'set'; paths: string[]; attributes: Attributes }>();
   for (const change of changes) {

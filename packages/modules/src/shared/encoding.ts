@@ -40,7 +40,7 @@ function withMark({ decode, encode }: Codec): Codec {
   return { decode: (bytes) => decode(bytes).replace(/^\ufeff/, ''), encode: (text) => encode(`\ufeff${text}`) };
 }
 
-/** A byte with no character stands for itself, as in `decodeLossless`. */
+/** A byte that maps to no character is preserved, as in `decodeLossless`. */
 function singleByte(name: string, characterOf: (byte: number) => string): Codec {
   const characters = Array.from({ length: 256 }, (_, byte) =>
     characterOf(byte).replace('\ufffd', () => decodeLossless(Buffer.of(byte))),

@@ -4,7 +4,7 @@ import type { AttributePlan, WantedAttributes } from './attributes.js';
 
 export interface FolderPlan {
   readonly changes: Change[];
-  /** Of the outermost folder, which the others inherit from. */
+  /** The attribute plan of the outermost directory, which the others inherit from. */
   readonly attributes: AttributePlan | undefined;
 }
 
@@ -21,7 +21,8 @@ export function planFolders(
     const fresh = wanted.fresh('directory', parent);
     const plan = wanted.plan(fresh);
     attributes ??= plan;
-    // No rerun looks at a parent again, so a shell that dies must not leave one without its attributes.
+    // A rerun does not check parents again, so each is created together with its attributes, in case the shell dies in
+    // between.
     const atOnce = path === paths.at(-1) ? undefined : plan.all;
     changes.push(
       { kind: 'make-folder', path, attributes: atOnce },
@@ -32,7 +33,7 @@ export function planFolders(
   return { changes, attributes };
 }
 
-/** As `files.change`, but a failure removes the empty files and folders that the changes have made. */
+/** Like `files.change`, but a failure removes the empty files and directories that the changes created. */
 export async function changeOrTidy(host: Host, changes: readonly Change[], describe?: string): Promise<ChangeOutcome> {
   try {
     return await host.files.change(changes, describe);
@@ -47,7 +48,7 @@ export async function changeOrTidy(host: Host, changes: readonly Change[], descr
   }
 }
 
-/** Joins a folder and a name as written, without tidying either. */
+/** Joins a directory and a name without normalising either. */
 export function joinPath(folder: string, name: string): string {
   return folder.endsWith('/') ? folder + name : `${folder}/${name}`;
 }

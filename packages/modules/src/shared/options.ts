@@ -11,14 +11,14 @@ export function requireOptions(condition: string, options: Readonly<Record<strin
   throw new ModuleError('option-missing', `${condition} but all of the following are missing: ${missing.join(', ')}`);
 }
 
-/** For values that become part of one line of a file, where a line break would start an entry of its own. */
+/** For values that become part of one line of a file, where a line break would inject another entry. */
 export function requireOneLine(options: Readonly<Record<string, unknown>>): void {
   const broken = Object.keys(options).find((name) => /[\r\n]/.test(String(options[name])));
   if (broken === undefined) return;
   throw invalidOption(`The option '${broken}' cannot hold a line break.`, 'The trim filter removes one at the end.');
 }
 
-/** For values of which an empty one would stand for something else, such as the working folder or all chains. */
+/** For values where an empty string would mean something else, such as the working directory or all chains. */
 export function requireNotEmpty(options: Readonly<Record<string, string | undefined>>): void {
   const empty = Object.keys(options).find((name) => options[name] === '');
   if (empty !== undefined) throw invalidOption(`The option '${empty}' is empty.`, 'A variable may lack its value.');

@@ -57,7 +57,7 @@ async function makeAt(host: Host, parent: string, files: Files): Promise<Scratch
   return { path, remove };
 }
 
-/** With `work`, those are removed that mark it as unfinished; without, those that mark nothing. */
+/** Removes abandoned directories. With `work`, those that mark it as unfinished; without, those that mark no work. */
 export async function removeAbandoned(host: Host, found: readonly TemporaryFolder[], work?: string): Promise<void> {
   const abandoned = found.filter((folder) => folder.isAbandoned && folder.work === work);
   if (abandoned.length > 0) await host.files.change(abandoned.map(({ path }) => ({ kind: 'remove-temporary', path })));

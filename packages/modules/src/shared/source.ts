@@ -18,7 +18,7 @@ export function openLocalFile(path: string, vault: Pick<Controller, 'decryptFile
   return (mayBeVault ? vault?.decryptFile(path) : undefined) ?? content;
 }
 
-/** Turns a failure of `node:fs` into the task's. */
+/** Converts a `node:fs` error to a task failure. */
 export function readLocal<T>(path: string, read: () => T): T {
   try {
     return read();

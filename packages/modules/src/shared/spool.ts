@@ -5,13 +5,13 @@ import { join } from 'node:path';
 import { ModuleError, reasonOf, TsibleError, type Upload } from '@tsible/core/module';
 import { CHUNK_BYTES, IN_MEMORY_BYTES } from './source.js';
 
-/** Bytes of a number that was not known beforehand, which can be read again and again until they are released. */
+/** Buffered bytes whose length was not known in advance. They can be read repeatedly until released. */
 export interface Spool {
   readonly content: Upload;
   release(): Promise<void>;
 }
 
-/** What is too much for memory goes to a file of the controller that has no name, so that nothing can be left behind. */
+/** Content too large for memory goes to an unlinked file on the controller, so that nothing can be left behind. */
 export async function spool(source: AsyncIterable<Uint8Array>): Promise<Spool> {
   let held: Uint8Array[] = [];
   let length = 0;

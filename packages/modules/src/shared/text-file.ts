@@ -30,7 +30,10 @@ export class TextFile {
     return new TextFile(found.files[0], new WantedAttributes(attributes, found, await host.identity()));
   }
 
-  /** What gives the file this text and the wanted attributes, and makes its folders. Nothing, if it has both. Without `follow`, new text replaces a link. */
+  /**
+   * The changes that give the file this text and the wanted attributes, and create its directories. Empty if it already
+   * has both. Without `follow`, new text replaces a link.
+   */
   changesFor(text: string, { follow = true, ...options }: WriteOptions & { readonly follow?: boolean } = {}): Change[] {
     const destination = destinationOf(this.state, true);
     const { path, stat } = destination;
@@ -60,7 +63,7 @@ export function wholeFile(path: string): { path: string; follow: true; contentUp
   return { path, follow: true, contentUpTo: Number.POSITIVE_INFINITY };
 }
 
-/** Makes the changes, outside check mode, and says whether there are any. */
+/** Applies the changes unless in check mode, and returns whether there are any. */
 export async function applyChanges(
   { host, checkMode }: { readonly host: Host; readonly checkMode: boolean },
   changes: readonly Change[],

@@ -48,7 +48,7 @@ export function destinationOf(state: FileState, follow: boolean): Destination {
   return { path: follow ? state.realPath : state.path, stat: follow ? state.followed : state.stat, details: state };
 }
 
-/** The path itself. If that is a link, the file that takes its place has the attributes of the one that it led to. */
+/** The path itself. If it is a link, the file that replaces it inherits the attributes of the link's target. */
 export function inPlaceOfLink(state: FileState): Destination {
   return { path: state.path, stat: state.followed?.kind === 'file' ? state.followed : state.stat, details: state };
 }
@@ -58,8 +58,8 @@ export function subjectOf({ stat, details }: Destination & { readonly stat: File
 }
 
 /**
- * New content for the destination. A file keeps the attributes that the task does not name; a link has none to keep.
- * `startMode` takes the place of the mode that the file has, or would be given.
+ * Plans new content for the destination. An existing file keeps the attributes that the task does not set; a link has
+ * none to keep. `startMode` overrides the file's current or default mode.
  */
 export function planInstall(
   destination: Destination,

@@ -70,7 +70,7 @@ async function readNames(
   return { current: files.get('/proc/sys/kernel/hostname')?.trim() ?? '', permanent, file };
 }
 
-/** The lasting name goes first, or NetworkManager may put the old one back. */
+/** The static name is set first, or NetworkManager may restore the old one. */
 async function setBySystemd(host: Host, name: string): Promise<void> {
   await host.runOrFail(['hostnamectl', '--pretty', '--static', 'set-hostname', name]);
   await host.runOrFail(['hostnamectl', '--transient', 'set-hostname', name]);

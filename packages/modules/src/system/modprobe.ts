@@ -23,7 +23,7 @@ export const modprobe = defineModule({
       const args = isWanted ? [name, ...options] : ['-r', name];
       await runModprobe(host, checkMode ? ['-n', ...args] : args, result);
     }
-    // modprobe also succeeds for an alias, and for a module that an `install` line has turned into nothing.
+    // modprobe also succeeds for an alias, and for a module that an `install` line has disabled.
     if (changed && isWanted && !checkMode && !(await read(host, name, false)).isLoaded) {
       warn(`modprobe succeeded, but the kernel lists no module named ${name}.`);
       changed = false;

@@ -14,7 +14,7 @@ import { withResult } from '../shared/describe.js';
 import { secondsSince } from '../shared/http/options.js';
 
 interface Patience {
-  /** Seconds for all tries together, for each one, and between two. */
+  /** In seconds: the total timeout, each attempt's timeout, and the delay between attempts. */
   readonly total: number;
   readonly each: number;
   readonly pause: number;
@@ -113,7 +113,7 @@ async function findCommand({ host, params }: RebootContext): Promise<string[]> {
     : [program];
 }
 
-/** The host may go down before it answers, or kill the command on its way. */
+/** The host may go down before it replies, or kill the command while shutting down. */
 async function shutDown({ host, params, signal }: RebootContext, argv: readonly string[]): Promise<void> {
   const silence = new Deadline(
     params.pre_reboot_delay + params.connect_timeout,
@@ -140,7 +140,7 @@ async function awaitNewBoot({ host, params, signal }: RebootContext, boot: strin
   );
 }
 
-/** Each try logs in afresh, since a link to a host that has restarted can look alive. */
+/** Each attempt reconnects, since a connection to a restarted host can still look alive. */
 async function keepTrying(
   host: Host,
   signal: AbortSignal,

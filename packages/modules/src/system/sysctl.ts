@@ -30,7 +30,7 @@ export const sysctl = defineModule({
     const liveDiffers = value !== undefined && words(live) !== words(value);
     const changed = fileDiffers || (liveDiffers && (reload || sysctl_set));
     const apply = (failure: string, ...args: string[]) => runSysctl(host, args, ignoreerrors, failure);
-    // The kernel judges the value first, so one that it refuses is not kept for the next boot.
+    // The value is applied to the kernel first, so that one which it rejects is not saved for the next boot.
     if (sysctl_set && liveDiffers && !checkMode) await apply(`setting ${name} failed`, '-w', `${name}=${value}`);
     const edit = { path, apply: (current: string) => withSetting(current, name, value) };
     const diff = fileDiffers ? await rewrite(host, edit, checkMode) : undefined;
@@ -89,7 +89,10 @@ function parseSettings(text: string): Map<string, string> {
   );
 }
 
-/** As Ansible does, it writes each key once, as `key=value`. A key keeps its last place, since one setting can undo another. */
+/**
+ * As in Ansible, each key is written once, as `key=value`. A key keeps its last position, since one setting can undo
+ * another.
+ */
 export function withSetting(text: string, name: string, value: string | undefined): string {
   const lines = linesOf(text);
   const settings = lines.map(settingOf);

@@ -34,7 +34,7 @@ export const timezone = defineModule({
   },
 });
 
-/** Each of these two returns what the task's options were before. */
+/** Each of these two functions returns the previous values of the task's options. */
 async function throughSystemd(
   { host, params: { name, hwclock }, checkMode }: Context,
   status: string,

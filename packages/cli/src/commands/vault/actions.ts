@@ -75,7 +75,7 @@ function encrypting(session: VaultSession): Promise<Vault> {
   return openVault({ ...baseOptionsOf(session), forEncryption: true });
 }
 
-/** Of the configured passwords, only one that is chosen by its id can be the new one. */
+/** A configured password can be the new one only if it is selected by its id. */
 function withNewPassword(session: VaultSession): Promise<Vault> {
   const { args, chosen, settings } = session;
   const vault_identity_list = settings.get('vault_encrypt_identity') === undefined ? null : undefined;

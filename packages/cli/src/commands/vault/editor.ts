@@ -5,7 +5,10 @@ import { basename, join } from 'node:path';
 import { reasonOf, splitShellWords } from '@tsible/core/text';
 import { TsibleError } from '@tsible/library';
 
-/** Lets the user edit text in a private folder, which is removed whatever happens. The name keeps the editor's highlighting. */
+/**
+ * Opens text in the editor, in a private directory that is always removed. The file keeps its name, for syntax
+ * highlighting.
+ */
 export function editPrivately(editor: string, name: string, content: Uint8Array): Buffer {
   const folder = mkdtempSync(join(tmpdir(), 'tsible-vault-'));
   const path = join(folder, basename(name));

@@ -8,7 +8,7 @@ import { bar, type Cell, dim, fitting, paragraph, type Row, rule, widthOfRow } f
 import { tally } from './states.js';
 import type { Canvas } from './texts.js';
 
-/** The run, the play, the task and the hosts' states. A low terminal gets only the first and the third. */
+/** Rows for the run, the play, the task and the hosts' states. A short terminal gets only the run and the task. */
 export function headerRows(run: RunState, canvas: Canvas): Row[] {
   const counts = noCounts();
   for (const host of run.hosts.values()) if (!isIdle(host, run)) counts[stateOf(host, canvas.now)]++;
@@ -53,7 +53,7 @@ function taskRow({ tasks }: RunState, { columns, now }: Canvas): Row {
   return [dim(' TASK  '), { text: name, isBold: true, width: 'rest' }, ...gauge, dim(columns < 40 ? '' : figures)];
 }
 
-/** The open tab is in brackets, which shows without colour. */
+/** The open tab is in brackets, so that it is visible without colour. */
 export function tabCells({ warnings, warningsLeftOut }: RunState, open: Page): Row {
   const count = warnings.size + warningsLeftOut;
   const tab = (kind: Page['kind'], label: string, tone: Cell['tone'] = 'dim'): Cell =>

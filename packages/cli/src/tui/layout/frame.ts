@@ -7,7 +7,7 @@ import { dim, type FittedRow, fitted, type Row, rule } from './row.js';
 import { LOOKS, stateAt, timeOf } from './states.js';
 import { type Canvas, helpRows, stepRows, warningRows } from './texts.js';
 
-/** The part of a page that is in sight, which is what the keys act on. */
+/** The visible part of a page, which the keys act on. */
 export interface Sight {
   /** Empty on a page of text. */
   readonly entries: readonly Entry[];
@@ -32,7 +32,7 @@ export function layOut(run: RunState, controls: Controls, canvas: Canvas): Frame
   return { rows: all.map((row) => fitted(row, canvas.columns)), sight };
 }
 
-/** The whole screen for a text that is read at leisure, such as the report of `--preflight`. */
+/** Lays out the whole screen for a static text, such as the report of `--preflight`. */
 export function layOutReport(title: string, all: readonly Row[], controls: Controls, canvas: Canvas): Frame<FittedRow> {
   const room = Math.max(1, canvas.rows - 2);
   const { rows, sight } = textPage([{ text: title, isBold: true }], all, controls.place, canvas, room);
@@ -115,7 +115,7 @@ function textPage(
   return { sight, rows: [rule(title, canvas.columns, rangeOf(sight)), ...rows.slice(top, top + height)] };
 }
 
-/** Below a list of hosts: the selected one's output and, where few hosts leave room, the last tasks. */
+/** The panes below the host list: the selected host's output and, if there is room, the latest tasks. */
 function panes(run: RunState, selected: Entry | undefined, hasTasks: boolean, canvas: Canvas, room: number): Row[] {
   if (room < 3) return [];
   const gap: Row[] = room >= 8 ? [[]] : [];
@@ -131,7 +131,7 @@ function panes(run: RunState, selected: Entry | undefined, hasTasks: boolean, ca
   return [...padded(output, room - taskRoom), rule([dim('Last tasks')], canvas.columns), ...tasks];
 }
 
-/** A host's present step, or an earlier one while the present one has nothing to show. */
+/** A host's current step, or an earlier one while the current one has nothing to show. */
 export function previewed(entry: Entry): Step | undefined {
   if (entry.kind === 'task') return undefined;
   const step = stepOf(entry);

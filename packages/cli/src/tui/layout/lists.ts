@@ -17,7 +17,7 @@ import type { Canvas } from './texts.js';
 export type Entry = Host | Step | TaskRecord;
 
 const STRAGGLER_MS = 2000;
-/** What a host's row takes besides its name and its note. */
+/** The width of a host's row without its name and its note. */
 const HOST_COLUMNS = 27;
 
 export const stepOf = (entry: Host | Step): Step | undefined => (entry.kind === 'host' ? shownStep(entry) : entry);
@@ -32,13 +32,13 @@ export function stateOf(entry: Entry, now: number): State {
   return STATES.find((state) => entry.counts[state] > 0) ?? 'skipped';
 }
 
-/** A host that an earlier play, or an earlier batch, has left in good order. */
+/** True for a host that finished an earlier play or batch without failing, and is not in the current one. */
 export const isIdle = (entry: Entry, run: RunState): boolean =>
   entry.kind === 'host' && entry.play !== run.play && entry.failure === undefined;
 
 /**
- * Failures first, then the hosts that have been at work the longest. The rest go by state, unless all are in sight:
- * then they keep their places, so that quick tasks do not shuffle the rows.
+ * Sorts failures first, then the hosts that have been running longest. The rest are sorted by state, unless all are
+ * visible: then they keep their order, so that quick tasks do not shuffle the rows.
  */
 export function byUrgency(entries: Iterable<Host | Step>, run: RunState, now: number, areAllInSight: boolean): Entry[] {
   const ranks: (Host | Step)[][] = Array.from({ length: STATES.length + 1 }, () => []);
@@ -54,7 +54,7 @@ export function byUrgency(entries: Iterable<Host | Step>, run: RunState, now: nu
   return ([] as Entry[]).concat(...ranks);
 }
 
-/** The rows of the entries that are in sight. */
+/** The rows of the visible entries. */
 export function entryRows(
   entries: readonly Entry[],
   selected: Entry | undefined,
@@ -93,7 +93,7 @@ export function entryRows(
   });
 }
 
-/** Hosts' names that are too long lose the domain, if they all have the same one. */
+/** If host names are too long and share one domain, the domain is removed. */
 function shortened(entries: readonly Entry[], columns: number): string[] {
   const names = entries.map((entry) => printable(nameOf(entry)));
   const domain = entries[0]?.kind === 'task' ? undefined : /\..*[a-z]$/.exec(names[0] ?? '')?.[0];
@@ -130,7 +130,7 @@ function progressCells({ retry, transfer }: Step, state: State, { now }: Canvas,
   return room < 40 ? [rest(figures)] : [...bar(bytes / totalBytes, 12, 'cyan'), rest(` ${figures}`)];
 }
 
-/** The last word from a step. It names its task where that is not the one in the header. */
+/** A step's latest message. It includes the task's name if that differs from the task in the header. */
 function noteCells(step: Step, isElsewhere: boolean, room: number): Row {
   const line = lastWordOf(step).slice(0, 1000).replace(/\s+/g, ' ').trim();
   const note = rest(line, isFailure(step.state) ? 'red' : isActive(step.state) ? undefined : 'dim');
@@ -139,7 +139,7 @@ function noteCells(step: Step, isElsewhere: boolean, room: number): Row {
   return [dim(`${cut(printable(step.task.name), Math.floor(room * 0.4))} · `), note];
 }
 
-/** A program that failed has usually said why, which is worth more than the fact that its code was not 0. */
+/** For a failed program, its last line of output is usually more useful than "non-zero return code". */
 function lastWordOf({ output, fault, message, rc }: Step): string {
   const lastLine = linesOf(output.slice(-2000)).at(-1);
   if (rc !== undefined && lastLine !== undefined) return `rc=${rc} ${lastLine}`;

@@ -3,12 +3,14 @@ import { collapseRedraws } from '../state/detail.js';
 
 export type Tone = 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan' | 'dim';
 
-/** A piece of a row. Its text may come from anywhere: it is made printable by `fitted`. */
+/** A piece of a row. Its text may be untrusted: `fitted` escapes it. */
 export interface Cell {
   readonly text: string;
   readonly tone?: Tone | undefined;
   readonly isBold?: boolean | undefined;
-  /** In columns, or what the other cells leave. Longer text is cut. By default it is that of the text. */
+  /**
+   * A number of columns, or `rest` for what the other cells leave. Longer text is cut. Defaults to the text's width.
+   */
   readonly width?: number | 'rest';
   /** Host names often differ only at their ends. */
   readonly isCutInMiddle?: boolean;
@@ -23,12 +25,12 @@ export const dim = (text: string): Cell => ({ text, tone: 'dim' });
 
 export const widthOfRow = (cells: Row): number => cells.reduce((sum, { text }) => sum + widthOf(printable(text)), 0);
 
-/** As many of the groups as fit, from the first on. */
+/** The leading groups that fit in `columns`. */
 export function fitting(groups: readonly Row[], columns: number): Row {
   return groups.filter((_, index) => widthOfRow(groups.slice(0, index + 1).flat()) <= columns).flat();
 }
 
-/** Makes each cell printable, gives it its width, and cuts it to that. Nothing passes the edge. */
+/** Escapes each cell, and pads or cuts it to its width, so that the row fits in `columns`. */
 export function fitted(row: Row, columns: number): FittedRow {
   const widthOfCell = (cell: Cell): number => (cell.width === 'rest' ? 0 : (cell.width ?? widthOfRow([cell])));
   const rest = Math.max(0, columns - row.reduce((sum, cell) => sum + widthOfCell(cell), 0));

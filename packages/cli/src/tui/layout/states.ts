@@ -2,7 +2,7 @@ import { spinner } from '../../terminal/text.js';
 import type { State, Step } from '../state/run.js';
 import type { Row, Tone } from './row.js';
 
-/** In the order of their claim to attention. Each has a mark and a word of its own, so that none needs its colour. */
+/** In order of urgency. Each state has its own symbol and word, so that none depends on colour. */
 export const LOOKS: Readonly<Record<State, { readonly mark: string; readonly tone: Tone }>> = {
   failed: { mark: '✗', tone: 'red' },
   unreachable: { mark: '⊘', tone: 'red' },
@@ -19,7 +19,7 @@ export const LOOKS: Readonly<Record<State, { readonly mark: string; readonly ton
 
 export const STATES = Object.keys(LOOKS) as readonly State[];
 
-/** No event tells that the next attempt has begun; the clock does. */
+/** No event marks the start of the next attempt, so it is inferred from the clock. */
 export function stateAt(step: Step | undefined, now: number): State {
   if (step === undefined) return 'waiting';
   return step.state === 'retrying' && (step.retry?.at ?? 0) <= now ? 'running' : step.state;

@@ -4,12 +4,12 @@ import { isActive, type RunState, type Step } from '../state/run.js';
 import { dim, linesOf, paragraph, type Row, type Tone } from './row.js';
 import { LOOKS, STATES } from './states.js';
 
-/** Where, and when, something is laid out. */
+/** The screen size and the time for a layout. */
 export interface Canvas {
   readonly columns: number;
   readonly rows: number;
   readonly now: number;
-  /** Paths below it are shown without it. */
+  /** Paths under this directory are shown relative to it. */
   readonly cwd: string;
 }
 
@@ -30,7 +30,7 @@ export function faultRows(
   ];
 }
 
-/** All that is known of a step, with the most telling part last. With `lastLines`, only the end of its output. */
+/** All details of a step, with the most important last. With `lastLines`, only the end of its output. */
 export function stepRows(step: Step, canvas: Canvas, lastLines?: number): Row[] {
   const { columns } = canvas;
   const output =

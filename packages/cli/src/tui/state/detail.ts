@@ -1,21 +1,21 @@
 import type { Fault, Json, Outcome, RunEvent } from '@tsible/library';
 import type { Archive, Step } from './run.js';
 
-// All in characters.
+// These limits are in characters.
 const KEPT_TEXT = 32 * 1024;
 const KEPT_CAUSE = 2000;
 const ARCHIVE_LIMIT = 8 * 1024 * 1024;
-/** What a step without text is reckoned to weigh. */
+/** The estimated size of a step that has no text. */
 const STEP_WEIGHT = 200;
 
-/** A slice keeps the whole of its string alive, and a copy does not. */
+/** A substring keeps its whole source string in memory, and a copy does not. */
 const copy = (text: string): string => structuredClone(text);
 
 function head(text: string, limit: number): string {
   return text.length <= limit ? text : copy(`${text.slice(0, limit)}…`);
 }
 
-/** Of a line that redraws itself after carriage returns, only the last drawing is left. */
+/** For a line that is redrawn with carriage returns, keeps only the last version. */
 export function collapseRedraws(text: string): string {
   if (!text.includes('\r')) return text;
   const lastDrawing = (line: string): string => line.split('\r').findLast((drawing) => drawing !== '') ?? '';
@@ -95,7 +95,7 @@ function textOf(value: Json | undefined): string {
   return typeof value === 'string' ? value : (JSON.stringify(value, undefined, 2) ?? '');
 }
 
-/** Keeps a finished step, and forgets the oldest ones beyond the limit. */
+/** Archives a finished step, and drops the details of the oldest steps beyond the size limit. */
 export function keep(archive: Archive, step: Step): void {
   const weight =
     STEP_WEIGHT + step.output.length + step.diff.length + step.message.length + (step.fault?.message.length ?? 0);

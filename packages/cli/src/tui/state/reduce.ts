@@ -29,7 +29,7 @@ export function reduce(run: RunState, event: RunEvent): void {
       break;
     case 'play-start':
       run.play = { name: event.name, isLockstep: event.isLockstep, records: new Map() };
-      // One that had failed is among them only after `meta: clear_host_errors`.
+      // A host that failed earlier appears here only after `meta: clear_host_errors`.
       for (const name of event.hosts) hostOf(run, name).failure = undefined;
       break;
     case 'task-start':
@@ -108,7 +108,7 @@ function startTask(run: RunState, event: RunEvent<'task-start'>): void {
 
 function include(run: RunState, step: Step, { target, time }: RunEvent<'included'>): void {
   step.message = `included ${target}`;
-  // A loop includes several times.
+  // An include in a loop emits this event several times.
   if (step.state === 'waiting' || isActive(step.state)) finish(run, step, 'ok', time);
 }
 

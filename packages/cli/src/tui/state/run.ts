@@ -15,12 +15,12 @@ export interface Step {
   output: string;
   stream?: 'stdout' | 'stderr';
   diff: string;
-  /** What its result says, such as the text of `debug`. */
+  /** The result's message, such as the text of `debug`. */
   message: string;
   fault?: Fault | undefined;
   /** The exit code of the program that made it fail. */
   rc?: number;
-  /** Its output, diff and message have made room for those of later steps. */
+  /** True if its output, diff and message were dropped to save memory. */
   isForgotten?: boolean;
   retry?: { readonly attempt: number; readonly at: number; readonly reason: string };
   transfer?: Pick<RunEvent<'transfer'>, 'direction' | 'bytes' | 'totalBytes'>;
@@ -44,7 +44,7 @@ export interface TaskRecord {
   readonly task: Task;
   readonly startedAt: number;
   endedAt: number;
-  /** These stay whole when steps are forgotten. */
+  /** The counts stay complete when old steps are dropped. */
   readonly counts: Record<State, number>;
   readonly steps: Set<Step>;
 }
@@ -52,11 +52,11 @@ export interface TaskRecord {
 export interface Play {
   readonly name: string;
   readonly isLockstep: boolean;
-  /** Where hosts go at their own pace, each announces a task for itself. This gathers them by the task's place. */
+  /** Under `free`, each host emits its own `task-start`. This groups them by the task's position. */
   readonly records: Map<string, TaskRecord>;
 }
 
-/** Finished steps, oldest first, and what each weighs in characters. */
+/** Finished steps, oldest first, with each one's size in characters. */
 export interface Archive {
   readonly queue: { readonly step: Step; readonly weight: number }[];
   first: number;
@@ -72,7 +72,7 @@ export interface RunState {
   play: Play;
   readonly hosts: Map<string, Host>;
   readonly tasks: TaskRecord[];
-  /** Apart, so that no number of successes pushes a failure out. */
+  /** Failures are archived separately, so that successes never evict them. */
   readonly archives: Readonly<Record<'failures' | 'others', Archive>>;
   readonly warnings: Map<string, RunEvent<'warning'>>;
   warningsLeftOut: number;

@@ -5,7 +5,7 @@ import { encodeLossless } from '../../text/index.js';
 
 const MAGIC = '$ANSIBLE_VAULT';
 const LINE_LENGTH = 80;
-/** Rounds, bytes and digest. It takes some milliseconds. */
+/** PBKDF2's iterations, key length and digest. A derivation takes some milliseconds. */
 const DERIVATION = [10_000, 80, 'sha256'] as const;
 
 /** The parts of a vault, formats 1.1 and 1.2. */

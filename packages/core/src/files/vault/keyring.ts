@@ -15,7 +15,7 @@ export interface Opened {
 
 /** The vault passwords of a run. */
 export class Keyring {
-  /** By salt and password. Every host of a play tends to ask for the same vault. */
+  /** Derived keys, cached by salt and password. Every host of a play tends to open the same vault. */
   readonly #keys = new Map<string, Buffer>();
 
   constructor(

@@ -28,7 +28,7 @@ export function readPasswordFile(name: string, options: ProgramOptions): Promise
   return readPassword(name, options, [], (path) => toSource(path, readBytes(path), true).text.trim());
 }
 
-/** Ansible derives a vault's key from the file's very bytes, less the ASCII white space around them. */
+/** Ansible derives a vault's key from the file's exact bytes, without the surrounding ASCII white space. */
 function exactText(path: string): string {
   return decodeLossless(readBytes(path)).replace(/^[\t-\r ]+|[\t-\r ]+$/g, '');
 }

@@ -5,12 +5,12 @@ import { NO_BREAK_SPACE_HINT, QUOTE_TEMPLATE_HINT } from './documents.js';
 import { type Placement, place, placementOf } from './positions.js';
 import { resolvePlain, resolveTagged } from './scalars.js';
 
-/** What the strings and tags of a document become. It differs between project files and mere data. */
+/** How to convert a document's strings and tags. It differs between project files and untrusted data. */
 export interface YamlMeaning {
   text(text: string, position: Position): Raw;
   vault(ciphertext: string, position: Position): Raw;
   duplicateKey(message: string, position: Position): void;
-  /** Valid YAML that is unlikely to mean what its author meant. */
+  /** Called for valid YAML that is unlikely to mean what its author meant. */
   suspect(message: string, position: Position): void;
 }
 
@@ -20,7 +20,7 @@ const COLLECTION_TAGS = /^(?:!unsafe|tag:yaml\.org,2002:(?:map|seq|set|omap|pair
 /** Turns one document's syntax tree into values. */
 export class Builder {
   readonly #anchors = new Map<string, { readonly value: Raw; readonly size: number }>();
-  /** What the document has come to so far, in about characters, with each alias written out. */
+  /** The approximate size of the document so far, in characters, with aliases expanded. */
   #size = 0;
 
   constructor(
@@ -28,7 +28,7 @@ export class Builder {
     private readonly meaning: YamlMeaning,
   ) {}
 
-  /** Under `literal`, strings are data: so are keys, and all beneath `!unsafe`. */
+  /** Under `literal`, strings are never templates. That applies to keys, and to everything beneath `!unsafe`. */
   build(node: ParsedNode | null, literal = false): Raw {
     if (node === null) return null;
     if (isAlias(node)) return this.#aliased(node);
@@ -39,7 +39,7 @@ export class Builder {
     return value;
   }
 
-  /** An alias costs nothing here, but whatever walks the value later meets each copy. */
+  /** An alias is cheap here, but later code that walks the value visits each copy, so the expanded size is limited. */
   #aliased(node: Alias.Parsed): Raw {
     const anchor = this.#anchors.get(node.source);
     if (anchor === undefined) throw this.#error(node, `No complete anchor &${node.source} comes before this alias.`);

@@ -43,7 +43,7 @@ export function parseIfJson(text: string): Value | undefined {
   try {
     return parseJson(text);
   } catch (error) {
-    // What is nested too deeply is so as YAML too, whose parser says where.
+    // Text that is nested too deeply fails as YAML too, and that parser reports the position.
     if (error instanceof TsibleError) return undefined;
     throw error;
   }

@@ -17,7 +17,7 @@ export function place(container: Container, placement: Placement): void {
   placements.set(container, placement);
 }
 
-/** For a set of variables that is not YAML. */
+/** Records the position of a set of variables that does not come from YAML. */
 export function placeAt(set: Dict<Raw>, { source, offset }: Position): Dict<Raw> {
   place(set, { source, offset, members: new Dict() });
   return set;

@@ -2,7 +2,7 @@ import { type Answers, begin, lineOf, type Script } from './script.js';
 import { type FileStat, NO_NAME } from './stat.js';
 
 export interface AccountQuery {
-  /** Names, to be turned into ids. */
+  /** Names to resolve to ids. */
   readonly owner?: string | undefined;
   readonly group?: string | undefined;
 }

@@ -9,11 +9,11 @@ export interface LabelParts {
   readonly range?: string | undefined;
 }
 
-/** What to set on a path itself, never on what a link points to. All that is absent stays as it is. */
+/** Attributes to set on a path itself, never on a link's target. An absent attribute is left unchanged. */
 export interface Attributes {
   readonly uid?: number | undefined;
   readonly gid?: number | undefined;
-  /** Not for links, which have none. */
+  /** Not for symbolic links, which have no mode. */
   readonly mode?: number | undefined;
   /** It has no effect where SELinux is off. */
   readonly label?: LabelParts | undefined;
@@ -23,7 +23,7 @@ export interface Attributes {
   readonly mtime?: number | 'now' | undefined;
 }
 
-/** The commands that give the attributes to `paths`, which are shell words. A new owner clears setuid, so it is first. */
+/** The commands that set the attributes on `paths`, which are shell words. `chown` clears setuid, so it comes first. */
 export function attributeCommands(attributes: Attributes, paths: string): string[] {
   const { uid, gid, mode, label = {}, flags = [], atime, mtime } = attributes;
   const commands: string[] = [];

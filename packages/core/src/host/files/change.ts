@@ -29,7 +29,7 @@ import {
 
 export type Change =
   | Install
-  /** A folder that is already there is no fault. With a mode, the process that makes it also gives it that, and its owner. */
+  /** An existing directory is not an error. With a mode, one process creates it and sets its mode and owner. */
   | { readonly kind: 'make-folder'; readonly path: string; readonly attributes?: Attributes | undefined }
   /** Makes an empty file or folder that only its owner can use. It fails if the name is taken. */
   | { readonly kind: 'reserve'; readonly path: string; readonly folder: boolean }
@@ -37,7 +37,7 @@ export type Change =
   | { readonly kind: 'make-temporary'; readonly path: string }
   | { readonly kind: 'remove-temporary'; readonly path: string }
   | { readonly kind: 'make-file'; readonly path: string }
-  /** Takes the place of any file or link at once. */
+  /** Atomically replaces any existing file or link. */
   | { readonly kind: 'link'; readonly path: string; readonly target: string; readonly hard: boolean }
   | { readonly kind: 'remove'; readonly path: string }
   | { readonly kind: 'remove-empty-folder'; readonly path: string }
@@ -46,7 +46,7 @@ export type Change =
   | { readonly kind: 'set'; readonly paths: readonly string[]; readonly attributes: Attributes };
 
 export interface ChangeOutcome {
-  /** Of the path that the caller asked about, after the changes. Absent for a broken link, as in Ansible's results. */
+  /** The stat of the `describe` path after the changes. Absent for a broken link, as in Ansible's results. */
   readonly stat: FileStat | undefined;
   /** The last backup that was made. */
   readonly backup: string | undefined;
@@ -69,7 +69,10 @@ const BATCH_CHANGES = 200;
 const LEAST_TOGETHER = 16;
 const MOST_TOGETHER = 2500;
 
-/** Makes the changes in order, and stops at the first that fails. All but very many or large ones take one round trip. */
+/**
+ * Applies the changes in order, and stops at the first failure. It takes one round trip, unless the changes are very
+ * many or large.
+ */
 export async function change(shell: Shell, changes: readonly Change[], describe?: string): Promise<ChangeOutcome> {
   let outcome: ChangeOutcome = { stat: undefined, backup: undefined, temporaryFolders: [] };
   let rest = changes;
@@ -203,7 +206,7 @@ function commandsOf(one: Change, isLastUpload: boolean): string[] {
   }
 }
 
-/** Where this is refused, `mkdir` and the changes that follow it tell why. */
+/** If `install` fails, the `mkdir` and the changes that follow report the reason. */
 function folderWith({ uid, gid, mode }: Attributes = {}, path: string): string {
   if (mode === undefined) return '';
   const owner = `${uid === undefined ? '' : ` -o ${uid}`}${gid === undefined ? '' : ` -g ${gid}`}`;

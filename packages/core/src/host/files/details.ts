@@ -4,14 +4,14 @@ import { SELINUX_IS_ON } from './stat.js';
 export const CHECKSUM_ALGORITHMS = ['md5', 'sha1', 'sha224', 'sha256', 'sha384', 'sha512'] as const;
 export type ChecksumAlgorithm = (typeof CHECKSUM_ALGORITHMS)[number];
 
-/** What costs a process for each path, and so is read only on request. */
+/** Details that cost a process for each path, and so are read only on request. */
 export interface DetailQuery {
   readonly flags?: boolean | undefined;
   readonly defaultLabel?: boolean | undefined;
 }
 
 export interface Details {
-  /** What a symbolic link holds. */
+  /** A symbolic link's target. */
   readonly target: string | undefined;
   /** The letters that `lsattr` shows; absent where it shows none, as for a link. */
   readonly flags: string | undefined;

@@ -4,7 +4,7 @@ import { begin, heading, pathBatches, print, type Script, type Section, word } f
 import { type FileStat, parseStat, setStatFormat } from './stat.js';
 
 export interface EntryQuery extends DetailQuery {
-  /** Of regular files. */
+  /** The checksum to compute for regular files. */
   readonly checksum?: ChecksumAlgorithm | undefined;
   /** Look up the names of owners and groups, which doubles the cost. */
   readonly names?: boolean | undefined;
@@ -18,7 +18,7 @@ export interface TreeQuery extends EntryQuery {
   readonly throughLinks?: boolean | undefined;
 }
 
-/** One of many paths, which were read with a few processes between them. */
+/** One path of a tree or bulk query. A few processes read all of the paths. */
 export interface Entry extends Details {
   readonly stat: FileStat;
   readonly checksum: string | undefined;
@@ -30,7 +30,7 @@ export function entriesScript(paths: readonly string[], query: EntryQuery, scrip
   return `_entries() (\n${batchScript(query)}\n)\n${script.once(calls.join('\n'))}`;
 }
 
-/** Describes all that is under the folder `$_p`. A folder that cannot be read leaves the section `partial`. */
+/** Describes everything under the directory `$_p`. If part of it cannot be read, it prints the section `partial`. */
 export function treeScript(query: TreeQuery): string {
   const options = `-mindepth 1${query.depth === undefined ? '' : ` -maxdepth ${query.depth}`}`;
   const batch = word(batchScript(query));
@@ -38,7 +38,7 @@ export function treeScript(query: TreeQuery): string {
   return `if [ -d "$_p" ]; then ${find} || ${begin('partial')}; fi`;
 }
 
-/** Names that checksum tools escape, each in its own way, are hashed one by one. */
+/** Checksum tools escape unusual file names in different ways, so such files are hashed one by one. */
 function batchScript(query: EntryQuery): string {
   const { checksum, follow, flags, defaultLabel } = query;
   const stat = `-c "${heading('entry')}$_f/%n" "$@" 2>/dev/null`;

@@ -5,17 +5,17 @@ import type { Shell } from './script.js';
 import { type Survey, type SurveyRequest, survey } from './survey.js';
 import { type Undoable, type UndoPlan, undoable } from './undo.js';
 
-/** The target's files, in calls large enough that a task needs one to look and one to act. */
+/** File operations on the target. They are batched, so that a task needs one call to read and one to write. */
 export interface Files {
-  /** All that a task needs to decide, in one round trip. */
+  /** Reads all that a task needs for its decision, in one round trip. */
   inspect<const Q extends readonly FileQuery[]>(queries: Q, options?: InspectOptions): Promise<Inspection<Q>>;
   /** Makes the changes in order, stops at the first that fails, and then describes the path `describe`. */
   change(changes: readonly Change[], describe?: string): Promise<ChangeOutcome>;
-  /** A file's bytes piece by piece, for one that is too large for `inspect`. */
+  /** Streams a file that is too large for `inspect`. */
   read(path: string): AsyncIterable<Buffer>;
-  /** What facts are made from, in one round trip. */
+  /** Reads the raw data for facts, in one round trip. */
   survey(request: SurveyRequest): Promise<Survey>;
-  /** For a program that changes a folder in place. */
+  /** Runs a program that changes a directory in place, with rollback if it fails. */
   undoable(plan: UndoPlan): Undoable;
 }
 

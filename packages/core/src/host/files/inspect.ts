@@ -19,9 +19,9 @@ export interface FileState extends PathState {
 }
 
 export interface InspectOptions extends AccountQuery {
-  /** Paths of which it only matters whether they exist. They cost no process. */
+  /** Paths to test only for existence, which starts no process. */
   readonly exists?: readonly string[] | undefined;
-  /** Any number of paths, which cost a few processes between them. */
+  /** Any number of paths. A few processes read all of them. */
   readonly bulk?: (EntryQuery & { readonly paths: readonly string[] }) | undefined;
   /** Times on the target's clock, as `YYYY-MM-DD hh:mm:ss`. */
   readonly localTimes?: readonly string[] | undefined;
@@ -41,7 +41,7 @@ export interface Inspection<Q extends readonly FileQuery[] = readonly FileQuery[
   readonly temporaryFolders: readonly TemporaryFolder[];
 }
 
-/** A script for more paths than this is unlikely to be needed again, so the shell is not made to keep it. */
+/** A script for more paths than this is unlikely to be reused, so the host's shell does not cache it. */
 const COMMON_PATH_COUNT = 4;
 
 export async function inspect<const Q extends readonly FileQuery[]>(

@@ -10,7 +10,7 @@ export type Upload = Buffer | Stream;
 
 const BLOCK_BYTES = 128 * 1024;
 
-/** Puts a whole file at `path`, atomically or not at all. */
+/** Writes a whole file to `path`, atomically. */
 export interface Install {
   readonly kind: 'install';
   readonly path: string;
@@ -19,14 +19,14 @@ export interface Install {
   readonly replaces: FileStat | undefined;
   /** `mode` is the new file's, whether or not it differs from the old one's. */
   readonly attributes: Attributes & { readonly mode: number };
-  /** A command that must accept the new file. Each argument is given as the pieces around that file's path. */
+  /** A command that must accept the new file. Each argument is split at the places where that file's path goes. */
   readonly validate?: readonly (readonly string[])[] | undefined;
   readonly backup?: boolean | undefined;
   /** The link that led to `path`, if the backup is to be named after that. */
   readonly backupOf?: string | undefined;
   /** Where the file cannot be replaced, as with a bind mount, write into it. */
   readonly unsafeWrites?: boolean | undefined;
-  /** The file is for this task alone, so it need not survive a loss of power. */
+  /** The file is only for this task, so it is not flushed to disk. */
   readonly temporary?: boolean | undefined;
 }
 
@@ -56,7 +56,7 @@ export function installCommands(install: Install, isLastUpload: boolean): string
   ];
 }
 
-/** Some validators go by a file's extension. */
+/** Some validators depend on the file's extension, so the staged file keeps it. */
 function chooseStage({ path, validate, unsafeWrites }: Install): string {
   const name = stageName(validate ? posix.extname(path) : '');
   const beside = `_t=${stageBeside(path, name)}`;
@@ -86,8 +86,8 @@ function checkLength(length: number): string {
 }
 
 /**
- * Each of these may be refused, as to a user who does not own the old file, and the install then goes on.
- * An access control list comes with the old mode, so it is taken over only if that mode gives nothing away.
+ * Each command may fail, as for a user who does not own the old file, and the install then continues. Copying an access
+ * control list also copies the old mode, so it is done only if that mode grants no more than the new one.
  */
 function inheritCommands({ replaces, attributes }: Install, path: string): string[] {
   if (replaces === undefined) {
@@ -108,7 +108,9 @@ function validateCommand(argv: readonly (readonly string[])[]): string {
     { ${print('rejected', '$?')}; ${print('complaint', '"$_e\n"')}; false; }; }`;
 }
 
-/** Ansible's name has a process id, which would not tell two backups apart here: one shell serves many tasks. */
+/**
+ * Ansible's backup name includes a process id. Here one shell serves many tasks, so a random number is used instead.
+ */
 function backupCommand(path: string): string {
   const name = `${path}.${randomInt(1_000_000, 10_000_000)}.$(date +%Y-%m-%d@%H:%M:%S)~`;
   const copy = `{ cp -p ${path} "$_b" && ${flushCommand('"$_b"')} || { rm -f "$_b"; false; }; }`;

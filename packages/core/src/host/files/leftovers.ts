@@ -1,4 +1,4 @@
-// Removes the temporary folders that lost runs have left in the usual places.
+// Removes the temporary directories that interrupted runs left in the usual places.
 import type { CommandResult } from '../command.js';
 import { pathWord, Script } from './script.js';
 import { listTemporaryCommand, parseTemporaryFolders, removeTemporaryCommand, USUAL_PARENTS } from './temporary.js';

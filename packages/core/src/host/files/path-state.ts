@@ -10,7 +10,7 @@ export interface PathQuery extends DetailQuery {
   readonly path: string;
   /** For a link, also describe what it points to. Content and checksums are read through links only with this. */
   readonly follow?: boolean | undefined;
-  /** For which paths to find `realPath`. With `follow`, it is found for a link. */
+  /** Which paths get a `realPath`. `follow` implies `link`. */
   readonly resolve?: 'link' | 'any' | undefined;
   /** Read a regular file, if it has at most this many bytes. */
   readonly contentUpTo?: number | undefined;
@@ -22,13 +22,13 @@ export interface PathQuery extends DetailQuery {
 
 export interface PathState extends Details {
   readonly path: string;
-  /** Of the path itself; absent if there is nothing. */
+  /** The stat of the path itself. Absent if the path does not exist. */
   readonly stat: FileStat | undefined;
-  /** As `stat`, but for a link it is what the link points to, if that was asked and exists. */
+  /** Like `stat`, but for a link it describes the target, if `follow` was set and the target exists. */
   readonly followed: FileStat | undefined;
   /** The absolute path with no link in it, if that was asked. Otherwise `path`. */
   readonly realPath: string;
-  /** These five see through links. */
+  /** These five follow symbolic links. */
   readonly resolves: boolean;
   readonly isDirectory: boolean;
   readonly readable: boolean;
@@ -41,11 +41,13 @@ export interface PathState extends Details {
   /** The folders above the path that do not exist, outermost first. */
   readonly missingParents: readonly string[];
   readonly ancestor: FileStat | undefined;
-  /** The path seems missing only because a folder above it may not be searched. */
+  /** The path appears missing only because a parent directory lacks search permission. */
   readonly denied: boolean;
   /** The path is missing, and something above it is not a folder. */
   readonly belowFile: boolean;
-  /** Why a link on the way leads nowhere, if that is not just a missing target. For the path itself it needs `follow`. */
+  /**
+   * Why a link in the path cannot be resolved, other than a missing target. For the last component it needs `follow`.
+   */
   readonly linkFault: string | undefined;
 }
 
@@ -55,7 +57,10 @@ const EXPLAIN_LINK = `${begin('link-fault')}; stat -L "$_p" 2>&1 >/dev/null`;
 
 const IS_THERE = '{ [ -e "$_p" ] || [ -L "$_p" ]; }';
 
-/** A path may go between the test and `stat`, as a lock file does. It then counts as missing; any other failure ends the script. */
+/**
+ * A path may vanish between the test and `stat`, as a lock file does. It then counts as missing. Any other failure ends
+ * the script.
+ */
 const UNLESS_GONE = `{ ${IS_THERE} && exit 1; }`;
 
 export function pathScript(query: PathQuery, script: Script): string {
@@ -141,7 +146,7 @@ function checksumOf(
   return sum === undefined ? [] : [[algorithm, sum]];
 }
 
-/** The path that a link's text names. It is not tidied, since `..` means something else after a link. */
+/** The path that a link points to. It is not normalised, since `..` after a link depends on that link's target. */
 export function linkDestination(link: string, target: string): string {
   return target.startsWith('/') ? target : `${posix.dirname(link)}/${target}`;
 }

@@ -3,7 +3,7 @@ import { begin, Script, type Shell } from './script.js';
 const BLOCK_BYTES = 1024 * 1024;
 const BLOCKS_A_PIECE = 8;
 
-/** A file of any size. The next piece travels while the caller handles the last one. */
+/** Streams a file of any size. The next chunk is requested while the caller handles the last one. */
 export async function* read(shell: Shell, path: string): AsyncGenerator<Buffer> {
   let next = readPiece(shell, path, 0);
   for (let skip = BLOCKS_A_PIECE; ; skip += BLOCKS_A_PIECE) {

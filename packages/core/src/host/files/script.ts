@@ -8,7 +8,7 @@ export type Shell = ScriptRunner;
 /** Keeps one command line well below the smallest limit that a kernel sets. */
 const WORD_BATCH_LENGTH = 30_000;
 
-/** Any text as one word, bytes that are not UTF-8 included. */
+/** Quotes any text as one shell word, including bytes that are not UTF-8. */
 export function word(text: string): string {
   if (text.includes('\0')) throw new ModuleError('path-invalid', 'A file name or an argument cannot contain a NUL.');
   if (!ESCAPED_BYTE.test(text)) return quoteShellWord(text);
@@ -19,7 +19,7 @@ export function word(text: string): string {
     .join('');
 }
 
-/** The same path, spelt so that no tool takes it for an option or for standard input. */
+/** Prefixes a relative path with `./`, so that no tool takes it for an option or for stdin. */
 export function operand(path: string): string {
   return path === '' || path.startsWith('/') ? path : `./${path}`;
 }
@@ -53,14 +53,14 @@ export interface Output {
 }
 
 /**
- * One script in the making. What varies goes into its arguments, since a shell keeps a text that it has seen and is
- * not sent it again. Its output is divided into named sections, by a marker that no file can contain.
+ * Builds one script. Varying parts go into its arguments, because the host's shell caches each script text and is not
+ * sent it again. The output is divided into named sections by a random marker that no file can contain.
  */
 export class Script {
   readonly #marker = `@${randomUUID().replaceAll('-', '')}`;
   readonly #arguments = [this.#marker];
 
-  /** The word that stands for this text, outside any function. */
+  /** Adds an argument, and returns the shell word that refers to it. That word is valid only outside functions. */
   argument(text: string): string {
     return ESCAPED_BYTE.test(text) ? word(text) : `"\${${this.#arguments.push(text)}}"`;
   }
@@ -69,7 +69,7 @@ export class Script {
     return this.argument(operand(path));
   }
 
-  /** The command that runs shell text which will not be needed again. */
+  /** A command that runs shell text which is used only once, and so should not be cached. */
   once(text: string): string {
     return `eval ${this.argument(text)}`;
   }
@@ -84,7 +84,7 @@ export class Script {
     return { rc, stderr, sections: this.sectionsOf(stdoutBytes) };
   }
 
-  /** Runs a script that only reads, and fails if that does. */
+  /** Runs a read-only script, and throws if it fails. */
   async read(shell: Shell, text: string): Promise<Output> {
     const output = await this.run(shell, `export LC_ALL=C\n${text}`, { onlyReads: true });
     if (output.rc === 0) return output;

@@ -2,17 +2,20 @@ import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
 import { pathWord, word } from './script.js';
 
-/** The word for a free file name. Its dot keeps it out of the globs that read folders of settings. */
+/** A shell word for an unused file name. It starts with a dot, so that globs over configuration directories skip it. */
 export function stageName(suffix = ''): string {
   return `"$_h"$$-${word(randomUUID().slice(0, 8) + suffix)}`;
 }
 
-/** The word for a path with that name beside `path`, which holds wherever the script then goes. */
+/**
+ * A shell word for the absolute path of `name` in the directory of `path`. It stays valid if the script changes
+ * directory.
+ */
 export function stageBeside(path: string, name: string): string {
   return `${path.startsWith('/') ? '' : '$PWD/'}${word(posix.dirname(path))}/${name}`;
 }
 
-/** The commands that remove what dead shells have staged beside these paths. */
+/** The commands that remove the staged files which dead shells left beside these paths. */
 export function sweepCommands(paths: readonly string[]): string[] {
   return [...new Set(paths.map((path) => posix.dirname(path)))].map((folder) => `_sweep ${pathWord(folder)}`);
 }

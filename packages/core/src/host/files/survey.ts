@@ -9,22 +9,22 @@ export interface Probe {
   readonly input?: string;
   readonly when?: string;
   readonly unless?: string;
-  /** Run in its place if it prints nothing. */
+  /** Commands to run instead if the probe prints nothing. */
   readonly otherwise?: readonly (readonly string[])[];
 }
 
-/** Patterns are absolute paths in which `*` and `[...]` match names. They are the program's own, never a user's. */
+/** Patterns are absolute paths with `*` and `[...]` globs. They are not quoted, so they must never come from a user. */
 export interface SurveyRequest {
   /** Patterns of small text files to read. One process reads them all. */
   readonly read?: readonly string[];
-  /** Patterns of paths whose existence matters. They cost no process. */
+  /** Patterns of paths to test for existence, which starts no process. */
   readonly list?: readonly string[];
   /** Patterns of links to read. One process reads them all. */
   readonly links?: readonly string[];
   readonly probes?: Readonly<Record<string, Probe>>;
   /** Ask the resolver for the names of the host's own address. */
   readonly ownNames?: boolean;
-  /** Measure what is mounted from a device or a server, giving servers this many seconds. */
+  /** Measure the usage of device and network mounts, with this timeout in seconds for the network ones. */
   readonly mountTimeout?: number;
   /** Run each file of this folder that has the suffix, or read it if it is not executable. */
   readonly scripts?: { readonly folder: string; readonly suffix: string };
@@ -46,7 +46,7 @@ export interface ScriptOutput {
   readonly stderr: string;
 }
 
-/** What is missing, unreadable or fails is simply not there. */
+/** Anything that is missing, unreadable or fails is omitted. */
 export interface Survey {
   readonly files: ReadonlyMap<string, string>;
   readonly paths: ReadonlySet<string>;

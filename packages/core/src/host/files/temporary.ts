@@ -1,4 +1,5 @@
-// Temporary folders on the target. Each holds a record of its owner, so that a later run can remove those of a lost one.
+// Temporary directories on the target. Each records its owner, so that a later run can remove those of an interrupted
+// run.
 import { hash, randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
@@ -15,11 +16,11 @@ export interface TemporaryFolder {
   readonly path: string;
   /** The task that made it is known to have ended. */
   readonly isAbandoned: boolean;
-  /** Such a folder is also the sign of unfinished work, so only a task that finishes that work may remove it. */
+  /** If set, the directory also marks unfinished work, so only a task that finishes that work may remove it. */
   readonly work: string | undefined;
 }
 
-/** Tells this copy of the library from one in another thread, or in an earlier process with the same id. */
+/** Distinguishes this copy of the library from one in another thread, or in an earlier process with the same id. */
 const INSTANCE = randomUUID();
 /** The names of the folders that tasks of this process are using. */
 const inUse = new Set<string>();
@@ -61,7 +62,10 @@ export function parseTemporaryFolders(sections: readonly Section[]): TemporaryFo
   return [...new Map(found.map((folder) => [folder.path, folder])).values()];
 }
 
-/** The controller's own knowledge comes first, since a task can outlive its connection and a connection its controller. */
+/**
+ * The controller's state is checked before the session's, since a task can outlive its connection and a connection its
+ * controller.
+ */
 function isAbandoned(path: string, [session, controller, pid, instance]: readonly string[]): boolean {
   if (instance === INSTANCE) return !inUse.has(posix.basename(path));
   return controller === controllerId() ? !isRunning(Number(pid)) : session === 'ended';

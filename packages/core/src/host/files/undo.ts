@@ -17,7 +17,7 @@ export interface UndoPlan {
   readonly store: string;
   /** Each path that the program may write, below `root` and parents first, with what is there now. `.` is the root. */
   readonly before: ReadonlyMap<string, FileStat | undefined>;
-  /** The links among them that it goes through, and leaves as they are. */
+  /** The links among those paths that the program follows and does not replace. */
   readonly linkedFolders: ReadonlySet<string>;
   /** Files that this user could neither link to nor copy with their owner. They are moved, and a copy takes their place. */
   readonly foreign: ReadonlySet<string>;
@@ -28,7 +28,7 @@ export interface UndoPlan {
 export interface Undoable {
   /** Saves the old files and runs the program. If that fails or is interrupted, the host itself undoes its work. */
   run(command: Command): Promise<CommandResult>;
-  /** One of these two follows a `run` that succeeded. */
+  /** After a successful `run`, call either `undo` or `keep`. */
   undo(): Promise<void>;
   /** Flushes the `written` regular files to disk, and then drops the old ones. If it fails, `undo` is still possible. */
   keep(written: readonly string[]): Promise<void>;

@@ -10,7 +10,7 @@ interface Section {
   readonly kind: string;
 }
 
-/** A group that is used before any section has declared it. */
+/** A group that is used before any section declares it. */
 interface Promised {
   readonly position: Position;
   readonly parents: Group[];

@@ -22,7 +22,7 @@ export async function readPluginInventory(
   for (const { name, hosts: members, children, vars } of groups) {
     const group = inventory.addGroup(name);
     inventory.setVariables(group, vars);
-    // Who belongs to these two follows from all sources together.
+    // The members of these two groups are computed after all sources are read.
     if (group === inventory.all || group === inventory.ungrouped) continue;
     for (const member of members) inventory.addHost(member, group);
     for (const child of children) inventory.addChild(group, inventory.addGroup(child));

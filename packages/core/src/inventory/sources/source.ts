@@ -10,7 +10,7 @@ interface Owner {
   readonly vars: Dict<Raw>;
 }
 
-/** What a reader of one inventory source works with. */
+/** The inputs for reading one inventory source. */
 export interface SourceContext {
   readonly inventory: Inventory;
   readonly settings: Settings;

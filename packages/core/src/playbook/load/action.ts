@@ -9,10 +9,10 @@ import { invalid, kindOf, listAt, unknownKeyword } from './fields.js';
 
 export interface Action {
   readonly action: string | Template;
-  /** Without `ansible.builtin.`, if it is one of the actions that the engine carries out itself. */
+  /** The action's name without `ansible.builtin.`, if the engine implements it and no module does. */
   readonly statement: Statement | undefined;
   readonly args: readonly Raw[];
-  /** The key of the task that holds it. */
+  /** The task's key that holds the action. */
   readonly key: string;
 }
 
@@ -20,7 +20,7 @@ const STATEMENTS = ['include', 'include_tasks', 'import_tasks', 'include_role', 
 type Statement = (typeof STATEMENTS)[number];
 
 const COMMANDS = /(?:^|\.)(?:win_)?(?:command|shell|script|raw)$/;
-/** Of a command's own words, only these are taken as options. */
+/** In a free-form command, only these `key=value` words are options. */
 const COMMAND_OPTIONS = [
   'creates',
   'removes',
@@ -55,7 +55,7 @@ export async function parseAction(task: Dict<Raw>, outer: Context, env: LoadEnvi
   };
 }
 
-/** A collection may pass the name of a module on to one that tsible has. */
+/** A collection may redirect a module's name to a module that tsible has. */
 function redirected(action: string | Template, search: readonly string[], env: LoadEnvironment): string | Template {
   if (typeof action !== 'string' || !env.requireModules || env.modules.find(action) !== undefined) return action;
   const target = env.collections.redirect(action, search);
@@ -68,7 +68,7 @@ export function unknownModule(
   names: Iterable<string>,
   { hint = '', notInstalled }: InstallAdvice,
 ): ParseError {
-  // A collection's name is long enough to make any two of its modules look alike.
+  // Only the last part of the name is compared, since a collection's prefix makes any two of its modules look similar.
   const suggestion = didYouMean(name.slice(name.lastIndexOf('.') + 1), [...names, ...STATEMENTS]);
   return new ParseError('module-unknown', `couldn't resolve module/action '${name}': tsible has no such module.`, {
     position,
@@ -126,7 +126,10 @@ function splitActionKeyword(task: Dict<Raw>, key: string): [string | Template, R
   return [retrust(name), new Dict<Raw>([...own, ...inline, ...(nested instanceof Dict ? nested : [])])];
 }
 
-/** A mapping as it is; text as `key=value` words, and what is left over as free-form text or a template of a mapping. */
+/**
+ * A mapping is used as it is. Text is parsed as `key=value` words, and the remainder is free-form text or a template of
+ * a mapping.
+ */
 export function parseArguments(
   action: string,
   value: Raw,

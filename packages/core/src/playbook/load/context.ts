@@ -51,7 +51,7 @@ export function enteredAt(context: Context, position: Position | undefined): Con
   return position === undefined ? context : { ...context, origins: [...context.origins, position] };
 }
 
-/** Shares the list where nothing is added, as is usual. */
+/** Reuses a list if nothing is added to it, which is the usual case. */
 function append<T>(first: readonly T[], second: readonly T[]): readonly T[] {
   return second.length === 0 ? first : first.length === 0 ? second : [...first, ...second];
 }
@@ -59,7 +59,7 @@ function append<T>(first: readonly T[], second: readonly T[]): readonly T[] {
 function extendKeywords(outer: Context['keywords'], data: Dict<Raw>): Context['keywords'] {
   const own = NEAREST_KEYWORDS.filter((name) => data.has(name));
   if (own.length === 0) return outer;
-  // A keyword that is written without a value undoes what it would inherit (`flow/keywords-without-a-value`).
+  // A keyword without a value cancels the inherited one (`flow/keywords-without-a-value`).
   const undoes = (name: string): boolean =>
     data.get(name) === null || (name === 'delegate_to' && data.get(name) === '');
   return {

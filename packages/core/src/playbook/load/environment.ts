@@ -17,18 +17,21 @@ export interface LoadEnvironment {
   readonly loader: Loader;
   readonly collections: Collections;
   readonly modules: ModuleCatalogue;
-  /** Listing tasks does not need their modules or lookups to exist. */
+  /** False when listing tasks, which does not need their modules or lookups to exist. */
   readonly requireModules: boolean;
-  /** Searched after every folder of the user's. */
+  /** The directories of tsible's own roles, searched after all of the user's. */
   readonly shippedRoles: readonly string[];
   readonly warn: Warn;
   /** Reports a form that only older Ansible ran. */
   readonly deprecated: Warn;
-  /** With it, loading goes on past a faulty part, which is left out. `entry` is the task, if it is one. */
+  /**
+   * If given, it receives each error, and loading continues without the faulty part. `entry` is the task, if the part
+   * is one.
+   */
   recover?(error: unknown, play?: PlayHead, entry?: Raw): void;
   lookupNames(): Iterable<string>;
   hasLookup(name: string): Promise<boolean>;
-  /** Fails unless the module is native, the project's own, or within reach of the bridge. */
+  /** Throws unless the module is native, the project's own, or available through the bridge. */
   checkModule(name: string, collections: readonly string[], position: Position | undefined): Promise<unknown>;
   /** Called with the folder of each playbook and role, before its tasks are read: it may hold plugins. */
   addPluginOwner(directory: string, kind: 'playbook' | 'role'): Promise<void>;
@@ -40,6 +43,9 @@ export interface LoadEnvironment {
 export interface Loading {
   readonly env: LoadEnvironment;
   readonly play: PlayHead;
-  /** While the play's `roles` are read: takes the handlers of the roles that they import, which follow the play's own. */
+  /**
+   * While the play's `roles` are loaded, collects the handlers of the roles that they import. These come after the
+   * play's own handlers.
+   */
   readonly importedHandlers?: Leaf[][];
 }

@@ -12,7 +12,7 @@ import { checkKeywords, invalid, kindOf, listAt, mappingAt, strictListAt, varsAt
 import { checkOrRecover, partsOrNone } from './recover.js';
 import { loadSteps, loadTaskFile } from './tasks.js';
 
-/** Where a play stands: its file's folder, and what the imports that led to it pass down. */
+/** A play's directory, and what it inherits from the enclosing `import_playbook` entries. */
 export interface PlayPlace {
   readonly directory: string;
   readonly context: Context;

@@ -2,7 +2,7 @@ import type { Raw } from '../../values/index.js';
 import type { PlayHead } from '../model.js';
 import type { LoadEnvironment } from './environment.js';
 
-/** Throws the error, unless the caller wants all faults at once. */
+/** Throws the error, unless the caller collects errors with `recover`. */
 export function recover(error: unknown, env: LoadEnvironment, play?: PlayHead, entry?: Raw): void {
   if (env.recover === undefined) throw error;
   env.recover(error, play, entry);
@@ -16,7 +16,7 @@ export function checkOrRecover(env: LoadEnvironment, check: () => void): void {
   }
 }
 
-/** The parts that `load` gives; none if it fails and loading goes on. */
+/** The result of `load`, or an empty list if it fails and loading continues. */
 export function partsOrNone<T>(load: Promise<T[]>, env: LoadEnvironment, play: PlayHead): Promise<T[]> {
   return load.catch((error: unknown) => {
     recover(error, env, play);

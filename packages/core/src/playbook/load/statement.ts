@@ -13,7 +13,7 @@ import { parseLoop } from './loop.js';
 
 const UNCONDITIONAL: readonly Meta['operation'][] = ['noop', 'refresh_inventory', 'reset_connection'];
 
-/** An entry of a list of tasks, with its action already picked out. */
+/** An entry of a task list, with its action already parsed. */
 export interface Entry extends Action {
   readonly data: Dict<Raw>;
   readonly outer: Context;
@@ -101,7 +101,7 @@ export function fileArguments({ data, key, statement }: Entry, args: Dict<Raw>):
   );
 }
 
-/** The arguments of an action that the engine carries out itself: their names must be known at load. */
+/** The arguments of an action that the engine implements. Their names must be known at load time. */
 export function literalArguments({ args, data, key }: Entry): Dict<Raw> {
   return mergeVariables(
     args.map((layer) => {

@@ -78,7 +78,10 @@ export async function loadIncluded(include: Include, args: Dict, loopVars: Dict,
   return loadNamedRole(request, loading, loadTaskFile);
 }
 
-/** The keywords of `apply` that are rendered with the include's arguments. A condition never is: it could become a host's text. */
+/**
+ * The keywords of `apply` that are rendered with the include's arguments. `when` is excluded, since rendering could
+ * turn a host's text into a condition.
+ */
 export function templatesToApply({ apply }: Include): Dict<Raw> {
   return new Dict([...apply].filter(([name, raw]) => name !== 'when' && holdsTemplate(raw)));
 }

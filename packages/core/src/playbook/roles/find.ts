@@ -35,7 +35,10 @@ export function findRole(name: string, { collections, role }: Context, { env, pl
   });
 }
 
-/** `main.yml` or its like in a folder of a role. A file that is asked for by name must exist. */
+/**
+ * Finds `main.yml`, under any accepted extension, in a role's subdirectory. A file that is requested by name must
+ * exist.
+ */
 export function roleFile({ path, name }: RolePlace, folder: string, wanted: string | undefined): string | undefined {
   const file = extensionsFor(wanted)
     .map((extension) => join(path, folder, (wanted ?? 'main') + extension))

@@ -9,7 +9,7 @@ import { roleValidation } from './argument-spec.js';
 import { findRole, type RolePlace, roleFile, roleVariables } from './find.js';
 import { type RoleRequest, requestFromEntry } from './request.js';
 
-/** Passed in, since tasks hold roles as roles hold tasks. */
+/** Passed in to avoid an import cycle, since tasks contain roles and roles contain tasks. */
 export type LoadTaskFile = (path: string, context: Context, loading: Loading) => Promise<Step[]>;
 
 /** A role whose variables and dependencies are known, and whose tasks are not yet read. */
@@ -26,7 +26,7 @@ export async function loadNamedRole(request: RoleRequest, loading: Loading, load
   const prepared = await prepareRole(request, loading);
   const handlers: Leaf[][] = [];
   const steps = await roleSteps(prepared, loading, loadFile, handlers);
-  // After those of any role that it imports.
+  // The role's handlers come after those of any role that it imports.
   (loading.importedHandlers ?? loading.play.handlers).push(...handlers);
   loading.play.roles.push(prepared.role);
   return steps;

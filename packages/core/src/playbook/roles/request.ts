@@ -15,7 +15,7 @@ export interface RoleRequest {
   readonly origin: 'entry' | 'include';
   readonly params: Dict<Raw>;
   readonly entryVars: Dict<Raw>;
-  /** Whatever else makes this use differ from another of the same role. */
+  /** Anything else that distinguishes this use from another use of the same role. */
   readonly distinction: string;
   readonly from: Readonly<Partial<Record<'tasks' | 'vars' | 'defaults' | 'handlers', string | undefined>>>;
   readonly allowDuplicates: boolean | undefined;
@@ -94,7 +94,8 @@ export function requestFromArguments(
   const { role, includeVars } = use.context;
   return {
     ...use,
-    // A role's parameters outrank the `vars` of the includes by which it reaches another (`roles/nested-variables`).
+    // A role's parameters take precedence over the `vars` of the includes through which it uses another role
+    // (`roles/nested-variables`).
     context: role === undefined ? use.context : { ...use.context, includeVars: [...includeVars, role.params] },
     name: text('name') ?? '',
     origin: 'include',

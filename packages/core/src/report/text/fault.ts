@@ -4,7 +4,7 @@ import type { Screen } from './screen.js';
 
 const MAX_QUOTED_WIDTH = 120;
 
-/** What went wrong, where, the line itself with a mark under the place, and what to do. */
+/** Formats the message, the position, the source line with a caret, and the hint. */
 export function formatFault({ message, location, hint }: Fault): string {
   const parts = [`[ERROR]: ${message}${origin(location)}`, ...quote(location), ...(hint === undefined ? [] : [hint])];
   return parts.length === 1 && location === undefined ? parts.join('') : `${parts.join('\n\n')}\n`;

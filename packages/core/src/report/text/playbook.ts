@@ -58,7 +58,7 @@ class PlaybookReporter {
     this.screen.banner(`PLAY${name === '' ? '' : ` [${name}]`}${this.#marker(checkMode)}`);
   }
 
-  /** Where some results are hidden, or hosts run apart, a banner waits for a result to go under it. */
+  /** If some results are hidden, or hosts run independently, the banner is delayed until a result is printed. */
   #taskStart({ task }: EventOf<'task-start'>): void {
     if (this.#isLockstep && this.options.displayOkHosts && this.options.displaySkippedHosts) this.#banner(task);
   }

@@ -16,7 +16,7 @@ export function visibleResult({ result, status }: ResultEvent, verbosity: number
   return without(result, hidden);
 }
 
-/** Of `debug`, only what it was asked to print. */
+/** For `debug`, keeps only what the task was asked to print. */
 function trimmedResult(event: ResultEvent, verbosity: number): Dict {
   const result = visibleResult(event, verbosity);
   if (event.task.kind !== 'debug' || result.has('censored')) return result;
@@ -73,7 +73,7 @@ function forBlocks(value: Value): Value {
     .join('\n');
 }
 
-/** Keys of unlike types cannot be sorted together, so in such a dict they are first made text. */
+/** Keys of different types cannot be sorted together, so in such a dict they are first converted to strings. */
 export function withTextKeys(value: Value): Value {
   if (Array.isArray(value)) return value.map(withTextKeys);
   if (!(value instanceof Dict)) return value;

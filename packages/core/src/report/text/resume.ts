@@ -1,6 +1,6 @@
 import { counted, someOf } from '../../text/index.js';
 
-/** Where a resumed run goes on. `next` has each host with its first unfinished task. */
+/** Says where a resumed run continues. `next` has each host with its first unfinished task. */
 export function resumeText(finished: number, next: Iterable<readonly [host: string, task: string]>): string {
   const hostsAt = new Map<string, string[]>();
   for (const [host, task] of next) if (hostsAt.get(task)?.push(host) === undefined) hostsAt.set(task, [host]);

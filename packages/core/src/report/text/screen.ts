@@ -1,10 +1,10 @@
-/** Where text goes, and what that place can show. */
+/** The output streams, and their capabilities. */
 export interface Output {
   out(text: string): void;
   err(text: string): void;
   readonly columns: number;
   readonly hasColor: boolean;
-  /** A terminal obeys control sequences, so those in a host's text are then shown as escapes. */
+  /** If true, control characters in a host's text are escaped, since a terminal would interpret them. */
   readonly isTerminal: boolean;
 }
 
@@ -52,7 +52,7 @@ export class Screen {
     this.output.out(text.endsWith('\n') ? text : `${text}\n`);
   }
 
-  /** For a piece of text that is ready for any terminal, and need not end a line. */
+  /** Writes text that is already safe for a terminal, without adding a newline. */
   raw(text: string): void {
     this.output.out(text);
   }

@@ -1,10 +1,10 @@
 import type { EventOf } from '../../events/index.js';
 import { type Screen, withVisibleControls } from './screen.js';
 
-/** Each line goes under its host's name, so that none can pass for one of tsible's own. */
+/** Prefixes each line with its host's name, so that it cannot be mistaken for tsible's own output. */
 export function printOutput(screen: Screen, { host, stream, text }: EventOf<'output'>): void {
   const lead = screen.paint(`${host} ${stream === 'stdout' ? '|' : '!'}`, 'debug');
-  // Of a line that a progress bar has drawn over, only the last state is shown.
+  // For a line that a progress bar redraws, only the last version is shown.
   const lines = text
     .replace(/\r*\n?$/, '')
     .split(/\r*\n/)

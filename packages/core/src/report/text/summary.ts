@@ -14,17 +14,17 @@ interface Group {
   readonly hosts: Set<string>;
 }
 
-/** After the recap, on standard error: the failures that stopped a host, with equal ones together. */
+/** After the recap, prints on stderr the failures that stopped a host, grouping identical ones. */
 export function summaryReporter(screen: Screen): EventListener {
   const groups = new Map<string, Group>();
-  /** By host. Only the first that failed, which is the one that was looked into. */
+  /** The first failed item of each host, which is the one that was diagnosed. */
   const items = new Map<string, EventOf<'item-result'>>();
 
   function add(event: EventOf<'task-result'>): void {
     const item = event.fault === undefined ? items.get(event.host) : undefined;
     const title = `${event.status === 'failed' ? 'FAILED' : 'UNREACHABLE'}: ${event.task.title}${item === undefined ? '' : ` (item=${item.label})`}`;
     const details = detailsOf(item ?? event);
-    // The same failure names each host, and its address or its own process, in its own way.
+    // Host names, addresses and process ids are removed from the key, so that the same failure groups across hosts.
     const key = [title, placeOf(event.task.location), ...details]
       .join('\n')
       .replace(new RegExp(`(?<![a-z\\d])${escapeRegex(event.host)}(?![a-z\\d])`, 'g'), '')

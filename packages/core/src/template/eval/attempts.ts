@@ -2,7 +2,7 @@ import { type Position, pastLimit, placed, reasonOf, TemplateError, TsibleError 
 import { Interruption } from './journal.js';
 import type { Render } from './render.js';
 
-/** Runs `attempt` until it ends without an interruption, and gives any fault a position. */
+/** Repeats `attempt` until it finishes without asking for a restart, and adds a position to any error. */
 export async function complete<T>(render: Render, position: Position | undefined, attempt: () => T): Promise<T> {
   let firstFault: unknown;
   for (;;) {
@@ -22,7 +22,7 @@ export async function complete<T>(render: Render, position: Position | undefined
 
 function asTemplateError(error: unknown): TsibleError {
   if (error instanceof TsibleError) return error;
-  // Node's own limits lie beyond ours, where nothing measures first.
+  // Node's own limits can still be reached in code that checks none of ours first.
   if (error instanceof RangeError && error.message.includes('call stack'))
     return pastLimit('template recursion', 'The template');
   if (error instanceof RangeError && error.message === 'Invalid string length')

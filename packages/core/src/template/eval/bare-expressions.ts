@@ -7,7 +7,7 @@ import { parseExpression } from '../syntax/parse.js';
 import { finish } from './finish.js';
 import type { Render } from './render.js';
 
-/** Text that means only itself, wherever it came from. */
+/** Constants, which are safe to evaluate even if they come from untrusted text. */
 const INERT = /^\s*(?:true|false|-?\d+(?:\.\d+)?)?\s*$/i;
 
 export function evaluateExpression(render: Render, { text, position }: Expression): Value {
@@ -31,7 +31,7 @@ export function evaluateExpression(render: Render, { text, position }: Expressio
   return result.trim() === '' ? result : evaluateText(render, result, position);
 }
 
-/** Braces that make it a template, rather than ones inside a string or a dict of the expression. */
+/** True if the braces make the text a template, and are not inside one of the expression's strings or dicts. */
 export function isTemplate(text: string): boolean {
   if (!(trust(text) instanceof Template)) return false;
   try {

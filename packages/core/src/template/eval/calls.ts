@@ -31,7 +31,7 @@ export function compileCall(node: Node<'call'>, unit: Unit): Compute {
   };
 }
 
-/** Its result may be `Markup`. An unknown name is an error only once it is reached, as within Jinja's branches. */
+/** The result may be `Markup`. An unknown filter is an error only when it is evaluated, as in Jinja's branches. */
 export function compileFilter(node: Node<'filter' | 'test'>, unit: Unit): Compute {
   const { name, offset } = node;
   const table = node.kind === 'test' ? unit.language.plugins.tests : unit.language.plugins.filters;

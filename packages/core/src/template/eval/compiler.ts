@@ -16,7 +16,7 @@ interface Language {
   readonly extensions: readonly string[];
 }
 
-/** What is known of the code around a node. The parts of the compiler reach each other through it. */
+/** The context in which a node is compiled. The parts of the compiler call each other through it. */
 export class Unit {
   constructor(
     readonly language: Language,
@@ -45,7 +45,7 @@ export class Unit {
 export class Program {
   readonly blocks = new Map<string, Block>();
   readonly execute: Execute;
-  /** The template's only expression, if it is nothing else, as most are. */
+  /** Set if the template is a single expression, as most are. */
   readonly #lone: Compute | undefined;
   readonly #newline: string;
   readonly #finalNewlines: number;
@@ -61,7 +61,7 @@ export class Program {
     this.#finalNewlines = finalNewlines(text);
   }
 
-  /** Jinja drops a template's last newline, and Ansible then pads text to as many as the template ends in. */
+  /** Jinja drops a template's last newline. Ansible then pads the result to end in as many newlines as the template. */
   run(evaluation: Evaluation, inspect?: Inspector): Value {
     const result = this.#lone && !inspect ? this.#lone(new Frame({ evaluation })) : this.#print(evaluation, inspect);
     if (typeof result !== 'string') return result;

@@ -1,16 +1,18 @@
 import { checkLimit } from '../../errors/index.js';
 
-/** Calls up to this depth are those of ordinary loops, however many. Runaway recursion lies below. */
+/**
+ * Calls up to this depth are not counted, since ordinary loops make any number of them. Runaway recursion goes deeper.
+ */
 const SHALLOW = 8;
 const HINT = { hint: 'Look for a variable, macro or included template that contains itself.' };
 
-/** Counts the work of one attempt at a render, which holds up the whole process while it lasts. */
+/** Enforces the limits on one render attempt, which blocks the whole process while it runs. */
 export class Effort {
   #depth = 0;
   #calls = 0;
   #passes = 0;
 
-  /** One template, macro or block within another. */
+  /** Counts a nested template, macro or block. */
   call<T>(run: () => T): T {
     if (this.#depth >= SHALLOW) checkLimit('template calls', ++this.#calls, 'The template', HINT);
     checkLimit('template recursion', this.#depth + 1, 'The template', HINT);

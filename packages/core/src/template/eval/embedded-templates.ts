@@ -3,7 +3,7 @@ import { Dict, Template, type Value } from '../../values/index.js';
 import { listItems } from '../python/sequences.js';
 import type { Evaluation } from './evaluation.js';
 
-/** A lone `'{{'` is only text to look for. */
+/** An unclosed `'{{'` is plain text, not a template. */
 export function holdsTemplate(text: string): boolean {
   return /\{\{.*\}\}|\{%.*%\}/s.test(text);
 }
@@ -20,7 +20,7 @@ export function templatesIn(tree: unknown): string[] {
   return typeof tree.value === 'string' && holdsTemplate(tree.value) ? [tree.value] : [];
 }
 
-/** Renders those of the literals that have reached the term unchanged (`lookups/templates-in-terms`). */
+/** Renders the string literals that appear unchanged in the term (`lookups/templates-in-terms`). */
 export function withTemplatesRendered(term: Value, literals: readonly string[], evaluation: Evaluation): Value {
   if (typeof term === 'string') return literals.includes(term) ? renderEmbedded(term, evaluation) : term;
   const inner = (item: Value): Value => withTemplatesRendered(item, literals, evaluation);

@@ -12,13 +12,13 @@ import type { Variables } from './variables.js';
 /** Where a template's text came from. */
 export interface Origin {
   locate(offset: number): Position | undefined;
-  /** Where the templates that it names are sought, after the search path. */
+  /** The directories searched for templates that this one includes, after the search path. */
   readonly folders: readonly string[];
 }
 
-/** The running of one source text within a render. */
+/** The evaluation of one source text within a render. */
 export class Evaluation implements CallContext {
-  /** Of the operation now under way, for errors and warnings. */
+  /** The source offset of the current operation, for errors and warnings. */
   offset = 0;
   drivesLoop = false;
 
@@ -59,7 +59,7 @@ export class Evaluation implements CallContext {
     return new Evaluation(this.render, this.variables, origin);
   }
 
-  /** Gives any fault of `run` its place in this source, unless it has a closer one. */
+  /** Adds this source's position to any error from `run` that has none yet. */
   guard<T>(run: () => T): T {
     try {
       return this.render.effort.call(run);
@@ -74,7 +74,7 @@ export class Evaluation implements CallContext {
     }
   }
 
-  /** An undefined value that a filter or lookup made takes the place of that call. */
+  /** Gives an undefined value from a filter or lookup the position of that call. */
   place<V extends Value>(value: V): V | Undefined {
     if (!(value instanceof Undefined) || value.details.position !== undefined) return value;
     return new Undefined(value.reason, { ...value.details, position: this.position() });
@@ -116,7 +116,7 @@ export class Evaluation implements CallContext {
     return this.render.journal.wait(key, work);
   }
 
-  /** Variables are shared until a template changes one, which few do. The render then starts again on copies. */
+  /** Variables are shared until a template mutates one, which is rare. The render then restarts with copies. */
   beforeMutation(): void {
     if (this.render.copiesVariables) return;
     this.render.copiesVariables = true;

@@ -104,7 +104,7 @@ function compileDict({ entries }: Node<'dict'>, unit: Unit): Compute {
   return (frame) => written(new Dict(pairs.map(([key, value]) => [key(frame), value(frame)])), frame);
 }
 
-/** Only `to_yaml` asks where a container came from, and only in a render on copies. */
+/** Only `to_yaml` needs to know that a container is a literal, and only when the render copies variables. */
 function written(container: Value[] | Dict, { evaluation }: Frame): Value {
   if (evaluation.render.copiesVariables) markAsWritten(container);
   return container;

@@ -5,7 +5,7 @@ import { Callable, NamedTuple } from '../python/objects.js';
 import { listItems } from '../python/sequences.js';
 import { isPlain, isPlainKey } from './lazy.js';
 
-/** Decides what stands in a result for a value that is not data. */
+/** Chooses the replacement, in a result, for a value that is not data. */
 export type Substitute = (value: Undefined | TemplateObject) => Value;
 
 /**
@@ -33,7 +33,7 @@ function finishDict(dict: Dict, finishItem: (item: Value) => Value): Dict {
   return finished;
 }
 
-/** A result must be fit to be printed and stored as JSON. */
+/** A result's keys must be printable, and storable as JSON. */
 function finishKey(key: Value): Value {
   if (isPlainKey(key)) return key;
   if (key instanceof Uint8Array) return decodeLossless(Buffer.from(key));

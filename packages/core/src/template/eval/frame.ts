@@ -6,7 +6,7 @@ import type { Page } from './inheritance.js';
 import type { Output } from './output.js';
 
 export type Compute = (frame: Frame) => Value;
-/** A statement gives back the `break` or `continue` that ended it. */
+/** A statement returns the `break` or `continue` that ended it. */
 export type Execute = (frame: Frame, output: Output) => 'break' | 'continue' | undefined;
 
 /** What the frames of one template have in common. */
@@ -17,7 +17,7 @@ export interface Setting {
   readonly isolated?: boolean | undefined;
 }
 
-/** The names that a template, a pass of a loop or a call of a macro has assigned. */
+/** The local variables of a template, a loop iteration or a macro call. */
 export class Frame {
   readonly locals = new Map<string, Value>();
   readonly evaluation: Evaluation;

@@ -31,7 +31,7 @@ class DictType extends Callable {
   }
 }
 
-/** The names that a template has when no variable hides them. */
+/** The global names, which a variable of the same name hides. */
 export const GLOBALS: ReadonlyMap<string, Value> = new Map<string, Value>(
   Object.entries({
     omit: OMIT,

@@ -23,13 +23,13 @@ export interface LoadedTemplate {
 export interface Page {
   /** Each block's versions, the most derived first. */
   readonly blocks: Map<string, (Block & { readonly evaluation: Evaluation })[]>;
-  /** The template that the running one extends, once it has said so. */
+  /** The parent template, once `extends` has run. */
   base?: LoadedTemplate | undefined;
   /** Holds what has been assigned at the top level, which blocks can see. */
   top?: Frame;
 }
 
-/** Runs a template and then each that it extends, and gives the frame of its top level. */
+/** Runs a template and then each one that it extends, and returns its top-level frame. */
 export function renderPage(program: Program, setting: Setting, parent: Frame | undefined, output: Output): Frame {
   const page: Page = { blocks: new Map() };
   const run = ({ program: { blocks, execute }, evaluation }: LoadedTemplate, outer: Frame | undefined): Frame => {

@@ -1,13 +1,15 @@
 type Outcome = { readonly value: unknown } | { readonly error: unknown };
 
-/** Thrown to abandon an attempt at a render. It is not an `Error`, and only the render's own loop catches it. */
+/**
+ * Thrown to abort a render attempt so that it restarts. It is not an `Error`, and only the render's loop catches it.
+ */
 export class Interruption {
   constructor(readonly done?: Promise<void>) {}
 }
 
-/** The outcomes of a render's lookups, random choices and readings of the clock, so that it can be run again. */
+/** Memoizes a render's lookups, random choices and clock readings, so that a restarted render gets the same results. */
 export class Journal {
-  /** How many outcomes have been handed out. A computation that leaves it unchanged is pure. */
+  /** How many results have been returned. A computation that leaves this unchanged is pure. */
   uses = 0;
   readonly #entries = new Map<string, { readonly outcomes: Outcome[]; next: number }>();
 

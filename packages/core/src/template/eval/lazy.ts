@@ -11,13 +11,13 @@ import {
   Vaulted,
 } from '../../values/index.js';
 
-/** Smaller containers are quicker to scan again than to remember. */
+/** Smaller containers are quicker to scan again than to cache. */
 const WORTH_REMEMBERING = 12;
 const plainContainers = new WeakSet<object>();
 
 /**
- * Whether this is finished data already: scalars in ordinary lists and dicts. Variables never change in place,
- * so the answer can be remembered for them, and a list of 10,000 hosts is scanned once rather than once a host.
+ * Whether this is already plain data: scalars in ordinary lists and dicts. Variables never change in place, so the
+ * answer can be cached for them, and a list of 10,000 hosts is scanned once rather than once for each host.
  */
 export function isPlain(raw: Raw, { remember = false } = {}): boolean {
   return weigh(raw, remember) !== undefined;
@@ -86,7 +86,7 @@ export function privateCopy(value: Value): Value {
 
 const literals = new WeakSet<object>();
 
-/** Notes that a list or dict was spelled out in a template, rather than read from a variable. */
+/** Records that a list or dict is a literal in a template, and was not read from a variable. */
 export function markAsWritten(container: Value[] | Dict): void {
   literals.add(container);
 }

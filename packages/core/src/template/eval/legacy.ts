@@ -22,12 +22,15 @@ export function looksLikeData(text: string): boolean {
   return text.startsWith('[') || text.startsWith('{');
 }
 
-/** Text that spells a list or dict, in Python's notation or JSON's, as that list or dict. Nothing in it is run. */
+/** Parses text that holds a list or dict in Python or JSON notation. Nothing in it is executed. */
 export function readAsData(text: string): Value {
   return parseLiteral(text) ?? readJson(text) ?? text;
 }
 
-/** Older roles measure and search `omit`, which was this text. Nothing else gets it, so it cannot end up in a file. */
+/**
+ * Older roles take the length of `omit` or search it, since it used to be this string. No other operation gets the
+ * string, so it cannot end up in a file.
+ */
 export function omitAsText(value: Value, context: CallContext): Value {
   return value === OMIT && context.usesOlderReading(OMIT_AS_TEXT) ? `__omit_place_holder__${'0'.repeat(40)}` : value;
 }

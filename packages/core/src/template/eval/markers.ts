@@ -15,7 +15,7 @@ export class UndefinedVariable extends Undefined {
   }
 }
 
-/** The same missing value, as that of one more variable. */
+/** Returns the same undefined value, with one more variable added to the chain that led to it. */
 export function reachedThrough(missing: Undefined, name: string, position: Position | undefined): Undefined {
   const details = { ...missing.details, through: [{ name, position }, ...(missing.details.through ?? [])] };
   const plain = new Undefined(missing.reason, details);

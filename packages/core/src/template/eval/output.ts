@@ -3,15 +3,15 @@ import { OMIT, toText, Undefined, type Value } from '../../values/index.js';
 import { finish } from './finish.js';
 
 export interface Inspector {
-  /** Sees each value that a template prints, and may put another in its place. */
+  /** Receives each value that a template prints, and may replace it. */
   value(value: Value): Value;
-  /** Gives the text that ends a template which a fault has cut short, or throws the fault on. */
+  /** Returns the text that ends a template which an error cut short, or rethrows the error. */
   fault?(error: unknown): string;
 }
 
 /** What a body prints. A lone value keeps its type; several become text. */
 export class Output {
-  /** Set after `extends`, from where on a template only defines things. */
+  /** Set after `extends`, from which point a template prints nothing. */
   muted = false;
   readonly #pieces: Value[] = [];
   #length = 0;

@@ -31,13 +31,13 @@ import { Variables } from './variables.js';
 
 const IN_PROGRESS = Symbol('in progress');
 
-/** One call of the templar. It lasts through every attempt that the call takes. */
+/** The state of one call of the templar. It is kept across restarts. */
 export class Render {
   readonly journal: Journal;
   effort = new Effort();
   /** The text of each inline vault that has been read. */
   readonly decrypted: string[] = [];
-  /** The secrets that it has read, of those that are masked only where they stand alone. */
+  /** The secrets read so far that are masked only as whole words. */
   readonly #secretWords = new Set<string>();
   /** Set once a template changes a list or dict: from then on, each template reads copies of the variables. */
   copiesVariables = false;
@@ -58,7 +58,7 @@ export class Render {
     this.#results = new Map();
   }
 
-  /** Turns what a loader made into a value. Inside containers, nothing is rendered until it is read. */
+  /** Converts loaded data to a value. Inside containers, nothing is rendered until it is read. */
   resolve(raw: Raw, scope: Scope): Value {
     if (raw instanceof Template) {
       const value = raw instanceof ComputedNumber ? raw.value : this.#resolveTemplate(raw, scope);
@@ -100,7 +100,7 @@ export class Render {
     return new Evaluation(this, new Variables(this, scope), { locate, folders: [] });
   }
 
-  /** A result is shared by the templates of this render, unless chance or a lookup went into it. */
+  /** Caches the result for the rest of this render, unless it used a random value or a lookup. */
   #resolveTemplate(template: Template, scope: Scope): Value {
     const results = this.#results.get(scope) ?? new Map<Template, Value | typeof IN_PROGRESS>();
     this.#results.set(scope, results);

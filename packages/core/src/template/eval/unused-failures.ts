@@ -1,4 +1,4 @@
-// `x | ternary(a, b)` computes both `a` and `b`, and Ansible minds a failure only in the one that is chosen.
+// `x | ternary(a, b)` computes both `a` and `b`, but Ansible reports an error only from the one that is chosen.
 import type { TsibleError } from '../../errors/index.js';
 import { Undefined, type Value } from '../../values/index.js';
 import { CallError } from '../signature.js';
@@ -6,7 +6,7 @@ import type { Compute } from './frame.js';
 
 const CHOOSING_FILTERS = /^(?:ansible\.builtin\.)?(?:ternary|default|d)$/;
 
-/** It passes through the filter as an undefined value would, and never gets further. */
+/** A deferred error. It passes through the filter like an undefined value, and is never returned beyond it. */
 class Failure extends Undefined {
   constructor(
     readonly error: TsibleError,

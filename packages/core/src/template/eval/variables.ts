@@ -3,7 +3,7 @@ import type { Scope, Value } from '../../values/index.js';
 import { privateCopy } from './lazy.js';
 import type { Render } from './render.js';
 
-/** The variables as one template sees them. Each is resolved once, so it is stable and a change to it shows. */
+/** The variables as one template sees them. Each is resolved once, so its value is stable and mutations are visible. */
 export class Variables {
   readonly #known = new Map<string, Value>();
   readonly #render: Render;

@@ -1,4 +1,4 @@
-// Other spellings of IP and hardware addresses.
+// Other notations of IP and hardware addresses.
 import { ValueError } from '../../errors/index.js';
 import { toInt, type Value } from '../../values/index.js';
 import { arg, defineFilter } from '../define.js';

@@ -45,7 +45,7 @@ export const combinations = defineFilter({
   apply: (items, { r }) => tuples(choose(items, r, (pool, at) => pool.slice(at + 1))),
 });
 
-/** Every way to take `count` items in turn, where `left` gives what may follow the one at an index. */
+/** Every way to pick `count` items in sequence. `left` returns the items that may follow the one at an index. */
 function choose(
   items: readonly Value[],
   count: number,

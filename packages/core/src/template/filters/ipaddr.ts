@@ -37,7 +37,7 @@ export const ipwrap = defineFilter({
   },
 });
 
-/** A list keeps the answers of those items that have one. Anything that is not an address gives `false`. */
+/** For a list, keeps the results of the items that match. Anything that is not an address gives `false`. */
 function select(value: Value, query: string, version: IpVersion | undefined): Value {
   if (value instanceof Undefined) throw value.toError();
   const items = listItems(value);

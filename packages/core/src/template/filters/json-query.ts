@@ -30,7 +30,7 @@ export const jsonQuery = defineFilter({
   },
 });
 
-/** The value that each converted one stands for, so that what the query returns keeps its floats, digits and order. */
+/** Maps converted values back to the originals, so that a query's result keeps its floats, digits and key order. */
 class Originals extends Map<unknown, Value> {
   readonly #compares: boolean;
 
@@ -39,14 +39,14 @@ class Originals extends Map<unknown, Value> {
     this.#compares = /[=<>]|\b(?:contains|sort|max|min|sum|avg|abs|ceil|floor|to_number)(?:_by)?\s*\(/.test(query);
   }
 
-  /** The library's keys are all text, so one that `keys` returns gets its type back. */
+  /** The library's keys are all strings, so this records a key's original type for `keys()`. */
   key(key: Value): string {
     const text = toText(key);
     if (key !== text && this.query.includes('keys(')) this.set(text, key);
     return text;
   }
 
-  /** A box tells `1.0` from `1`, but the library can compare only bare numbers. */
+  /** Boxing distinguishes `1.0` from `1`, but the library can compare only primitive numbers. */
   number(value: Int | Float): unknown {
     const bare = Number(magnitude(value));
     const converted = this.#compares || typeof value === 'number' ? bare : Object(bare);

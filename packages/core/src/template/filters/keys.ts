@@ -54,7 +54,7 @@ export class ValueSet {
       : this.#scalars.has(canonicalKey(value));
   }
 
-  /** Whether the value was new. */
+  /** Returns whether the value was new. */
   add(value: Value): boolean {
     if (this.has(value)) return false;
     if (isContainer(value)) this.#containers.push(value);

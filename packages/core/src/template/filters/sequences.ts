@@ -75,7 +75,7 @@ export const batch = defineFilter({
   input: arg.list(),
   args: { linecount: arg.int(), fill_with: arg.optional(arg.any()) },
   apply(items, { linecount, fill_with }) {
-    // Jinja ends a batch when it has exactly that many items, which below one is at once or never.
+    // Jinja ends a batch when it has exactly `linecount` items. Below one, that happens immediately or never.
     if (linecount < 1 && items.length > 0) return linecount === 0 ? [[], [...items]] : [[...items]];
     return range(0, items.length, linecount || 1).map((start) =>
       filled(items.slice(start, start + linecount), linecount, fill_with),

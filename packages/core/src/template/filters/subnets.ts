@@ -58,7 +58,7 @@ export const ipsubnet = defineFilter({
   },
 });
 
-/** Without an index, how many there are. */
+/** Without an index, returns the number of subnets. */
 function subnet(network: Network, prefix: number, index: number | undefined): Value {
   const { size } = network.at(network.first, prefix);
   if (index === undefined && prefix < network.prefix)

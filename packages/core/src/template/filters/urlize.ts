@@ -42,7 +42,7 @@ export const urlize = defineFilter({
   },
 });
 
-/** Brackets around an address and marks after it are not part of it, unless they close one of its own. */
+/** Surrounding brackets and trailing punctuation are not part of a URL, unless they close a bracket inside it. */
 function withoutPunctuation(word: string): [head: string, middle: string, tail: string] {
   let [, head = '', middle = '', tail = ''] = /^((?:\(|&lt;)*)(.*?)((?:[).,]|&gt;)*)$/s.exec(word) ?? [];
   for (const [open, close] of [

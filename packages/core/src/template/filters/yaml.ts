@@ -50,8 +50,8 @@ function writer(name: string, defaults: { indent: number; flow: Value }): Filter
 }
 
 /**
- * Ansible writes an alias where one template has put the same variable in two places (filters/yaml-anchors).
- * Here variables also share their parts with each other, so only a render on copies can tell the two apart.
+ * Ansible writes an alias where one template uses the same variable twice (filters/yaml-anchors). Here different
+ * variables can share objects too, so the render must copy variables to tell the two cases apart.
  */
 function anchoredIn(root: Value, style: YamlStyle, context: CallContext): Value[] {
   const [seen, repeated] = [new Set<Value>(), new Set<Value>()];

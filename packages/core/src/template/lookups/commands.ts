@@ -36,7 +36,7 @@ async function outputOf(command: string, context: CallContext): Promise<string> 
     signal,
     stdio: ['ignore', 'pipe', 'pipe'],
   });
-  // The shell's own children outlive it, and would hold the pipes, and so the process, open.
+  // The shell's children outlive it. They would keep the pipes open, and so keep this process alive.
   child.once('error', () => {
     for (const stream of [child.stdout, child.stderr]) stream.destroy();
   });
@@ -55,7 +55,7 @@ async function outputOf(command: string, context: CallContext): Promise<string> 
   return decodeLossless(stdout);
 }
 
-/** Giving up closes the pipe, which ends a program that goes on writing. */
+/** Exceeding the limit closes the pipe, which ends a program that keeps writing. */
 async function* limited(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   let bytes = 0;
   for await (const chunk of chunks) {

@@ -57,7 +57,7 @@ export const template = defineLookup({
     comment_start_string: delimiter,
     comment_end_string: delimiter,
     trim_blocks: arg.flag(true),
-    // Ansible still takes these two, and they no longer do anything there either.
+    // Ansible still accepts these two options, and ignores them.
     convert_data: arg.optional(arg.flag()),
     jinja2_native: arg.optional(arg.flag()),
   },

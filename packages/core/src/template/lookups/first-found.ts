@@ -15,7 +15,7 @@ export const firstFound = defineLookup({
     let { paths, skip } = options;
     const names = flatten(terms.length > 0 ? terms : [options.files]).flatMap((term) => {
       if (!(term instanceof Dict)) return combine(term, paths);
-      // A dictionary's settings also hold for the plain names after it.
+      // A dictionary's options also apply to the plain names after it.
       paths = term.get('paths') ?? options.paths;
       skip = convert(arg.flag(), term.get('skip') ?? skip, "'skip'");
       return combine(term.get('files') ?? [], paths);
@@ -47,7 +47,7 @@ function combine(files: Value, paths: Value): string[] {
   return folders.length === 0 ? names : folders.flatMap((folder) => names.map((name) => joinPath([folder, name])));
 }
 
-/** A name that depends on an undefined variable is passed over. */
+/** A name that depends on an undefined variable is skipped. */
 function namesIn(value: Value, separator: RegExp): string[] {
   return flatten([value])
     .filter((name) => !(name instanceof Undefined) && name !== null && name !== OMIT)

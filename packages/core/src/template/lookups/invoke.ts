@@ -22,7 +22,7 @@ export function lookupFunction(style: 'lookup' | 'query'): Callable {
       context,
     );
     if (results === undefined) return wantsList ? [] : null;
-    // Results may be replayed or belong to a variable, and the template is free to change them.
+    // Results may be memoized or belong to a variable, and the template may mutate them, so it gets a copy.
     return privateCopy(wantsList || results instanceof Undefined ? results : joined(results));
   });
 }
@@ -37,7 +37,7 @@ function runLookup(
   try {
     return lookup.run(args.positional, args.keywords, context);
   } catch (error) {
-    // Whether Ansible has a lookup is known only once it is called.
+    // An unknown lookup is always an error, but that is found out only when the lookup is called.
     if (errors === 'strict' || !(error instanceof TsibleError) || error.code === 'unknown-lookup') throw error;
     if (errors === 'warn') context.warn(error.message);
     return undefined;

@@ -36,7 +36,9 @@ const CHARACTER_SETS = new Map(
   }),
 );
 
-/** It reads, decides and writes without waiting, so hosts that ask at once for a new password all get the same. */
+/**
+ * The file is read and written synchronously, so hosts that ask concurrently for a new password all get the same one.
+ */
 export const password = defineLookup({
   name: 'ansible.builtin.password',
   term: arg.str(),
@@ -52,7 +54,7 @@ export const password = defineLookup({
 
 function passwordAt(path: string | undefined, options: ArgValues<typeof OPTIONS>, context: CallContext): string {
   const { encrypt } = options;
-  // Both are drawn even if the file has them, so that a replay of the render draws as the first attempt did.
+  // Both are generated even if the file has them, so that a restarted render makes the same sequence of random calls.
   const [fresh, freshSalt] = [generate(options, context), encrypt && makeSalt(encrypt, context)];
   const stored = path !== undefined && statOf(path) ? readFileSync(path, 'utf8').trimEnd() : undefined;
   const [, plain = fresh, salt = freshSalt, storedIdent] =

@@ -94,7 +94,7 @@ function parseAddress(text: string): Network | undefined {
   return new Network(6, BigInt(`0x${groups.map((group) => group.padStart(4, '0')).join('')}`));
 }
 
-/** Of a netmask or a host mask; NaN for anything else. */
+/** The prefix length of a netmask or a host mask. NaN for anything else. */
 function prefixOfMask(mask: Network | undefined, version: IpVersion): number {
   const digits = mask?.version === version ? mask.address.toString(2).padStart(mask.bits, '0') : '?';
   return (/^(1*)0*$/.exec(digits) ?? /^(0*)1*$/.exec(digits))?.[1]?.length ?? Number.NaN;

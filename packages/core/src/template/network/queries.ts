@@ -1,4 +1,4 @@
-// What `ipaddr` can be asked about an address. Where a query does not apply, some give `none` and some `false`.
+// The queries of the `ipaddr` filter. Where a query does not apply, some return `none` and some `false`.
 import { didYouMean, ValueError } from '../../errors/index.js';
 import { isInt, toInt, type Value } from '../../values/index.js';
 import { groupsOf, type IpVersion, Network, networkOfNumber, parseNetwork } from './network.js';
@@ -7,7 +7,7 @@ import { isIn, isPrivate, isPublic } from './ranges.js';
 /** A value that has been read as an address or a network. */
 export interface Subject {
   readonly network: Network;
-  /** As it was given; but a number becomes `address/prefix`. */
+  /** The original text, except that a number becomes `address/prefix`. */
   readonly text: string;
   readonly hasPrefix: boolean;
 }
@@ -120,7 +120,7 @@ export function addressAt({ first, size }: Network, index: bigint): bigint | und
   return index >= -size && index < size ? first + ((index + size) % size) : undefined;
 }
 
-/** The address so many steps from the network's own, if a host can have it. */
+/** The address at an offset from this one, if it is a usable host address. */
 export function usableAt(network: Network, steps: number): string | null {
   const [moved, range] = [network.address + BigInt(steps), network.usable];
   return range && moved >= range.first && moved <= range.last ? network.format(moved) : null;

@@ -65,7 +65,10 @@ export function orMissing(found: Value | undefined, object: Value, key: Value): 
   return legacy || new Undefined(`object of type '${typeName(object)}' has no attribute ${repr(key)}`, { hint });
 }
 
-/** Each of thousands of hosts may miss a name in `hostvars`, and among so many names one is always near by chance. */
+/**
+ * Suggestions skip larger dicts. Thousands of hosts may each miss a name in `hostvars`, and among so many names one is
+ * always similar by chance.
+ */
 const MOST_KEYS_SEARCHED = 1000;
 
 function namesIn(object: Value): Iterable<string> {

@@ -5,7 +5,7 @@ import { decodeLossless, encodeLossless } from '../../text/index.js';
 interface Codec {
   encode(text: string): Buffer;
   decode(bytes: Buffer): string;
-  /** The characters that it cannot hold. */
+  /** Matches the characters that the encoding cannot represent. */
   readonly outside?: RegExp;
 }
 

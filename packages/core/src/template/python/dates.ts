@@ -56,7 +56,7 @@ export class Duration extends TemplateObject {
   }
 }
 
-/** The time at so many microseconds since 1970: naive and in UTC, or with an offset in that zone. */
+/** Converts microseconds since 1970 to a date: naive UTC, or in the zone of `offset`. */
 export function dateAt(microseconds: bigint, offset?: number): DateValue {
   const microsecond = modulo(microseconds, SECOND);
   const date = new Date(Number((microseconds - microsecond) / 1000n) + (offset ?? 0) * 60_000);
@@ -67,12 +67,12 @@ export function dateAt(microseconds: bigint, offset?: number): DateValue {
   return new DateValue(year, date.getUTCMonth() + 1, date.getUTCDate(), time);
 }
 
-/** Minutes east of UTC on the controller, at so many milliseconds since 1970. */
+/** The controller's offset from UTC in minutes, at a time in milliseconds since 1970. */
 export function localOffset(milliseconds: number): number {
   return 0 - new Date(milliseconds).getTimezoneOffset();
 }
 
-/** What a clock showed at a moment: the controller's, or one in UTC. The result is naive. */
+/** The naive date and time of a moment, in the controller's zone or in UTC. */
 export function clockAt(milliseconds: number, { utc = false } = {}): DateValue {
   return dateAt(BigInt(Math.round((milliseconds + (utc ? 0 : localOffset(milliseconds) * 60_000)) * 1000)));
 }

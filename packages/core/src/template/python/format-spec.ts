@@ -122,7 +122,7 @@ function withPoint(digits: string, precision: number, alternate: boolean): strin
 interface NumberParts {
   readonly negative: boolean;
   readonly prefix: string;
-  /** Those before the point. */
+  /** The digits before the decimal point. */
   readonly digits: string;
   readonly rest: string;
   readonly groupSize: number;

@@ -3,7 +3,7 @@ import type { CallContext } from '../call.js';
 import { type Args, type ArgValues, bind, failureOf } from '../signature.js';
 import { Callable } from './objects.js';
 
-/** A method, waiting for the value that it belongs to. */
+/** An unbound method. */
 export type Method<S> = (self: S, name: string) => Callable;
 
 export function defineMethod<S, A extends Args>(
@@ -17,7 +17,7 @@ export function methodTable<S>(methods: Readonly<Record<string, Method<S>>>): Re
   return new Map(Object.entries(methods));
 }
 
-/** A method that changes its list or dict in place. It gives `none`. */
+/** Defines a method that mutates its list or dict, and returns `none`. */
 export function defineMutator<S, A extends Args>(args: A, apply: (self: S, args: ArgValues<A>) => unknown): Method<S> {
   return defineMethod(args, (self: S, values, context) => {
     context.beforeMutation();

@@ -1,7 +1,7 @@
 // Powers, logarithms and quotients, rounded once at the end, as Python's nearly always are. JavaScript's are often off
 // in the last digit, which shows in a printed result, and in `log | int`.
 
-/** The binary places of the fixed-point numbers below. */
+/** The number of fractional bits in the fixed-point numbers below. */
 const PLACES = 192n;
 const ONE = 1n << PLACES;
 const LN2 = logNearOne(2n * ONE);
@@ -11,7 +11,7 @@ export function quotient(numerator: bigint, denominator: bigint): number {
   const [top, bottom] = [numerator < 0n ? -numerator : numerator, denominator < 0n ? -denominator : denominator];
   const shift = 66 - bitLength(top) + bitLength(bottom);
   const [scaledTop, scaledBottom] = shift < 0 ? [top, bottom << BigInt(-shift)] : [top << BigInt(shift), bottom];
-  // The lowest bit stands for any remainder, so that nothing is taken for a tie.
+  // The lowest bit records any remainder, so that rounding does not see a false tie.
   const size = scaled((scaledTop / scaledBottom) | (scaledTop % scaledBottom === 0n ? 0n : 1n), -shift);
   return numerator < 0n === denominator < 0n ? size : -size;
 }
@@ -26,7 +26,7 @@ export function power(base: number, exponent: number): number {
   return Math.sign(rough) * scaled(expNearZero(product - doublings * LN2), Number(doublings - PLACES));
 }
 
-/** Of a positive number. */
+/** `value` must be positive. */
 export function naturalLog(value: number): number {
   return Number.isFinite(value) ? scaled(fixedLog(value), -Number(PLACES)) : value;
 }

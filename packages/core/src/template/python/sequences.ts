@@ -3,12 +3,12 @@ import { Dict, equals, TemplateObject, Tuple, typeName, Undefined, type Value } 
 import { NOTHING } from './objects.js';
 import { codePoints, textLength } from './text.js';
 
-/** Python's TypeError; but for an undefined value, the error that says what is missing. */
+/** Python's TypeError, or for an undefined value the error that names what is missing. */
 export function wrongType(value: Value, message: string): Error {
   return value instanceof Undefined ? value.toError() : new ValueError('wrong-type', message);
 }
 
-/** Running out of memory would end the process, so a list is measured before it is made. */
+/** Running out of memory would end the process, so a list's length is checked before it is built. */
 export function checkLength(length: number): number {
   checkLimit('list length', length, 'The result');
   return length;
@@ -47,7 +47,7 @@ export function contains(container: Value, item: Value): boolean {
 }
 
 export function indexIn(items: readonly Value[], item: Value): number {
-  // Each of thousands of hosts may seek its name in a group, and text equals nothing but itself.
+  // A fast path for strings, since thousands of hosts may each search a group for their name.
   const index = typeof item === 'string' ? items.indexOf(item) : -1;
   if (index !== -1 || (typeof item === 'string' && items.every((member) => typeof member === 'string'))) return index;
   return items.findIndex((member) => equals(member, item));
@@ -78,7 +78,7 @@ export function range(start: number, stop: number, step = 1): number[] {
   return Array.from({ length }, (_, index) => start + index * step);
 }
 
-/** A range too long to spell out unless it must be. Nearly all of these go straight into `random`. */
+/** A long range, which is expanded only when necessary. Nearly all of these go straight into `random`. */
 export class WideRange extends TemplateObject {
   readonly typeName = 'range';
 
@@ -133,7 +133,7 @@ export function zip(columns: readonly (readonly Value[])[], fill?: Value): Value
   return Array.from({ length }, (_, at) => columns.map((column) => (at < column.length ? column[at] : fill) ?? null));
 }
 
-/** Without `levels`, all the way down. */
+/** Without `levels`, flattens completely. */
 export function flatten(items: readonly Value[], levels = Infinity, keeps = (_: Value): boolean => true): Value[] {
   return items.filter(keeps).flatMap((item) => {
     const inner = levels >= 1 ? listItems(item) : undefined;

@@ -19,10 +19,10 @@ const SHORTHANDS = new Map(
   }),
 );
 
-/** A text, or a number with its width and filler. */
+/** A string, or a number with its width and padding. */
 type Field = string | readonly [value: number, width: number, fill?: string];
 
-/** Spells out `%T` and the other directives that stand for several. */
+/** Expands `%T` and the other directives that abbreviate several. */
 export function expandShorthands(format: string): string {
   return format.replace(/%(.)/gs, (whole, letter: string) => SHORTHANDS.get(letter) ?? whole);
 }

@@ -35,7 +35,7 @@ export function strip(text: string, characters?: string, side?: 'start' | 'end')
   return sliceText(text, start, end);
 }
 
-/** Without a separator, it splits at runs of whitespace. A negative limit is none. */
+/** Without a separator, it splits at runs of whitespace. A negative limit means no limit. */
 export function split(text: string, separator?: string, limit = -1): string[] {
   if (separator === '') throw new ValueError('bad-argument', 'empty separator');
   if (separator === undefined) {

@@ -1,4 +1,4 @@
-// Python's `urllib.parse`, which cuts a URL apart without judging or normalising it as `URL` does.
+// Python's `urllib.parse`, which splits a URL without validating or normalising it as `URL` does.
 import { ValueError } from '../../errors/index.js';
 import { encodeText } from './codecs.js';
 

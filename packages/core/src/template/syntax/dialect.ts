@@ -20,7 +20,7 @@ export const DEFAULT_DIALECT = {
 export type Dialect = Readonly<typeof DEFAULT_DIALECT>;
 export type DialectOptions = { readonly [K in keyof Dialect]?: Dialect[K] | undefined };
 
-/** A syntax error. Its offset becomes a position once the template's place is known. */
+/** A syntax error. Its offset is converted to a position once the template's own position is known. */
 export class TemplateSyntaxError extends TemplateError {
   constructor(
     reason: string,
@@ -63,7 +63,7 @@ function readSetting(pair: string): [string, string | boolean] {
     throw new TemplateSyntaxError(`the #jinja2: header has no setting '${name}'`, 0, hint);
   }
   const value = parseLiteral(literal);
-  // Before 2.19 any value would do for a switch, and `lstrip_blocks: "True"` is common.
+  // Before 2.19 a boolean setting accepted any value, and `lstrip_blocks: "True"` is common.
   if (typeof standard === 'boolean' && value !== undefined) return [name, Boolean(value)];
   if (typeof value === 'string') return [name, value];
   if (value === null && standard === '') return [name, ''];

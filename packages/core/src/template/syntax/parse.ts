@@ -10,7 +10,7 @@ export interface ParsedTemplate {
   readonly dialect: Dialect;
 }
 
-/** Offsets in the tree count in this form of the text. */
+/** Offsets in the syntax tree refer to this normalised text. */
 export function withUnixNewlines(text: string): string {
   return text.replace(/\r\n?/g, '\n');
 }

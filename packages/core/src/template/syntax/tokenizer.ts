@@ -29,7 +29,10 @@ const CODE: readonly (readonly [TokenType, RegExp])[] = [
 const LINE_END: OpenTag = { type: 'block-end', end: /\s*(?:\n|$)/y };
 const TEXT_END: OpenTag = { type: 'variable-end', end: /$/y };
 
-/** Jinja2's lexical rules, for text whose lines end in `\n`. Comments and whitespace control end here. */
+/**
+ * Jinja2's lexical rules, for text whose lines end in `\n`. Comments and whitespace control are handled here, and
+ * produce no tokens.
+ */
 export class Tokenizer extends BaseTokenizer {
   readonly #options: TokenizerOptions;
   readonly #delimiters: Delimiters;

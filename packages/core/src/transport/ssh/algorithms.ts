@@ -4,7 +4,7 @@ import type { SshConfig } from './config.js';
 const HOST_KEY_TYPES =
   'ssh-ed25519,ecdsa-sha2-nistp256,ecdsa-sha2-nistp384,ecdsa-sha2-nistp521,rsa-sha2-512,rsa-sha2-256';
 
-/** What the configuration allows, as far as ssh2 has it, with the cheapest first. */
+/** The configured algorithms that ssh2 supports, cheapest first. */
 export function chooseAlgorithms({ option }: SshConfig, knownTypes: readonly string[]): Algorithms {
   const isKnown = (name: string): boolean => knownTypes.includes(name.replace(/^rsa-sha2-\d+$/, 'ssh-rsa'));
   return {
@@ -16,11 +16,13 @@ export function chooseAlgorithms({ option }: SshConfig, knownTypes: readonly str
   };
 }
 
-/** ssh2 refuses a name that it lacks, but passes over a pattern that matches nothing. */
+/**
+ * ssh2 rejects an unknown algorithm name but ignores a pattern that matches nothing, so names are given as patterns.
+ */
 function only<Name>(list: string | undefined, isPreferred: (name: string) => boolean): AlgorithmList<Name> | undefined {
   if (list === undefined) return undefined;
   const names = list.split(',').toSorted((a, b) => Number(isPreferred(b)) - Number(isPreferred(a)));
   const append = names.map((name) => new RegExp(`^${name.replace(/\W/g, '\\$&')}$`));
-  // Its typings leave out the patterns that its documentation allows.
+  // ssh2's typings omit the patterns that its documentation allows.
   return { remove: [/./], append } as unknown as AlgorithmList<Name>;
 }

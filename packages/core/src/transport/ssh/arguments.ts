@@ -28,11 +28,14 @@ const HONOURED = `addressfamily batchmode bindaddress connectionattempts connect
   hostkeyalias hostname identitiesonly identityagent kbdinteractiveauthentication passwordauthentication port
   preferredauthentications proxycommand proxyjump pubkeyauthentication serveralivecountmax serveraliveinterval
   stricthostkeychecking user`.split(/\s+/);
-/** These tune the ssh program, and mean nothing to a connection that stays open. */
+/** These options tune the ssh program, and have no effect on a connection that stays open. */
 const MOOT = `checkhostip compression controlmaster controlpath controlpersist forwardx11 gssapiauthentication loglevel
   requesttty tcpkeepalive updatehostkeys`.split(/\s+/);
 
-/** Reads the common arguments of `ssh`, for a machine that has none. Any other is refused by name. */
+/**
+ * Parses the common arguments of `ssh`, for a controller without that program. Any other argument is an error that
+ * names it.
+ */
 export function readArguments(args: readonly string[], address: string): Keywords {
   const keywords = new Map<string, string[]>();
   const rest = [...args];

@@ -29,7 +29,7 @@ export async function needsSystemSsh(
 function isBeyondSsh2(path: string, keyring: Keyring): boolean {
   if (existsSync(`${path}-cert.pub`)) return true;
   const file = keyring.read(path);
-  // The public half of an encrypted key is in the clear.
+  // An encrypted key file holds its public key unencrypted.
   if (file.state === 'locked') return SYSTEM_KEY_TYPE.test(decodePem(file.text));
   if (file.state !== 'unusable' || !statSync(path).isFile()) return false;
   return file.unknownFormat === true || SYSTEM_KEY_TYPE.test(readFileSync(path, 'latin1'));
@@ -39,7 +39,7 @@ function decodePem(text: string): string {
   return Buffer.from(text.replace(/^-----.*/gm, ''), 'base64').toString('latin1');
 }
 
-/** The agent's reply as it came, since ssh2 drops the keys that it cannot read. Nothing, if no agent answers. */
+/** The agent's raw list of keys, since ssh2 drops the keys that it cannot parse. Empty if no agent answers. */
 function agentIdentities(path: string, timeout: number): Promise<string> {
   return new Promise((resolve) => {
     let reply = Buffer.alloc(0);

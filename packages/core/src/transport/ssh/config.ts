@@ -7,17 +7,17 @@ import type { Keywords } from './keywords.js';
 
 export type HostKeyPolicy = 'yes' | 'no' | 'ask' | 'accept-new';
 
-/** All that it takes to log in to one host. */
+/** Everything needed to log in to one host. */
 export interface SshConfig {
   readonly hostname: string;
   readonly port: number;
   readonly user: string;
   readonly password: string | undefined;
-  /** Of the token of `pkcs11_provider`. */
+  /** The PIN of the `pkcs11_provider` token. */
   readonly pin: string | undefined;
   readonly timeoutMs: number;
   readonly identityFiles: readonly string[];
-  /** Whether those are the user's choice, and not OpenSSH's defaults. */
+  /** True if the user named the identity files, and they are not OpenSSH's defaults. */
   readonly namesIdentities: boolean;
   readonly agent: string | undefined;
   readonly hostKeyPolicy: HostKeyPolicy;
@@ -26,7 +26,7 @@ export interface SshConfig {
   readonly proxyCommand: string | undefined;
   /** A path or the ProxyCommand holds a `%` token that only ssh can expand. */
   readonly hasUnknownToken: boolean;
-  /** Variables to ask the server for. */
+  /** Environment variables to request from the server. */
   readonly environment: Readonly<Record<string, string>>;
   /** Any other keyword's value, unless that is `none`. */
   option(name: string): string | undefined;

@@ -11,13 +11,13 @@ const PASSWORD_METHODS = [
   ['password', 'passwordauthentication'],
 ] as const;
 
-/** The ways to prove who we are to one server, which may want several of them in an order of its own. */
+/** Chooses the authentication attempts for one server, which may require several methods in its own order. */
 export class Credentials {
   readonly #order: readonly string[];
   readonly #keys: KeyOffers;
   readonly #keyRounds: readonly AsyncGenerator<AnyAuthMethod>[];
   readonly #notes: string[] = [];
-  /** The methods that the server takes next; unknown before its first refusal. */
+  /** The methods that the server accepts next. Unknown until its first refusal. */
   #offered: readonly string[] | undefined;
   #passwordMethods: readonly string[];
   #passwordSpent = false;
@@ -39,7 +39,7 @@ export class Credentials {
   /** The next attempt. `isPartial` says that the last one was accepted, and the server wants more. */
   async next(offered: readonly string[] | null, isPartial = false): Promise<AnyAuthMethod | undefined> {
     this.#offered = offered ?? this.#offered;
-    // A password that was accepted is right, so a further step may have it too.
+    // An accepted password is correct, so it may be sent again for a further step.
     if (isPartial && PASSWORD_METHODS.some(([method]) => method === this.#last))
       this.#passwordMethods = this.#allowedPasswordMethods();
     const attempt = this.#mustAskForMethods() ? this.#none() : await this.#choose();
@@ -73,8 +73,8 @@ export class Credentials {
   }
 
   /**
-   * The method `none` makes the server list what it takes. A login by key alone saves that round trip. ssh2 does not
-   * pass on the list that follows a key of the agent, so it is asked for again when such a key was not enough.
+   * The method `none` makes the server list its methods. A key-only login skips that round trip. ssh2 does not report
+   * the list that follows an agent key, so it is requested again when such a key was not enough.
    */
   #mustAskForMethods(): boolean {
     const afterAgent = this.#keys.hasAgentSigned;
@@ -119,7 +119,7 @@ export class Credentials {
     };
   }
 
-  /** A question whose answer is shown is not asking for the password. */
+  /** A prompt that echoes its answer is not a password prompt. */
   #answer(prompts: readonly Prompt[], finish: (answers: string[]) => void): void {
     const hidden = prompts.filter(({ echo }) => !echo);
     if (hidden.length > 0) this.#spendPassword();
@@ -127,7 +127,7 @@ export class Credentials {
     else finish(prompts.map(({ echo }) => (echo ? '' : (this.config.password ?? ''))));
   }
 
-  /** A password is sent once. A wrong one that went by both methods would count twice towards a lockout. */
+  /** A password is sent only once. A wrong one sent by both methods would count twice towards a lockout. */
   #spendPassword(): void {
     this.#passwordSpent = true;
     this.#passwordMethods = [];

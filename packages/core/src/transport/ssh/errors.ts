@@ -2,12 +2,12 @@ import { type ErrorDetails, TsibleError, UnreachableError } from '../../errors/i
 
 const PREFIX = 'Failed to connect to the host via ssh: ';
 
-/** It starts with Ansible's words, which playbooks match against. */
+/** The message starts with Ansible's wording, which playbooks match against. */
 export function cannotConnect(code: string, reason: string, details?: ErrorDetails): UnreachableError {
   return new UnreachableError(code, PREFIX + reason, details);
 }
 
-/** A failure of ssh2 that the system's ssh may get past. */
+/** An ssh2 failure after which the system's ssh may still succeed. */
 export class BeyondSsh2Error extends UnreachableError {
   constructor(
     code: string,

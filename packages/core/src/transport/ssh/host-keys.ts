@@ -17,14 +17,16 @@ interface Offer {
   readonly fingerprint: string;
 }
 
-/** Decides whether a server is the host that it should be. */
+/** Verifies servers' host keys. */
 export class HostKeys {
   readonly #knownHosts = new KnownHosts();
   readonly #oneQuestion = pLimit(1);
 
   constructor(private readonly options: ConnectionsOptions) {}
 
-  /** The types to ask the server for first: one with several keys would otherwise show one that is not on file. */
+  /**
+   * The key types to request first. Otherwise a server with several keys might present one that is not in known_hosts.
+   */
   knownTypes(config: SshConfig): string[] {
     return this.#find(config, hostName(config)).flatMap(({ marker, type }) => (marker === undefined ? [type] : []));
   }
@@ -36,7 +38,7 @@ export class HostKeys {
 
   async verify(config: SshConfig, blob: Buffer): Promise<Trust> {
     const offer = describeOffer(hostName(config), blob);
-    // While this host waited for its turn to ask, another may have added the same key.
+    // Checked again before asking, since another login may have added the key while this one waited.
     return (
       this.#judge(config, offer) ?? this.#oneQuestion(() => this.#judge(config, offer) ?? this.#meet(config, offer))
     );
@@ -46,11 +48,11 @@ export class HostKeys {
     return this.#knownHosts.find([...config.userKnownHosts, ...config.globalKnownHosts], name);
   }
 
-  /** Nothing, for a host that is not on file. */
+  /** Returns `undefined` for a host that is not in known_hosts. */
   #judge(config: SshConfig, offer: Offer): Trust | undefined {
     const known = this.#find(config, offer.name);
     const other = known.find(({ marker }) => marker === undefined);
-    // As in OpenSSH, a key on file for the bare name also stands for a port that has no entry.
+    // As in OpenSSH, an entry for the bare host name also applies to a port that has no entry.
     const bare = other === undefined && offer.name.startsWith('[') ? this.#find(config, config.hostname) : [];
     const same = [...known, ...bare].filter(({ key }) => key === offer.key);
     const revoked = same.find(({ marker }) => marker === '@revoked');

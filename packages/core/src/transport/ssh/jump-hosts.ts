@@ -9,19 +9,19 @@ import { SshTransport } from './ssh-transport.js';
 
 const MOST_JUMPS = 8;
 
-/** A host to log in to. `depth` counts the jumps between it and the host that the play wants. */
+/** A host to log in to. `depth` is the number of jumps between it and the target. */
 export interface Hop {
   readonly settings: SshSettings;
   readonly depth: number;
 }
 
-/** The hosts behind one jump host share a connection to it, which closes when the last has left. */
+/** The hosts behind one jump host share a connection to it, which closes when the last of them disconnects. */
 export class JumpHosts<L extends Link> {
   readonly #jumps = new Map<string, { readonly transport: SshTransport<L>; users: number }>();
 
   constructor(private readonly connect: (hop: Hop, signal: AbortSignal) => Promise<L>) {}
 
-  /** Nothing, for a host that has no jump host. The caller leaves once its own connection has ended. */
+  /** Returns `undefined` for a host without a jump host. The caller must leave once its own connection has ended. */
   async join<T>(
     { proxyCommand, option }: SshConfig,
     { settings, depth }: Hop,

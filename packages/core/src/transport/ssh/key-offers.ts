@@ -11,7 +11,7 @@ interface Identity {
 
 /** Offers each of the user's keys once, since a server counts every refusal towards `MaxAuthTries`. */
 export class KeyOffers {
-  /** Why a source of keys gave none. */
+  /** Explanations for the key sources that supplied no key. */
   readonly notes: string[] = [];
   /** The agent signs only for a key that the server has accepted. */
   hasAgentSigned = false;
@@ -33,7 +33,7 @@ export class KeyOffers {
     yield* this.#offer(files);
   }
 
-  /** What is tried when nothing else has worked: RSA keys with SHA-512, and keys that need a passphrase. */
+  /** The attempts for when all else has failed: RSA keys with SHA-512, and keys that need a passphrase. */
   async *lastResorts(): AsyncGenerator<AnyAuthMethod> {
     for (const identity of this.#offered) if (identity.key.type === 'ssh-rsa') yield this.#method(identity, 'sha512');
     for (const path of this.config.enabled('batchmode') ? [] : this.#paths('locked')) {
@@ -42,7 +42,7 @@ export class KeyOffers {
     }
   }
 
-  /** A key that another login has unlocked meanwhile counts as both. */
+  /** A key that another login has unlocked in the meantime is included in both lists. */
   #paths(state: 'ready' | 'locked'): string[] {
     const states = state === 'ready' ? ['ready'] : ['ready', 'locked'];
     return this.config.identityFiles.filter((path) => states.includes(this.keyring.read(path).state));

@@ -20,7 +20,7 @@ export class Keyring {
 
   constructor(private readonly options: ConnectionsOptions) {}
 
-  /** An absent file is looked for again, since a play may make it. */
+  /** A missing file is not cached, since a play may create it. */
   read(path: string): KeyFile {
     const file = this.#files.get(path) ?? readKeyFile(path);
     if (file.state !== 'absent') this.#files.set(path, file);

@@ -7,7 +7,7 @@ import type { ConnectionsOptions, SshSettings } from '../settings.js';
 import { readArguments } from './arguments.js';
 import { cannotConnect } from './errors.js';
 
-/** The values of each ssh_config keyword, by its name in lower case. The first value is the one that counts. */
+/** The values of each ssh_config keyword, by lower-case name. The first value takes effect. */
 export type Keywords = ReadonlyMap<string, readonly string[]>;
 
 export interface Resolved {

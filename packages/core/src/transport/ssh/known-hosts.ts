@@ -62,7 +62,7 @@ function matchesHost(hosts: string, name: string): boolean {
   return matching.length > 0 && !matching.some((pattern) => pattern.startsWith('!'));
 }
 
-/** Brackets belong to `[host]:port` here, and are no character class. */
+/** Brackets here are part of `[host]:port`, not a character class. */
 function matchesPattern(pattern: string, name: string): boolean {
   return /[*?]/.test(pattern) ? globToRegExp(pattern.replaceAll('[', '[[]')).test(name) : pattern === name;
 }

@@ -7,5 +7,5 @@ export interface Link extends Pick<Transport, 'open' | 'dial' | 'close'> {
 
 export const KEEPALIVE_SECONDS = 15;
 
-/** As in OpenSSH, the connection's timeout covers only the way to the server; a login may take this long. */
+/** As in OpenSSH, the connection timeout covers only reaching the server. Authentication may take this long. */
 export const LOGIN_MS = 120_000;

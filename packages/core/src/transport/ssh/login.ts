@@ -1,4 +1,4 @@
-// The way in to ssh2, which is loaded only when a run first needs it.
+// The entry point to ssh2, which is loaded only when a run first needs it.
 import ssh2, { type AnyAuthMethod, type ConnectConfig } from 'ssh2';
 import type { TsibleError } from '../../errors/index.js';
 import { abortable } from '../abortable.js';
@@ -96,7 +96,7 @@ class Login {
       keepaliveCountMax: Number(config.option('serveralivecountmax')) || 3,
       algorithms: chooseAlgorithms(config, this.shared.hostKeys.knownTypes(config)),
       hostVerifier: (key: Buffer, verdict: (accepted: boolean) => void): void => {
-        // Each later exchange of keys must show the key of the first.
+        // Each later key exchange must present the same host key as the first.
         if (this.#hostKey !== undefined) verdict(this.#hostKey.equals(key));
         else
           this.#verify(key)
@@ -129,9 +129,9 @@ class Login {
   }
 
   #onError(error: Error & { level?: string; code?: unknown }): void {
-    // ssh2 goes on to the next way to log in.
+    // ssh2 continues with the next authentication method.
     if (error.level === 'agent') this.#credentials.note(`ssh-agent: ${error.message}.`);
-    // A refusal, and so never tried again.
+    // This is a refused login, so it is never retried.
     else if (/Too many authentication failures/.test(error.message))
       this.#fail(this.#credentials.refusal(error.message));
     else if (/no matching/.test(error.message))

@@ -21,13 +21,15 @@ import type { MasterLink } from './system/master-link.js';
 const LOGINS_AT_ONCE = 8;
 const DROP_ATTEMPTS = 3;
 
-/** What the SSH connections of a run share: settings, keys, jump hosts, and the turns to log in. */
+/** What the SSH connections of a run share: settings, keys, jump hosts, and the limit on concurrent logins. */
 export class SshNetwork {
   readonly #keywords = new Map<string, Promise<Resolved>>();
   readonly #resolving = pLimit(8);
   readonly #turns = new Map<string, LimitFunction>();
   readonly #jumps = new JumpHosts((hop, signal) => this.#connect(hop, signal));
-  /** ssh can go only through another ssh, so the hosts that need it have jump connections of their own. */
+  /**
+   * The system's ssh can jump only through another system ssh, so hosts that need it have separate jump connections.
+   */
   readonly #systemJumps = new JumpHosts(async (hop, signal): Promise<MasterLink> => {
     const { keywords } = await abortable(this.#resolve(hop.settings), signal);
     return this.#throughSystem(hop, sshConfig(keywords, hop.settings, this.options), signal);
@@ -59,7 +61,7 @@ export class SshNetwork {
       if (!(hasSsh && error instanceof BeyondSsh2Error)) throw error;
       const password = error.passwordSpent ? undefined : config.password;
       return this.#throughSystem(hop, { ...config, password }, signal).catch((second: unknown) => {
-        // Of two refusals, the first says more about the keys.
+        // If both logins were refused, the first error says more about the keys.
         throw second instanceof TsibleError && second.code === 'ssh-login-refused' && error.code === second.code
           ? error
           : second;
@@ -85,7 +87,7 @@ export class SshNetwork {
     return { socket: jump.way.once('close', jump.leave), close: () => jump.way.destroy() };
   }
 
-  /** Logs in when it is this host's turn, and again after a failure that allows it. */
+  /** Logs in within the limit on concurrent logins, and retries the failures that are safe to retry. */
   async #persist<L>(
     { depth, settings }: Hop,
     config: SshConfig,
@@ -113,7 +115,7 @@ export class SshNetwork {
     return keywords;
   }
 
-  /** Each run of a ProxyCommand usually logs in to the same bastion, so those hosts take turns together. */
+  /** Hosts with the same ProxyCommand usually log in to the same bastion, so they share one concurrency limit. */
   #turn({ hostname, port, option }: SshConfig, depth: number): LimitFunction {
     const key = `${depth} ${option('proxycommand') ?? `${hostname} ${port}`}`;
     const turn = this.#turns.get(key) ?? pLimit(LOGINS_AT_ONCE);

@@ -5,10 +5,10 @@ import type { ConnectionsOptions } from '../settings.js';
 import type { SshConfig } from './config.js';
 import { tailOf } from './tail.js';
 
-/** The bytes to and from an SSH server. */
+/** The byte stream to an SSH server. */
 export interface Route {
   readonly socket: Duplex;
-  /** What a proxy has said, which is often the only reason given for a failure. */
+  /** The proxy's stderr, which is often the only explanation of a failure. */
   complaints?(): string;
   close(): void;
 }
@@ -29,12 +29,12 @@ export function commandRoute(command: string, { cwd, env }: ConnectionsOptions):
     child.unref();
   });
   child.stdin.on('error', () => {});
-  // It ends with the process, not with its output, so that all complaints are in by then.
+  // The socket ends when the process closes, not when its stdout does, so that all of its stderr has arrived.
   child.on('error', (error) => socket.destroy(error)).on('close', () => socket.destroy());
   return { socket, complaints, close: () => socket.destroy() };
 }
 
-/** A pair of streams as one that is destroyed the way a socket is. The caller says when its input has ended. */
+/** Joins two streams into one that is destroyed like a socket. The caller signals the end of its input. */
 export function socketOver(source: Readable, sink: Writable, close: () => void): Duplex {
   const socket = new Duplex({
     allowHalfOpen: false,

@@ -6,7 +6,7 @@ import type { Link } from './link.js';
 /** sshd allows 10 by default. The rest are for the shells that kill a command. */
 export const CHANNEL_LIMIT = 8;
 
-/** Keeps one link to a host, made when it is needed and made again when it was lost. */
+/** Keeps one link to a host. It connects on demand, and reconnects after the link is lost. */
 export class SshTransport<L extends Link> implements Transport {
   readonly channelLimit = CHANNEL_LIMIT;
   readonly #closed = new AbortController();

@@ -28,7 +28,7 @@ export class Ssh2Link implements Link {
     return !this.#lost.signal.aborted;
   }
 
-  /** The login shell may be fish or csh, so it is given nothing more to parse than this. */
+  /** The login shell may be fish or csh, so the command is kept this simple. */
   async open(program: string): Promise<Channel> {
     const opening = new Promise<Channel>((resolve, reject) => {
       this.client.exec(`exec ${quoteShellWord(program)}`, this.execOptions, (error, stream) => {

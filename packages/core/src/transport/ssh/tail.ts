@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 
-/** Reads a program's complaints as they come, and gives the last of them. */
+/** Collects a program's stderr, and returns a function that gives the end of it. */
 export function tailOf(stream: Readable): () => string {
   let tail = '';
   stream.on('data', (chunk: Buffer) => {

@@ -18,7 +18,7 @@ interface State {
   readonly groups: Groups;
 }
 
-/** Stands in for a RegExp where `needsPythonRules`. It is many times slower. */
+/** Replaces a RegExp for patterns that `needsPythonRules`. It is many times slower. */
 export class Backtracker {
   lastIndex = 0;
   readonly #root: Node;

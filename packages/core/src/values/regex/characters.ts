@@ -49,7 +49,7 @@ function readNumericEscape(scanner: Scanner): number | undefined {
   return octal === undefined ? undefined : Number.parseInt(octal, 8);
 }
 
-/** A range as members of a class. `fold` adds the other case, for where RegExp's own flag cannot serve. */
+/** A range as members of a character class. `fold` adds the other case, for when RegExp's `i` flag cannot be used. */
 export function rangeMembers(first: number, last: number, fold: boolean): string {
   let members = first === last ? spell(first) : `${spell(first)}-${spell(last)}`;
   for (let code = first; fold && code <= last && code < first + 0x600; code++) {

@@ -142,7 +142,7 @@ class Translator {
     return `\\k<g${number}>`;
   }
 
-  /** A lookahead never gives back what it matched. */
+  /** Emulates an atomic group with a lookahead, which never backtracks. */
   #atomic(source: string): string {
     const name = `atomic${++this.#atomicCount}`;
     return `(?:(?=(?<${name}>${source}))\\k<${name}>)`;

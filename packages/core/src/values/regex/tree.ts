@@ -62,8 +62,8 @@ export function parseSource(source: string): Node {
 }
 
 /**
- * Whether RegExp could answer otherwise than Python. It forgets a repeat's groups before each pass, refuses a pass that
- * matches nothing, and lets a reference to a group that took no part match empty text.
+ * Whether RegExp could match differently from Python. RegExp clears a repeat's groups before each iteration, rejects an
+ * iteration that matches nothing, and lets a reference to an unset group match empty text.
  */
 export function needsPythonRules(root: Node): boolean {
   const certain = certainGroups(root);

@@ -10,7 +10,7 @@ import { VaultText } from './vault-text.js';
 export interface YamlStyle {
   /** From 2 to 9. */
   readonly indent?: number | undefined;
-  /** A negative one is no limit. */
+  /** A negative width means no limit. */
   readonly width?: number | undefined;
   readonly sortKeys?: boolean | undefined;
   /** Brackets for every collection, or for none. Left out, only collections of scalars get them. */

@@ -1,4 +1,4 @@
-/** Text being written, and where in its line the writing stands. */
+/** The output text, and the position in its current line. */
 export class Page {
   text = '';
   column = 0;

@@ -4,7 +4,7 @@ import { DateValue, Float, Undefined } from '../scalars.js';
 import { typeName, type Value } from '../value.js';
 import { VaultText } from './vault-text.js';
 
-/** The empty one is plain. */
+/** The empty string is the plain style. */
 export type ScalarStyle = '' | "'" | '"' | '|' | '>';
 
 export interface Scalar {
@@ -12,7 +12,7 @@ export interface Scalar {
   readonly text: string;
 }
 
-/** What can stand in YAML as itself. libyaml leaves out the characters beyond U+FFFF. */
+/** Characters that must be escaped in YAML. For libyaml that includes those beyond U+FFFF. */
 export const UNPRINTABLE = /[^\n -~\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/u;
 export const LINE_BREAK = /[\r\n\x85\u2028\u2029]/;
 

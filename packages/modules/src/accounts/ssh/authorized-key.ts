@@ -61,7 +61,7 @@ async function readKeys(context: Context): Promise<AuthorizedKey[]> {
   const lines = text.split(/\r?\n/).filter((line) => !/^\s*(?:#|$)/.test(line));
   return lines.map((line, at) => {
     const parsed = parseKey(line);
-    // The text is left out, since it may be a private key that was given by mistake.
+    // The text is left out of the message, since it may be a private key given by mistake.
     if (parsed === undefined)
       throw invalidOption(`invalid key specified: entry ${at + 1} is not an OpenSSH public key.`);
     return {
@@ -101,7 +101,7 @@ async function converge(
   const [absent] = folder.missingParents;
   if (absent !== undefined && params.manage_dir && !context.checkMode)
     throw new ModuleError('file-missing', `Failed to create directory ${folder.path}: ${absent} does not exist.`);
-  // The user may have made the folder a link, and must not be given what that leads to.
+  // The user may have replaced the directory with a link, and must not be given ownership of its target.
   const isManaged = params.manage_dir && folder.stat?.kind !== 'link';
   const own: Change[] = isManaged
     ? [{ kind: 'set', paths: [folder.path], attributes: { uid: account?.uid, gid: account?.gid, mode: 0o700 } }]

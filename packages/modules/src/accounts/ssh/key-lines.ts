@@ -29,7 +29,7 @@ function isSame(a: AuthorizedKey | undefined, b: AuthorizedKey): boolean {
   return a !== undefined && sorted(a) === sorted(b);
 }
 
-/** A key whose options or comment differ moves to the end. With `exclusive`, all other lines go. */
+/** A key whose options or comment differ moves to the end. With `exclusive`, all other lines are removed. */
 export function withKeys(lines: readonly string[], keys: readonly AuthorizedKey[], exclusive: boolean): string[] {
   const wanted = new Map(keys.map((key) => [key.blob, key]));
   const kept = lines.filter((line) => {

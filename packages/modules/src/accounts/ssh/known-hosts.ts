@@ -64,7 +64,7 @@ function entryFor(name: string, line: string): HostKey | undefined {
 
 function covers(hosts: string, name: string): boolean {
   if (hosts.startsWith('|1|')) return hosts === hashed(name, Buffer.from(hosts.split('|')[2] ?? '', 'base64'));
-  // Brackets enclose an address with a port, and are no class of characters.
+  // Brackets here enclose an address with a port, and are not a character class.
   const fits = (pattern: string): boolean => globToRegExp(pattern.replace(/^!/, '').replaceAll('[', '[[]')).test(name);
   const matching = hosts.toLowerCase().split(',').filter(fits);
   return matching.length > 0 && !matching.some((pattern) => pattern.startsWith('!'));
@@ -74,7 +74,7 @@ function hashed(name: string, salt: Buffer): string {
   return `|1|${salt.toString('base64')}|${createHmac('sha1', salt).update(name).digest('base64')}`;
 }
 
-/** Each key takes the place of the host's others of its type. Authorities and revoked keys are only ever added. */
+/** Each key replaces the host's other keys of its type. Certificate authorities and revoked keys are only added. */
 function withKeys(lines: readonly string[], name: string, keys: readonly HostKey[], hash: boolean): string[] {
   const isHashed = ({ hosts }: HostKey): boolean => hosts.startsWith('|1|');
   const meets = (found: HostKey | undefined, key: HostKey): boolean =>
@@ -94,8 +94,8 @@ function withKeys(lines: readonly string[], name: string, keys: readonly HostKey
 }
 
 /**
- * Without keys, all of the host's own go. As in Ansible, a key that the host lacks stands for its first of that type
- * (modules/ssh-key-files).
+ * Without keys, all of the host's keys are removed. As in Ansible, a key that the host lacks selects its first key of
+ * that type (modules/ssh-key-files).
  */
 function withoutKeys(lines: readonly string[], name: string, keys: readonly HostKey[]): string[] {
   const entries = lines.map((line) => entryFor(name, line));

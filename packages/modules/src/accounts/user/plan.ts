@@ -34,7 +34,7 @@ export function planCreation(params: UserParams, { groups }: UserState): Command
   ];
 }
 
-/** The commands that bring an account to what the task says; none, if it is there. */
+/** The commands that update an existing account. Empty if it already matches the task. */
 export function planChange(params: UserParams, account: Account, { groups, shadow }: UserState): Command[] {
   const { name, password_lock } = params;
   const uid = ifDifferent(params.uid, account.uid);
@@ -55,7 +55,7 @@ export function planChange(params: UserParams, account: Account, { groups, shado
     '-e': expiryDate(ifDifferent(expiryDay(params), shadow?.expires)),
     '-f': ifDifferent(params.password_expire_account_disable, shadow?.inactive),
     '-L': relock === true,
-    // usermod will not unlock an account into having no password.
+    // usermod refuses to unlock an account if that would leave it without a password.
     '-U': relock === false && shadow?.hash !== '!',
   });
   return [
@@ -82,7 +82,7 @@ function ifDifferent<T>(wanted: T | undefined, current: T | undefined): T | unde
   return wanted === current ? undefined : wanted;
 }
 
-/** The lock's `!` is no part of the password, unless it is the task's only way to ask for a lock. */
+/** The lock's `!` is not part of the password, unless it is the task's only request for a lock. */
 function newPassword(
   { password, update_password, password_lock }: UserParams,
   shadow: Shadow | undefined,
@@ -93,7 +93,7 @@ function newPassword(
   return lacksLock || unlocked(password) !== unlocked(shadow?.hash) ? password : undefined;
 }
 
-/** A bare `!`, `!!` or `!*` is no lock: it marks an account that has had no password yet. */
+/** A bare `!`, `!!` or `!*` is not a lock: it marks an account that has never had a password. */
 function keepsLock(password: string, shadow: Shadow | undefined): boolean {
   return /^!+[^!*]/.test(shadow?.hash ?? '') && !/^[!*]/.test(password);
 }

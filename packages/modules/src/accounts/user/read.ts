@@ -25,7 +25,7 @@ export interface UserState {
   readonly account: Account | undefined;
   /** Read only if the task sets a password or a date. */
   readonly shadow: Shadow | undefined;
-  /** Those that the task names and the user's namesake; with `groups`, all of them. */
+  /** The groups that the task names, and the one named after the user. With `groups`, all groups. */
   readonly groups: readonly GroupEntry[];
   readonly homeExists: boolean;
   readonly sshKey: { readonly exists: boolean; readonly publicKey: string; readonly fingerprint: string };

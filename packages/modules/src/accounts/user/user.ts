@@ -58,7 +58,10 @@ async function ensurePresent(
   };
 }
 
-/** Older versions of useradd make only the last folder of the path. The others are removed again if it fails. */
+/**
+ * Older versions of useradd create only the last directory of the home. Its parents are created here, and removed again
+ * on failure.
+ */
 async function withParentsOf(host: Host, home: string, create: () => Promise<ModuleResult>): Promise<ModuleResult> {
   const [{ missingParents }] = (await host.files.inspect([{ path: home }])).files;
   if (missingParents.length === 0) return create();

@@ -15,23 +15,23 @@ export const unarchiveParams = {
   include: param.list(param.str(), { default: [] }),
   extra_opts: param.list(param.str(), { default: [] }),
   validate_certs: param.bool({ default: true }),
-  // It tunes how Ansible reads files to compare them, which the target's own tools do here.
+  // Accepted and unused: it tunes how Ansible reads files to compare them, which the target's own tools do here.
   io_buffer_size: param.int(),
 };
 
 export type UnarchiveContext = ActionContext<typeof unarchiveParams>;
 
-/** An archive on the target that has been read to its end without a fault. */
+/** An archive on the target that was read to its end without errors. */
 export interface Archive {
   /** Ansible's name for the format. */
   readonly handler: string;
   /** The names that it would write, as the archive spells them. */
   readonly members: readonly string[];
-  /** The members that are links, where the tool itself would go through them. A hard one names its `original`. */
+  /** The link members that the tool would follow while extracting. A hard link names its `original`. */
   readonly links: readonly { readonly name: string; readonly original: string | undefined }[];
-  /** The task asks for writes through the links to folders in `dest`, wherever they lead. */
+  /** True if the task asks to write through links to directories in `dest`, wherever they point. */
   readonly trustsLinks: boolean;
-  /** The tool writes into the files that are there, or removes whole folders, in place of replacing single files. */
+  /** Whether the tool writes into existing files, or removes whole directories, instead of replacing single files. */
   readonly overwrites: boolean;
   readonly emptiesFolders: boolean;
   /** A line for each way in which the destination differs. */
@@ -39,18 +39,18 @@ export interface Archive {
   extraction(destination: Destination): Command;
 }
 
-/** `dest` before the extraction. Paths are below it, and `.` is itself. */
+/** The state of `dest` before extraction. Paths are relative to it, and `.` is `dest` itself. */
 export interface Destination {
   /** Its real path. */
   readonly root: string;
   /** What is at each path that the archive writes, parents first. A linked folder is also there as `path/.`. */
   readonly before: ReadonlyMap<string, Entry | undefined>;
-  /** The links to folders that are where the archive has a folder. They stay, and are written through. */
+  /** Links to directories at paths where the archive has a directory. They are kept, and written through. */
   readonly linkedFolders: ReadonlySet<string>;
 }
 
-/** A format gives its tool's complaint for a file that it cannot read. */
+/** Opens an archive of one format. If the file cannot be read, it returns the tool's error message. */
 export type Opener = (context: UnarchiveContext, path: string, dest: string) => Promise<Archive | string>;
 
-/** English messages, and names as they are. */
+/** English messages, and file names without escaping. */
 export const TOOL_ENVIRONMENT = { LC_ALL: 'C.UTF-8', LANGUAGE: 'C' };

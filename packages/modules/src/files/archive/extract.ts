@@ -22,7 +22,7 @@ export interface Place {
   readonly root: string;
   readonly isWritable: boolean;
   readonly wanted: WantedAttributes;
-  /** Names the extraction that `creates` stands for. */
+  /** Identifies the extraction whose completion `creates` indicates. */
   readonly work: string | undefined;
 }
 

@@ -16,8 +16,8 @@ export function writtenPaths(members: readonly string[]): string[] {
 }
 
 /**
- * Refuses members that would land outside `root`, which is a real path: by `..`, through a link that is there or
- * that the archive brings, or as a second name of a file outside.
+ * Refuses members that would be written outside `root`, which is a real path: by `..`, through an existing link or one
+ * in the archive, or as a hard link to a file outside.
  */
 export async function checkContained(
   host: Host,

@@ -46,7 +46,7 @@ export const openTar: Opener = async (context, path, dest) => {
   const members = rows.map(({ name }) => name);
   // Tar takes any short file for an empty archive.
   if (members.length === 0 && params.exclude.length + params.extra_opts.length === 0) return 'tar found no files in it';
-  // The list shows no name with `..`: tar only warns of it, and would go on to extract the rest.
+  // The listing hides `..` in names: tar only warns about it, and would still extract the rest of the name.
   members.push(
     ...Array.from(listed.stderr.matchAll(/Removing leading `(.*\.\.\/?)' from/g), ([, prefix = '']) => prefix),
   );

@@ -37,7 +37,7 @@ export const unarchive = defineAction({
     ['include', 'exclude'],
     ['copy', 'remote_src'],
   ],
-  // Hosts that delegate to one machine would each undo the work of the other.
+  // Hosts that delegate to one machine take a lock, or one's rollback could undo another's work.
   run: (context) => context.host.withLock(`unarchive ${context.params.dest}`, () => converge(context)),
 });
 

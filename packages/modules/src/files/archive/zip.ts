@@ -6,7 +6,7 @@ import { memberPath, writtenPaths } from './members.js';
 
 type Extractor = (folder: string) => Command;
 
-/** Unzip lists a control character as `^J` or `?`, and may write a backslash as a slash, or drop a last `;1`. */
+/** Unzip lists a control character as `^J` or `?`, and may write a backslash as a slash, or drop a trailing `;1`. */
 const MAY_BE_RESPELT = /[\^?\\;\ufffd]/;
 const KEEP_CONTROL_CHARACTERS = '-^';
 
@@ -49,7 +49,7 @@ export const openZip: Opener = async (context, path, dest) => {
   return {
     handler: 'ZipArchive',
     members,
-    // Unzip makes links last.
+    // Unzip creates links last, so it never writes through them.
     links: [],
     trustsLinks: false,
     overwrites: false,
@@ -92,7 +92,7 @@ function namesInCopy(host: Host, listed: readonly string[], extractTo: Extractor
   });
 }
 
-/** Unzip cannot compare, and no usual tool computes its kind of checksum, so it extracts a copy to compare with. */
+/** Unzip cannot compare, and no standard tool computes its CRC, so a copy is extracted and compared. */
 function compareWithCopy(
   { host, params }: UnarchiveContext,
   members: readonly string[],
@@ -112,7 +112,9 @@ function compareWithCopy(
   });
 }
 
-/** As rsync marks content, size, time and permissions. Unzip does not touch a folder that is already there. */
+/**
+ * Marks differences in content, size, time and permissions as rsync does. Unzip does not change an existing directory.
+ */
 function itemize(wanted: Entry, found: Entry, modeMatters: boolean): string {
   const isFile = wanted.stat.kind === 'file';
   return [

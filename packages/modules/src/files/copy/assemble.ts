@@ -68,7 +68,7 @@ export const assemble = defineAction({
   },
 });
 
-/** With parts on the host, Ansible validates new content in check mode too. */
+/** With fragments on the host, Ansible validates new content in check mode too. */
 async function validateApart({ host, params }: AssembleContext, content: Buffer): Promise<void> {
   const { validate } = await writeOptionsOf(params, host);
   const scratch = await makeScratch(host);

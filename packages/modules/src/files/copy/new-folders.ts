@@ -10,7 +10,10 @@ const SETGID = 0o2000;
 
 /** Plans the folders that a copied tree lacks, parents first. Names are below the tree's root, which is `.`. */
 export class NewFolders {
-  /** They follow all other changes. Until then a folder can be written to, and passes its group on as any new one would. */
+  /**
+   * Applied after all other changes. Until then each directory stays writable, and passes on its group as a new one
+   * would.
+   */
   readonly finalModes: Change[] = [];
   readonly #known = new Map<string, Parent | undefined>();
 
@@ -27,7 +30,7 @@ export class NewFolders {
     this.#known.set(name, stat);
   }
 
-  /** With `mode`, the folder ends with that in place of `directory_mode`. */
+  /** With `mode`, that is the directory's final mode instead of `directory_mode`. */
   make(path: string, name: string, mode: number | undefined): Change[] {
     const parent = this.#known.get(posix.dirname(name));
     this.#known.set(name, parent);

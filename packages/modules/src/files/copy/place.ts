@@ -37,7 +37,7 @@ export const placeParams = {
 
 export type PlaceContext = Omit<ModuleContext<Params>, 'params'> & {
   readonly params: ParamValues<typeof placeParams>;
-  /** A file that replaces a link has the attributes of the file behind it. */
+  /** A file that replaces a link inherits the attributes of the link's target. */
   readonly inheritsThroughLink?: boolean;
 };
 
@@ -54,7 +54,7 @@ export function uploadSource(origin: string, mode: number, content: Upload): Sou
   return { origin, mode, content, checksum: (algorithm) => digest(content, algorithm) };
 }
 
-/** Where a file goes, and how that place looks now. */
+/** A file's destination, and its current state. */
 export interface Site {
   readonly file: FileState;
   readonly wanted: WantedAttributes;
@@ -62,7 +62,7 @@ export interface Site {
   readonly also: FileState | undefined;
 }
 
-/** In a folder, the file is called `name`. Without a name, `dest` must be the file itself. */
+/** If `dest` is a directory, the file is called `name` in it. Without a name, `dest` must be the file itself. */
 export async function readSite(context: PlaceContext, name: string | undefined, also?: FileQuery): Promise<Site> {
   const { params, host, diffMode, checkMode } = context;
   const { dest, follow } = params;
@@ -89,7 +89,7 @@ export function modeFor(given: Value | undefined, sourceMode: number): Value | u
   return given === 'preserve' ? sourceMode : given;
 }
 
-/** Makes the site hold the source's content, with the task's attributes. */
+/** Writes the source's content to the destination if needed, and sets the task's attributes. */
 export async function place(context: PlaceContext, site: Site, source: Source): Promise<ModuleResult> {
   const { params, host, checkMode } = context;
   const { file } = site;
@@ -128,7 +128,7 @@ async function replaceContent(context: PlaceContext, { file, wanted }: Site, sou
   const isFollowed = params.follow && file.resolves;
   const destination =
     !isFollowed && context.inheritsThroughLink ? inPlaceOfLink(file) : destinationOf(file, isFollowed);
-  // A link has no mode to keep, so a copy that is made on the host brings its own.
+  // A link has no mode to keep, so a remote copy that replaces one uses its source's mode.
   const startMode = 'copyOf' in content && destination.stat?.kind === 'link' ? source.mode : undefined;
   const { install } = planInstall(destination, content, wanted, await writeOptionsOf(params, host), startMode);
   const { stat, backup } = await changeOrTidy(host, [...folders.changes, install], destination.path);

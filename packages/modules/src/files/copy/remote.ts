@@ -43,7 +43,7 @@ export async function copyRemote(context: PlaceContext, options: RemoteOptions):
   if (file.stat && !context.params.force) {
     return { changed: false, msg: 'file already exists', ...named, ...describeFile(file.stat) };
   }
-  // For a file that is there, Ansible looks the owner up in check mode too.
+  // For an existing file, Ansible looks up the owner in check mode too.
   if (file.stat) site.wanted.plan(file.stat);
   const { path, diff, ...result } = await place(context, site, source);
   return {
@@ -73,9 +73,9 @@ async function copyRemoteFolder(context: PlaceContext, original: FileState, mode
   if (!params.dest.endsWith('/')) await requireFolderOf(context);
   if (original.treeFault)
     throw new ModuleError('source-unreadable', `Could not read all of ${src}: ${original.treeFault}`);
-  // Ansible ignores both modes for what is in the folder. With `directory_mode`, they mean what its manual says.
+  // Ansible ignores both modes for the directory's content. With `directory_mode`, they apply as its manual says.
   const keepModes = (params.directory_mode ?? '') === '';
-  // To Ansible, a missing `dest/` is only a place to copy into, and no copy of the source.
+  // Ansible treats a missing `dest/` as a new directory to copy into, not as a copy of the source.
   const isCopied = !root.endsWith('/');
   const rules = {
     isRemote: true,
@@ -103,14 +103,17 @@ async function copyRemoteFolder(context: PlaceContext, original: FileState, mode
   return { changed, dest, src, checksum: null, md5sum: null, ...describeFile(stat) };
 }
 
-/** Only a `dest` with a last slash has its parents made. */
+/** Parent directories are created only for a `dest` with a trailing slash. */
 async function requireFolderOf({ host, params: { dest } }: PlaceContext): Promise<void> {
   const folder = posix.dirname(dest);
   if ((await host.files.inspect([], { exists: [folder] })).existing.size === 0)
     throw new ModuleError('dest-folder-missing', `Destination directory ${folder} does not exist`);
 }
 
-/** Without `directory_mode`, Ansible gives `mode` to the outermost folder. One that is meant for files must not close it. */
+/**
+ * Without `directory_mode`, Ansible gives `mode` to the outermost directory. A mode meant for files gains execute bits,
+ * so that the directory stays searchable.
+ */
 function folderMode(given: Value | undefined, { mode }: Subject, { umask }: Identity): number | undefined {
   const wanted = parseMode(given)?.({ mode, isDirectory: true, umask });
   return wanted === undefined || (wanted & 0o111) !== 0 ? wanted : wanted | ((wanted & 0o444) >> 2);

@@ -1,7 +1,7 @@
 import { setImmediate as giveWay } from 'node:timers/promises';
 import type { Source } from './place.js';
 
-/** What a comparison needs of a source, without its content. */
+/** The parts of a source that a comparison needs, without its content. */
 export interface Summed {
   readonly mode: number;
   readonly checksum: string | undefined;
@@ -17,7 +17,7 @@ export async function sumOf(source: Source): Promise<Summed> {
   return { mode: source.mode, checksum: await source.checksum('sha1') };
 }
 
-/** Uses the wait for the host to sum small files. A large one is left until it is known to be on the host. */
+/** Checksums small files while waiting for the host. A large file is skipped until it is known to exist on the host. */
 export async function sumWhile(
   waiting: Promise<unknown>,
   files: readonly SourceFile[],

@@ -7,7 +7,9 @@ import { NewFolders } from './new-folders.js';
 import { folderAttributes, modeFor, type PlaceContext, type Source } from './place.js';
 import { type Summed, sumOf, sumWhile } from './sums.js';
 
-/** One thing to copy, by its path below the source folder. A folder has a `mode` if it is to keep the source's. */
+/**
+ * One item to copy, by its path relative to the source directory. A directory has a `mode` if it keeps the source's.
+ */
 export type TreeItem =
   | { readonly kind: 'directory'; readonly name: string; readonly mode?: number }
   | { readonly kind: 'link'; readonly name: string; readonly target: string }
@@ -15,13 +17,15 @@ export type TreeItem =
 
 /** How the attributes of a copy on the target differ from those of a copy from the controller. */
 export interface TreeRules {
-  /** New content brings its source's mode, unless it gets the task's. */
+  /** If true, new content gets its source's mode, unless the task's mode applies. */
   readonly isRemote: boolean;
-  /** The task's `mode` is not for the files. */
+  /** If true, the task's `mode` is not applied to the files. */
   readonly keepModes: boolean;
   /** The mode of the root, if that is new and is to keep the source's. */
   readonly rootMode?: number | undefined;
-  /** A new root counts as a copied folder. As in Ansible, only files in those keep their times. */
+  /**
+   * Whether a new root counts as a copied directory. As in Ansible, only files in copied directories keep their times.
+   */
   readonly isRootCopied?: boolean;
 }
 
@@ -37,7 +41,7 @@ interface TreeScene extends TreeRules {
   readonly params: PlaceContext['params'];
   readonly wanted: WantedAttributes;
   readonly write: WriteOptions;
-  /** In check mode, what is not there yet is not given attributes: its owner may not exist yet either. */
+  /** The attributes for new paths. In check mode there are none, since their owner may not exist yet. */
   readonly forNew: WantedAttributes;
 }
 
@@ -95,14 +99,14 @@ export async function planTree(
     } else if (!found.existing.has(`${path}/.`)) throw inTheWay(path, 'directory');
     else {
       newFolders.found(item.name, entry.stat);
-      // From the controller, Ansible leaves a folder that holds files as it finds it.
+      // When copying from the controller, Ansible does not change an existing directory that holds files.
       if (rules.isRemote || !filled.has(item.name)) changes.push(...planOldFolder(scene, path, entry));
     }
   }
   return { changes: [...changes, ...newFiles, ...newFolders.finalModes], root: top, found: found.bulk, wanted };
 }
 
-/** A link takes the place of a folder only if that is empty. */
+/** A link may replace a directory only if that is empty. */
 async function refuseFullFolders(host: Host, paths: readonly string[]): Promise<void> {
   if (paths.length === 0) return;
   const { files } = await host.files.inspect(paths.map((path) => ({ path, tree: { depth: 1 } })));
@@ -164,7 +168,10 @@ async function planFile(
   ];
 }
 
-/** All but a small file is read again when its turn comes, so that a large tree is never in memory at once. */
+/**
+ * Only small files stay in memory. Others are read again when they are sent, so that a large tree is never in memory at
+ * once.
+ */
 function unheld(content: Source['content'], open: () => Source): Source['content'] {
   if (!Buffer.isBuffer(content) || content.length <= HELD_BYTES) return content;
   return {

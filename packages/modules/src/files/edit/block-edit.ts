@@ -17,7 +17,7 @@ export function editBlock(text: string, edit: BlockEdit): string {
   const lines = new Lines(text);
   const all = lines.all();
   const last = all.findLastIndex((line) => withoutEnd(line) === end);
-  // Equal markers, such as empty ones, enclose nothing: the text between two such lines may be anyone's.
+  // Identical markers, such as empty ones, enclose nothing: the text between two such lines may not be this block.
   const first = all.findLastIndex((line) => withoutEnd(line) === begin);
   const isMarked = first >= 0 && last >= 0;
   const start = isMarked ? Math.min(first, last) : insertionPoint(all, edit);

@@ -47,7 +47,10 @@ export interface TextFile {
   save(text: string, message: string): Promise<Saved>;
 }
 
-/** Hosts that all delegate an edit to one machine take turns. Otherwise each would read the old text, and the last would win. */
+/**
+ * Takes a lock, for hosts that delegate an edit to one machine. Otherwise each would read the old text, and the last
+ * write would win.
+ */
 export function editTextFile(
   context: EditContext,
   edit: (file: TextFile) => Promise<ModuleResult>,

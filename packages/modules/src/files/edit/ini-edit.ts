@@ -1,4 +1,4 @@
-/** Lines are without their ends. */
+/** The edits work on lines without their line endings. */
 export interface IniEdit {
   readonly section: string | undefined;
   /** The section must also have each of these options, with one of the values if any are given. */
@@ -87,7 +87,10 @@ function addSection(lines: readonly string[], edit: IniEdit): Edited {
   return { lines: [...lines, ...added], msg: option ? 'section and option added' : 'only section added' };
 }
 
-/** A line that has a wanted value keeps its place. Under `exclusive`, the option's other lines take the remaining values, or go. */
+/**
+ * A line with a wanted value stays in place. Under `exclusive`, the option's other lines get the remaining values, or
+ * are removed.
+ */
 function setOption(body: readonly string[], edit: OptionEdit): Edited {
   const { option, modify_inactive_option, ignore_spaces } = edit;
   const missing = wantedValues(edit);

@@ -1,7 +1,7 @@
 import { regex } from '@tsible/core/module';
 import { Lines, terminated, withoutEnd } from './lines.js';
 
-/** Which lines a task means: by `regexp`, or else by `search_string`, or else by the whole `line`. */
+/** How a task selects lines: by `regexp`, or else by `search_string`, or else by the whole `line`. */
 export interface LineSearch {
   readonly regexp?: string | undefined;
   readonly search_string?: string | undefined;

@@ -19,7 +19,7 @@ export class Lines {
     return this.#lines.map(withLineFeed);
   }
 
-  /** Puts `added` in the place of `count` lines. A line that says the same keeps the end that it has. */
+  /** Replaces `count` lines with `added`. If only their line endings differ, the old lines are kept. */
   splice(start: number, count: number, added: readonly string[]): void {
     const old = this.#lines.slice(start, start + count);
     if (old.map(withLineFeed).join('') === added.map(withLineFeed).join('')) return;

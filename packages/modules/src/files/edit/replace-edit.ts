@@ -7,7 +7,7 @@ export interface Replacement {
   readonly before?: string | undefined;
 }
 
-/** A replacement that speaks of CR or of a byte order mark is shown them. */
+/** If the patterns or the replacement mention CR or a byte order mark, those are not stripped before matching. */
 const NAMES_RAW_TEXT = /[\r\ufeff]|\\(?:r|x0d|015|ufeff)/i;
 
 /** Gives `undefined` if `after` and `before` mark no part of the text. */

@@ -32,7 +32,7 @@ export const file = defineModule({
   },
 });
 
-/** Without `state`, a path stays the kind of thing that it is. */
+/** Without `state`, a path keeps its current type. */
 function wantedState({ file, options: { state: given, recurse, src } }: Scene): keyof typeof PLANNERS {
   const state = given ?? (file.stat ? stateOf(file.stat) : recurse ? 'directory' : 'file');
   if (recurse && state !== 'directory') throw conflict("recurse option requires state to be 'directory'", file);

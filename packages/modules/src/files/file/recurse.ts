@@ -26,7 +26,7 @@ export async function planRecursion({ file, options, plan, context }: Scene): Pr
   return mergeAttributeChanges(changes);
 }
 
-/** Gives the links that it has not met before. */
+/** Returns the links that have not been visited yet. */
 function visitTree(
   { realPath, tree, treeFault }: FileState,
   visit: (path: string, stat: FileStat) => boolean,

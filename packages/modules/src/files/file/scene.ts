@@ -12,12 +12,14 @@ import { describeFile } from '../../shared/describe.js';
 import type { FileContext, FileOptions } from './params.js';
 import { planTimes, wantedTimes } from './times.js';
 
-/** All that `file` decides on. */
+/** The options and the host's state from which `file` plans its changes. */
 export interface Scene {
   readonly context: FileContext;
   readonly options: FileOptions;
   readonly file: FileState;
-  /** What `src` names: always for a hard link, and for a symbolic one if attributes are to go there. */
+  /**
+   * The state of `src`. It is always read for a hard link, and for a symbolic link if attributes are set on its target.
+   */
   readonly source: FileState | undefined;
   readonly sourceExists: boolean;
   readonly wanted: WantedAttributes;
@@ -27,7 +29,7 @@ export interface Scene {
   withTimes(plan: AttributePlan): AttributePlan;
 }
 
-/** What a state's planner wants done. */
+/** The changes and the result that one state's planner produces. */
 export interface Plan {
   readonly changes: readonly Change[];
   /** The keys that name the path in the result. */
@@ -90,7 +92,7 @@ export function detailed(stat: FileStat, { flags, defaultLabel }: FileState | En
   return { ...stat, flags, defaultLabel };
 }
 
-/** A failure whose result describes what is in the way. */
+/** An error whose result describes the conflicting path. */
 export function conflict(
   message: string,
   { path, stat }: Plan['subject'],

@@ -8,7 +8,7 @@ import { conflict, detailed, type Plan, type Scene } from './scene.js';
 
 export function planAbsent({ file, options: { path }, context }: Scene): Plan {
   const result = { path, state: 'absent' };
-  // A last slash names a folder, so it does not stand for a file of that name.
+  // A trailing slash names a directory, so it does not match a file of that name.
   if (path.endsWith('/') && !file.isDirectory) return { changes: [], result, subject: { path, stat: undefined } };
   if (file.stat === undefined) return { changes: [], result, subject: file };
   if (/^\/+$/.test(path)) throw new ModuleError('file-root', 'Refusing to remove the root directory.');
@@ -51,7 +51,7 @@ export async function planDirectory(scene: Scene): Promise<Plan> {
   return { ...attributes, changes: [...attributeChanges(path, attributes), ...below], result: { path }, subject };
 }
 
-/** In check mode the owner may be one that an earlier task would have made, so attributes are not looked at. */
+/** In check mode attributes are not checked, since an earlier task might have created the owner. */
 function planNewDirectory({ file, wanted, withTimes, context }: Scene, path: string): Plan {
   const paths = [...file.missingParents, path];
   const { changes, attributes } = context.checkMode

@@ -15,7 +15,7 @@ const FIELDS: Readonly<Record<string, string>> = {
   H: '(?<H>2[0-3]|[01]?\\d)',
   M: '(?<M>[0-5]?\\d)',
   S: '(?<S>[0-5]?\\d)',
-  // The rest are read, and have no effect in Ansible either.
+  // The remaining directives are parsed and ignored, as in Ansible.
   f: '\\d{1,6}',
   a: '[a-z]{3}',
   A: '[a-z]+',

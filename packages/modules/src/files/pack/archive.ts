@@ -88,7 +88,7 @@ async function refuseDestAmongSources({ host }: Context, dest: string, sources: 
     throw invalidOption('Error, created archive can not be contained in source paths when remove=true');
 }
 
-/** The archive is built apart, and replaces the old one only if it differs. */
+/** The archive is built in a temporary directory, and replaces the old one only if it differs. */
 async function write(context: Context, plan: Plan, hasSources: boolean): Promise<boolean> {
   const { host, params } = context;
   const scratch = await makeScratch(host);
@@ -136,7 +136,7 @@ function build(
   );
 }
 
-/** Only what the archive holds is removed: a folder stays if it holds anything that was excluded, or that came since. */
+/** Only archived paths are removed. A directory stays if it holds anything that was excluded or created since. */
 function removalsOf({ members }: Plan, sources: readonly FileState[]): Change[] {
   const archived = new Set(members);
   return sources.flatMap(({ path, stat, isDirectory, tree }): Change[] => {

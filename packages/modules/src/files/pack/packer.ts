@@ -4,7 +4,7 @@ import createTarScript from './create-tar.sh';
 
 export type Format = 'bz2' | 'gz' | 'tar' | 'xz' | 'zip';
 
-/** They read standard input, so that the same content gives the same bytes. */
+/** The compressors read stdin, so that the output has no file name or time and is reproducible. */
 const COMPRESSORS = { bz2: 'bzip2', gz: 'gzip -n', xz: 'xz' };
 
 /** Well below what any kernel allows for a program's arguments. */
@@ -32,7 +32,7 @@ export async function pack(
   const listed = (some: readonly string[], end: string): Buffer =>
     encodeLossless(some.map((name) => name + end).join(''));
   if (format === 'zip') {
-    // Its list cannot hold a line break, and a lone dash means standard input.
+    // zip's list on stdin cannot hold a line break, and a lone dash means stdin.
     const isAwkward = (name: string): boolean => /[\r\n]|^-$/.test(name);
     const awkward = names.filter(isAwkward).map((name) => `./${name}`);
     await host.runOrFail(['zip', '-q', '-X', '-nw', '-MM', output, '-@', ...awkward], {

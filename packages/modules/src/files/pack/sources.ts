@@ -15,7 +15,10 @@ export async function expandGlobs(host: Host, paths: readonly string[]): Promise
   return (await Promise.all(paths.map(expand))).flat();
 }
 
-/** The folder that names in the archive start from, with its last slash. A path that ends in a slash is its own root. */
+/**
+ * The directory that names in the archive are relative to, with a trailing slash. A path that ends in a slash is its
+ * own root.
+ */
 export function commonRoot(paths: readonly string[]): string {
   const folders = paths.map((path) => path.slice(0, path.lastIndexOf('/') + 1));
   let [root = ''] = folders;

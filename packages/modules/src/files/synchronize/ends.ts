@@ -43,7 +43,7 @@ function isUrl(path: string): boolean {
   return path.startsWith('rsync://');
 }
 
-/** A relative path is looked for like any file of a role. Its last slash, which means much to rsync, is kept. */
+/** A relative path is searched for like any file of a role. A trailing slash is kept, since rsync depends on it. */
 function onController({ controller }: SynchronizeContext, path: string): string {
   if (/^\/|^[^/]*:/.test(path)) return path;
   const slash = path.endsWith('/') ? '/' : '';

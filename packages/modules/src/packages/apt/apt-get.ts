@@ -4,7 +4,7 @@ import type { AptContext } from './params.js';
 import { APT_ENV, runWithPolicy } from './policy.js';
 import { noSuchPackage } from './spec.js';
 
-/** Changes are read from the output, which a higher level in apt.conf would silence. */
+/** Changes are parsed from the output, which a higher quiet level in apt.conf would suppress. */
 const AUDIBLE = 'quiet=1';
 const SUMMARY = /^\d+ upgraded, \d+ newly installed, .*to remove/m;
 
@@ -28,9 +28,9 @@ export async function aptGet(
   throw new ModuleError('apt-failed', message, { result: { rc, stdout, stderr, ...keys } });
 }
 
-/** What an apt-get command would do. */
+/** The result of simulating an apt-get command. */
 export interface Forecast {
-  /** Why it would fail, if it would. */
+  /** The error message, if the command would fail. */
   readonly complaint: string | undefined;
   /** The new version of each package, by name. */
   readonly installed: ReadonlyMap<string, string>;

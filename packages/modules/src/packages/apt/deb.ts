@@ -14,7 +14,7 @@ interface PackageFile {
   readonly path: string;
   readonly name: string;
   readonly isHeld: boolean;
-  /** The names in its fields. With `install_recommends`, it needs those that it recommends. */
+  /** The package names in its dependency fields. With `install_recommends`, recommended packages count as needed. */
   readonly needs: readonly string[];
   readonly replaces: readonly string[];
 }
@@ -42,7 +42,10 @@ async function stage(host: Host, source: string, path: string): Promise<string> 
   return path;
 }
 
-/** apt-get would remove whatever is in a file's way. As dpkg does, this removes only what a file says that it replaces. */
+/**
+ * apt-get would remove any package that conflicts with a file. Like dpkg, this removes only what the file declares that
+ * it replaces.
+ */
 async function installPaths(given: AptContext, paths: readonly string[]): Promise<ModuleResult> {
   const files: PackageFile[] = [];
   for (const path of paths) files.push(...(await readIfNeeded(given, path)));
@@ -52,7 +55,7 @@ async function installPaths(given: AptContext, paths: readonly string[]): Promis
     install_recommends: given.params.install_recommends ?? false,
     allow_change_held_packages: given.params.allow_change_held_packages || files.some(({ isHeld }) => isHeld),
   });
-  // apt brings in no held package by itself, even where that is allowed.
+  // apt does not select a held package as a dependency by itself, even if changing it is allowed.
   const words = [
     'install',
     ...flagsOn({ '--ignore-hold': given.params.allow_change_held_packages }),
@@ -85,7 +88,10 @@ function withParams(context: AptContext, params: Partial<AptContext['params']>):
   return { ...context, params: { ...context.params, ...params } };
 }
 
-/** As in Ansible, they bring what they recommend, which the files do not. If they cannot go first, they come with the files. */
+/**
+ * As in Ansible, dependencies are installed with their recommended packages, and the files are not. If the dependencies
+ * cannot be installed first, they are installed with the files.
+ */
 async function installDependencies(context: AptContext, specs: readonly string[]): Promise<void> {
   if (specs.length === 0 || context.checkMode) return;
   const words = ['install', '--no-remove', '-o', 'APT::Get::Mark-Auto=true', '--', ...specs];

@@ -56,13 +56,15 @@ export async function installPackages(
     specs,
     state,
   );
-  // A package that the playbook names is wanted for its own sake, also if it came as a dependency.
+  // A package that the playbook names is marked as manually installed, even if it came as a dependency.
   const automatic = specs.filter((spec) => has(spec) && status.automatic.includes(spec.name)).map(qualifiedName);
   if (automatic.length > 0 && !checkMode) await markManual(context, automatic);
   return result;
 }
 
-/** apt-get is not run then, since it would also act on `autoremove`, and fail on any broken package. */
+/**
+ * If all are the newest, apt-get is skipped, since it would also act on `autoremove` and fail on any broken package.
+ */
 async function areNewest({ host, params }: AptContext, specs: readonly Spec[], status: Status): Promise<boolean> {
   const policies = await readPolicies(host, specs, params.default_release);
   return specs.every((spec) => status.find(spec).some(({ version }) => version === candidateOf(spec, policies)));
@@ -97,14 +99,14 @@ async function expandPatterns(host: Host, specs: readonly Spec[]): Promise<reado
   });
 }
 
-/** A misspelt name must not pass for a package that needs no upgrade. */
+/** A misspelt name must fail, and not be treated as a package that needs no upgrade. */
 async function checkKnown(host: Host, specs: readonly Spec[]): Promise<void> {
   const policies = await readPolicies(host, specs);
   const unknown = specs.find(({ name }) => !policies.some(({ heading }) => heading.split(':')[0] === name));
   if (unknown !== undefined) throw noSuchPackage(unknown.name);
 }
 
-/** apt-get has no way to ask for a least version. */
+/** apt-get has no syntax for a minimum version, so the candidates are checked here. */
 async function checkCandidates(host: Host, specs: readonly Spec[]): Promise<void> {
   const bounded = specs.filter(({ atLeast }) => atLeast !== undefined);
   const policies = await readPolicies(host, bounded);

@@ -25,7 +25,7 @@ export const aptParams = {
   dpkg_options: param.str({ default: 'force-confdef,force-confold' }),
   policy_rc_d: param.int(),
   lock_timeout: param.int({ default: 60 }),
-  // Either value of these two is met: apt-get is always used, and Python's apt library never.
+  // These two are accepted and have no effect: apt-get is always used, and Python's apt library never.
   force_apt_get: param.bool(),
   auto_install_module_deps: param.bool(),
 };

@@ -6,7 +6,10 @@ export interface Installed {
   readonly name: string;
   readonly architecture: string;
   readonly version: string;
-  /** Unpacked and configured. If not, it is half installed, or only its settings are left. */
+  /**
+   * True if the package is unpacked and configured. Otherwise it is half installed, or only its configuration files
+   * remain.
+   */
   readonly complete: boolean;
   readonly settingsOnly: boolean;
   readonly isHeld: boolean;
@@ -18,7 +21,7 @@ export interface Status {
   readonly cacheTime: number;
   /** The host's clock. Read only if asked for. */
   readonly now: number;
-  /** Those of the named packages that apt would remove once nothing needs them. */
+  /** The named packages that are marked as automatically installed. */
   readonly automatic: readonly string[];
   find(spec: Spec): Installed[];
 }

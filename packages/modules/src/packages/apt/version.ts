@@ -10,7 +10,7 @@ function splitVersion(version: string): string[] {
   return [epoch, upstream, revision];
 }
 
-/** Runs of text and of digits take turns. */
+/** Compares alternating runs of non-digits and digits. */
 function compareParts(a: string, b: string): number {
   if (a === '' && b === '') return 0;
   const [[textA, numberA, restA], [textB, numberB, restB]] = [firstRuns(a), firstRuns(b)];

@@ -13,7 +13,7 @@ export class DnfCli {
     private readonly program: string,
   ) {}
 
-  /** Returns what it printed. A dry run answers no at the question, which makes it exit with 1. */
+  /** Returns dnf's output. A dry run answers no at the prompt, which makes dnf exit with 1. */
   async run(words: readonly string[], { dry = false } = {}): Promise<string> {
     const { host, params, signal } = this.context;
     const argv = [this.program, dry ? '--assumeno' : '-y', ...globalOptions(params), ...words];
@@ -45,7 +45,7 @@ function globalOptions(params: DnfParams): string[] {
     exit_on_lock: params.lock_timeout === undefined ? undefined : true,
     install_weak_deps: params.install_weak_deps ? undefined : false,
     clean_requirements_on_remove: params.autoremove,
-    // dnf would take a package file on trust; Ansible does not.
+    // By default dnf does not check a local package's signature, but Ansible does.
     localpkg_gpgcheck: !params.disable_gpg_check,
     strict: params.skip_broken ? false : undefined,
     sslverify: params.sslverify && params.validate_certs ? undefined : false,

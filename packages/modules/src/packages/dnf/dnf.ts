@@ -41,7 +41,7 @@ async function run(context: ModuleContext<typeof dnfParams>): Promise<ModuleResu
   if (state === 'absent' && specs.some((spec) => spec.endsWith('.rpm')))
     throw new ModuleError('package-spec', 'Cannot remove paths -- please specify package name.');
   const onlyExisting = state === 'absent' || (state === 'latest' && params.update_only);
-  // One installed match does not settle a pattern: the repositories may have more.
+  // One installed match does not satisfy a pattern, since the repositories may have more.
   const patterns = onlyExisting ? [] : specs.filter((spec) => spec !== '*' && isPattern(spec));
   const has = (spec: string): boolean =>
     (installed.includes(spec) && !patterns.includes(spec)) ||

@@ -11,7 +11,7 @@ export interface RpmPackage {
   readonly nevra: string;
 }
 
-/** Groups, files, URLs and version ranges are beyond rpm's queries, so dnf has to judge them. */
+/** rpm cannot query groups, files, URLs or version ranges, so dnf must resolve them. */
 export function isOpaque(spec: string): boolean {
   return /^@|\.rpm$|:\/\/|[<>=]/.test(spec);
 }

@@ -26,7 +26,7 @@ export function publicKeysIn(data: Buffer): PublicKey[] {
     );
 }
 
-/** A key's id or fingerprint as people write it, in its plain form; `undefined` if it is neither. */
+/** Normalises a key id or fingerprint. Returns `undefined` if the text is neither. */
 export function plainKeyId(text: string): string | undefined {
   const id = text.replace(/\s/g, '').replace(/^0x/i, '').toUpperCase();
   return /^(?:[\dA-F]{8}|[\dA-F]{16,})$/.test(id) ? id : undefined;

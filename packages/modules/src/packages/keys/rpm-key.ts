@@ -65,7 +65,7 @@ async function installedKeys({ host }: Context): Promise<{ name: string; held: P
   }));
 }
 
-/** The data must hold every one of them (modules/signing-keys). */
+/** The keys must include every given fingerprint (modules/signing-keys). */
 function checkFingerprints(keys: readonly PublicKey[], given: readonly string[]): void {
   const wanted = given.filter(Boolean).map(plainKeyId);
   const found = keys.map(({ fingerprint }) => fingerprint);
@@ -74,7 +74,7 @@ function checkFingerprints(keys: readonly PublicKey[], given: readonly string[])
   throw new ModuleError('fingerprint-mismatch', message);
 }
 
-/** The very bytes that were checked are imported. */
+/** Imports the same bytes that were checked, not a second download. */
 async function importKey({ host }: Context, key: Buffer): Promise<void> {
   const scratch = await makeScratch(host, { key });
   await host.runOrFail(['rpm', '--import', `${scratch.path}/key`]).finally(scratch.remove);

@@ -32,7 +32,7 @@ export async function virtualenvPath({
   return virtualenv ? posix.resolve((await host.identity()).cwd, chdir, virtualenv) : undefined;
 }
 
-/** The words that start pip. Nothing, if the virtual environment has yet to be made. */
+/** The command that runs pip, or `undefined` if the virtual environment does not exist yet. */
 export async function findPip(context: PipContext, virtualenv: string | undefined): Promise<string[] | undefined> {
   const { host, params, controller } = context;
   if (params.executable) return [params.executable];

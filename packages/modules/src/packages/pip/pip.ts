@@ -67,7 +67,7 @@ async function converge(context: PipContext, program: readonly string[], wanted:
   const extra = splitShellWords(extra_args);
   const names = editable && !extra.includes('-e') ? wanted.flatMap((name) => ['-e', name]) : wanted;
   const cmd = [...program, ...VERBS[state], ...extra, ...names, ...flagWith('-r', requirements)];
-  // pip installs from version control anew each time, so only the list of packages tells of a change.
+  // pip reinstalls from version control every time, so only the package list shows a change.
   const isOpaque =
     state !== 'absent' && (Boolean(requirements) || wanted.some((name) => /^(?:svn|git|hg|bzr)\+/.test(name)));
   const before = isOpaque ? await listPackages(context, program) : undefined;

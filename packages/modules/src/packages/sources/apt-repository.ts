@@ -26,7 +26,7 @@ const repositoryParams = {
   // These two concern only a PPA.
   codename: param.str(),
   validate_certs: param.bool({ default: true }),
-  // Either value is met: Python's apt library is never used.
+  // Accepted and has no effect, since Python's apt library is never used.
   install_python_apt: param.bool({ default: true }),
 };
 
@@ -79,7 +79,7 @@ async function converge(context: Context, wanted: SourceLine): Promise<ModuleRes
     state: params.state,
     sources_added: edited.flatMap(({ path, file }) => (file.text === '' ? path : [])),
     sources_removed: edited.flatMap(({ path, text }) => (text === '' ? path : [])),
-    // Ansible shows only the files that come or go (modules/apt-sources).
+    // Ansible's diff shows only the files that are created or removed (modules/apt-sources).
     diff: edited
       .filter(({ file, text }) => file.text === '' || text === '')
       .map(({ file, text }) => diffOf(file, text)),
@@ -109,7 +109,7 @@ function editsFor(
   ];
 }
 
-/** A source that cannot be read would fail every later update. */
+/** A source that cannot be fetched would fail every later update, so it is rolled back. */
 async function updateOrUndo(context: Context, originals: readonly TextFile[]): Promise<void> {
   const { host, params } = context;
   try {

@@ -37,7 +37,7 @@ const fieldParams = {
 
 const deb822Params = {
   ...fieldParams,
-  // Either value is met, since no Python is used.
+  // Accepted and has no effect, since no Python is used.
   install_python_debian: param.bool({ default: false }),
   mode: param.raw({ default: '0644' }),
   state: param.choice(['absent', 'present'], { default: 'present' }),
@@ -84,7 +84,7 @@ async function planKey(context: Context, url: string, slug: string): Promise<{ p
   const key = await downloadKey(context, url, true);
   const path = `${KEYRINGS}/${slug}.${isArmoured(key) ? 'asc' : 'gpg'}`;
   const file = await TextFile.read(context.host, path, { mode: 0o644 });
-  // apt reads keys as a user of its own.
+  // apt reads keys as an unprivileged user, so new directories must be readable.
   const folder = file.state.missingParents.map(
     (parent): Change => ({ kind: 'set', paths: [parent], attributes: { mode: 0o755 } }),
   );

@@ -25,7 +25,7 @@ export function linesFor(text: string, source: string): SourceLine[] {
     .filter((line) => line.source === source);
 }
 
-/** Puts what `edit` returns in the place of each line for the source. Other lines stay as they are. */
+/** Replaces each line for the source with what `edit` returns. Other lines are unchanged. */
 export function editSource(text: string, source: string, edit: (found: SourceLine, line: string) => string[]): string {
   return textOf(
     linesOf(text).flatMap((line) => {

@@ -19,7 +19,10 @@ import { readTrust } from './trust.js';
 
 export interface ClientOptions extends ConnectOptions, CredentialOptions, FetchOptions {}
 
-/** HTTP and HTTPS as the target would speak them: from its network, with its proxy and its authorities. It never retries. */
+/**
+ * Makes HTTP and HTTPS requests as the target would: from its network, with its proxy and certificate authorities. It
+ * never retries.
+ */
 export class HttpClient {
   #trust: Promise<SecureContextOptions> | undefined;
   #needsCurl: boolean;

@@ -87,7 +87,7 @@ function settingsFor(
     proxy: proxy?.href,
     noproxy: proxy ? '' : '*',
     cacert: pem?.ca && `${folder}/ca`,
-    // Or curl would also trust the folder that it was built with.
+    // Without `capath`, curl would also trust its built-in certificate directory.
     capath: pem?.ca && folder,
     cert: pem?.cert ? `${folder}/cert` : options.client_cert,
     key: pem?.key ? `${folder}/key` : options.client_key,
@@ -102,7 +102,7 @@ function settingsFor(
   return [...flags.flat(), ...lines, ''].join('\n');
 }
 
-/** A proxy's answer or a `100 Continue` may come before the head that counts. */
+/** A proxy's response or a `100 Continue` may precede the final response's headers. */
 function lastHead(text: string): string[] {
   const heads = text.trim().split(/\r?\n\r?\n/);
   return (heads.findLast((head) => head.startsWith('HTTP/')) ?? '').split(/\r?\n/);

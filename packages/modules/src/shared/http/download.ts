@@ -9,7 +9,7 @@ import { fileNameOf, summaryOf } from './options.js';
 
 export const DOWNLOAD_SCHEMES = ['http:', 'https:', 'file:'];
 
-/** The pause before each further try. */
+/** The delay before each retry. */
 const RETRY_DELAYS_MS = [250, 500, 1000];
 
 export interface DownloadContext {

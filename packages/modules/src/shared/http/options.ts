@@ -21,7 +21,7 @@ export interface ConnectOptions {
   readonly client_key?: string | undefined;
   readonly ciphers?: readonly string[] | undefined;
   readonly unix_socket?: string | undefined;
-  /** Certificates and a key that are in no file. Each stands in for its path. */
+  /** In-memory certificates and key. Each replaces the matching path option. */
   readonly pem?: Readonly<Record<'ca' | 'cert' | 'key', Buffer | undefined>> | undefined;
   /** The name that the server's certificate must have, if it is not the URL's. */
   readonly serverName?: string | undefined;

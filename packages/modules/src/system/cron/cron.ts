@@ -57,11 +57,11 @@ async function converge(
   const table = await (cron_file ? readFileTable(host, cron_file) : readUserTable(host, params.user));
   const old = linesOf(table.text);
   const lines = params.env ? withVariable(old, name, entry, params) : withJob(old, name, entry);
-  // cron ignores a last line that has no end, so that too is a change.
+  // cron ignores a last line without a newline, so adding one counts as a change.
   const changed = textOf(lines) !== table.text;
   const text = textOf(lines.slice(0, lines.findLastIndex((line) => line !== '') + 1));
   const backup_file = changed && params.backup && !checkMode ? await backUp(host, table.text) : undefined;
-  // As in Ansible, a file goes with its last job, but not with its last variable.
+  // As in Ansible, removing the last job removes the file, but removing the last variable does not.
   const isRemoved = changed && Boolean(cron_file) && text === '' && !params.env;
   if (changed && !checkMode) await table.write(text, isRemoved);
   const names = isRemoved ? {} : { jobs: jobNames(lines), envs: variableNames(lines) };

@@ -11,7 +11,7 @@ export function variableNames(lines: readonly string[]): string[] {
   return lines.flatMap((line) => (/^\S+=/.test(line) ? line.slice(0, line.indexOf('=')) : []));
 }
 
-/** Without a `job`, the entry is removed. A job that is there without a name is given this one. */
+/** Without a `job`, the entry is removed. An existing identical job without a name is given this name. */
 export function withJob(lines: readonly string[], name: string, job: string | undefined): string[] {
   const mark = MARK + name;
   const entry = job === undefined ? [] : [mark, job];
@@ -26,7 +26,7 @@ interface Placement {
   readonly insertbefore: string | undefined;
 }
 
-/** Without a `value`, the variable is removed. A new one goes first, unless it is placed. */
+/** Without a `value`, the variable is removed. A new one goes first, unless `place` says otherwise. */
 export function withVariable(
   lines: readonly string[],
   name: string,

@@ -31,7 +31,7 @@ const GROUPS: Readonly<Record<string, readonly string[]>> = {
   dynamic: DYNAMIC,
   static: STATIC,
 };
-/** Of GNU's `timeout` and of busybox's, when they kill. */
+/** The exit codes of GNU's and busybox's `timeout` when they kill the command. */
 const TIMED_OUT = [124, 137];
 
 export const mountFacts = defineModule({

@@ -67,7 +67,7 @@ async function saveTable({ host, params, checkMode }: MountContext, { fstab }: S
   return { changed, backup };
 }
 
-/** The entry goes only once the file system is unmounted, so that a task which failed does its work when run again. */
+/** The fstab entry is removed only after unmounting, so that a failed task tries again on the next run. */
 async function remove(context: MountContext, scene: Scene, entry: MountEntry): Promise<Outcome> {
   const { host, params, checkMode } = context;
   const text = withoutEntry(scene.fstab.text, params.path, params.src);
@@ -90,7 +90,7 @@ async function remove(context: MountContext, scene: Scene, entry: MountEntry): P
   return { changed: isListed || unmounts, backup };
 }
 
-/** A remount would keep the old source. A bind mount goes over what is there, as in Ansible. */
+/** A remount would keep the old source. A bind mount is stacked on the existing mount, as in Ansible. */
 async function mountFromTable(context: MountContext, scene: Scene, entry: MountEntry): Promise<Outcome> {
   const { host, params, checkMode } = context;
   const isOther = await hasOtherSource(host, scene, entry);
@@ -111,7 +111,10 @@ async function mountFromTable(context: MountContext, scene: Scene, entry: MountE
   return { ...saved, changed: true };
 }
 
-/** An entry that cannot be mounted would stop the next boot, so it is taken back. What was unmounted for it is mounted again. */
+/**
+ * An entry that cannot be mounted would block the next boot, so it is rolled back. Anything unmounted for it is mounted
+ * again.
+ */
 async function restore(context: MountContext, before: Scene): Promise<void> {
   const { host, params } = context;
   const { fstab, mounted } = await readScene(context);

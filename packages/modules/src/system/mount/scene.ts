@@ -28,9 +28,9 @@ export interface Scene {
   readonly point: FileState;
   /** What is mounted there now. */
   readonly mounted: MountEntry | undefined;
-  /** That hides another file system, which is mounted at the same place. */
+  /** True if that mount hides another one at the same mount point. */
   readonly isStacked: boolean;
-  /** The mount point shows the very file or folder that `src` names. */
+  /** True if the mount point is the same file or directory as `src`. */
   readonly isBound: boolean;
 }
 
@@ -39,7 +39,7 @@ export async function readScene({ host, params }: MountContext): Promise<Scene> 
     wholeFile(params.fstab),
     { path: params.path, follow: true, resolve: 'any' },
     wholeFile('/proc/mounts'),
-    // A remote source is no path, and describing it finds nothing.
+    // A remote source is not a path, so this query then finds nothing.
     { path: params.src ?? params.path, follow: true },
   ]);
   const [fstab, point, mounts, { followed: source }] = found.files;

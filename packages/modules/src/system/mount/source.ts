@@ -26,11 +26,13 @@ export async function hasOtherSource(host: Host, scene: Scene, wanted: MountEntr
       ![mounted.src, wanted.src].some((name) => ['none', 'shm', wanted.fstype].includes(name))
     );
   if (wanted.fstype.startsWith('nfs') && serverOf(mounted.src) !== serverOf(wanted.src)) return true;
-  // The kernel may spell any other source in its own way, so only fstab can show that the task names a new one.
+  // The kernel may report any other source in a different form, so only fstab can show that the task names a new one.
   return /[:/]/.test(wanted.src) && plain(findEntry(fstab.text, wanted.name)?.src ?? '') === plain(mounted.src);
 }
 
-/** The mounted device is asked for its own tag, since several devices may share one. If it cannot be read, nothing is known. */
+/**
+ * Reads the mounted device's own tag, since several devices may share one. An unreadable tag counts as no difference.
+ */
 async function hasOtherTag(host: Host, mounted: MountEntry, src: string): Promise<boolean> {
   if (IN_MEMORY.includes(mounted.fstype)) return true;
   const [name = '', value] = src.replaceAll('"', '').split(/=(.*)/s);
@@ -51,7 +53,7 @@ async function hasOtherDevice(host: Host, { point }: Scene, mounted: MountEntry,
   if (wanted?.kind !== 'block') return device?.kind === 'block' || IN_MEMORY.includes(mounted.fstype);
   if ([device?.deviceType, point.followed?.device].includes(wanted.deviceType)) return false;
   if (mounted.fstype !== 'btrfs') return true;
-  // It may span several devices.
+  // A btrfs file system may span several devices, so UUIDs are compared.
   const [own, other] = await readTags(host, ['UUID', mounted.src], ['UUID', realPath]);
   return own !== other;
 }

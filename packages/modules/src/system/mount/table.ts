@@ -43,7 +43,7 @@ export function findEntry(text: string, name: string): MountEntry | undefined {
     .findLast((found) => found?.name === name);
 }
 
-/** The text itself, if it has the entry. */
+/** Returns the text unchanged if it already has the entry. */
 export function withEntry(text: string, entry: MountEntry): string {
   const [lines, wanted] = [linesOf(text), formatEntry(entry)];
   if (!lines.some((line) => isFor(parseEntry(line), entry.name, entry.src))) return textOf([...lines, wanted]);

@@ -15,12 +15,15 @@ export interface Question {
 }
 
 export interface Askpass {
-  /** What makes ssh put its questions here. */
+  /** The environment variables that make ssh send its prompts here. */
   readonly env: Readonly<Record<string, string | undefined>>;
   close(): void;
 }
 
-/** Takes ssh's questions at `path`, which must be in a private folder. An answer of nothing is a refusal. */
+/**
+ * Serves ssh's prompts on the socket `path`, which must be in a private directory. An `undefined` answer refuses the
+ * prompt.
+ */
 export async function serveAskpass(
   path: string,
   answer: (question: Question) => Promise<string | undefined>,

@@ -4,10 +4,10 @@ import type { SshConfig } from '../config.js';
 import { sshArguments } from '../keywords.js';
 import { KEEPALIVE_SECONDS } from '../link.js';
 
-/** What a master prints once it has logged in and takes clients. */
+/** What a control master prints once it has logged in and accepts clients. */
 export const READY = 'logged-in';
 
-/** Without it, a client that its master turns away would log in by itself. */
+/** Without these options, a client that its master rejects would log in by itself. */
 const ONLY_THROUGH_MASTER = ['ControlMaster=no', 'ProxyCommand=false'];
 
 interface Master {
@@ -52,9 +52,10 @@ export function literal(text: string): string {
   return text.replaceAll('%', '%%');
 }
 
-/** Of two equal options the first counts, and of two flags the last. */
+/** For a repeated `-o` option ssh uses the first value, and for a repeated flag the last. */
 function withSettings(options: readonly string[], settings: SshSettings, controlPath: string): string[] {
-  // ssh refuses -J after a ProxyCommand, but passes over ProxyJump. With -q a failure would have no reason.
+  // ssh rejects -J after a ProxyCommand, but ignores ProxyJump. -q is dropped because it would hide the reason for a
+  // failure.
   const given = sshArguments(settings)
     .filter((word) => !/^-(?:q|v+)$/.test(word))
     .flatMap((word, index, all) => {

@@ -2,7 +2,7 @@ import type { UnreachableError } from '../../../errors/index.js';
 import type { SshConfig } from '../config.js';
 import { cannotConnect, loginHint } from '../errors.js';
 
-/** ssh exits with 255 whatever went wrong, so its words decide. The first match counts. */
+/** ssh exits with 255 for every failure, so its message determines the code. The first match wins. */
 const CODES: readonly (readonly [RegExp, string])[] = [
   [/REVOKED HOST KEY|revoked by file/, 'host-key-revoked'],
   [/: Permission denied \(|Too many authentication failures/, 'ssh-login-refused'],

@@ -4,7 +4,7 @@ import type { SshConfig } from '../config.js';
 import { cannotConnect, loginHint } from '../errors.js';
 import type { Question } from './askpass.js';
 
-/** ssh's own questions about a key or a token. */
+/** ssh's own prompts for a key's passphrase or a token's PIN. */
 const KEY_SECRET = /^Enter (?:passphrase for|PIN for)/;
 const NEW_HOST = /^The authenticity of host '(\S+) .*?^(\S+) key fingerprint is:? (\S+?)\.?$/ms;
 const ASKER = /^\(\S+@(\S+)\) |^\S+@(\S+)'s password/;
@@ -16,7 +16,7 @@ export class Operator {
 
   constructor(readonly options: ConnectionsOptions) {}
 
-  /** Waits until no other login is asking, and keeps the others waiting until `done`. */
+  /** Waits until no other login is prompting, and blocks the others until `done`. */
   reserve(done: Promise<unknown>): Promise<void> {
     return new Promise((granted) => {
       void this.#oneLogin(async () => {
@@ -27,9 +27,12 @@ export class Operator {
   }
 }
 
-/** Answers ssh's questions during one login. A secret is shared only once it has worked, since a wrong PIN locks a token. */
+/**
+ * Answers ssh's prompts during one login. A secret is shared with other logins only once it has worked, since a wrong
+ * PIN locks a token.
+ */
 export class Interview {
-  /** What ssh will not say about a failure. */
+  /** A hint about a failure that ssh itself will not explain. */
   hint: string | undefined;
   readonly #given = new Map<string, string>();
   readonly #done: Promise<void>;
@@ -46,7 +49,7 @@ export class Interview {
     });
   }
 
-  /** It throws where the login must end. */
+  /** Throws if the login must be aborted. */
   async answer({ text, kind }: Question): Promise<string | undefined> {
     if (kind === 'none') return void this.operator.options.warn(text);
     const [, host, keyType = '', fingerprint = ''] = NEW_HOST.exec(text) ?? [];
@@ -60,7 +63,7 @@ export class Interview {
     this.#finish();
   }
 
-  /** The ssh of a ProxyCommand asks here too, and its host must not get this one's password. */
+  /** A ProxyCommand's ssh sends its prompts here too, and its host must not receive this host's password. */
   #isFromHost(text: string): boolean {
     const { hostname, option, proxyCommand } = this.config;
     const [, interactive, plain] = ASKER.exec(text) ?? [];
@@ -69,7 +72,7 @@ export class Interview {
     return asker.toLowerCase() === (option('hostkeyalias') ?? hostname).toLowerCase();
   }
 
-  /** A password is sent once. A wrong one that went again would count towards a lockout. */
+  /** A password is sent only once. Resending a wrong one would count towards a lockout. */
   #takePassword(): string {
     const { config } = this;
     const password = this.#passwordSpent ? undefined : config.password;
@@ -106,7 +109,10 @@ export class Interview {
     return secret;
   }
 
-  /** A server can put questions only where there is a password. The option's name tells ssh 8.5, which marks them. */
+  /**
+   * A server can send prompts only if there is a password. ssh 8.5 and later label such prompts, and are recognised by
+   * this option's name.
+   */
   get #mayBeForged(): boolean {
     return this.config.password !== undefined && this.config.option('pubkeyacceptedalgorithms') === undefined;
   }

@@ -23,7 +23,10 @@ interface Parts {
   complaints(): string;
 }
 
-/** A connection that the system's ssh holds as a control master. Each channel is one more ssh, a client of that. */
+/**
+ * A connection that the system's ssh holds as a control master. Each channel is a further ssh process, a client of that
+ * master.
+ */
 export class MasterLink implements Link {
   readonly #lost = new AbortController();
 
@@ -95,7 +98,7 @@ export class MasterLink implements Link {
     return startProcess(settings.sshExecutable, controlArguments(settings, controlPath, request), options);
   }
 
-  /** A client may end before its master is seen to, so the master is asked. */
+  /** A client may exit before its master's exit is noticed, so the master is checked directly. */
   async #loss(): Promise<TsibleError | undefined> {
     const check = async (): Promise<undefined> => {
       const client = await this.#request(['-O', 'check']);
@@ -108,7 +111,7 @@ export class MasterLink implements Link {
     return this.#lost.signal.reason;
   }
 
-  /** Only the master is told why. */
+  /** The reason appears only on the master's stderr. */
   #dialFailure(destination: string): TsibleError {
     const reason = [...this.parts.complaints().matchAll(/: open failed: (.*)/g)].at(-1)?.[1] ?? 'open failed';
     if (reason.startsWith('administratively prohibited')) return forwardingProhibited(destination);

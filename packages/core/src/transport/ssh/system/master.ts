@@ -41,7 +41,7 @@ export async function startMaster(login: MasterLogin, operator: Operator, signal
     askpass = await serveAskpass(join(folder, 'askpass'), (question) =>
       interview.answer(question).catch(async (error: unknown) => {
         failed.abort(error);
-        // ssh would take a refusal for an empty password, and send that.
+        // ssh would treat a refused prompt as an empty password, and send it.
         return master?.ended.then(() => undefined);
       }),
     );
@@ -74,8 +74,8 @@ export async function startMaster(login: MasterLogin, operator: Operator, signal
 }
 
 /**
- * A daemon that a ProxyCommand has started may hold the master's outputs for ever. So may ssh itself for a while: it
- * misses a signal that comes just before it polls, and would stay logged in until its next keepalive.
+ * A daemon started by a ProxyCommand may hold the master's outputs open for ever. ssh itself may too, for a while: it
+ * misses a signal that arrives just before it polls, and would stay logged in until its next keepalive.
  */
 async function letGoAfterExit(master: ProcessChannel): Promise<void> {
   await master.exited;
