@@ -76,6 +76,10 @@ const SAMPLES = {
       ],
       path,
     ),
+  'install-together': (files) =>
+    files.change(
+      Array.from({ length: 50 }, (_, at) => ({ ...install, path: `${path}${at}`, attributes: { mode: 0o600 } })),
+    ),
   change: (files) =>
     files.change([
       ...['make-folder', 'reserve', 'make-temporary', 'make-file'].map((kind) => ({ kind, path, attributes })),

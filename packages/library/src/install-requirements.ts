@@ -65,7 +65,7 @@ export function installRequirements(options: InstallOptions): Promise<Installed[
       ...given,
       signal: session.interruption.stopSignal,
       warn: (message, position) =>
-        session.outlet.emit({
+        session.dispatcher.emit({
           type: 'warning',
           message,
           isDeprecation: false,

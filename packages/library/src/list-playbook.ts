@@ -90,6 +90,6 @@ function playText({ name, patterns, tags, hosts, tasks }: PlayListing, index: nu
 
 /** A listing runs nothing, so what would stop a run is only a warning. */
 async function openForListing(session: Session, options: PlaybookOptions): Promise<Project> {
-  const onRefusal = ({ message }: Error): void => session.outlet.warn(message);
+  const onRefusal = ({ message }: Error): void => session.dispatcher.warn(message);
   return openProject({ ...(await projectOptions(session, options)), onRefusal });
 }

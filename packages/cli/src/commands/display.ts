@@ -13,7 +13,7 @@ const NOTICES = {
 export interface Display {
   readonly options: Pick<RunOptions, 'onEvent' | 'prompts'>;
   readonly reports: readonly Report[];
-  tell(stage: 'stop' | 'kill'): void;
+  onInterrupt(stage: 'stop' | 'kill'): void;
   close(): void;
 }
 
@@ -23,7 +23,7 @@ export async function openDisplay(session: Session<string>, printed: Report): Pr
   const plain: Display = {
     options: {},
     reports: [printed],
-    tell: (stage) => output.alert(`[WARNING]: ${NOTICES[stage]}`, 'warning'),
+    onInterrupt: (stage) => output.alert(`[WARNING]: ${NOTICES[stage]}`, 'warning'),
     close: () => {},
   };
   return canRedraw(session) && printed.format === 'text' ? { ...plain, ...waitingLine(session) } : plain;
@@ -46,7 +46,7 @@ async function openView({ output, interrupts }: Session<string>): Promise<Displa
   return {
     options: { onEvent: view.onEvent, prompts: terminalPrompts(view.read) },
     reports: [],
-    tell: () => {},
+    onInterrupt: () => {},
     close: () => view.close(),
   };
 }

@@ -34,7 +34,7 @@ export async function showRun<Name extends string>(
         ...(junit === undefined ? [] : [{ format: 'junit', isStreaming: true, write: junit.write } as const]),
       ],
     });
-    interrupts.watch(run, display.tell);
+    interrupts.watch(run, display.onInterrupt);
     // A run buffers events until its reader stops. Only the reports are needed here, so stop reading at once.
     for await (const _first of run) break;
     const { exitCode, isInterrupted } = await run.result.finally(() => junit?.commit());

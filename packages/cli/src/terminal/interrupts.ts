@@ -12,7 +12,7 @@ export const INTERRUPTION = new TsibleError(
 export class Interrupts {
   readonly #stop = new AbortController();
   readonly signal: AbortSignal = this.#stop.signal;
-  #watched: { readonly run: Run; tell(stage: 'stop' | 'kill'): void } | undefined;
+  #watched: { readonly run: Run; onInterrupt(stage: 'stop' | 'kill'): void } | undefined;
   #count = 0;
 
   constructor() {
@@ -21,25 +21,25 @@ export class Interrupts {
     process.on('SIGHUP', () => this.#count === 0 && this.interrupt());
   }
 
-  watch(run: Run, tell: (stage: 'stop' | 'kill') => void): void {
-    this.#watched = { run, tell };
+  watch(run: Run, onInterrupt: (stage: 'stop' | 'kill') => void): void {
+    this.#watched = { run, onInterrupt };
   }
 
   readonly interrupt = (): void => {
     const stage = ++this.#count === 1 ? 'stop' : 'kill';
     if (this.#count > 1 && this.#watched === undefined) exit();
     if (this.#count > 2 && this.#watched !== undefined) {
-      giveUp(this.#watched.run);
+      abandonAndExit(this.#watched.run);
       return;
     }
-    this.#watched?.tell(stage);
+    this.#watched?.onInterrupt(stage);
     if (stage === 'stop') this.#stop.abort();
     else this.#watched?.run.kill();
   };
 }
 
 /** Exits one event loop turn after the result, so that the command can finish writing its outputs. */
-function giveUp(run: Run): void {
+function abandonAndExit(run: Run): void {
   const exitSoon = (): void => void setImmediate(exit);
   run.result.then(exitSoon, exitSoon);
   run.abandon();

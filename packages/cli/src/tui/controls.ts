@@ -1,12 +1,12 @@
 import type { Key } from 'node:readline';
-import { previewed, type Sight } from './layout/frame.js';
-import type { Entry } from './layout/lists.js';
+import { previewed, type Viewport } from './layout/frame.js';
+import type { ListItem } from './layout/lists.js';
 
 const TABS: readonly Page[] = [{ kind: 'hosts' }, { kind: 'tasks' }, { kind: 'warnings' }];
 
 /** A host's page follows the host from task to task. A step's page stays on that step. */
 export type Page =
-  | Entry
+  | ListItem
   | { readonly kind: 'hosts' }
   | { readonly kind: 'tasks' }
   | { readonly kind: 'warnings' }
@@ -16,7 +16,7 @@ export interface Place {
   readonly page: Page;
   readonly filter: string;
   /** If unset, the most urgent host or the latest task is selected. */
-  readonly selected?: Entry | undefined;
+  readonly selected?: ListItem | undefined;
   /** The first visible row. If unset, the page scrolls to follow new text. */
   readonly top?: number | undefined;
 }
@@ -31,12 +31,12 @@ export interface Question {
 export interface Controls {
   readonly place: Place;
   /** The history that Esc goes back through. */
-  readonly behind: readonly Place[];
+  readonly history: readonly Place[];
   readonly isFiltering: boolean;
   readonly question?: Question | undefined;
 }
 
-export const START: Controls = { place: { page: { kind: 'hosts' }, filter: '' }, behind: [], isFiltering: false };
+export const START: Controls = { place: { page: { kind: 'hosts' }, filter: '' }, history: [], isFiltering: false };
 
 /** One name for a key: its character if it has one, or else as in `ctrl-c` and `pageup`. */
 export function nameOfKey({ name = '', sequence = '', ctrl, shift }: Key): string {
@@ -44,24 +44,24 @@ export function nameOfKey({ name = '', sequence = '', ctrl, shift }: Key): strin
   return `${ctrl ? 'ctrl-' : shift ? 'shift-' : ''}${name === 'return' ? 'enter' : name}`;
 }
 
-export function press(controls: Controls, key: string, sight: Sight): Controls {
-  const { place, behind, question } = controls;
+export function press(controls: Controls, key: string, viewport: Viewport): Controls {
+  const { place, history, question } = controls;
   const at = (change: Partial<Place>): Controls => ({ ...controls, place: { ...place, ...change } });
   const open = (page: Page, top?: number): Controls => ({
     ...controls,
     place: { page, filter: '', top },
-    behind: [...behind, place],
+    history: [...history, place],
   });
   if (question !== undefined) return { ...controls, question: { ...question, answer: edited(question.answer, key) } };
   if (controls.isFiltering) {
     if (key === 'enter') return { ...controls, isFiltering: false };
     return key === 'escape' ? { ...at({ filter: '' }), isFiltering: false } : at({ filter: edited(place.filter, key) });
   }
-  const distance = distanceOf(key, sight);
-  if (distance !== undefined) return at(moved(place, distance, sight));
+  const distance = distanceOf(key, viewport);
+  if (distance !== undefined) return at(moved(place, distance, viewport));
   switch (key) {
     case 'enter': {
-      const entry = sight.entries[sight.index];
+      const entry = viewport.entries[viewport.index];
       return entry === undefined ? controls : open(entry);
     }
     case '/':
@@ -98,7 +98,7 @@ function edited(text: string, key: string): string {
   return [...key].length === 1 ? text + key : text;
 }
 
-function distanceOf(key: string, { height, length }: Sight): number | undefined {
+function distanceOf(key: string, { height, length }: Viewport): number | undefined {
   const distances = {
     up: -1,
     k: -1,
@@ -115,7 +115,7 @@ function distanceOf(key: string, { height, length }: Sight): number | undefined 
   return new Map(Object.entries(distances)).get(key);
 }
 
-function moved({ page }: Place, distance: number, { entries, index, top, height, length }: Sight): Partial<Place> {
+function moved({ page }: Place, distance: number, { entries, index, top, height, length }: Viewport): Partial<Place> {
   if (entries.length > 0) return { top, selected: entries[Math.max(0, Math.min(index + distance, length - 1))] };
   if (top + distance >= length - height) return { top: undefined };
   // Scrolling pins the page to the current step, so that the host's next task does not replace the text being read.
@@ -131,13 +131,13 @@ function neighbour({ page }: Place, direction: 1 | -1): Partial<Place> {
 }
 
 function back(controls: Controls): Controls {
-  const { place, behind } = controls;
+  const { place, history } = controls;
   if (place.filter !== '') return { ...controls, place: { ...place, filter: '' } };
-  return { ...controls, place: behind.at(-1) ?? { page: place.page, filter: '' }, behind: behind.slice(0, -1) };
+  return { ...controls, place: history.at(-1) ?? { page: place.page, filter: '' }, history: history.slice(0, -1) };
 }
 
 function switched(controls: Controls, key: string): Controls {
-  const { kind } = (controls.behind[0] ?? controls.place).page;
+  const { kind } = (controls.history[0] ?? controls.place).page;
   const open = TABS.findIndex((tab) => tab.kind === kind);
   const turn = key === 'tab' ? 1 : key === 'shift-tab' ? TABS.length - 1 : undefined;
   const tab = TABS[turn === undefined ? Number(key) - 1 : (open + turn) % TABS.length];

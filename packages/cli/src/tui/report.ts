@@ -29,7 +29,7 @@ export function browseReport(title: string, text: string, { hasColor, signal }: 
       resolve();
     };
     const screen = new FullScreen({
-      key: (name) => (isLeaving(controls, name) ? leave() : show(press(controls, name, frame().sight))),
+      key: (name) => (isLeaving(controls, name) ? leave() : show(press(controls, name, frame().viewport))),
       paste: (pasted) => show(paste(controls, pasted)),
       lost() {
         rows = rowsOf(text);

@@ -2,8 +2,8 @@ import type { RunEvent } from '@tsible/library';
 import type { Reader } from '../prompts/prompts.js';
 import { type Controls, paste, press, START } from './controls.js';
 import { rowDrawer } from './draw.js';
+import { FrameScheduler } from './frame-scheduler.js';
 import { layOut } from './layout/frame.js';
-import { Pace } from './pace.js';
 import { currentCanvas, FullScreen } from './screen.js';
 import { reduce } from './state/reduce.js';
 import { emptyRun } from './state/run.js';
@@ -21,7 +21,7 @@ export interface ViewOptions {
  */
 export class View {
   readonly #run = emptyRun(Date.now());
-  readonly #pace = new Pace(() => this.#draw());
+  readonly #frames = new FrameScheduler(() => this.#draw());
   readonly #linesOf: ReturnType<typeof rowDrawer>;
   #screen: FullScreen | undefined;
   #controls: Controls = START;
@@ -34,7 +34,7 @@ export class View {
   readonly onEvent = (event: RunEvent): void => {
     reduce(this.#run, event);
     if (event.type === 'play-start') this.#open();
-    this.#pace.soon();
+    this.#frames.soon();
   };
 
   /** One question at a time. */
@@ -60,7 +60,7 @@ export class View {
 
   /** Restores the terminal, and prints the warnings, the failures and the recap. */
   close(): void {
-    this.#pace.stop();
+    this.#frames.stop();
     this.#screen?.close();
     process.stdout.write(summaryOf(this.#run, currentCanvas(), this.options.hasColor));
   }
@@ -69,7 +69,7 @@ export class View {
     this.#screen ??= new FullScreen({
       key: (name) => this.#onKey(name),
       paste: (text) => this.#set(paste(this.#controls, text)),
-      lost: () => this.#pace.atOnce(),
+      lost: () => this.#frames.atOnce(),
     });
   }
 
@@ -77,12 +77,12 @@ export class View {
     const { question } = this.#controls;
     if (name === 'ctrl-c') this.options.interrupt();
     else if (name === 'enter' && question !== undefined) this.#answer?.(question.answer);
-    else this.#set(press(this.#controls, name, layOut(this.#run, this.#controls, currentCanvas()).sight));
+    else this.#set(press(this.#controls, name, layOut(this.#run, this.#controls, currentCanvas()).viewport));
   }
 
   #set(controls: Controls): void {
     this.#controls = controls;
-    this.#pace.atOnce();
+    this.#frames.atOnce();
   }
 
   #draw(): void {

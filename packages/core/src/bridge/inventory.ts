@@ -1,5 +1,5 @@
 import type { Loader } from '../files/index.js';
-import { Dict, decode, type Raw, type Wire } from '../values/index.js';
+import { Dict, decode, type EncodedValue, type Raw } from '../values/index.js';
 import type { Bridge } from './bridge.js';
 import type { InventoryListing } from './protocol.js';
 
@@ -10,7 +10,7 @@ export async function readPythonInventory(
   loader: Loader,
 ): Promise<InventoryListing<Dict<Raw>>> {
   const { hosts, groups } = await bridge.ask({ operation: 'inventory', arguments: { path } });
-  const decoded = <T extends { readonly vars: Wire }>(owner: T): Omit<T, 'vars'> & { vars: Dict<Raw> } => {
+  const decoded = <T extends { readonly vars: EncodedValue }>(owner: T): Omit<T, 'vars'> & { vars: Dict<Raw> } => {
     const vars = decode(owner.vars, { trust: (data) => loader.trust(data) });
     return { ...owner, vars: vars instanceof Dict ? vars : new Dict() };
   };

@@ -1,6 +1,6 @@
 // Everything that passes between tsible and a Python worker. packages/core/python is the other side.
 import type { VaultSecret } from '../files/index.js';
-import type { Wire } from '../values/index.js';
+import type { EncodedValue } from '../values/index.js';
 
 /** What tsible asks of a worker, and the callbacks that the worker may use meanwhile. */
 export interface Operations {
@@ -8,7 +8,7 @@ export interface Operations {
   action: {
     /** `absent` lists variables that the task does not have, so that Python need not ask for them. */
     arguments: { task: TaskDescription; target: TargetDescription; absent: readonly string[] };
-    answer: Wire;
+    answer: EncodedValue;
     callbacks: VariableCallback | ConnectionCallback;
   };
   /** Selects the keys of `module_defaults` that apply to a module. */
@@ -17,7 +17,7 @@ export interface Operations {
   fork: { arguments: { socket: string; stderr: string }; answer: number; callbacks: never };
   /** Waits for a worker to end, and answers with its exit code or signal. */
   wait: { arguments: { pid: number }; answer: string; callbacks: never };
-  inventory: { arguments: { path: string }; answer: InventoryListing<Wire>; callbacks: never };
+  inventory: { arguments: { path: string }; answer: InventoryListing<EncodedValue>; callbacks: never };
   /** Resolves a module's name. If it is not found, `name` is the last one that routing led to. */
   module: {
     arguments: { name: string; collections: readonly string[] };
@@ -29,12 +29,12 @@ export interface Operations {
     arguments: {
       kind: string;
       name: string;
-      subject: Wire;
-      positional: readonly Wire[];
-      keywords: Wire;
+      subject: EncodedValue;
+      positional: readonly EncodedValue[];
+      keywords: EncodedValue;
       searchPath: readonly string[];
     };
-    answer: Wire;
+    answer: EncodedValue;
     callbacks: VariableCallback;
   };
   'has-plugin': { arguments: { kind: string; name: string }; answer: boolean; callbacks: never };
@@ -47,7 +47,7 @@ export interface Callbacks {
   names(given: { path: readonly string[] }): Promise<readonly string[]>;
   variable(given: {
     path: readonly string[];
-  }): Promise<{ kind: 'absent' | 'mapping' } | { kind: 'value'; value: Wire }>;
+  }): Promise<{ kind: 'absent' | 'mapping' } | { kind: 'value'; value: EncodedValue }>;
   /** `stdin` is in base64. */
   run(given: { command: string; stdin: string }): Promise<ProgramOutput>;
   /** Runs a module in the host's long-lived Python. If that cannot be done, nothing runs and the answer is null. */
@@ -111,7 +111,7 @@ export interface Setup {
 }
 
 /** One task on one host, with its arguments rendered. */
-export interface TaskDescription<Arguments = Wire> {
+export interface TaskDescription<Arguments = EncodedValue> {
   readonly module: string;
   readonly name: string;
   readonly args: Arguments;

@@ -1,6 +1,6 @@
 import { type InstallAdvice, TemplateError } from '../errors/index.js';
 import type { Arguments, CallContext, Filter, Lookup, Templar } from '../template/index.js';
-import { Dict, decode, encode, Undefined, UndefinedError, type Value, type Wire } from '../values/index.js';
+import { Dict, decode, type EncodedValue, encode, Undefined, UndefinedError, type Value } from '../values/index.js';
 import type { Bridge } from './bridge.js';
 import { variableCallbacks } from './variables.js';
 import { BridgeError } from './worker.js';
@@ -57,9 +57,9 @@ function answer(
   input: Value,
   args: Arguments,
   context: CallContext,
-): Wire {
+): EncodedValue {
   const { scope, searchPath } = context;
-  const finished = (value: Value): Wire => encode(context.finish(value));
+  const finished = (value: Value): EncodedValue => encode(context.finish(value));
   const given = {
     kind,
     name,

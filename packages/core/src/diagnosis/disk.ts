@@ -12,7 +12,7 @@ interface Usage {
 
 export const fullDisk: Cause = {
   name: 'full-disk',
-  signs: /No space left on device|enough free space|more space needed on the|No space left$/m,
+  symptoms: /No space left on device|enough free space|more space needed on the|No space left$/m,
   async examine({ host, args, text }) {
     const path = field(args, 'dest', 'path') ?? /(\/[^\s'’:]+)['’]?: No space left/.exec(text)?.[1];
     const [blocks = [], inodes = []] = (await host.script(diskUsageScript, [path ?? ''])).stdout

@@ -22,7 +22,7 @@ export interface Cause {
   /** A stable identifier, for programs. */
   readonly name: string;
   /** Matches the failure messages that suggest this cause. */
-  readonly signs: RegExp;
+  readonly symptoms: RegExp;
   /** Runs read-only checks on the host. Returns a hint if they confirm the cause, or else `undefined`. */
   examine(failure: Failure): Promise<string | undefined>;
 }
@@ -40,8 +40,8 @@ export function linesOf(text: string): string[] {
  * The URL that failed, without any password or query: the task's own, the last on a line that matches the pattern, or
  * the only one in its command and output.
  */
-export function addressOf({ result, args, text }: Failure, signs: RegExp): URL | undefined {
-  const blamed = linesOf(text).filter((line) => signs.test(line));
+export function addressOf({ result, args, text }: Failure, symptoms: RegExp): URL | undefined {
+  const blamed = linesOf(text).filter((line) => symptoms.test(line));
   const named = new Set(addressesIn(`${field(result, 'cmd') ?? ''}\n${text}`));
   const written =
     field(args, 'url') ?? blamed.flatMap(addressesIn).at(-1) ?? (named.size === 1 ? [...named][0] : undefined);

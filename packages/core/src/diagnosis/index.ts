@@ -30,7 +30,7 @@ const CAUSES: readonly Cause[] = [
 ];
 
 export function hasKnownSigns(text: string): boolean {
-  return CAUSES.some(({ signs }) => signs.test(text));
+  return CAUSES.some(({ symptoms }) => symptoms.test(text));
 }
 
 /**
@@ -38,7 +38,7 @@ export function hasKnownSigns(text: string): boolean {
  * own error.
  */
 export async function diagnose(failure: Failure): Promise<Diagnosis | undefined> {
-  for (const cause of CAUSES.filter(({ signs }) => signs.test(failure.text))) {
+  for (const cause of CAUSES.filter(({ symptoms }) => symptoms.test(failure.text))) {
     const hint = await cause
       .examine(failure)
       .catch((error: unknown) => (error instanceof TsibleError ? undefined : Promise.reject(error)));

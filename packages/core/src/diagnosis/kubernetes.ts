@@ -6,16 +6,16 @@ const BUILT_IN =
 
 export const portWithoutProtocol: Cause = {
   name: 'port-without-protocol',
-  signs: /associative list with keys has an element that omits key field \\?"protocol/,
+  symptoms: /associative list with keys has an element that omits key field \\?"protocol/,
   examine: async () =>
     "A port has no protocol, and this API server merges a server-side apply before it fills in the default. Write 'protocol: TCP' on each port, or use the k8s module, which does.",
 };
 
 export const missingKind: Cause = {
   name: 'missing-kind',
-  signs: /no matches for kind \\?"(\w+)\\?" in version \\?"([\w.-]+)\/(\w+)/,
+  symptoms: /no matches for kind \\?"(\w+)\\?" in version \\?"([\w.-]+)\/(\w+)/,
   async examine({ text }) {
-    const [, kind, group = '', version] = this.signs.exec(text) ?? [];
+    const [, kind, group = '', version] = this.symptoms.exec(text) ?? [];
     const lead = `The API server had no ${kind} in ${group}/${version}`;
     if (text.split('\n').some((line) => line.startsWith('customresourcedefinition.') && line.includes(`.${group} `)))
       return `${lead} yet: its CustomResourceDefinition came in the same apply. Apply that first and wait until it is established, or use the k8s module, which does.`;

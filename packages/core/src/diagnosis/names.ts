@@ -17,7 +17,7 @@ const SIGNS =
 
 export const unresolvedName: Cause = {
   name: 'unresolved-name',
-  signs: new RegExp([NAMED, REPOSITORY, SIGNS].map(({ source }) => source).join('|'), 'i'),
+  symptoms: new RegExp([NAMED, REPOSITORY, SIGNS].map(({ source }) => source).join('|'), 'i'),
   async examine(failure) {
     const name = await suspectOf(failure);
     if (name === undefined || isIP(name) !== 0) return undefined;

@@ -2,11 +2,11 @@ import { addressOf, type Cause, type Failure, field } from './failure.js';
 
 export const goneUrl: Cause = {
   name: 'gone-url',
-  signs:
+  symptoms:
     /(?:HTTP Error|returned error:|ERROR|[Ss]tatus code(?::| was)) (4(?:04|10))\b|\b(4(?:04|10)) +(?:Not Found|Gone)/,
   async examine(failure) {
-    const url = addressOf(failure, this.signs);
-    const [, first, second] = this.signs.exec(failure.text) ?? [];
+    const url = addressOf(failure, this.symptoms);
+    const [, first, second] = this.symptoms.exec(failure.text) ?? [];
     if (url === undefined) return undefined;
     const branch = /\/(master|main|latest|HEAD)\//.exec(url.pathname)?.[1];
     const advice =
@@ -19,10 +19,10 @@ export const goneUrl: Cause = {
 
 export const droppedConnection: Cause = {
   name: 'dropped-connection',
-  signs:
+  symptoms:
     /(?::|unexpected) EOF$|onnection reset by peer|socket hang up|ECONNRESET|transport is closing|Empty reply from server|closed early|closed connection without/m,
   async examine(failure) {
-    const url = addressOf(failure, this.signs);
+    const url = addressOf(failure, this.symptoms);
     if (url === undefined) return undefined;
     const port = Number(url.port || (url.protocol === 'https:' ? 443 : 80));
     const now = await failure.host.dial(url.hostname.replace(/^\[|]$/g, ''), port).then(

@@ -6,7 +6,7 @@ const MANAGER = /\b(?:apt|dpkg|yum|dnf5?|rpm|rpmdb|apk|package)\b/i;
 
 export const packageLock: Cause = {
   name: 'package-lock',
-  signs:
+  symptoms:
     /Could not get lock|Unable to (?:acquire the dpkg|lock (?:directory|database))|Failed to lock|locked by another process|holding the yum lock|already locked by|Waiting for process with pid/,
   async examine({ host, module, result, text }) {
     const hasLockTimeout = module?.params.lock_timeout !== undefined;

@@ -19,7 +19,7 @@ const REFUSAL =
 
 export const foreignProgram: Cause = {
   name: 'foreign-program',
-  signs: REFUSAL,
+  symptoms: REFUSAL,
   async examine({ text, host, args }) {
     const [, quoted, bare = ''] = REFUSAL.exec(text) ?? [];
     const { stdoutBytes } = await host.script(programHeaderScript, [quoted ?? bare], { cwd: field(args, 'chdir') });

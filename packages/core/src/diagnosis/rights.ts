@@ -2,7 +2,7 @@ import { type Cause, linesOf } from './failure.js';
 
 export const missingSudoRight: Cause = {
   name: 'sudo-right',
-  signs: /Cannot become .* through sudo|Missing sudo password/,
+  symptoms: /Cannot become .* through sudo|Missing sudo password/,
   async examine({ login, becomeUser, text }) {
     const { user } = await login.identity();
     // `-n` keeps it from asking for a password.
@@ -32,7 +32,7 @@ export const missingSudoRight: Cause = {
 
 export const missingBecome: Cause = {
   name: 'not-root',
-  signs:
+  symptoms:
     /Permission denied(?! \()|are you root|must be (?:run as )?root|need to be root|superuser privilege|Operation not permitted/i,
   async examine({ host, becomeUser }) {
     const { uid, user } = await host.identity();

@@ -6,7 +6,7 @@ import { isFile } from './search.js';
 import { readBytes, toSource } from './source.js';
 import { isVault } from './vault/cipher.js';
 import type { Keyring } from './vault/keyring.js';
-import type { YamlMeaning } from './yaml/builder.js';
+import type { YamlHandlers } from './yaml/builder.js';
 import { loadYaml, parseIfJson } from './yaml/load.js';
 import { placeAt } from './yaml/positions.js';
 
@@ -27,7 +27,7 @@ export class Loader {
   #watched: Map<string, Buffer> | undefined;
   readonly #vaults = new WeakSet<Source>();
   readonly #projectText = new Set<string>();
-  readonly #meaning: YamlMeaning = {
+  readonly #meaning: YamlHandlers = {
     text: (text, position) => this.trustText(text, position),
     vault: (ciphertext, position) => this.#vaulted(ciphertext, position),
     suspect: (message, position) => this.options.warn(message, position),

@@ -44,7 +44,7 @@ export async function fetchFrom<T>(
 ): Promise<T | undefined> {
   let response: FinalResponse | undefined;
   try {
-    response = await getPatiently(address, access, context);
+    response = await getWithRetries(address, access, context);
     const { status, reason } = response;
     if (status === 200) return await read(response.body);
     if (status === 404) return undefined;
@@ -88,7 +88,7 @@ export function addressOf(text: string, base?: URL): URL {
 }
 
 /** Retries with a delay while the server limits the rate. */
-async function getPatiently(url: URL, access: Access | undefined, context: Context): Promise<FinalResponse> {
+async function getWithRetries(url: URL, access: Access | undefined, context: Context): Promise<FinalResponse> {
   const login = { force_basic_auth: true, use_netrc: true };
   const credentials = await credentialsFor(url, login, () => controllerNetrc(context.env));
   const request = { url, method: 'GET', headers: {} };

@@ -12,7 +12,7 @@ import type { Staging } from './staging.js';
 
 const INSTALL_INFO = 'meta/.galaxy_install_info';
 
-interface Means {
+interface RoleInstallation {
   readonly context: Context;
   readonly servers: Servers;
   readonly staging: Staging;
@@ -27,7 +27,7 @@ interface Fetched {
  * Stages the roles and their dependencies. Roles have no version ranges: the first requirement for a role decides its
  * version.
  */
-export async function planRoles(named: readonly RoleRequirement[], means: Means): Promise<Planned[]> {
+export async function planRoles(named: readonly RoleRequirement[], means: RoleInstallation): Promise<Planned[]> {
   const { force, forceDependencies, skipDependencies, warn } = means.context;
   const plans = new Map<string, Planned>();
   const queue = [...named];
@@ -54,7 +54,7 @@ export async function planRoles(named: readonly RoleRequirement[], means: Means)
   return [...plans.values()];
 }
 
-async function planRole(wanted: RoleRequirement, isForced: boolean, means: Means): Promise<Planned> {
+async function planRole(wanted: RoleRequirement, isForced: boolean, means: RoleInstallation): Promise<Planned> {
   const { name } = wanted;
   const path = join(means.staging.destination, name);
   const isThere = listDirectory(path).length > 0;
@@ -80,7 +80,7 @@ async function planRole(wanted: RoleRequirement, isForced: boolean, means: Means
   return { kind: 'role', name, path, version, staged: realpathSync(staged) };
 }
 
-async function fetchRole({ type, source, version }: RoleRequirement, means: Means): Promise<Fetched> {
+async function fetchRole({ type, source, version }: RoleRequirement, means: RoleInstallation): Promise<Fetched> {
   const { context, staging, servers } = means;
   if (type === 'git') return { version, folder: await checkOut(source, version, staging, context) };
   if (type === 'url') return { version, folder: await unpackFrom(addressOf(source), {}, staging, context) };
@@ -111,7 +111,7 @@ async function fetchRelease(
   server: Server,
   role: Raw,
   wanted: Pick<RoleRequirement, 'source' | 'version'>,
-  { staging, context }: Means,
+  { staging, context }: RoleInstallation,
 ): Promise<Fetched> {
   const releases = await server.list(
     'v1',

@@ -29,7 +29,7 @@ export {
   commandFailure,
   type DetailQuery,
   type Details,
-  type Entry,
+  type FileEntry,
   type FileQuery,
   type FileStat,
   type FileState,

@@ -26,7 +26,7 @@ export interface CallContext extends Pick<RenderContext, 'scope' | 'searchPath' 
   isFromVault(text: string): boolean;
   warn(message: string): void;
   /** Whether to behave as Ansible did before 2.19. True only after the render has failed under the current rules. */
-  usesOlderReading(warning: string): boolean;
+  usesLegacyRules(warning: string): boolean;
   /** Computes a result once, and returns the cached result when the render restarts. */
   once<T>(key: string, compute: () => T): T;
   /** Like `once`, for asynchronous work: the render is aborted, and restarts when the work is done. */

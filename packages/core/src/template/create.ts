@@ -10,8 +10,8 @@ import { finish } from './eval/finish.js';
 import { isRange } from './eval/globals.js';
 import { isPlain } from './eval/lazy.js';
 import { conditionHolds } from './eval/legacy.js';
+import { LegacyRules } from './eval/legacy-rules.js';
 import { type Marks, withMarkers } from './eval/markers.js';
-import { OlderReading } from './eval/older-reading.js';
 import { type Inspector, printed } from './eval/output.js';
 import { Render } from './eval/render.js';
 import { lookupNamed } from './lookups/invoke.js';
@@ -73,7 +73,7 @@ async function resultOf(
     return await complete(render, position, () => finishResult(render, compute(), position));
   } catch (fault) {
     if (marks === undefined || !(fault instanceof TemplateError)) throw fault;
-    render.olderReading = new OlderReading();
+    render.legacyRules = new LegacyRules();
     render.rewind();
     const warn = (message: string): void => render.environment.warn(message, position);
     return complete(render, position, () => render.noteResult(withMarkers(compute, marks, warn)));

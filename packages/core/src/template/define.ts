@@ -32,7 +32,7 @@ interface FilterDefinition<I, A extends Args, R> extends Named {
   /** True if the filter accepts `Markup` input. Other filters get it as a string. */
   readonly seesMarkup?: boolean;
   /** What Ansible returned for an undefined input before 2.19, if that was not an error. */
-  readonly olderAnswerToUndefined?: R;
+  readonly legacyResultForUndefined?: R;
   apply(input: I, args: ArgValues<A>, context: CallContext): R;
 }
 
@@ -56,13 +56,13 @@ export function defineTest<I, A extends Args>(definition: FilterDefinition<I, A,
 }
 
 function withInput<I, A extends Args>(kind: string, definition: FilterDefinition<I, A, Value>): Filter {
-  const { name, aliases = [], input, args = {} as A, seesMarkup, olderAnswerToUndefined: older, apply } = definition;
+  const { name, aliases = [], input, args = {} as A, seesMarkup, legacyResultForUndefined: older, apply } = definition;
   return {
     name,
     aliases,
     apply(value, given, context) {
       if (value instanceof Undefined && !input.takesUndefined)
-        return older !== undefined && context.usesOlderReading(TYPE_OF_UNDEFINED) ? older : value;
+        return older !== undefined && context.usesLegacyRules(TYPE_OF_UNDEFINED) ? older : value;
       try {
         return apply(
           convert(input, seesMarkup ? value : withoutMarkup(value), 'its input'),

@@ -14,5 +14,5 @@ export {
 } from './define.js';
 export { legacyFilterWarning } from './eval/legacy.js';
 export type { Plugins, PluginTable } from './plugins.js';
-export * from './survey.js';
 export type * from './templar.js';
+export * from './usage.js';

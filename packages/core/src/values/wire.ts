@@ -5,14 +5,14 @@ import { type Raw, ScopeView, Template, Vaulted } from './raw.js';
 import { DateValue, Float, OMIT, Undefined } from './scalars.js';
 import { Dict, TemplateObject, Tuple, type Value } from './value.js';
 
-export type Wire =
+export type EncodedValue =
   | null
   | boolean
   | string
   | number
-  | readonly Wire[]
-  | { readonly dict: readonly (readonly [Wire, Wire])[] }
-  | { readonly tuple: readonly Wire[] }
+  | readonly EncodedValue[]
+  | { readonly dict: readonly (readonly [EncodedValue, EncodedValue])[] }
+  | { readonly tuple: readonly EncodedValue[] }
   | { readonly float: string }
   | { readonly int: string }
   | { readonly bytes: string }
@@ -24,12 +24,12 @@ export type Wire =
   | { readonly vault: string };
 
 /** How to decode the forms that are not plain data. Without `trust`, all text is plain, and so is never rendered. */
-interface Meanings<T> {
+interface DecodeOptions<T> {
   trust?(data: Value): T;
   missing?(): T;
 }
 
-export function encode(value: Raw): Wire {
+export function encode(value: Raw): EncodedValue {
   if (value instanceof Template) return { template: value.text };
   if (value instanceof Vaulted) return { vault: value.ciphertext };
   if (value instanceof ScopeView) throw new TypeError('A scope is not data.');
@@ -46,19 +46,19 @@ export function encode(value: Raw): Wire {
   return { bytes: Buffer.from(value).toString('base64') };
 }
 
-export function decode<T = never>(wire: Wire, meanings: Meanings<T> = {}): Value | T {
-  const inner = (item: Wire): Value => decode(item, meanings) as Value;
-  if (typeof wire !== 'object' || wire === null) return wire;
-  if ('length' in wire) return wire.map(inner);
-  if ('dict' in wire) return new Dict(wire.dict.map(([key, item]) => [inner(key), inner(item)]));
-  if ('tuple' in wire) return new Tuple(wire.tuple.map(inner));
-  if ('float' in wire) return new Float(Number(wire.float.replace(/inf$/, 'Infinity')));
-  if ('int' in wire) return toInt(BigInt(wire.int));
-  if ('bytes' in wire) return Buffer.from(wire.bytes, 'base64');
-  if ('date' in wire) return dateOf(wire.date);
-  if ('template' in wire) return meanings.trust?.(wire.template) ?? wire.template;
-  if ('vault' in wire) return meanings.trust?.(Dict.of(['__ansible_vault', wire.vault])) ?? wire.vault;
-  return 'omit' in wire ? OMIT : (meanings.missing?.() ?? new Undefined(wire.undefined));
+export function decode<T = never>(encoded: EncodedValue, options: DecodeOptions<T> = {}): Value | T {
+  const inner = (item: EncodedValue): Value => decode(item, options) as Value;
+  if (typeof encoded !== 'object' || encoded === null) return encoded;
+  if ('length' in encoded) return encoded.map(inner);
+  if ('dict' in encoded) return new Dict(encoded.dict.map(([key, item]) => [inner(key), inner(item)]));
+  if ('tuple' in encoded) return new Tuple(encoded.tuple.map(inner));
+  if ('float' in encoded) return new Float(Number(encoded.float.replace(/inf$/, 'Infinity')));
+  if ('int' in encoded) return toInt(BigInt(encoded.int));
+  if ('bytes' in encoded) return Buffer.from(encoded.bytes, 'base64');
+  if ('date' in encoded) return dateOf(encoded.date);
+  if ('template' in encoded) return options.trust?.(encoded.template) ?? encoded.template;
+  if ('vault' in encoded) return options.trust?.(Dict.of(['__ansible_vault', encoded.vault])) ?? encoded.vault;
+  return 'omit' in encoded ? OMIT : (options.missing?.() ?? new Undefined(encoded.undefined));
 }
 
 function dateParts({ year, month, day, time }: DateValue): number[] {

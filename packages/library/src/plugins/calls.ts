@@ -4,7 +4,7 @@ import { ModuleError } from '@tsible/core/module';
  * Tracks the host calls of a user's module. No call may outlive the task: it would change the host after the result was
  * reported, and open a connection that nothing closes.
  */
-export class Calls {
+export class HostCalls {
   readonly #running = new Set<Promise<unknown>>();
   #isOver = false;
 

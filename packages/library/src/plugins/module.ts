@@ -25,7 +25,7 @@ import type {
   ModuleResult,
   ParamSpecs,
 } from '../types/plugins.js';
-import { Calls } from './calls.js';
+import { HostCalls } from './calls.js';
 import { engineParam, mapSpecs, PARAM_SPEC, PLUGIN_NAME, publicParams } from './params.js';
 
 const DEFINITION: Shapes<ModuleDefinition> = {
@@ -51,7 +51,7 @@ export function engineModule(definition: ModuleDefinition, where: string): Modul
     checkMode: definition.supportsCheckMode ?? false,
     params: mapSpecs(definition.params, where, engineParam),
     async run(context) {
-      const calls = new Calls();
+      const calls = new HostCalls();
       const running = (async () => definition.run(publicContext(context, calls)))().finally(() => calls.end());
       const result: unknown = await abortable(running, context.signal).catch((cause: unknown) => {
         throw cause instanceof TsibleError ? cause : new ModuleError('module-failed', reasonOf(cause), { cause });
@@ -66,7 +66,7 @@ export function engineModule(definition: ModuleDefinition, where: string): Modul
 
 function publicContext(
   { params, host, checkMode, diffMode, signal, warn, controller }: ActionContext<Params>,
-  calls: Calls,
+  calls: HostCalls,
 ): ModuleContext<ParamSpecs> {
   return {
     params: publicParams(params),

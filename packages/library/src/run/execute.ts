@@ -36,8 +36,8 @@ export async function execute(
       'option-conflict',
       'What to do with an unknown outcome can be said only for a run that is resumed.',
     );
-  session.outlet.emit({ type: 'run-start', configFile: options.settings.configFile, slice: options.slice });
-  missingCallbacks(options.settings).forEach(session.outlet.warn);
+  session.dispatcher.emit({ type: 'run-start', configFile: options.settings.configFile, slice: options.slice });
+  missingCallbacks(options.settings).forEach(session.dispatcher.warn);
   const passwords = await gatherPasswords(given, options);
   const open = async (given: EngineOptions): Promise<Loaded> => {
     const project = await openProject(given);

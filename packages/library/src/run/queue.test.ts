@@ -5,7 +5,7 @@ beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
 function queueOf(count) {
-  const queue = new EventQueue({ weight: 8, patienceMs: 1000 });
+  const queue = new EventQueue({ weight: 8, readerTimeoutMs: 1000 });
   const push = (more) => Array.from({ length: more }, () => ++pushed).forEach((n) => void queue.push(() => n, 1));
   let pushed = 0;
   push(count);

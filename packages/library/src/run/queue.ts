@@ -5,19 +5,19 @@ export interface QueueLimits {
   /** The queue's capacity, in approximate bytes. When it is half full, the run waits for the reader. */
   readonly weight: number;
   /** If the reader takes no event for this long, the run stops waiting for it until it reads again. */
-  readonly patienceMs: number;
+  readonly readerTimeoutMs: number;
 }
 
-interface Entry {
+interface QueuedEvent {
   readonly published: () => RunEvent;
   readonly weight: number;
-  next?: Entry;
+  next?: QueuedEvent;
 }
 
 /** Buffers events for a run's single reader. When it is full, the oldest events are dropped and counted. */
 export class EventQueue {
-  #first: Entry | undefined;
-  #last: Entry | undefined;
+  #first: QueuedEvent | undefined;
+  #last: QueuedEvent | undefined;
   #weight = 0;
   #dropped = 0;
   #reader: 'absent' | 'reading' | 'stalled' | 'gone' = 'absent';
@@ -57,7 +57,7 @@ export class EventQueue {
     if (this.#pause === undefined) {
       let end = (): void => {};
       const over = new Promise<void>((resolve) => (end = resolve));
-      this.#pause = { over, end, timer: setTimeout(() => this.#resume('stalled'), this.limits.patienceMs) };
+      this.#pause = { over, end, timer: setTimeout(() => this.#resume('stalled'), this.limits.readerTimeoutMs) };
     }
     return this.#pause.over;
   }
@@ -91,7 +91,7 @@ export class EventQueue {
     return event;
   }
 
-  #shift(): Entry | undefined {
+  #shift(): QueuedEvent | undefined {
     const entry = this.#first;
     this.#first = entry?.next;
     if (this.#first === undefined) this.#last = undefined;

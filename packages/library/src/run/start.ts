@@ -12,10 +12,10 @@ import { Session } from '../session/session.js';
 import type { RunOptions } from '../types/options.js';
 import type { RunResult, TaskResult } from '../types/results.js';
 import type { Run } from '../types/run.js';
-import { breather } from './breath.js';
+import { createYielder } from './event-loop-yield.js';
 import { EventQueue, type QueueLimits } from './queue.js';
 
-const LIMITS: QueueLimits = { weight: 32 * 1024 * 1024, patienceMs: 5000 };
+const LIMITS: QueueLimits = { weight: 32 * 1024 * 1024, readerTimeoutMs: 5000 };
 const WEIGHT_OF_AN_EVENT = 1024;
 
 export type Controls = Pick<EngineRunOptions, 'stopSignal' | 'pace'>;
@@ -27,15 +27,15 @@ export function startRun<Options extends RunOptions>(options: Options, shapes: S
   const session = new Session();
   const { stopSignal, kill } = session.interruption;
   const queue = new EventQueue(LIMITS);
-  session.outlet.subscribe((published, event) => queue.isWanted && queue.push(published, weightOf(event)));
-  const breathe = breather();
+  session.dispatcher.subscribe((published, event) => queue.isWanted && queue.push(published, weightOf(event)));
+  const yieldIfDue = createYielder();
   const pace = (): Promise<void> | undefined => {
     const pause = queue.pace();
-    return pause === undefined ? breathe() : abortable(pause, stopSignal).catch(() => {});
+    return pause === undefined ? yieldIfDue() : abortable(pause, stopSignal).catch(() => {});
   };
   const checked = async (): Promise<EngineResult> => {
     checkOptions(options, shapes);
-    session.outlet.open(options);
+    session.dispatcher.open(options);
     return work(session, { stopSignal, pace });
   };
   const abandoned = new AbortController();
@@ -62,11 +62,11 @@ async function conclude(
   keepsResults: boolean,
   work: () => Promise<EngineResult>,
 ): Promise<RunResult> {
-  const { outlet, interruption } = session;
+  const { dispatcher, interruption } = session;
   const startedAt = performance.now();
   const tasks = keepsResults ? gatherResults(session) : undefined;
   const { exitCode, hosts, error } = await work().then(
-    (ended) => ({ ...ended, error: outlet.failure && publicError(outlet.failure) }),
+    (ended) => ({ ...ended, error: dispatcher.failure && publicError(dispatcher.failure) }),
     (thrown: unknown) => {
       const cause = session.explain(thrown);
       return { exitCode: INTERRUPTED, hosts: [], error: cause.exitCode === INTERRUPTED ? undefined : cause };
@@ -75,10 +75,10 @@ async function conclude(
   interruption.end();
   const durationMs = Math.round(performance.now() - startedAt);
   const fault = error && { code: error.code, message: error.message, hint: error.hint, location: error.position };
-  outlet.emit({ type: 'run-end', exitCode: error?.exitCode ?? exitCode, durationMs, fault });
-  outlet.isOver = true;
-  await outlet.flush();
-  if (error !== undefined || outlet.failure !== undefined) throw error ?? publicError(outlet.failure);
+  dispatcher.emit({ type: 'run-end', exitCode: error?.exitCode ?? exitCode, durationMs, fault });
+  dispatcher.isOver = true;
+  await dispatcher.flush();
+  if (error !== undefined || dispatcher.failure !== undefined) throw error ?? publicError(dispatcher.failure);
   const byHost = Array.from(hosts, ([host, counts]) => [host, { counts, tasks: tasks?.get(host) ?? [] }]);
   return {
     ok: exitCode === 0,
@@ -89,9 +89,9 @@ async function conclude(
   };
 }
 
-function gatherResults({ outlet }: Session): Map<string, TaskResult[]> {
+function gatherResults({ dispatcher }: Session): Map<string, TaskResult[]> {
   const tasks = new Map<string, TaskResult[]>();
-  outlet.subscribe((published, { type }) => {
+  dispatcher.subscribe((published, { type }) => {
     const event = type === 'task-result' ? published() : undefined;
     if (event?.type !== 'task-result') return;
     const { type: _type, version: _version, time: _time, ...result } = event;

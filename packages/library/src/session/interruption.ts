@@ -10,7 +10,7 @@ export class Interruption {
   /** False while a project loads: no task needs to finish then, so `stop` acts as `kill`. */
   isGraceful = false;
 
-  constructor(private readonly tell: (stage: 'stop' | 'kill') => void) {
+  constructor(private readonly onStage: (stage: 'stop' | 'kill') => void) {
     setMaxListeners(0, this.stopSignal, this.killSignal);
   }
 
@@ -47,6 +47,6 @@ export class Interruption {
   #enter(stage: 'stop' | 'kill'): void {
     if (this.#isOver || this.#stages[stage].signal.aborted) return;
     this.#stages[stage].abort(this.stopSignal.reason ?? this.#reason());
-    this.tell(stage);
+    this.onStage(stage);
   }
 }

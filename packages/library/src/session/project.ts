@@ -67,7 +67,7 @@ export async function projectOptions(
   // Shipped lookups come first, so that a user's lookup of the same name overrides them.
   const plugins = { ...configured, lookups: [...controllerLookups.map(shippedLookup), ...configured.lookups] };
   const pluginsOf = (directory: string): Promise<OwnPlugins> => loadPlugins(pluginFolders(directory), given);
-  return { ...base, ...own, plugins, pluginsOf, shippedRoles: [SHIPPED_ROLES], onEvent: session.outlet.emit };
+  return { ...base, ...own, plugins, pluginsOf, shippedRoles: [SHIPPED_ROLES], onEvent: session.dispatcher.emit };
 }
 
 /** Each returned source is a path or a list of plays. */

@@ -12,14 +12,14 @@ import { checkOptions } from '../boundary/options.js';
 import type { Shapes } from '../boundary/shapes.js';
 import type { TsibleError } from '../error.js';
 import type { SettingsOptions, VaultOptions } from '../types/options.js';
+import { EventDispatcher } from './event-dispatcher.js';
 import { Interruption } from './interruption.js';
-import { Outlet } from './outlet.js';
 import { enginePrompts } from './prompts.js';
 
 /** The state of one library call: its event listeners and its interruption signals. */
 export class Session {
-  readonly outlet: Outlet = new Outlet(() => this.interruption.stop());
-  readonly interruption: Interruption = new Interruption((stage) => this.outlet.emit({ type: 'interrupt', stage }));
+  readonly dispatcher: EventDispatcher = new EventDispatcher(() => this.interruption.stop());
+  readonly interruption: Interruption = new Interruption((stage) => this.dispatcher.emit({ type: 'interrupt', stage }));
   readonly #closers: (() => Promise<void>)[] = [];
 
   readonly atEnd = (close: () => Promise<void>): void => void this.#closers.push(close);
@@ -30,7 +30,7 @@ export class Session {
 
   /** Loads the settings, and returns the engine's inputs from outside. `adjust` may override the settings. */
   async begin(options: VaultOptions, adjust = (settings: Settings): Settings => settings): Promise<KeyringOptions> {
-    const { outlet, interruption } = this;
+    const { dispatcher, interruption } = this;
     const place = placeOf(options);
     // No event reaches the caller before the call has returned.
     await Promise.resolve();
@@ -43,8 +43,8 @@ export class Session {
           warnings.push({ type: 'warning', message, isDeprecation: false, location: position?.locate() }),
       }),
     );
-    outlet.configure(settings);
-    warnings.forEach(outlet.emit);
+    dispatcher.configure(settings);
+    warnings.forEach(dispatcher.emit);
     interruption.follow(options.signal);
     interruption.stopSignal.throwIfAborted();
     const { vaultPassword = {}, vaultIds } = options;
@@ -55,8 +55,8 @@ export class Session {
       vaultIds,
       vaultSecrets: Object.entries(passwords).map(([id, password]) => ({ id, password })),
       signal: interruption.killSignal,
-      secrets: outlet.secrets,
-      prompts: enginePrompts(options.prompts, interruption.stopSignal, outlet.secrets),
+      secrets: dispatcher.secrets,
+      prompts: enginePrompts(options.prompts, interruption.stopSignal, dispatcher.secrets),
     };
   }
 
@@ -64,7 +64,10 @@ export class Session {
    * Returns the root cause of the failure: a listener's error or an interruption takes priority over what was thrown.
    */
   explain(thrown: unknown): TsibleError {
-    return publicError(this.outlet.failure ?? this.interruption.killSignal.reason ?? thrown, this.outlet.secrets);
+    return publicError(
+      this.dispatcher.failure ?? this.interruption.killSignal.reason ?? thrown,
+      this.dispatcher.secrets,
+    );
   }
 }
 
@@ -77,15 +80,15 @@ export async function inSession<Options extends VaultOptions, T>(
   const session = new Session();
   try {
     checkOptions(options, shapes);
-    session.outlet.open(options);
+    session.dispatcher.open(options);
     const answer = await work(session);
-    await session.outlet.flush();
-    if (session.outlet.failure !== undefined) throw session.outlet.failure;
+    await session.dispatcher.flush();
+    if (session.dispatcher.failure !== undefined) throw session.dispatcher.failure;
     return answer;
   } catch (error) {
     throw session.explain(error);
   } finally {
-    session.outlet.isOver = true;
+    session.dispatcher.isOver = true;
     await session.close();
     session.interruption.end();
   }

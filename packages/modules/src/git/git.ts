@@ -9,7 +9,7 @@ import { type CloneState, hasClone, readState } from './state.js';
 import { checkOut, cloneRepository, fetchVersion, trackVersion, updateSubmodules } from './transfer.js';
 import { resolveVersion, type Version, verifySignature } from './version.js';
 
-interface Outcome extends ModuleResult {
+interface GitResult extends ModuleResult {
   readonly changed: boolean;
   readonly before: string | null;
   readonly after: string;
@@ -41,15 +41,15 @@ export const git = defineModule({
   },
 });
 
-async function create(repository: Repository): Promise<Outcome> {
+async function create(repository: Repository): Promise<GitResult> {
   const { params, checkMode } = repository.context;
   const version = await resolveVersion(repository, params.version, true);
   if (checkMode || !params.clone) return { changed: true, before: null, after: version.commit ?? version.name };
   await cloneRepository(repository, version);
-  return { ...(await settle(repository, version)), changed: true, before: null };
+  return { ...(await updateWorkingTree(repository, version)), changed: true, before: null };
 }
 
-async function update(repository: Repository): Promise<Outcome> {
+async function update(repository: Repository): Promise<GitResult> {
   const { params, checkMode } = repository.context;
   const state = await readState(repository);
   const { head: before, isModified } = state;
@@ -77,7 +77,7 @@ async function update(repository: Repository): Promise<Outcome> {
     await repository.storeCredentials();
   }
   await fetchVersion(repository, version);
-  const settled = await settle(repository, version);
+  const settled = await updateWorkingTree(repository, version);
   return { ...keys, ...settled, changed: differs || settled.after !== before || settled.submodules_changed === true };
 }
 
@@ -99,7 +99,7 @@ async function refuseToDropCommits(repository: Repository, state: CloneState, ve
 }
 
 /** Brings the working tree to what has been fetched. A commit whose signature is refused is not checked out. */
-async function settle(
+async function updateWorkingTree(
   repository: Repository,
   version: Version,
 ): Promise<{ after: string; submodules_changed: true | undefined }> {
@@ -126,7 +126,7 @@ function plainUrl(url: string): string {
   return url.replace(/^file:\/\//, '').replace(/\/+$/, '');
 }
 
-async function diffOf(repository: Repository, { before, after }: Outcome): Promise<PlainObject | undefined> {
+async function diffOf(repository: Repository, { before, after }: GitResult): Promise<PlainObject | undefined> {
   if (before === null) return { prepared: `>> Newly checked out ${after}` };
   if (before === after) return undefined;
   const { checkMode, params } = repository.context;

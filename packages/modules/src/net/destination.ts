@@ -51,7 +51,7 @@ export class DownloadDestination {
   }
 
   /** Resolves the destination file and its SHA-1. If `dest` is a directory, the download supplies the file's name. */
-  async settle(fileName: string): Promise<DownloadDestination> {
+  async resolveFile(fileName: string): Promise<DownloadDestination> {
     const { path, isDirectory, stat, checksums } = this.file;
     if (stat === undefined || checksums.has('sha1')) return this;
     return DownloadDestination.read(this.context, isDirectory ? joinPath(path, fileName) : path, ['sha1']);

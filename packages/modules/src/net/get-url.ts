@@ -71,7 +71,7 @@ export const getUrl = defineModule({
       const result = { ...named, elapsed: secondsSince(start), msg: fetched.summary, status_code: fetched.status };
       if (!fetched.succeeded)
         return { ...result, checksum_dest: undefined, checksum_src: undefined, ...(await given.keep()) };
-      return await store(context, fetched, await given.settle(fetched.fileName), checksum, result);
+      return await store(context, fetched, await given.resolveFile(fetched.fileName), checksum, result);
     } finally {
       await fetched.release();
     }

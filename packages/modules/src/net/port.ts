@@ -1,7 +1,7 @@
 import { isIPv4 } from 'node:net';
 import { Deadline, type Host, ModuleError, TsibleError, UnreachableError } from '@tsible/core/module';
 
-export interface PortQuestion {
+export interface PortProbe {
   readonly address: string;
   readonly port: number;
   readonly connectSeconds: number;
@@ -15,7 +15,7 @@ export const TCP_STATES = ['', 'ESTABLISHED', 'SYN_SENT', 'SYN_RECV', 'FIN_WAIT1
 const BASH_CONNECT = 'exec 3<>"/dev/tcp/$0/$1" && echo open && if [ -n "$2" ]; then exec cat <&3; fi';
 
 /** Connects to the port and returns what it sent, or `undefined` if it is closed. */
-export async function knock(host: Host, signal: AbortSignal, question: PortQuestion): Promise<string | undefined> {
+export async function probePort(host: Host, signal: AbortSignal, question: PortProbe): Promise<string | undefined> {
   const { address, port, connectSeconds, listen } = question;
   const silence = (): Error => new Error('silence');
   const deadline = new Deadline(connectSeconds, signal, silence);
@@ -42,7 +42,7 @@ export async function knock(host: Host, signal: AbortSignal, question: PortQuest
 
 async function knockWithBash(
   host: Host,
-  { address, port, connectSeconds, listen }: PortQuestion,
+  { address, port, connectSeconds, listen }: PortProbe,
 ): Promise<string | undefined> {
   const argv = [
     'timeout',

@@ -126,7 +126,9 @@ async function exchange(
     }
     const { content, release } = await spool(response.body);
     try {
-      const settled = await destination.settle(fileNameOf(response.url, headerOf(response, 'content-disposition')));
+      const settled = await destination.resolveFile(
+        fileNameOf(response.url, headerOf(response, 'content-disposition')),
+      );
       const bytes = Buffer.isBuffer(content)
         ? content
         : params.return_content

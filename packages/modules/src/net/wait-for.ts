@@ -10,7 +10,7 @@ import {
 } from '@tsible/core/module';
 import { describeFile } from '../shared/describe.js';
 import { secondsSince } from '../shared/http/options.js';
-import { countConnections, knock, TCP_STATES } from './port.js';
+import { countConnections, probePort, TCP_STATES } from './port.js';
 
 const ACTIVE_STATES = TCP_STATES.slice(1);
 
@@ -127,7 +127,7 @@ function portCondition({ host, params, signal }: WaitContext, port: number, patt
   if (state === 'stopped' || state === 'absent') {
     return {
       description: `${place} to stop.`,
-      check: async () => ((await knock(host, signal, question)) === undefined ? {} : undefined),
+      check: async () => ((await probePort(host, signal, question)) === undefined ? {} : undefined),
     };
   }
   const isEnough = (text: string): boolean => pattern === undefined || pattern.search(text) !== undefined;
@@ -136,7 +136,7 @@ function portCondition({ host, params, signal }: WaitContext, port: number, patt
     async check(secondsLeft) {
       const seconds = Math.max(Math.ceil(secondsLeft), 1);
       const connectSeconds = Math.min(question.connectSeconds, seconds);
-      const heard = await knock(host, signal, {
+      const heard = await probePort(host, signal, {
         ...question,
         connectSeconds,
         listen: pattern && { seconds, isEnough },

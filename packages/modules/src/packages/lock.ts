@@ -3,7 +3,7 @@ import type { CommandResult } from '@tsible/core/module';
 
 const PAUSE_MS = 500;
 
-interface Patience {
+interface LockWait {
   /** Matches the error of a package manager that did nothing because another process held its lock. */
   readonly locked: RegExp;
   readonly seconds: number;
@@ -13,7 +13,7 @@ interface Patience {
 /** Runs a command again until it gets its lock or the time is up, and returns its last result. */
 export async function waitingForLock(
   run: () => Promise<CommandResult>,
-  { locked, seconds, signal }: Patience,
+  { locked, seconds, signal }: LockWait,
 ): Promise<CommandResult> {
   const deadline = performance.now() + seconds * 1000;
   for (;;) {

@@ -15,7 +15,7 @@ const ACTIVITIES: Readonly<Record<string, Observed['activity']>> = {
   deactivating: 'stopping',
 };
 /** `is-enabled` succeeds for these, though nothing starts the unit at the next boot. */
-const NOT_FOR_GOOD = ['enabled-runtime', 'indirect', 'alias'];
+const NOT_ENABLED_AT_BOOT = ['enabled-runtime', 'indirect', 'alias'];
 const OFFLINE = /Running in chroot|ignoring (?:command|request)/i;
 
 export class Systemctl {
@@ -71,7 +71,7 @@ export class Systemctl {
       // A unit whose file is gone may still run, and can still be stopped.
       exists: hasFile || activity === 'running' || (LoadState !== undefined && LoadState !== 'not-found'),
       activity,
-      enabled: installed.rc === 0 && !NOT_FOR_GOOD.includes(fileState),
+      enabled: installed.rc === 0 && !NOT_ENABLED_AT_BOOT.includes(fileState),
       masked: fileState === 'masked',
       status,
     };

@@ -34,7 +34,11 @@ export function planFolders(
 }
 
 /** Like `files.change`, but a failure removes the empty files and directories that the changes created. */
-export async function changeOrTidy(host: Host, changes: readonly Change[], describe?: string): Promise<ChangeOutcome> {
+export async function changeOrCleanUp(
+  host: Host,
+  changes: readonly Change[],
+  describe?: string,
+): Promise<ChangeOutcome> {
   try {
     return await host.files.change(changes, describe);
   } catch (error) {

@@ -13,7 +13,7 @@ import {
 import { withResult } from '../shared/describe.js';
 import { secondsSince } from '../shared/http/options.js';
 
-interface Patience {
+interface RetryLimits {
   /** In seconds: the total timeout, each attempt's timeout, and the delay between attempts. */
   readonly total: number;
   readonly each: number;
@@ -52,13 +52,13 @@ export const waitForConnection = defineAction({
   async run({ params, host, signal }) {
     const start = performance.now();
     await delay(params.delay * 1000, undefined, { signal });
-    const patience = {
+    const limits = {
       total: params.timeout,
       each: params.connect_timeout,
       pause: params.sleep,
       goal: 'ping module test',
     };
-    await keepTrying(host, signal, patience, () => host.script(noOpScript)).catch((error: unknown) => {
+    await keepTrying(host, signal, limits, () => host.script(noOpScript)).catch((error: unknown) => {
       throw withResult(error, { elapsed: secondsSince(start) });
     });
     return { changed: false, elapsed: secondsSince(start) };
@@ -130,12 +130,12 @@ async function shutDown({ host, params, signal }: RebootContext, argv: readonly 
 
 async function awaitNewBoot({ host, params, signal }: RebootContext, boot: string): Promise<void> {
   await delay(Math.max(params.post_reboot_delay, 0) * 1000, undefined, { signal });
-  const patience = { total: params.reboot_timeout, each: params.connect_timeout, pause: 1 };
-  await keepTrying(host, signal, { ...patience, goal: 'last boot time check' }, async () => {
+  const limits = { total: params.reboot_timeout, each: params.connect_timeout, pause: 1 };
+  await keepTrying(host, signal, { ...limits, goal: 'last boot time check' }, async () => {
     if ([boot, ''].includes(await output(host, params.boot_time_command)))
       throw new ModuleError('not-rebooted', 'boot time has not changed');
   });
-  await keepTrying(host, signal, { ...patience, each: patience.total, goal: 'post-reboot test command' }, () =>
+  await keepTrying(host, signal, { ...limits, each: limits.total, goal: 'post-reboot test command' }, () =>
     output(host, params.test_command),
   );
 }
@@ -144,7 +144,7 @@ async function awaitNewBoot({ host, params, signal }: RebootContext, boot: strin
 async function keepTrying(
   host: Host,
   signal: AbortSignal,
-  { total, each, pause, goal }: Patience,
+  { total, each, pause, goal }: RetryLimits,
   attempt: () => Promise<unknown>,
 ): Promise<void> {
   const start = performance.now();

@@ -82,7 +82,7 @@ export function footerRows(run: RunState, controls: Controls, canvas: Canvas): R
     ['?', 'help'],
     ['↑↓', isList ? 'select' : 'scroll'],
     ...(isList ? [['enter', 'open']] : page.kind === 'host' || page.kind === 'step' ? [['←→', 'task']] : []),
-    controls.behind.length > 0 ? ['esc', 'back'] : ['tab', 'switch'],
+    controls.history.length > 0 ? ['esc', 'back'] : ['tab', 'switch'],
     filterKey(filter),
     ['^C', 'stop'],
   ];

@@ -21,7 +21,7 @@ function after(events) {
 
 function screen(events, { keys = [], columns = 80, rows = 24, controls = START } = {}) {
   const [run, canvas] = [after(events), { columns, rows, now: 5000, cwd: '/srv' }];
-  const pressed = keys.reduce((now, key) => press(now, key, layOut(run, now, canvas).sight), controls);
+  const pressed = keys.reduce((now, key) => press(now, key, layOut(run, now, canvas).viewport), controls);
   return rowDrawer(false)(layOut(run, pressed, canvas).rows).join('\n');
 }
 

@@ -2,15 +2,15 @@ import { cut, duration, printable } from '../../terminal/text.js';
 import type { Controls, Place } from '../controls.js';
 import { hasDetail, type RunState, type Step, shownStep } from '../state/run.js';
 import { footerRows, headerRows, reportFooter, tabCells } from './chrome.js';
-import { byUrgency, type Entry, entryRows, nameOf, stateOf, stepOf } from './lists.js';
+import { byUrgency, entryRows, type ListItem, nameOf, stateOf, stepOf } from './lists.js';
 import { dim, type FittedRow, fitted, type Row, rule } from './row.js';
 import { LOOKS, stateAt, timeOf } from './states.js';
 import { type Canvas, helpRows, stepRows, warningRows } from './texts.js';
 
 /** The visible part of a page, which the keys act on. */
-export interface Sight {
+export interface Viewport {
   /** Empty on a page of text. */
-  readonly entries: readonly Entry[];
+  readonly entries: readonly ListItem[];
   readonly index: number;
   readonly top: number;
   readonly height: number;
@@ -19,7 +19,7 @@ export interface Sight {
 
 interface Frame<R = Row> {
   readonly rows: readonly R[];
-  readonly sight: Sight;
+  readonly viewport: Viewport;
 }
 
 /** The whole screen, as exactly `canvas.rows` rows. */
@@ -27,17 +27,17 @@ export function layOut(run: RunState, controls: Controls, canvas: Canvas): Frame
   const footer = footerRows(run, controls, canvas).slice(-canvas.rows);
   const header = headerRows(run, canvas);
   const room = Math.max(1, canvas.rows - header.length - footer.length - 1);
-  const { rows, sight } = pageOf(run, controls.place, canvas, room);
+  const { rows, viewport } = pageOf(run, controls.place, canvas, room);
   const all = [...padded([...header, ...rows], canvas.rows - footer.length), ...footer];
-  return { rows: all.map((row) => fitted(row, canvas.columns)), sight };
+  return { rows: all.map((row) => fitted(row, canvas.columns)), viewport };
 }
 
 /** Lays out the whole screen for a static text, such as the report of `--preflight`. */
 export function layOutReport(title: string, all: readonly Row[], controls: Controls, canvas: Canvas): Frame<FittedRow> {
   const room = Math.max(1, canvas.rows - 2);
-  const { rows, sight } = textPage([{ text: title, isBold: true }], all, controls.place, canvas, room);
+  const { rows, viewport } = textPage([{ text: title, isBold: true }], all, controls.place, canvas, room);
   const shown = [...padded(rows, canvas.rows - 1), reportFooter(controls, canvas)];
-  return { rows: shown.map((row) => fitted(row, canvas.columns)), sight };
+  return { rows: shown.map((row) => fitted(row, canvas.columns)), viewport };
 }
 
 function pageOf(run: RunState, place: Place, canvas: Canvas, room: number): Frame {
@@ -50,10 +50,10 @@ function pageOf(run: RunState, place: Place, canvas: Canvas, room: number): Fram
       const entries = byUrgency(all.values(), run, canvas.now, all.size <= height);
       const title =
         page.kind === 'task' ? [dim('Tasks › '), { text: page.task.name, isBold: true }] : tabCells(run, page);
-      const { rows, sight } = listPage(title, entries, run, place, canvas, height);
+      const { rows, viewport } = listPage(title, entries, run, place, canvas, height);
       return {
-        sight,
-        rows: [...rows, ...panes(run, sight.entries[sight.index], page.kind === 'hosts', canvas, room - height)],
+        viewport,
+        rows: [...rows, ...panes(run, viewport.entries[viewport.index], page.kind === 'hosts', canvas, room - height)],
       };
     }
     case 'tasks':
@@ -80,25 +80,25 @@ function pageOf(run: RunState, place: Place, canvas: Canvas, room: number): Fram
 
 function listPage(
   title: Row,
-  all: readonly Entry[],
+  all: readonly ListItem[],
   run: RunState,
   place: Place,
   canvas: Canvas,
   height: number,
 ): Frame {
   const words = place.filter.toLowerCase().split(' ').filter(Boolean);
-  const matches = (entry: Entry): boolean =>
+  const matches = (entry: ListItem): boolean =>
     words.every((word) => nameOf(entry).toLowerCase().includes(word) || stateOf(entry, canvas.now).startsWith(word));
   const entries = words.length === 0 ? all : all.filter(matches);
   const chosen = place.selected === undefined ? -1 : entries.indexOf(place.selected);
   const index = chosen !== -1 ? chosen : place.page.kind === 'tasks' ? entries.length - 1 : 0;
   const top = Math.max(0, Math.min(Math.max(place.top ?? 0, index - height + 1), index, entries.length - height));
-  const sight = { entries, index, top, height, length: entries.length };
+  const viewport = { entries, index, top, height, length: entries.length };
   const rows =
     entries.length === 0 && words.length > 0
       ? [[dim(' Nothing matches the filter.')]]
       : entryRows(entries.slice(top, top + height), entries[index], run, canvas);
-  return { sight, rows: [rule(title, canvas.columns, rangeOf(sight)), ...padded(rows, height)] };
+  return { viewport, rows: [rule(title, canvas.columns, rangeOf(viewport)), ...padded(rows, height)] };
 }
 
 function textPage(
@@ -111,12 +111,12 @@ function textPage(
   const needle = filter.toLowerCase();
   const rows = needle === '' ? all : all.filter((row) => row.some(({ text }) => text.toLowerCase().includes(needle)));
   const top = Math.max(0, Math.min(wanted ?? rows.length, rows.length - height));
-  const sight = { entries: [], index: 0, top, height, length: rows.length };
-  return { sight, rows: [rule(title, canvas.columns, rangeOf(sight)), ...rows.slice(top, top + height)] };
+  const viewport = { entries: [], index: 0, top, height, length: rows.length };
+  return { viewport, rows: [rule(title, canvas.columns, rangeOf(viewport)), ...rows.slice(top, top + height)] };
 }
 
 /** The panes below the host list: the selected host's output and, if there is room, the latest tasks. */
-function panes(run: RunState, selected: Entry | undefined, hasTasks: boolean, canvas: Canvas, room: number): Row[] {
+function panes(run: RunState, selected: ListItem | undefined, hasTasks: boolean, canvas: Canvas, room: number): Row[] {
   if (room < 3) return [];
   const gap: Row[] = room >= 8 ? [[]] : [];
   const taskRoom = hasTasks && room >= 13 ? Math.floor(room * 0.4) : 0;
@@ -132,10 +132,12 @@ function panes(run: RunState, selected: Entry | undefined, hasTasks: boolean, ca
 }
 
 /** A host's current step, or an earlier one while the current one has nothing to show. */
-export function previewed(entry: Entry): Step | undefined {
+export function previewed(entry: ListItem): Step | undefined {
   if (entry.kind === 'task') return undefined;
   const step = stepOf(entry);
-  return entry.kind === 'step' || (step !== undefined && hasDetail(step)) ? step : (entry.telling ?? shownStep(entry));
+  return entry.kind === 'step' || (step !== undefined && hasDetail(step))
+    ? step
+    : (entry.lastWithDetail ?? shownStep(entry));
 }
 
 function stepTitle(step: Step, { now, columns }: Canvas): Row {
@@ -148,7 +150,7 @@ function stepTitle(step: Step, { now, columns }: Canvas): Row {
   ];
 }
 
-function rangeOf({ top, height, length }: Sight): string {
+function rangeOf({ top, height, length }: Viewport): string {
   return length <= height ? '' : `${top + 1}–${top + height} of ${length}`;
 }
 

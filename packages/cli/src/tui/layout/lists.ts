@@ -14,7 +14,7 @@ import { bar, type Cell, dim, linesOf, type Row, widthOfRow } from './row.js';
 import { LOOKS, markOf, STATES, stateAt, tally, timeOf } from './states.js';
 import type { Canvas } from './texts.js';
 
-export type Entry = Host | Step | TaskRecord;
+export type ListItem = Host | Step | TaskRecord;
 
 const STRAGGLER_MS = 2000;
 /** The width of a host's row without its name and its note. */
@@ -22,25 +22,30 @@ const HOST_COLUMNS = 27;
 
 export const stepOf = (entry: Host | Step): Step | undefined => (entry.kind === 'host' ? shownStep(entry) : entry);
 
-export function nameOf(entry: Entry): string {
+export function nameOf(entry: ListItem): string {
   return entry.kind === 'task' ? entry.task.name : entry.kind === 'host' ? entry.name : entry.host.name;
 }
 
-export function stateOf(entry: Entry, now: number): State {
+export function stateOf(entry: ListItem, now: number): State {
   if (entry.kind !== 'task') return stateAt(stepOf(entry), now);
   if (unfinishedOf(entry) > 0) return 'running';
   return STATES.find((state) => entry.counts[state] > 0) ?? 'skipped';
 }
 
 /** True for a host that finished an earlier play or batch without failing, and is not in the current one. */
-export const isIdle = (entry: Entry, run: RunState): boolean =>
+export const isIdle = (entry: ListItem, run: RunState): boolean =>
   entry.kind === 'host' && entry.play !== run.play && entry.failure === undefined;
 
 /**
  * Sorts failures first, then the hosts that have been running longest. The rest are sorted by state, unless all are
  * visible: then they keep their order, so that quick tasks do not shuffle the rows.
  */
-export function byUrgency(entries: Iterable<Host | Step>, run: RunState, now: number, areAllInSight: boolean): Entry[] {
+export function byUrgency(
+  entries: Iterable<Host | Step>,
+  run: RunState,
+  now: number,
+  areAllInSight: boolean,
+): ListItem[] {
   const ranks: (Host | Step)[][] = Array.from({ length: STATES.length + 1 }, () => []);
   const working = STATES.indexOf('running');
   for (const entry of entries) {
@@ -51,13 +56,13 @@ export function byUrgency(entries: Iterable<Host | Step>, run: RunState, now: nu
     ranks[isIdle(entry, run) ? STATES.length : STATES.indexOf(ranked)]?.push(entry);
   }
   ranks[working]?.sort((a, b) => (stepOf(a)?.startedAt ?? 0) - (stepOf(b)?.startedAt ?? 0));
-  return ([] as Entry[]).concat(...ranks);
+  return ([] as ListItem[]).concat(...ranks);
 }
 
 /** The rows of the visible entries. */
 export function entryRows(
-  entries: readonly Entry[],
-  selected: Entry | undefined,
+  entries: readonly ListItem[],
+  selected: ListItem | undefined,
   run: RunState,
   canvas: Canvas,
 ): Row[] {
@@ -94,7 +99,7 @@ export function entryRows(
 }
 
 /** If host names are too long and share one domain, the domain is removed. */
-function shortened(entries: readonly Entry[], columns: number): string[] {
+function shortened(entries: readonly ListItem[], columns: number): string[] {
   const names = entries.map((entry) => printable(nameOf(entry)));
   const domain = entries[0]?.kind === 'task' ? undefined : /\..*[a-z]$/.exec(names[0] ?? '')?.[0];
   if (domain === undefined || names.every((name) => widthOf(name) <= columns)) return names;
@@ -132,7 +137,7 @@ function progressCells({ retry, transfer }: Step, state: State, { now }: Canvas,
 
 /** A step's latest message. It includes the task's name if that differs from the task in the header. */
 function noteCells(step: Step, isElsewhere: boolean, room: number): Row {
-  const line = lastWordOf(step).slice(0, 1000).replace(/\s+/g, ' ').trim();
+  const line = latestMessageOf(step).slice(0, 1000).replace(/\s+/g, ' ').trim();
   const note = rest(line, isFailure(step.state) ? 'red' : isActive(step.state) ? undefined : 'dim');
   if (!isElsewhere) return [note];
   if (line === '') return [rest(step.task.name, 'dim')];
@@ -140,7 +145,7 @@ function noteCells(step: Step, isElsewhere: boolean, room: number): Row {
 }
 
 /** For a failed program, its last line of output is usually more useful than "non-zero return code". */
-function lastWordOf({ output, fault, message, rc }: Step): string {
+function latestMessageOf({ output, fault, message, rc }: Step): string {
   const lastLine = linesOf(output.slice(-2000)).at(-1);
   if (rc !== undefined && lastLine !== undefined) return `rc=${rc} ${lastLine}`;
   return fault?.message ?? (message || (lastLine ?? ''));

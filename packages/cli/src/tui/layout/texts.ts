@@ -40,7 +40,7 @@ export function stepRows(step: Step, canvas: Canvas, lastLines?: number): Row[] 
           .slice(-lastLines)
           .join('\n');
   const rows = [
-    ...(step.isForgotten ? paragraph('Its output is no longer kept.', columns, 'dim') : []),
+    ...(step.isDetailDropped ? paragraph('Its output is no longer kept.', columns, 'dim') : []),
     ...paragraph(output, columns),
     ...linesOf(step.diff).flatMap((line) =>
       paragraph(line, columns, diffTone(line)).concat(line.trim() === '' ? [[]] : []),

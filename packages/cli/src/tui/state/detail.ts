@@ -116,5 +116,5 @@ export function keep(archive: Archive, step: Step): void {
 function forget(step: Step): void {
   step.host.steps.delete(step);
   step.record.steps.delete(step);
-  Object.assign(step, { output: '', diff: '', message: '', isForgotten: true });
+  Object.assign(step, { output: '', diff: '', message: '', isDetailDropped: true });
 }

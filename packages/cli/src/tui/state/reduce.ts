@@ -116,7 +116,7 @@ function finish(run: RunState, step: Step, state: State, time: string): void {
   setState(step, state);
   step.record.endedAt = Date.parse(time);
   if (isFailure(state)) step.host.failure ??= step;
-  if (state !== 'skipped' && hasDetail(step)) step.host.telling = step;
+  if (state !== 'skipped' && hasDetail(step)) step.host.lastWithDetail = step;
   keep(isFailure(state) ? run.archives.failures : run.archives.others, step);
 }
 

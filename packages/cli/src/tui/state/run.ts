@@ -21,7 +21,7 @@ export interface Step {
   /** The exit code of the program that made it fail. */
   rc?: number;
   /** True if its output, diff and message were dropped to save memory. */
-  isForgotten?: boolean;
+  isDetailDropped?: boolean;
   retry?: { readonly attempt: number; readonly at: number; readonly reason: string };
   transfer?: Pick<RunEvent<'transfer'>, 'direction' | 'bytes' | 'totalBytes'>;
 }
@@ -35,7 +35,7 @@ export interface Host {
   /** The first failure that was neither ignored nor rescued, until the host joins a play again. */
   failure?: Step | undefined;
   /** The last finished step that had something to show. */
-  telling?: Step;
+  lastWithDetail?: Step;
   readonly steps: Set<Step>;
 }
 

@@ -1,5 +1,5 @@
 import type { Play } from '../../playbook/index.js';
-import type { Need } from '../../template/index.js';
+import type { NeededVariable } from '../../template/index.js';
 import { parseBoolean, type Scope, writtenText } from '../../values/index.js';
 import type { Project } from '../project/project.js';
 import type { RunTimeVariables } from './run-time-variables.js';
@@ -10,7 +10,7 @@ const SETUP_FACTS =
   /^(?:all_ipv[46]_addresses|apparmor|architecture|date_time|default_ipv[46]|devices|distribution\w*|dns|domain|effective_\w+_id|env|fqdn|hostname|interfaces|kernel(?:_version)?|lsb|machine(?:_id)?|mem(?:free|total|ory)_mb|mounts|nodename|os_family|pkg_mgr|processor\w*|python(?:_version)?|selinux|service_mgr|swap(?:free|total)_mb|system|uptime_seconds|user_(?:dir|gid|id|shell|uid)|userspace_\w+|virtualization_\w+)$/;
 
 /** The fact that a template reads, as `ansible_facts.NAME` or as `ansible_NAME`. */
-export function factOf({ name, key }: Need, scope: Scope): string | undefined {
+export function factOf({ name, key }: NeededVariable, scope: Scope): string | undefined {
   if (name === 'ansible_facts') return key?.startsWith('discovered_') ? undefined : key;
   const fact = name.replace(/^ansible_/, '');
   return fact !== name && SETUP_FACTS.test(fact) && scope.get(name) === undefined ? fact : undefined;

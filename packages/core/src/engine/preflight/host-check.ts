@@ -1,6 +1,6 @@
 import type { TsibleError } from '../../errors/index.js';
 import { toSource } from '../../files/index.js';
-import { type Survey, surveyOfFile } from '../../template/index.js';
+import { surveyOfFile, type TemplateUsage } from '../../template/index.js';
 import { Dict, parseBoolean, type Raw, toText, Undefined, writtenText } from '../../values/index.js';
 import type { Project } from '../project/project.js';
 import { argumentOf, writtenArguments } from '../project/written-task.js';
@@ -99,7 +99,8 @@ export class HostCheck {
       } else if (this.visit.module?.controllerFile?.folder === 'templates') {
         const options = delimitersOf(this.visit);
         if (options === undefined) continue;
-        const read = (): Survey => surveyOfFile(toSource(source.path, project.loader.read(source.path)), options);
+        const read = (): TemplateUsage =>
+          surveyOfFile(toSource(source.path, project.loader.read(source.path)), options);
         const report = await templates.of(source.path + JSON.stringify(options), read);
         this.reports.push(report);
         await this.#trace(
@@ -114,7 +115,7 @@ export class HostCheck {
     for (const code of codes) await this.#trace((await this.context.templates.code(code)).survey, reach);
   }
 
-  async #trace(survey: Survey, reach: Reach): Promise<void> {
+  async #trace(survey: TemplateUsage, reach: Reach): Promise<void> {
     if (this.hostSet === undefined || reach === 'never') return;
     const { runTimeVariables, isIncomplete } = this.context;
     const { undefinedVariables, facts, reports } = await traceNeeds(survey, this.view.scope, this.context);

@@ -1,6 +1,6 @@
 import { withoutBuiltin } from '../../ansible-syntax/index.js';
 import { placed, TemplateError, TsibleError } from '../../errors/index.js';
-import { legacyFilterWarning, type Survey, surveyOf } from '../../template/index.js';
+import { legacyFilterWarning, type TemplateUsage, usageOf } from '../../template/index.js';
 import { Dict, type Expression, type Raw, Template } from '../../values/index.js';
 import type { Project } from '../project/project.js';
 
@@ -8,7 +8,7 @@ export type Code = Template | Expression;
 
 /** What a template needs, and the errors that it has regardless of its variables. */
 export interface TemplateReport {
-  readonly survey: Survey;
+  readonly survey: TemplateUsage;
   readonly faults: readonly TsibleError[];
   /** Legacy syntax, and errors in a branch that may not be taken. */
   readonly warnings: readonly TsibleError[];
@@ -30,16 +30,16 @@ export class TemplateChecker {
   constructor(private readonly project: Project) {}
 
   code(code: Code): Promise<TemplateReport> {
-    return this.of(code, () => surveyOf(code));
+    return this.of(code, () => usageOf(code));
   }
 
-  of(key: object | string, read: () => Survey): Promise<TemplateReport> {
+  of(key: object | string, read: () => TemplateUsage): Promise<TemplateReport> {
     const report = this.#reports.get(key) ?? this.#check(read);
     this.#reports.set(key, report);
     return report;
   }
 
-  async #check(read: () => Survey): Promise<TemplateReport> {
+  async #check(read: () => TemplateUsage): Promise<TemplateReport> {
     try {
       return await this.plugins(read());
     } catch (error) {
@@ -48,7 +48,7 @@ export class TemplateChecker {
     }
   }
 
-  async plugins(survey: Survey): Promise<TemplateReport> {
+  async plugins(survey: TemplateUsage): Promise<TemplateReport> {
     const { plugins, pythonPlugins } = this.project;
     const report = { survey, faults: [] as TsibleError[], warnings: [] as TsibleError[], needsBridge: [] as string[] };
     this.writesPasswords ||= survey.plugins.some(

@@ -1,5 +1,5 @@
 import { didYouMean, type TsibleError } from '../../errors/index.js';
-import type { Survey } from '../../template/index.js';
+import type { TemplateUsage } from '../../template/index.js';
 import { type Scope, Template, Undefined } from '../../values/index.js';
 import { factOf } from './facts.js';
 import type { RunTimeVariables } from './run-time-variables.js';
@@ -22,7 +22,7 @@ export interface Trace {
 
 /** Finds the variables that a template needs, following those whose values are templates too. */
 export async function traceNeeds(
-  survey: Survey,
+  survey: TemplateUsage,
   scope: Scope,
   { templates, runTimeVariables }: { readonly templates: TemplateChecker; readonly runTimeVariables: RunTimeVariables },
 ): Promise<Trace> {
@@ -30,7 +30,7 @@ export async function traceNeeds(
   const seen = new Set<string>();
 
   async function follow(
-    { needs }: Survey,
+    { needs }: TemplateUsage,
     through: NonNullable<Undefined['details']['through']>,
     isSure: boolean,
   ): Promise<void> {

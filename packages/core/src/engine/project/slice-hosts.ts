@@ -1,7 +1,7 @@
 import { TsibleError } from '../../errors/index.js';
 import type { Warn } from '../../files/index.js';
 import { type Inventory, type InventoryHost, type Slice, sliceOf } from '../../inventory/index.js';
-import { isSteering, type OtherSlices } from '../../vars/index.js';
+import { isRestrictedName, type OtherSlices } from '../../vars/index.js';
 
 /** The hosts that `--slice` assigns to this run, and what a template may read about the others. */
 export class SliceHosts implements OtherSlices {
@@ -47,7 +47,7 @@ export class SliceHosts implements OtherSlices {
 
   /** Fails on a read of another slice's fact or result, because a `default` would otherwise replace the real value. */
   checkRead(name: string, isMissing: boolean): void {
-    const isFact = isMissing && name.startsWith('ansible_') && !isSteering(name);
+    const isFact = isMissing && name.startsWith('ansible_') && !isRestrictedName(name);
     if (!isFact && !this.setByTasks.has(name)) return;
     const message = `'${name}' is read from a host of another slice, whose facts and results this slice does not have.`;
     if (this.appliesToEachSlice) this.warn(message);

@@ -1,7 +1,7 @@
 // The entries of a journal. This is a stored format: every later release must read what an earlier one wrote. A
 // position counts a host's `ended` entries from 0. Fields marked as format 2 are absent from format 1.
 import type { Status } from '../../events/index.js';
-import type { Wire } from '../../values/index.js';
+import type { EncodedValue } from '../../values/index.js';
 
 /** Identifies a task by how it was written. */
 export interface StepName {
@@ -17,10 +17,10 @@ export interface StoredOutcome {
   readonly isChanged: boolean;
   readonly isIgnored: boolean;
   readonly notify: readonly string[];
-  readonly effects: readonly { readonly effect: Wire; readonly delegate?: string | undefined }[];
-  readonly result?: Wire | undefined;
-  readonly registered?: Wire | undefined;
-  readonly inclusions?: Wire | undefined;
+  readonly effects: readonly { readonly effect: EncodedValue; readonly delegate?: string | undefined }[];
+  readonly result?: EncodedValue | undefined;
+  readonly registered?: EncodedValue | undefined;
+  readonly inclusions?: EncodedValue | undefined;
 }
 
 /** A digest of each thing that a task read on the controller, by its kind and name, as in `file /srv/app.j2`. */

@@ -4,12 +4,12 @@ import {
   Dict,
   decode,
   dictFromPlain,
+  type EncodedValue,
   encode,
   type PlainObject,
   type Raw,
   toText,
   Vaulted,
-  type Wire,
 } from '../../values/index.js';
 import { withFactsJoined } from '../play/effects.js';
 import { outcomeOf, type PendingEffect, registeredValue, statusOf, type TaskOutcome } from '../task/outcome.js';
@@ -20,7 +20,7 @@ export function storeOutcome(
   outcome: TaskOutcome,
   keeps: { readonly result: boolean; readonly registered: boolean },
 ): StoredOutcome {
-  const encodeFields = (fields: object): Wire => encode(dictFromPlain(fields as PlainObject));
+  const encodeFields = (fields: object): EncodedValue => encode(dictFromPlain(fields as PlainObject));
   return {
     status: statusOf(outcome),
     isChanged: outcome.result.get('changed') === true,
@@ -54,7 +54,8 @@ export function restoreOutcome(stored: StoredOutcome, step: StepName, loader: Lo
     new Vaulted('', () => {
       throw withheldError(step);
     });
-  const restore = (wire: Wire): Raw => decode(wire, { trust: (data) => loader.trust(data), missing: unreadable });
+  const restore = (wire: EncodedValue): Raw =>
+    decode(wire, { trust: (data) => loader.trust(data), missing: unreadable });
   const fieldsOf = <T>(raw: Raw): T =>
     Object.fromEntries(Array.from(raw as Dict<Raw>, ([key, value]) => [toText(key), value])) as T;
   const { status, isChanged, isIgnored, notify } = stored;
@@ -81,7 +82,7 @@ export function restoreOutcome(stored: StoredOutcome, step: StepName, loader: Lo
   };
 }
 
-export function isWithheld(wire: Wire | undefined): boolean {
+export function isWithheld(wire: EncodedValue | undefined): boolean {
   if (typeof wire !== 'object' || wire === null) return false;
-  return 'undefined' in wire || Object.values(wire).some((inner) => isWithheld(inner as Wire));
+  return 'undefined' in wire || Object.values(wire).some((inner) => isWithheld(inner as EncodedValue));
 }

@@ -6,7 +6,7 @@ import { type Placement, place, placementOf } from './positions.js';
 import { resolvePlain, resolveTagged } from './scalars.js';
 
 /** How to convert a document's strings and tags. It differs between project files and untrusted data. */
-export interface YamlMeaning {
+export interface YamlHandlers {
   text(text: string, position: Position): Raw;
   vault(ciphertext: string, position: Position): Raw;
   duplicateKey(message: string, position: Position): void;
@@ -25,7 +25,7 @@ export class Builder {
 
   constructor(
     private readonly source: Source,
-    private readonly meaning: YamlMeaning,
+    private readonly meaning: YamlHandlers,
   ) {}
 
   /** Under `literal`, strings are never templates. That applies to keys, and to everything beneath `!unsafe`. */

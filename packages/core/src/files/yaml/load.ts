@@ -1,10 +1,10 @@
 import { ParseError, Position, type Source, TsibleError, ValueError } from '../../errors/index.js';
 import { parseJson, type Raw, type Value } from '../../values/index.js';
-import { Builder, type YamlMeaning } from './builder.js';
+import { Builder, type YamlHandlers } from './builder.js';
 import { parseDocuments } from './documents.js';
 
 /** The one document of a YAML text; `null` if it is empty. */
-export function loadYaml(source: Source, meaning: YamlMeaning): Raw {
+export function loadYaml(source: Source, meaning: YamlHandlers): Raw {
   const [document, second] = parseDocuments(source);
   if (second !== undefined) {
     throw new ParseError('yaml-syntax', 'Invalid YAML: a second document starts here, and a file may hold only one.', {
@@ -15,7 +15,7 @@ export function loadYaml(source: Source, meaning: YamlMeaning): Raw {
   return new Builder(source, meaning).build(document?.contents ?? null);
 }
 
-const DATA: YamlMeaning = {
+const DATA: YamlHandlers = {
   text: (text) => text,
   vault: (ciphertext) => ciphertext,
   duplicateKey: () => {},

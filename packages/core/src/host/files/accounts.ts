@@ -1,4 +1,4 @@
-import { type Answers, begin, lineOf, type Script } from './script.js';
+import { begin, lineOf, type Script, type SectionsByName } from './script.js';
 import { type FileStat, NO_NAME } from './stat.js';
 
 export interface AccountQuery {
@@ -27,7 +27,11 @@ export function accountScript({ owner, group }: AccountQuery, script: Script): s
   return lines.join('\n');
 }
 
-export function parseAccounts({ owner, group }: AccountQuery, answers: Answers, seen: readonly FileStat[]): AccountIds {
+export function parseAccounts(
+  { owner, group }: AccountQuery,
+  answers: SectionsByName,
+  seen: readonly FileStat[],
+): AccountIds {
   const [uid, gid] = [lineOf(answers, 'uid'), lineOf(answers, 'gid')?.split(':')[2]];
   return {
     uid: uid ? Number(uid) : seen.find((stat) => owner !== undefined && stat.owner === owner)?.uid,

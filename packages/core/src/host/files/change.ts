@@ -4,7 +4,6 @@ import { type Attributes, attributeCommands } from './attributes.js';
 import { type Install, installCommands, renameCommand, type Upload } from './install.js';
 import { installTogether, isNewFile, type NewFile } from './install-together.js';
 import {
-  type Answers,
   begin,
   byName,
   lineOf,
@@ -13,6 +12,7 @@ import {
   print,
   Script,
   type Section,
+  type SectionsByName,
   type Shell,
   word,
 } from './script.js';
@@ -225,7 +225,7 @@ const VERBS: Record<Exclude<Change['kind'], 'set' | 'remove-listed'>, string> = 
   'remove-empty-folder': 'remove the directory',
 };
 
-function failure(answers: Answers, failed: Change | undefined, stderr: string): ModuleError {
+function failure(answers: SectionsByName, failed: Change | undefined, stderr: string): ModuleError {
   const [rejected, stdout = '', complaint = ''] = ['rejected', 'validating', 'complaint'].map((name) =>
     answers.get(name)?.toString(),
   );

@@ -1,4 +1,4 @@
-import { type Answers, begin, lineOf } from './script.js';
+import { begin, lineOf, type SectionsByName } from './script.js';
 import { SELINUX_IS_ON } from './stat.js';
 
 export const CHECKSUM_ALGORITHMS = ['md5', 'sha1', 'sha224', 'sha256', 'sha384', 'sha512'] as const;
@@ -29,7 +29,7 @@ export function detailScript({ flags, defaultLabel }: DetailQuery): string {
   return lines.join('\n');
 }
 
-export function parseDetails(answers: Answers): Details {
+export function parseDetails(answers: SectionsByName): Details {
   const [, version, flags] = /^\s*(?:(\d+)\s+)?([a-zA-Z-]+) /.exec(lineOf(answers, 'flags') ?? '') ?? [];
   return {
     target: lineOf(answers, 'target'),

@@ -19,7 +19,7 @@ export interface TreeQuery extends EntryQuery {
 }
 
 /** One path of a tree or bulk query. A few processes read all of the paths. */
-export interface Entry extends Details {
+export interface FileEntry extends Details {
   readonly stat: FileStat;
   readonly checksum: string | undefined;
 }
@@ -61,7 +61,7 @@ exit 0`;
 const NO_DETAILS = parseDetails(new Map());
 
 /** The entries by the name that the script was given or found. */
-export function parseEntries(sections: readonly Section[]): Map<string, Entry> {
+export function parseEntries(sections: readonly Section[]): Map<string, FileEntry> {
   const stats = new Map<string, FileStat>();
   const checksums = new Map<string, string>();
   const details = new Map<string, Map<string, Buffer>>();
@@ -77,7 +77,7 @@ export function parseEntries(sections: readonly Section[]): Map<string, Entry> {
     else if (name === 'sum') checksums.set(current, text.replace(/ .*/s, ''));
     else details.set(current, (details.get(current) ?? new Map()).set(name, body));
   }
-  const entries = new Map<string, Entry>();
+  const entries = new Map<string, FileEntry>();
   for (const [path, stat] of stats) {
     const printed = details.get(path);
     entries.set(path, { stat, checksum: checksums.get(path), ...(printed ? parseDetails(printed) : NO_DETAILS) });

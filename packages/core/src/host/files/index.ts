@@ -2,7 +2,7 @@ export type { AccountIds, AccountQuery } from './accounts.js';
 export { type Attributes, type LabelParts, ownerWord } from './attributes.js';
 export { type Change, type ChangeOutcome, RejectedError } from './change.js';
 export { CHECKSUM_ALGORITHMS, type ChecksumAlgorithm, type DetailQuery, type Details } from './details.js';
-export type { Entry } from './entries.js';
+export type { FileEntry } from './entries.js';
 export { type Files, filesOn } from './files.js';
 export type { FileQuery, FileState, Inspection } from './inspect.js';
 export type { Install, Upload } from './install.js';

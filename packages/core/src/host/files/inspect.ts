@@ -1,5 +1,5 @@
 import { type AccountIds, type AccountQuery, accountScript, parseAccounts } from './accounts.js';
-import { type Entry, type EntryQuery, entriesScript, parseEntries, type TreeQuery, treeScript } from './entries.js';
+import { type EntryQuery, entriesScript, type FileEntry, parseEntries, type TreeQuery, treeScript } from './entries.js';
 import { type PathQuery, type PathState, parsePathState, pathScript } from './path-state.js';
 import readSmallFileScript from './read-small-file.sh';
 import { begin, byName, operand, Script, type Section, type Shell } from './script.js';
@@ -13,7 +13,7 @@ export interface FileQuery extends PathQuery {
 
 export interface FileState extends PathState {
   /** By path below the folder. */
-  readonly tree: ReadonlyMap<string, Entry>;
+  readonly tree: ReadonlyMap<string, FileEntry>;
   /** Why part of the tree could not be read, if so. */
   readonly treeFault: string | undefined;
 }
@@ -33,7 +33,7 @@ export interface InspectOptions extends AccountQuery {
 export interface Inspection<Q extends readonly FileQuery[] = readonly FileQuery[]> extends AccountIds {
   readonly files: { readonly [K in keyof Q]: FileState };
   readonly existing: ReadonlySet<string>;
-  readonly bulk: ReadonlyMap<string, Entry>;
+  readonly bulk: ReadonlyMap<string, FileEntry>;
   /** Each local time as seconds since the epoch. */
   readonly epochs: ReadonlyMap<string, number>;
   /** The target's time in whole seconds since the epoch, if `clock` was asked for. */
@@ -100,13 +100,13 @@ function splitParts(sections: readonly Section[]): Map<number, Section[]> {
   return parts;
 }
 
-function relativeTo(root: string, entries: ReadonlyMap<string, Entry>): Map<string, Entry> {
+function relativeTo(root: string, entries: ReadonlyMap<string, FileEntry>): Map<string, FileEntry> {
   const prefixLength = operand(root).replace(/\/+$/, '').length;
   return new Map(Array.from(entries, ([path, entry]) => [path.slice(prefixLength).replace(/^\/+/, ''), entry]));
 }
 
-function asAsked(paths: readonly string[], entries: ReadonlyMap<string, Entry>): Map<string, Entry> {
-  const found = new Map<string, Entry>();
+function asAsked(paths: readonly string[], entries: ReadonlyMap<string, FileEntry>): Map<string, FileEntry> {
+  const found = new Map<string, FileEntry>();
   for (const path of paths) {
     const entry = entries.get(operand(path));
     if (entry !== undefined) found.set(path, entry);

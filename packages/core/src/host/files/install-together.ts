@@ -38,7 +38,7 @@ export async function installTogether(shell: Shell, files: readonly NewFile[]): 
   const steps = [
     ...claims.map((claim) => `true >${claim}`),
     ...stages.map((paths) => `mkdir${paths}`),
-    `TAR_OPTIONS= tar -xmof - -C ${pathWord(`${top}.`)}`,
+    `TAR_OPTIONS='' tar -xmof - -C ${pathWord(`${top}.`)}`,
     ...[...grouped(files, ({ attributes }) => JSON.stringify(attributes)).values()].flatMap((alike) =>
       pathBatches(alike.map(staged)).flatMap((paths) => attributeCommands(alike[0]?.attributes ?? {}, paths)),
     ),

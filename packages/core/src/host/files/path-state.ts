@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { type ChecksumAlgorithm, type DetailQuery, type Details, detailScript, parseDetails } from './details.js';
 import followLinkScript from './follow-link.sh';
 import mimeTypeScript from './mime-type.sh';
-import { type Answers, begin, heading, lineOf, print, type Script } from './script.js';
+import { begin, heading, lineOf, print, type Script, type SectionsByName } from './script.js';
 import { type FileStat, parseStat } from './stat.js';
 
 export interface PathQuery extends DetailQuery {
@@ -105,7 +105,7 @@ function parentsOf(path: string): string[] {
   return parent === path ? [] : [parent, ...parentsOf(parent)];
 }
 
-export function parsePathState({ path, checksums = [] }: PathQuery, answers: Answers): PathState {
+export function parsePathState({ path, checksums = [] }: PathQuery, answers: SectionsByName): PathState {
   const [stat, followed, ancestor] = ['stat', 'followed', 'ancestor'].map((name) => {
     const line = lineOf(answers, name);
     return line === undefined ? undefined : parseStat(line);
@@ -140,7 +140,7 @@ export function parsePathState({ path, checksums = [] }: PathQuery, answers: Ans
 function checksumOf(
   algorithm: ChecksumAlgorithm,
   content: Buffer | undefined,
-  answers: Answers,
+  answers: SectionsByName,
 ): [ChecksumAlgorithm, string][] {
   const sum = content ? createHash(algorithm).update(content).digest('hex') : lineOf(answers, algorithm)?.split(' ')[0];
   return sum === undefined ? [] : [[algorithm, sum]];

@@ -120,14 +120,14 @@ export function print(name: string, value: string): string {
 }
 
 /** The last section of each name. */
-export type Answers = ReadonlyMap<string, Buffer>;
+export type SectionsByName = ReadonlyMap<string, Buffer>;
 
-export function byName(sections: readonly Section[]): Answers {
+export function byName(sections: readonly Section[]): SectionsByName {
   return new Map(sections.map(({ name, body }) => [name, body]));
 }
 
 /** A section's text, without the newline that its tool added. */
-export function lineOf(answers: Answers, name: string): string | undefined {
+export function lineOf(answers: SectionsByName, name: string): string | undefined {
   const body = answers.get(name);
   return body === undefined ? undefined : decodeLossless(body).replace(/\n$/, '');
 }

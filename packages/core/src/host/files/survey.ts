@@ -1,7 +1,7 @@
 import mountUsageScript from './mount-usage.sh';
 import ownNamesScript from './own-names.sh';
 import runScriptsScript from './run-scripts.sh';
-import { type Answers, begin, byName, print, Script, type Section, type Shell, word } from './script.js';
+import { begin, byName, print, Script, type Section, type SectionsByName, type Shell, word } from './script.js';
 
 /** A command that runs only if the path `when` exists and the path `unless` does not. It may be a shell's builtin. */
 export interface Probe {
@@ -110,7 +110,7 @@ function parseFiles(text: string): Map<string, string> {
   return new Map(pieces.flatMap((path, at) => (at % 2 === 1 ? [[path, pieces[at + 1] ?? '']] : [])));
 }
 
-function parseProbes(names: readonly string[], answers: Answers): Map<string, string> {
+function parseProbes(names: readonly string[], answers: SectionsByName): Map<string, string> {
   const succeeded = names.filter((name) => answers.has(`probe-${name}`) && !answers.has(`failed-${name}`));
   return new Map(succeeded.map((name) => [name, String(answers.get(`probe-${name}`))]));
 }

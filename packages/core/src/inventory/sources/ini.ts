@@ -11,7 +11,7 @@ interface Section {
 }
 
 /** A group that is used before any section declares it. */
-interface Promised {
+interface UndeclaredGroup {
   readonly position: Position;
   readonly parents: Group[];
 }
@@ -39,7 +39,7 @@ export function readIniInventory(source: Source, context: SourceContext): void {
 
 class IniReader {
   #section: Section;
-  readonly #promised = new Map<string, Promised>();
+  readonly #promised = new Map<string, UndeclaredGroup>();
 
   constructor(private readonly context: SourceContext) {
     this.#section = { group: context.inventory.ungrouped, kind: 'hosts' };

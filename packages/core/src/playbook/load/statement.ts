@@ -14,12 +14,12 @@ import { parseLoop } from './loop.js';
 const UNCONDITIONAL: readonly Meta['operation'][] = ['noop', 'refresh_inventory', 'reset_connection'];
 
 /** An entry of a task list, with its action already parsed. */
-export interface Entry extends Action {
+export interface TaskSource extends Action {
   readonly data: Dict<Raw>;
   readonly outer: Context;
 }
 
-export async function loadTask(entry: Entry, loading: Loading): Promise<Task> {
+export async function loadTask(entry: TaskSource, loading: Loading): Promise<Task> {
   const { data, outer, key } = entry;
   if (data.has('listen') && !outer.isHandler) throw unknownKeyword(data, 'listen', 'task');
   if (data.has('static')) throw unknownKeyword(data, 'static', 'task');
@@ -34,7 +34,7 @@ export async function loadTask(entry: Entry, loading: Loading): Promise<Task> {
   };
 }
 
-export async function loadMeta(entry: Entry, loading: Loading): Promise<Meta> {
+export async function loadMeta(entry: TaskSource, loading: Loading): Promise<Meta> {
   const { data, key, outer } = entry;
   const written = writtenText(literalArguments(entry).get(FREE_FORM) ?? '');
   const operation = META_ACTIONS.find((name) => name === written);
@@ -54,7 +54,7 @@ export async function loadMeta(entry: Entry, loading: Loading): Promise<Meta> {
   return { ...commonFields(entry, ignoresWhen ? { ...own, when: [] } : own), kind: 'meta', operation };
 }
 
-export async function loadInclude(entry: Entry, loading: Loading): Promise<Include> {
+export async function loadInclude(entry: TaskSource, loading: Loading): Promise<Include> {
   const { data, outer, statement } = entry;
   const isLegacy = statement === 'include';
   const written = literalArguments(entry);
@@ -87,7 +87,7 @@ export async function loadInclude(entry: Entry, loading: Loading): Promise<Inclu
 }
 
 /** The file that an import or include names. The old `include` also took variables among its arguments. */
-export function fileArguments({ data, key, statement }: Entry, args: Dict<Raw>): { file: Raw; vars: Dict<Raw>[] } {
+export function fileArguments({ data, key, statement }: TaskSource, args: Dict<Raw>): { file: Raw; vars: Dict<Raw>[] } {
   const file = args.get('file') ?? args.get(FREE_FORM) ?? null;
   if (file === null) throw invalid(data, key, `'${key}' needs the name of a file.`);
   const others = new Dict<Raw>([...args].filter(([name]) => name !== 'file' && name !== FREE_FORM));
@@ -102,7 +102,7 @@ export function fileArguments({ data, key, statement }: Entry, args: Dict<Raw>):
 }
 
 /** The arguments of an action that the engine implements. Their names must be known at load time. */
-export function literalArguments({ args, data, key }: Entry): Dict<Raw> {
+export function literalArguments({ args, data, key }: TaskSource): Dict<Raw> {
   return mergeVariables(
     args.map((layer) => {
       if (layer instanceof Dict) return layer;
@@ -111,11 +111,11 @@ export function literalArguments({ args, data, key }: Entry): Dict<Raw> {
   );
 }
 
-export function entryVars({ data }: Entry, { env }: Loading): Dict<Raw> {
+export function entryVars({ data }: TaskSource, { env }: Loading): Dict<Raw> {
   return varsAt(data, env.deprecated);
 }
 
-function checkIncludeKeywords({ data, key, outer }: Entry, { env }: Loading): void {
+function checkIncludeKeywords({ data, key, outer }: TaskSource, { env }: Loading): void {
   const isAllowed = (name: string): boolean =>
     KEYWORDS_AT.include.has(name) || name === key || name.startsWith('with_') || (outer.isHandler && name === 'listen');
   for (const name of data
@@ -127,7 +127,7 @@ function checkIncludeKeywords({ data, key, outer }: Entry, { env }: Loading): vo
   }
 }
 
-function commonFields({ data, action, args }: Entry, context: Context): Statement {
+function commonFields({ data, action, args }: TaskSource, context: Context): Statement {
   const register = data.get('register') ?? undefined;
   if (register !== undefined && !isVariableName(register)) {
     throw invalid(data, 'register', `Invalid variable name '${writtenText(register)}'.`, VARIABLE_NAME_HINT);

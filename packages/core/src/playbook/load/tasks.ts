@@ -20,13 +20,13 @@ import { checkKeywords, invalid, kindOf, listAt, strictListAt } from './fields.j
 import { checkLookup, parseLoop } from './loop.js';
 import { checkOrRecover, recover } from './recover.js';
 import {
-  type Entry,
   entryVars,
   fileArguments,
   literalArguments,
   loadInclude,
   loadMeta,
   loadTask,
+  type TaskSource,
 } from './statement.js';
 import { findTaskFile, openTaskFile } from './task-files.js';
 
@@ -115,7 +115,7 @@ async function loadBlock(data: Dict<Raw>, outer: Context, loading: Loading): Pro
   };
 }
 
-async function loadEntry(entry: Entry, loading: Loading): Promise<Step[]> {
+async function loadEntry(entry: TaskSource, loading: Loading): Promise<Step[]> {
   if (loading.env.requireModules) await checkLookup(entry.data, loading.env);
   switch (entry.statement) {
     case undefined:
@@ -139,13 +139,13 @@ async function loadEntry(entry: Entry, loading: Loading): Promise<Step[]> {
 }
 
 /** The old `include` was an import wherever it could be one. */
-function isStatic(entry: Entry): boolean {
+function isStatic(entry: TaskSource): boolean {
   const forced = parseBoolean(asWritten(entry.data.get('static') ?? null));
   const { file } = fileArguments(entry, literalArguments(entry));
   return forced ?? (parseLoop(entry.data) === undefined && !(file instanceof Template) && entry.outer.staticFrom === 0);
 }
 
-async function importTasks(entry: Entry, loading: Loading): Promise<Step[]> {
+async function importTasks(entry: TaskSource, loading: Loading): Promise<Step[]> {
   const { file, vars } = fileArguments(entry, literalArguments(entry));
   const context = await importContext(
     { ...entry, outer: { ...entry.outer, includeVars: [...entry.outer.includeVars, ...vars] } },
@@ -155,7 +155,7 @@ async function importTasks(entry: Entry, loading: Loading): Promise<Step[]> {
   return loadTaskFile(findTaskFile(name, context, loading, 'import'), context, loading);
 }
 
-async function importRole(entry: Entry, loading: Loading): Promise<Step[]> {
+async function importRole(entry: TaskSource, loading: Loading): Promise<Step[]> {
   const position = positionOf(entry.data, entry.key);
   const context = await importContext(entry, loading);
   const args = await renderImport(roleArguments(literalArguments(entry), position), context, loading);
@@ -169,7 +169,7 @@ async function importRole(entry: Entry, loading: Loading): Promise<Step[]> {
   return loadNamedRole(request, loading, loadTaskFile);
 }
 
-function importContext({ data, outer, key, statement }: Entry, loading: Loading): Promise<Context> {
+function importContext({ data, outer, key, statement }: TaskSource, loading: Loading): Promise<Context> {
   if (parseLoop(data) !== undefined) {
     throw invalid(
       data,

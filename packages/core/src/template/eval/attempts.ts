@@ -1,6 +1,6 @@
 import { type Position, pastLimit, placed, reasonOf, TemplateError, TsibleError } from '../../errors/index.js';
-import { Interruption } from './journal.js';
 import type { Render } from './render.js';
+import { RenderRestart } from './render-memo.js';
 
 /** Repeats `attempt` until it finishes without asking for a restart, and adds a position to any error. */
 export async function complete<T>(render: Render, position: Position | undefined, attempt: () => T): Promise<T> {
@@ -8,11 +8,11 @@ export async function complete<T>(render: Render, position: Position | undefined
   for (;;) {
     try {
       const result = attempt();
-      render.olderReading.report(render.environment.warn);
+      render.legacyRules.report(render.environment.warn);
       return result;
     } catch (error) {
-      if (error instanceof Interruption) await error.done;
-      else if (render.olderReading.switchOn()) firstFault = error;
+      if (error instanceof RenderRestart) await error.done;
+      else if (render.legacyRules.switchOn()) firstFault = error;
       else throw placed(asTemplateError(firstFault ?? error), position);
       render.environment.signal.throwIfAborted();
       render.rewind();

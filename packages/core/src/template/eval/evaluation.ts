@@ -5,8 +5,8 @@ import type { Plugins } from '../plugins.js';
 import { TemplateSyntaxError } from '../syntax/dialect.js';
 import type { FileOptions, RenderContext, TemplateEnvironment } from '../templar.js';
 import { finish } from './finish.js';
-import { Interruption } from './journal.js';
 import type { Render } from './render.js';
+import { RenderRestart } from './render-memo.js';
 import type { Variables } from './variables.js';
 
 /** Where a template's text came from. */
@@ -62,7 +62,7 @@ export class Evaluation implements CallContext {
   /** Adds this source's position to any error from `run` that has none yet. */
   guard<T>(run: () => T): T {
     try {
-      return this.render.effort.call(run);
+      return this.render.limits.call(run);
     } catch (error) {
       if (!(error instanceof TsibleError) || error.position !== undefined) throw error;
       const position = this.origin.locate(error instanceof TemplateSyntaxError ? error.offset : this.offset);
@@ -104,22 +104,22 @@ export class Evaluation implements CallContext {
     this.environment.warn(message, this.position());
   }
 
-  usesOlderReading(warning: string): boolean {
-    return this.render.olderReading.applies(warning, this.position);
+  usesLegacyRules(warning: string): boolean {
+    return this.render.legacyRules.applies(warning, this.position);
   }
 
   once<T>(key: string, compute: () => T): T {
-    return this.render.journal.once(key, compute);
+    return this.render.memo.once(key, compute);
   }
 
   wait<T>(key: string, work: () => Promise<T>): T {
-    return this.render.journal.wait(key, work);
+    return this.render.memo.wait(key, work);
   }
 
   /** Variables are shared until a template mutates one, which is rare. The render then restarts with copies. */
   beforeMutation(): void {
     if (this.render.copiesVariables) return;
     this.render.copiesVariables = true;
-    throw new Interruption();
+    throw new RenderRestart();
   }
 }

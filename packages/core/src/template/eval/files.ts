@@ -60,7 +60,7 @@ function scopeFor(render: Render, path: string, outer: Scope, { vars }: FileOpti
 }
 
 function templateFacts(
-  { environment, journal }: Render,
+  { environment, memo }: Render,
   path: string,
   name: Raw,
   outer: Scope,
@@ -77,7 +77,7 @@ function templateFacts(
     template_destpath: () => null,
     template_mtime: modified,
     template_uid: owner,
-    template_run_date: () => clockAt(journal.once('now', Date.now)),
+    template_run_date: () => clockAt(memo.once('now', Date.now)),
   };
 }
 

@@ -2,7 +2,7 @@ import { didYouMean } from '../../errors/index.js';
 import { Undefined, type Value } from '../../values/index.js';
 import type { Evaluation } from './evaluation.js';
 import { GLOBALS } from './globals.js';
-import type { Page } from './inheritance.js';
+import type { InheritanceChain } from './inheritance.js';
 import type { Output } from './output.js';
 
 export type Compute = (frame: Frame) => Value;
@@ -10,9 +10,9 @@ export type Compute = (frame: Frame) => Value;
 export type Execute = (frame: Frame, output: Output) => 'break' | 'continue' | undefined;
 
 /** What the frames of one template have in common. */
-export interface Setting {
+export interface FrameOptions {
   readonly evaluation: Evaluation;
-  readonly page?: Page | undefined;
+  readonly page?: InheritanceChain | undefined;
   /** A template imported without context sees none of the play's variables. */
   readonly isolated?: boolean | undefined;
 }
@@ -23,7 +23,7 @@ export class Frame {
   readonly evaluation: Evaluation;
 
   constructor(
-    readonly setting: Setting,
+    readonly setting: FrameOptions,
     readonly parent?: Frame | undefined,
   ) {
     this.evaluation = setting.evaluation;

@@ -5,7 +5,7 @@ import { TemplateSyntaxError } from '../syntax/dialect.js';
 import type { Node } from '../syntax/tree.js';
 import type { Program, Unit } from './compiler.js';
 import type { Evaluation } from './evaluation.js';
-import { type Execute, Frame, type Setting } from './frame.js';
+import { type Execute, Frame, type FrameOptions } from './frame.js';
 import { capture } from './macros.js';
 import type { Output } from './output.js';
 
@@ -20,7 +20,7 @@ export interface LoadedTemplate {
 }
 
 /** A template together with those it extends. */
-export interface Page {
+export interface InheritanceChain {
   /** Each block's versions, the most derived first. */
   readonly blocks: Map<string, (Block & { readonly evaluation: Evaluation })[]>;
   /** The parent template, once `extends` has run. */
@@ -30,8 +30,8 @@ export interface Page {
 }
 
 /** Runs a template and then each one that it extends, and returns its top-level frame. */
-export function renderPage(program: Program, setting: Setting, parent: Frame | undefined, output: Output): Frame {
-  const page: Page = { blocks: new Map() };
+export function renderPage(program: Program, setting: FrameOptions, parent: Frame | undefined, output: Output): Frame {
+  const page: InheritanceChain = { blocks: new Map() };
   const run = ({ program: { blocks, execute }, evaluation }: LoadedTemplate, outer: Frame | undefined): Frame => {
     const frame = new Frame({ ...setting, evaluation, page }, outer);
     [page.base, page.top] = [undefined, frame];
@@ -49,7 +49,7 @@ export function renderPage(program: Program, setting: Setting, parent: Frame | u
   return extend(run({ program, evaluation: setting.evaluation }, parent));
 }
 
-function selfOf(page: Page, frame: Frame): Value {
+function selfOf(page: InheritanceChain, frame: Frame): Value {
   return new Attributes(
     'TemplateReference',
     new Map(Array.from(page.blocks.keys(), (name) => [name, reference(name, 0, frame)])),

@@ -32,7 +32,7 @@ export function readAsData(text: string): Value {
  * string, so it cannot end up in a file.
  */
 export function omitAsText(value: Value, context: CallContext): Value {
-  return value === OMIT && context.usesOlderReading(OMIT_AS_TEXT) ? `__omit_place_holder__${'0'.repeat(40)}` : value;
+  return value === OMIT && context.usesLegacyRules(OMIT_AS_TEXT) ? `__omit_place_holder__${'0'.repeat(40)}` : value;
 }
 
 function readJson(text: string): Value | undefined {

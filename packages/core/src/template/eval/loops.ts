@@ -85,7 +85,7 @@ export function compileFor(node: Node<'for'>, unit: Unit): Execute {
   function run(value: Value, depth: number, frame: Frame, output: Output): ReturnType<Execute> {
     frame.evaluation.offset = node.items.offset;
     const all = iterate(value);
-    frame.evaluation.render.effort.loop(all.length);
+    frame.evaluation.render.limits.loop(all.length);
     const items = filter === undefined ? all : all.filter((item) => isTruthy(filter(frameFor(item, frame))));
     if (items.length === 0) return otherwise(frame.child(), output);
     const loop = new Loop(items, depth, (inner) => {

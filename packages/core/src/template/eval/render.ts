@@ -18,30 +18,30 @@ import {
 } from '../../values/index.js';
 import type { FileOptions, RenderContext, TemplateEnvironment } from '../templar.js';
 import type { Compiler } from './compiler.js';
-import { Effort } from './effort.js';
 import { Evaluation } from './evaluation.js';
 import { renderTemplateFile } from './files.js';
-import { Interruption, Journal } from './journal.js';
 import { isPlain, lazyDict, lazyList } from './lazy.js';
 import { looksLikeData, NUMBER_AS_TEXT, readAsData, TEXT_AS_DATA } from './legacy.js';
+import { LegacyRules } from './legacy-rules.js';
 import { reachedThrough, UndefinedVariable } from './markers.js';
-import { OlderReading } from './older-reading.js';
 import type { Inspector } from './output.js';
+import { RenderLimits } from './render-limits.js';
+import { RenderMemo, RenderRestart } from './render-memo.js';
 import { Variables } from './variables.js';
 
 const IN_PROGRESS = Symbol('in progress');
 
 /** The state of one call of the templar. It is kept across restarts. */
 export class Render {
-  readonly journal: Journal;
-  effort = new Effort();
+  readonly memo: RenderMemo;
+  limits = new RenderLimits();
   /** The text of each inline vault that has been read. */
   readonly decrypted: string[] = [];
   /** The secrets read so far that are masked only as whole words. */
   readonly #secretWords = new Set<string>();
   /** Set once a template changes a list or dict: from then on, each template reads copies of the variables. */
   copiesVariables = false;
-  olderReading = new OlderReading();
+  legacyRules = new LegacyRules();
   #results = new Map<Scope, Map<Template, Value | typeof IN_PROGRESS>>();
 
   constructor(
@@ -49,12 +49,12 @@ export class Render {
     readonly compiler: Compiler,
     readonly context: RenderContext,
   ) {
-    this.journal = new Journal(context.beforeEffect);
+    this.memo = new RenderMemo(context.beforeEffect);
   }
 
   rewind(): void {
-    this.journal.rewind();
-    this.effort = new Effort();
+    this.memo.rewind();
+    this.limits = new RenderLimits();
     this.#results = new Map();
   }
 
@@ -107,7 +107,7 @@ export class Render {
     const known = results.get(template);
     if (known === IN_PROGRESS) throw circular(template);
     if (known !== undefined) return known;
-    const { uses } = this.journal;
+    const { uses } = this.memo;
     results.set(template, IN_PROGRESS);
     let value: Value;
     try {
@@ -118,13 +118,13 @@ export class Render {
     } finally {
       results.delete(template);
     }
-    if (uses === this.journal.uses) results.set(template, value);
+    if (uses === this.memo.uses) results.set(template, value);
     return value;
   }
 
   #decrypt(vaulted: Vaulted): string {
     const preparing = vaulted.preparation?.();
-    if (preparing !== undefined) throw new Interruption(preparing);
+    if (preparing !== undefined) throw new RenderRestart(preparing);
     const text = vaulted.decrypt();
     this.decrypted.push(text);
     this.environment.secrets?.collectWords(text.trim(), this.#secretWords);
@@ -141,12 +141,12 @@ export class Render {
 
   #asLegacyData(value: Value, position: Position | undefined): Value {
     if (typeof value !== 'string' || !looksLikeData(value)) return value;
-    return this.olderReading.applies(TEXT_AS_DATA, () => position) ? readAsData(value) : value;
+    return this.legacyRules.applies(TEXT_AS_DATA, () => position) ? readAsData(value) : value;
   }
 
   #asLegacyText(value: Value, template: Template): Value {
     const wasText =
-      isNumber(value) && gaveText(template) && this.olderReading.applies(NUMBER_AS_TEXT, () => template.position);
+      isNumber(value) && gaveText(template) && this.legacyRules.applies(NUMBER_AS_TEXT, () => template.position);
     return wasText ? toText(value) : value;
   }
 }

@@ -26,7 +26,7 @@ export const sameas = defineTest({
   name: 'ansible.builtin.sameas',
   input: arg.any(),
   args: { other: arg.any() },
-  olderAnswerToUndefined: false,
+  legacyResultForUndefined: false,
   apply: (value, { other }) => value === other,
 });
 

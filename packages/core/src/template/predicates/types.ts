@@ -25,7 +25,7 @@ export const typeTests = Object.entries(TYPES).map(([name, apply]) =>
   defineTest({
     name: `ansible.builtin.${name}`,
     input: arg.any(),
-    olderAnswerToUndefined: name === 'iterable' ? undefined : name === 'callable',
+    legacyResultForUndefined: name === 'iterable' ? undefined : name === 'callable',
     apply,
   }),
 );

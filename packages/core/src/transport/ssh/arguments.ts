@@ -29,7 +29,8 @@ const HONOURED = `addressfamily batchmode bindaddress connectionattempts connect
   preferredauthentications proxycommand proxyjump pubkeyauthentication serveralivecountmax serveraliveinterval
   stricthostkeychecking user`.split(/\s+/);
 /** These options tune the ssh program, and have no effect on a connection that stays open. */
-const MOOT = `checkhostip compression controlmaster controlpath controlpersist forwardx11 gssapiauthentication loglevel
+const IGNORED_OPTIONS =
+  `checkhostip compression controlmaster controlpath controlpersist forwardx11 gssapiauthentication loglevel
   requesttty tcpkeepalive updatehostkeys`.split(/\s+/);
 
 /**
@@ -44,7 +45,7 @@ export function readArguments(args: readonly string[], address: string): Keyword
   for (const option of options) {
     const [, written = option, value = ''] = /^\s*(\w+)\s*[=\s]\s*(.*)$/s.exec(option) ?? [];
     const name = written.toLowerCase();
-    if (![LISTS, HONOURED, MOOT].some((names) => names.includes(name))) throw needsSsh(`-o ${written}`);
+    if (![LISTS, HONOURED, IGNORED_OPTIONS].some((names) => names.includes(name))) throw needsSsh(`-o ${written}`);
     const values = name === 'proxycommand' ? [value] : splitShellWords(value);
     keywords.set(name, [...(keywords.get(name) ?? []), ...values]);
   }

@@ -48,7 +48,7 @@ export class Credentials {
   }
 
   withholdPassword(): void {
-    this.#spendPassword();
+    this.#markPasswordSent();
     if (this.config.password !== undefined) this.note('The password was not sent, because the host key has changed.');
   }
 
@@ -109,7 +109,7 @@ export class Credentials {
     if (!this.#passwordMethods.includes(method)) return undefined;
     this.#passwordMethods = this.#passwordMethods.filter((other) => other !== method);
     if (method === 'password') {
-      this.#spendPassword();
+      this.#markPasswordSent();
       return { type: 'password', username, password };
     }
     return {
@@ -122,13 +122,13 @@ export class Credentials {
   /** A prompt that echoes its answer is not a password prompt. */
   #answer(prompts: readonly Prompt[], finish: (answers: string[]) => void): void {
     const hidden = prompts.filter(({ echo }) => !echo);
-    if (hidden.length > 0) this.#spendPassword();
+    if (hidden.length > 0) this.#markPasswordSent();
     if (hidden.some(({ prompt }) => /\bnew\b.*password/i.test(prompt))) this.fail(passwordExpired(this.config));
     else finish(prompts.map(({ echo }) => (echo ? '' : (this.config.password ?? ''))));
   }
 
   /** A password is sent only once. A wrong one sent by both methods would count twice towards a lockout. */
-  #spendPassword(): void {
+  #markPasswordSent(): void {
     this.#passwordSpent = true;
     this.#passwordMethods = [];
   }

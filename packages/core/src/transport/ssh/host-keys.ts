@@ -40,7 +40,8 @@ export class HostKeys {
     const offer = describeOffer(hostName(config), blob);
     // Checked again before asking, since another login may have added the key while this one waited.
     return (
-      this.#judge(config, offer) ?? this.#oneQuestion(() => this.#judge(config, offer) ?? this.#meet(config, offer))
+      this.#checkKnown(config, offer) ??
+      this.#oneQuestion(() => this.#checkKnown(config, offer) ?? this.#acceptUnknown(config, offer))
     );
   }
 
@@ -49,7 +50,7 @@ export class HostKeys {
   }
 
   /** Returns `undefined` for a host that is not in known_hosts. */
-  #judge(config: SshConfig, offer: Offer): Trust | undefined {
+  #checkKnown(config: SshConfig, offer: Offer): Trust | undefined {
     const known = this.#find(config, offer.name);
     const other = known.find(({ marker }) => marker === undefined);
     // As in OpenSSH, an entry for the bare host name also applies to a port that has no entry.
@@ -71,7 +72,7 @@ export class HostKeys {
     throw refusal('changed', offer, `has changed: it ${changed}`, hint);
   }
 
-  async #meet(config: SshConfig, offer: Offer): Promise<Trust> {
+  async #acceptUnknown(config: SshConfig, offer: Offer): Promise<Trust> {
     const { hostKeyPolicy, userKnownHosts } = config;
     const { confirmHostKey, warn } = this.options;
     const { name, type: keyType, fingerprint } = offer;

@@ -23,10 +23,10 @@ export async function startKeyAgent(key: InlineKey, options: ConnectionsOptions)
     rmSync(folder, { recursive: true, force: true });
   };
   try {
-    const complaints = tailOf(agent.stderr);
+    const stderrTail = tailOf(agent.stderr);
     const isUp = await Promise.race([once(agent.stdout, 'data'), agent.ended]);
     if (!isUp)
-      throw cannotConnect('ssh-private-key', `private_key needs ssh-agent, which did not start: ${complaints()}`);
+      throw cannotConnect('ssh-private-key', `private_key needs ssh-agent, which did not start: ${stderrTail()}`);
     await addKey(key, folder, options);
     return { socket: join(folder, 'agent'), stop };
   } catch (error) {
@@ -45,11 +45,11 @@ async function addKey(
   try {
     const place = { cwd, env: { DISPLAY: 'none', ...env, ...askpass.env, SSH_AUTH_SOCK: join(folder, 'agent') } };
     const adding = await startProcess('ssh-add', ['-q', '-'], place);
-    const complaints = tailOf(adding.stderr);
+    const stderrTail = tailOf(adding.stderr);
     adding.stdout.resume();
     adding.stdin.end(`${text.replaceAll('\r', '').trim()}\n`);
     if ((await adding.exitCode) === 0) return;
-    const reason = answers.length === 0 ? 'its passphrase is missing or wrong' : complaints();
+    const reason = answers.length === 0 ? 'its passphrase is missing or wrong' : stderrTail();
     throw cannotConnect('ssh-private-key', `The key in private_key cannot be used: ${reason}.`);
   } finally {
     askpass.close();

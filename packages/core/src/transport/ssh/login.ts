@@ -149,8 +149,8 @@ class Login {
 
   #failure(code: string, reason: string): TsibleError {
     const { hostname, port } = this.config;
-    const complaints = this.route.complaints?.();
-    const proxy = complaints ? ` The ProxyCommand said: ${complaints}` : '';
+    const stderr = this.route.stderrTail?.();
+    const proxy = stderr ? ` The ProxyCommand said: ${stderr}` : '';
     return cannotConnect(code, `connect to host ${hostname} port ${port}: ${reason}.${proxy}`);
   }
 }

@@ -13,7 +13,7 @@ import type { Link } from './link.js';
 import type { Logins } from './login.js';
 import { commandRoute, directRoute, type Route } from './route.js';
 import { SshTransport } from './ssh-transport.js';
-import { Operator } from './system/interview.js';
+import { Operator } from './system/login-prompts.js';
 import { startMaster } from './system/master.js';
 import type { MasterLink } from './system/master-link.js';
 
@@ -25,7 +25,7 @@ const DROP_ATTEMPTS = 3;
 export class SshNetwork {
   readonly #keywords = new Map<string, Promise<Resolved>>();
   readonly #resolving = pLimit(8);
-  readonly #turns = new Map<string, LimitFunction>();
+  readonly #loginLimits = new Map<string, LimitFunction>();
   readonly #jumps = new JumpHosts((hop, signal) => this.#connect(hop, signal));
   /**
    * The system's ssh can jump only through another system ssh, so hosts that need it have separate jump connections.
@@ -54,7 +54,7 @@ export class SshNetwork {
     if (hasSsh && (settings.sshExecutable !== 'ssh' || (await needsSystemSsh(config, logins))))
       return this.#throughSystem(hop, config, signal);
     try {
-      return await this.#persist(hop, config, signal, async () =>
+      return await this.#logInWithRetries(hop, config, signal, async () =>
         logins.logIn(config, await this.#route(hop, config, signal), signal),
       );
     } catch (error) {
@@ -71,7 +71,7 @@ export class SshNetwork {
 
   #throughSystem(hop: Hop, config: SshConfig, signal: AbortSignal): Promise<MasterLink> {
     const { settings } = hop;
-    return this.#persist(hop, config, signal, async () => {
+    return this.#logInWithRetries(hop, config, signal, async () => {
       const through = (link: MasterLink): string => link.proxyCommand(config.hostname, config.port);
       const jump = await this.#systemJumps.join(config, hop, through, signal);
       const starting = startMaster({ settings, config, proxyCommand: jump?.way }, this.#operator, signal);
@@ -88,13 +88,13 @@ export class SshNetwork {
   }
 
   /** Logs in within the limit on concurrent logins, and retries the failures that are safe to retry. */
-  async #persist<L>(
+  async #logInWithRetries<L>(
     { depth, settings }: Hop,
     config: SshConfig,
     signal: AbortSignal,
     logIn: () => Promise<L>,
   ): Promise<L> {
-    const turn = this.#turn(config, depth);
+    const turn = this.#loginLimit(config, depth);
     for (let attempt = 1; ; attempt++) {
       try {
         return await turn(() => {
@@ -116,10 +116,10 @@ export class SshNetwork {
   }
 
   /** Hosts with the same ProxyCommand usually log in to the same bastion, so they share one concurrency limit. */
-  #turn({ hostname, port, option }: SshConfig, depth: number): LimitFunction {
+  #loginLimit({ hostname, port, option }: SshConfig, depth: number): LimitFunction {
     const key = `${depth} ${option('proxycommand') ?? `${hostname} ${port}`}`;
-    const turn = this.#turns.get(key) ?? pLimit(LOGINS_AT_ONCE);
-    this.#turns.set(key, turn);
+    const turn = this.#loginLimits.get(key) ?? pLimit(LOGINS_AT_ONCE);
+    this.#loginLimits.set(key, turn);
     return turn;
   }
 }

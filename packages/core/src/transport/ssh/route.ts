@@ -9,7 +9,7 @@ import { tailOf } from './tail.js';
 export interface Route {
   readonly socket: Duplex;
   /** The proxy's stderr, which is often the only explanation of a failure. */
-  complaints?(): string;
+  stderrTail?(): string;
   close(): void;
 }
 
@@ -22,7 +22,7 @@ export function directRoute({ hostname, port, option }: SshConfig): Route {
 
 export function commandRoute(command: string, { cwd, env }: ConnectionsOptions): Route {
   const child = spawn('/bin/sh', ['-c', `exec ${command}`], { cwd, env });
-  const complaints = tailOf(child.stderr);
+  const stderrTail = tailOf(child.stderr);
   const socket = socketOver(child.stdout, child.stdin, () => {
     for (const stream of child.stdio) stream?.destroy();
     child.kill('SIGHUP');
@@ -31,7 +31,7 @@ export function commandRoute(command: string, { cwd, env }: ConnectionsOptions):
   child.stdin.on('error', () => {});
   // The socket ends when the process closes, not when its stdout does, so that all of its stderr has arrived.
   child.on('error', (error) => socket.destroy(error)).on('close', () => socket.destroy());
-  return { socket, complaints, close: () => socket.destroy() };
+  return { socket, stderrTail, close: () => socket.destroy() };
 }
 
 /** Joins two streams into one that is destroyed like a socket. The caller signals the end of its input. */

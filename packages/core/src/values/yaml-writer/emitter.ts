@@ -1,7 +1,7 @@
 import { ValueError } from '../../errors/index.js';
 import { compare } from '../compare.js';
 import { Dict, Tuple, type Value } from '../value.js';
-import { Page } from './page.js';
+import { LineWriter } from './line-writer.js';
 import { fittingStyle, LINE_BREAK, type ScalarStyle, scalarOf } from './scalar-style.js';
 import { writeScalar } from './scalars.js';
 import { VaultText } from './vault-text.js';
@@ -35,12 +35,12 @@ const MAX_KEY_BYTES = 128;
 export function toYaml(value: Value, style: YamlStyle = {}): string {
   const { indent = 2, width = 80, lineBreak = '\n', canonical } = style;
   const step = indent > 1 && indent < 10 ? indent : 2;
-  const page = new Page(step, width < 0 ? Infinity : width > step * 2 ? width : 80, lineBreak);
-  if (style.explicitStart || canonical) page.word('---');
-  if (canonical) page.startLine();
-  new Emitter(page, style).write(value, 'item', false);
-  page.startLine();
-  return page.text + (style.explicitEnd || page.openEnded ? `...${lineBreak}` : '');
+  const writer = new LineWriter(step, width < 0 ? Infinity : width > step * 2 ? width : 80, lineBreak);
+  if (style.explicitStart || canonical) writer.word('---');
+  if (canonical) writer.startLine();
+  new Emitter(writer, style).write(value, 'item', false);
+  writer.startLine();
+  return writer.text + (style.explicitEnd || writer.openEnded ? `...${lineBreak}` : '');
 }
 
 /** The keys and values, or the items, in the order in which they are written. */
@@ -64,14 +64,14 @@ class Emitter {
   readonly #written = new Set<Value>();
 
   constructor(
-    readonly page: Page,
+    readonly writer: LineWriter,
     readonly style: YamlStyle,
   ) {}
 
   write(value: Value, role: Role, inFlow: boolean): void {
     const members = yamlMembers(value, this.style);
     if (members === undefined) this.#writeScalar(value, role, inFlow);
-    else if (this.#written.has(value)) this.page.word(`*${this.#anchorOf(value)}`);
+    else if (this.#written.has(value)) this.writer.word(`*${this.#anchorOf(value)}`);
     else this.#writeCollection(value, members, role, inFlow);
   }
 
@@ -85,10 +85,10 @@ class Emitter {
     const scalar = scalarOf(value);
     const place = { inFlow, isKey: role === 'key', allowUnicode };
     const style = fittingStyle(scalar, canonical ? '"' : this.#wantedStyle(value), place);
-    if (value instanceof VaultText) this.page.word('!vault');
-    else if (canonical || scalar.tag === 'binary') this.page.word(`!!${scalar.tag}`);
-    else if (scalar.tag !== 'str' && style !== '') this.page.word('!');
-    this.page.indented(this.page.innerIndent, () => writeScalar(this.page, scalar.text, style, place));
+    if (value instanceof VaultText) this.writer.word('!vault');
+    else if (canonical || scalar.tag === 'binary') this.writer.word(`!!${scalar.tag}`);
+    else if (scalar.tag !== 'str' && style !== '') this.writer.word('!');
+    this.writer.indented(this.writer.innerIndent, () => writeScalar(this.writer, scalar.text, style, place));
   }
 
   #wantedStyle(value: Value): ScalarStyle {
@@ -98,12 +98,12 @@ class Emitter {
   }
 
   #writeCollection(value: Value, members: readonly Value[], role: Role, inFlow: boolean): void {
-    const { page, style } = this;
+    const { writer, style } = this;
     const isDict = value instanceof Dict;
     const anchor = this.#anchorOf(value);
-    if (anchor !== undefined) page.word(`&${anchor}`);
+    if (anchor !== undefined) writer.word(`&${anchor}`);
     if (anchor !== undefined) this.#written.add(value);
-    if (style.canonical) page.word(isDict ? '!!map' : '!!seq');
+    if (style.canonical) writer.word(isDict ? '!!map' : '!!seq');
     const flows =
       style.defaultFlowStyle ?? members.every((member) => !isCollection(member) && !this.#wantedStyle(member));
     if (inFlow || flows || style.canonical || members.length === 0) {
@@ -111,38 +111,38 @@ class Emitter {
       return;
     }
     // A list under a key starts in the key's own column.
-    const level = page.indent < 0 || (!isDict && role === 'value' && !page.inMargin);
-    page.indented(level ? Math.max(0, page.indent) : page.innerIndent, () => this.#writeBlock(members, isDict));
+    const level = writer.indent < 0 || (!isDict && role === 'value' && !writer.inMargin);
+    writer.indented(level ? Math.max(0, writer.indent) : writer.innerIndent, () => this.#writeBlock(members, isDict));
   }
 
   #writeBlock(members: readonly Value[], isDict: boolean): void {
-    const { page } = this;
+    const { writer } = this;
     for (const [index, member] of members.entries()) {
       const isKey = isDict && index % 2 === 0;
       const short = isDict && this.#isShortKey(members[isKey ? index : index - 1] ?? null);
-      if (!short) page.marker(!isDict ? '-' : isKey ? '?' : ':');
-      else if (isKey) page.startLine();
-      else page.put(':');
+      if (!short) writer.marker(!isDict ? '-' : isKey ? '?' : ':');
+      else if (isKey) writer.startLine();
+      else writer.put(':');
       this.write(member, !isDict ? 'item' : isKey && short ? 'key' : 'value', false);
     }
   }
 
   #writeFlow(members: readonly Value[], isDict: boolean): void {
-    const { page, style } = this;
-    page.open(isDict ? '{' : '[');
-    page.indented(page.innerIndent, () => {
+    const { writer, style } = this;
+    writer.open(isDict ? '{' : '[');
+    writer.indented(writer.innerIndent, () => {
       for (const [index, member] of members.entries()) {
         const isValue = isDict && index % 2 === 1;
         const short = isDict && !style.canonical && this.#isShortKey(members[isValue ? index - 1 : index] ?? null);
-        if (index > 0 && (!isValue || short)) page.put(isValue ? ':' : ',');
-        if (!(isValue && short) && (style.canonical || page.isFull)) page.startLine();
-        if (isDict && !short) page.word(isValue ? ':' : '?');
+        if (index > 0 && (!isValue || short)) writer.put(isValue ? ':' : ',');
+        if (!(isValue && short) && (style.canonical || writer.isFull)) writer.startLine();
+        if (isDict && !short) writer.word(isValue ? ':' : '?');
         this.write(member, short && !isValue ? 'key' : 'item', true);
       }
     });
-    if (style.canonical && members.length > 0) page.put(',');
-    if (style.canonical && members.length > 0) page.startLine();
-    page.put(isDict ? '}' : ']');
+    if (style.canonical && members.length > 0) writer.put(',');
+    if (style.canonical && members.length > 0) writer.startLine();
+    writer.put(isDict ? '}' : ']');
   }
 
   /** Whether a key can be written without `?`. */

@@ -1,4 +1,4 @@
-import type { Page } from './page.js';
+import type { LineWriter } from './line-writer.js';
 import { LINE_BREAK, type Place, type ScalarStyle, UNPRINTABLE } from './scalar-style.js';
 
 const ESCAPES = new Map(
@@ -21,15 +21,15 @@ const ESCAPES = new Map(
   }),
 );
 
-export function writeScalar(page: Page, text: string, style: ScalarStyle, place: Place): void {
+export function writeScalar(writer: LineWriter, text: string, style: ScalarStyle, place: Place): void {
   if (style === '|' || style === '>') {
-    writeBlock(page, text, style);
+    writeBlock(writer, text, style);
     return;
   }
-  page.word(style);
-  if (style === '"') writeEscaped(page, text, place);
-  else writeFolded(page, text, style, place);
-  page.put(style);
+  writer.word(style);
+  if (style === '"') writeEscaped(writer, text, place);
+  else writeFolded(writer, text, style, place);
+  writer.put(style);
 }
 
 /** Words, single spaces and single line breaks. */
@@ -38,36 +38,36 @@ function piecesOf(text: string): string[] {
 }
 
 /** A line is broken at the first lone space past the width. */
-function wrapsAt(page: Page, pieces: readonly string[], index: number): boolean {
-  return pieces[index] === ' ' && page.isFull && index > 0 && index < pieces.length - 1 && pieces[index - 1] !== ' ';
+function wrapsAt(writer: LineWriter, pieces: readonly string[], index: number): boolean {
+  return pieces[index] === ' ' && writer.isFull && index > 0 && index < pieces.length - 1 && pieces[index - 1] !== ' ';
 }
 
-function writeFolded(page: Page, text: string, quote: string, { isKey }: Place): void {
+function writeFolded(writer: LineWriter, text: string, quote: string, { isKey }: Place): void {
   const pieces = piecesOf(quote === '' ? text : text.replaceAll("'", "''"));
   let broken = false;
   for (const [index, piece] of pieces.entries()) {
     if (LINE_BREAK.test(piece)) {
       // A reader folds one newline into a space, so the first of a run is doubled.
-      if (!broken && piece === '\n') page.endLine();
-      page.endLine(piece);
-    } else if (!isKey && wrapsAt(page, pieces, index) && pieces[index + 1] !== ' ') page.startLine();
+      if (!broken && piece === '\n') writer.endLine();
+      writer.endLine(piece);
+    } else if (!isKey && wrapsAt(writer, pieces, index) && pieces[index + 1] !== ' ') writer.startLine();
     else {
-      if (broken) page.startLine();
-      page.put(piece);
+      if (broken) writer.startLine();
+      writer.put(piece);
     }
     broken = LINE_BREAK.test(piece);
   }
-  if (broken) page.startLine();
+  if (broken) writer.startLine();
 }
 
-function writeEscaped(page: Page, text: string, { isKey, allowUnicode }: Place): void {
+function writeEscaped(writer: LineWriter, text: string, { isKey, allowUnicode }: Place): void {
   const special = new RegExp(`["\\\\\\n\\u2028\\u2029]|${allowUnicode ? UNPRINTABLE.source : '[^ -~]'}`, 'gu');
   const pieces = piecesOf(text.replace(special, escapeCharacter));
   for (const [index, piece] of pieces.entries()) {
-    if (isKey || !wrapsAt(page, pieces, index)) page.put(piece);
+    if (isKey || !wrapsAt(writer, pieces, index)) writer.put(piece);
     else {
-      page.startLine();
-      if (pieces[index + 1] === ' ') page.put('\\');
+      writer.startLine();
+      if (pieces[index + 1] === ' ') writer.put('\\');
     }
   }
 }
@@ -78,27 +78,27 @@ function escapeCharacter(character: string): string {
   return `\\${ESCAPES.get(character) ?? letter + hex.padStart(width, '0')}`;
 }
 
-function writeBlock(page: Page, text: string, style: '|' | '>'): void {
+function writeBlock(writer: LineWriter, text: string, style: '|' | '>'): void {
   const keeps = /(?:^|[\n\u2028\u2029])[\n\u2028\u2029]$/.test(text);
   const chomping = keeps ? '+' : LINE_BREAK.test(text.slice(-1)) ? '' : '-';
-  page.word(`${style}${/^[ \n\u2028\u2029]/.test(text) ? page.step : ''}${chomping}`);
-  page.openEnded = keeps;
-  page.endLine();
+  writer.word(`${style}${/^[ \n\u2028\u2029]/.test(text) ? writer.step : ''}${chomping}`);
+  writer.openEnded = keeps;
+  writer.endLine();
   const lines = text.split(/([\n\u2028\u2029])/);
   for (let index = 0; index < lines.length; index += 2) {
     const [line = '', end] = lines.slice(index, index + 2);
-    if (line !== '') page.startLine();
-    if (line !== '') writeBlockLine(page, line, style);
+    if (line !== '') writer.startLine();
+    if (line !== '') writeBlockLine(writer, line, style);
     const following = style === '>' && end === '\n' ? lines.slice(index + 2).join('') : '';
-    if (/^[^ ]/.test(line) && /^[\n\u2028\u2029]*[^ \n\u2028\u2029]/.test(following)) page.endLine();
-    if (end !== undefined) page.endLine(end);
+    if (/^[^ ]/.test(line) && /^[\n\u2028\u2029]*[^ \n\u2028\u2029]/.test(following)) writer.endLine();
+    if (end !== undefined) writer.endLine(end);
   }
 }
 
-function writeBlockLine(page: Page, line: string, style: '|' | '>'): void {
+function writeBlockLine(writer: LineWriter, line: string, style: '|' | '>'): void {
   const pieces = style === '>' ? piecesOf(line) : [line];
   for (const [index, piece] of pieces.entries()) {
-    if (index > 0 && piece === ' ' && pieces[index + 1] !== ' ' && page.isFull) page.startLine();
-    else page.put(piece);
+    if (index > 0 && piece === ' ' && pieces[index + 1] !== ' ' && writer.isFull) writer.startLine();
+    else writer.put(piece);
   }
 }

@@ -1,4 +1,4 @@
-import { type ActionContext, type Command, type Entry, param } from '@tsible/core/module';
+import { type ActionContext, type Command, type FileEntry, param } from '@tsible/core/module';
 import { attributeParams } from '../../shared/attributes.js';
 
 export const unarchiveParams = {
@@ -44,7 +44,7 @@ export interface Destination {
   /** Its real path. */
   readonly root: string;
   /** What is at each path that the archive writes, parents first. A linked folder is also there as `path/.`. */
-  readonly before: ReadonlyMap<string, Entry | undefined>;
+  readonly before: ReadonlyMap<string, FileEntry | undefined>;
   /** Links to directories at paths where the archive has a directory. They are kept, and written through. */
   readonly linkedFolders: ReadonlySet<string>;
 }

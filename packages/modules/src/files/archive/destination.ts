@@ -1,4 +1,4 @@
-import type { Entry, Host } from '@tsible/core/module';
+import type { FileEntry, Host } from '@tsible/core/module';
 import { detailsOf } from '../../shared/attributes.js';
 import { foldersAbove, joinPath } from '../../shared/folders.js';
 import type { Archive, Destination, UnarchiveContext } from './archive.js';
@@ -30,7 +30,7 @@ export async function readEntries(
   { host, params }: UnarchiveContext,
   root: string,
   paths: readonly string[],
-): Promise<Map<string, Entry>> {
+): Promise<Map<string, FileEntry>> {
   if (paths.length === 0) return new Map();
   const { bulk } = await host.files.inspect([], {
     bulk: { ...detailsOf(params), paths: paths.map((path) => joinPath(root, path)) },
@@ -38,6 +38,6 @@ export async function readEntries(
   return new Map(Array.from(bulk, ([path, entry]) => [path.slice(joinPath(root, '').length), entry]));
 }
 
-async function readTree(host: Host, path: string): Promise<ReadonlyMap<string, Entry>> {
+async function readTree(host: Host, path: string): Promise<ReadonlyMap<string, FileEntry>> {
   return (await host.files.inspect([{ path, tree: {} }])).files[0].tree;
 }

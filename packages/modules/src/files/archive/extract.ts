@@ -2,7 +2,7 @@ import {
   type Change,
   claimTemporaryPath,
   commandFailure,
-  type Entry,
+  type FileEntry,
   ModuleError,
   type PlainObject,
   releaseTemporaryPath,
@@ -81,7 +81,7 @@ export function attributedPaths({ members }: Archive, { linkedFolders }: Destina
 
 export function planAttributes(
   root: string,
-  entries: Iterable<readonly [string, Entry | undefined]>,
+  entries: Iterable<readonly [string, FileEntry | undefined]>,
   wanted: WantedAttributes,
 ): Change[] {
   const changes = [...entries].flatMap(([path, entry]) =>

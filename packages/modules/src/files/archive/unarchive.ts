@@ -93,15 +93,15 @@ async function unpackFromElsewhere(context: UnarchiveContext, isUrl: boolean, pl
 }
 
 async function openArchive(context: UnarchiveContext, path: string, root: string): Promise<Archive> {
-  const complaints: string[] = [];
+  const errors: string[] = [];
   for (const open of [openZip, openTar]) {
     const opened = await open(context, path, root);
     if (typeof opened !== 'string') return opened;
-    complaints.push(opened);
+    errors.push(opened);
   }
   throw new ModuleError(
     'archive-unreadable',
-    `Failed to find handler for "${withoutPassword(context.params.src)}".\n${complaints.join('\n')}`,
+    `Failed to find handler for "${withoutPassword(context.params.src)}".\n${errors.join('\n')}`,
     {
       hint: 'The archive must be whole, and the host needs unzip or GNU tar with the right decompressor.',
     },

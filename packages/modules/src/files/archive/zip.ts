@@ -1,4 +1,4 @@
-import { type Command, type Entry, globToRegExp, type Host, startFailure } from '@tsible/core/module';
+import { type Command, type FileEntry, globToRegExp, type Host, startFailure } from '@tsible/core/module';
 import { joinPath } from '../../shared/folders.js';
 import { makeScratch } from '../../shared/scratch.js';
 import { type Opener, TOOL_ENVIRONMENT, type UnarchiveContext } from './archive.js';
@@ -115,7 +115,7 @@ function compareWithCopy(
 /**
  * Marks differences in content, size, time and permissions as rsync does. Unzip does not change an existing directory.
  */
-function itemize(wanted: Entry, found: Entry, modeMatters: boolean): string {
+function itemize(wanted: FileEntry, found: FileEntry, modeMatters: boolean): string {
   const isFile = wanted.stat.kind === 'file';
   return [
     wanted.checksum !== found.checksum || wanted.target !== found.target ? 'c' : '.',

@@ -15,7 +15,7 @@ import { requireNotEmpty } from '../../shared/options.js';
 import { makeScratch } from '../../shared/scratch.js';
 import { readLocal } from '../../shared/source.js';
 import { writeOptionsOf, writeParams } from '../../shared/write.js';
-import { missingFolder, place, readSite, uploadSource } from './place.js';
+import { missingFolder, place, readDestination, uploadSource } from './place.js';
 
 const assembleParams = {
   ...writeParams,
@@ -49,7 +49,7 @@ export const assemble = defineAction({
       diffMode: context.diffMode && !params.remote_src,
       params: { ...params, force: true, directory_mode: undefined },
     };
-    const site = await readSite(placing, undefined);
+    const site = await readDestination(placing, undefined);
     if (!params.remote_src && site.file.missingParents.length > 0) throw missingFolder(site.file);
     const isSame = site.file.checksums.get('sha1') === (await source.checksum('sha1'));
     const result = await place(placing, site, source);

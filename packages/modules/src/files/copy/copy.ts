@@ -13,11 +13,11 @@ import {
   type Value,
 } from '@tsible/core/module';
 import { describeFile } from '../../shared/describe.js';
-import { changeOrTidy, joinPath } from '../../shared/folders.js';
+import { changeOrCleanUp, joinPath } from '../../shared/folders.js';
 import { requireNotEmpty } from '../../shared/options.js';
 import { openLocalFile, readLocal } from '../../shared/source.js';
 import { walkLocalTree } from './local-tree.js';
-import { place, placeParams, readSite, type Source, uploadSource } from './place.js';
+import { place, placeParams, readDestination, type Source, uploadSource } from './place.js';
 import { copyRemote } from './remote.js';
 import { planTree } from './tree.js';
 
@@ -72,7 +72,7 @@ function contentBytes(content: Value): Buffer {
 
 async function copyOne(context: CopyContext, name: string | undefined, source: Source): Promise<ModuleResult> {
   await verifyChecksum(source, context.params.checksum);
-  return place(context, await readSite(context, name), source);
+  return place(context, await readDestination(context, name), source);
 }
 
 async function verifyChecksum(source: Source, expected: string | undefined): Promise<void> {
@@ -97,7 +97,7 @@ async function copyFolder(context: CopyContext, path: string, contentsOnly: bool
   // For a folder with a single file, Ansible's result is that of the file (modules/copy-tree-updates).
   const only = first && !second ? { source: first.open(), path: joinPath(root, first.name) } : undefined;
   const { stat } =
-    changed && !checkMode ? await changeOrTidy(host, changes, only?.path) : { ...found.get(only?.path ?? '') };
+    changed && !checkMode ? await changeOrCleanUp(host, changes, only?.path) : { ...found.get(only?.path ?? '') };
   if (only === undefined) return { changed, dest, src: contentsOnly ? joinPath(path, '') : path };
   return {
     changed,

@@ -15,7 +15,7 @@ import {
 import { accountsOf, attributeChanges, detailsOf, WantedAttributes } from '../../shared/attributes.js';
 import { describeFile, withResult } from '../../shared/describe.js';
 import { MAX_DIFF_BYTES, replacementDiff } from '../../shared/diff.js';
-import { changeOrTidy, joinPath, planFolders } from '../../shared/folders.js';
+import { changeOrCleanUp, joinPath, planFolders } from '../../shared/folders.js';
 import { digest } from '../../shared/source.js';
 import {
   destinationOf,
@@ -55,7 +55,7 @@ export function uploadSource(origin: string, mode: number, content: Upload): Sou
 }
 
 /** A file's destination, and its current state. */
-export interface Site {
+export interface CopyDestination {
   readonly file: FileState;
   readonly wanted: WantedAttributes;
   /** The state of the path that was given as `also`. */
@@ -63,7 +63,11 @@ export interface Site {
 }
 
 /** If `dest` is a directory, the file is called `name` in it. Without a name, `dest` must be the file itself. */
-export async function readSite(context: PlaceContext, name: string | undefined, also?: FileQuery): Promise<Site> {
+export async function readDestination(
+  context: PlaceContext,
+  name: string | undefined,
+  also?: FileQuery,
+): Promise<CopyDestination> {
   const { params, host, diffMode, checkMode } = context;
   const { dest, follow } = params;
   const query = {
@@ -90,7 +94,7 @@ export function modeFor(given: Value | undefined, sourceMode: number): Value | u
 }
 
 /** Writes the source's content to the destination if needed, and sets the task's attributes. */
-export async function place(context: PlaceContext, site: Site, source: Source): Promise<ModuleResult> {
+export async function place(context: PlaceContext, site: CopyDestination, source: Source): Promise<ModuleResult> {
   const { params, host, checkMode } = context;
   const { file } = site;
   if (params.follow && file.linkFault)
@@ -115,7 +119,11 @@ export async function place(context: PlaceContext, site: Site, source: Source): 
   return { changed: plan.changed, checksum, dest: file.path, path, ...describeFile(outcome.stat), diff };
 }
 
-async function replaceContent(context: PlaceContext, { file, wanted }: Site, source: Source): Promise<ModuleResult> {
+async function replaceContent(
+  context: PlaceContext,
+  { file, wanted }: CopyDestination,
+  source: Source,
+): Promise<ModuleResult> {
   const { params, host, checkMode, diffMode } = context;
   const { origin, content } = source;
   const shown = { header: origin, content: Buffer.isBuffer(content) ? content : undefined };
@@ -131,7 +139,7 @@ async function replaceContent(context: PlaceContext, { file, wanted }: Site, sou
   // A link has no mode to keep, so a remote copy that replaces one uses its source's mode.
   const startMode = 'copyOf' in content && destination.stat?.kind === 'link' ? source.mode : undefined;
   const { install } = planInstall(destination, content, wanted, await writeOptionsOf(params, host), startMode);
-  const { stat, backup } = await changeOrTidy(host, [...folders.changes, install], destination.path);
+  const { stat, backup } = await changeOrCleanUp(host, [...folders.changes, install], destination.path);
   const md5sum = await source.checksum('md5');
   return {
     changed: true,

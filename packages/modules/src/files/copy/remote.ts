@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import {
-  type Entry,
+  type FileEntry,
   type FileState,
   type Identity,
   ModuleError,
@@ -9,9 +9,9 @@ import {
 } from '@tsible/core/module';
 import { attributeChanges, type Subject } from '../../shared/attributes.js';
 import { describeFile } from '../../shared/describe.js';
-import { changeOrTidy, joinPath } from '../../shared/folders.js';
+import { changeOrCleanUp, joinPath } from '../../shared/folders.js';
 import { parseMode } from '../../shared/mode.js';
-import { modeFor, type PlaceContext, place, readSite, type Source } from './place.js';
+import { modeFor, type PlaceContext, place, readDestination, type Source } from './place.js';
 import { planTree, type TreeItem } from './tree.js';
 
 export interface RemoteOptions {
@@ -24,7 +24,7 @@ export interface RemoteOptions {
 export async function copyRemote(context: PlaceContext, options: RemoteOptions): Promise<ModuleResult> {
   const { src, followLinks } = options;
   const tree = { checksum: 'sha1', follow: followLinks } as const;
-  const site = await readSite(context, posix.basename(src), {
+  const site = await readDestination(context, posix.basename(src), {
     path: src,
     follow: true,
     checksums: ['sha1', 'md5'],
@@ -98,7 +98,7 @@ async function copyRemoteFolder(context: PlaceContext, original: FileState, mode
   const dest = named(top, plan.root.isDirectory);
   const { stat } =
     changed && !checkMode
-      ? await changeOrTidy(host, changes, dest)
+      ? await changeOrCleanUp(host, changes, dest)
       : { stat: dest.endsWith('/') ? plan.root.followed : plan.root.stat };
   return { changed, dest, src, checksum: null, md5sum: null, ...describeFile(stat) };
 }
@@ -126,7 +126,7 @@ function itemsOf({ path, tree }: FileState, keepsFolderModes: boolean): TreeItem
 function itemOf(
   name: string,
   path: string,
-  { stat: { kind, mode }, target, checksum }: Entry,
+  { stat: { kind, mode }, target, checksum }: FileEntry,
   keepsFolderModes: boolean,
 ): TreeItem {
   if (kind === 'directory') return keepsFolderModes ? { kind, name, mode } : { kind, name };

@@ -2,7 +2,7 @@ import { setImmediate as giveWay } from 'node:timers/promises';
 import type { Source } from './place.js';
 
 /** The parts of a source that a comparison needs, without its content. */
-export interface Summed {
+export interface Checksummed {
   readonly mode: number;
   readonly checksum: string | undefined;
 }
@@ -13,16 +13,16 @@ interface SourceFile {
 
 const FILES_IN_A_TURN = 32;
 
-export async function sumOf(source: Source): Promise<Summed> {
+export async function sumOf(source: Source): Promise<Checksummed> {
   return { mode: source.mode, checksum: await source.checksum('sha1') };
 }
 
 /** Checksums small files while waiting for the host. A large file is skipped until it is known to exist on the host. */
-export async function sumWhile(
+export async function checksumWhile(
   waiting: Promise<unknown>,
   files: readonly SourceFile[],
-): Promise<Map<SourceFile, Summed>> {
-  const sums = new Map<SourceFile, Summed>();
+): Promise<Map<SourceFile, Checksummed>> {
+  const sums = new Map<SourceFile, Checksummed>();
   let isOver = false;
   const stop = (): void => {
     isOver = true;

@@ -4,7 +4,7 @@ import { Dict, defineAction, ModuleError, param, type Raw } from '@tsible/core/m
 import { codecFor } from '../../shared/encoding.js';
 import { requireNotEmpty } from '../../shared/options.js';
 import { readLocal } from '../../shared/source.js';
-import { place, placeParams, readSite, uploadSource } from './place.js';
+import { place, placeParams, readDestination, uploadSource } from './place.js';
 
 const NEWLINES = ['\n', '\r', '\r\n'];
 
@@ -38,7 +38,7 @@ export const template = defineAction({
       vars: Dict.from<Raw>({ template_path: params.src, template_destpath: params.dest }),
     });
     const mode = params.mode === 'preserve' ? readLocal(path, () => statSync(path)).mode & 0o7777 : 0;
-    return place(context, await readSite(context, basename(path)), uploadSource(path, mode, codec.encode(text)));
+    return place(context, await readDestination(context, basename(path)), uploadSource(path, mode, codec.encode(text)));
   },
 });
 

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import { type Change, type Entry, type FileState, type Host, ModuleError } from '@tsible/core/module';
+import { type Change, type FileEntry, type FileState, type Host, ModuleError } from '@tsible/core/module';
 import { accountsOf, attributeChanges, detailsOf, WantedAttributes } from '../../shared/attributes.js';
 import { foldersAbove, joinPath, planFolders } from '../../shared/folders.js';
 import { planInstall, type WriteOptions, writeOptionsOf } from '../../shared/write.js';
 import { NewFolders } from './new-folders.js';
 import { folderAttributes, modeFor, type PlaceContext, type Source } from './place.js';
-import { type Summed, sumOf, sumWhile } from './sums.js';
+import { type Checksummed, checksumWhile, sumOf } from './sums.js';
 
 /**
  * One item to copy, by its path relative to the source directory. A directory has a `mode` if it keeps the source's.
@@ -33,11 +33,11 @@ export interface TreePlan {
   readonly changes: Change[];
   readonly root: FileState;
   /** What is at each item's place now. */
-  readonly found: ReadonlyMap<string, Entry>;
+  readonly found: ReadonlyMap<string, FileEntry>;
   readonly wanted: WantedAttributes;
 }
 
-interface TreeScene extends TreeRules {
+interface ObservedTree extends TreeRules {
   readonly params: PlaceContext['params'];
   readonly wanted: WantedAttributes;
   readonly write: WriteOptions;
@@ -62,7 +62,7 @@ export async function planTree(
     bulk: { ...detailsOf(params), paths, checksum: params.force ? 'sha1' : undefined, names: files.length === 1 },
     exists: folders.map((folder) => `${folder}/.`),
   });
-  const [found, sums] = await Promise.all([looking, sumWhile(looking, params.force ? files : [])]);
+  const [found, sums] = await Promise.all([looking, checksumWhile(looking, params.force ? files : [])]);
   const [top] = found.files;
   if (top.belowFile) throw inTheWay(posix.dirname(top.missingParents[0] ?? root), 'directory');
   if (top.stat && !top.isDirectory) throw inTheWay(root, 'directory');
@@ -74,7 +74,7 @@ export async function planTree(
   );
   const wanted = new WantedAttributes({ ...params, mode: undefined }, found, await host.identity());
   const forNew = checkMode ? wanted.with({ owner: undefined, group: undefined }) : wanted;
-  const scene = { ...rules, params, wanted, forNew, write: await writeOptionsOf(params, host) };
+  const observed = { ...rules, params, wanted, forNew, write: await writeOptionsOf(params, host) };
   const changes = planFolders(
     top.stat ? [] : top.missingParents,
     folderAttributes(forNew, params.directory_mode),
@@ -91,8 +91,8 @@ export async function planTree(
     const entry = found.bulk.get(path);
     if (item.kind === 'file') {
       const open = copied.has(posix.dirname(item.name)) ? () => keepingTimes(item.open()) : item.open;
-      (entry === undefined ? newFiles : changes).push(...(await planFile(scene, path, entry, open, sums.get(item))));
-    } else if (item.kind === 'link') changes.push(...planLink(scene, path, entry, item.target));
+      (entry === undefined ? newFiles : changes).push(...(await planFile(observed, path, entry, open, sums.get(item))));
+    } else if (item.kind === 'link') changes.push(...planLink(observed, path, entry, item.target));
     else if (entry === undefined) {
       changes.push(...newFolders.make(path, item.name, item.mode));
       copied.add(item.name);
@@ -100,7 +100,7 @@ export async function planTree(
     else {
       newFolders.found(item.name, entry.stat);
       // When copying from the controller, Ansible does not change an existing directory that holds files.
-      if (rules.isRemote || !filled.has(item.name)) changes.push(...planOldFolder(scene, path, entry));
+      if (rules.isRemote || !filled.has(item.name)) changes.push(...planOldFolder(observed, path, entry));
     }
   }
   return { changes: [...changes, ...newFiles, ...newFolders.finalModes], root: top, found: found.bulk, wanted };
@@ -118,13 +118,22 @@ function keepingTimes({ content, ...source }: Source): Source {
   return { ...source, content: 'copyOf' in content ? { ...content, keepsTimes: true } : content };
 }
 
-function planOldFolder({ wanted, params, isRemote }: TreeScene, path: string, { stat, ...details }: Entry): Change[] {
+function planOldFolder(
+  { wanted, params, isRemote }: ObservedTree,
+  path: string,
+  { stat, ...details }: FileEntry,
+): Change[] {
   if (stat.kind === 'link') return [];
   const mode = isRemote ? undefined : params.directory_mode;
   return attributeChanges(path, folderAttributes(wanted, mode).plan({ ...stat, ...details }));
 }
 
-function planLink({ wanted, forNew }: TreeScene, path: string, entry: Entry | undefined, target: string): Change[] {
+function planLink(
+  { wanted, forNew }: ObservedTree,
+  path: string,
+  entry: FileEntry | undefined,
+  target: string,
+): Change[] {
   if (entry?.target === target) return attributeChanges(path, wanted.plan(entry.stat));
   const clear: Change[] = entry?.stat.kind === 'directory' ? [{ kind: 'remove-empty-folder', path }] : [];
   return [
@@ -135,13 +144,13 @@ function planLink({ wanted, forNew }: TreeScene, path: string, entry: Entry | un
 }
 
 async function planFile(
-  scene: TreeScene,
+  observed: ObservedTree,
   path: string,
-  entry: Entry | undefined,
+  entry: FileEntry | undefined,
   open: () => Source,
-  summed: Summed | undefined,
+  summed: Checksummed | undefined,
 ): Promise<Change[]> {
-  const { params, wanted, forNew, isRemote, keepModes, write } = scene;
+  const { params, wanted, forNew, isRemote, keepModes, write } = observed;
   if (entry !== undefined && !params.force) return [];
   if (entry?.stat.kind === 'directory') throw inTheWay(path, 'file');
   if (entry?.stat.kind === 'link' && params.follow) {

@@ -18,7 +18,7 @@ import {
 import { contentOf } from '../../shared/describe.js';
 import { printable } from '../../shared/diff.js';
 import { codecFor } from '../../shared/encoding.js';
-import { changeOrTidy } from '../../shared/folders.js';
+import { changeOrCleanUp } from '../../shared/folders.js';
 import { destinationOf, planInstall, subjectOf, writeOptionsOf, writeParams } from '../../shared/write.js';
 
 /** The options of the modules that edit a text file. */
@@ -115,7 +115,7 @@ async function store(
     planInstall(destination, content, wanted, { ...(await writeOptionsOf(params, host)), backupOf: file.path });
   const folders = file.missingParents.map((parent): Change => ({ kind: 'make-folder', path: parent }));
   const changes = planned ? [...folders, planned.install] : current ? attributeChanges(path, current) : [];
-  const { backup } = await changeOrTidy(host, changes).catch(explainRejection);
+  const { backup } = await changeOrCleanUp(host, changes).catch(explainRejection);
   return { attributes: current ?? planned?.attributes, backup };
 }
 

@@ -3,17 +3,17 @@ import { type Change, linkDestination, ModuleError } from '@tsible/core/module';
 import { type AttributePlan, attributeChanges } from '../../shared/attributes.js';
 import { stateOf } from '../../shared/describe.js';
 import { destinationOf } from '../../shared/write.js';
-import { conflict, detailed, namesAttributes, type Plan, type Scene } from './scene.js';
+import { conflict, detailed, namesAttributes, type ObservedFile, type Plan } from './observed.js';
 
-export async function planLink(scene: Scene): Promise<Plan> {
-  const { file, options } = scene;
+export async function planLink(observed: ObservedFile): Promise<Plan> {
+  const { file, options } = observed;
   const { path, force, follow } = options;
   const state = stateOf(file.stat);
   const src = options.src ?? (follow && file.resolves ? file.target : undefined);
   if (src === undefined && state !== 'link') {
     throw new ModuleError('option-missing', 'src is required for creating new symlinks');
   }
-  if (options.src !== undefined && !force && !scene.sourceExists) {
+  if (options.src !== undefined && !force && !observed.sourceExists) {
     const missing = linkDestination(path, options.src);
     const message = `src file does not exist, use "force=yes" if you really want to create the link: ${missing}`;
     throw conflict(message, file, { path, src });
@@ -28,11 +28,11 @@ export async function planLink(scene: Scene): Promise<Plan> {
     posix.normalize(linkDestination(path, src)) === posix.normalize(path)
   )
     throw conflict(`refusing to replace ${path} with a link to itself`, file);
-  if (state === 'directory') await requireEmpty(scene);
+  if (state === 'directory') await requireEmpty(observed);
   const relinked = src !== undefined && src !== file.target;
   const link: Change[] = relinked ? [{ kind: 'link', path, target: src, hard: false }] : [];
   const clear: Change[] = state === 'directory' ? [{ kind: 'remove-empty-folder', path }] : [];
-  const attributes = planLinkAttributes(scene, relinked);
+  const attributes = planLinkAttributes(observed, relinked);
   const [before, after] = state === 'link' ? [{ src: file.target }, { src }] : [{ state }, { state: 'link' }];
   return {
     changes: [...clear, ...link, ...(attributes ? attributeChanges(attributes.path, attributes) : [])],
@@ -43,19 +43,19 @@ export async function planLink(scene: Scene): Promise<Plan> {
   };
 }
 
-async function requireEmpty({ context, file }: Scene): Promise<void> {
+async function requireEmpty({ context, file }: ObservedFile): Promise<void> {
   const [{ tree }] = (await context.host.files.inspect([{ path: file.path, tree: { depth: 1 } }])).files;
   if (tree.size > 0) throw conflict(`the directory ${file.path} is not empty, refusing to convert it`, file);
 }
 
 /** With `follow`, attributes go to what the link points to. */
-function planLinkAttributes(scene: Scene, relinked: boolean): (AttributePlan & { path: string }) | undefined {
-  const { file, options, wanted, plan, context } = scene;
+function planLinkAttributes(observed: ObservedFile, relinked: boolean): (AttributePlan & { path: string }) | undefined {
+  const { file, options, wanted, plan, context } = observed;
   if (!namesAttributes(options) || (context.checkMode && file.stat === undefined)) return undefined;
   if (!options.follow) {
     return { ...plan(relinked || !file.stat ? wanted.fresh('link') : detailed(file.stat, file)), path: file.path };
   }
-  const target = scene.source ?? file;
+  const target = observed.source ?? file;
   if (target.followed) return { ...plan(detailed(target.followed, target)), path: target.realPath };
   context.warn(
     'Cannot set fs attributes on a non-existent symlink target. follow should be set to False to avoid this.',
@@ -63,7 +63,13 @@ function planLinkAttributes(scene: Scene, relinked: boolean): (AttributePlan & {
   return undefined;
 }
 
-export function planHardLink({ file, source, options: { path, src, force, follow }, plan, context }: Scene): Plan {
+export function planHardLink({
+  file,
+  source,
+  options: { path, src, force, follow },
+  plan,
+  context,
+}: ObservedFile): Plan {
   const result = { dest: path, src: src ?? null };
   const state = stateOf(file.stat);
   const original = source ?? file;

@@ -1,10 +1,10 @@
 import { type Change, type FileStat, type FileState, ModuleError } from '@tsible/core/module';
 import { attributeChanges, detailsOf, mergeAttributeChanges } from '../../shared/attributes.js';
 import { joinPath } from '../../shared/folders.js';
-import { detailed, namesAttributes, type Scene } from './scene.js';
+import { detailed, namesAttributes, type ObservedFile } from './observed.js';
 
 /** The changes for all that is under a folder. With `follow`, each level of links costs one more round trip. */
-export async function planRecursion({ file, options, plan, context }: Scene): Promise<Change[]> {
+export async function planRecursion({ file, options, plan, context }: ObservedFile): Promise<Change[]> {
   if (!namesAttributes(options)) return [];
   const details = detailsOf(options);
   const changes: Change[] = [];

@@ -3,10 +3,10 @@ import { attributeChanges } from '../../shared/attributes.js';
 import { stateOf } from '../../shared/describe.js';
 import { joinPath, planFolders } from '../../shared/folders.js';
 import { destinationOf } from '../../shared/write.js';
+import { conflict, detailed, type ObservedFile, type Plan } from './observed.js';
 import { planRecursion } from './recurse.js';
-import { conflict, detailed, type Plan, type Scene } from './scene.js';
 
-export function planAbsent({ file, options: { path }, context }: Scene): Plan {
+export function planAbsent({ file, options: { path }, context }: ObservedFile): Plan {
   const result = { path, state: 'absent' };
   // A trailing slash names a directory, so it does not match a file of that name.
   if (path.endsWith('/') && !file.isDirectory) return { changes: [], result, subject: { path, stat: undefined } };
@@ -29,7 +29,7 @@ export function planAbsent({ file, options: { path }, context }: Scene): Plan {
   };
 }
 
-export function planFile({ file, options, plan }: Scene): Plan {
+export function planFile({ file, options, plan }: ObservedFile): Plan {
   const subject = destinationOf(file, options.follow);
   const { path, stat } = subject;
   const state = stateOf(stat);
@@ -40,19 +40,19 @@ export function planFile({ file, options, plan }: Scene): Plan {
   return { ...attributes, changes: attributeChanges(path, attributes), result: { path }, subject };
 }
 
-export async function planDirectory(scene: Scene): Promise<Plan> {
-  const { file, options } = scene;
+export async function planDirectory(observed: ObservedFile): Promise<Plan> {
+  const { file, options } = observed;
   const subject = destinationOf(file, options.follow);
   const { path, stat } = subject;
-  if (stat === undefined) return planNewDirectory(scene, path);
+  if (stat === undefined) return planNewDirectory(observed, path);
   if (stat.kind !== 'directory') throw conflict(`${path} already exists as a ${stateOf(stat)}`, subject);
-  const attributes = scene.plan(detailed(stat, file));
-  const below = options.recurse ? await planRecursion(scene) : [];
+  const attributes = observed.plan(detailed(stat, file));
+  const below = options.recurse ? await planRecursion(observed) : [];
   return { ...attributes, changes: [...attributeChanges(path, attributes), ...below], result: { path }, subject };
 }
 
 /** In check mode attributes are not checked, since an earlier task might have created the owner. */
-function planNewDirectory({ file, wanted, withTimes, context }: Scene, path: string): Plan {
+function planNewDirectory({ file, wanted, withTimes, context }: ObservedFile, path: string): Plan {
   const paths = [...file.missingParents, path];
   const { changes, attributes } = context.checkMode
     ? { changes: paths.map((one): Change => ({ kind: 'make-folder', path: one })), attributes: undefined }
@@ -68,7 +68,7 @@ function planNewDirectory({ file, wanted, withTimes, context }: Scene, path: str
   };
 }
 
-export function planTouch({ file, options, wanted, plan, context }: Scene): Plan {
+export function planTouch({ file, options, wanted, plan, context }: ObservedFile): Plan {
   const { path, stat } = destinationOf(file, options.follow);
   const named = { result: { dest: file.path }, subject: file };
   const create: Change[] = stat === undefined ? [{ kind: 'make-file', path }] : [];

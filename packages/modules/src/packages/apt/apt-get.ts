@@ -5,7 +5,7 @@ import { APT_ENV, runWithPolicy } from './policy.js';
 import { noSuchPackage } from './spec.js';
 
 /** Changes are parsed from the output, which a higher quiet level in apt.conf would suppress. */
-const AUDIBLE = 'quiet=1';
+const NOT_SILENT = 'quiet=1';
 const SUMMARY = /^\d+ upgraded, \d+ newly installed, .*to remove/m;
 
 /** Runs apt-get, or simulates it in check mode. `words` start with the verb; `keys` go into its result or its failure. */
@@ -29,15 +29,15 @@ export async function aptGet(
 }
 
 /** The result of simulating an apt-get command. */
-export interface Forecast {
+export interface Simulation {
   /** The error message, if the command would fail. */
-  readonly complaint: string | undefined;
+  readonly error: string | undefined;
   /** The new version of each package, by name. */
   readonly installed: ReadonlyMap<string, string>;
   readonly removed: readonly string[];
 }
 
-export async function forecast(context: AptContext, words: readonly string[]): Promise<Forecast> {
+export async function simulate(context: AptContext, words: readonly string[]): Promise<Simulation> {
   const argv = ['apt-get', '-y', ...commonOptions({ ...context, checkMode: true }, words), ...words];
   const { rc, stdout, stderr } = requireProgram(
     'apt-get',
@@ -46,16 +46,16 @@ export async function forecast(context: AptContext, words: readonly string[]): P
   const unmet = /^The following packages have unmet.*/ms.exec(stdout)?.[0] ?? '';
   const installs = stdout.matchAll(/^Inst (\S+) (?:\[\S+\] )?\((\S+)/gm);
   return {
-    complaint: rc === 0 ? undefined : `${unmet}${stderr}`.trim(),
+    error: rc === 0 ? undefined : `${unmet}${stderr}`.trim(),
     installed: new Map(Array.from(installs, ([, name = '', version = '']) => [name, version])),
     removed: Array.from(stdout.matchAll(/^(?:Remv|Purg) ([^\s:]+)/gm), ([, name = '']) => name),
   };
 }
 
 function commonOptions({ params, checkMode }: AptContext, [verb = '']: readonly string[]): string[] {
-  if (verb.endsWith('clean')) return ['-o', AUDIBLE, ...(checkMode ? ['--simulate'] : [])];
+  if (verb.endsWith('clean')) return ['-o', NOT_SILENT, ...(checkMode ? ['--simulate'] : [])];
   const settings = [
-    AUDIBLE,
+    NOT_SILENT,
     ...params.dpkg_options
       .split(',')
       .flatMap((option) => (option.trim() ? [`Dpkg::Options::=--${option.trim()}`] : [])),

@@ -2,7 +2,7 @@ import { commandFailure, type Host, ModuleError, type ModuleResult } from '@tsib
 import { flagsOn } from '../../shared/options.js';
 import { makeScratch } from '../../shared/scratch.js';
 import { waitingForLock } from '../lock.js';
-import { aptGet, forecast } from './apt-get.js';
+import { aptGet, simulate } from './apt-get.js';
 import type { AptContext } from './params.js';
 import { runWithPolicy } from './policy.js';
 import { parseSpec } from './spec.js';
@@ -62,13 +62,13 @@ async function installPaths(given: AptContext, paths: readonly string[]): Promis
     '--',
     ...files.map(({ path }) => path),
   ];
-  const { complaint, installed, removed } = await forecast(exact, words);
+  const { error, installed, removed } = await simulate(exact, words);
   const lost = removed.filter((name) => !files.some(({ replaces }) => replaces.includes(name)));
-  if (complaint !== undefined || lost.length > 0) {
+  if (error !== undefined || lost.length > 0) {
     if (given.params.force) return installByForce(context, files);
     throw new ModuleError(
       'package-conflict',
-      complaint ?? `Installing ${given.params.deb} would remove ${lost.join(', ')}.`,
+      error ?? `Installing ${given.params.deb} would remove ${lost.join(', ')}.`,
       {
         hint: 'Give the files that belong together in one task, or remove what is in the way first.',
       },
@@ -95,7 +95,7 @@ function withParams(context: AptContext, params: Partial<AptContext['params']>):
 async function installDependencies(context: AptContext, specs: readonly string[]): Promise<void> {
   if (specs.length === 0 || context.checkMode) return;
   const words = ['install', '--no-remove', '-o', 'APT::Get::Mark-Auto=true', '--', ...specs];
-  if ((await forecast(context, words)).complaint === undefined) await aptGet(context, words);
+  if ((await simulate(context, words)).error === undefined) await aptGet(context, words);
 }
 
 async function installByForce(context: AptContext, files: readonly PackageFile[]): Promise<ModuleResult> {

@@ -1,10 +1,10 @@
 import { type Change, defineModule, ModuleError } from '@tsible/core/module';
 import { flagWith, requireNotEmpty, requireOptions } from '../../shared/options.js';
-import { type MountContext, mountParams, readScene, runOnPath, type Scene } from './scene.js';
+import { type MountContext, mountParams, type ObservedMount, observeMount, runOnPath } from './observed.js';
 import { hasOtherSource, IN_MEMORY, isBind } from './source.js';
 import { findEntry, type MountEntry, withEntry, withoutEntry } from './table.js';
 
-interface Outcome {
+interface MountResult {
   readonly changed: boolean;
   readonly backup?: string | undefined;
 }
@@ -24,7 +24,7 @@ export const mount = defineModule({
     }
     const entry = entryOf(params);
     const { changed, backup = '' } = await host.withLock(fstab, async () =>
-      converge(context, await readScene(context), entry),
+      converge(context, await observeMount(context), entry),
     );
     const opts = params.opts_no_log ? 'VALUE_SPECIFIED_IN_NO_LOG_PARAMETER' : entry.opts;
     return { changed, ...entry, src, fstype, opts, fstab, boot: params.boot ? 'yes' : 'no', backup_file: backup };
@@ -37,30 +37,34 @@ function entryOf({ path, src = '', fstype = '', opts, dump, passno, boot }: Moun
   return { name: path, src, fstype, opts: [...options, ...added].join(','), dump: dump || '0', passno: passno || '0' };
 }
 
-async function converge(context: MountContext, scene: Scene, entry: MountEntry): Promise<Outcome> {
+async function converge(context: MountContext, observed: ObservedMount, entry: MountEntry): Promise<MountResult> {
   const { params, checkMode } = context;
   switch (params.state) {
     case 'present':
-      return saveTable(context, scene, withEntry(scene.fstab.text, entry));
+      return saveTable(context, observed, withEntry(observed.fstab.text, entry));
     case 'absent_from_fstab':
-      return saveTable(context, scene, withoutEntry(scene.fstab.text, params.path, params.src));
+      return saveTable(context, observed, withoutEntry(observed.fstab.text, params.path, params.src));
     case 'absent':
-      return remove(context, scene, entry);
+      return remove(context, observed, entry);
     case 'mounted':
-      return mountFromTable(context, scene, entry);
+      return mountFromTable(context, observed, entry);
     case 'unmounted':
-      if (scene.mounted && !checkMode) await runOnPath(context, ['umount'], 'unmounting');
-      return { changed: scene.mounted !== undefined };
+      if (observed.mounted && !checkMode) await runOnPath(context, ['umount'], 'unmounting');
+      return { changed: observed.mounted !== undefined };
     case 'remounted':
-      if (!checkMode) await remount(context, scene);
+      if (!checkMode) await remount(context, observed);
       return { changed: true };
     case 'ephemeral':
-      await mountOnce(context, scene, entry);
+      await mountOnce(context, observed, entry);
       return { changed: true };
   }
 }
 
-async function saveTable({ host, params, checkMode }: MountContext, { fstab }: Scene, text: string): Promise<Outcome> {
+async function saveTable(
+  { host, params, checkMode }: MountContext,
+  { fstab }: ObservedMount,
+  text: string,
+): Promise<MountResult> {
   const changed = text !== fstab.text;
   if (!changed || checkMode) return { changed };
   const { backup } = await host.files.change(fstab.changesFor(text, { backup: params.backup && fstab.exists }));
@@ -68,20 +72,20 @@ async function saveTable({ host, params, checkMode }: MountContext, { fstab }: S
 }
 
 /** The fstab entry is removed only after unmounting, so that a failed task tries again on the next run. */
-async function remove(context: MountContext, scene: Scene, entry: MountEntry): Promise<Outcome> {
+async function remove(context: MountContext, observed: ObservedMount, entry: MountEntry): Promise<MountResult> {
   const { host, params, checkMode } = context;
-  const text = withoutEntry(scene.fstab.text, params.path, params.src);
-  const isListed = text !== scene.fstab.text;
+  const text = withoutEntry(observed.fstab.text, params.path, params.src);
+  const isListed = text !== observed.fstab.text;
   const unmounts =
-    scene.mounted !== undefined && (isListed || !params.src || !(await hasOtherSource(host, scene, entry)));
-  if (unmounts && scene.isStacked)
+    observed.mounted !== undefined && (isListed || !params.src || !(await hasOtherSource(host, observed, entry)));
+  if (unmounts && observed.isStacked)
     throw new ModuleError('mount-occupied', `Several file systems are mounted on ${params.path}.`, {
       hint: "Unmount each with 'state: unmounted'.",
     });
   if (checkMode) return { changed: isListed || unmounts };
   if (unmounts) await runOnPath(context, ['umount'], 'unmounting');
-  const { backup } = await saveTable(context, scene, text);
-  if (scene.point.stat?.kind === 'directory' && (isListed || unmounts))
+  const { backup } = await saveTable(context, observed, text);
+  if (observed.point.stat?.kind === 'directory' && (isListed || unmounts))
     await host.files.change([
       isListed
         ? { kind: 'remove-empty-folder', path: params.path }
@@ -91,21 +95,21 @@ async function remove(context: MountContext, scene: Scene, entry: MountEntry): P
 }
 
 /** A remount would keep the old source. A bind mount is stacked on the existing mount, as in Ansible. */
-async function mountFromTable(context: MountContext, scene: Scene, entry: MountEntry): Promise<Outcome> {
+async function mountFromTable(context: MountContext, observed: ObservedMount, entry: MountEntry): Promise<MountResult> {
   const { host, params, checkMode } = context;
-  const isOther = await hasOtherSource(host, scene, entry);
+  const isOther = await hasOtherSource(host, observed, entry);
   if (isOther && !isBind(entry)) {
-    const message = `${params.path} is already mounted from ${scene.mounted?.src}, and not from ${entry.src}.`;
+    const message = `${params.path} is already mounted from ${observed.mounted?.src}, and not from ${entry.src}.`;
     throw new ModuleError('mount-occupied', message, { hint: "Unmount it first, with 'state: unmounted'." });
   }
-  const isMounted = scene.mounted !== undefined && !isOther;
-  const saved = await saveTable(context, scene, withEntry(scene.fstab.text, entry));
+  const isMounted = observed.mounted !== undefined && !isOther;
+  const saved = await saveTable(context, observed, withEntry(observed.fstab.text, entry));
   if (isMounted && !saved.changed) return saved;
   try {
     if (!checkMode)
-      await (isMounted ? remount(context, scene) : mountInNewFolder(context, scene, tableOption(context)));
+      await (isMounted ? remount(context, observed) : mountInNewFolder(context, observed, tableOption(context)));
   } catch (error) {
-    await restore(context, scene);
+    await restore(context, observed);
     throw error;
   }
   return { ...saved, changed: true };
@@ -115,9 +119,9 @@ async function mountFromTable(context: MountContext, scene: Scene, entry: MountE
  * An entry that cannot be mounted would block the next boot, so it is rolled back. Anything unmounted for it is mounted
  * again.
  */
-async function restore(context: MountContext, before: Scene): Promise<void> {
+async function restore(context: MountContext, before: ObservedMount): Promise<void> {
   const { host, params } = context;
-  const { fstab, mounted } = await readScene(context);
+  const { fstab, mounted } = await observeMount(context);
   await host.files.change(fstab.changesFor(before.fstab.text));
   if (before.mounted === undefined || mounted !== undefined) return;
   const { src, fstype, opts } = before.mounted;
@@ -125,19 +129,27 @@ async function restore(context: MountContext, before: Scene): Promise<void> {
   await runOnPath(context, ['mount', ...source], 'mounting');
 }
 
-async function mountOnce(context: MountContext, scene: Scene, { src, fstype, opts }: MountEntry): Promise<void> {
-  if (scene.mounted && scene.mounted.src !== src && !scene.isBound) {
+async function mountOnce(
+  context: MountContext,
+  observed: ObservedMount,
+  { src, fstype, opts }: MountEntry,
+): Promise<void> {
+  if (observed.mounted && observed.mounted.src !== src && !observed.isBound) {
     const message = 'Ephemeral mount point is already mounted with a different source than the specified one.';
     throw new ModuleError('mount-occupied', message, { hint: 'Unmount it first.' });
   }
   if (context.checkMode) return;
-  const options = ['-t', fstype, '-o', scene.mounted ? `remount,${opts}` : opts, src.replace(/^-/, './-')];
-  await (scene.mounted
+  const options = ['-t', fstype, '-o', observed.mounted ? `remount,${opts}` : opts, src.replace(/^-/, './-')];
+  await (observed.mounted
     ? runOnPath(context, ['mount', ...options], 'mounting')
-    : mountInNewFolder(context, scene, options));
+    : mountInNewFolder(context, observed, options));
 }
 
-async function mountInNewFolder(context: MountContext, { point }: Scene, options: readonly string[]): Promise<void> {
+async function mountInNewFolder(
+  context: MountContext,
+  { point }: ObservedMount,
+  options: readonly string[],
+): Promise<void> {
   const { files } = context.host;
   const folders = point.stat ? [] : [...point.missingParents, point.path];
   if (folders.length > 0) await files.change(folders.map((path): Change => ({ kind: 'make-folder', path })));
@@ -150,7 +162,7 @@ async function mountInNewFolder(context: MountContext, { point }: Scene, options
 }
 
 /** Where the kernel refuses a remount, the file system is mounted afresh, unless that would drop its files or the task's own options. */
-async function remount(context: MountContext, { mounted }: Scene): Promise<void> {
+async function remount(context: MountContext, { mounted }: ObservedMount): Promise<void> {
   const { state, opts } = context.params;
   const own = state === 'remounted' && opts && opts !== 'defaults' ? `,${opts}` : '';
   try {

@@ -30,13 +30,13 @@ function compare(mounted, wanted, fstab = '') {
   ]);
   const inspect = async (queries) => ({ files: queries.map(({ path }) => ({ realPath: path, ...PATHS[path] })) });
   const host = Object.assign(fakeHost(Object.fromEntries(replies)), { files: { inspect } });
-  const scene = {
+  const observed = {
     mounted: entry(mounted),
     fstab: { text: fstab },
     point: { followed: { device: 1n } },
     isBound: false,
   };
-  return hasOtherSource(host, scene, entry(wanted));
+  return hasOtherSource(host, observed, entry(wanted));
 }
 
 test.each([

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Host } from '@tsible/core/module';
 import { wholeFile } from '../../shared/text-file.js';
-import type { Scene } from './scene.js';
+import type { ObservedMount } from './observed.js';
 import { findEntry, type MountEntry } from './table.js';
 
 /** File systems whose files are gone once they are unmounted. */
@@ -13,13 +13,13 @@ export function isBind({ opts }: MountEntry): boolean {
 }
 
 /** Whether what is mounted is known to come from another source than `wanted` names. One source can have many names. */
-export async function hasOtherSource(host: Host, scene: Scene, wanted: MountEntry): Promise<boolean> {
-  const { mounted, fstab } = scene;
+export async function hasOtherSource(host: Host, observed: ObservedMount, wanted: MountEntry): Promise<boolean> {
+  const { mounted, fstab } = observed;
   if (mounted === undefined || mounted.fstype === 'autofs') return false;
-  if (isBind(wanted)) return !scene.isBound;
-  if (plain(mounted.src) === plain(wanted.src) || scene.isBound) return false;
+  if (isBind(wanted)) return !observed.isBound;
+  if (plain(mounted.src) === plain(wanted.src) || observed.isBound) return false;
   if (TAG.test(wanted.src)) return hasOtherTag(host, mounted, wanted.src);
-  if (/^\/[^/]/.test(wanted.src)) return hasOtherDevice(host, scene, mounted, wanted.src);
+  if (/^\/[^/]/.test(wanted.src)) return hasOtherDevice(host, observed, mounted, wanted.src);
   if (IN_MEMORY.includes(wanted.fstype))
     return (
       mounted.fstype !== wanted.fstype ||
@@ -41,7 +41,12 @@ async function hasOtherTag(host: Host, mounted: MountEntry, src: string): Promis
 }
 
 /** `src` is a device or an image file. */
-async function hasOtherDevice(host: Host, { point }: Scene, mounted: MountEntry, src: string): Promise<boolean> {
+async function hasOtherDevice(
+  host: Host,
+  { point }: ObservedMount,
+  mounted: MountEntry,
+  src: string,
+): Promise<boolean> {
   const { files } = await host.files.inspect([
     { path: src, follow: true, resolve: 'any' },
     { path: mounted.src, follow: true },

@@ -14,8 +14,8 @@ const CODES: readonly (readonly [RegExp, string])[] = [
   [/^ssh: (?:connect to host|Could not resolve)/m, 'ssh-connect'],
 ];
 
-export function loginFailure(complaints: string, { password }: SshConfig, cause: string | undefined): UnreachableError {
-  const code = CODES.find(([words]) => words.test(complaints))?.[1] ?? 'ssh-failed';
+export function loginFailure(stderr: string, { password }: SshConfig, cause: string | undefined): UnreachableError {
+  const code = CODES.find(([words]) => words.test(stderr))?.[1] ?? 'ssh-failed';
   const hint = code === 'ssh-login-refused' ? (cause ?? loginHint(password)) : undefined;
-  return cannotConnect(code, complaints || 'ssh ended, and gave no reason.', { hint });
+  return cannotConnect(code, stderr || 'ssh ended, and gave no reason.', { hint });
 }

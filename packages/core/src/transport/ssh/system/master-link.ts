@@ -20,7 +20,7 @@ interface Parts {
   readonly controlPath: string;
   readonly settings: SshSettings;
   readonly options: ConnectionsOptions;
-  complaints(): string;
+  stderrTail(): string;
 }
 
 /**
@@ -32,8 +32,8 @@ export class MasterLink implements Link {
 
   constructor(private readonly parts: Parts) {
     void parts.master.ended.then(() => {
-      const lastWords = parts.complaints().split('\n').at(-1) ?? '';
-      this.#lose(/^(?:Timeout|client_loop|Received disconnect)/.test(lastWords) ? lastWords : 'closed by the host');
+      const lastLine = parts.stderrTail().split('\n').at(-1) ?? '';
+      this.#lose(/^(?:Timeout|client_loop|Received disconnect)/.test(lastLine) ? lastLine : 'closed by the host');
     });
   }
 
@@ -53,10 +53,10 @@ export class MasterLink implements Link {
       sessionArguments(settings, controlPath, program),
       options,
     );
-    const complaints = tailOf(client.stderr);
+    const stderrTail = tailOf(client.stderr);
     const ended = client.exitCode.then(async (code) => {
       if (code !== SSH_FAILED) return undefined;
-      if (!/^mux_client_request_session: .* refused by peer/m.test(complaints())) return this.#loss();
+      if (!/^mux_client_request_session: .* refused by peer/m.test(stderrTail())) return this.#loss();
       return new ChannelRefusedError('ssh-channel', 'The host refused a session.');
     });
     return { ...client, ended, close: () => stop(client) };
@@ -113,7 +113,7 @@ export class MasterLink implements Link {
 
   /** The reason appears only on the master's stderr. */
   #dialFailure(destination: string): TsibleError {
-    const reason = [...this.parts.complaints().matchAll(/: open failed: (.*)/g)].at(-1)?.[1] ?? 'open failed';
+    const reason = [...this.parts.stderrTail().matchAll(/: open failed: (.*)/g)].at(-1)?.[1] ?? 'open failed';
     if (reason.startsWith('administratively prohibited')) return forwardingProhibited(destination);
     return dialFailed(destination, reason.replace(/^connect failed: /, ''));
   }

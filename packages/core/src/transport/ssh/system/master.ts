@@ -12,12 +12,12 @@ import { tailOf } from '../tail.js';
 import { type Askpass, serveAskpass } from './askpass.js';
 import { masterArguments, READY } from './command-line.js';
 import { loginFailure } from './failures.js';
-import { Interview, type Operator } from './interview.js';
+import { LoginPrompts, type Operator } from './login-prompts.js';
 import { MasterLink } from './master-link.js';
 import { socketFolderPrefix } from './socket-folder.js';
 import superviseSshScript from './supervise-ssh.sh';
 
-const LAST_WORDS_MS = 500;
+const OUTPUT_GRACE_MS = 500;
 
 export interface MasterLogin {
   readonly settings: SshSettings;
@@ -31,7 +31,7 @@ export async function startMaster(login: MasterLogin, operator: Operator, signal
   const { cwd, env } = operator.options;
   const folder = mkdtempSync(socketFolderPrefix());
   const controlPath = join(folder, 'control');
-  const interview = new Interview(config, operator);
+  const prompts = new LoginPrompts(config, operator);
   const failed = new AbortController();
   const timeout = cannotConnect('ssh-failed', `The login to ${config.hostname} did not finish in time.`);
   const clock = setTimeout(() => failed.abort(timeout), config.timeoutMs + LOGIN_MS);
@@ -39,7 +39,7 @@ export async function startMaster(login: MasterLogin, operator: Operator, signal
   let master: ProcessChannel | undefined;
   try {
     askpass = await serveAskpass(join(folder, 'askpass'), (question) =>
-      interview.answer(question).catch(async (error: unknown) => {
+      prompts.answer(question).catch(async (error: unknown) => {
         failed.abort(error);
         // ssh would treat a refused prompt as an empty password, and send it.
         return master?.ended.then(() => undefined);
@@ -53,16 +53,16 @@ export async function startMaster(login: MasterLogin, operator: Operator, signal
       ['-c', superviseSshScript.text, 'ssh', folder, settings.sshExecutable, ...args],
       place,
     );
-    void letGoAfterExit(master);
-    const complaints = tailOf(master.stderr);
-    void master.ended.then(() => failed.abort(loginFailure(complaints(), config, interview.hint)));
+    void closeAfterExit(master);
+    const stderrTail = tailOf(master.stderr);
+    void master.ended.then(() => failed.abort(loginFailure(stderrTail(), config, prompts.hint)));
     await abortable(abortable(ready(master), failed.signal), signal);
-    interview.end(true);
-    if (/HOST IDENTIFICATION HAS CHANGED/.test(complaints()))
+    prompts.end(true);
+    if (/HOST IDENTIFICATION HAS CHANGED/.test(stderrTail()))
       operator.options.warn(`The host key of ${config.hostname} has changed. Checking is off.`);
-    return new MasterLink({ master, complaints, controlPath, settings, options: operator.options });
+    return new MasterLink({ master, stderrTail, controlPath, settings, options: operator.options });
   } catch (error) {
-    interview.end(false);
+    prompts.end(false);
     master?.stdin.destroy();
     await master?.ended;
     rmSync(folder, { recursive: true, force: true });
@@ -77,9 +77,9 @@ export async function startMaster(login: MasterLogin, operator: Operator, signal
  * A daemon started by a ProxyCommand may hold the master's outputs open for ever. ssh itself may too, for a while: it
  * misses a signal that arrives just before it polls, and would stay logged in until its next keepalive.
  */
-async function letGoAfterExit(master: ProcessChannel): Promise<void> {
+async function closeAfterExit(master: ProcessChannel): Promise<void> {
   await master.exited;
-  const isHeld = await Promise.race([master.ended.then(() => false), delay(LAST_WORDS_MS, true, { ref: false })]);
+  const isHeld = await Promise.race([master.ended.then(() => false), delay(OUTPUT_GRACE_MS, true, { ref: false })]);
   if (isHeld) master.killGroup();
   master.close();
 }

@@ -5,7 +5,7 @@ import type { Position } from '../../errors/index.js';
  * such a value. It is retried with the legacy rules only if it then fails, so anything that Ansible 2.20 accepts is
  * unaffected.
  */
-export class OlderReading {
+export class LegacyRules {
   #isOn = false;
   #wouldDiffer = false;
   readonly #warnings: [message: string, position: Position | undefined][] = [];

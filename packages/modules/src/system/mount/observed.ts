@@ -23,7 +23,7 @@ export const mountParams = {
 
 export type MountContext = ModuleContext<typeof mountParams>;
 
-export interface Scene {
+export interface ObservedMount {
   readonly fstab: TextFile;
   readonly point: FileState;
   /** What is mounted there now. */
@@ -34,7 +34,7 @@ export interface Scene {
   readonly isBound: boolean;
 }
 
-export async function readScene({ host, params }: MountContext): Promise<Scene> {
+export async function observeMount({ host, params }: MountContext): Promise<ObservedMount> {
   const found = await host.files.inspect([
     wholeFile(params.fstab),
     { path: params.path, follow: true, resolve: 'any' },

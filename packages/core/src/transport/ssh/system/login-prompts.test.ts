@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { Interview, Operator } from './interview.js';
+import { LoginPrompts, Operator } from './login-prompts.js';
 
 const PIN = { text: "Enter PIN for 'token': " };
 
 function logins(answers, { password, ...options } = {}) {
   const operator = new Operator({ askSecret: async () => answers.shift() });
   const config = { hostname: 'web', user: 'me', password, option: (name) => options[name] };
-  return () => new Interview(config, operator);
+  return () => new LoginPrompts(config, operator);
 }
 
 test('a PIN is tried by one login at a time, and reused only once it has worked', async () => {

@@ -1,17 +1,17 @@
-type Outcome = { readonly value: unknown } | { readonly error: unknown };
+type MemoResult = { readonly value: unknown } | { readonly error: unknown };
 
 /**
  * Thrown to abort a render attempt so that it restarts. It is not an `Error`, and only the render's loop catches it.
  */
-export class Interruption {
+export class RenderRestart {
   constructor(readonly done?: Promise<void>) {}
 }
 
 /** Memoizes a render's lookups, random choices and clock readings, so that a restarted render gets the same results. */
-export class Journal {
+export class RenderMemo {
   /** How many results have been returned. A computation that leaves this unchanged is pure. */
   uses = 0;
-  readonly #entries = new Map<string, { readonly outcomes: Outcome[]; next: number }>();
+  readonly #entries = new Map<string, { readonly outcomes: MemoResult[]; next: number }>();
 
   constructor(private readonly beforeEffect?: () => void) {}
 
@@ -24,7 +24,7 @@ export class Journal {
       try {
         outcomes.push({ value: compute() });
       } catch (error) {
-        if (error instanceof Interruption) throw error;
+        if (error instanceof RenderRestart) throw error;
         outcomes.push({ error });
       }
     });
@@ -33,14 +33,14 @@ export class Journal {
   wait<T>(key: string, work: () => Promise<T>): T {
     return this.#replay(key, (outcomes) => {
       const outcome = work().then(
-        (value): Outcome => ({ value }),
-        (error: unknown): Outcome => ({ error }),
+        (value): MemoResult => ({ value }),
+        (error: unknown): MemoResult => ({ error }),
       );
-      throw new Interruption(outcome.then((result) => void outcomes.push(result)));
+      throw new RenderRestart(outcome.then((result) => void outcomes.push(result)));
     });
   }
 
-  #replay<T>(key: string, record: (outcomes: Outcome[]) => void): T {
+  #replay<T>(key: string, record: (outcomes: MemoResult[]) => void): T {
     this.beforeEffect?.();
     const entry = this.#entries.get(key) ?? { outcomes: [], next: 0 };
     this.#entries.set(key, entry);

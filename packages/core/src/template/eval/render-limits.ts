@@ -7,7 +7,7 @@ const SHALLOW = 8;
 const HINT = { hint: 'Look for a variable, macro or included template that contains itself.' };
 
 /** Enforces the limits on one render attempt, which blocks the whole process while it runs. */
-export class Effort {
+export class RenderLimits {
   #depth = 0;
   #calls = 0;
   #passes = 0;

@@ -1,5 +1,5 @@
 /** The output text, and the position in its current line. */
-export class Page {
+export class LineWriter {
   text = '';
   column = 0;
   /** Where continuation lines start; -1 outside any node. */

@@ -15,7 +15,7 @@ export interface PluginUse {
 }
 
 /** A variable without which the template fails. */
-export interface Need {
+export interface NeededVariable {
   readonly name: string;
   /** The attribute or item that is read from the variable, if the template names one. */
   readonly key?: string | undefined;
@@ -25,13 +25,13 @@ export interface Need {
 }
 
 /** The plugins and variables that a template uses, found without rendering it. */
-export interface Survey {
+export interface TemplateUsage {
   readonly plugins: readonly PluginUse[];
-  readonly needs: readonly Need[];
+  readonly needs: readonly NeededVariable[];
 }
 
 /** Throws the syntax error of a template or a condition, if it has one. */
-export function surveyOf(code: Template | Expression): Survey {
+export function usageOf(code: Template | Expression): TemplateUsage {
   try {
     const isBare = !(code instanceof Template) && !isTemplate(code.text);
     if (isBare && code.text.trim() === '') return { plugins: [], needs: [] };
@@ -44,7 +44,7 @@ export function surveyOf(code: Template | Expression): Survey {
   }
 }
 
-export function surveyOfFile(file: Source, options: DialectOptions): Survey {
+export function surveyOfFile(file: Source, options: DialectOptions): TemplateUsage {
   const source = { ...file, text: withUnixNewlines(file.text) };
   try {
     return survey(
@@ -70,7 +70,7 @@ const CALLERS: ReadonlyMap<string, readonly ['filters' | 'tests', number]> = new
   ['rejectattr', ['tests', 1]],
 ]);
 
-function survey(body: Body, locate: (offset: number) => Position | undefined): Survey {
+function survey(body: Body, locate: (offset: number) => Position | undefined): TemplateUsage {
   const nodes = [...nodesIn(body)];
   const branched = new Set(nodes.flatMap(nodesInBranches));
   const plugins = nodes.flatMap((node) =>

@@ -7,7 +7,7 @@ const LONGEST_GAP_MS = 500;
 const SHARE = 25;
 
 /** Calls `draw` soon after a change, and often enough for the clocks, but never so often that it slows the run. */
-export class Pace {
+export class FrameScheduler {
   #timer: NodeJS.Timeout | undefined;
   #dueAt = Number.POSITIVE_INFINITY;
   #freeAt = 0;

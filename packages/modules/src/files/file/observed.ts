@@ -1,6 +1,6 @@
 import {
   type Change,
-  type Entry,
+  type FileEntry,
   type FileStat,
   type FileState,
   linkDestination,
@@ -13,7 +13,7 @@ import type { FileContext, FileOptions } from './params.js';
 import { planTimes, wantedTimes } from './times.js';
 
 /** The options and the host's state from which `file` plans its changes. */
-export interface Scene {
+export interface ObservedFile {
   readonly context: FileContext;
   readonly options: FileOptions;
   readonly file: FileState;
@@ -40,7 +40,7 @@ export interface Plan {
   readonly after?: PlainObject | undefined;
 }
 
-export async function readScene(context: FileContext, options: FileOptions): Promise<Scene> {
+export async function observeFile(context: FileContext, options: FileOptions): Promise<ObservedFile> {
   const { host, diffMode } = context;
   const { path, state, src, follow, recurse } = options;
   const times = wantedTimes(options);
@@ -88,7 +88,7 @@ export function namesAttributes(options: FileOptions): boolean {
 }
 
 /** A path's `stat` together with the details that were read of it. */
-export function detailed(stat: FileStat, { flags, defaultLabel }: FileState | Entry): FileStat & Subject {
+export function detailed(stat: FileStat, { flags, defaultLabel }: FileState | FileEntry): FileStat & Subject {
   return { ...stat, flags, defaultLabel };
 }
 

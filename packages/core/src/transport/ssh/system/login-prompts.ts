@@ -31,7 +31,7 @@ export class Operator {
  * Answers ssh's prompts during one login. A secret is shared with other logins only once it has worked, since a wrong
  * PIN locks a token.
  */
-export class Interview {
+export class LoginPrompts {
   /** A hint about a failure that ssh itself will not explain. */
   hint: string | undefined;
   readonly #given = new Map<string, string>();

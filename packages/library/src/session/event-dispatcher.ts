@@ -16,7 +16,7 @@ import { configuredReporters, documentReporter } from './reports.js';
 export type Subscriber = (published: () => RunEvent, event: EngineEvent) => void;
 
 /** Sends each engine event to the reports and the caller's listeners, with the run's secrets masked. */
-export class Outlet {
+export class EventDispatcher {
   readonly secrets = new Secrets();
   readonly #reporters = new Set<EventListener>();
   readonly #subscribers = new Set<Subscriber>();
@@ -65,12 +65,12 @@ export class Outlet {
     if (this.#hasEnded) return;
     this.#hasEnded = unmasked.type === 'run-end';
     const event = maskEvent(unmasked, this.secrets);
-    this.#tell(this.#reporters, (reporter) => reporter(event));
+    this.#notify(this.#reporters, (reporter) => reporter(event));
     if (!isPublished(event)) return;
     const time = Date.now();
     let made: RunEvent | undefined;
     const published = (): RunEvent => (made ??= publicEvent(event, time, this.#settings?.diffContext ?? 0));
-    this.#tell(this.#subscribers, (subscriber) => subscriber(published, event));
+    this.#notify(this.#subscribers, (subscriber) => subscriber(published, event));
   };
 
   /**
@@ -102,11 +102,11 @@ export class Outlet {
   }
 
   /** A listener's error must not propagate to the engine, where it would leave a task half done. */
-  #tell<Listener>(listeners: Set<Listener>, tell: (listener: Listener) => unknown): void {
+  #notify<Listener>(listeners: Set<Listener>, call: (listener: Listener) => unknown): void {
     for (const listener of listeners) {
       try {
-        const told = tell(listener);
-        if (told instanceof Promise) told.catch((cause: unknown) => this.#drop(listeners, listener, cause));
+        const returned = call(listener);
+        if (returned instanceof Promise) returned.catch((cause: unknown) => this.#drop(listeners, listener, cause));
       } catch (cause) {
         this.#drop(listeners, listener, cause);
       }
