@@ -29,7 +29,11 @@ export function renderTemplate(
     await project.addConfiguredPlugins();
     if (options.host !== undefined || options.inventory !== undefined) await project.readInventory();
     const host = options.host === undefined ? undefined : hostNamed(project, options.host);
-    const scope = scopeAt({ world: project.variables, directory: given.settings.playbookDirectory ?? given.cwd, host });
+    const scope = scopeAt({
+      sources: project.variables,
+      directory: given.settings.playbookDirectory ?? given.cwd,
+      host,
+    });
     const source = trust(template, new Position({ path: '<template>', text: template }, 0));
     const value = await project.templar.render(source, { scope, searchPath: [given.cwd] });
     return value === OMIT ? null : publicData(value);

@@ -1,22 +1,13 @@
 import { TsibleError } from '../errors/index.js';
-import { compare, semanticVersion } from '../values/index.js';
+import { compare, satisfiesOperator, semanticVersion } from '../values/index.js';
 
-const HOLDS: Readonly<Record<string, (order: number) => boolean>> = {
-  '': (order) => order === 0,
-  '=': (order) => order === 0,
-  '==': (order) => order === 0,
-  '!=': (order) => order !== 0,
-  '<': (order) => order < 0,
-  '<=': (order) => order <= 0,
-  '>': (order) => order > 0,
-  '>=': (order) => order >= 0,
-};
 const CONDITION = /^(==?|!=|[<>]=?|)\s*(\*|\d+(?:\.\d+){0,2}(?:[-+][\w.+-]+)?)$/;
 
 /** `range` is `*`, or conditions with commas between them, as in `>=1.2,<2.0.0,!=1.4.1`. */
 export function satisfies(version: string, range: string): boolean {
   return conditionsOf(range).every(
-    ([operator, bound]) => bound === '*' || HOLDS[operator]?.(compareVersions(version, bound)),
+    ([operator, bound]) =>
+      bound === '*' || satisfiesOperator(compareVersions(version, bound), operator.replace(/^=?$/, '==')),
   );
 }
 

@@ -122,6 +122,7 @@ export {
   type Regex,
   regex,
   repr,
+  satisfiesOperator,
   splitLines,
   Tuple,
   toInt,

@@ -1,14 +1,4 @@
-import { compare, pep440Version } from '../values/index.js';
-
-const HOLDS: Readonly<Record<string, (order: number) => boolean>> = {
-  '==': (order) => order === 0,
-  '!=': (order) => order !== 0,
-  '<': (order) => order < 0,
-  '<=': (order) => order <= 0,
-  '>': (order) => order > 0,
-  '>=': (order) => order >= 0,
-  '~=': (order) => order >= 0,
-};
+import { compare, pep440Version, satisfiesOperator } from '../values/index.js';
 
 /** Whether a version meets a collection's `requires_ansible`, such as `>=2.15.0,!=2.19.*`. */
 export function meetsRequirement(version: string, requirement: string): boolean {
@@ -18,8 +8,7 @@ export function meetsRequirement(version: string, requirement: string): boolean 
     if (operator === '') return true;
     const isInSeries = `${version}.`.startsWith(bound.replace(/[^.]*$/, ''));
     if (bound.endsWith('.*')) return isInSeries === (operator !== '!=');
-    return (
-      HOLDS[operator]?.(compare(pep440Version(version), pep440Version(bound))) && (operator !== '~=' || isInSeries)
-    );
+    const order = compare(pep440Version(version), pep440Version(bound));
+    return operator === '~=' ? order >= 0 && isInSeries : satisfiesOperator(order, operator);
   });
 }

@@ -56,3 +56,17 @@ function parse(scheme: RegExp, text: string): (string | undefined)[] {
   if (parts === null) throw new ValueError('bad-version', `'${text}' is not a valid version of this type`);
   return parts;
 }
+
+const VERSION_OPERATORS: Readonly<Record<string, (order: number) => boolean>> = {
+  '==': (order) => order === 0,
+  '!=': (order) => order !== 0,
+  '<': (order) => order < 0,
+  '<=': (order) => order <= 0,
+  '>': (order) => order > 0,
+  '>=': (order) => order >= 0,
+};
+
+/** Whether the result of comparing a version with a bound satisfies an operator such as `>=`. */
+export function satisfiesOperator(order: number, operator: string): boolean {
+  return VERSION_OPERATORS[operator]?.(order) ?? false;
+}

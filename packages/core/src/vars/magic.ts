@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import type { Inventory, InventoryHost } from '../inventory/index.js';
 import type { Context, Role } from '../playbook/index.js';
 import { compareText, Dict, type Raw, writtenText } from '../values/index.js';
-import type { Place, World } from './place.js';
+import type { Place, RunSources } from './place.js';
 import { dependenciesOf } from './role-layers.js';
 import type { Layer } from './scope.js';
 
@@ -16,23 +16,23 @@ export const MAGIC_VARIABLES: ReadonlyMap<string, (place: Place) => Raw | undefi
   Object.entries<(place: Place) => Raw | undefined>({
     inventory_hostname: ({ host }) => host?.name,
     inventory_hostname_short: ({ host }) => host && shortName(host.name),
-    group_names: ({ world, host }) => host && groupNames(world.inventory, host),
-    groups: ({ world }) => groups(world.inventory),
-    hostvars: ({ world, directory }) => world.hostvars(directory),
-    ansible_facts: ({ world, host }) => host && world.store(host.name).namespacedFacts,
-    ansible_inventory_sources: ({ world }) => [...world.inventorySources],
+    group_names: ({ sources, host }) => host && groupNames(sources.inventory, host),
+    groups: ({ sources }) => groups(sources.inventory),
+    hostvars: ({ sources, directory }) => sources.hostvars(directory),
+    ansible_facts: ({ sources, host }) => host && sources.store(host.name).namespacedFacts,
+    ansible_inventory_sources: ({ sources }) => [...sources.inventorySources],
     playbook_dir: ({ directory }) => directory,
 
-    ansible_check_mode: ({ world }) => world.choices.checkMode,
-    ansible_diff_mode: ({ world }) => world.choices.diffMode,
-    ansible_limit: ({ world }) => world.choices.limit,
-    ansible_run_tags: ({ world }) => [...world.choices.tags],
-    ansible_skip_tags: ({ world }) => [...world.choices.skipTags],
-    ansible_forks: ({ world }) => world.settings.forks,
-    ansible_verbosity: ({ world }) => world.settings.verbosity,
-    ansible_config_file: ({ world }) => world.settings.configFile ?? null,
-    ansible_version: ({ world }) => version(world.settings.ansibleVersion),
-    ansible_playbook_python: ({ world }) => playbookPython(world),
+    ansible_check_mode: ({ sources }) => sources.choices.checkMode,
+    ansible_diff_mode: ({ sources }) => sources.choices.diffMode,
+    ansible_limit: ({ sources }) => sources.choices.limit,
+    ansible_run_tags: ({ sources }) => [...sources.choices.tags],
+    ansible_skip_tags: ({ sources }) => [...sources.choices.skipTags],
+    ansible_forks: ({ sources }) => sources.settings.forks,
+    ansible_verbosity: ({ sources }) => sources.settings.verbosity,
+    ansible_config_file: ({ sources }) => sources.settings.configFile ?? null,
+    ansible_version: ({ sources }) => version(sources.settings.ansibleVersion),
+    ansible_playbook_python: ({ sources }) => playbookPython(sources),
 
     ansible_play_name: ({ play, progress }) => progress?.name ?? (play && writtenText(play.keywords.get('name') ?? '')),
     ansible_play_hosts_all: ({ progress }) => progress?.allHosts(),
@@ -73,8 +73,8 @@ export function magicLayer(place: Place, of: 'host' | 'run'): Layer {
   return { get: compute, keys: () => [...MAGIC_VARIABLES.keys()].filter(isListed) };
 }
 
-export function playbookPython(world: World): string {
-  return world.controllerPython() ?? '/usr/bin/python3';
+export function playbookPython(sources: RunSources): string {
+  return sources.controllerPython() ?? '/usr/bin/python3';
 }
 
 /** The search path for a task's files: its role and the parent roles, its own directory, then the playbook's. */

@@ -22,7 +22,7 @@ export interface OtherSlices {
 }
 
 /** The sources of variables that last for a whole run. */
-export interface World {
+export interface RunSources {
   readonly settings: Settings;
   readonly choices: RunChoices;
   readonly extraVars: Dict<Raw>;
@@ -49,7 +49,7 @@ export interface PlayProgress {
 
 /** The context of a variable lookup. `hostvars` has no play, and an import has no host. */
 export interface Place {
-  readonly world: World;
+  readonly sources: RunSources;
   /** The playbook's folder, if there is a playbook. */
   readonly directory: string | undefined;
   readonly host?: InventoryHost | undefined;

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import type { InventoryHost, VariableFolder } from '../inventory/index.js';
 import { Dict, mergeVariables, type Raw } from '../values/index.js';
 import { magicLayer, playbookPython, searchPathOf } from './magic.js';
-import type { Place, World } from './place.js';
+import type { Place, RunSources } from './place.js';
 import { layersFromRoles, layersInRole } from './role-layers.js';
 import { type Layer, LayeredScope } from './scope.js';
 
@@ -20,15 +20,16 @@ interface InventorySlot {
 }
 
 const beside = {
-  inventory: ({ world, withoutVariableFiles }: Place): readonly string[] =>
-    withoutVariableFiles || !world.variableFiles.haveOwnLevels ? [] : world.inventoryDirectories,
-  playbook: (place: Place): readonly string[] => (place.world.variableFiles.haveOwnLevels ? playbookRoots(place) : []),
+  inventory: ({ sources, withoutVariableFiles }: Place): readonly string[] =>
+    withoutVariableFiles || !sources.variableFiles.haveOwnLevels ? [] : sources.inventoryDirectories,
+  playbook: (place: Place): readonly string[] =>
+    place.sources.variableFiles.haveOwnLevels ? playbookRoots(place) : [],
 };
 
 /** Under `playbook_vars_root`, the folders of a task's roles and file take the place of the playbook's. */
-function playbookRoots({ world, directory, context }: Place): readonly string[] {
+function playbookRoots({ sources, directory, context }: Place): readonly string[] {
   if (directory === undefined) return [];
-  const { playbookVarsRoot } = world.settings;
+  const { playbookVarsRoot } = sources.settings;
   if (playbookVarsRoot === 'top' || context === undefined) return [directory];
   const path = searchPathOf(context, dirname(context.files.at(-1) ?? `${directory}/.`));
   return playbookVarsRoot === 'bottom' ? path.slice(0, 1) : path;
@@ -36,23 +37,23 @@ function playbookRoots({ world, directory, context }: Place): readonly string[] 
 
 /** The variables that the inventory defines for a group or host. */
 function written(
-  { world, withoutVariableFiles }: Place,
+  { sources, withoutVariableFiles }: Place,
   folder: VariableFolder,
   { name, vars }: Pick<InventoryHost, 'name' | 'vars'>,
 ) {
-  const { variableFiles, inventoryDirectories } = world;
+  const { variableFiles, inventoryDirectories } = sources;
   const hasFiles = variableFiles.joinInventory && !withoutVariableFiles;
   return hasFiles ? [vars, ...variableFiles.of(inventoryDirectories, folder, name)] : [vars];
 }
 
 const allFiles = (where: keyof typeof beside) => (place: Place) =>
-  place.world.variableFiles.of(beside[where](place), 'group_vars', 'all');
+  place.sources.variableFiles.of(beside[where](place), 'group_vars', 'all');
 const hostFiles = (where: keyof typeof beside) => (place: Place, host: InventoryHost) =>
-  place.world.variableFiles.of(beside[where](place), 'host_vars', host.name);
+  place.sources.variableFiles.of(beside[where](place), 'host_vars', host.name);
 const groupFiles = (where: keyof typeof beside) => (place: Place, host: InventoryHost) => {
-  const groups = place.world.inventory.groupsOf(host);
+  const groups = place.sources.inventory.groupsOf(host);
   return beside[where](place).flatMap((directory) =>
-    groups.flatMap(({ name }) => place.world.variableFiles.of([directory], 'group_vars', name)),
+    groups.flatMap(({ name }) => place.sources.variableFiles.of([directory], 'group_vars', name)),
   );
 };
 
@@ -61,13 +62,13 @@ export const INVENTORY_PRECEDENCE: readonly InventorySlot[] = [
   {
     name: 'the group `all` in the inventory',
     key: 'all_inventory',
-    layers: (place) => written(place, 'group_vars', place.world.inventory.all),
+    layers: (place) => written(place, 'group_vars', place.sources.inventory.all),
   },
   {
     name: 'other groups in the inventory',
     key: 'groups_inventory',
     layers: (place, host) =>
-      place.world.inventory.groupsOf(host).flatMap((group) => written(place, 'group_vars', group)),
+      place.sources.inventory.groupsOf(host).flatMap((group) => written(place, 'group_vars', group)),
   },
   { name: '`group_vars/all` beside the inventory', key: 'all_plugins_inventory', layers: allFiles('inventory') },
   { name: '`group_vars/all` beside the playbook', key: 'all_plugins_play', layers: allFiles('playbook') },
@@ -75,15 +76,17 @@ export const INVENTORY_PRECEDENCE: readonly InventorySlot[] = [
   { name: 'other `group_vars` beside the playbook', key: 'groups_plugins_play', layers: groupFiles('playbook') },
   {
     name: 'the host in the inventory',
-    layers: (place, host) => [...implicitInterpreter(place.world, host), ...written(place, 'host_vars', host)],
+    layers: (place, host) => [...implicitInterpreter(place.sources, host), ...written(place, 'host_vars', host)],
   },
   { name: '`host_vars` beside the inventory', layers: hostFiles('inventory') },
   { name: '`host_vars` beside the playbook', layers: hostFiles('playbook') },
 ];
 
 /** The levels in the order that the setting `precedence` gives them. One that it leaves out does not apply. */
-export function inventorySlots({ world }: Place): InventorySlot[] {
-  const ofGroups = world.settings.precedence.flatMap((name) => INVENTORY_PRECEDENCE.filter(({ key }) => key === name));
+export function inventorySlots({ sources }: Place): InventorySlot[] {
+  const ofGroups = sources.settings.precedence.flatMap((name) =>
+    INVENTORY_PRECEDENCE.filter(({ key }) => key === name),
+  );
   return [...ofGroups, ...INVENTORY_PRECEDENCE.filter(({ key }) => key === undefined)];
 }
 
@@ -103,7 +106,8 @@ export const PRECEDENCE: readonly Slot[] = [
   },
   {
     name: 'facts',
-    layers: ({ world, host }) => host && [injected(world.store(host.name).factVariables, world.settings.injectFacts)],
+    layers: ({ sources, host }) =>
+      host && [injected(sources.store(host.name).factVariables, sources.settings.injectFacts)],
   },
   { name: '`vars` and `vars_prompt` of the play', layers: ({ play }) => play?.vars },
   { name: '`vars_files`', layers: ({ varsFiles }) => varsFiles },
@@ -112,21 +116,21 @@ export const PRECEDENCE: readonly Slot[] = [
   {
     name: '`vars` of blocks, imports and the task',
     // These sets replace each other's variables, even under `hash_behaviour = merge`.
-    layers: ({ context, world }) =>
-      context && (world.settings.hashBehaviour === 'merge' ? [mergeVariables(context.vars)] : context.vars),
+    layers: ({ context, sources }) =>
+      context && (sources.settings.hashBehaviour === 'merge' ? [mergeVariables(context.vars)] : context.vars),
   },
-  { name: '`include_vars`', layers: ({ world, host }) => host && [world.store(host.name).included] },
-  { name: '`set_fact` and `register`', layers: ({ world, host }) => host && [world.store(host.name).runtime] },
+  { name: '`include_vars`', layers: ({ sources, host }) => host && [sources.store(host.name).included] },
+  { name: '`set_fact` and `register`', layers: ({ sources, host }) => host && [sources.store(host.name).runtime] },
   { name: 'role parameters', layers: ({ context }) => context?.role && layersInRole(context.role).params },
   { name: '`vars` and loop variables of dynamic includes', layers: ({ context }) => context?.includeVars },
-  { name: 'extra variables', layers: ({ world, withoutExtraVars }) => (withoutExtraVars ? [] : [world.extraVars]) },
+  { name: 'extra variables', layers: ({ sources, withoutExtraVars }) => (withoutExtraVars ? [] : [sources.extraVars]) },
   { name: 'other magic variables', layers: (place) => [magicLayer(place, 'run')] },
 ];
 
 /** A delegate that the inventory lacks is implicit too, but is not the controller. */
-function implicitInterpreter(world: World, host: InventoryHost): Dict<Raw>[] {
-  const isController = host.implicit && world.inventory.host(host.name) === host;
-  return isController ? [Dict.of<Raw>(['ansible_python_interpreter', playbookPython(world)])] : [];
+function implicitInterpreter(sources: RunSources, host: InventoryHost): Dict<Raw>[] {
+  const isController = host.implicit && sources.inventory.host(host.name) === host;
+  return isController ? [Dict.of<Raw>(['ansible_python_interpreter', playbookPython(sources)])] : [];
 }
 
 /** `ansible_local` is a variable even where other facts are not. */
@@ -138,11 +142,11 @@ function injected(facts: Dict, injectsAll: boolean): Dict {
 export function scopeAt(place: Place): LayeredScope {
   const layers: Layer[] = [];
   for (const slot of PRECEDENCE) layers.push(...(slot.layers(place) ?? []));
-  return new LayeredScope(layers, place.world.settings.hashBehaviour === 'merge');
+  return new LayeredScope(layers, place.sources.settings.hashBehaviour === 'merge');
 }
 
 export function inventoryLayers(place: Place, host: InventoryHost): readonly Dict<Raw>[] {
-  const byHost = place.world.inventory.cached(
+  const byHost = place.sources.inventory.cached(
     `layers ${place.withoutVariableFiles} ${playbookRoots(place).join('\0')}`,
     () => new Map<InventoryHost, readonly Dict<Raw>[]>(),
   );

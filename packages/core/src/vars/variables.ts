@@ -18,7 +18,7 @@ import {
 } from '../values/index.js';
 import type { FactCache } from './fact-cache.js';
 import { HostStore } from './host-store.js';
-import type { OtherSlices, Place, RunChoices, World } from './place.js';
+import type { OtherSlices, Place, RunChoices, RunSources } from './place.js';
 import { INVENTORY_PRECEDENCE, scopeAt } from './precedence.js';
 import type { LayeredScope } from './scope.js';
 
@@ -33,13 +33,13 @@ export interface VariablesOptions {
   readonly factCache: FactCache | undefined;
   readonly warn: Warn;
   readonly otherSlices?: OtherSlices | undefined;
-  readonly controllerPython?: World['controllerPython'];
+  readonly controllerPython?: RunSources['controllerPython'];
 }
 
-type Where = Omit<Place, 'world' | 'directory' | 'varsFiles'> & { readonly play: PlayHead };
+type Where = Omit<Place, 'sources' | 'directory' | 'varsFiles'> & { readonly play: PlayHead };
 
 /** The variables of a run. */
-export class Variables implements World {
+export class Variables implements RunSources {
   readonly settings: Settings;
   readonly choices: RunChoices;
   readonly extraVars: Dict<Raw>;
@@ -102,7 +102,7 @@ export class Variables implements World {
       keys: () => this.inventory.hosts.keys(),
       get: (name) => {
         const host = find(name);
-        return host && new ScopeView(this.#watched(scopeAt({ world: this, directory, host }), host));
+        return host && new ScopeView(this.#watched(scopeAt({ sources: this, directory, host }), host));
       },
     });
   }
@@ -113,7 +113,7 @@ export class Variables implements World {
 
   async place(where: Where): Promise<Place> {
     const varsFiles: Dict<Raw>[] = [];
-    const place = { world: this, directory: where.play.directory, varsFiles, ...where };
+    const place = { sources: this, directory: where.play.directory, varsFiles, ...where };
     for (const index of where.play.varsFiles.keys()) {
       const vars = await this.#varsFile(index, place);
       if (vars !== undefined) varsFiles.push(vars);

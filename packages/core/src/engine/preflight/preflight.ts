@@ -110,7 +110,7 @@ class Preflight implements PreflightContext {
       ? []
       : project.selection.hosts(patterns, { isQuiet: this.runTimeVariables.changesInventory })) {
       try {
-        const layers = inventoryLayers({ world: project.variables, directory: play.directory }, host);
+        const layers = inventoryLayers({ sources: project.variables, directory: play.directory }, host);
         const key = JSON.stringify([
           project.inventory.groupsOf(host).map(({ name }) => name),
           layers.flatMap((layer) => layer.keys().map(toText)),
@@ -227,7 +227,7 @@ class Preflight implements PreflightContext {
       hostSets,
     } of this.visits) {
       const ofHosts = hostSets.flatMap(({ host }) =>
-        inventoryLayers({ world: this.project.variables, directory: play.directory }, host),
+        inventoryLayers({ sources: this.project.variables, directory: play.directory }, host),
       );
       for (const set of [
         ...ofHosts,

@@ -145,7 +145,7 @@ export class Project {
       readWithAnsible: (path) => readPythonInventory(this.bridge, path, this.loader),
       evaluate: (code, host, sees) => {
         const without = { withoutVariableFiles: !sees.varsFiles, withoutExtraVars: !sees.extraVars };
-        const scope = scopeAt({ world: variables, directory: undefined, host, ...without });
+        const scope = scopeAt({ sources: variables, directory: undefined, host, ...without });
         const context = { scope, searchPath: [cwd] };
         return code instanceof Expression ? this.templar.evaluate(code, context) : this.templar.render(code, context);
       },

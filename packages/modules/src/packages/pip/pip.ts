@@ -33,7 +33,7 @@ export const pip = defineAction({
       warn('No valid name or requirements file found.');
       return { changed: !found };
     }
-    if (checkMode) return forecast(context, program, wanted);
+    if (checkMode) return simulate(context, program, wanted);
     const { changed, cmd, stdout, stderr } = await converge(context, program, wanted);
     const { name = null, version = null, requirements = null, state } = params;
     const output = { stdout: (creation?.stdout ?? '') + stdout, stderr: (creation?.stderr ?? '') + stderr };
@@ -78,7 +78,7 @@ async function converge(context: PipContext, program: readonly string[], wanted:
   return { changed: isOpaque ? before !== (await listPackages(context, program)) : said, cmd, stdout, stderr };
 }
 
-async function forecast(
+async function simulate(
   context: PipContext,
   program: readonly string[],
   wanted: readonly string[],

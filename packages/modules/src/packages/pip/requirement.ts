@@ -1,3 +1,5 @@
+import { satisfiesOperator } from '@tsible/core/module';
+
 const OPERATOR = /^\s*(===?|~=|!=|<=?|>=?)\s*(\S+)\s*$/;
 const VERSION =
   /^v?(?:(\d+)!)?(\d+(?:\.\d+)*)(?:[-_.]?(a|b|c|rc)[a-z]*[-_.]?(\d*))?(?:[-_.]?post[-_.]?(\d*))?(?:[-_.]?dev[-_.]?(\d*))?/i;
@@ -33,7 +35,7 @@ function canonical(name: string): string {
 }
 
 function meets(version: string, specifier: string): boolean {
-  const [, operator, wanted = ''] = OPERATOR.exec(specifier) ?? [];
+  const [, operator = '', wanted = ''] = OPERATOR.exec(specifier) ?? [];
   const order = compare(version, wanted);
   const isIn = (series: string): boolean => `${version}.0.0.`.startsWith(series);
   const isEqual = wanted.endsWith('.*') ? isIn(wanted.slice(0, -1)) : order === 0;
@@ -42,12 +44,8 @@ function meets(version: string, specifier: string): boolean {
     '==': isEqual,
     '!=': !isEqual,
     '~=': order >= 0 && isIn(wanted.replace(/[^.]*$/, '')),
-    '<': order < 0,
-    '<=': order <= 0,
-    '>': order > 0,
-    '>=': order >= 0,
   };
-  return verdicts[operator ?? ''] ?? false;
+  return verdicts[operator] ?? satisfiesOperator(order, operator);
 }
 
 function compare(a: string, b: string): number {

@@ -37,7 +37,7 @@ export class InventoryView {
       this.isExport
         ? [host.vars, ...variables.variableFiles.of(this.#directories, 'host_vars', host.name)]
         : [
-            ...inventoryLayers({ world: variables, directory: settings.playbookDirectory ?? options.cwd }, host),
+            ...inventoryLayers({ sources: variables, directory: settings.playbookDirectory ?? options.cwd }, host),
             variables.store(host.name).factVariables,
             variables.extraVars,
           ],
