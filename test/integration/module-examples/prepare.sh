@@ -60,7 +60,7 @@ cat > stand-in <<'END'
 #!/bin/sh
 echo "${0##*/} $*" >> /srv/stand-in.log
 case "${0##*/} $*" in
-  'apk info'* | *tables*' -C '*) exit 1 ;;
+  'apk info --installed'* | *tables*' -C '*) exit 1 ;;
   *tables*-V*) echo 'iptables v1.8.9 (legacy)' ;;
   getenforce*) echo Permissive ;;
   getsebool*) echo "$1 --> off" ;;
