@@ -36,7 +36,7 @@ export const KNOWN = [
       (/A number from a template is used as text/.test(pair.tsible.detail) ||
         (uses(pair, /\b(?:indirect|ports)\b/) && /TaggedInt|'int'/.test(pair.ansible.detail))),
   ),
-  olderForm('`omit` measured or searched: `value \\| length`', /'omit' is used as text/),
+  olderForm('`omit` used as text: `value \\| length`', /'omit' is used as text/),
   olderForm("A test of an undefined value's type: `proxy is mapping`", /The type of an undefined value is tested/),
   olderForm('`default(value, 1)`, with a second argument that is not a boolean', /second argument of 'default'/),
 
@@ -79,7 +79,7 @@ export const KNOWN = [
         (/CapturedExceptionMarker/.test(pair.ansible.value) || hasOperand(pair.input.expression, HOLDS_FAILURES))),
   ),
   row(
-    'A value of the wrong type that Python happens to let through, as in `5 is file` or `batch(none)`',
+    'A value of the wrong type that Python happens to accept, as in `5 is file` or `batch(none)`',
     (pair) =>
       hasOddValue(pair.input.expression) &&
       onlyTsibleFails(
@@ -88,7 +88,7 @@ export const KNOWN = [
       ),
   ),
   row(
-    'An undefined item in a list that is not looked into, as in `[missing] \\| bool`',
+    'An undefined item in a list whose items are never read, as in `[missing] \\| bool`',
     (pair) =>
       (uses(pair, /\[missing\]/) && onlyAnsibleFails(pair, /'missing' is undefined/)) ||
       (hasOperand(pair.input.expression, /map\(\*, attribute/) &&
@@ -103,7 +103,7 @@ export const KNOWN = [
       ),
   ),
   row(
-    '`union` and its relatives, of a list of lists and something that is not a list',
+    'A set filter such as `union`, given a list of lists and a value that is not a list',
     (pair) =>
       uses(pair, SET_OPERATION) &&
       onlyAnsibleFails(

@@ -41,7 +41,7 @@ export const FAILURE_RULES = [
       !Object.values(ours.effects).includes(null),
   },
   {
-    row: 'An option that cannot work, in a task that Ansible does not carry out that far',
+    row: 'An invalid option, in a task that ends before Ansible would use it',
     matches: ({ args, isCheck, theirs, ours }) =>
       theirs.status !== 'failed' &&
       (isCheck || didNothing(theirs)) &&
@@ -115,7 +115,7 @@ const EDIT_RULES = [
       sameTextBut(step, /^\n/gm),
   },
   {
-    row: 'An edit with attributes, through a link',
+    row: 'Editing a file through a symbolic link, with `owner`, `mode` or the like',
     modules: EDITORS,
     matches: (step) =>
       step.before[absolute(step.args.path)]?.target !== undefined &&
@@ -147,7 +147,7 @@ const EDIT_RULES = [
 
 const LINK_RULES = [
   {
-    row: '`file` with `state: hard`, for a name that is linked already',
+    row: '`file` with `state: hard`, where the link already exists',
     modules: ['file'],
     matches: (step) =>
       step.args.state === 'hard' &&
@@ -165,7 +165,7 @@ const LINK_RULES = [
       ours.status !== 'failed',
   },
   {
-    row: '`file` with `recurse`, over links that form a circle or with a mode that closes directories',
+    row: '`file` with `recurse`, over a cycle of links or with a mode that makes directories inaccessible',
     modules: ['file'],
     matches: ({ args, theirs, ours }) =>
       args.recurse && /maximum recursion depth|Errno 13\]/.test(theirs.msg) && ours.status !== 'failed',
@@ -186,7 +186,7 @@ const LINK_RULES = [
     matches: ({ theirs, ours }) => theirs.status === 'changed' && refused(ours, /link to itself|are the same file/),
   },
   {
-    row: '`file` with `state: hard`, where a symbolic link is',
+    row: '`file` with `state: hard`, where `path` is a symbolic link',
     modules: ['file'],
     matches({ args, before, ours, isCheck }) {
       const path = absolute(args.path);
@@ -334,7 +334,7 @@ const COPY_RULES = [
       step.ours.after[absolute(step.args.dest)].text === step.before[sourceOf(step)]?.text,
   },
   {
-    row: '`content` or `assemble` for a directory; a directory where something else is in the way',
+    row: '`content` or `assemble` with a directory as `dest`; creating a directory where another kind of file exists',
     modules: ['copy', 'assemble', 'file'],
     matches: ({ theirs, ours }) =>
       theirs.status !== 'failed' &&

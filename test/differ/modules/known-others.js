@@ -25,7 +25,7 @@ const ACCOUNT_RULES = [
           (args.password?.startsWith('!') || /^!\$/.test(hashOf(before, args.name)))),
   },
   {
-    row: '`user` with nothing to unlock, or with `password_expire_account_disable` as it is already',
+    row: '`user` with nothing to unlock, or with an unchanged `password_expire_account_disable`',
     modules: ['user'],
     matches: ({ args, theirs, ours, before }) =>
       theirs.status === 'changed' &&
@@ -186,7 +186,7 @@ const SYSTEM_RULES = [
       ),
   },
   {
-    row: 'Removing an fstab entry that has a comment or fewer than six fields, or whose path differs by a last slash',
+    row: 'Removing an fstab entry that has a comment or fewer than six fields, or whose path differs by a trailing slash',
     modules: ['mount'],
     matches(step) {
       const { fstab, path, state } = step.args;

@@ -78,7 +78,7 @@ export const KNOWN = [
       ),
   ),
   row(
-    '`ansible_current_hosts` and `ansible_failed_hosts`, of a host that failed in an earlier play, with another host, or in a block that has `always`',
+    '`ansible_current_hosts` and `ansible_failed_hosts`, if a host failed in an earlier play, together with another host, or in a block that has `always`',
     (pair) =>
       / fatal: | failed: /.test(pair.tsible.detail) &&
       agreeOn(pair, (trace) => trace.replace(/"current \[.*?\] \[.*?\]"/g, '')),
@@ -95,7 +95,7 @@ export const KNOWN = [
       ),
   ),
   row(
-    'The line that sums up a failed loop of `debug` with a templated `delegate_to`',
+    'The summary line of a failed `debug` loop with a templated `delegate_to`',
     (pair) =>
       / -> \{\{/.test(HOSTS.map((host) => pair.ansible[host]).join()) &&
       agreeOn(pair, (trace) => trace.replace(/(?<=fatal: \[h\d) -> .*(?=\]: FAILED)/g, '')),

@@ -16,7 +16,7 @@ export interface ModuleResult {
   readonly [key: string]: Plain | undefined;
 }
 
-/** What a module can tell the operator while it runs. It becomes an event, and no line of the text output. */
+/** A module's progress report. It is emitted as an event, and is not printed in the text output. */
 export type Progress =
   | { readonly kind: 'retry'; readonly attempt: number; readonly reason: string; readonly delayMs: number }
   | { readonly kind: 'download'; readonly bytes: number; readonly totalBytes: number | undefined };
@@ -39,13 +39,13 @@ export interface ActionContext<P extends Params> extends ModuleContext<P> {
   readonly controller: Controller;
 }
 
-/** What a module accepts. */
+/** What a module accepts. Its summary, option descriptions and example are in `packages/modules/src/docs`. */
 export interface Signature<P extends Params = Params> extends ModuleTraits {
   /** The full name. Its last part is the short name. */
   readonly name: string;
   /** Other full names of the same module. */
   readonly aliases?: readonly string[];
-  /** The names that stand for it in `module_defaults`, after `group/`. */
+  /** Its action groups, which `module_defaults` names as `group/NAME`. */
   readonly groups?: readonly string[];
   /** Whether it runs under `--check`. If not, the task is skipped. */
   readonly checkMode: boolean;
@@ -67,21 +67,21 @@ export interface Module extends Signature {
   run(context: ActionContext<Params>): Promise<ModuleResult>;
 }
 
-/** A module acts on the target through `host`, and sees nothing of the play. */
+/** Defines a module that acts on the target through `host`, and has no access to the play. */
 export function defineModule<P extends Params>(
   definition: Signature<P> & { run(context: ModuleContext<P>): Promise<ModuleResult> },
 ): Module {
   return definition as Module;
 }
 
-/** An action also has the controller: variables, templates and the project's files. */
+/** Defines a module that can also use the controller: variables, templates and the project's files. */
 export function defineAction<P extends Params>(
   definition: Signature<P> & { run(context: ActionContext<P>): Promise<ModuleResult> },
 ): Module {
   return definition as Module;
 }
 
-/** A lookup that shares code with modules. It takes options as they do, and no terms, and its `host` is the controller. */
+/** A lookup that shares code with modules. It takes options but no terms, and its `host` is the controller. */
 export interface ControllerLookup<P extends Params = Params> extends Signature<P> {
   run(context: ModuleContext<P>): Promise<Value[]>;
 }
