@@ -6,14 +6,18 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { parseRecap } from '../test/support/recap.js';
 
-/** `lab` is given where the hosts' CPU time is wanted too. `codes` are the exit codes that are no failure. */
-export async function measure({ argv, env, cwd }, { stage, signal, lab, codes = [0] }) {
+/**
+ * `lab` is given where the hosts' CPU time is wanted too. `codes` are the exit codes that are no failure.
+ * The second argument's `env` and `cwd` are those of every program in a benchmark.
+ */
+export async function measure({ argv, env, cwd }, { stage, signal, lab, codes = [0], env: sharedEnv, cwd: sharedCwd }) {
   const usageFile = join(stage.folder, 'usage');
   const hostsBefore = await lab?.cpuSeconds();
   const started = performance.now();
   const child = spawn('/usr/bin/time', ['-q', '-f', '%U %S %M', '-o', usageFile, ...argv], {
-    env: { ...process.env, ANSIBLE_NOCOLOR: '1', ...env },
-    cwd,
+    // Node spends 45 ms at each start on a large NODE_EXTRA_CA_CERTS, which few users set.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, ANSIBLE_NOCOLOR: '1', ...sharedEnv, ...env },
+    cwd: cwd ?? sharedCwd,
     signal,
   });
   child.stdin.end();

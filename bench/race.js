@@ -9,7 +9,7 @@ import { measure, summary } from './measure.js';
 export async function race(bench, ours, theirs = []) {
   const runs = {};
   const add = async (name, command) => {
-    runs[name] = [...(runs[name] ?? []), await measure({ cwd: bench.cwd, ...command }, bench)];
+    runs[name] = [...(runs[name] ?? []), await measure(command, bench)];
   };
   const takeTurns = async (turns) => {
     for (let count = 0; count < turns; count++)

@@ -6,9 +6,13 @@ export function verdictOf({ value, least = 0, most = Number.POSITIVE_INFINITY })
   return value >= least && value <= most ? 'met' : 'MISSED';
 }
 
-export function printRow({ times = {}, checks = [], tasks = [], error }) {
+export function printRow({ times = {}, roles = {}, checks = [], tasks = [], error }) {
   if (error !== undefined) console.log(`  FAILED: ${error}`);
   for (const [name, time] of Object.entries(times)) console.log(`  ${name.padEnd(12)}${timeText(time)}`);
+  for (const [role, times] of Object.entries(roles)) {
+    console.log(`  ${role}`);
+    printRow({ times });
+  }
   for (const check of checks) console.log(`  ${checkText(check)}`);
   if (tasks.length > 0) console.log('  round trips  processes  task (one host; the first includes the login)');
   for (const { name, roundTrips, processes } of tasks)

@@ -1,6 +1,7 @@
 // The benchmarks that have targets. Each resolves to its times by runner, its checks, and what each task costs.
 import { startRelay } from './delay.js';
 import { measure, summary } from './measure.js';
+import { publicRoles } from './public.js';
 import { faster, race, within } from './race.js';
 import { floor, here, tsible } from './runners.js';
 import { taskCosts } from './task-costs.js';
@@ -9,8 +10,9 @@ const DELAY_MS = 50;
 const CONNECTIONS = 1000;
 
 export const ROWS = {
-  site: { title: 'site.yml, second run, 10 hosts', run: (bench) => secondRun(bench, 'site', 12) },
-  bridged: { title: 'bridged.yml, second run, 10 hosts', run: (bench) => secondRun(bench, 'bridged', 1.5) },
+  public: { title: 'Nine public roles, second run, 1 host', run: publicRoles },
+  site: { title: 'site.yml, second run, 10 hosts', run: (bench) => withBridge(bench, 'site', 12) },
+  bridged: { title: 'bridged.yml, second run, 10 hosts', run: (bench) => withBridge(bench, 'bridged', 1.5) },
   converge: { title: 'converge.yml, second run, 10 hosts', run: converge },
   first: { title: 'converge.yml, first run, 10 hosts', run: first },
   commands: { title: 'commands.yml, 10 hosts', run: commands },
@@ -22,7 +24,7 @@ export const ROWS = {
 };
 
 /** The bridge uses the Ansible that is given for comparison. */
-async function secondRun(bench, name, timesMitogen) {
+async function withBridge(bench, name, timesMitogen) {
   const lab = await bench.stage.lab();
   const args = play(name, lab.inventory);
   const command = tsible(args, bench.bridge);

@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 import { startNamespaces } from '../test/support/real-hosts.js';
 import { chartOf } from './chart.js';
 import { measure, summary } from './measure.js';
+import { secondRun } from './public.js';
 import { printRow, verdictOf } from './report.js';
 import { ROWS } from './rows.js';
 import { here, rivalsAt, tsible } from './runners.js';
@@ -15,20 +16,23 @@ import { benchmarkView } from './view.js';
 
 const USAGE = `Usage: npm run bench -- [all | ${Object.keys(ROWS).join(' | ')}]... [options]
        npm run bench -- preflight PLAYBOOK [--inventory PATH]
+       npm run bench -- repository DIRECTORY PLAYBOOK [-- ARGUMENT...]
        npm run bench -- view | trees
 
   --ansible PATH        the ansible-playbook to compare with ($ANSIBLE_PLAYBOOK)
   --mitogen PATH        a checkout of Mitogen, to run that Ansible with ($MITOGEN)
+  --checkouts DIRECTORY for public: it holds debops, k3s-ansible, kubespray and prometheus
   --runs COUNT          timed runs of tsible and the floor, of which the median counts (5)
   --ansible-runs COUNT  timed runs of Ansible and Mitogen (1)
   --out FOLDER          where to write performance.json and performance.svg (for all: docs)
-  --inventory PATH      for preflight
+  --inventory PATH      for preflight, and for repository in place of a new lab host
   --hosts COUNT         how many local hosts, for view (1000)
   --forks COUNT         hosts at once, for view (10)`;
 
 const OPTIONS = {
   ansible: { type: 'string' },
   mitogen: { type: 'string' },
+  checkouts: { type: 'string' },
   runs: { type: 'string', default: '5' },
   'ansible-runs': { type: 'string', default: '1' },
   out: { type: 'string' },
@@ -41,6 +45,7 @@ const OPTIONS = {
 /** These have a method and a report of their own. */
 const OTHERS = {
   preflight: benchmarkPreflight,
+  repository: benchmarkRepository,
   trees: (bench) =>
     benchmarkTrees(() => startNamespaces(1), {
       runs: bench.runs,
@@ -75,8 +80,8 @@ async function benchmarkRows(bench, options, asked) {
   const names = asked.includes('all') ? Object.keys(ROWS) : asked;
   const unknown = names.find((name) => !Object.hasOwn(ROWS, name));
   if (unknown !== undefined) throw new Error(`there is no benchmark '${unknown}'.\n${USAGE}`);
-  const { ansible = process.env.ANSIBLE_PLAYBOOK, mitogen = process.env.MITOGEN } = options;
-  const { rivals, versions } = rivalsAt({ ansible, mitogen }, stage);
+  const { versions, ...rivals } = chosenRivals(options);
+  const checkouts = options.checkouts && given(options.checkouts);
   const results = {
     version: 1,
     machine: `${availableParallelism()} cores (${cpus()[0].model})`,
@@ -87,7 +92,7 @@ async function benchmarkRows(bench, options, asked) {
   for (const name of names) {
     const { title, run } = ROWS[name];
     console.log(title);
-    const row = await run({ ...bench, rivals }).catch((error) => ({ error: error.message }));
+    const row = await run({ ...bench, ...rivals, checkouts }).catch((error) => ({ error: error.message }));
     bench.signal.throwIfAborted();
     results.rows[name] = { title, ...row };
     printRow(row);
@@ -98,6 +103,24 @@ async function benchmarkRows(bench, options, asked) {
     ({ error, checks }) => error !== undefined || checks.some((check) => verdictOf(check) === 'MISSED'),
   );
   if (short.length > 0) throw new Error(`these fell short: ${short.map(({ title }) => title).join('; ')}.`);
+}
+
+function chosenRivals({ ansible = process.env.ANSIBLE_PLAYBOOK, mitogen = process.env.MITOGEN }) {
+  return rivalsAt({ ansible, mitogen }, stage);
+}
+
+/** It really runs the playbook, several times, in the repository's directory. */
+async function benchmarkRepository(bench, options, [directory, playbook, ...args]) {
+  if (playbook === undefined) throw new Error(`repository needs a directory and a playbook in it.\n${USAGE}`);
+  const lab = options.inventory === undefined ? await startNamespaces(1, ['--systemd']) : undefined;
+  try {
+    const inRepository = { ...bench, ...chosenRivals(options), cwd: given(directory) };
+    const inventory = lab?.inventory ?? given(options.inventory);
+    const times = await secondRun(inRepository, ['-i', inventory, playbook, ...args], ['mitogen', 'ansible']);
+    printRow({ times });
+  } finally {
+    await lab?.stop();
+  }
 }
 
 function write(folder, results) {
