@@ -62,7 +62,11 @@ export async function publicRoles(bench) {
 export async function secondRun(bench, args, rivals = ['mitogen']) {
   const command = tsible(args, bench.bridge);
   for (let count = 0; count < 2; count++) await measure(command, bench);
-  return race(bench, { tsible: () => command }, rivals.map((name) => [name, () => args]));
+  return race(
+    bench,
+    { tsible: () => command },
+    rivals.map((name) => [name, () => args]),
+  );
 }
 
 function checksOf(roles) {

@@ -77,9 +77,12 @@ test('a long list is masked again once another secret is known', async () => {
   expect([0, 2].map((at) => tasks[at].result.ansible_facts.copy.at(-1))).toEqual(['second-secret', '********']);
 });
 
-test.each([{ serial: 1 }, { strategy: 'free' }])(
-  'with %j, the handlers of a role that each host includes are indexed once for each inclusion',
-  async (keywords) => {
+test.each([
+  [{ serial: 1 }, 10],
+  [{ strategy: 'free' }, 1],
+])(
+  'with %j, the handlers of a role that each host includes are indexed once each time that it is loaded',
+  async (keywords, loads) => {
     const { folder, start } = embedded({
       hosts: '[all]\nh[1:10]',
       'roles/web/tasks/main.yml': '- {debug: {}, changed_when: true, notify: restart}',
@@ -89,7 +92,7 @@ test.each([{ serial: 1 }, { strategy: 'free' }])(
     const playbook = [{ hosts: 'all', gather_facts: false, ...keywords, tasks: [{ include_role: { name: 'web' } }] }];
     const { hosts } = await start({ playbook, extraVars: { log } }).result;
     expect(Object.values(hosts).map(({ tasks }) => tasks.length)).toEqual(Array(10).fill(2));
-    expect(readFileSync(log, 'utf8')).toHaveLength(10);
+    expect(readFileSync(log, 'utf8')).toHaveLength(loads);
   },
 );
 
@@ -120,4 +123,40 @@ test.each([
   const events = await eventsOf(start({ playbook: tasksOn({ debug: { msg: '{{ hostvars.wbe1000.port }}' } }) }));
   const [{ status, fault }] = ofType(events, 'task-result');
   expect([status, fault.hint]).toEqual(['failed', hint]);
+});
+
+test("a group's sorted list is shared by the hosts, but never stale and never changed by one of them", () => {
+  const { run } = project({
+    hosts: '[web]\nh[10:59] ansible_connection=local',
+    'play.yml': `- hosts: h10:h11
+  gather_facts: false
+  vars:
+    last: "{{ groups.web | sort(reverse=inventory_hostname == 'h11') | last }}"
+    grown: "{% set names = groups.web | sort %}{% set _ = names.append('z') %}{{ names | length }}"
+  tasks:
+    - debug: {msg: "{{ last }} {{ grown }} {{ grown }}"}
+    - add_host: {name: h60, groups: web}
+    - debug: {msg: "{{ last }} {{ grown }}"}`,
+  });
+
+  const printed = run('tsible-playbook -f 1 play.yml').stdout.match(/(?<="msg": ")[^"]*/g);
+
+  expect(printed).toEqual(['h59 51 51', 'h10 51 51', 'h60 52', 'h10 52']);
+});
+
+test('under free, hosts that share an included role each run its tasks and handlers once', () => {
+  const { run } = project({
+    hosts: 'h[1:3] ansible_connection=local',
+    'roles/r/tasks/main.yml': '- {debug: {msg: "task {{ item }}"}, changed_when: true, notify: note}',
+    'roles/r/handlers/main.yml': '- {name: note, debug: {msg: handler}}',
+    'play.yml': `- hosts: all
+  gather_facts: false
+  strategy: free
+  tasks: [{include_role: {name: r}, loop: [same, "{{ inventory_hostname }}"]}]`,
+  });
+
+  const printed = run('tsible-playbook play.yml').stdout.match(/(?<="msg": ")[^"]*/g);
+
+  const each = (host) => ['handler', 'task same', `task ${host}`];
+  expect(printed.toSorted()).toEqual(['h1', 'h2', 'h3'].flatMap(each).toSorted());
 });

@@ -1,6 +1,6 @@
 import type { LimitFunction } from 'p-limit';
 import type { InventoryHost } from '../../inventory/index.js';
-import type { LoadEnvironment, Play, Step, Task } from '../../playbook/index.js';
+import type { Include, LoadEnvironment, Play, Step, Task } from '../../playbook/index.js';
 import type { BatchHosts } from './checkpoints.js';
 import type { PlaySettings } from './play-settings.js';
 import type { RunState } from './run-state.js';
@@ -20,6 +20,8 @@ export interface Batch extends BatchHosts {
   readonly place: { readonly index: number; readonly count: number };
   /** Keyed by the task's position, so that hosts which include a file separately share one limit. */
   readonly throttles: Map<string | Task, LimitFunction>;
+  /** The roles that each `include_role` has loaded, by its arguments and loop item. */
+  readonly includedRoles: Map<Include, Map<string, Promise<Step[]>>>;
   /** Set by `meta: end_play`, and when too many hosts have failed. */
   ending: 'play' | 'playbook' | undefined;
 }

@@ -14,6 +14,7 @@ import { planStep, runStepOn } from './step-plan.js';
 
 /** The hosts that include one file or role with the same arguments, loop item and label. */
 interface IncludeGroup extends Inclusion {
+  readonly key: string;
   readonly jobs: Job[];
 }
 
@@ -69,9 +70,10 @@ function addToGroups(groups: Map<string, IncludeGroup>, job: Job, wanted: readon
     const identity = repr(asWritten([inclusion.args, inclusion.loopVars, inclusion.label ?? null]));
     const repeat = repeats.get(identity) ?? 0;
     repeats.set(identity, repeat + 1);
-    const group = groups.get(`${repeat} ${identity}`) ?? { ...inclusion, jobs: [] };
+    const key = `${repeat} ${identity}`;
+    const group = groups.get(key) ?? { ...inclusion, key, jobs: [] };
     group.jobs.push(job);
-    groups.set(`${repeat} ${identity}`, group);
+    groups.set(key, group);
   }
 }
 
@@ -82,13 +84,14 @@ function addToGroups(groups: Map<string, IncludeGroup>, job: Job, wanted: readon
 async function load(
   batch: Batch,
   include: Include,
-  { args, loopVars, label, jobs }: IncludeGroup,
+  group: IncludeGroup,
   plan: Parameters<typeof commitResults>[2],
 ): Promise<{ steps: Step[]; failed: Finished[] }> {
   const { run, env, play, hostStates } = batch;
+  const { args, label, jobs } = group;
   try {
     const target = includeTarget(include, args, { env, play });
-    const steps = await loadIncluded(include, args, loopVars, { env, play });
+    const steps = await stepsOf(batch, include, group);
     for (const { host } of jobs) run.stats.count(host.name, 'ok');
     const live = jobs.filter(({ isReplayed }) => !isReplayed);
     if (live[0] !== undefined)
@@ -108,4 +111,14 @@ async function load(
     commitResults(batch, failed, plan);
     return { steps: [], failed };
   }
+}
+
+/** Under `free` each host arrives alone. They share a loaded role as they would under `linear`. */
+function stepsOf(batch: Batch, include: Include, { args, loopVars, key }: IncludeGroup): Promise<Step[]> {
+  const read = (): Promise<Step[]> => loadIncluded(include, args, loopVars, batch);
+  if (include.of !== 'role' || batch.settings.strategy === 'linear') return read();
+  const roles = batch.includedRoles.get(include) ?? new Map<string, Promise<Step[]>>();
+  const steps = roles.get(key) ?? read();
+  batch.includedRoles.set(include, roles.set(key, steps));
+  return steps;
 }

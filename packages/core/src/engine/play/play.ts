@@ -86,6 +86,7 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
       size: members.length,
       place: { index, count: batches.length },
       throttles: new Map(),
+      includedRoles: new Map(),
       ending: undefined,
     };
     await runBatch(batch, start)

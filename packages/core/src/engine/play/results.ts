@@ -30,9 +30,8 @@ export async function reportOutcome(batch: Batch, finished: Finished): Promise<v
 function emitResult(batch: Batch, { job, outcome }: Finished, endsRun: boolean): void {
   const { host } = job;
   if (job.isReplayed) return;
-  batch.run.emit({
-    type: 'task-result',
-    ...resultEvent(job, outcome),
+  const ending = {
+    type: 'task-result' as const,
     hasItems: outcome.items.length > 0,
     isIgnored: outcome.isIgnored,
     isRescued:
@@ -42,7 +41,8 @@ function emitResult(batch: Batch, { job, outcome }: Finished, endsRun: boolean):
     roundTrips: job.roundTrips,
     isBridged: job.isBridged,
     endsRun,
-  });
+  };
+  batch.run.emit(Object.assign(ending, resultEvent(job, outcome)));
 }
 
 /** Drops what `commitResults` does not need. Results may be large, and are kept until the last host has finished. */

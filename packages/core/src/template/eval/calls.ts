@@ -8,6 +8,7 @@ import type { Unit } from './compiler.js';
 import { templatesIn, withTemplatesRendered } from './embedded-templates.js';
 import type { Compute, Frame } from './frame.js';
 import { testAsFilter } from './legacy.js';
+import { RepeatedFilter } from './repeated-filters.js';
 import { choosesAnArgument, holdingFailure, raisingFailure } from './unused-failures.js';
 
 const NO_ARGUMENTS: Arguments = { positional: [], keywords: NO_KEYWORDS };
@@ -39,11 +40,16 @@ export function compileFilter(node: Node<'filter' | 'test'>, unit: Unit): Comput
   const input = node.input.kind === 'filter' ? compileFilter(node.input, unit) : unit.expression(node.input);
   const chooses = node.kind === 'filter' && choosesAnArgument(name);
   const args = compileArguments(node.args, unit, chooses ? holdingFailure : undefined);
+  const repeated = new RepeatedFilter();
   const call: Compute = (frame) => {
     const value = input(frame);
     const given = args(frame);
     frame.evaluation.offset = offset;
-    return (table.find(name) ?? legacy ?? table.require(name)).apply(value, given, frame.evaluation);
+    const plugin = table.find(name) ?? legacy ?? table.require(name);
+    const compute = (): Value => plugin.apply(value, given, frame.evaluation);
+    // A render that changes lists in place must not be given a shared one.
+    if (node.kind === 'test' || frame.evaluation.render.copiesVariables) return compute();
+    return repeated.apply(plugin.name, value, given, compute);
   };
   return chooses ? raisingFailure(call) : call;
 }

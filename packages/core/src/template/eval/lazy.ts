@@ -23,6 +23,11 @@ export function isPlain(raw: Raw, { remember = false } = {}): boolean {
   return weigh(raw, remember) !== undefined;
 }
 
+/** Whether this container has been remembered as plain, and so never changes. */
+export function isPlainVariable(container: object): boolean {
+  return plainContainers.has(container);
+}
+
 /** How many values the scan visited; `undefined` if one of them is not plain. */
 function weigh(raw: Raw, remember: boolean): number | undefined {
   if (typeof raw !== 'object' || raw === null) return typeof raw === 'symbol' ? undefined : 1;
