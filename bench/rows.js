@@ -5,6 +5,7 @@ import { publicRoles } from './public.js';
 import { faster, race, within } from './race.js';
 import { floor, here, tsible } from './runners.js';
 import { taskCosts } from './task-costs.js';
+import { largeFile, trees } from './trees.js';
 
 const DELAY_MS = 50;
 const CONNECTIONS = 1000;
@@ -21,6 +22,8 @@ export const ROWS = {
   scale: { title: 'controller.yml, 10,000 hosts', run: scale },
   connections: { title: '10 commands, 1,000 SSH connections, -f 200', run: connections },
   single: { title: 'One local command with no facts', run: single },
+  trees: { title: 'copy of 2,000 small files, 1 host', run: trees },
+  large: { title: 'copy and fetch of 1 GiB, 1 host', run: largeFile },
 };
 
 /** The bridge uses the Ansible that is given for comparison. */

@@ -11,13 +11,12 @@ import { printRow, verdictOf } from './report.js';
 import { ROWS } from './rows.js';
 import { here, rivalsAt, tsible } from './runners.js';
 import { Stage } from './stage.js';
-import { benchmarkTrees } from './trees.js';
 import { benchmarkView } from './view.js';
 
 const USAGE = `Usage: npm run bench -- [all | ${Object.keys(ROWS).join(' | ')}]... [options]
        npm run bench -- preflight PLAYBOOK [--inventory PATH]
        npm run bench -- repository DIRECTORY PLAYBOOK [-- ARGUMENT...]
-       npm run bench -- view | trees
+       npm run bench -- view
 
   --ansible PATH        the ansible-playbook to compare with ($ANSIBLE_PLAYBOOK)
   --mitogen PATH        a checkout of Mitogen, to run that Ansible with ($MITOGEN)
@@ -46,11 +45,6 @@ const OPTIONS = {
 const OTHERS = {
   preflight: benchmarkPreflight,
   repository: benchmarkRepository,
-  trees: (bench) =>
-    benchmarkTrees(() => startNamespaces(1), {
-      runs: bench.runs,
-      run: async (program, args) => (await measure({ argv: [program, ...args] }, bench)).stdout,
-    }),
   view({ stage, runs, signal }, { hosts, forks }) {
     const local = () => ({ inventory: stage.local(count(hosts)), stop() {} });
     return benchmarkView({ lab: () => startNamespaces(3), local }, { forks: count(forks), runs, signal });

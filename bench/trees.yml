@@ -2,13 +2,13 @@
   gather_facts: false
   tasks:
     - name: Copy a tree
-      copy: { src: "{{ folder }}/tree/", dest: ~/tree }
+      copy: { src: "{{ folder }}/tree/", dest: "~/{{ target }}" }
       tags: tree
 
     - name: Copy a large file
-      copy: { src: "{{ folder }}/large", dest: ~/large }
+      copy: { src: "{{ folder }}/large", dest: "~/{{ target }}" }
       tags: copy
 
     - name: Fetch it back
-      fetch: { src: ~/large, dest: "{{ folder }}/fetched", flat: true }
+      fetch: { src: "~/{{ target }}", dest: "{{ folder }}/fetched", flat: true }
       tags: fetch

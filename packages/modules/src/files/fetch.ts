@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
 import { chmod, mkdir, readdir, realpath, rename, rm, writeFile } from 'node:fs/promises';
 import { homedir, hostname } from 'node:os';
@@ -13,7 +13,7 @@ import {
   TsibleError,
   withProgress,
 } from '@tsible/core/module';
-import { digest, openLocalFile } from '../shared/source.js';
+import { Checksums, digest, openLocalFile } from '../shared/source.js';
 
 const fetchParams = {
   src: param.path({ required: true }),
@@ -62,7 +62,7 @@ export const fetch = defineAction({
       expected: params.validate_checksum ? checksum : undefined,
     });
     const remote = { remote_checksum: checksum, remote_md5sum: null };
-    return { changed: true, file: src, dest, checksum: received, md5sum: await sum('md5'), ...remote };
+    return { changed: true, file: src, dest, checksum: received.sha1, md5sum: received.md5, ...remote };
   },
 });
 
@@ -80,25 +80,19 @@ function faultOf({ followed, denied }: FileState): string {
   return 'the remote file is not readable';
 }
 
-/** Replaces the file atomically, and returns its checksum. */
+/** Replaces the file atomically, and returns its checksums. */
 async function save(
   path: string,
   chunks: Iterable<Buffer> | AsyncIterable<Buffer>,
   { mode, expected }: { readonly mode: number | undefined; readonly expected: string | undefined },
-): Promise<string> {
+): Promise<Checksums> {
   const staged = join(dirname(path), `${stagePrefix()}${process.pid}-${randomUUID().slice(0, 8)}`);
-  const hash = createHash('sha1');
-  async function* hashed(): AsyncGenerator<Buffer> {
-    for await (const chunk of chunks) {
-      hash.update(chunk);
-      yield chunk;
-    }
-  }
+  const sums = new Checksums();
   try {
     await mkdir(dirname(path), { recursive: true });
     await removeLostStages(dirname(path));
-    await writeFile(staged, hashed(), { flag: 'wx', mode, flush: true });
-    const checksum = hash.digest('hex');
+    await writeFile(staged, sums.passing(chunks), { flag: 'wx', mode, flush: true });
+    const checksum = sums.sha1;
     if (expected !== undefined && checksum !== expected) {
       throw new ModuleError('checksum-mismatch', 'checksum mismatch', {
         result: { checksum, remote_checksum: expected },
@@ -106,7 +100,7 @@ async function save(
     }
     if (mode !== undefined) await chmod(staged, mode);
     await rename(staged, path);
-    return checksum;
+    return sums;
   } catch (cause) {
     await rm(staged, { force: true }).catch(() => {});
     if (cause instanceof TsibleError) throw cause;

@@ -35,3 +35,19 @@ export async function digest(content: Upload, algorithm: string): Promise<string
   for await (const chunk of content.open()) sum.update(chunk);
   return sum.digest('hex');
 }
+
+/** The checksums that results show, of bytes that are passing anyway. They are set once all have passed. */
+export class Checksums {
+  sha1: string | undefined;
+  md5: string | undefined;
+
+  async *passing(chunks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+    const [sha1, md5] = [createHash('sha1'), createHash('md5')];
+    for await (const chunk of chunks) {
+      yield chunk;
+      sha1.update(chunk);
+      md5.update(chunk);
+    }
+    [this.sha1, this.md5] = [sha1.digest('hex'), md5.digest('hex')];
+  }
+}

@@ -16,7 +16,7 @@ import { accountsOf, attributeChanges, detailsOf, WantedAttributes } from '../..
 import { describeFile, withResult } from '../../shared/describe.js';
 import { MAX_DIFF_BYTES, replacementDiff } from '../../shared/diff.js';
 import { changeOrCleanUp, joinPath, planFolders } from '../../shared/folders.js';
-import { digest } from '../../shared/source.js';
+import { Checksums, digest } from '../../shared/source.js';
 import {
   destinationOf,
   inPlaceOfLink,
@@ -51,7 +51,16 @@ export interface Source {
 }
 
 export function uploadSource(origin: string, mode: number, content: Upload): Source {
-  return { origin, mode, content, checksum: (algorithm) => digest(content, algorithm) };
+  if (Buffer.isBuffer(content)) return { origin, mode, content, checksum: (algorithm) => digest(content, algorithm) };
+  // A large file is hashed while it is sent.
+  const sums = new Checksums();
+  const hashed = { length: content.length, open: () => sums.passing(content.open()) };
+  return {
+    origin,
+    mode,
+    content: hashed,
+    checksum: async (algorithm) => sums[algorithm] ?? digest(content, algorithm),
+  };
 }
 
 /** A file's destination, and its current state. */
@@ -106,12 +115,13 @@ export async function place(context: PlaceContext, site: CopyDestination, source
     return { changed: false, dest: file.path, src: source.origin };
   if (stat?.kind === 'directory') throw new ModuleError('dest-is-directory', `Destination ${path} is a directory.`);
   const wanted = site.wanted.with({ mode: modeFor(params.mode, source.mode) });
-  const checksum = await source.checksum('sha1');
+  const checksum = stat?.kind === 'file' || 'copyOf' in source.content ? await source.checksum('sha1') : undefined;
   if (stat?.kind !== 'file' || file.checksums.get('sha1') !== checksum) {
-    const replaced = await replaceContent(context, { ...site, wanted }, source).catch((error: unknown) => {
-      throw withResult(error, { checksum });
+    const withChecksum = async (): Promise<ModuleResult> => ({ checksum: checksum ?? (await source.checksum('sha1')) });
+    const replaced = await replaceContent(context, { ...site, wanted }, source).catch(async (error: unknown) => {
+      throw withResult(error, await withChecksum());
     });
-    return checkMode ? replaced : { checksum, ...replaced };
+    return checkMode ? replaced : { ...(await withChecksum()), ...replaced };
   }
   const plan = wanted.plan(subjectOf({ ...destination, stat }));
   const outcome = plan.changed && !checkMode ? await host.files.change(attributeChanges(path, plan), path) : { stat };
