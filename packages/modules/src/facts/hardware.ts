@@ -1,5 +1,6 @@
 import type { PlainObject, Survey } from '@tsible/core/module';
 import { type Collector, contentOf, wordsOf } from './collector.js';
+import { lvmFacts, lvmProbes } from './lvm.js';
 import { machineOf } from './platform.js';
 import { STORAGE_FILES, STORAGE_LINKS, STORAGE_PATHS, storageFacts } from './storage.js';
 
@@ -24,7 +25,7 @@ export const hardware: Collector = {
   provides: ['processor', 'processor_cores', 'processor_count', 'mounts', 'devices'],
   requires: ['platform'],
   minimal: false,
-  needs: ({ timeout }) => ({
+  needs: ({ timeout, identity }) => ({
     read: [
       ...['cpuinfo', 'meminfo', 'uptime', 'self/status'].map((name) => `/proc/${name}`),
       ...[...DMI_FACTS, 'chassis_type', 'sys_vendor'].map((name) => `${DMI}/${name}`),
@@ -32,6 +33,7 @@ export const hardware: Collector = {
     ],
     list: STORAGE_PATHS,
     links: STORAGE_LINKS,
+    probes: lvmProbes(identity),
     mountTimeout: timeout,
   }),
   collect: (survey) => ({
@@ -40,6 +42,7 @@ export const hardware: Collector = {
     ...memoryFacts(survey.files.get('/proc/meminfo') ?? ''),
     ...firmwareFacts(survey),
     ...storageFacts(survey),
+    lvm: lvmFacts(survey),
     uptime_seconds: Number.parseInt(contentOf(survey, '/proc/uptime') ?? '0', 10),
   }),
 };

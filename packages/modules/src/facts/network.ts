@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { PlainObject, Survey } from '@tsible/core/module';
 import { type Collector, contentOf, namesUnder, wordsOf } from './collector.js';
+import { ETHTOOL_PROBES, ethtoolFacts } from './ethtool.js';
 import {
   type Address,
   describeIpv4,
@@ -44,6 +45,7 @@ export const network: Collector = {
     list: [`${NET}/*/brif/*`],
     links: [`${NET}/*/device`, `${NET}/*/device/driver/module`],
     probes: {
+      ...ETHTOOL_PROBES,
       // Busybox's `ip` has no batch mode, so it falls back to one command at a time.
       ip: {
         argv: ['ip', '-o', '-force', '-batch', '-'],
@@ -62,9 +64,10 @@ export function networkFacts(survey: Pick<Survey, 'files' | 'paths' | 'links' | 
   const addresses = parseAddresses(output);
   const devices = new Map(namesUnder(NET, survey.files.keys()).map((name) => [name, deviceFacts(survey, name)]));
   const names = [...new Set([...devices.keys(), ...addresses.map(({ label }) => label)])];
+  const ethtool = ethtoolFacts(survey);
   const interfaces = names.map((name) => [
     name.replace(/[-:]/g, '_'),
-    { ...devices.get(name), ...addressFacts(name, addresses) },
+    { ...devices.get(name), ...ethtool.get(name), ...addressFacts(name, addresses) },
   ]);
   const outward = (family: Address['family']): string[] =>
     addresses.filter((one) => one.family === family && !/^127\.|^::1$/.test(one.address)).map(({ address }) => address);

@@ -11,6 +11,11 @@ export interface Probe {
   readonly unless?: string;
   /** Commands to run instead if the probe prints nothing. */
   readonly otherwise?: readonly (readonly string[])[];
+  /**
+   * A pattern of paths. The command runs for each, with the path's last name as one more argument, and its output
+   * follows a line `==> NAME <==`.
+   */
+  readonly forEach?: string;
 }
 
 /** Patterns are absolute paths with `*` and `[...]` globs. They are not quoted, so they must never come from a user. */
@@ -91,14 +96,18 @@ export async function survey(shell: Shell, request: SurveyRequest): Promise<Surv
   };
 }
 
-function probeScript(name: string, { argv, input, when, unless, otherwise }: Probe): string {
+function probeScript(name: string, { argv, input, when, unless, otherwise, forEach }: Probe): string {
   const command = (words: readonly string[]): string => words.map(word).join(' ');
   const conditions = [
     when && `[ -e ${word(when)} ]`,
     unless && `[ ! -e ${word(unless)} ]`,
     `command -v ${word(argv[0] ?? '')} >/dev/null`,
   ];
-  const first = input === undefined ? command(argv) : `printf %s ${word(input)} | ${command(argv)}`;
+  const once = input === undefined ? command(argv) : `printf %s ${word(input)} | ${command(argv)}`;
+  const first =
+    forEach === undefined
+      ? once
+      : `for _p in ${forEach}; do _p=\${_p##*/}; printf '\\n==> %s <==\\n' "$_p"; ${once} "$_p" || :; done`;
   const run = otherwise
     ? `_o=$(${first}); if [ -n "$_o" ]; then printf '%s\\n' "$_o"; else ${otherwise.map(command).join('; ')}; fi`
     : `${first} || ${begin(`failed-${name}`)}`;
