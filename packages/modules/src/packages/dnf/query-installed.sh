@@ -15,10 +15,17 @@ $answers
 " in *"
 $1
 "*) ;; *) false ;; esac; }
+provided() {
+  query -a --qf '[%{PROVIDENAME}\n]' | {
+    # shellcheck disable=SC2254 # It is a pattern.
+    while read -r name; do case $name in $1) exit 0 ;; esac; done
+    exit 1
+  }
+}
 for spec; do
   case $spec in
     /*) query --quiet --whatprovides -- "$spec" ;;
-    *[*?[]*) [ -n "$(query -a -- "$spec")" ] ;;
+    *[*?[]*) [ -n "$(query -a -- "$spec")" ] || provided "$spec" ;;
     *) if said "package $spec is not installed" && said "no package provides $spec"; then false
        else said "$spec" || query --quiet -- "$spec" || query --quiet --whatprovides -- "$spec"; fi ;;
   esac && printf 1 || printf 0
