@@ -112,6 +112,18 @@ test.each([
   expect(run('tsible-playbook play.yml --slice 1/2 -e tsible_slices=each').status).toBe(0);
 });
 
+test('a play of run_once tasks is refused if another play has work in other slices, which would not wait', () => {
+  const migrate = play('- {name: Migrate, ping: , run_once: true}', 'db');
+  const { run } = project({
+    hosts: HOSTS,
+    'restart.yml': migrate + play('- ping:', 'web'),
+    'twice.yml': migrate + migrate,
+  });
+
+  expect(run('tsible-playbook restart.yml --slice 1/3').stderr).toContain("'Migrate' must run once");
+  expect(run('tsible-playbook twice.yml --slice 1/3').status).toBe(0);
+});
+
 test('a play on a group from group_by counts as split, though each slice sees only its own members', () => {
   const playbook = play('- group_by: {key: made}', 'db') + play('- {ping: , run_once: true}', 'made');
 

@@ -98,7 +98,7 @@ async function checkPlay(
   const split: SplitPlay = {
     hosts: areHostsKnown ? hosts.map(({ name }) => name) : undefined,
     hasFirstHost: sliceHosts.has(first, project.inventory),
-    safeTasks: await safeOnceTasks({ project, runTimeVariables, tasks, visits, firsts, areHostsKnown }),
+    safeTasks: await safeOnceTasks({ project, sliceHosts, runTimeVariables, tasks, visits, firsts, areHostsKnown }),
   };
   const playScope = await project.variables.scope({ play });
   const isEach = writtenText(playScope.get(SLICES_VARIABLE) ?? '') === 'each';

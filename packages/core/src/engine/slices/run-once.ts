@@ -5,6 +5,7 @@ import type { SliceChoice, TaskKeywords } from '../play/split.js';
 import type { RunTimeVariables } from '../preflight/run-time-variables.js';
 import { StaticTaskView, type Visit } from '../preflight/visit.js';
 import type { Project } from '../project/project.js';
+import type { SliceHosts } from '../project/slice-hosts.js';
 
 export interface OnceTask {
   readonly visit: Visit;
@@ -14,6 +15,7 @@ export interface OnceTask {
 
 interface SplitPlayTasks {
   readonly project: Project;
+  readonly sliceHosts: SliceHosts;
   readonly runTimeVariables: RunTimeVariables;
   readonly tasks: readonly OnceTask[];
   /** The tasks of every play. */
@@ -27,18 +29,20 @@ interface SplitPlayTasks {
 export async function safeOnceTasks(play: SplitPlayTasks): Promise<Map<string, SliceChoice>> {
   const once = play.tasks.filter(({ keywords }) => keywords.runsOnce);
   const keyOf = ({ visit }: OnceTask): string => String(visit.leaf.position);
-  if (once.some(actsOnHosts) && canRunInOneSlice(play, once)) return new Map(once.map((task) => [keyOf(task), 'one']));
+  if (once.some(({ visit }) => actsOnHosts(visit)) && canRunInOneSlice(play, once))
+    return new Map(once.map((task) => [keyOf(task), 'one']));
   const unsafe = new Set<string>();
   for (const task of once) if (!(await canRunInEachSlice(play, task))) unsafe.add(keyOf(task));
   return new Map(once.filter((task) => !unsafe.has(keyOf(task))).map((task) => [keyOf(task), 'each']));
 }
 
-function actsOnHosts({ visit: { leaf, module } }: OnceTask): boolean {
+function actsOnHosts({ leaf, module }: Visit): boolean {
   return leaf.kind === 'task' && !module?.controllerOnly && !module?.gathersFacts;
 }
 
 /** True if no other host has work that must come before or after these tasks, and no other task reads what they set. */
-function canRunInOneSlice({ tasks, visits, areHostsKnown }: SplitPlayTasks, once: readonly OnceTask[]): boolean {
+function canRunInOneSlice(play: SplitPlayTasks, once: readonly OnceTask[]): boolean {
+  const { tasks, visits, areHostsKnown } = play;
   const own = new Set(once.map(({ visit }) => visit));
   const others = visits.filter((visit) => !own.has(visit)).map(({ leaf }) => writtenText(leaf.written));
   const isPrivate = ({ visit: { leaf, module } }: OnceTask): boolean => {
@@ -46,7 +50,20 @@ function canRunInOneSlice({ tasks, visits, areHostsKnown }: SplitPlayTasks, once
     const name = new RegExp(`\\b${leaf.register}\\b`);
     return leaf.register === undefined || !others.some((text) => name.test(text));
   };
-  return areHostsKnown && once.every(isPrivate) && tasks.every((task) => task.keywords.runsOnce || !actsOnHosts(task));
+  const ofOtherPlays = visits.filter((visit) => visit.play !== tasks[0]?.visit.play && actsOnHosts(visit));
+  return (
+    areHostsKnown &&
+    once.every(isPrivate) &&
+    tasks.every(({ keywords, visit }) => keywords.runsOnce || !actsOnHosts(visit)) &&
+    ofOtherPlays.every((visit) => staysInFirstSlice(play, visit))
+  );
+}
+
+/** True if a task of another play runs only in the slice of this play's first host, and so keeps its order. */
+function staysInFirstSlice({ sliceHosts, firsts }: SplitPlayTasks, { leaf, hostSets }: Visit): boolean {
+  const runsOnce = leaf.context.keywords.run_once?.[0] === true;
+  const hosts = (runsOnce ? hostSets.slice(0, 1) : hostSets).map(({ host }) => host);
+  return hosts.length > 0 && sliceHosts.firstOfEachSlice([...firsts.slice(0, 1), ...hosts]).length === 1;
 }
 
 /** True if the task acts only on the controller, and sets the same values in every slice. */
