@@ -67,6 +67,8 @@ DECODERS: dict[str, Callable[[Any], Any]] = {
     'float': float,
     'int': int,
     'omit': lambda _: trust_as_template('{{ omit }}'),
+    'template': trust_as_template,
     'tuple': lambda items: tuple(decode(items)),
     'undefined': undefined,
+    'vault': lambda ciphertext: EncryptedString(ciphertext=ciphertext),
 }

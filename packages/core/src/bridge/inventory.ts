@@ -1,5 +1,5 @@
 import type { Loader } from '../files/index.js';
-import { Dict, decode, type EncodedValue, type Raw } from '../values/index.js';
+import { Dict, decode, type EncodedValue, encode, type Raw } from '../values/index.js';
 import type { Bridge } from './bridge.js';
 import type { InventoryListing } from './protocol.js';
 
@@ -7,9 +7,14 @@ import type { InventoryListing } from './protocol.js';
 export async function readPythonInventory(
   bridge: Bridge,
   path: string,
+  known: InventoryListing<Dict<Raw>>,
   loader: Loader,
 ): Promise<InventoryListing<Dict<Raw>>> {
-  const { hosts, groups } = await bridge.ask({ operation: 'inventory', arguments: { path } });
+  const earlier = {
+    hosts: known.hosts.map((host) => ({ ...host, vars: encode(host.vars) })),
+    groups: known.groups.map((group) => ({ ...group, vars: encode(group.vars) })),
+  };
+  const { hosts, groups } = await bridge.ask({ operation: 'inventory', arguments: { path, earlier } });
   const decoded = <T extends { readonly vars: EncodedValue }>(owner: T): Omit<T, 'vars'> & { vars: Dict<Raw> } => {
     const vars = decode(owner.vars, { trust: (data) => loader.trust(data) });
     return { ...owner, vars: vars instanceof Dict ? vars : new Dict() };

@@ -17,7 +17,12 @@ export interface Operations {
   fork: { arguments: { socket: string; stderr: string }; answer: number; callbacks: never };
   /** Waits for a worker to end, and answers with its exit code or signal. */
   wait: { arguments: { pid: number }; answer: string; callbacks: never };
-  inventory: { arguments: { path: string }; answer: InventoryListing<EncodedValue>; callbacks: never };
+  /** Adds a source to what `earlier` sources gave. The answer has every host and group, with only the variables that it set. */
+  inventory: {
+    arguments: { path: string; earlier: InventoryListing<EncodedValue> };
+    answer: InventoryListing<EncodedValue>;
+    callbacks: never;
+  };
   /** Resolves a module's name. If it is not found, `name` is the last one that routing led to. */
   module: {
     arguments: { name: string; collections: readonly string[] };
@@ -154,7 +159,7 @@ export const PROTOCOL_NAMES: {
     defaults: { name: true, keys: true },
     fork: { socket: true, stderr: true },
     wait: { pid: true },
-    inventory: { path: true },
+    inventory: { path: true, earlier: true },
     module: { name: true, collections: true },
     plugin: { kind: true, name: true, subject: true, positional: true, keywords: true, searchPath: true },
     'has-plugin': { kind: true, name: true },

@@ -142,7 +142,7 @@ export class Project {
       loader: this.loader,
       program: { cwd, env, signal },
       warn: this.warn,
-      readWithAnsible: (path) => readPythonInventory(this.bridge, path, this.loader),
+      readWithAnsible: (path, earlier) => readPythonInventory(this.bridge, path, earlier, this.loader),
       evaluate: (code, host, sees) => {
         const without = { withoutVariableFiles: !sees.varsFiles, withoutExtraVars: !sees.extraVars };
         const scope = scopeAt({ sources: variables, directory: undefined, host, ...without });

@@ -10,6 +10,11 @@ interface Owner {
   readonly vars: Dict<Raw>;
 }
 
+export interface Listing {
+  readonly hosts: readonly Owner[];
+  readonly groups: readonly (Owner & { readonly hosts: readonly string[]; readonly children: readonly string[] })[];
+}
+
 /** The inputs for reading one inventory source. */
 export interface SourceContext {
   readonly inventory: Inventory;
@@ -17,10 +22,8 @@ export interface SourceContext {
   readonly loader: Loader;
   readonly program: ProgramOptions;
   readonly warn: Warn;
-  readWithAnsible(path: string): Promise<{
-    readonly hosts: readonly Owner[];
-    readonly groups: readonly (Owner & { readonly hosts: readonly string[]; readonly children: readonly string[] })[];
-  }>;
+  /** The answer has every host and group, with only the variables that this source set. */
+  readWithAnsible(path: string, earlier: Listing): Promise<Listing>;
   /** Evaluates an expression of the `constructed` plugin over a host's variables. */
   evaluate(
     code: Expression | Template,
