@@ -34,6 +34,8 @@ export async function startLab(names) {
     ansible_ssh_private_key_file: lab.keyFile,
     ansible_ssh_common_args: `-o UserKnownHostsFile=${lab.knownHostsFile}`,
     ...(ansible && { ansible_python_interpreter: join(ansible, 'python'), ansible_pipelining: true }),
+    // Ansible's modprobe needs /proc/modules, which a kernel without loadable modules lacks.
+    ...(ansible && { node_kernel_modules: [] }),
     kube_package_mirror: mirror.url,
     kube_package_key_fingerprint: mirror.fingerprint,
     node_registry_mirrors: { 'registry.k8s.io': mirror.url, 'docker.io': mirror.url },
