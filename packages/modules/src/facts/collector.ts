@@ -15,10 +15,12 @@ export interface Collector {
   readonly provides?: readonly string[];
   /** Collectors that run whenever it does. It may use what they read. */
   readonly requires?: readonly string[];
+  /** What its facts' names start with, if not `ansible_`. */
+  readonly prefix?: string;
   /** Whether it is part of `min`. */
   readonly minimal: boolean;
   needs(options: GatherOptions): SurveyRequest;
-  /** The facts, without the `ansible_` prefix. */
+  /** The facts, without their prefix. */
   collect(survey: Survey, options: GatherOptions): PlainObject;
 }
 
@@ -41,4 +43,10 @@ export function namesUnder(folder: string, paths: Iterable<string>): string[] {
 export function parseAssignments(text: string | undefined): Readonly<Record<string, string | undefined>> {
   const lines = (text ?? '').matchAll(/^\s*(\w+)=(["']?)(.*?)\2[ \t\r]*$/gm);
   return Object.fromEntries(Array.from(lines, ([, key, , value = '']) => [key, value.replace(/\\(["$`\\])/g, '$1')]));
+}
+
+/** Splits the output of a probe that has `forEach`. */
+export function outputByName(output = ''): Map<string, string> {
+  const pieces = output.split(/\n==> (.*) <==\n/);
+  return new Map(pieces.flatMap((name, at) => (at % 2 === 1 ? [[name, pieces[at + 1] ?? '']] : [])));
 }

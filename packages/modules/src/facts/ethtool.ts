@@ -1,24 +1,20 @@
 import type { PlainObject, Survey, SurveyRequest } from '@tsible/core/module';
+import { outputByName } from './collector.js';
 
 export const ETHTOOL_PROBES: SurveyRequest['probes'] = {
-  features: { argv: ['ethtool', '-k'], forEach: '/sys/class/net/*' },
-  timestamping: { argv: ['ethtool', '-T'], forEach: '/sys/class/net/*' },
+  features: { argv: ['ethtool', '-k'], forEach: { folder: '/sys/class/net' } },
+  timestamping: { argv: ['ethtool', '-T'], forEach: { folder: '/sys/class/net' } },
 };
 
 /** What ethtool says of each device, by name. It is empty if ethtool is not installed. */
 export function ethtoolFacts({ probes }: Pick<Survey, 'probes'>): Map<string, PlainObject> {
-  const timestamping = outputByDevice(probes.get('timestamping'));
+  const timestamping = outputByName(probes.get('timestamping'));
   return new Map(
-    Array.from(outputByDevice(probes.get('features')), ([device, features]) => [
+    Array.from(outputByName(probes.get('features')), ([device, features]) => [
       device,
       { ...featureFacts(features), ...timestampFacts(timestamping.get(device) ?? '') },
     ]),
   );
-}
-
-function outputByDevice(output = ''): Map<string, string> {
-  const pieces = output.split(/\n==> (.*) <==\n/);
-  return new Map(pieces.flatMap((device, at) => (at % 2 === 1 ? [[device, pieces[at + 1] ?? '']] : [])));
 }
 
 function featureFacts(output: string): PlainObject {

@@ -2,7 +2,7 @@ import type { PlainObject, Survey } from '@tsible/core/module';
 import { type Collector, contentOf, wordsOf } from './collector.js';
 import { lvmFacts, lvmProbes } from './lvm.js';
 import { machineOf } from './platform.js';
-import { STORAGE_FILES, STORAGE_LINKS, STORAGE_PATHS, storageFacts } from './storage.js';
+import { STORAGE_FILES, STORAGE_LINKS, STORAGE_PATHS, STORAGE_PROBES, storageFacts } from './storage.js';
 
 const DMI = '/sys/devices/virtual/dmi/id';
 const DMI_FACTS = [
@@ -33,7 +33,7 @@ export const hardware: Collector = {
     ],
     list: STORAGE_PATHS,
     links: STORAGE_LINKS,
-    probes: lvmProbes(identity),
+    probes: { ...STORAGE_PROBES, ...lvmProbes(identity) },
     mountTimeout: timeout,
   }),
   collect: (survey) => ({

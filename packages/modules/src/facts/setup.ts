@@ -21,9 +21,11 @@ export const setup = defineModule({
       warn,
     };
     const survey = await host.files.survey(collectors.map(({ needs }) => needs(options)).reduce(mergeRequests, {}));
-    const gathered = collectors.flatMap(({ collect }) => Object.entries(collect(survey, options)));
+    const gathered = collectors.flatMap(({ collect, prefix = 'ansible_' }) =>
+      Object.entries(collect(survey, options)).map(([name, value]) => [prefix + name, value]),
+    );
     const facts: PlainObject = {
-      ...Object.fromEntries(gathered.map(([name, value]) => [`ansible_${name}`, value])),
+      ...Object.fromEntries(gathered),
       gather_subset: subsets,
       module_setup: true,
     };

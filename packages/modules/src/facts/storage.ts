@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { MountUsage, PlainObject, Survey } from '@tsible/core/module';
-import { contentOf, namesUnder, wordsOf } from './collector.js';
+import type { MountUsage, PlainObject, Survey, SurveyRequest } from '@tsible/core/module';
+import { contentOf, namesUnder, outputByName, wordsOf } from './collector.js';
 
 const BLOCK = '/sys/block';
 const DISK_FILES = [
@@ -9,6 +9,7 @@ const DISK_FILES = [
     'removable',
     'device/vendor',
     'device/model',
+    'device/serial',
     'device/sas_address',
     'device/sas_device_handle',
     'dm/name',
@@ -22,6 +23,9 @@ const SIZE_UNITS = ['Bytes', 'KB', 'MB', 'GB', 'TB', 'PB', 'EB'];
 export const STORAGE_FILES = ['/proc/mounts', ...DISK_FILES.map((name) => `${BLOCK}/*/${name}`)];
 export const STORAGE_PATHS = [`${BLOCK}/*/holders/*`, `${BLOCK}/*/*[0-9]/holders/*`, `${BLOCK}/*/slaves/*`];
 export const STORAGE_LINKS = [...Object.values(LINK_KINDS).map((folder) => `${folder}/*`), '/dev/mapper/*'];
+export const STORAGE_PROBES: SurveyRequest['probes'] = {
+  inquiry: { argv: ['sg_inq'], forEach: { folder: BLOCK, prefix: '/dev/' } },
+};
 
 /** For each kind of link, the links of each device. */
 type DeviceLinks = Readonly<Record<string, Readonly<Record<string, readonly string[]>>>>;
@@ -80,6 +84,8 @@ function diskFacts(survey: Survey, disk: string, links: DeviceLinks): PlainObjec
     ...Object.fromEntries(
       ['vendor', 'model', 'sas_address', 'sas_device_handle'].map((key) => [key, read(`device/${key}`)]),
     ),
+    serial: serialOf(survey, disk),
+    wwn: links.ids?.[disk]?.find((id) => id.startsWith('wwn-'))?.slice('wwn-'.length),
     removable: read('removable'),
     support_discard: read('queue/discard_granularity'),
     partitions: Object.fromEntries(partitions.map((name) => [name, partitionFacts(name)])),
@@ -88,6 +94,12 @@ function diskFacts(survey: Survey, disk: string, links: DeviceLinks): PlainObjec
     sectorsize: String(sectorSize),
     host: '',
   };
+}
+
+function serialOf(survey: Survey, disk: string): string | undefined {
+  const inquiry = outputByName(survey.probes.get('inquiry')).get(disk);
+  if (inquiry === undefined) return contentOf(survey, `${BLOCK}/${disk}/device/serial`);
+  return /serial number:\s+(\w+)/i.exec(inquiry)?.[1];
 }
 
 function humanSize(bytes: number): string {

@@ -1,4 +1,5 @@
 import { didYouMean, ModuleError } from '@tsible/core/module';
+import { facter, ohai } from './agents.js';
 import type { Collector } from './collector.js';
 import { dateTime } from './date-time.js';
 import { distribution } from './distribution.js';
@@ -14,11 +15,8 @@ import { virtual } from './virtual.js';
 /** The network collector comes first, so that an interface's name cannot overwrite another fact. */
 const COLLECTORS: readonly Collector[] = [
   ...[network, platform, python, distribution, packageManager, serviceManager, systemd, dateTime, local],
-  ...[...securityCollectors, ...systemCollectors, hardware, virtual],
+  ...[...securityCollectors, ...systemCollectors, hardware, virtual, facter, ohai],
 ];
-
-/** Ansible runs these programs if they are installed. Here `all` does not include them. */
-const UNIMPLEMENTED = ['facter', 'ohai'];
 
 /** The collectors that `gather_subset` asks for. A subset that is named is gathered, whatever else is excluded. */
 export function chooseCollectors(subsets: readonly string[]): Collector[] {
@@ -40,8 +38,6 @@ export function chooseCollectors(subsets: readonly string[]): Collector[] {
 function collectorCalled(subset: string): Collector {
   const collector = COLLECTORS.find(({ name, provides }) => name === subset || provides?.includes(subset));
   if (collector !== undefined) return collector;
-  if (UNIMPLEMENTED.includes(subset))
-    throw new ModuleError('option-unimplemented', `The subset '${subset}' is not implemented.`);
   const names = ['all', 'min', ...COLLECTORS.map(({ name }) => name)].sort();
   throw new ModuleError(
     'subset-unknown',

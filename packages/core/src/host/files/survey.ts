@@ -12,10 +12,10 @@ export interface Probe {
   /** Commands to run instead if the probe prints nothing. */
   readonly otherwise?: readonly (readonly string[])[];
   /**
-   * A pattern of paths. The command runs for each, with the path's last name as one more argument, and its output
-   * follows a line `==> NAME <==`.
+   * The command runs for each name in the folder, with `prefix` and the name as one more argument. Its output follows a
+   * line `==> NAME <==`.
    */
-  readonly forEach?: string;
+  readonly forEach?: { readonly folder: string; readonly prefix?: string };
 }
 
 /** Patterns are absolute paths with `*` and `[...]` globs. They are not quoted, so they must never come from a user. */
@@ -107,7 +107,7 @@ function probeScript(name: string, { argv, input, when, unless, otherwise, forEa
   const first =
     forEach === undefined
       ? once
-      : `for _p in ${forEach}; do _p=\${_p##*/}; printf '\\n==> %s <==\\n' "$_p"; ${once} "$_p" || :; done`;
+      : `for _p in ${word(forEach.folder)}/*; do _p=\${_p##*/}; printf '\\n==> %s <==\\n' "$_p"; ${once} ${word(forEach.prefix ?? '')}"$_p" || :; done`;
   const run = otherwise
     ? `_o=$(${first}); if [ -n "$_o" ]; then printf '%s\\n' "$_o"; else ${otherwise.map(command).join('; ')}; fi`
     : `${first} || ${begin(`failed-${name}`)}`;
