@@ -7,7 +7,7 @@ let lab: Awaited<ReturnType<typeof startNamespaces>>;
 let hostsTaken = 0;
 
 beforeAll(async () => {
-  lab = await startNamespaces(8, ['--no-python']);
+  lab = await startNamespaces(9, ['--no-python']);
 });
 
 afterAll(() => lab?.stop());
@@ -25,7 +25,7 @@ async function run(...plays) {
     if (type === 'task-result' && ['failed', 'unreachable'].includes(status) && !isIgnored)
       failures.push(`${status} ${task.name || task.action}: ${JSON.stringify(result).slice(0, 400)}`);
   };
-  const env = { PATH: process.env.PATH, HOME: '/nonexistent' };
+  const env = { PATH: process.env.PATH, HOME: '/nonexistent', ANSIBLE_FORKS: '12' };
   await runPlaybook({ env, inventory: lab.inventory, playbook, onEvent }).result;
   return failures;
 }
@@ -150,6 +150,19 @@ test.concurrent('more async jobs than a connection has sessions all run at once'
       delay: 0.3,
     },
   ]);
+  expect(failures).toEqual([]);
+});
+
+test.concurrent('the async jobs that many hosts delegate to one machine all run at once', async () => {
+  const awaitOthers =
+    "sh -c 'touch /run/{{ inventory_hostname }}; until [ $(ls /run/site* | wc -l) = 12 ]; do sleep 0.1; done' %s";
+  const site = { name: 'site{{ item }}', groups: 'sites', machine: '{{ inventory_hostname }}' };
+  const enter = { path: '/srv/{{ inventory_hostname }}', line: 'on', create: true, validate: awaitOthers };
+  const failures = await run([{ add_host: site, loop: '{{ range(12) | list }}' }], {
+    hosts: 'sites',
+    become: true,
+    tasks: [{ lineinfile: enter, delegate_to: '{{ machine }}', async: 60, poll: 1 }],
+  });
   expect(failures).toEqual([]);
 });
 

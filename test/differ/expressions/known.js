@@ -53,8 +53,12 @@ export const KNOWN = [
     const isJoined = callsIn(pair.input.expression).some(
       (call) => JOINS_TEXT.test(call.signature) && hasOperand(call, GIVES_MARKUP),
     );
+    const isEscaped = callsIn(pair.input.expression).some(
+      (call) => /\| (?:e|escape)\b/.test(call.signature) && hasOperand(call, GIVES_MARKUP),
+    );
     return (
       (isJoined && bothSucceed(pair)) ||
+      (isEscaped && agreeOn(pair, (value) => value.replace(/&(?:amp;)*(?:#3[49];|[lg]t;)?|\\"|['<>]/g, '_'))) ||
       onlyAnsibleFails(pair, /cannot represent an object', Markup/) ||
       agreeOn(pair, (value) => value.replace(/Markup|[()]/g, ''))
     );
