@@ -10,6 +10,8 @@ export interface Identity {
   readonly umask: number;
   readonly cwd: string;
   readonly env: Readonly<Record<string, string>>;
+  /** The host's system, as `uname -s` prints it. */
+  readonly system: string;
 }
 
 /** A task's access to its target, with `become`, the task's `environment` and its abort signal already applied. */

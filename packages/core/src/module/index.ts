@@ -44,6 +44,7 @@ export {
   type MountUsage,
   noOpScript,
   ownerWord,
+  type Probe,
   RejectedError,
   type RunOptions,
   readJob,

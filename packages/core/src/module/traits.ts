@@ -2,6 +2,8 @@
 export interface ModuleTraits {
   /** It never uses `host`, so no connection is opened for it. */
   readonly controllerOnly?: boolean;
+  /** It knows only Linux's way to do its job. On another system the task goes to the bridge, or fails and says so. */
+  readonly linuxOnly?: boolean;
   /** It runs for the first host alone, as `add_host` and `pause` do. */
   readonly firstHostOnly?: boolean;
   /** It acts only through `host`, and marks its reads `onlyReads`, so a loop may read for several items at once. */

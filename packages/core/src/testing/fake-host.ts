@@ -16,7 +16,15 @@ export type FakeReply = Partial<Omit<CommandResult, 'stdoutBytes'>>;
  */
 export type FakeReplies = Readonly<Record<string, FakeReply | readonly FakeReply[]>>;
 
-const ROOT: Identity = { uid: 0, gid: 0, user: 'root', umask: 0o022, cwd: '/root', env: { HOME: '/root' } };
+const ROOT: Identity = {
+  uid: 0,
+  gid: 0,
+  user: 'root',
+  system: 'Linux',
+  umask: 0o022,
+  cwd: '/root',
+  env: { HOME: '/root' },
+};
 
 /** A host that answers from a table, and fails on any command that is not in it. */
 export function fakeHost(replies: FakeReplies = {}, identity: Partial<Identity> = {}): FakeHost {

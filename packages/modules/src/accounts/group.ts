@@ -4,6 +4,7 @@ import readGroupScript from './read-group.sh';
 
 export const group = defineModule({
   name: 'ansible.builtin.group',
+  linuxOnly: true,
   checkMode: true,
   readsAhead: true,
   params: {

@@ -1,7 +1,9 @@
-import type { Survey } from '@tsible/core/module';
+import { ModuleError, type Probe, type Survey } from '@tsible/core/module';
 import { type Collector, contentOf } from './collector.js';
 
 const KERNEL = '/proc/sys/kernel';
+/** For each of the kernel's files, the option of `uname` that prints the same where there is no such file. */
+const UNAME_OPTIONS = { ostype: '-s', osrelease: '-r', version: '-v', hostname: '-n', arch: '-m' } as const;
 
 /** The system interpreters that Ansible would find. Only these are probed, since they start quickly. */
 const PYTHONS = ['/usr/bin/python3', '/usr/libexec/platform-python'] as const;
@@ -12,22 +14,22 @@ export const platform: Collector = {
   minimal: true,
   needs: () => ({
     read: [
-      ...['ostype', 'osrelease', 'version', 'hostname', 'arch'].map((name) => `${KERNEL}/${name}`),
+      ...Object.keys(UNAME_OPTIONS).map((name) => `${KERNEL}/${name}`),
       '/var/lib/dbus/machine-id',
       '/etc/machine-id',
     ],
-    probes: { machine: { argv: ['uname', '-m'], unless: `${KERNEL}/arch` }, ...pythonProbes() },
+    probes: { ...unameProbes(), ...pythonProbes() },
     ownNames: true,
   }),
   collect(survey) {
     const machine = machineOf(survey);
-    const nodename = contentOf(survey, `${KERNEL}/hostname`) ?? '';
+    const nodename = unameOf(survey, 'hostname');
     const fqdn = survey.ownNames.find((name) => name.includes('.')) ?? survey.ownNames[0] ?? nodename;
     const architecture = /^i[3-6]86$/.test(machine) ? 'i386' : machine;
     return {
-      system: contentOf(survey, `${KERNEL}/ostype`),
-      kernel: contentOf(survey, `${KERNEL}/osrelease`),
-      kernel_version: contentOf(survey, `${KERNEL}/version`),
+      system: unameOf(survey, 'ostype'),
+      kernel: unameOf(survey, 'osrelease'),
+      kernel_version: unameOf(survey, 'version'),
       machine,
       python_version: pythonOf(survey)?.version.join('.'),
       fqdn,
@@ -57,7 +59,18 @@ export const python: Collector = {
 };
 
 export function machineOf(survey: Survey): string {
-  return contentOf(survey, `${KERNEL}/arch`) ?? survey.probes.get('machine')?.trim() ?? '';
+  return unameOf(survey, 'arch');
+}
+
+export function unameOf(survey: Survey, name: keyof typeof UNAME_OPTIONS): string {
+  const value = contentOf(survey, `${KERNEL}/${name}`) ?? survey.probes.get(name)?.trim();
+  if (value !== undefined) return value;
+  throw new ModuleError('facts-unreadable', `Could not gather facts: 'uname ${UNAME_OPTIONS[name]}' failed.`);
+}
+
+function unameProbes(): Record<string, Probe> {
+  const probe = (name: string, option: string): Probe => ({ argv: ['uname', option], unless: `${KERNEL}/${name}` });
+  return Object.fromEntries(Object.entries(UNAME_OPTIONS).map(([name, option]) => [name, probe(name, option)]));
 }
 
 /** With `-V` Python ends before it loads anything. */

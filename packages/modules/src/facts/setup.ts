@@ -1,4 +1,5 @@
 import { defineModule, globToRegExp, type PlainObject, param, type SurveyRequest } from '@tsible/core/module';
+import { bsdCollectors } from './bsd/collectors.js';
 import { chooseCollectors } from './subsets.js';
 
 export const setup = defineModule({
@@ -13,9 +14,11 @@ export const setup = defineModule({
   },
   async run({ params, host, warn }) {
     const subsets = params.gather_subset.length === 0 ? ['all'] : params.gather_subset.map((name) => name.trim());
-    const collectors = chooseCollectors(subsets);
+    const chosen = chooseCollectors(subsets);
+    const identity = await host.identity();
+    const collectors = identity.system === 'Linux' ? chosen : bsdCollectors(chosen, identity.system);
     const options = {
-      identity: await host.identity(),
+      identity,
       factPath: params.fact_path,
       timeout: params.gather_timeout,
       warn,

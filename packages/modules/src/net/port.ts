@@ -78,6 +78,11 @@ export async function countConnections(
 ): Promise<number> {
   const [own, ...peers] = [address, ...excluded].map(kernelAddress);
   const { files } = await host.files.survey({ read: ['/proc/net/tcp', '/proc/net/tcp6'] });
+  if (files.size === 0)
+    throw new ModuleError(
+      'option-unimplemented',
+      'state=drained is implemented only for hosts that have /proc/net/tcp.',
+    );
   const rows = [...files.values()].join('').matchAll(/^\s*\d+: \w*(\w{8}):(\w+) \w*(\w{8}):\w+ (\w+)/gm);
   return [...rows].filter(([, local, localPort = '', peer, state = '']) => {
     const isOurs = Number.parseInt(localPort, 16) === port && (local === own || address === '0.0.0.0');

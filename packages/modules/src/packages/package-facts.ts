@@ -33,6 +33,7 @@ const UNIMPLEMENTED = ['openbsd_pkg', 'pacman', 'pkg', 'pkg5', 'pkg_info', 'pkgn
 
 export const packageFacts = defineModule({
   name: 'ansible.builtin.package_facts',
+  linuxOnly: true,
   checkMode: true,
   factNames: /^packages$/,
   params: {

@@ -8,6 +8,7 @@ const MANAGERS =
 
 export const genericPackage = defineAction({
   name: 'ansible.builtin.package',
+  linuxOnly: true,
   installsPackages: true,
   checkMode: true,
   readsAhead: true,

@@ -7,6 +7,7 @@ type ServiceFact = { readonly name: string; readonly state: string; readonly sou
 
 export const serviceFacts = defineModule({
   name: 'ansible.builtin.service_facts',
+  linuxOnly: true,
   checkMode: true,
   factNames: /^services$/,
   params: {},

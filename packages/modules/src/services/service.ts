@@ -8,6 +8,7 @@ const UNIMPLEMENTED = ['openrc', 'upstart', 'runit', 'svc', 'openwrt_init'];
 
 export const service = defineAction({
   name: 'ansible.builtin.service',
+  linuxOnly: true,
   checkMode: true,
   // systemd's own options are passed on to it.
   open: true,

@@ -22,6 +22,7 @@ const OTHER_SYSTEMS = ['freebsd', 'generic', 'macos', 'macosx', 'darwin', 'openb
 
 export const hostname = defineModule({
   name: 'ansible.builtin.hostname',
+  linuxOnly: true,
   checkMode: true,
   factNames: /^(?:hostname|nodename|fqdn|domain)$/,
   params: {

@@ -67,6 +67,7 @@ export const waitForConnection = defineAction({
 
 export const reboot = defineAction({
   name: 'ansible.builtin.reboot',
+  linuxOnly: true,
   checkMode: true,
   params: rebootParams,
   async run(context) {

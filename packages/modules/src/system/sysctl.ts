@@ -10,6 +10,7 @@ const REFUSAL = /^sysctl: setting key "[^"]+": (?:Invalid argument|Read-only fil
 
 export const sysctl = defineModule({
   name: 'ansible.posix.sysctl',
+  linuxOnly: true,
   checkMode: true,
   params: {
     name: param.str({ required: true, aliases: ['key'] }),

@@ -11,6 +11,7 @@ const ZONES = '/usr/share/zoneinfo';
 
 export const timezone = defineModule({
   name: 'community.general.timezone',
+  linuxOnly: true,
   checkMode: true,
   params: zoneParams,
   requiredOneOf: [['hwclock', 'name']],

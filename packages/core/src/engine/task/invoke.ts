@@ -77,6 +77,7 @@ export async function invoke(call: Call, signal: AbortSignal, replacementHost?: 
 
   async function runNative(module: Module, args: Dict): Promise<ModuleResult> {
     if (!module.readsAhead) beforeEffect?.();
+    if (module.linuxOnly) await requireLinux(module.name, host);
     const { params, others } = await bindArguments(module, args, { host, warn });
     if (task.loop !== undefined && !module.controllerOnly) moduleArgs = describeArguments(params, args);
     if (call.checkMode && !module.checkMode)
@@ -129,6 +130,14 @@ export async function invoke(call: Call, signal: AbortSignal, replacementHost?: 
     noLog: requests.isSecret,
     showsDiff: call.diffMode,
   };
+}
+
+async function requireLinux(name: string, host: Host): Promise<void> {
+  const { system } = await host.identity();
+  if (system === 'Linux') return;
+  throw new ModuleError('option-unimplemented', `${name} is implemented for Linux, and this host runs ${system}.`, {
+    hint: 'Install ansible-core on the controller and Python on the host, and tsible runs the module through Ansible.',
+  });
 }
 
 /**

@@ -1,3 +1,4 @@
+import findGroupScript from './find-group.sh';
 import { begin, lineOf, type Script, type SectionsByName } from './script.js';
 import { type FileStat, NO_NAME } from './stat.js';
 
@@ -13,15 +14,15 @@ export interface AccountIds {
   readonly gid: number | undefined;
 }
 
-/** A name that `stat` has just printed, and so is in `$_seen`, needs no look-up. Busybox has no `getent`. */
+/** A name that `stat` has just printed, and so is in `$_seen`, needs no look-up. */
 export function accountScript({ owner, group }: AccountQuery, script: Script): string {
   const unlessSeen = (field: string, name: string, lookUp: string): string =>
     name === NO_NAME ? lookUp : `case $_seen in *${script.argument(`|${field}=${name}|`)}*) ;; *) ${lookUp};; esac`;
   const lines: string[] = [];
   if (owner) lines.push(unlessSeen('u', owner, `${begin('uid')}; id -u -- ${script.argument(owner)} 2>/dev/null`));
   if (group) {
-    const inFile = `while IFS= read -r _l; do case $_l in ${script.argument(group)}:*) printf '%s\\n' "$_l";; esac; done </etc/group`;
-    const lookUp = `${begin('gid')}; getent group -- ${script.argument(group)} 2>/dev/null || ${inFile}`;
+    lines.push(findGroupScript.text);
+    const lookUp = `${begin('gid')}; _find_group ${script.argument(group)} || exit`;
     lines.push(unlessSeen('g', group, lookUp));
   }
   return lines.join('\n');
@@ -32,7 +33,7 @@ export function parseAccounts(
   answers: SectionsByName,
   seen: readonly FileStat[],
 ): AccountIds {
-  const [uid, gid] = [lineOf(answers, 'uid'), lineOf(answers, 'gid')?.split(':')[2]];
+  const [uid, gid] = [lineOf(answers, 'uid'), lineOf(answers, 'gid')?.split(/[:\n]/)[2]];
   return {
     uid: uid ? Number(uid) : seen.find((stat) => owner !== undefined && stat.owner === owner)?.uid,
     gid: gid ? Number(gid) : seen.find((stat) => group !== undefined && stat.group === group)?.gid,

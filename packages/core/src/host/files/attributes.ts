@@ -50,6 +50,10 @@ export function ownerWord(uid: number | undefined, gid: number | undefined): str
   return `${uid === undefined ? '' : `0${uid}`}${gid === undefined ? '' : `:0${gid}`}`;
 }
 
+/** POSIX has no form for a fraction of a second that busybox also takes. */
 function touch(which: string, time: number | 'now', paths: string): string {
-  return `touch -ch${which}${time === 'now' ? '' : ` -d @${time}`} ${paths}`;
+  if (time === 'now') return `touch -ch${which} ${paths}`;
+  const stamp = new Date(Math.floor(time) * 1000).toISOString().replace(/\D/g, '');
+  const posix = `TZ=UTC0 touch -ch${which} -t ${stamp.slice(0, 12)}.${stamp.slice(12, 14)} ${paths}`;
+  return Number.isInteger(time) ? posix : `{ touch -ch${which} -d @${time} ${paths} 2>/dev/null || ${posix}; }`;
 }

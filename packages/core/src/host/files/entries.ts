@@ -33,22 +33,22 @@ export function entriesScript(paths: readonly string[], query: EntryQuery, scrip
 /** Describes everything under the directory `$_p`. If part of it cannot be read, it prints the section `partial`. */
 export function treeScript(query: TreeQuery): string {
   const options = `-mindepth 1${query.depth === undefined ? '' : ` -maxdepth ${query.depth}`}`;
-  const batch = word(batchScript(query));
-  const find = `_m=$_m find ${query.follow || query.throughLinks ? '-L' : '-H'} "$_p" ${options} -exec sh -c ${batch} sh {} +`;
+  const batch = word(`eval "$_t_dialect"\n${batchScript(query)}`);
+  const find = `_m=$_m _t_dialect=\${_t_dialect-} find ${query.follow || query.throughLinks ? '-L' : '-H'} "$_p" ${options} -exec sh -c ${batch} sh {} +`;
   return `if [ -d "$_p" ]; then ${find} || ${begin('partial')}; fi`;
 }
 
 /** Checksum tools escape unusual file names in different ways, so such files are hashed one by one. */
 function batchScript(query: EntryQuery): string {
   const { checksum, follow, flags, defaultLabel } = query;
-  const stat = `-c "${heading('entry')}$_f/%n" "$@" 2>/dev/null`;
+  const stat = `"${heading('entry')}$_f/$_name" "$@" 2>/dev/null`;
   const name = print('name', '"$_p"');
   const hash = `if [ -f "$_p" ]${follow ? '' : ' && [ ! -L "$_p" ]'}; then case $_p in
     *[![:print:]]*|*\\\\*) ${name}; ${begin('sum')}; ${checksum}sum <"$_p";;
     *) _l=$_l$_p$IFS;;
   esac; fi`;
   return `${setStatFormat({ names: query.names ?? false })}
-stat ${stat}${follow ? `; stat -L ${stat}` : ''}
+stat -c ${stat}${follow ? `; stat -Lc ${stat}` : ''}
 set -f; _l=; IFS='\n'
 for _p; do
   if [ -${flags || defaultLabel ? 'e "$_p" ] || [ -' : ''}L "$_p" ]; then ${name}; ${detailScript(query)}; fi

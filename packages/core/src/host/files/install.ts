@@ -32,7 +32,7 @@ export interface Install {
 
 /** Renames `$_t`. Plain `mv` would move it into a folder that a link leads to, and busybox can only remove that link first. */
 export function renameCommand(path: string): string {
-  const overLink = `mv -fT "$_t" ${path} 2>/dev/null || { rm ${path} && mv -f "$_t" ${path}; }`;
+  const overLink = `mv -fT "$_t" ${path} 2>/dev/null || mv -fh "$_t" ${path} 2>/dev/null || { rm ${path} && mv -f "$_t" ${path}; }`;
   return `if [ -d ${path} ]; then ${overLink}; else mv -f "$_t" ${path}; fi`;
 }
 
@@ -43,7 +43,7 @@ export function installCommands(install: Install, isLastUpload: boolean): string
   const path = pathWord(install.path);
   return [
     chooseStage(install),
-    `(umask 077; set -C; exec ${receiveCommand(install, isLastUpload)} >"$_t")`,
+    `(umask 077; set -C; \${_t_launch-exec} ${receiveCommand(install, isLastUpload)} >"$_t")`,
     ...inheritCommands(install, path),
     ...('length' in content ? [checkLength(content.length)] : []),
     ...('copyOf' in content && content.keepsTimes ? [`touch -r ${pathWord(content.copyOf)} "$_t"`] : []),

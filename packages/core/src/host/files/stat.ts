@@ -31,10 +31,15 @@ export const SELINUX_IS_ON = '[ -e /sys/fs/selinux/enforce ]';
 /** What `stat` prints for an id without a name. */
 export const NO_NAME = 'UNKNOWN';
 
-/** Sets `$_f` to a format that GNU and busybox `stat` both know. The size comes first, for scripts to cut out. */
+/**
+ * Sets `$_f` to the format of a stat line, and `$_name` to the directive for a file's name. GNU, uutils and busybox share
+ * one format. The size comes first, for scripts to cut out.
+ */
 export function setStatFormat({ names = true } = {}): string {
-  const accounts = names ? 'u=%U|g=%G' : `u=${NO_NAME}|g=${NO_NAME}`;
-  return `_f='%s %f %u %g %i %d %h %b %o %t %T|%X %x|%Y %y|%Z %z|${accounts}|'
+  const accounts = (user: string, group: string): string =>
+    names ? `u=${user}|g=${group}` : `u=${NO_NAME}|g=${NO_NAME}`;
+  return `_f='%s %f %u %g %i %d %h %b %o %t %T|%X %x|%Y %y|%Z %z|${accounts('%U', '%G')}|' _name=%n
+[ -z "\${_t_bsd-}" ] || _f='%z %Xp %u %g %i %d %l %b %k - %Xr|%.9Fa|%.9Fm|%.9Fc|${accounts('%Su', '%Sg')}|' _name=%N
 if ${SELINUX_IS_ON}; then _f=$_f%C; fi`;
 }
 
@@ -55,7 +60,7 @@ export function parseStat(line: string): FileStat {
   const rawMode = Number.parseInt(hexMode, 16);
   const kind = KINDS.get(rawMode >> 12);
   if (kind === undefined || minor === undefined) {
-    const hint = 'The host needs the stat program of GNU coreutils or of busybox.';
+    const hint = 'The host needs the stat program of GNU, uutils, busybox, macOS or a BSD.';
     throw new ModuleError('stat-unknown', `Cannot read what stat printed: ${JSON.stringify(line)}.`, { hint });
   }
   return {
@@ -64,14 +69,14 @@ export function parseStat(line: string): FileStat {
     size: Number(size),
     uid: Number(uid),
     gid: Number(gid),
-    owner: nameIn(owner),
-    group: nameIn(group),
+    owner: nameIn(owner, uid),
+    group: nameIn(group, gid),
     inode: BigInt(inode),
     device: BigInt(device),
     links: Number(links),
     blocks: Number(blocks),
     blockSize: Number(blockSize),
-    deviceType: deviceNumber(BigInt(`0x${major}`), BigInt(`0x${minor}`)),
+    deviceType: major === '-' ? BigInt(`0x${minor}`) : deviceNumber(BigInt(`0x${major}`), BigInt(`0x${minor}`)),
     atime: parseTime(atime),
     mtime: parseTime(mtime),
     ctime: parseTime(ctime),
@@ -79,9 +84,10 @@ export function parseStat(line: string): FileStat {
   };
 }
 
-function nameIn(field: string): string | undefined {
+/** For an id without a name, a BSD's stat prints the id, with or without brackets. */
+function nameIn(field: string, id: string | undefined): string | undefined {
   const name = field.slice('u='.length);
-  return name === NO_NAME ? undefined : name;
+  return [NO_NAME, id, `(${id})`].includes(name) ? undefined : name;
 }
 
 /** Busybox prints a fraction only in the time's long form. */

@@ -1,5 +1,7 @@
+import { ModuleError } from '../module-error.js';
 import mountUsageScript from './mount-usage.sh';
 import ownNamesScript from './own-names.sh';
+import readFilesScript from './read-files.sh';
 import runScriptsScript from './run-scripts.sh';
 import { begin, byName, print, Script, type Section, type SectionsByName, type Shell, word } from './script.js';
 
@@ -72,8 +74,9 @@ export async function survey(shell: Shell, request: SurveyRequest): Promise<Surv
     scripts
       ? `${runScriptsScript.text}_run_scripts ${script.path(scripts.folder)}/*${script.argument(scripts.suffix)}`
       : '',
-    'export LC_ALL=C; exec 2>/dev/null',
-    read.length > 0 ? `${begin('files')}; head -c 16000000 /dev/null ${read.join(' ')}` : '',
+    'export LC_ALL=C',
+    read.length > 0 ? `${readFilesScript.text}${begin('files')}; _read_files ${read.join(' ')} || exit` : '',
+    'exec 2>/dev/null',
     `_l=; for _p in ${list.join(' ')}; do [ -e "$_p" ] && _l="$_l$_p\n"; done; ${print('paths', '"$_l"')}`,
     links.length > 0 ? `${begin('links')}; QUOTING_STYLE=literal ls -ldn ${links.join(' ')}` : '',
     ...Object.entries(probes).map(([name, probe]) => probeScript(name, probe)),
@@ -82,7 +85,8 @@ export async function survey(shell: Shell, request: SurveyRequest): Promise<Surv
       ? ''
       : `${mountUsageScript.text}${begin('usage')}; _usage ${script.argument(String(mountTimeout))}`,
   ];
-  const { sections } = await script.run(shell, lines.join('\n'));
+  const { rc, sections, stderr } = await script.run(shell, lines.join('\n'));
+  if (rc !== 0) throw new ModuleError('file-unreadable', `Could not read the system's files: ${stderr.trim()}`);
   const answers = byName(sections);
   const text = (name: string): string => answers.get(name)?.toString() ?? '';
   return {

@@ -5,7 +5,10 @@
 # shellcheck disable=SC2154 # The script that includes this one sets $_store and $_overwrites.
 _save() {
   ! $_overwrites && cp -al --parents "$@" "$_store/old" 2>/dev/null && return
-  for _p; do [ -e "$_store/old/$_p" ] || [ -L "$_store/old/$_p" ] || cp -a --parents "$_p" "$_store/old" || return; done
+  for _p; do
+    [ -e "$_store/old/$_p" ] || [ -L "$_store/old/$_p" ] ||
+      { mkdir -p "$_store/old/${_p%/*}" && cp -a "$_p" "$_store/old/$_p"; } || return
+  done
 }
 _move() {
   for _p; do

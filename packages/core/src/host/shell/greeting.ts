@@ -1,5 +1,6 @@
 import { TsibleError } from '../../errors/index.js';
 import type { Identity } from '../host.js';
+import { DIALECT_COMMAND, type HostDialect, parseDialect } from './dialect.js';
 import { signalCommand } from './marked-stream.js';
 
 export interface Greeting {
@@ -7,6 +8,7 @@ export interface Greeting {
   /** Equal for the shells of one machine or container, however they are reached. Only Linux has one. */
   readonly machineId: string | undefined;
   readonly identity: Identity;
+  readonly dialect: HostDialect;
   /** Equal for two shells whose processes would inherit the same user, groups, limits, directory and environment. */
   readonly inheritance: string;
 }
@@ -29,6 +31,8 @@ export function greetingCommand(marker: string): string {
     'LC_ALL=C id',
     'pwd',
     `printf '\\0'`,
+    DIALECT_COMMAND,
+    `printf '\\0'`,
     'ulimit -a',
     'ulimit -H -a',
     `printf '\\0'`,
@@ -39,7 +43,7 @@ export function greetingCommand(marker: string): string {
 }
 
 export function parseGreeting(text: string, marker: string): Greeting {
-  const [head = '', limits, ...variables] = text.split('\0');
+  const [head = '', printedDialect = '', limits, ...variables] = text.split('\0');
   const match = /^(\d+)(?: (.+))?\n([0-7]+)\nuid=(\d+)(?:\((.*?)\))? gid=(\d+).*\n([\s\S]*?)\n?$/.exec(head);
   if (match === null) {
     throw new TsibleError('shell-start', `The shell did not say who it runs as: ${head.trim()}`, {
@@ -49,11 +53,21 @@ export function parseGreeting(text: string, marker: string): Greeting {
   const [, pid, machineId, umask = '', uid = '', user = uid, gid, cwd = ''] = match;
   const pairs = variables.filter((entry) => entry.includes('=')).map((entry) => entry.split(/=(.*)/s, 2));
   const env: Record<string, string> = Object.fromEntries(pairs);
+  const dialect = parseDialect(printedDialect);
   return {
     pid: Number(pid),
+    dialect,
     machineId,
     // sudo puts its command, and so the marker, in the environment.
     inheritance: [head.replace(/^.*/, ''), limits, ...variables.filter((entry) => !entry.includes(marker))].join('\0'),
-    identity: { uid: Number(uid), gid: Number(gid), user, umask: Number.parseInt(umask, 8), cwd, env },
+    identity: {
+      uid: Number(uid),
+      gid: Number(gid),
+      user,
+      umask: Number.parseInt(umask, 8),
+      cwd,
+      env,
+      system: dialect.system,
+    },
   };
 }

@@ -1,5 +1,6 @@
 import { pastLimit, TsibleError } from '../../errors/index.js';
 import type { Identity } from '../host.js';
+import { dialectPrelude } from './dialect.js';
 import type { Greeting } from './greeting.js';
 import { newMarker } from './marked-stream.js';
 import preludeScript from './prelude.sh';
@@ -24,13 +25,14 @@ export class Shell {
   readonly identity: Identity;
   readonly inheritance: string;
   readonly #requests = new RequestWriter();
-  #prelude = preludeScript.text;
+  #prelude: string;
   #probe: NodeJS.Timeout | undefined;
 
   constructor(
     readonly channel: ShellChannel,
-    { pid, machineId, identity, inheritance }: Greeting,
+    { pid, machineId, identity, inheritance, dialect }: Greeting,
   ) {
+    this.#prelude = preludeScript.text + dialectPrelude(dialect);
     this.pid = pid;
     this.machineId = machineId;
     this.identity = identity;

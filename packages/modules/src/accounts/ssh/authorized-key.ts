@@ -38,6 +38,7 @@ interface Account {
 
 export const authorizedKey = defineModule({
   name: 'ansible.posix.authorized_key',
+  linuxOnly: true,
   checkMode: true,
   params: keyParams,
   async run(context) {

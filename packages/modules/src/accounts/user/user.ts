@@ -7,6 +7,7 @@ import { type Account, readUser, type UserState } from './read.js';
 
 export const user = defineModule({
   name: 'ansible.builtin.user',
+  linuxOnly: true,
   checkMode: true,
   readsAhead: true,
   params: userParams,

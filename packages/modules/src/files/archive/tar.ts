@@ -1,4 +1,4 @@
-import { commandFailure, decodeLossless, startFailure } from '@tsible/core/module';
+import { commandFailure, decodeLossless, type Host, startFailure } from '@tsible/core/module';
 import { flagsOn } from '../../shared/options.js';
 import { type Opener, TOOL_ENVIRONMENT, type UnarchiveContext } from './archive.js';
 import { memberPath } from './members.js';
@@ -26,14 +26,16 @@ export const openTar: Opener = async (context, path, dest) => {
     '--',
     ...params.include,
   ];
+  const program = await gnuTarOn(host);
   const tar = (...options: string[]) => ({
-    argv: ['tar', ...options, '-C', dest, ...selection],
+    argv: [program, ...options, '-C', dest, ...selection],
     cwd: dest,
     env: TOOL_ENVIRONMENT,
   });
   const list = tar('--list', '--verbose', '--numeric-owner', '--show-transformed-names', '--quoting-style=c');
-  const [listed, head] = await host.runAll([list, { argv: ['head', '-c', '6', path] }]);
+  const [listed, head] = await host.runAll([list, { argv: ['dd', 'bs=6', 'count=1', `if=${path}`] }]);
   if (listed === undefined) return 'tar gave no answer';
+  if (/\bbsdtar\b|^BusyBox|--show-transformed-names/m.test(listed.stderr)) return 'GNU tar is required, as tar or gtar';
   if (listed.rc !== 0) return startFailure(list, listed) ?? listed.stderr.trim();
   const rows = Array.from(
     listed.stdoutBytes.toString('latin1').matchAll(ROW),
@@ -74,6 +76,11 @@ export const openTar: Opener = async (context, path, dest) => {
       tar('--extract', ...flagsOn({ '--keep-newer-files': params.keep_newer, [KEEP_LINKS]: linkedFolders.size > 0 })),
   };
 };
+
+async function gnuTarOn(host: Host): Promise<string> {
+  if ((await host.identity()).system === 'Linux') return 'tar';
+  return (await host.run(['gtar', '--version'], { onlyReads: true })).rc === 0 ? 'gtar' : 'tar';
+}
 
 function unescaped(line: string): string {
   const bytes = line.replace(/\\([0-7]{3}|.)/g, (_, code: string) =>

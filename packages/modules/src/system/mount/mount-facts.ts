@@ -36,6 +36,7 @@ const TIMED_OUT = [124, 137];
 
 export const mountFacts = defineModule({
   name: 'ansible.builtin.mount_facts',
+  linuxOnly: true,
   checkMode: true,
   factNames: /^(?:mount_points|aggregate_mounts)$/,
   params: factParams,

@@ -11,6 +11,7 @@ interface MountResult {
 
 export const mount = defineModule({
   name: 'ansible.posix.mount',
+  linuxOnly: true,
   checkMode: true,
   params: mountParams,
   async run(context) {
