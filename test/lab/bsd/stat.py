@@ -9,7 +9,9 @@ import re
 import sys
 
 DIRECTIVE = re.compile(r'%(?:\.(\d))?([FSX]?)(.)', re.S)
-NUMBERS = dict(z='size', p='mode', u='uid', g='gid', i='ino', d='dev', l='nlink', b='blocks', k='blksize', r='rdev')
+NUMBERS = dict(
+    zip('zpugidlbkr', ('size', 'mode', 'uid', 'gid', 'ino', 'dev', 'nlink', 'blocks', 'blksize', 'rdev'), strict=True)
+)
 
 
 def expand(match, path, status):
