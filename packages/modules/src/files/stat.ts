@@ -28,15 +28,18 @@ export const stat = defineModule({
   async run({ params, host }) {
     const { path, follow, checksum_algorithm: algorithm, get_mime: mime, get_attributes: flags } = params;
     const checksums = params.get_checksum ? [algorithm] : [];
-    const exists = /[^/]\/+$/.test(path) ? [path.replace(/\/+$/, '')] : [];
-    const { files, existing } = await host.files.inspect([{ path, follow, resolve: 'link', checksums, mime, flags }], {
-      exists,
-    });
-    const [file] = files;
+    // The path without its last slash shows why the one with it seems to be missing.
+    const withoutSlash = /[^/]\/+$/.test(path) ? [{ path: path.replace(/\/+$/, ''), follow: true }] : [];
+    const { files } = await host.files.inspect([
+      { path, follow, resolve: 'link', checksums, mime, flags },
+      ...withoutSlash,
+    ]);
+    const [file, bare] = files;
     if (file.denied)
       throw new ModuleError('file-unreadable', 'Permission denied', { hint: 'The task may need become.' });
-    if (file.linkFault) throw new ModuleError('file-unreadable', file.linkFault);
-    if (file.belowFile || (existing.size > 0 && !file.isDirectory))
+    const linkFault = file.linkFault ?? bare?.linkFault;
+    if (linkFault) throw new ModuleError('file-unreadable', linkFault);
+    if (file.belowFile || (bare?.resolves && !file.isDirectory))
       throw new ModuleError('file-conflict', 'Not a directory');
     const found = follow ? file.followed : file.stat;
     if (found === undefined) return { changed: false, stat: { exists: false } };

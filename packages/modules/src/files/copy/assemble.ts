@@ -51,6 +51,8 @@ export const assemble = defineAction({
     };
     const site = await readDestination(placing, undefined);
     if (!params.remote_src && site.file.missingParents.length > 0) throw missingFolder(site.file);
+    // As in Ansible, an unknown owner fails in check mode too, if the file exists.
+    if (context.checkMode && site.file.resolves) site.wanted.plan(site.wanted.fresh('file'));
     const isSame = site.file.checksums.get('sha1') === (await source.checksum('sha1'));
     const result = await place(placing, site, source);
     if (params.remote_src && params.validate && context.checkMode && !isSame) await validateApart(context, content);
