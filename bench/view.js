@@ -67,7 +67,7 @@ async function inTerminal(words, signal, onText = () => {}) {
   const quoted = words.map((word) => `'${String(word).replaceAll("'", "'\\''")}'`).join(' ');
   const started = performance.now();
   const child = spawn('script', ['-qefc', `stty cols 120 rows 40; exec ${quoted}`, '/dev/null'], {
-    env: { ...process.env, TERM: 'xterm-256color' },
+    env: { ...process.env, TERM: 'xterm-256color', CI: undefined },
     signal,
   });
   let end = '';

@@ -127,3 +127,28 @@ test('the settings private_key and ssh_agent choose the key of a run', async () 
     statusWith({ ANSIBLE_SSH_AGENT: 'auto', SSH_AUTH_SOCK: path('agent') }),
   ]).toEqual([0, 0, 4]);
 });
+
+test('-vvv shows the way to the host, each key, become and the commands, and no secret', async () => {
+  const tasks = '[{command: "echo {{ ansible_become_password }} shown"}, {command: echo quiet, no_log: true}]';
+  const { runAsync } = project({
+    'play.yml': `- {hosts: all, gather_facts: false, become: true, vars: {ansible_become_password: long-password}, tasks: ${tasks}}`,
+  });
+  const flags = `-vvv --ssh-extra-args='-F /dev/null'`;
+
+  const { status, stdout } = await runAsync(`tsible-playbook -i ${lab.inventory} ${flags} play.yml`);
+
+  const [{ address, port }] = lab.hosts;
+  const steps = stdout.match(/(?<=^<\S+> ).*/gm);
+  expect(status).toBe(0);
+  expect(steps).toEqual(
+    expect.arrayContaining([
+      `SSH: connecting to ${address} port ${port} as deploy`,
+      expect.stringContaining(`SSH: trying the key ${lab.keyFile} (ssh-ed25519 SHA256:`),
+      'SSH: logged in',
+      'SHELL: starting /bin/sh as root through sudo, with a password',
+      "EXEC echo '********' shown",
+      'EXEC (hidden by no_log)',
+    ]),
+  );
+  expect(stdout).not.toMatch(/long-password|quiet/);
+});

@@ -54,3 +54,11 @@ test('a terminal gets colour unless NO_COLOR is set, and never the control seque
   expect(coloured.screen).toContain('\x1b[0;33ma | CHANGED');
   expect(plain.screen).toBe('a | CHANGED | rc=0 >>\r\n\\x1b[2J\r\n');
 });
+
+test('a long task has a waiting line, except under CI', async () => {
+  const command = 'tsible a -a "sleep 6"';
+
+  const runs = await Promise.all([inTerminal({}, command), inTerminal({}, `CI=true ${command}`)]);
+
+  expect(runs.map(({ screen }) => /\r(?!\n)/.test(screen))).toEqual([true, false]);
+});

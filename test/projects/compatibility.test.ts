@@ -37,7 +37,7 @@ ${table(
   ]),
 )}
 
-Each lookup is also a loop, as \`with_NAME\`. The strategies are \`linear\`, \`free\` and \`host_pinned\`. \`debugger\` takes only \`never\`.
+Each lookup is also a loop, as \`with_NAME\`. The strategies are \`linear\`, \`free\`, \`host_pinned\` and \`debug\`.
 
 The \`meta\` actions are ${code(META_ACTIONS)}.
 
@@ -91,7 +91,7 @@ tsible does not support these, and ignoring them could change the result. So the
 | A vars plugin other than \`host_group_vars\` | In \`vars_plugins\` beside a playbook, in a role or on the configured path; or named in \`vars_plugins_enabled\`. One with \`REQUIRES_ENABLED\` counts only when it is named |
 | A callback that Ansible would run, other than a stdout callback | On the path of the setting \`callback_plugins\`. One beside a playbook or in a role gets a warning |
 | A connection or become plugin with the name of a built-in one, such as \`ssh\` or \`sudo\` | Beside a playbook, in a role or on the configured path |
-| A fact cache other than \`memory\` and \`jsonfile\`; \`enable_task_debugger\`; \`plugin_filters_cfg\`; an \`executable\` with arguments | In the settings |
+| A fact cache other than \`memory\` and \`jsonfile\`; \`plugin_filters_cfg\`; an \`executable\` with arguments | In the settings |
 
 Some roles cannot be checked in advance: those whose name is known only at run time, and those that a dynamic include takes from a collection or by path. If one has such a plugin, the run stops when the role is included.
 `;

@@ -55,7 +55,6 @@ test.each([
   ["callback plugin 'audit'", 'on the path', { 'shared/audit.py': CALLBACK }, { ANSIBLE_CALLBACK_PLUGINS: 'shared' }],
   ["connection plugin 'ssh'", 'on the path', { 'shared/ssh.py': '' }, { ANSIBLE_CONNECTION_PLUGINS: 'shared' }],
   ["become plugin 'sudo'", 'beside the playbook', { 'become_plugins/sudo.py': '' }, {}],
-  ['ANSIBLE_ENABLE_TASK_DEBUGGER', 'in the environment', {}, { ANSIBLE_ENABLE_TASK_DEBUGGER: 'yes' }],
   ["fact cache 'redis'", 'in ansible.cfg', { 'ansible.cfg': '[defaults]\nfact_caching = redis' }, {}],
   ['plugin_filters_cfg', 'in ansible.cfg', { 'ansible.cfg': '[defaults]\nplugin_filters_cfg = filters.yml' }, {}],
   ['ANSIBLE_EXECUTABLE', 'with arguments', {}, { ANSIBLE_EXECUTABLE: '/bin/bash -l' }],

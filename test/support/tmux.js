@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 
-export function openTerminal({ cwd, env = process.env, columns = 80, rows = 24 }) {
+export function openTerminal({ cwd, env = { ...process.env, CI: '' }, columns = 80, rows = 24 }) {
   const folder = mkdtempSync(join(tmpdir(), 'tmux-'));
   const tmux = (...args) =>
     execFileSync('tmux', ['-u', '-f', '/dev/null', '-S', join(folder, 'socket'), ...args], {

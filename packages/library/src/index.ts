@@ -33,6 +33,7 @@ export type {
   SettingsOptions,
   Variables,
 } from './types/options.js';
+export type { Play, PlayTask } from './types/plays.js';
 export type {
   FilterDefinition,
   Host,
@@ -43,6 +44,16 @@ export type {
   ParamSpec,
 } from './types/plugins.js';
 export type { HostKey, Prompts, Question } from './types/prompts.js';
-export type { Counts, HostResult, Outcome, RunResult, Status, Task, TaskFault, TaskResult } from './types/results.js';
+export type {
+  Counts,
+  HostResult,
+  ItemResult,
+  Outcome,
+  RunResult,
+  Status,
+  Task,
+  TaskFault,
+  TaskResult,
+} from './types/results.js';
 export type { Run } from './types/run.js';
 export { isVault, type OpenVaultOptions, openVault, type Vault } from './vault.js';

@@ -58,6 +58,20 @@ test('limit, tags and check choose what runs', async () => {
   expect(hosts.b.tasks[0].diff).toContain('@@ -0,0 +1 @@\n+x');
 });
 
+test('the result of a loop has the diff of each item', async () => {
+  const { start } = embedded({ hosts: 'a ansible_connection=local' });
+  const playbook = tasksOn({ copy: { dest: '{{ item }}', content: '{{ item }}\n' }, loop: ['x', 'y'] }, { ping: null });
+
+  const { hosts } = await start({ playbook, check: true, diff: true }).result;
+
+  const [loop, plain] = hosts.a.tasks;
+  expect(loop.items.map(({ label, diff }) => [label, diff.match(/^\+\w$/m)[0]])).toEqual([
+    ['x', '+x'],
+    ['y', '+y'],
+  ]);
+  expect(plain).not.toHaveProperty('items');
+});
+
 test('an empty list as the limit is no host, not every host', async () => {
   const run = embedded({ 'play.yml': play('- ping:') }).start({ limit: [] });
 

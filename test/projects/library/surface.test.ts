@@ -18,7 +18,9 @@ test('the package exports these, and the manual names each', () => {
 // `npm run docs` records a change. One that breaks a documented program needs an upgrade step in CHANGELOG.md.
 test('the types are those that are recorded', async () => {
   execFileSync(process.execPath, [`${root}scripts/declarations.js`]);
-  const files = readdirSync(`${root}dist/types`, { recursive: true }).filter((name) => name.endsWith('.d.ts'));
+  const files = readdirSync(`${root}dist/types`, { recursive: true }).filter(
+    (name) => name.endsWith('.d.ts') && !name.includes('native-modules'),
+  );
   const withoutComments = (name) =>
     readFileSync(`${root}dist/types/${name}`, 'utf8').replace(/^ *\/\*\*[\s\S]*?\*\/\n|^import .*\n/gm, '');
 

@@ -34,8 +34,10 @@ export function hasView(session: Session<string>): boolean {
   return session.args.has('tui') && process.stdin.isTTY && canRedraw(session);
 }
 
+/** A CI service may provide a terminal, but keeps every redraw in its log. */
 function canRedraw({ output }: Session<string>): boolean {
-  return output.isTerminal && process.env.TERM !== 'dumb';
+  const isInCi = !['', '0', 'false'].includes(process.env.CI ?? '');
+  return output.isTerminal && process.env.TERM !== 'dumb' && !isInCi;
 }
 
 async function openView({ output, interrupts }: Session<string>): Promise<Display> {

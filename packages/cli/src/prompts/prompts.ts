@@ -22,11 +22,12 @@ export function answerReader(output: ProcessOutput): Reader {
     });
 }
 
-/** As in Ansible, a pipe answers passwords and `--step`, and all other questions need a terminal. */
+/** As in Ansible, a pipe answers passwords, `--step` and the debugger, and all other questions need a terminal. */
 export function terminalPrompts(read: Reader): Prompts {
   if (!process.stdin.isTTY)
     return {
-      ask: (question) => (['password', 'step'].includes(question.kind) ? read(question.text, question) : undefined),
+      ask: (question) =>
+        ['password', 'step', 'debugger'].includes(question.kind) ? read(question.text, question) : undefined,
     };
   return {
     ask: (question) => read(question.text, question),

@@ -4,9 +4,8 @@ import { SETTINGS, type Settings } from './table.js';
 
 /** An error for each setting whose value could change a result, and that tsible cannot honour. */
 export function unsupportedSettings(settings: Settings): UsageError[] {
-  const { taskDebugger, factCaching, pluginFilters, executable } = settings;
+  const { factCaching, pluginFilters, executable } = settings;
   return [
-    ...refuseIf(taskDebugger, 'taskDebugger', 'tsible has no task debugger'),
     ...refuseIf(
       !['memory', 'jsonfile'].includes(withoutBuiltin(factCaching)),
       'factCaching',

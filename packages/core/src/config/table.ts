@@ -117,6 +117,7 @@ export const SETTINGS = {
   asyncDirectory: setting('async_dir', 'ASYNC_DIR', 'async_dir', text, '~/.ansible_async'),
   executable: setting('DEFAULT_EXECUTABLE', 'EXECUTABLE', 'executable', text, '/bin/sh'),
   taskDebugger: setting('ENABLE_TASK_DEBUGGER', 'ENABLE_TASK_DEBUGGER', 'enable_task_debugger', boolean, 'false'),
+  taskDebuggerIgnoresErrors: setting('TASK_DEBUGGER_IGNORE_ERRORS', 'TASK_DEBUGGER_IGNORE_ERRORS', 'task_debugger_ignore_errors', boolean, 'true'),
   noLog: setting('DEFAULT_NO_LOG', 'NO_LOG', 'no_log', boolean, 'false'),
   runTags: setting('TAGS_RUN', 'RUN_TAGS', 'tags.run', list, ''),
   skipTags: setting('TAGS_SKIP', 'SKIP_TAGS', 'tags.skip', list, ''),

@@ -90,6 +90,8 @@ export type RunEvent =
     }
   | { readonly type: 'no-hosts-matched' }
   | { readonly type: 'no-hosts-remaining' }
+  /** A step of a login, or a command that is sent. Only `-vvv` asks for these. */
+  | { readonly type: 'trace'; readonly host: string; readonly text: string }
   | { readonly type: 'retry-file'; readonly path: string }
   | {
       readonly type: 'task-start';

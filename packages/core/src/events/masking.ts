@@ -21,6 +21,7 @@ function maskFields(event: RunEvent, secrets: Secrets): RunEvent {
       return isPrintedOnPurpose(event) ? event : maskResult(event, secrets);
     case 'output':
     case 'notice':
+    case 'trace':
       return { ...event, text: secrets.mask(event.text) };
     case 'module-retry':
       return { ...event, reason: secrets.mask(event.reason) };

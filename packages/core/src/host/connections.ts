@@ -36,6 +36,8 @@ export interface Watcher {
   /** The `live` command has ended. */
   outputEnd(): void;
   upload(bytes: number, totalBytes: number): void;
+  /** A program, or one of tsible's scripts, is about to be sent with these words. */
+  command?(words: readonly string[], script?: string): void;
 }
 
 export interface TaskAccess {

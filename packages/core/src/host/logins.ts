@@ -44,7 +44,7 @@ export class Logins {
     if (known !== undefined) return known;
     if (!this.hasRoom) this.#closeNewestIdle();
     const openPool = (): ShellPool =>
-      new ShellPool(new ShellStarter(this.#makeTransport(settings), settings), {
+      new ShellPool(new ShellStarter(this.#makeTransport(settings), settings, this.options.trace), {
         warn: this.options.warn,
         onShellStart: (shell, become) => this.#noteShell(login, settings, shell, become),
         openExtraPool: openPool,

@@ -32,11 +32,13 @@ export class ShellHost extends BaseHost {
   }
 
   run(argv: readonly string[], options: RunOptions = {}): Promise<CommandResult> {
+    this.access.watcher?.command?.(argv);
     return this.#one({ ...options, words: argv, ownPipes: options.ownPipes ?? true });
   }
 
   /** Only tests pass inline text. The `Host` interface takes a `.sh` file, so that shellcheck sees every script. */
   script(script: ShellScript | string, args: readonly string[] = [], options: RunOptions = {}): Promise<CommandResult> {
+    if (typeof script !== 'string') this.access.watcher?.command?.(args, script.name);
     return this.#one({ ...options, script: typeof script === 'string' ? script : script.text, words: args });
   }
 
@@ -45,6 +47,7 @@ export class ShellHost extends BaseHost {
   }
 
   async runAll(commands: readonly Command[]): Promise<CommandResult[]> {
+    for (const { argv } of commands) this.access.watcher?.command?.(argv);
     const jobs = commands.map(({ argv, ...options }) => ({ ...options, words: argv }));
     if (jobs.length > 0 && !jobs.some(({ ownPipes }) => ownPipes)) return this.#exchange(jobs);
     // A daemon blocks the shell that started it, so each job that may leave one is sent alone.

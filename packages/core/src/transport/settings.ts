@@ -67,4 +67,8 @@ export interface ConnectionsOptions {
   /** Asks for the passphrase of an encrypted private key. Returns `undefined` in a non-interactive run. */
   readonly askSecret?: ((question: string) => Promise<string | undefined>) | undefined;
   warn(message: string): void;
+  /** Receives the steps of each login, for `-vvv`. No step holds a password. */
+  readonly trace?: Trace | undefined;
 }
+
+export type Trace = (host: string, text: string) => void;

@@ -8,7 +8,13 @@ import { publicFault } from './errors.js';
 type Unstamped<Event> = Event extends unknown ? Omit<Event, 'version' | 'time'> : never;
 
 /** These events are used only by the text output, and are not public. */
-const UNPUBLISHED = new Set<EngineEvent['type']>(['run-start', 'no-hosts-matched', 'no-hosts-remaining', 'retry-file']);
+const UNPUBLISHED = new Set<EngineEvent['type']>([
+  'run-start',
+  'no-hosts-matched',
+  'no-hosts-remaining',
+  'retry-file',
+  'trace',
+]);
 
 export function isPublished(event: EngineEvent): boolean {
   if (event.type === 'task-result') return !(event.task.kind === 'include' && event.status === 'ok');

@@ -10,7 +10,7 @@ import { checkOptions } from '../boundary/options.js';
 import type { Shapes } from '../boundary/shapes.js';
 import { Session } from '../session/session.js';
 import type { RunOptions } from '../types/options.js';
-import type { RunResult, TaskResult } from '../types/results.js';
+import type { HostResult, ItemResult, RunResult } from '../types/results.js';
 import type { Run } from '../types/run.js';
 import { createYielder } from './event-loop-yield.js';
 import { EventQueue, type QueueLimits } from './queue.js';
@@ -89,14 +89,22 @@ async function conclude(
   };
 }
 
-function gatherResults({ dispatcher }: Session): Map<string, TaskResult[]> {
-  const tasks = new Map<string, TaskResult[]>();
+function gatherResults({ dispatcher }: Session): Map<string, HostResult['tasks'][number][]> {
+  const tasks = new Map<string, HostResult['tasks'][number][]>();
+  /** For each host, the items of the loop that it is running. */
+  const loops = new Map<string, ItemResult[]>();
   dispatcher.subscribe((published, { type }) => {
-    const event = type === 'task-result' ? published() : undefined;
+    const event = type === 'task-result' || type === 'item-result' ? published() : undefined;
+    if (event?.type === 'item-result') {
+      const { type: _type, version: _version, time: _time, ...item } = event;
+      if (!loops.get(item.host)?.push(item)) loops.set(item.host, [item]);
+    }
     if (event?.type !== 'task-result') return;
     const { type: _type, version: _version, time: _time, ...result } = event;
+    const items = loops.get(result.host)?.filter(({ task }) => task.id === result.task.id);
+    loops.delete(result.host);
     if (!tasks.has(result.host)) tasks.set(result.host, []);
-    tasks.get(result.host)?.push(result);
+    tasks.get(result.host)?.push(items?.length ? { ...result, items } : result);
   });
   return tasks;
 }

@@ -1,5 +1,6 @@
 import type { TrustedTemplate } from '../trusted-template.js';
 import type { RunEvent } from './events.js';
+import type { Play } from './plays.js';
 import type { FilterDefinition, LookupDefinition, ModuleDefinition } from './plugins.js';
 import type { Prompts } from './prompts.js';
 
@@ -10,7 +11,7 @@ export interface Variables {
   readonly [name: string]: Data | undefined;
 }
 
-/** A play or an inventory, as its YAML file would have it. It is trusted like that file: its templates are rendered. */
+/** An inventory, as its YAML file would have it. It is trusted like that file: its templates are rendered. */
 export interface Document {
   readonly [key: string]: unknown;
 }
@@ -83,7 +84,7 @@ export interface ProjectOptions extends VaultOptions {
 
 export interface PlaybookOptions extends ProjectOptions {
   /** A path; several, which run in order; or a list of plays. */
-  readonly playbook: string | readonly string[] | readonly Document[];
+  readonly playbook: string | readonly string[] | readonly Play[];
   readonly tags?: string | readonly string[] | undefined;
   readonly skipTags?: string | readonly string[] | undefined;
 }

@@ -2,7 +2,7 @@ export interface Question {
   /** As a terminal would show it, such as "SSH password: ". */
   readonly text: string;
   /** `password`: for login, become or vault. `passphrase`: of a private key. `variable`: `vars_prompt`. */
-  readonly kind: 'password' | 'passphrase' | 'variable' | 'pause' | 'step';
+  readonly kind: 'password' | 'passphrase' | 'variable' | 'pause' | 'step' | 'debugger';
   /** The answer must not be shown. */
   readonly isSecret: boolean;
   /** Aborted when the answer is no longer needed. The run then stops waiting for it. */

@@ -51,6 +51,10 @@ export interface TaskResult extends Outcome {
   readonly roundTrips: number;
 }
 
+export interface ItemResult extends Outcome {
+  readonly label: string;
+}
+
 /** One host's line of the recap. */
 export interface Counts {
   readonly ok: number;
@@ -65,7 +69,9 @@ export interface Counts {
 export interface HostResult {
   readonly counts: Counts;
   /** In order of completion. Empty under `keepResults: false`. */
-  readonly tasks: readonly TaskResult[];
+  readonly tasks: readonly (TaskResult & {
+    /** For a loop: each item, with its own diff. */ readonly items?: readonly ItemResult[];
+  })[];
 }
 
 export interface RunResult {

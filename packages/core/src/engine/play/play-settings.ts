@@ -17,6 +17,8 @@ export interface PlaySettings {
   readonly name: string;
   readonly patterns: readonly string[];
   readonly strategy: (typeof STRATEGIES)[number];
+  /** The strategy `debug` is `linear` with the debugger on. */
+  readonly debugsFailures: boolean;
   readonly order: (typeof ORDERS)[number];
   /** Batch sizes: numbers, or percentages such as `30%`. */
   readonly serial: readonly string[];
@@ -61,13 +63,16 @@ export async function playSettings(project: Project, play: Play): Promise<PlaySe
     oneOf(
       toText(value)
         .replace(/^(?:ansible\.(?:builtin|legacy)\.|(?:\w+\.\w+\.)?mitogen_)/, '')
-        .replace(/^mitogen$/, 'linear'),
+        .replace(/^(?:mitogen|debug)$/, 'linear'),
       STRATEGIES,
     );
   return {
     name: ((await keyword('name', toText)) || nameFromHosts(play, hosts)).trim(),
     patterns: texts(hosts),
     strategy: (await keyword('strategy', strategy)) ?? strategy(project.settings.strategy),
+    debugsFailures:
+      project.settings.taskDebugger ||
+      /(?:^|\.)debug$/.test((await keyword('strategy', toText)) ?? project.settings.strategy),
     order: (await keyword('order', (value) => oneOf(toText(value), ORDERS))) ?? 'inventory',
     serial: (await keyword('serial', (value) => texts(value).map(batchSize))) ?? [],
     maxFailPercentage: await keyword('max_fail_percentage', (value) => convert.float(toText(value).replace(/%$/, ''))),

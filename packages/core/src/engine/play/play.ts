@@ -75,6 +75,7 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
         playHosts,
         collections: env.collections,
         isSplit: split !== undefined,
+        debugsFailures: settings.debugsFailures,
       }),
       play,
       settings,

@@ -1,4 +1,6 @@
+import { setMaxListeners } from 'node:events';
 import pLimit, { type LimitFunction } from 'p-limit';
+import { TsibleError } from '../../errors/index.js';
 import type { EventListener } from '../../events/index.js';
 import { type ConnectionSettings, type Connections, createConnections } from '../../host/index.js';
 import type { Effect } from '../../module/index.js';
@@ -46,6 +48,9 @@ export class RunState {
   startAtTask: string | undefined;
   isStepping: boolean;
   #hasError = false;
+  readonly #quit = new AbortController();
+  /** Aborts on an interrupt, and when the operator quits in the debugger. */
+  readonly stopSignal: AbortSignal;
   #taskCount = 0;
   #playCount = 0;
 
@@ -56,6 +61,8 @@ export class RunState {
   ) {
     const { cwd, env, prompts, onEvent } = project.options;
     this.emit = onEvent;
+    this.stopSignal = AbortSignal.any([options.stopSignal, this.#quit.signal]);
+    setMaxListeners(0, this.stopSignal);
     ({ replay: this.replay, recorder: this.recorder } = options.checkpoints ?? NO_CHECKPOINTS);
     this.forks = pLimit(project.settings.forks);
     this.startAtTask = options.startAtTask;
@@ -66,6 +73,7 @@ export class RunState {
       confirmHostKey: prompts.confirmHostKey,
       askSecret: (question) => prompts.ask(question, { kind: 'passphrase', echo: false }),
       warn: project.warn,
+      trace: project.settings.verbosity < 3 ? undefined : (host, text) => onEvent({ type: 'trace', host, text }),
     });
   }
 
@@ -73,8 +81,8 @@ export class RunState {
     return this.project.options.signal;
   }
 
-  get stopSignal(): AbortSignal {
-    return this.options.stopSignal;
+  stop(): void {
+    this.#quit.abort(new TsibleError('interrupted', 'User interrupted execution.'));
   }
 
   /** After an interruption, or an error that ends the whole run, no further task starts. */

@@ -5,7 +5,7 @@ import type { BackgroundJob, TaskRuntime } from '../task/runtime.js';
 import type { HostStates } from './host-states.js';
 import type { RunState } from './run-state.js';
 
-type OfBatch = Pick<TaskRuntime, 'play' | 'playHosts' | 'collections' | 'isSplit'>;
+type OfBatch = Pick<TaskRuntime, 'play' | 'playHosts' | 'collections' | 'isSplit' | 'debugsFailures'>;
 
 export function createTaskRuntime(run: RunState, hostStates: HostStates, batch: OfBatch): TaskRuntime {
   const { project, connections, options, signal, stopSignal, emit } = run;
@@ -20,6 +20,7 @@ export function createTaskRuntime(run: RunState, hostStates: HostStates, batch: 
       return run.isHalted;
     },
     emit,
+    stop: () => run.stop(),
     pause: (ms) => sleep(ms, undefined, { signal: stopSignal }).catch(() => stopSignal.throwIfAborted()),
     keepInBackground: (job, work) => void run.background.push(superviseJob(run, batch.play, job, work)),
     hasChanged: (host) => run.stats.hasChanged(host.name),

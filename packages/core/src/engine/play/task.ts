@@ -2,6 +2,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import type { InventoryHost } from '../../inventory/index.js';
 import type { Task } from '../../playbook/index.js';
 import { attemptUntilDone } from '../task/attempt.js';
+import { mayDebug, withDebugger } from '../task/debugger.js';
 import type { Perform } from '../task/execute.js';
 import type { Batch } from './batch.js';
 import { connectAhead } from './connect-ahead.js';
@@ -20,7 +21,9 @@ export async function runTask(batch: Batch, task: Task, hosts: readonly Inventor
       plan.hosts.filter((host) => !plan.recorded.has(host)),
     );
 
-  const perform: Perform = (item) => run.recorder.perform(item, task, () => attemptUntilDone(item, task));
+  const attempt: Perform = (item) => attemptUntilDone(item, task);
+  const perform: Perform = (item) =>
+    run.recorder.perform(item, task, () => (mayDebug(item) ? withDebugger(item, attempt) : attempt(item)));
   const runOn = async (host: InventoryHost): Promise<Finished[]> => {
     await run.options.pace();
     if (run.isHalted) return [];

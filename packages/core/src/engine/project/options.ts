@@ -10,7 +10,7 @@ import type { Filter, Lookup } from '../../template/index.js';
 import type { Dict, Raw } from '../../values/index.js';
 
 export interface PromptOptions {
-  readonly kind: 'password' | 'passphrase' | 'variable' | 'pause' | 'step';
+  readonly kind: 'password' | 'passphrase' | 'variable' | 'pause' | 'step' | 'debugger';
   readonly echo: boolean;
 }
 

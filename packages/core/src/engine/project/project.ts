@@ -206,6 +206,7 @@ export class Project {
       collections,
       modules: this.modules,
       requireModules,
+      willRun: this.options.willRun,
       shippedRoles: this.options.shippedRoles ?? [],
       warn: this.warn,
       deprecated: (message, position) => this.warn(message, position, true),

@@ -31,7 +31,7 @@ export async function prepareCall(item: Item, task: Task): Promise<Call> {
   const { play } = runtime;
   const { choices } = runtime.project.variables;
   const module = await requireModule(item, convert.str(await evaluator.render(task.action)));
-  const args = await renderArguments(item, module, task);
+  const args = await renderArguments(item, module, withEdits(task, item));
   const unused: Target = { connection: { kind: 'local', directory: play.directory }, become: undefined };
   const [target, environment] = module.controllerOnly
     ? [unused, {}]
@@ -56,6 +56,14 @@ export async function prepareCall(item: Item, task: Task): Promise<Call> {
     readJointly: (readers) =>
       runtime.connections.readJointly(target, { environment, signal: runtime.signal, onRoundTrip }, readers),
   };
+}
+
+/** An argument that was edited is dropped as written, so that a template in it can no longer fail the task. */
+function withEdits(task: Task, { argumentEdits }: Item): Task {
+  if (!argumentEdits?.size) return task;
+  const unedited = (layer: Raw): Raw =>
+    layer instanceof Dict ? new Dict([...layer].filter(([name]) => !argumentEdits.has(name))) : layer;
+  return { ...task, args: [...task.args.map(unedited), argumentEdits] };
 }
 
 async function environmentOf(

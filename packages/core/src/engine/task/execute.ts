@@ -4,6 +4,7 @@ import { convert } from '../../module/index.js';
 import type { Condition, Loop } from '../../playbook/index.js';
 import type { RenderContext } from '../../template/index.js';
 import { Dict, type Raw, toText } from '../../values/index.js';
+import { mayDebug, wantsRedo } from './debugger.js';
 import { connectionFallbacks, delegateOf, shownDelegate } from './delegate.js';
 import { withDiagnosis } from './diagnose.js';
 import { Evaluator } from './evaluator.js';
@@ -124,7 +125,10 @@ async function runPass(pass: Pass, perform: Perform, loopError?: unknown): Promi
     const unmet = await item.evaluator
       .firstFalse(leaf.context.when)
       .catch((error: unknown) => Promise.reject(loopError ?? error));
-    if (unmet !== undefined) return { ...outcomeOf(skipped(unmet)), noLog };
+    if (unmet !== undefined) {
+      const skip = { ...outcomeOf(skipped(unmet)), noLog };
+      return mayDebug(item) && (await wantsRedo(item, skip)) ? runPass(pass, perform, loopError) : skip;
+    }
     item = { ...item, ...(await delegateOf(pass)) };
     outcome = await perform(item);
   } catch (error) {

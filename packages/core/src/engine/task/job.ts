@@ -52,6 +52,8 @@ export interface Item {
   readonly loopVars: Dict;
   /** Returns the module's outcome for this item if it was read ahead, together with other items. */
   readonly readAhead?: (() => Promise<TaskOutcome | undefined>) | undefined;
+  /** Arguments that the operator has set in the debugger. */
+  readonly argumentEdits?: Dict;
   readonly noLog: boolean;
   readonly delegate: Delegate | undefined;
 }

@@ -2,6 +2,7 @@ import { StringDecoder } from 'node:string_decoder';
 import { maskText } from '../../events/index.js';
 import type { Watcher } from '../../host/index.js';
 import type { Progress } from '../../module/index.js';
+import { quoteShellWord } from '../../text/index.js';
 import type { Item } from './job.js';
 
 type StreamName = 'stdout' | 'stderr';
@@ -41,6 +42,18 @@ export class LiveReport implements Watcher {
 
   upload(bytes: number, totalBytes: number): void {
     this.#transfer('upload', bytes, totalBytes);
+  }
+
+  command(words: readonly string[], script?: string): void {
+    const { runtime, host } = this.item.job;
+    const { settings, options } = runtime.project;
+    if (settings.verbosity < 3) return;
+    // Masking comes first, since a secret that is quoted or cut would no longer be recognised.
+    const masked = words.map((word) => options.secrets.mask(maskText(word, this.secrets)));
+    // A script's other arguments are shell text or markers.
+    const shown = script === undefined ? masked : masked.filter((word) => !/^@\w{32}$|[\n'"]/.test(word));
+    const line = `${script === undefined ? '' : `(script ${script}) `}${shown.map(quoteShellWord).join(' ')}`;
+    runtime.emit({ type: 'trace', host: host.name, text: `EXEC ${this.item.noLog ? '(hidden by no_log)' : line}` });
   }
 
   readonly progress = (progress: Progress): void => {

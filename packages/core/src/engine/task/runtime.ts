@@ -22,7 +22,11 @@ export interface TaskRuntime {
   readonly isHalted: boolean;
   /** Whether the play also has hosts in other slices. */
   readonly isSplit: boolean;
+  /** Whether a failure opens the debugger in a task without the keyword. */
+  readonly debugsFailures: boolean;
   emit(event: RunEvent): void;
+  /** Stops the run, as a first interrupt does. */
+  stop(): void;
   /** Sleeps within a task. An interruption ends the sleep, and the task with it. */
   pause(ms: number): Promise<void>;
   /** Lets a `poll: 0` job outlast its task. If `work` rejects, the job counts as lost and its host as unreachable. */

@@ -1,5 +1,5 @@
 import { TsibleError } from '../../errors/index.js';
-import type { ConnectionSettings, Transport } from '../../transport/index.js';
+import type { ConnectionSettings, ConnectionsOptions, Transport } from '../../transport/index.js';
 import { TerminalNeededError } from '../become/failures.js';
 import { launcherFor } from '../become/launcher.js';
 import type { Become } from '../connections.js';
@@ -21,6 +21,7 @@ export class ShellStarter {
   constructor(
     readonly transport: Transport,
     private readonly settings: ConnectionSettings,
+    private readonly trace?: ConnectionsOptions['trace'],
   ) {}
 
   /**
@@ -54,6 +55,10 @@ export class ShellStarter {
     const seconds = START_GRACE_SECONDS + (settings.kind === 'ssh' ? settings.timeoutSeconds : 0);
     this.#refuseIfClosed();
     const channel = await this.transport.open(program);
+    this.trace?.(
+      settings.kind === 'ssh' ? settings.address : settings.kind,
+      `SHELL: starting ${program}${describeBecome(become, onTerminal)}`,
+    );
     const shellChannel = new ShellChannel(channel);
     this.#channels.add(shellChannel);
     void channel.ended.then(() => this.#channels.delete(shellChannel));
@@ -75,4 +80,11 @@ export class ShellStarter {
   #refuseIfClosed(): void {
     if (this.#closed) throw new TsibleError('connection-closed', 'The connection was closed.');
   }
+}
+
+function describeBecome(become: Become | undefined, onTerminal: boolean): string {
+  if (become === undefined) return '';
+  const { user, method, executable = method, flags = [], password } = become;
+  const terminal = onTerminal ? ', on a terminal' : '';
+  return ` as ${user} through ${[executable, ...flags].join(' ')}, with ${password ? 'a' : 'no'} password${terminal}`;
 }

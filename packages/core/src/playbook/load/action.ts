@@ -19,6 +19,7 @@ export interface Action {
 const STATEMENTS = ['include', 'include_tasks', 'import_tasks', 'include_role', 'import_role', 'meta'] as const;
 type Statement = (typeof STATEMENTS)[number];
 
+const WINDOWS_MODULE = /(?:^|\.)win_|^(?:microsoft|chocolatey)\./;
 const COMMANDS = /(?:^|\.)(?:win_)?(?:command|shell|script|raw)$/;
 /** In a free-form command, only these `key=value` words are options. */
 const COMMAND_OPTIONS = [
@@ -42,7 +43,9 @@ export async function parseAction(task: Dict<Raw>, outer: Context, env: LoadEnvi
   const search = [...listAt(task, 'collections').map(writtenText), ...outer.collections];
   const action = statement === undefined ? redirected(written, search, env) : written;
   if (typeof action === 'string' && statement === undefined && env.requireModules)
-    await env.checkModule(action, search, positionOfKey(task, key));
+    await env.checkModule(action, search, positionOfKey(task, key)).catch((error: unknown) => {
+      if (!(env.willRun && mayNeverRun(action, task, outer, error))) throw error;
+    });
   const extra = task.get('args') ?? null;
   if (extra !== null && !(extra instanceof Dict) && !(extra instanceof Template)) {
     throw invalid(task, 'args', `'args' must be a mapping, not ${kindOf(extra)}.`);
@@ -53,6 +56,15 @@ export async function parseAction(task: Dict<Raw>, outer: Context, env: LoadEnvi
     key,
     args: [...(extra === null ? [] : [extra]), ...parseArguments(writtenText(action), value, position, env)],
   };
+}
+
+/** Whether a module that cannot be found may wait to fail until its task is reached. A misspelt name never waits. */
+function mayNeverRun(action: string, task: Dict<Raw>, outer: Context, error: unknown): boolean {
+  if (!(error instanceof ParseError) || error.code !== 'module-unknown') return false;
+  if (WINDOWS_MODULE.test(action)) return true;
+  const isConditional = task.has('when') || outer.when.length > 0 || outer.isHandler;
+  const isOptIn = [...outer.tags, ...listAt(task, 'tags').map(writtenText)].includes('never');
+  return (isConditional || isOptIn) && !error.isMisspelt;
 }
 
 /** A collection may redirect a module's name to a module that tsible has. */

@@ -22,6 +22,8 @@ export const ROOT_CONTEXT: Context = {
   isHandler: false,
 };
 
+const DEBUGGER_CHOICES: readonly Raw[] = ['always', 'never', 'on_failed', 'on_skipped', 'on_unreachable'];
+
 /** The context inside a play, role entry, block or task. `slot` is where its `vars` go; `none` if the caller places them. */
 export async function extendContext(
   outer: Context,
@@ -29,8 +31,9 @@ export async function extendContext(
   loading: Loading,
   slot: 'vars' | 'includeVars' | 'none' = 'vars',
 ): Promise<Context> {
-  if ((data.get('debugger') ?? 'never') !== 'never')
-    throw invalid(data, 'debugger', 'The task debugger is not implemented.');
+  const debug = data.get('debugger') ?? 'never';
+  if (!(debug instanceof Template) && !DEBUGGER_CHOICES.includes(debug))
+    throw invalid(data, 'debugger', `'debugger' must be one of ${DEBUGGER_CHOICES.join(', ')}.`);
   const vars =
     slot === 'none' || !data.has('vars') ? {} : { [slot]: [...outer[slot], varsAt(data, loading.env.deprecated)] };
   const context: Context = {

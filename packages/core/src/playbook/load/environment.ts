@@ -19,6 +19,8 @@ export interface LoadEnvironment {
   readonly modules: ModuleCatalogue;
   /** False when listing tasks, which does not need their modules or lookups to exist. */
   readonly requireModules: boolean;
+  /** The playbook is loaded to be run, and not only checked. */
+  readonly willRun?: boolean | undefined;
   /** The directories of tsible's own roles, searched after all of the user's. */
   readonly shippedRoles: readonly string[];
   readonly warn: Warn;

@@ -39,7 +39,7 @@ export function missingCallbacks({ stdoutCallback, callbacks }: Callbacks): stri
 /** The output that `stdout_callback` and `callbacks_enabled` ask for. */
 export function textReporters(screen: Screen, options: TextOptions & Callbacks): EventListener[] {
   const extras = [
-    ...(options.verbosity > 0 ? [configReporter(screen)] : []),
+    ...(options.verbosity > 0 ? [configReporter(screen), traceReporter(screen)] : []),
     ...(hasCallback(options, 'profile_tasks') ? [profileReporter(screen, options)] : []),
   ];
   const style = shortName(options.stdoutCallback);
@@ -94,4 +94,8 @@ function configReporter(screen: Screen): EventListener {
       'verbose',
     );
   };
+}
+
+function traceReporter(screen: Screen): EventListener {
+  return (event) => (event.type === 'trace' ? screen.line(`<${event.host}> ${event.text}`, 'verbose') : undefined);
 }

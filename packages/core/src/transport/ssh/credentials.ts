@@ -47,6 +47,11 @@ export class Credentials {
     return attempt;
   }
 
+  /** Describes the attempt that `next` has just returned. */
+  describe({ type }: AnyAuthMethod): string {
+    return type === 'publickey' || type === 'agent' ? this.#keys.lastOffer : `the method ${type}`;
+  }
+
   withholdPassword(): void {
     this.#markPasswordSent();
     if (this.config.password !== undefined) this.note('The password was not sent, because the host key has changed.');

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import ssh2, { type AnyAuthMethod, type BaseAgent, type ParsedKey, type SignCallback } from 'ssh2';
 import { reasonOf } from '../../errors/index.js';
 import type { SshConfig } from './config.js';
@@ -7,6 +8,7 @@ import { type Keyring, publicKeyOf } from './keyring.js';
 interface Identity {
   readonly key: ParsedKey;
   readonly agent?: BaseAgent;
+  readonly path?: string;
 }
 
 /** Offers each of the user's keys once, since a server counts every refusal towards `MaxAuthTries`. */
@@ -15,6 +17,7 @@ export class KeyOffers {
   readonly notes: string[] = [];
   /** The agent signs only for a key that the server has accepted. */
   hasAgentSigned = false;
+  #last: Identity | undefined;
   readonly #offered: Identity[] = [];
 
   constructor(
@@ -22,11 +25,19 @@ export class KeyOffers {
     private readonly keyring: Keyring,
   ) {}
 
+  /** The key of the last attempt, with its fingerprint as `ssh-keygen -l` prints it. */
+  get lastOffer(): string {
+    if (this.#last === undefined) return 'no key';
+    const { key, path } = this.#last;
+    const fingerprint = createHash('sha256').update(key.getPublicSSH()).digest('base64').replace(/=+$/, '');
+    return `the key ${path ?? 'of the agent'} (${key.type} SHA256:${fingerprint})`;
+  }
+
   /** Files that the user named go before the agent's keys. The default files go after them, as in OpenSSH. */
   async *unlocked(): AsyncGenerator<AnyAuthMethod> {
     const files = this.#paths('ready').flatMap((path) => {
       const file = this.keyring.read(path);
-      return file.state === 'ready' ? { key: file.key } : [];
+      return file.state === 'ready' ? { key: file.key, path } : [];
     });
     if (this.config.namesIdentities) yield* this.#offer(files);
     yield* this.#offer(await this.#inAgent());
@@ -38,7 +49,7 @@ export class KeyOffers {
     for (const identity of this.#offered) if (identity.key.type === 'ssh-rsa') yield this.#method(identity, 'sha512');
     for (const path of this.config.enabled('batchmode') ? [] : this.#paths('locked')) {
       const file = await this.keyring.unlock(path);
-      if (file.state === 'ready') yield* this.#offer([{ key: file.key }]);
+      if (file.state === 'ready') yield* this.#offer([{ key: file.key, path }]);
     }
   }
 
@@ -73,7 +84,9 @@ export class KeyOffers {
     return [...keys.filter(isNamed), ...others].map((key) => ({ key, agent }));
   }
 
-  #method({ key, agent }: Identity, hash: 'sha512' | undefined): AnyAuthMethod {
+  #method(identity: Identity, hash: 'sha512' | undefined): AnyAuthMethod {
+    const { key, agent } = identity;
+    this.#last = identity;
     const { user: username } = this.config;
     const offered = hash === undefined ? key : withSha512(key);
     if (agent === undefined) return { type: 'publickey', username, key: offered };

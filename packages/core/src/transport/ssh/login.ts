@@ -26,8 +26,10 @@ const SOCKET_FAILURES: Readonly<Record<string, string>> = {
 export class Logins {
   readonly hostKeys: HostKeys;
   readonly keyring: Keyring;
+  readonly trace: ConnectionsOptions['trace'];
 
   constructor(options: ConnectionsOptions) {
+    this.trace = options.trace;
     this.hostKeys = new HostKeys(options);
     this.keyring = new Keyring(options);
   }
@@ -72,6 +74,7 @@ class Login {
       this.#client.on('error', (error) => this.#onError(error)).on('close', () => reject(this.#dropped()));
       this.#client.on('change password', () => reject(passwordExpired(config)));
       this.#client.on('ready', () => {
+        this.shared.trace?.(config.hostname, 'SSH: logged in');
         const agentForward = this.#trusted && config.agent !== undefined && config.enabled('forwardagent');
         const execOptions = { env: config.environment, agentForward };
         resolve(new Ssh2Link(this.#client, route, execOptions));
@@ -119,7 +122,14 @@ class Login {
 
   async #authenticate(offered: readonly string[] | null, isPartial: boolean): Promise<AnyAuthMethod> {
     const method = await this.#credentials.next(offered, isPartial);
+    const { trace } = this.shared;
+    if (offered !== null)
+      trace?.(
+        this.config.hostname,
+        `SSH: ${isPartial ? 'accepted' : 'refused'}, and the server takes ${offered.join(', ')}`,
+      );
     if (method === undefined) throw this.#credentials.refusal();
+    trace?.(this.config.hostname, `SSH: trying ${this.#credentials.describe(method)}`);
     return method;
   }
 

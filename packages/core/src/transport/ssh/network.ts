@@ -1,6 +1,7 @@
+import { existsSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { TsibleError } from '../../errors/index.js';
+import { reasonOf, TsibleError } from '../../errors/index.js';
 import { abortable } from '../abortable.js';
 import type { ConnectionsOptions, SshSettings } from '../settings.js';
 import type { Transport } from '../transport.js';
@@ -51,6 +52,7 @@ export class SshNetwork {
     this.#logins ??= import('./login.js').then(({ Logins }) => new Logins(this.options));
     const [{ keywords, hasSsh }, logins] = await abortable(Promise.all([resolving, this.#logins]), signal);
     const config = sshConfig(keywords, settings, this.options);
+    this.options.trace?.(config.hostname, describeLogin(config, hop));
     if (hasSsh && (settings.sshExecutable !== 'ssh' || (await needsSystemSsh(config, logins))))
       return this.#throughSystem(hop, config, signal);
     try {
@@ -71,6 +73,11 @@ export class SshNetwork {
 
   #throughSystem(hop: Hop, config: SshConfig, signal: AbortSignal): Promise<MasterLink> {
     const { settings } = hop;
+    const keys = config.identityFiles.filter(existsSync).join(', ') || 'none';
+    this.options.trace?.(
+      config.hostname,
+      `SSH: logging in with ${settings.sshExecutable}, which chooses among the agent's keys and the files ${keys}`,
+    );
     return this.#logInWithRetries(hop, config, signal, async () => {
       const through = (link: MasterLink): string => link.proxyCommand(config.hostname, config.port);
       const jump = await this.#systemJumps.join(config, hop, through, signal);
@@ -102,6 +109,7 @@ export class SshNetwork {
           return logIn();
         });
       } catch (error) {
+        this.options.trace?.(config.hostname, `SSH: attempt ${attempt} failed: ${reasonOf(error)}`);
         if (attempt >= attemptsAllowed(error, config, settings)) throw error;
         await delay(100 * 2 ** Math.min(attempt, 4), undefined, { signal });
       }
@@ -122,6 +130,12 @@ export class SshNetwork {
     this.#loginLimits.set(key, turn);
     return turn;
   }
+}
+
+function describeLogin({ hostname, port, user, proxyCommand, option }: SshConfig, { depth }: Hop): string {
+  const jump = option('proxyjump');
+  const way = proxyCommand === undefined ? jump && `the jump host ${jump}` : `the ProxyCommand ${proxyCommand}`;
+  return `SSH: connecting to ${depth > 0 ? 'the jump host ' : ''}${hostname} port ${port} as ${user}${way ? `, through ${way}` : ''}`;
 }
 
 /** Only a failure before the login is tried again: repeating a refused one can lock the account. */
