@@ -53,6 +53,15 @@ describe('a failure leaves dest as it was', () => {
     expect(output).toBe('tar: FAILED\na\nz\nroot:600\n');
   });
 
+  test("when a user's tar could not replace a link in a folder of root's", async () => {
+    const output = await inSandbox(
+      { tar: '{unarchive: {src: app.tar, dest: /srv/site}, become: true, become_user: nobody}' },
+      `mkdir -p app/d; ln -s new app/d/link; tar -C app -cf app.tar d/link; install -d -o nobody /srv/site
+      mkdir /srv/site/d; ln -s old /srv/site/d/link; task tar; ls -A /srv/site; readlink /srv/site/d/link`,
+    );
+    expect(output).toBe('tar: FAILED\nd\nold\n');
+  });
+
   test('when the disk fills, also one that is mounted inside dest', async () => {
     const task = (src, dest) => `unarchive: {src: ${src}, dest: ${dest}, creates: site/disk/app/run}`;
     const output = await inSandbox(

@@ -7,6 +7,9 @@ _restore() {
     [ -e "$_old" ] || [ -L "$_old" ] || continue
     [ ! -L "$_p" ] && [ ! -L "$_old" ] && [ "$_p" -ef "$_old" ] && continue
     $_overwrites && [ -f "$_p" ] && [ ! -L "$_p" ] && [ ! -L "$_old" ] && cp -p "$_old" "$_p" && continue
+    if [ -L "$_p" ] && [ -L "$_old" ] && [ "$(readlink "$_p")" = "$(readlink "$_old")" ]; then
+      rm -f "$_p" 2>/dev/null || continue
+    fi
     if [ -L "$_p" ] || [ -d "$_p" ]; then _discard "$_p"; fi
     mv -f "$_old" "$_p" || cmp -s "$_old" "$_p" || _whole=false
   done
