@@ -84,14 +84,21 @@ Any other key under \`defaults\`, \`ssh_connection\`, \`privilege_escalation\` o
 
 ## What stops a run
 
-tsible does not support these, and ignoring them could change the result. So they stop a run before its first task, and \`--preflight\` lists them as errors.
+Ignoring these could change the result. So they stop a run before its first task, and \`--preflight\` lists them as errors.
+
+| What | Where |
+| --- | --- |
+| \`plugin_filters_cfg\`; an \`executable\` with arguments | In the settings |
+
+These plugins run through [the bridge](bridge.md), and stop a run only if there is none:
 
 | What | Where |
 | --- | --- |
 | A vars plugin other than \`host_group_vars\` | In \`vars_plugins\` beside a playbook, in a role or on the configured path; or named in \`vars_plugins_enabled\`. One with \`REQUIRES_ENABLED\` counts only when it is named |
-| A callback that Ansible would run, other than a stdout callback | On the path of the setting \`callback_plugins\`. One beside a playbook or in a role gets a warning |
+| A callback that Ansible would run, other than a stdout callback | On the path of the setting \`callback_plugins\`. Any other gets a warning |
 | A connection or become plugin with the name of a built-in one, such as \`ssh\` or \`sudo\` | Beside a playbook, in a role or on the configured path |
-| A fact cache other than \`memory\` and \`jsonfile\`; \`plugin_filters_cfg\`; an \`executable\` with arguments | In the settings |
+| Another connection or become plugin, if a task is certain to use it | In the settings, the inventory, a play, or the first play's \`group_vars\` and \`host_vars\`. One that is set elsewhere fails the task that needs it |
+| A fact cache other than \`memory\` and \`jsonfile\` | In the settings |
 
 Some roles cannot be checked in advance: those whose name is known only at run time, and those that a dynamic include takes from a collection or by path. If one has such a plugin, the run stops when the role is included.
 `;

@@ -179,7 +179,10 @@ test("Mitogen's strategies run as their plain forms, and a callback that tsible 
     'ANSIBLE_STRATEGY=mitogen_linear ANSIBLE_CALLBACKS_ENABLED=slack,slack tsible-playbook play.yml',
   );
 
-  expect([status, stderr]).toEqual([0, "[WARNING]: The callback 'slack' is not implemented, and is not run.\n"]);
+  expect([status, stderr]).toEqual([
+    0,
+    "[WARNING]: The callback plugin 'slack' is not run. The bridge to Ansible is off: see the setting 'bridge'.\n",
+  ]);
 });
 
 test('the version that playbooks read is a setting', () => {

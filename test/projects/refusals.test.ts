@@ -1,9 +1,9 @@
-// Plugins and settings that could change a result, and that tsible cannot honour.
+// Plugins and settings that could change a result, and that tsible cannot honour without the bridge.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { listPlaybook, preflight, runPlaybook } from 'tsible';
 import { expect, test } from 'vitest';
-import { project } from '../support/project.js';
+import { play, project } from '../support/project.js';
 
 const VARS_PLUGIN = 'class VarsModule(BaseVarsPlugin):\n    pass\n';
 const CALLBACK = 'class CallbackModule(CallbackBase):\n    pass\n';
@@ -55,7 +55,23 @@ test.each([
   ["callback plugin 'audit'", 'on the path', { 'shared/audit.py': CALLBACK }, { ANSIBLE_CALLBACK_PLUGINS: 'shared' }],
   ["connection plugin 'ssh'", 'on the path', { 'shared/ssh.py': '' }, { ANSIBLE_CONNECTION_PLUGINS: 'shared' }],
   ["become plugin 'sudo'", 'beside the playbook', { 'become_plugins/sudo.py': '' }, {}],
-  ["fact cache 'redis'", 'in ansible.cfg', { 'ansible.cfg': '[defaults]\nfact_caching = redis' }, {}],
+  [
+    "connection plugin 'community.general.lxd'",
+    'of one host, in host_vars',
+    { 'host_vars/b.yml': 'ansible_connection: community.general.lxd' },
+    {},
+  ],
+  [
+    "become plugin 'pbrun'",
+    'of a later play',
+    {
+      'play.yml': playWith(
+        '- {hosts: b, gather_facts: false, become: true, become_user: x, become_method: pbrun, tasks: [ping: ]}',
+      ),
+    },
+    {},
+  ],
+  ["cache plugin 'redis'", 'in ansible.cfg', { 'ansible.cfg': '[defaults]\nfact_caching = redis' }, {}],
   ['plugin_filters_cfg', 'in ansible.cfg', { 'ansible.cfg': '[defaults]\nplugin_filters_cfg = filters.yml' }, {}],
   ['ANSIBLE_EXECUTABLE', 'with arguments', {}, { ANSIBLE_EXECUTABLE: '/bin/bash -l' }],
 ])('%s %s stops the run before its first task, and preflight says so', async (name, _where, files, env) => {
@@ -92,6 +108,15 @@ test('plugins that Ansible would not run, and default values, stop nothing', asy
 
   expect(await runPlaybook(options).result).toMatchObject({ exitCode: 0 });
   expect(warnings).toEqual([expect.stringMatching(/callback plugin 'audit'.*is not run/)]);
+});
+
+test('a connection plugin that no task uses stops nothing', async () => {
+  const tasks = '[{debug: }, {ping: , delegate_to: a}, {ping: , when: false}]';
+  const { options } = setUp({
+    hosts: 'a ansible_connection=local\nb ansible_connection=winrm',
+    'play.yml': `${play('- ping:')}- {hosts: b, gather_facts: false, tasks: ${tasks}}`,
+  });
+  expect(await runPlaybook(options).result).toMatchObject({ exitCode: 0 });
 });
 
 test('a listing only warns', async () => {

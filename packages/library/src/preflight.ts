@@ -2,7 +2,7 @@ import { type EventListener, Findings, preflight as inspect, maskFault, openProj
 import { counted, placeOf, someOf, type TsibleError, withoutSourceLine } from '@tsible/core/module';
 import { publicFault } from './boundary/errors.js';
 import { PLAYBOOK_OPTIONS } from './boundary/options.js';
-import { playbooksOf, projectOptions } from './session/project.js';
+import { HOST_PLUGIN_CODES, playbooksOf, projectOptions } from './session/project.js';
 import { inSession } from './session/session.js';
 import type { Fault, Position } from './types/data.js';
 import type { PlaybookOptions } from './types/options.js';
@@ -64,6 +64,7 @@ export function preflight(options: PlaybookOptions): Promise<Preflight> {
       ...publicFault(maskFault(fault, project.options.secrets)),
       hosts,
     }));
+    const hasUnrunPlugin = findings.some(({ code }) => code === 'plugin-unrun' || HOST_PLUGIN_CODES.includes(code));
     const report = {
       version: 1 as const,
       ok: findings.every(({ severity }) => severity !== 'error'),
@@ -71,7 +72,7 @@ export function preflight(options: PlaybookOptions): Promise<Preflight> {
       tasks: support.counts,
       needsBridge: support.needsBridge,
       install: {
-        ansible: support.needsBridge.length > 0 && project.bridge.obstacle !== undefined,
+        ansible: (support.needsBridge.length > 0 || hasUnrunPlugin) && project.bridge.obstacle !== undefined,
         collections: found.notInstalled('collection'),
         roles: found.notInstalled('role'),
       },

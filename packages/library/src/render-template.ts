@@ -29,6 +29,7 @@ export function renderTemplate(
     await project.addConfiguredPlugins();
     if (options.host !== undefined || options.inventory !== undefined) await project.readInventory();
     const host = options.host === undefined ? undefined : hostNamed(project, options.host);
+    await project.variables.runVarsPlugins([given.settings.playbookDirectory ?? given.cwd], host);
     const scope = scopeAt({
       sources: project.variables,
       directory: given.settings.playbookDirectory ?? given.cwd,

@@ -12,7 +12,7 @@ export function runModule(options: RunModuleOptions): Run {
   return startRun(options, RUN_MODULE_OPTIONS, async (session, controls) => {
     const { hosts: pattern, module, async, poll, timeout } = options;
     const args = typeof options.args === 'object' ? engineVariables(options.args, 'options.args') : options.args;
-    const choices = { ...options, ...controls };
+    const choices = { ...options, ...controls, isAdHoc: true };
     return execute(
       session,
       await projectOptions(session, options, (settings) => ({ ...withAdHocOutput(settings), journal: undefined })),
@@ -35,6 +35,7 @@ export function runModule(options: RunModuleOptions): Run {
 
 /** As in Ansible, ad hoc commands use the playbook callbacks only if `bin_ansible_callbacks` is set. */
 function withAdHocOutput(settings: Settings): Settings {
-  if (settings.adHocCallbacks && settings.stdoutCallback !== 'default') return settings;
+  if (settings.adHocCallbacks)
+    return settings.stdoutCallback === 'default' ? { ...settings, stdoutCallback: 'minimal' } : settings;
   return { ...settings, stdoutCallback: 'minimal', callbacks: hasCallback(settings, 'tree') ? ['tree'] : [] };
 }

@@ -1,7 +1,7 @@
 import { RUN_PLAYBOOK_OPTIONS } from './boundary/options.js';
 import { execute } from './run/execute.js';
 import { startRun } from './run/start.js';
-import { checkIncludedRoles, loadPlaybooks, playbooksOf, projectOptions } from './session/project.js';
+import { checkPluginsAhead, loadPlaybooks, playbooksOf, projectOptions } from './session/project.js';
 import type { RunPlaybookOptions } from './types/options.js';
 import type { Run } from './types/run.js';
 
@@ -11,7 +11,7 @@ export function runPlaybook(options: RunPlaybookOptions): Run {
     const [sources, choices] = [playbooksOf(options), { ...options, ...controls }];
     return execute(session, await projectOptions(session, options), choices, async (project) => {
       const playbooks = await loadPlaybooks(project, sources);
-      await checkIncludedRoles(project, playbooks, sources);
+      await checkPluginsAhead(project, playbooks, sources);
       return playbooks;
     });
   });

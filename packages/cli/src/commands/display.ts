@@ -26,7 +26,11 @@ export async function openDisplay(session: Session<string>, printed: Report): Pr
     onInterrupt: (stage) => output.alert(`[WARNING]: ${NOTICES[stage]}`, 'warning'),
     close: () => {},
   };
-  return canRedraw(session) && printed.format === 'text' ? { ...plain, ...waitingLine(session) } : plain;
+  // ansible-runner reads its callback's output from a terminal, and would take a redrawn line for an event.
+  const isForRunner = session.settings.get('stdout_callback') === 'awx_display';
+  return canRedraw(session) && printed.format === 'text' && !isForRunner
+    ? { ...plain, ...waitingLine(session) }
+    : plain;
 }
 
 /** Whether `--tui` was asked for, and there is a terminal to show it on. */

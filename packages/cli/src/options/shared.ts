@@ -27,7 +27,7 @@ export const PROJECT_OPTIONS = {
     '-e --extra-vars VARS',
     'Variables that outrank all others: key=value, YAML, JSON or @FILE. May be repeated.',
   ),
-  flushCache: option('--flush-cache', "Forget the cached facts of the inventory's hosts."),
+  flushCache: option('--flush-cache', "Forget the cached facts of the inventory's hosts, and the cached inventory."),
   ...VAULT_OPTIONS,
 };
 

@@ -10,13 +10,15 @@ from .protocol import Wire
 from .wire import decode, encode
 
 
-def read(request: Request, loader: DataLoader, path: str, earlier: dict[str, Any]) -> dict[str, object]:
+def read(
+    request: Request, loader: DataLoader, path: str, earlier: dict[str, Any], usesCache: bool
+) -> dict[str, object]:
     inventory = InventoryManager(loader, sources=[path], parse=False)
     add_listing(inventory, earlier)
     of_hosts = {name: dict(host.vars) for name, host in inventory.hosts.items()}
     of_groups = {name: dict(group.vars) for name, group in inventory.groups.items()}
     try:
-        inventory.parse_sources(cache=True)
+        inventory.parse_sources(cache=usesCache)
     except Exception as error:
         # The error says only that no plugin could parse it. The reason is in the warnings.
         reasons = [message['text'] for message in request.messages if "'auto'" in message['text']]

@@ -7,6 +7,7 @@ Wire: TypeAlias = Any
 
 Callback: TypeAlias = Literal['names', 'variable', 'run', 'runModule', 'put', 'fetch', 'reset']
 ErrorKind: TypeAlias = Literal['failed', 'missing', 'undefined', 'unreachable', 'unsupported']
+HostPluginKind: TypeAlias = Literal['connection', 'become']
 PluginKind: TypeAlias = Literal['filter', 'test', 'lookup']
 
 
@@ -51,3 +52,28 @@ class TargetDescription(TypedDict):
     privateKeyFile: str | None
     becomeUser: str | None
     isImplicit: bool
+
+
+class Entity(TypedDict):
+    name: str
+    isHost: bool
+    vars: Wire
+    groups: list[str]
+
+
+class ConfiguredPlugin(TypedDict):
+    name: str
+    variables: Wire
+
+
+class CallbackChoice(TypedDict):
+    name: str
+    path: str | None
+    isEnabled: bool
+    isStdout: bool
+
+
+class CallbackCall(TypedDict):
+    method: str
+    arguments: list[dict[str, Any]]
+    keywords: dict[str, bool]

@@ -14,7 +14,18 @@ from ansible.plugins.loader import add_all_plugin_dirs, init_plugin_loader
 from ansible.utils.collection_loader import AnsibleCollectionConfig
 from ansible.utils.display import Display
 
-from . import actions, forks, inventory, routing, templates, variables
+from . import (
+    actions,
+    callbacks,
+    fact_cache,
+    forks,
+    host_plugins,
+    inventory,
+    routing,
+    templates,
+    variables,
+    vars_plugins,
+)
 from .channel import Channel, Forked, Request, RequestError
 from .protocol import Setup
 
@@ -28,6 +39,16 @@ OPERATIONS: dict[str, Callable[..., object]] = {
     'plugin': templates.call,
     'has-plugin': routing.has_plugin,
     'own-plugins': routing.own_plugins,
+    'load-vars-plugin': vars_plugins.load,
+    'vars': vars_plugins.read,
+    'start-callbacks': callbacks.start,
+    'call-callbacks': callbacks.call,
+    'finish-callbacks': callbacks.finish,
+    'read-facts': fact_cache.read,
+    'write-facts': fact_cache.write,
+    'host-plugin': host_plugins.describe,
+    'exec': host_plugins.execute,
+    'disconnect': host_plugins.disconnect,
 }
 
 

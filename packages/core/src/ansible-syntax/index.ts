@@ -1,3 +1,4 @@
+export * from './callback-name.js';
 export * from './gathered.js';
 export * from './key-value.js';
 export * from './plugin-name.js';

@@ -2,7 +2,7 @@ import { createReadStream, createWriteStream, statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { UnreachableError } from '../errors/index.js';
 import { type CommandResult, type Host, ModuleError, type Target } from '../host/index.js';
-import { Dict, decode, encode, toText } from '../values/index.js';
+import { Dict, decode, type EncodedValue, encode, toText, type Value } from '../values/index.js';
 import type { Bridge } from './bridge.js';
 import type {
   Callbacks,
@@ -40,6 +40,8 @@ export interface TaskSurroundings {
   readonly isImplicit: boolean;
   readonly variables: { readonly task: VariableSource; readonly delegate: VariableSource | undefined };
   readonly signal: AbortSignal;
+  /** Whether the text is written in one of the user's own files. */
+  isProjectText(text: string): boolean;
   resetConnection(): Promise<void>;
   onMessage(message: Message): void;
 }
@@ -55,7 +57,11 @@ export async function runPythonTask(
   const commands: Promise<unknown>[] = [];
   const request: Request<'action'> = {
     operation: 'action',
-    arguments: { task: { ...task, args: encode(task.args) }, target: describeTarget(surroundings), absent },
+    arguments: {
+      task: { ...task, args: encodeArgument(task.args, surroundings) },
+      target: describeTarget(surroundings),
+      absent,
+    },
     callbacks: { ...variableCallbacks(variables), ...connectionCallbacks(bridge, surroundings, commands) },
     onMessage,
   };
@@ -79,11 +85,23 @@ export async function runPythonTask(
   );
 }
 
+/**
+ * Ansible evaluates only trusted text as an expression, as `assert` does with its conditions. Text from the user's own
+ * files is marked so, unless it holds a template, which would be rendered a second time.
+ */
+function encodeArgument(value: Value, surroundings: TaskSurroundings): EncodedValue {
+  if (typeof value === 'string')
+    return !/\{[{%#]|^#jinja2:/.test(value) && surroundings.isProjectText(value) ? { template: value } : value;
+  if (Array.isArray(value)) return value.map((item) => encodeArgument(item, surroundings));
+  if (!(value instanceof Dict)) return encode(value);
+  return { dict: Array.from(value, ([key, item]) => [encode(key), encodeArgument(item, surroundings)] as const) };
+}
+
 function describeTarget({ target: { connection, become }, isImplicit }: TaskSurroundings): TargetDescription {
   const ssh = connection.kind === 'ssh' ? connection : undefined;
   return {
-    kind: connection.kind,
-    address: ssh?.address ?? 'localhost',
+    kind: connection.kind === 'plugin' ? connection.name : connection.kind,
+    address: 'address' in connection ? connection.address : 'localhost',
     port: ssh?.port ?? null,
     privateKeyFile: ssh?.privateKeyFile ?? null,
     becomeUser: become?.user ?? null,

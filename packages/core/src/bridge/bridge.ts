@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Settings } from '../config/index.js';
 import type { ProgramOptions, VaultSecret } from '../files/index.js';
+import { DedicatedWorker } from './dedicated-worker.js';
 import { ForkServer } from './fork-server.js';
 import { INSTALL_ADVICE, type Installation, locateAnsible } from './locate.js';
 import type { AnswerOf, Message, Operation, Request, Response, Setup } from './protocol.js';
@@ -116,6 +117,17 @@ export class Bridge {
     }
   }
 
+  /** Starts a worker for a plugin that has state. It lasts until it is killed or the bridge closes. */
+  dedicatedWorker(): DedicatedWorker {
+    const worker = this.#forkServer().fork();
+    worker.isReserved = true;
+    const ask = async <O extends Operation>(request: Request<O>): Promise<AnswerOf<O>> => {
+      if (worker.hasEnded) throw new BridgeError('failed', "The plugin's Python has ended.");
+      return this.#exchange(worker, request, this.options.signal).later;
+    };
+    return new DedicatedWorker(ask, () => worker.kill());
+  }
+
   /** Ends every worker. A later request starts another. */
   async close(): Promise<void> {
     this.options.signal.removeEventListener('abort', this.#killAll);
@@ -190,6 +202,11 @@ function ansibleEnvironment(settings: Settings): ProgramOptions['env'] {
     ANSIBLE_TEST_PLUGINS: settings.testPluginPath.join(':'),
     ANSIBLE_LOOKUP_PLUGINS: settings.lookupPluginPath.join(':'),
     ANSIBLE_INVENTORY_PLUGINS: settings.inventoryPluginPath.join(':'),
+    ANSIBLE_VARS_PLUGINS: settings.varsPluginPath.join(':'),
+    ANSIBLE_CALLBACK_PLUGINS: settings.callbackPluginPath.join(':'),
+    ANSIBLE_CONNECTION_PLUGINS: settings.connectionPluginPath.join(':'),
+    ANSIBLE_BECOME_PLUGINS: settings.becomePluginPath.join(':'),
+    ANSIBLE_RUN_VARS_PLUGINS: settings.runVarsPlugins,
     ANSIBLE_PYTHON_INTERPRETER: settings.interpreterPython,
     ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED: 'true',
     ANSIBLE_LOG_PATH: '/dev/null',

@@ -1,7 +1,10 @@
 export * from './actions.js';
 export * from './bridge.js';
+export type { DedicatedWorker } from './dedicated-worker.js';
 export * from './inventory.js';
-export type { AnswerOf, Operations } from './protocol.js';
+export * from './plugin-connection.js';
+export type * from './plugin-protocol.js';
+export type { AnswerOf, Operations, Request } from './protocol.js';
 export * from './template-plugins.js';
 export type { VariableSource } from './variables.js';
 export { BridgeError } from './worker.js';

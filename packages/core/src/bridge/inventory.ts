@@ -8,13 +8,13 @@ export async function readPythonInventory(
   bridge: Bridge,
   path: string,
   known: InventoryListing<Dict<Raw>>,
-  loader: Loader,
+  { loader, usesCache }: { readonly loader: Loader; readonly usesCache: boolean },
 ): Promise<InventoryListing<Dict<Raw>>> {
   const earlier = {
     hosts: known.hosts.map((host) => ({ ...host, vars: encode(host.vars) })),
     groups: known.groups.map((group) => ({ ...group, vars: encode(group.vars) })),
   };
-  const { hosts, groups } = await bridge.ask({ operation: 'inventory', arguments: { path, earlier } });
+  const { hosts, groups } = await bridge.ask({ operation: 'inventory', arguments: { path, earlier, usesCache } });
   const decoded = <T extends { readonly vars: EncodedValue }>(owner: T): Omit<T, 'vars'> & { vars: Dict<Raw> } => {
     const vars = decode(owner.vars, { trust: (data) => loader.trust(data) });
     return { ...owner, vars: vars instanceof Dict ? vars : new Dict() };

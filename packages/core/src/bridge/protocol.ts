@@ -1,6 +1,7 @@
 // Everything that passes between tsible and a Python worker. packages/core/python is the other side.
 import type { VaultSecret } from '../files/index.js';
 import type { EncodedValue } from '../values/index.js';
+import type { CallbackCall, CallbackChoice, CallbackReport, ConfiguredPlugin, Entity } from './plugin-protocol.js';
 
 /** What tsible asks of a worker, and the callbacks that the worker may use meanwhile. */
 export interface Operations {
@@ -19,7 +20,7 @@ export interface Operations {
   wait: { arguments: { pid: number }; answer: string; callbacks: never };
   /** Adds a source to what `earlier` sources gave. The answer has every host and group, with only the variables that it set. */
   inventory: {
-    arguments: { path: string; earlier: InventoryListing<EncodedValue> };
+    arguments: { path: string; earlier: InventoryListing<EncodedValue>; usesCache: boolean };
     answer: InventoryListing<EncodedValue>;
     callbacks: never;
   };
@@ -45,6 +46,49 @@ export interface Operations {
   'has-plugin': { arguments: { kind: string; name: string }; answer: boolean; callbacks: never };
   /** Selects the filters or tests that the project's own directories define. */
   'own-plugins': { arguments: { kind: string; names: readonly string[] }; answer: readonly string[]; callbacks: never };
+  /** Each `timeout` is in seconds, and applies to one call of a plugin. */
+  'load-vars-plugin': {
+    arguments: { name: string; isEnabled: boolean; timeout: number };
+    answer: { path: string; stages: readonly ('inventory' | 'task')[] };
+    callbacks: never;
+  };
+  /** Calls a vars plugin once for each host or group. */
+  vars: {
+    arguments: { name: string; directory: string; entities: readonly Entity[]; timeout: number };
+    answer: readonly ({ vars: EncodedValue } | { error: string })[];
+    callbacks: never;
+  };
+  /** `options` are those of the command line. */
+  'start-callbacks': {
+    arguments: { plugins: readonly CallbackChoice[]; options: EncodedValue; hasColor: boolean; timeout: number };
+    answer: CallbackReport;
+    callbacks: never;
+  };
+  'call-callbacks': { arguments: { calls: readonly CallbackCall[] }; answer: CallbackReport; callbacks: never };
+  'finish-callbacks': { arguments: Record<never, never>; answer: CallbackReport; callbacks: never };
+  /** Answers with the facts that a cache plugin has for these hosts. */
+  'read-facts': { arguments: { name: string; hosts: readonly string[] }; answer: EncodedValue; callbacks: never };
+  /** Null for `facts` removes the host. */
+  'write-facts': { arguments: { name: string; host: string; facts: EncodedValue }; answer: null; callbacks: never };
+  /** Finds a connection or become plugin, and the variables that set its options. */
+  'host-plugin': {
+    arguments: { kind: 'connection' | 'become'; name: string };
+    answer: { path: string; variables: readonly string[] };
+    callbacks: never;
+  };
+  /** Runs shell text through a connection plugin. The three streams are in base64. */
+  exec: {
+    arguments: {
+      connection: ConfiguredPlugin;
+      become: ConfiguredPlugin | null;
+      directory: string;
+      command: string;
+      stdin: string;
+    };
+    answer: { rc: number; stdout: string; stderr: string };
+    callbacks: never;
+  };
+  disconnect: { arguments: { isReset: boolean }; answer: null; callbacks: never };
 }
 
 /** What a worker asks of tsible. A `path` names a source of variables, then a variable, and so on into `hostvars`. */
@@ -159,11 +203,21 @@ export const PROTOCOL_NAMES: {
     defaults: { name: true, keys: true },
     fork: { socket: true, stderr: true },
     wait: { pid: true },
-    inventory: { path: true, earlier: true },
+    inventory: { path: true, earlier: true, usesCache: true },
     module: { name: true, collections: true },
     plugin: { kind: true, name: true, subject: true, positional: true, keywords: true, searchPath: true },
     'has-plugin': { kind: true, name: true },
     'own-plugins': { kind: true, names: true },
+    'load-vars-plugin': { name: true, isEnabled: true, timeout: true },
+    vars: { name: true, directory: true, entities: true, timeout: true },
+    'start-callbacks': { plugins: true, options: true, hasColor: true, timeout: true },
+    'call-callbacks': { calls: true },
+    'finish-callbacks': {},
+    'read-facts': { name: true, hosts: true },
+    'write-facts': { name: true, host: true, facts: true },
+    'host-plugin': { kind: true, name: true },
+    exec: { connection: true, become: true, directory: true, command: true, stdin: true },
+    disconnect: { isReset: true },
   },
   callbacks: { names: true, variable: true, run: true, runModule: true, put: true, fetch: true, reset: true },
 };

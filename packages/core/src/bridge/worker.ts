@@ -37,7 +37,7 @@ interface Pending {
 
 /** The requests to one Python process. It serves further requests while one waits for a callback. */
 export class Worker {
-  /** Whether it runs a task, and so may be killed when that task's time is up. */
+  /** Whether it runs a task or is dedicated to a plugin. It may then be killed, and so takes no shared requests. */
   isReserved = false;
   hasEnded = false;
   readonly #channel: Channel<Incoming>;

@@ -1,16 +1,10 @@
-import { withoutBuiltin } from '../ansible-syntax/index.js';
 import { UsageError } from '../errors/index.js';
 import { SETTINGS, type Settings } from './table.js';
 
 /** An error for each setting whose value could change a result, and that tsible cannot honour. */
 export function unsupportedSettings(settings: Settings): UsageError[] {
-  const { factCaching, pluginFilters, executable } = settings;
+  const { pluginFilters, executable } = settings;
   return [
-    ...refuseIf(
-      !['memory', 'jsonfile'].includes(withoutBuiltin(factCaching)),
-      'factCaching',
-      `the fact cache '${factCaching}' is not implemented, but 'memory' and 'jsonfile' are`,
-    ),
     ...refuseIf(pluginFilters !== undefined, 'pluginFilters', 'lists of rejected modules are not implemented'),
     ...refuseIf(/\s/.test(executable), 'executable', 'the shell must be a program without arguments'),
   ];

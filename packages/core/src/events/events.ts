@@ -21,6 +21,18 @@ export interface TaskInfo {
   /** The arguments as written, if `display_args_to_stdout` is on and `no_log` is not. */
   readonly args: Dict | undefined;
   readonly location: Location | undefined;
+  readonly role:
+    | { readonly shortName: string; readonly path: string; readonly collection: string | undefined }
+    | undefined;
+  /** Built on demand, because only callbacks read it. */
+  definition(): TaskDefinition;
+}
+
+export interface TaskDefinition {
+  /** The same each time that the task runs, as a handler may. */
+  readonly id: number;
+  /** As written, under the names of Ansible's attributes. */
+  readonly keywords: Dict;
 }
 
 /** Describes a failure for a person to read. */
@@ -87,7 +99,20 @@ export type RunEvent =
       readonly isLockstep: boolean;
       readonly checkMode: boolean;
       readonly location: Location | undefined;
+      /** As in `TaskDefinition`, with the run's `extra_vars`. */
+      keywords(): Dict;
     }
+  | ({ readonly type: 'handler-notified' } & HostEvent)
+  /** These callbacks run through the bridge, in place of any built-in report of the same name. */
+  | { readonly type: 'callbacks-bridged'; readonly names: readonly string[] }
+  | {
+      readonly type: 'callback-output';
+      readonly stream: 'stdout' | 'stderr';
+      readonly text: string;
+      readonly isOfStdoutCallback: boolean;
+    }
+  /** The bridged stdout callback has failed to show this event, which is already masked. */
+  | { readonly type: 'callback-missed'; readonly event: RunEvent }
   | { readonly type: 'no-hosts-matched' }
   | { readonly type: 'no-hosts-remaining' }
   /** A step of a login, or a command that is sent. Only `-vvv` asks for these. */

@@ -30,7 +30,7 @@ function maskFields(event: RunEvent, secrets: Secrets): RunEvent {
     case 'resume':
       return { ...event, next: new Map(Array.from(event.next, ([host, task]) => [host, secrets.mask(task)])) };
     case 'play-start':
-      return { ...event, name: secrets.mask(event.name) };
+      return { ...event, name: secrets.mask(event.name), keywords: () => maskDict(event.keywords(), secrets) };
     case 'warning':
       return { ...event, message: secrets.mask(event.message), location: maskLocation(event.location, secrets) };
     case 'recap':
@@ -80,6 +80,10 @@ function maskTask(task: TaskInfo, secrets: Secrets): TaskInfo {
     title: secrets.mask(task.title),
     name: secrets.mask(task.name),
     args: task.args && maskDict(task.args, secrets),
+    definition() {
+      const { id, keywords } = task.definition();
+      return { id, keywords: maskDict(keywords, secrets) };
+    },
   };
 }
 

@@ -122,6 +122,16 @@ export class Loader {
     return content;
   }
 
+  /** Treats what a vars plugin has returned as the content of a vault, because it may have been decrypted. */
+  asSecretVariables(vars: Dict<Raw>, pluginPath: string): Dict<Raw> {
+    const source = { path: pluginPath, text: '' };
+    this.#vaults.add(source);
+    placeAt(vars, new Position(source, 0));
+    this.noteVariables(vars, source);
+    this.options.secrets.addPasswordsIn(vars);
+    return vars;
+  }
+
   isFromVault(source: Source): boolean {
     return this.#vaults.has(source);
   }

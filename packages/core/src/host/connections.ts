@@ -1,4 +1,5 @@
 import type { ConnectionSettings } from '../transport/index.js';
+import type { ExecRoute } from './exec-route.js';
 import type { Host } from './host.js';
 import type { Reader } from './joint-reads.js';
 
@@ -27,6 +28,8 @@ export interface Become {
 export interface Target {
   readonly connection: ConnectionSettings;
   readonly become: Become | undefined;
+  /** Set if the connection or the become method is a Python plugin. It then does both. */
+  readonly route?: ExecRoute | undefined;
 }
 
 /** Receives the progress of work on the target. */

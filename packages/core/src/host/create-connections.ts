@@ -1,13 +1,17 @@
 import type { ConnectionSettings, Connections, ConnectionsOptions, Target, TaskAccess } from './connections.js';
+import { ExecLogins } from './exec-connections.js';
+import { ExecHost } from './exec-host.js';
 import { readJointly } from './joint-reads.js';
 import { type Login, Logins } from './logins.js';
 import { ShellHost } from './shell-host.js';
 
 export function createConnections(options: ConnectionsOptions): Connections {
   const logins = new Logins(options);
+  const execLogins = new ExecLogins();
   let isWarmingOver = false;
 
-  function warm({ connection, become }: Target): void {
+  function warm({ connection, become, route }: Target): void {
+    if (route !== undefined) return;
     if (logins.find(connection) === undefined) {
       isWarmingOver ||= !logins.hasRoom;
       if (isWarmingOver) return;
@@ -30,9 +34,14 @@ export function createConnections(options: ConnectionsOptions): Connections {
   async function reset(connection: ConnectionSettings): Promise<void> {
     const login = logins.find(connection);
     if (login !== undefined) await logins.close(login);
+    await execLogins.reset(connection);
   }
 
-  const host = (target: Target, access: TaskAccess): ShellHost => new ShellHost(logins, target, access);
+  function host(target: Target, access: TaskAccess): ShellHost | ExecHost {
+    const { route, connection } = target;
+    if (route === undefined) return new ShellHost(logins, target, access);
+    return new ExecHost(execLogins.open(connection), { ...target, route }, access);
+  }
 
   return {
     warm,
@@ -40,6 +49,6 @@ export function createConnections(options: ConnectionsOptions): Connections {
     readJointly: (target, access, readers) => readJointly(host(target, access), readers),
     discardShells,
     reset,
-    close: () => logins.closeAll(),
+    close: async () => void (await Promise.all([logins.closeAll(), execLogins.closeAll()])),
   };
 }

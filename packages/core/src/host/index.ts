@@ -3,6 +3,7 @@ export * from './base-host.js';
 export type * from './command.js';
 export type * from './connections.js';
 export * from './create-connections.js';
+export type { ExecConnection, ExecRoute } from './exec-route.js';
 export * from './files/index.js';
 export type * from './host.js';
 export * from './jobs/jobs.js';

@@ -5,6 +5,7 @@ import type { Command, CommandResult, ResidentCall, RunOptions, ShellScript } fr
 import type { Target, TaskAccess, Watcher } from './connections.js';
 import type { Identity } from './host.js';
 import { endIdleProcesses } from './idle-processes.js';
+import { jobEnvironment } from './job-environment.js';
 import type { ScriptCall } from './joint-reads.js';
 import { sendAfterCleanup } from './leftovers.js';
 import { keyOf, type Login, type Logins } from './logins.js';
@@ -13,8 +14,6 @@ import type { Job } from './shell/request.js';
 import { callResident, isResident } from './shell/resident.js';
 import type { Shell } from './shell/shell.js';
 import { withProgress } from './with-progress.js';
-
-const SYSTEM_FOLDERS = ['/usr/bin', '/bin', '/usr/sbin', '/sbin', '/usr/local/sbin'];
 
 type HostJob = Job & RunOptions;
 
@@ -120,7 +119,7 @@ export class ShellHost extends BaseHost {
       const isPlain = !isLive && !jobs.some(({ ownPipes }) => ownPipes);
       const prepared = jobs.map((job) => ({
         ...job,
-        env: this.#environment(job, shell.identity),
+        env: jobEnvironment(job, this.access.environment, shell.identity),
         stdin: watched(job.stdin, watcher),
       }));
       const results = await sendAfterCleanup({ login, shell, isPlain }, prepared, async (all) => {
@@ -144,13 +143,6 @@ export class ShellHost extends BaseHost {
   #login(): Login {
     this.#loginKey ??= keyOf(this.target.connection);
     return this.logins.open(this.target.connection, this.#loginKey);
-  }
-
-  #environment({ env, exactPath }: RunOptions, identity: Identity): Record<string, string> {
-    const added = { ...this.access.environment, ...env };
-    const folders = (added.PATH ?? identity.env.PATH)?.split(':') ?? [];
-    const missing = exactPath ? [] : SYSTEM_FOLDERS.filter((folder) => !folders.includes(folder));
-    return missing.length === 0 ? added : { ...added, PATH: [...folders, ...missing].join(':') };
   }
 }
 

@@ -26,7 +26,7 @@ export interface InventoryOptions {
   groupName(name: string): string;
 }
 
-const LOCAL_NAMES = ['localhost', '127.0.0.1', '::1'];
+export const LOCAL_NAMES = ['localhost', '127.0.0.1', '::1'];
 
 /** Hosts and groups. Plays change them, so what is derived from them is cached by `version`. */
 export class Inventory {

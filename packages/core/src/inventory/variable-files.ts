@@ -1,36 +1,55 @@
 import { join } from 'node:path';
-import { withoutBuiltin } from '../ansible-syntax/index.js';
 import type { Settings } from '../config/index.js';
 import { type Loader, listDirectory, variableFiles } from '../files/index.js';
 import type { Dict, Raw } from '../values/index.js';
 
 export type VariableFolder = 'group_vars' | 'host_vars';
 
-/** `group_vars` and `host_vars`. Each folder is listed once, so a host without a file costs no system call. */
+/** At the `inventory` stage, variables count as part of the inventory. At `task` they have levels of their own. */
+export type VarsStage = 'inventory' | 'task';
+
+export interface VarsPlugin {
+  readonly stages: readonly VarsStage[];
+  of(directory: string, folder: VariableFolder, name: string): Dict<Raw>;
+}
+
+export interface VarsPlugins {
+  /** Weakest first. The name stands for the files in `group_vars` and `host_vars`. */
+  readonly ordered: readonly (VarsPlugin | 'host_group_vars')[];
+}
+
+/**
+ * `group_vars`, `host_vars` and what vars plugins give. Each folder is listed once, so a host without a file costs no
+ * system call.
+ */
 export class VariableFiles {
   readonly #stems = new Map<string, ReadonlySet<string>>();
   readonly #loaded = new Map<string, readonly Dict<Raw>[]>();
-
-  /** Whether the files beside the inventory count as part of it, as they do under `run_vars_plugins = start`. */
-  readonly joinInventory: boolean;
-  /** Whether they, and those beside the playbook, have levels of precedence of their own, as by default. */
-  readonly haveOwnLevels: boolean;
+  readonly #stagesOfFiles: readonly VarsStage[];
   readonly #extensions: readonly string[];
 
   constructor(
     private readonly loader: Loader,
-    { varsPlugins, varsPluginStage, runVarsPlugins, yamlExtensions }: Settings,
+    { varsPluginStage, runVarsPlugins, yamlExtensions }: Settings,
+    readonly plugins: VarsPlugins,
   ) {
-    const isEnabled = varsPlugins.some((name) => withoutBuiltin(name) === 'host_group_vars');
     const stage = varsPluginStage ?? (runVarsPlugins === 'start' ? 'inventory' : 'task');
-    this.joinInventory = isEnabled && stage !== 'task';
-    this.haveOwnLevels = isEnabled && stage !== 'inventory';
+    this.#stagesOfFiles = stage === 'all' ? ['inventory', 'task'] : [stage];
     this.#extensions = ['', ...yamlExtensions];
   }
 
-  /** The sets of variables for one group or host, weakest first. */
-  of(directories: readonly string[], folder: VariableFolder, name: string): Dict<Raw>[] {
-    return directories.flatMap((directory) => this.#in(`${directory}/${folder}`, name));
+  /** The sets of variables for a host or for some groups, weakest first: by directory, then plugin, then name. */
+  of(directories: readonly string[], folder: VariableFolder, names: readonly string[], stage: VarsStage): Dict<Raw>[] {
+    const sets: Dict<Raw>[] = [];
+    for (const directory of directories) {
+      for (const plugin of this.plugins.ordered) {
+        const isFiles = plugin === 'host_group_vars';
+        if (!(isFiles ? this.#stagesOfFiles : plugin.stages).includes(stage)) continue;
+        for (const name of names)
+          sets.push(...(isFiles ? this.#in(`${directory}/${folder}`, name) : [plugin.of(directory, folder, name)]));
+      }
+    }
+    return sets;
   }
 
   #in(folder: string, name: string): readonly Dict<Raw>[] {

@@ -1,5 +1,6 @@
 export * from './json.js';
 export * from './junit.js';
+export * from './junit-callback.js';
 export * from './log.js';
 export * from './merge.js';
 export * from './text/callbacks.js';

@@ -3,6 +3,7 @@ import type { EventListener, EventOf, Fault } from '../events/index.js';
 import { TextSpool } from './spool.js';
 import { formatFault } from './text/fault.js';
 import { formatJson, visibleResult } from './text/result.js';
+import { type Attributes, element, escapeXml, openingOf } from './xml.js';
 
 interface Case {
   readonly verdict: 'passed' | 'failure' | 'error' | 'skipped';
@@ -19,8 +20,6 @@ interface Suite {
   /** Where its cases begin in the spool. */
   readonly start: number;
 }
-
-type Attributes = Readonly<Record<string, string | number | undefined>>;
 
 const INTERRUPTED: Fault = {
   code: 'interrupted',
@@ -134,25 +133,4 @@ function attributesOf({ passed, failure, error, skipped, seconds }: Totals): Att
     skipped,
     time: seconds.toFixed(3),
   };
-}
-
-function element(tag: string, attributes: Attributes, content = ''): string {
-  return `${openingOf(tag, attributes)}${content === '' ? '/>' : `>${content}</${tag}>`}`;
-}
-
-function openingOf(tag: string, attributes: Attributes): string {
-  const written = Object.entries(attributes).flatMap(([name, value]) =>
-    value === undefined ? [] : ` ${name}="${escapeXml(String(value)).replace(/[\n\t]/g, reference)}"`,
-  );
-  return `<${tag}${written.join('')}`;
-}
-
-/** XML has no way to hold most control characters, so those are written out as escapes. */
-function escapeXml(text: string): string {
-  const spelt = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return text.replace(/[&<>"\r]/g, reference).replace(/(?![\n\t])[\p{Cc}\p{Cs}\ufffe\uffff]/gu, spelt);
-}
-
-function reference(character: string): string {
-  return `&#${character.charCodeAt(0)};`;
 }

@@ -18,6 +18,7 @@ export function transportFactory(options: ConnectionsOptions): (settings: Connec
   const inlineKeys = new InlineKeys(options);
   return (settings) => {
     if (settings.kind === 'local') return localTransport(settings, options);
+    if (settings.kind === 'plugin') throw new TypeError('A connection plugin has no transport.');
     if (settings.kind !== 'ssh') return containerTransport(settings, options);
     return settings.privateKey
       ? inlineKeys.transport(settings, settings.privateKey)

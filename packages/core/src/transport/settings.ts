@@ -1,5 +1,5 @@
 /** How to reach a host, combined from the inventory, the play, the command line and the settings. */
-export type ConnectionSettings = LocalSettings | SshSettings | ContainerSettings;
+export type ConnectionSettings = LocalSettings | SshSettings | ContainerSettings | PluginSettings;
 
 interface CommonSettings {
   /** `ansible_shell_executable`: the target's POSIX shell, if it is not `/bin/sh`. */
@@ -51,6 +51,14 @@ export interface ContainerSettings extends CommonSettings {
   /** Each as `NAME=value`. */
   readonly environment: readonly string[];
   readonly privileged: boolean;
+}
+
+/** A connection plugin of Ansible's. It has no transport: the target's `route` reaches the host. */
+export interface PluginSettings extends CommonSettings {
+  readonly kind: 'plugin';
+  readonly name: string;
+  readonly address: string;
+  readonly user: string | undefined;
 }
 
 export interface UnknownHostKey {

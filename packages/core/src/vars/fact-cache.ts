@@ -8,11 +8,14 @@ import { Dict, parseJson, toJson, type Value } from '../values/index.js';
 
 /** Facts kept between runs. */
 export interface FactCache {
+  /** For a cache that takes time to answer: it is called before `read` is for these hosts. */
+  fetch?(hosts: readonly string[]): Promise<void>;
   read(host: string): Dict | undefined;
   write(host: string, facts: Dict): void;
   remove(host: string): void;
 }
 
+/** The `jsonfile` cache, if the settings choose it. */
 export function openFactCache(settings: Settings, warn: Warn): FactCache | undefined {
   if (withoutBuiltin(settings.factCaching) !== 'jsonfile') return undefined;
   if (settings.factCachingConnection === undefined) {

@@ -21,13 +21,12 @@ interface InventorySlot {
 
 const beside = {
   inventory: ({ sources, withoutVariableFiles }: Place): readonly string[] =>
-    withoutVariableFiles || !sources.variableFiles.haveOwnLevels ? [] : sources.inventoryDirectories,
-  playbook: (place: Place): readonly string[] =>
-    place.sources.variableFiles.haveOwnLevels ? playbookRoots(place) : [],
+    withoutVariableFiles ? [] : sources.inventoryDirectories,
+  playbook: playbookRoots,
 };
 
 /** Under `playbook_vars_root`, the folders of a task's roles and file take the place of the playbook's. */
-function playbookRoots({ sources, directory, context }: Place): readonly string[] {
+export function playbookRoots({ sources, directory, context }: Place): readonly string[] {
   if (directory === undefined) return [];
   const { playbookVarsRoot } = sources.settings;
   if (playbookVarsRoot === 'top' || context === undefined) return [directory];
@@ -36,25 +35,17 @@ function playbookRoots({ sources, directory, context }: Place): readonly string[
 }
 
 /** The variables that the inventory defines for a group or host. */
-function written(
-  { sources, withoutVariableFiles }: Place,
-  folder: VariableFolder,
-  { name, vars }: Pick<InventoryHost, 'name' | 'vars'>,
-) {
-  const { variableFiles, inventoryDirectories } = sources;
-  const hasFiles = variableFiles.joinInventory && !withoutVariableFiles;
-  return hasFiles ? [vars, ...variableFiles.of(inventoryDirectories, folder, name)] : [vars];
+function written(place: Place, folder: VariableFolder, { name, vars }: Pick<InventoryHost, 'name' | 'vars'>) {
+  return [vars, ...place.sources.variableFiles.of(beside.inventory(place), folder, [name], 'inventory')];
 }
 
 const allFiles = (where: keyof typeof beside) => (place: Place) =>
-  place.sources.variableFiles.of(beside[where](place), 'group_vars', 'all');
+  place.sources.variableFiles.of(beside[where](place), 'group_vars', ['all'], 'task');
 const hostFiles = (where: keyof typeof beside) => (place: Place, host: InventoryHost) =>
-  place.sources.variableFiles.of(beside[where](place), 'host_vars', host.name);
+  place.sources.variableFiles.of(beside[where](place), 'host_vars', [host.name], 'task');
 const groupFiles = (where: keyof typeof beside) => (place: Place, host: InventoryHost) => {
-  const groups = place.sources.inventory.groupsOf(host);
-  return beside[where](place).flatMap((directory) =>
-    groups.flatMap(({ name }) => place.sources.variableFiles.of([directory], 'group_vars', name)),
-  );
+  const names = place.sources.inventory.groupsOf(host).map(({ name }) => name);
+  return place.sources.variableFiles.of(beside[where](place), 'group_vars', names, 'task');
 };
 
 /** The part of the table below that depends only on the inventory, and so is cached for each host. */
@@ -147,7 +138,7 @@ export function scopeAt(place: Place): LayeredScope {
 
 export function inventoryLayers(place: Place, host: InventoryHost): readonly Dict<Raw>[] {
   const byHost = place.sources.inventory.cached(
-    `layers ${place.withoutVariableFiles} ${playbookRoots(place).join('\0')}`,
+    `layers ${place.withoutVariableFiles} ${place.sources.variableFiles.plugins.ordered.length} ${playbookRoots(place).join('\0')}`,
     () => new Map<InventoryHost, readonly Dict<Raw>[]>(),
   );
   const layers =

@@ -3,7 +3,14 @@ import { GATHERED } from '../ansible-syntax/index.js';
 import type { Settings } from '../config/index.js';
 import { placed, TsibleError } from '../errors/index.js';
 import { firstExisting, isFile, type Loader, positionOf, type Warn } from '../files/index.js';
-import { type Inventory, type InventoryHost, sourceDirectories, VariableFiles } from '../inventory/index.js';
+import {
+  type Inventory,
+  type InventoryHost,
+  LOCAL_NAMES,
+  sourceDirectories,
+  VariableFiles,
+  type VarsPlugins,
+} from '../inventory/index.js';
 import type { PlayHead } from '../playbook/index.js';
 import type { Templar } from '../template/index.js';
 import {
@@ -19,10 +26,19 @@ import {
 import type { FactCache } from './fact-cache.js';
 import { HostStore } from './host-store.js';
 import type { OtherSlices, Place, RunChoices, RunSources } from './place.js';
-import { INVENTORY_PRECEDENCE, scopeAt } from './precedence.js';
+import { INVENTORY_PRECEDENCE, playbookRoots, scopeAt } from './precedence.js';
 import type { LayeredScope } from './scope.js';
 
+/** Vars plugins whose answers take time. Variables are read synchronously, so the answers are fetched ahead. */
+export interface FetchedVarsPlugins extends VarsPlugins {
+  /** True if there is nothing to fetch. */
+  readonly isEmpty: boolean;
+  fetch(inventory: Inventory, directories: readonly string[], host?: InventoryHost): Promise<void>;
+  forget(): void;
+}
+
 export interface VariablesOptions {
+  readonly varsPlugins: FetchedVarsPlugins;
   readonly settings: Settings;
   readonly choices: RunChoices;
   readonly extraVars: Dict<Raw>;
@@ -57,7 +73,7 @@ export class Variables implements RunSources {
     this.inventory = options.inventory;
     this.inventorySources = options.inventorySources;
     this.inventoryDirectories = sourceDirectories(options.inventorySources);
-    this.variableFiles = new VariableFiles(options.loader, options.settings);
+    this.variableFiles = new VariableFiles(options.loader, options.settings, options.varsPlugins);
     for (const name of options.settings.precedence)
       if (!INVENTORY_PRECEDENCE.some(({ key }) => key === name))
         options.warn(`The setting precedence has the unknown entry '${name}', which is ignored.`);
@@ -66,7 +82,24 @@ export class Variables implements RunSources {
   /** Switches to a reloaded inventory, and reloads `group_vars` and `host_vars`. */
   replaceInventory(inventory: Inventory): void {
     this.inventory = inventory;
-    this.variableFiles = new VariableFiles(this.options.loader, this.settings);
+    this.variableFiles = new VariableFiles(this.options.loader, this.settings, this.options.varsPlugins);
+    this.options.varsPlugins.forget();
+  }
+
+  /** Runs the vars plugins for the inventory's directories and these. `place` does so by itself. */
+  async runVarsPlugins(directories: readonly string[], host?: InventoryHost): Promise<void> {
+    const { varsPlugins } = this.options;
+    if (!varsPlugins.isEmpty)
+      await varsPlugins.fetch(this.inventory, [...this.inventoryDirectories, ...directories], host);
+  }
+
+  /** Reads the inventory's hosts, and `host`, from a cache plugin. `place` does so by itself. */
+  async fetchFacts(host?: InventoryHost): Promise<void> {
+    const { inventory } = this;
+    const { factCache } = this.options;
+    if (factCache?.fetch === undefined) return;
+    await inventory.cached('cached facts', () => factCache.fetch?.([...LOCAL_NAMES, ...inventory.hosts.keys()]));
+    if (host !== undefined && !inventory.hosts.has(host.name)) await factCache.fetch([host.name]);
   }
 
   controllerPython(): string | undefined {
@@ -114,6 +147,9 @@ export class Variables implements RunSources {
   async place(where: Where): Promise<Place> {
     const varsFiles: Dict<Raw>[] = [];
     const place = { sources: this, directory: where.play.directory, varsFiles, ...where };
+    if (this.options.factCache?.fetch !== undefined) await this.fetchFacts(where.host);
+    if (!this.options.varsPlugins.isEmpty)
+      await this.runVarsPlugins([place.directory, ...playbookRoots(place)], where.host);
     for (const index of where.play.varsFiles.keys()) {
       const vars = await this.#varsFile(index, place);
       if (vars !== undefined) varsFiles.push(vars);

@@ -7,13 +7,17 @@ import { publicFault } from './errors.js';
 
 type Unstamped<Event> = Event extends unknown ? Omit<Event, 'version' | 'time'> : never;
 
-/** These events are used only by the text output, and are not public. */
+/** These events are used only by the text output and by callbacks, and are not public. */
 const UNPUBLISHED = new Set<EngineEvent['type']>([
   'run-start',
   'no-hosts-matched',
   'no-hosts-remaining',
   'retry-file',
   'trace',
+  'handler-notified',
+  'callbacks-bridged',
+  'callback-output',
+  'callback-missed',
 ]);
 
 export function isPublished(event: EngineEvent): boolean {

@@ -1,15 +1,16 @@
 import {
+  type BridgedCallbacks,
   checkSlices,
   type ProjectOptions as EngineOptions,
   gatherPasswords,
   type Loaded,
-  missingCallbacks,
   openProject,
   type Playbook,
   type Project,
   type Prompts,
   type RunResult,
   runWithJournal,
+  startCallbacks,
 } from '@tsible/core';
 import { UsageError } from '@tsible/core/module';
 import type { Session } from '../session/session.js';
@@ -28,7 +29,16 @@ type Choices = Pick<
 export async function execute(
   session: Session,
   options: EngineOptions,
-  { startAtTask, step, resume, resumeUnknown: unknown, stopSignal, pace, ...given }: Choices & Controls,
+  {
+    startAtTask,
+    step,
+    resume,
+    resumeUnknown: unknown,
+    stopSignal,
+    pace,
+    isAdHoc = false,
+    ...given
+  }: Choices & Controls & { readonly isAdHoc?: boolean },
   load: (project: Project) => Promise<Playbook[]>,
 ): Promise<RunResult> {
   if (unknown !== undefined && !resume)
@@ -37,12 +47,12 @@ export async function execute(
       'What to do with an unknown outcome can be said only for a run that is resumed.',
     );
   session.dispatcher.emit({ type: 'run-start', configFile: options.settings.configFile, slice: options.slice });
-  missingCallbacks(options.settings).forEach(session.dispatcher.warn);
   const passwords = await gatherPasswords(given, options);
   const open = async (given: EngineOptions): Promise<Loaded> => {
     const project = await openProject(given);
     return { project, playbooks: await load(project) };
   };
+  let callbacks: BridgedCallbacks | undefined;
   try {
     const promptsForLoad = resume || options.slice ? askedOnce(options.prompts) : () => options.prompts;
     const loaded = await open({ ...options, prompts: promptsForLoad(), willRun: true });
@@ -50,14 +60,17 @@ export async function execute(
       open({ ...options, prompts: promptsForLoad(), onEvent: () => {}, isInert });
     const { sliceHosts } = loaded.project;
     const splitPlays = sliceHosts && (await checkSlices(await loadAgain(true), sliceHosts));
+    callbacks = await startCallbacks(loaded.project, { isAdHoc, hasColor: session.dispatcher.hasColor });
+    if (callbacks !== undefined) session.dispatcher.addReporter(callbacks.onEvent);
     stopSignal.throwIfAborted();
     session.interruption.isGraceful = true;
     return await runWithJournal(
       loaded,
-      { ...passwords, startAtTask, step, stopSignal, pace, splitPlays },
+      { ...passwords, startAtTask, step, stopSignal, pace: () => callbacks?.pace() ?? pace(), splitPlays },
       resume ? { unknown, loadAgain } : undefined,
     );
   } finally {
+    await callbacks?.finish();
     await session.close();
   }
 }

@@ -35,6 +35,15 @@ export class EventDispatcher {
     this.#subscribers.add(subscriber);
   }
 
+  /** Adds a reader of the engine's own events, after masking. */
+  addReporter(reporter: EventListener): void {
+    this.#reporters.add(reporter);
+  }
+
+  get hasColor(): boolean {
+    return this.#reports.some(({ format, hasColor }) => format === 'text' && hasColor);
+  }
+
   /** Attaches the reporters that need no settings, so that they can report a configuration error. */
   open(options: VaultOptions): void {
     if (options.onEvent !== undefined) this.subscribe((published) => options.onEvent?.(published()));

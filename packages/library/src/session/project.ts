@@ -2,15 +2,16 @@ import { fileURLToPath } from 'node:url';
 import {
   type ProjectOptions as EngineOptions,
   Findings,
+  namesHostPlugin,
   type OwnPlugins,
   type Playbook,
   Project,
   parseSlice,
   preflight,
   type Settings,
-  someRoleHasUnrunPlugins,
+  someRoleNeedsBridge,
 } from '@tsible/core';
-import type { Dict, Value } from '@tsible/core/module';
+import { type Dict, TsibleError, type Value } from '@tsible/core/module';
 import { builtinModules, controllerLookups } from '@tsible/modules';
 import { engineData, engineVariables } from '../boundary/data.js';
 import { shippedLookup } from '../plugins/controller-lookup.js';
@@ -23,6 +24,9 @@ import type { Session } from './session.js';
 
 /** The library is bundled into `dist`, beside `roles`. */
 const SHIPPED_ROLES = fileURLToPath(new URL('../roles', import.meta.url));
+
+/** The errors of a connection or become plugin that cannot run. */
+export const HOST_PLUGIN_CODES = ['connection-unimplemented', 'become-unimplemented'];
 
 type AnyOptions = Partial<RunPlaybookOptions>;
 
@@ -90,23 +94,33 @@ export async function loadPlaybooks(
 }
 
 /**
- * A dynamically included role is loaded during the run, too late to refuse its plugins. So if any role has a plugin
- * that tsible cannot run, the includes are checked first, as `--preflight` does.
+ * Without the bridge, a plugin that could change a result must stop the run before its first task. One in a dynamically
+ * included role, or a host's connection plugin, would be met only later. So if there may be one, the tasks are checked
+ * first, as `--preflight` does.
  */
-export async function checkIncludedRoles(
-  { options, keyring, settings }: Project,
+export async function checkPluginsAhead(
+  project: Project,
   playbooks: readonly Playbook[],
   sources: readonly (string | Value[])[],
 ): Promise<void> {
+  const { options, keyring, settings } = project;
   const directories = new Set(playbooks.flatMap(({ plays }) => plays.map(({ directory }) => directory)));
-  if (![...directories].some((directory) => someRoleHasUnrunPlugins(directory, settings))) return;
+  const mayNeedBridge =
+    [...directories].some((directory) => someRoleNeedsBridge(directory, settings)) ||
+    namesHostPlugin(project, playbooks);
+  if (!mayNeedBridge || project.bridge.obstacle === undefined) return;
   const refusals: Error[] = [];
   const onRefusal = (error: Error): void => void refusals.push(error);
   const copy = new Project({ ...options, onEvent() {}, onRefusal, isInert: true }, keyring);
   await copy.addConfiguredPlugins();
   await copy.readInventory();
-  await preflight(copy, sources, new Findings());
+  const findings = new Findings();
+  await preflight(copy, sources, findings);
   if (refusals[0] !== undefined) throw refusals[0];
+  const certain = findings
+    .sorted()
+    .find(({ severity, code }) => severity === 'error' && HOST_PLUGIN_CODES.includes(code));
+  if (certain !== undefined) throw new TsibleError(certain.code, certain.message, { hint: certain.hint });
 }
 
 function tagsOf(tags: PlaybookOptions['tags'] = []): string[] {

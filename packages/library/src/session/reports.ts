@@ -1,7 +1,9 @@
 import {
+  callbackOutputReporter,
   type EventListener,
   formatFault,
-  hasCallback,
+  ifEnabled,
+  junitCallback,
   logOutput,
   type Output,
   Screen,
@@ -22,14 +24,17 @@ export function configuredReporters(
   return [
     ...reports.flatMap((report) => reportersOf(report, settings)),
     ...(settings.logPath === undefined ? [] : logReporters(settings.logPath, settings, warn)),
-    ...(hasCallback(settings, 'tree') ? [treeReporter(settings.treeDirectory, warn)] : []),
+    ...ifEnabled(settings, 'tree', () => treeReporter(settings.treeDirectory, warn)),
+    ...ifEnabled(settings, 'junit', () => junitCallback(settings, warn)),
   ];
 }
 
 function reportersOf(report: Report, settings: Settings): EventListener[] {
   const screen = new Screen(outputOf(report), settings);
-  if (report.format === 'text') return textReporters(screen, { ...settings, isStreaming: report.isStreaming ?? false });
-  return report.writeError === undefined ? [] : [warningReporter(screen), summaryReporter(screen)];
+  const isText = report.format === 'text';
+  const bridged = callbackOutputReporter(screen, isText);
+  if (isText) return [...textReporters(screen, { ...settings, isStreaming: report.isStreaming ?? false }), bridged];
+  return report.writeError === undefined ? [] : [warningReporter(screen), summaryReporter(screen), bridged];
 }
 
 /** Passes a JSON or JUnit document to `write` in one piece at the run's end, unless the report is streaming. */
@@ -58,11 +63,15 @@ function outputOf(report: Report): Output {
   };
 }
 
-/** The log file always gets the text output, and the error that ended the run. */
+/** The log file always gets tsible's own text output, whatever callbacks print, and the error that ended the run. */
 function logReporters(path: string, settings: Settings, warn: (message: string) => void): EventListener[] {
   const screen = new Screen(logOutput(path, warn), settings);
   return [
-    ...textReporters(screen, { ...settings, isStreaming: false }),
+    ...textReporters(screen, { ...settings, isStreaming: false }).map(
+      (reporter): EventListener =>
+        (event) =>
+          event.type === 'callbacks-bridged' || event.type === 'callback-missed' ? undefined : reporter(event),
+    ),
     (event) => (event.type === 'run-end' && event.fault ? screen.errorLine(formatFault(event.fault)) : undefined),
   ];
 }

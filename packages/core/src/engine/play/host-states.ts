@@ -157,11 +157,21 @@ export class HostStates {
     this.#of(host).notifications.add(notification);
   }
 
-  resolveNotifications(hosts: readonly InventoryHost[], find: (notification: string) => Leaf[]): void {
-    for (const { notifications, notified } of hosts.map((host) => this.#of(host))) {
-      for (const notification of notifications) for (const handler of find(notification)) notified.add(handler);
+  /** Returns each handler that is newly due on a host. */
+  resolveNotifications(
+    hosts: readonly InventoryHost[],
+    find: (notification: string) => Leaf[],
+  ): [InventoryHost, Leaf][] {
+    const due: [InventoryHost, Leaf][] = [];
+    for (const host of hosts) {
+      const { notifications, notified } = this.#of(host);
+      for (const handler of [...notifications].flatMap((notification) => find(notification))) {
+        if (!notified.has(handler)) due.push([host, handler]);
+        notified.add(handler);
+      }
       notifications.clear();
     }
+    return due;
   }
 
   *notifiedBy(hosts: readonly InventoryHost[]): Iterable<Leaf> {

@@ -6,6 +6,7 @@ import { outcomeOf, statusOf, type TaskOutcome } from '../task/outcome.js';
 import { targetOf } from '../task/target.js';
 import type { Batch, RunSteps } from './batch.js';
 import { changeInventory } from './effects.js';
+import { resolveNotifications } from './notifications.js';
 import { commitResults, reportOutcome } from './results.js';
 import { planStep, runStepOn } from './step-plan.js';
 
@@ -33,6 +34,9 @@ export async function runMeta(
     batch.run.recorder.finish(finished.job, finished.outcome);
     if (status === 'ok') acted.push(host);
     else await reportOutcome(batch, finished);
+    // Callbacks hear of a host's handlers before the next host's banner, as in Ansible.
+    if (status === 'ok' && meta.operation === 'flush_handlers' && batch.hostStates.hasNotifications(host))
+      resolveNotifications(batch, [host], await batch.handlers.index());
     if (status === 'failed') commitResults(batch, [finished], plan);
   }
   if (meta.operation === 'flush_handlers') await runSteps(batch, [{ kind: 'flush' }], acted);
@@ -77,7 +81,7 @@ async function applyOperation(batch: Batch, host: InventoryHost, { operation, co
       playHosts.refresh();
       break;
     case 'refresh_inventory':
-      await run.project.readInventory();
+      await run.project.readInventory({ usesCache: false });
       for (const change of run.inventoryEffects) changeInventory(run.project.inventory, change.effect, change.host);
   }
 }

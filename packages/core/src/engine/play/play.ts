@@ -2,7 +2,8 @@ import pLimit from 'p-limit';
 import type { InventoryHost } from '../../inventory/index.js';
 import { type Leaf, type LoadEnvironment, leavesOf, type Play, type Step, titleOf } from '../../playbook/index.js';
 import { globToRegExp, someOf } from '../../text/index.js';
-import { writtenText } from '../../values/index.js';
+import { asWritten, Dict, mergeVariables, writtenText } from '../../values/index.js';
+import { inventoryLayers } from '../../vars/index.js';
 import type { Project } from '../project/project.js';
 import type { Batch } from './batch.js';
 import { orderHosts, splitIntoBatches } from './batches.js';
@@ -37,6 +38,15 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
       isLockstep,
       checkMode,
       location: play.position?.locate(),
+      keywords: () =>
+        Dict.from({
+          hosts: [...settings.patterns],
+          strategy: settings.strategy,
+          serial: asWritten(play.keywords.get('serial') ?? []),
+          tags: [...play.context.tags],
+          vars: asWritten(mergeVariables(play.vars)),
+          extra_vars: asWritten(project.variables.extraVars),
+        }),
     });
   };
   if (hosts.length === 0) {
@@ -44,6 +54,9 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
     run.emit({ type: 'no-hosts-matched' });
     return 'continue';
   }
+  // A vars plugin that has failed for any of the hosts stops the run here, before the play's first task.
+  if (!project.varsPlugins.isEmpty)
+    for (const host of hosts) inventoryLayers({ sources: project.variables, directory: play.directory }, host);
   const start = findStart(run, play);
   const playHosts = new PlayHosts(settings.name, hostsOfAllSlices ?? namesOf(hosts), run);
   const batches = [

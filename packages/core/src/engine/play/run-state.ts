@@ -4,6 +4,7 @@ import { TsibleError } from '../../errors/index.js';
 import type { EventListener } from '../../events/index.js';
 import { type ConnectionSettings, type Connections, createConnections } from '../../host/index.js';
 import type { Effect } from '../../module/index.js';
+import type { Leaf } from '../../playbook/index.js';
 import type { Passwords } from '../project/passwords.js';
 import type { Project } from '../project/project.js';
 import { type CheckpointReader, type Checkpoints, type CheckpointWriter, NO_CHECKPOINTS } from './checkpoints.js';
@@ -53,6 +54,7 @@ export class RunState {
   readonly stopSignal: AbortSignal;
   #taskCount = 0;
   #playCount = 0;
+  readonly #definitionIds = new Map<Leaf, number>();
 
   constructor(
     readonly project: Project,
@@ -101,6 +103,12 @@ export class RunState {
 
   nextTaskId(): number {
     return ++this.#taskCount;
+  }
+
+  definitionId(leaf: Leaf): number {
+    const id = this.#definitionIds.get(leaf) ?? this.#definitionIds.size + 1;
+    this.#definitionIds.set(leaf, id);
+    return id;
   }
 
   /** Like `Promise.all`, but after an error it waits for the running work, so that none is left half done. */

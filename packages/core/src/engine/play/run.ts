@@ -82,6 +82,8 @@ async function runPlaybook(
   if (project.settings.retryFiles && run.failed.size + run.unreachable.size > 0) writeRetryFile(run, playbook.path);
   const { custom, combinations } = run.stats;
   run.emit({ type: 'recap', hosts: run.stats.hosts(), customStats: new Map(custom), combinations });
+  project.varsPlugins.checkNotFailed();
+  await project.bridgedFactCache?.flush();
 }
 
 /** Ignores the error of a prompt or lookup that an interrupt aborted, so that the run still ends with its recap. */

@@ -3,7 +3,7 @@ import type { TaskInfo, TaskKind } from '../../events/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import { convert } from '../../module/index.js';
 import { type Leaf, type NearestKeyword, titleOf } from '../../playbook/index.js';
-import { asWritten, Dict, mergeVariables, type Raw, Template, type Value, writtenText } from '../../values/index.js';
+import { type Raw, Template, type Value, writtenText } from '../../values/index.js';
 import { Evaluator } from '../task/evaluator.js';
 import { executeJob, type Perform } from '../task/execute.js';
 import { type Job, startJob } from '../task/job.js';
@@ -11,6 +11,7 @@ import { failure, type TaskOutcome } from '../task/outcome.js';
 import type { Batch } from './batch.js';
 import type { StepHosts } from './checkpoints.js';
 import { readSliceChoice, runsInThisSlice, SLICES_VARIABLE } from './split.js';
+import { definitionOf, writtenArguments } from './task-definition.js';
 
 /** What is decided once for all the hosts of a step, from the variables of the first. */
 export interface StepPlan extends StepHosts {
@@ -63,6 +64,8 @@ export async function planStep(
     checkMode: (await keyword('check_mode', convert.bool)) ?? project.variables.choices.checkMode,
     args: project.settings.displayArgs && !isQuiet ? writtenArguments(leaf) : undefined,
     location: withoutSourceLine(leaf.position?.locate()),
+    role: leaf.context.role,
+    definition: () => definitionOf(run, leaf, isQuiet),
   };
   if (run.isStepping && leaf.kind !== 'meta' && !(await confirmStep(batch, info))) return undefined;
 
@@ -128,10 +131,6 @@ async function renderLeniently(name: Raw, evaluator: Evaluator): Promise<string>
     if (error instanceof TsibleError) return name.text;
     throw error;
   }
-}
-
-function writtenArguments({ args }: Leaf): Dict {
-  return asWritten(mergeVariables(args.filter((layer) => layer instanceof Dict))) as Dict;
 }
 
 async function confirmStep({ run }: Batch, { title }: TaskInfo): Promise<boolean> {

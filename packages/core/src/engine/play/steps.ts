@@ -3,6 +3,7 @@ import { type Block, hasSelectedTask, isLeafSelected, type Leaf, type Step } fro
 import type { Batch } from './batch.js';
 import { runInclude } from './include.js';
 import { runMeta } from './meta.js';
+import { resolveNotifications } from './notifications.js';
 import { runTask } from './task.js';
 
 /** Runs steps in order for a set of hosts. A host's failure is never an exception: it is a state in `HostStates`. */
@@ -73,7 +74,7 @@ async function flushHandlers(batch: Batch, hosts: readonly InventoryHost[]): Pro
   for (let from = 0; from !== end && !batch.run.isHalted; ) {
     const index = await batch.handlers.index();
     end ??= index.size;
-    hostStates.resolveNotifications(hosts, (notification) => index.find(notification));
+    resolveNotifications(batch, hosts, index);
     const runnable = hostStates.runnable(hosts);
     const next = index.firstOf(hostStates.notifiedBy(runnable), from, end);
     if (next === undefined) return;

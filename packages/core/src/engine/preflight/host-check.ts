@@ -6,6 +6,7 @@ import type { Project } from '../project/project.js';
 import { argumentOf, writtenArguments } from '../project/written-task.js';
 import type { FactSources } from './facts.js';
 import type { Findings, Severity } from './findings.js';
+import { hostPluginFaults } from './host-plugins.js';
 import type { RunTimeVariables } from './run-time-variables.js';
 import { mayBeCreated, mayCreateUnnamedFiles, sourcesOf } from './sources.js';
 import { argumentCodes } from './task-check.js';
@@ -69,6 +70,9 @@ export class HostCheck {
       await this.#needs(templatesIn(leaf.loop.terms), reach);
     reach = weakest(reach, passes === undefined ? 'perhaps' : passes.length === 0 ? 'never' : 'sure');
     if (reach === 'never') return reach;
+    if (this.hostSet !== undefined)
+      for (const error of await hostPluginFaults(this.context.project, this.visit, this.view))
+        this.#report(error, reach);
     // `assert` stops at its first false condition, which may guard the next, so only the first is certain to be
     // evaluated.
     const codes = argumentCodes(this.visit).slice(0, module?.conditionsOption === undefined ? undefined : 1);

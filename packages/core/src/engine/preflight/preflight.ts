@@ -16,6 +16,9 @@ import { TemplateChecker, type TemplateReport, templatesIn } from './templates.j
 import type { Reach, SimilarHosts, Visit } from './visit.js';
 import { PlayWalker } from './walk.js';
 
+/** Hosts that differ in these are reached through different plugins. */
+const PLUGIN_VARIABLES = ['ansible_connection', 'ansible_become_method'];
+
 /** Finds what would fail in a run, without running anything. The project must be opened with `isInert`. */
 export async function preflight(
   project: Project,
@@ -114,6 +117,7 @@ class Preflight implements PreflightContext {
         const key = JSON.stringify([
           project.inventory.groupsOf(host).map(({ name }) => name),
           layers.flatMap((layer) => layer.keys().map(toText)),
+          layers.map((layer) => PLUGIN_VARIABLES.map((name) => writtenText(layer.get(name) ?? ''))),
         ]);
         if (hostSets.get(key)?.names.push(host.name) === undefined) hostSets.set(key, { host, names: [host.name] });
       } catch (error) {

@@ -60,7 +60,7 @@ export interface ProjectOptions {
   readonly slice?: Slice | undefined;
   readonly tags?: readonly string[] | undefined;
   readonly skipTags?: readonly string[] | undefined;
-  /** Forget the cached facts of the inventory's hosts. */
+  /** Forget the cached facts of the inventory's hosts, and what inventory plugins have cached. */
   readonly flushCache?: boolean | undefined;
   /** Lookups that would run a program, write a file or use the network fail instead. */
   readonly isInert?: boolean | undefined;

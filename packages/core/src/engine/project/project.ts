@@ -1,4 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
+import { withoutBuiltin } from '../../ansible-syntax/index.js';
 import { Bridge, readPythonInventory } from '../../bridge/index.js';
 import { type Settings, settingByName, unsupportedSettings } from '../../config/index.js';
 import { type Position, type TsibleError, withoutSourceLine } from '../../errors/index.js';
@@ -19,9 +20,12 @@ import { openFactCache, scopeAt, searchPathOf, Variables } from '../../vars/inde
 import { loadExtraVars } from './extra-vars.js';
 import { HostSelection } from './host-selection.js';
 import type { OwnPlugins, ProjectOptions } from './options.js';
+import { CallbackChoices } from './plugins/callback-choice.js';
+import { BridgedFactCache } from './plugins/fact-cache.js';
+import { HostPlugins } from './plugins/host-plugins.js';
 import { ModuleFinder } from './plugins/modules.js';
 import { PythonTemplatePlugins } from './plugins/template-plugins.js';
-import { callbackWarningsOf, unrunConfiguredPlugins, unrunPluginsOf } from './plugins/unrun-plugins.js';
+import { BridgedVarsPlugins } from './plugins/vars-plugins.js';
 import { SliceHosts } from './slice-hosts.js';
 import { openKeyring } from './vault.js';
 
@@ -60,6 +64,11 @@ export class Project {
   readonly #sources: readonly (string | Dict<Raw>)[];
   readonly #warned = new Set<string>();
   readonly pythonPlugins: PythonTemplatePlugins;
+  readonly varsPlugins: BridgedVarsPlugins;
+  readonly hostPlugins: HostPlugins;
+  readonly callbackChoices: CallbackChoices;
+  /** Set if the fact cache is a Python plugin. */
+  readonly bridgedFactCache: BridgedFactCache | undefined;
   readonly #pluginOwners = new Set<string>();
 
   constructor(
@@ -94,7 +103,18 @@ export class Project {
       secrets: keyring.secrets,
       warn: (message, isDeprecation) => this.warn(message, undefined, isDeprecation),
     });
-    options.atEnd(() => this.bridge.close());
+    const surroundings = { settings, bridge: this.bridge, loader: this.loader, warn: this.warn, refuse: this.#refuse };
+    this.varsPlugins = new BridgedVarsPlugins(surroundings);
+    this.hostPlugins = new HostPlugins(this.bridge, this.#refuse);
+    this.callbackChoices = new CallbackChoices(surroundings);
+    this.bridgedFactCache = ['memory', 'jsonfile'].includes(withoutBuiltin(settings.factCaching))
+      ? undefined
+      : new BridgedFactCache(this.bridge, settings.factCaching, settings.pluginTimeout);
+    options.atEnd(async () => {
+      // A run that reaches its recap has already reported a failed write, and any other has an error of its own.
+      await this.bridgedFactCache?.flush().catch(() => {});
+      await this.bridge.close();
+    });
     this.moduleFinder = new ModuleFinder(this.modules, this.bridge, settings, () => {
       if (options.willRun) this.bridge.startAhead();
     });
@@ -115,7 +135,8 @@ export class Project {
       loader: this.loader,
       templar: this.templar,
       warn: this.warn,
-      factCache: openFactCache(settings, this.warn),
+      varsPlugins: this.varsPlugins,
+      factCache: this.bridgedFactCache ?? openFactCache(settings, this.warn),
       otherSlices: this.sliceHosts,
     });
   }
@@ -132,8 +153,9 @@ export class Project {
     this.options.onEvent({ type: 'warning', message, isDeprecation, location: withoutSourceLine(position?.locate()) });
   };
 
-  async readInventory(): Promise<void> {
-    const { cwd, env, signal } = this.options;
+  /** Without `usesCache`, an inventory plugin asks its provider again. */
+  async readInventory({ usesCache = !this.options.flushCache } = {}): Promise<void> {
+    const { cwd, env, signal, playbooks = [] } = this.options;
     const { variables } = this;
     variables.replaceInventory(emptyInventory(this.settings, this.warn));
     await readSources(this.#sources, {
@@ -142,8 +164,11 @@ export class Project {
       loader: this.loader,
       program: { cwd, env, signal },
       warn: this.warn,
-      readWithAnsible: (path, earlier) => readPythonInventory(this.bridge, path, earlier, this.loader),
-      evaluate: (code, host, sees) => {
+      readWithAnsible: (path, earlier) =>
+        readPythonInventory(this.bridge, path, earlier, { loader: this.loader, usesCache }),
+      evaluate: async (code, host, sees) => {
+        await variables.fetchFacts(host);
+        if (sees.varsFiles) await variables.runVarsPlugins([], host);
         const without = { withoutVariableFiles: !sees.varsFiles, withoutExtraVars: !sees.extraVars };
         const scope = scopeAt({ sources: variables, directory: undefined, host, ...without });
         const context = { scope, searchPath: [cwd] };
@@ -156,6 +181,8 @@ export class Project {
       { vars: variables.extraVars },
     ])
       this.options.secrets.addPasswordsIn(vars);
+    await variables.fetchFacts();
+    await variables.runVarsPlugins(playbooks.length > 0 ? [] : [this.settings.playbookDirectory ?? cwd]);
     this.sliceHosts?.assign(this.inventory);
   }
 
@@ -173,20 +200,25 @@ export class Project {
   /** Registers the plugins that are known before any playbook is read. */
   async addConfiguredPlugins(): Promise<void> {
     const { cwd, playbooks = [] } = this.options;
-    [...unsupportedSettings(this.settings), ...unrunConfiguredPlugins(this.settings)].forEach(this.#refuse);
+    unsupportedSettings(this.settings).forEach(this.#refuse);
     const folders = playbooks.map((path) => dirname(resolve(cwd, path)));
     for (const folder of [this.settings.playbookDirectory ?? [], folders].flat())
       await this.addPluginOwner(folder, 'playbook');
+    this.hostPlugins.addConfigured(this.settings);
+    this.callbackChoices.addConfigured();
     await this.pythonPlugins.addConfigured(this.settings);
+    await this.varsPlugins.start();
+    await this.bridgedFactCache?.open(this.#refuse);
   }
 
   /** Registers the plugins in the directory of a playbook or role: `library`, `filter_plugins` and their like. */
   async addPluginOwner(directory: string, kind: 'playbook' | 'role'): Promise<void> {
     if (this.#pluginOwners.has(directory)) return;
     this.#pluginOwners.add(directory);
-    unrunPluginsOf(directory).forEach(this.#refuse);
-    for (const warning of callbackWarningsOf(directory, this.settings)) this.warn(warning);
     this.bridge.addOwner(directory, kind === 'playbook');
+    this.hostPlugins.addOwner(directory);
+    this.callbackChoices.addOwner(directory);
+    await this.varsPlugins.addOwner(directory);
     this.moduleFinder.addOwner(directory);
     await this.pythonPlugins.addOwner(directory);
     this.#addPlugins(await this.options.pluginsOf(directory));

@@ -10,6 +10,8 @@ interface BridgedContext {
   readonly signal: AbortSignal;
   readonly controller: Controller;
   warn(message: string): void;
+  /** Treats the result as under `no_log`. */
+  hideResult(): void;
   /** Shows a message or a deprecation warning from the plugin. */
   showMessage(text: string, isDeprecation: boolean): void;
 }
@@ -49,6 +51,7 @@ export async function runBridged(
       target,
       isImplicit: (delegate?.host ?? job.host).implicit,
       variables: { task: evaluator, delegate: delegate?.evaluator },
+      isProjectText: (text) => runtime.project.loader.isProjectText(text),
       resetConnection: () => runtime.connections.reset(target.connection),
       onMessage: ({ kind, text }) =>
         kind === 'warning' ? context.warn(text) : context.showMessage(text, kind === 'deprecation'),
@@ -56,6 +59,7 @@ export async function runBridged(
   );
   for (const effect of effectsIn(result)) context.controller.apply(effect);
   if (isTruthy(result.get('_ansible_verbose_always') ?? false)) context.controller.showResult();
+  if (isTruthy(result.get('_ansible_no_log') ?? false)) context.hideResult();
   // Ansible keeps `invocation` only in the results of a loop's items.
   const isKept = (key: string): boolean =>
     !key.startsWith('_ansible_') && (key !== 'invocation' || task.loop !== undefined);

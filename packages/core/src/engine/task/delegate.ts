@@ -52,7 +52,7 @@ export async function delegateOf(pass: Pick<Item, 'job' | 'evaluator' | 'loopVar
       ['ansible_host', address ?? name],
       ['ansible_ssh_host', address ?? name],
       ['ansible_delegated_vars', Dict.of<Raw>([name, new ScopeView(variables.scope)])],
-      ['ansible_connection', connection.kind],
+      ['ansible_connection', connection.kind === 'plugin' ? connection.name : connection.kind],
     ),
   );
   return {

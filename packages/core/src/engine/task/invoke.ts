@@ -72,7 +72,10 @@ export async function invoke(call: Call, signal: AbortSignal, replacementHost?: 
   function runThroughBridge({ name }: AnyModule, args: Dict): Promise<ModuleResult> {
     beforeEffect?.();
     item.job.isBridged = true;
-    return runBridged(call, name, args, { host, signal, controller, warn, showMessage });
+    const hideResult = (): void => {
+      requests.isSecret = true;
+    };
+    return runBridged(call, name, args, { host, signal, controller, warn, showMessage, hideResult });
   }
 
   async function runNative(module: Module, args: Dict): Promise<ModuleResult> {

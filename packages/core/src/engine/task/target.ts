@@ -1,26 +1,19 @@
 import { userInfo } from 'node:os';
 import { resolve } from 'node:path';
-import { withoutBuiltin } from '../../ansible-syntax/index.js';
 import type { Settings } from '../../config/index.js';
-import { TsibleError } from '../../errors/index.js';
 import { expandHome } from '../../files/index.js';
 import type { Become, ConnectionSettings, Target } from '../../host/index.js';
 import { convert } from '../../module/index.js';
 import { splitShellWords } from '../../text/index.js';
 import { toText } from '../../values/index.js';
+import { shortPluginName } from '../project/plugins/host-plugins.js';
 import { becomeNames, NAMES } from './connection-variables.js';
 import { resolveContainer } from './container-settings.js';
 import type { Item } from './job.js';
+import { pluginRouteOf } from './plugin-route.js';
 import type { TargetSources } from './target-sources.js';
 
 const { str, int, bool } = convert;
-
-const COLLECTION_NAMES = new Map([
-  ['community.docker.docker', 'docker'],
-  ['community.general.docker', 'docker'],
-  ['containers.podman.podman', 'podman'],
-  ['community.general.doas', 'doas'],
-]);
 
 export function targetOf({ job, connectionEvaluator, delegate }: Item): Promise<Target> {
   return resolveTarget({
@@ -33,7 +26,13 @@ export function targetOf({ job, connectionEvaluator, delegate }: Item): Promise<
 
 export async function resolveTarget(sources: TargetSources): Promise<Target> {
   const connection = await resolveConnection(sources);
-  return { connection, become: await resolveBecome(sources, connection) };
+  const become = await resolveBecome(sources, connection);
+  const isNative =
+    connection.kind !== 'plugin' &&
+    (become === undefined || sources.runtime.project.hostPlugins.isNative('become', become.method));
+  return isNative
+    ? { connection, become }
+    : { connection, become, route: await pluginRouteOf(sources, connection, become) };
 }
 
 export async function resolveConnection(sources: TargetSources): Promise<ConnectionSettings> {
@@ -43,15 +42,15 @@ export async function resolveConnection(sources: TargetSources): Promise<Connect
     (await variables.variable(NAMES.connection, str)) ??
     (await keywords.keyword('connection', str)) ??
     settings.transport;
-  const kind = COLLECTION_NAMES.get(written) ?? withoutBuiltin(written);
+  const kind = shortPluginName(written);
   const shellExecutable = (await variables.variable(NAMES.shellExecutable, str)) || configuredShell(settings);
+  if (!runtime.project.hostPlugins.isNative('connection', written)) {
+    const address = (await variables.variable(NAMES.address, str)) || host.name;
+    const user = (await variables.variable(NAMES.user, str)) || (await keywords.keyword('remote_user', str));
+    return { kind: 'plugin', name: written, address, user: user || settings.remoteUser, shellExecutable };
+  }
   if (kind === 'local') return { kind, directory: runtime.play.directory, shellExecutable };
   if (kind === 'docker' || kind === 'podman') return { ...(await resolveContainer(kind, sources)), shellExecutable };
-  if (!['ssh', 'smart', 'paramiko', 'paramiko_ssh'].includes(kind)) {
-    throw new TsibleError('connection-unimplemented', `The connection '${written}' is not implemented.`, {
-      hint: 'tsible has ssh, local, docker and podman.',
-    });
-  }
   const keyFile = (await variables.variable(NAMES.privateKeyFile, str)) || settings.privateKeyFile;
   const keyText = (await variables.variable(NAMES.privateKey, str)) || settings.privateKey;
   const passphrase =
@@ -114,7 +113,7 @@ async function resolveBecome(
     (await variables.variable(NAMES.becomeMethod, str)) ??
     (await keywords.keyword('become_method', str)) ??
     settings.becomeMethod;
-  const method = COLLECTION_NAMES.get(written) ?? withoutBuiltin(written);
+  const method = shortPluginName(written);
   const names = becomeNames(method);
   const configured = becomeSettings(settings, method);
   const user =

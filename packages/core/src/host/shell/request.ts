@@ -27,6 +27,9 @@ export interface Request {
 export class RequestWriter {
   readonly #scripts = new Map<string, string>();
 
+  /** Relays pay off only in a shell that takes many requests. */
+  constructor(private readonly shell = { hasRelays: true }) {}
+
   /** The braces make the shell parse the whole request first, so one that is cut short runs nothing. */
   write(jobs: readonly Job[], marker: string): Request {
     const parts = jobs.map((job) => ({ job, setup: setupText(job), words: job.words.map(quote).join(' ') }));
@@ -35,7 +38,7 @@ export class RequestWriter {
     for (const { job, setup, words } of parts) {
       const body = job.script === undefined ? `_t_exec ${words}` : this.#scriptText(job.script, words, lines);
       if (job.ownPipes) lines.push(`_t_job() { ${setup}${body}; }`);
-      const isRelayed = usesRelays(job);
+      const isRelayed = this.shell.hasRelays && usesRelays(job);
       const command = job.ownPipes ? '_t_piped' : `(${setup}${body}) 2>&4 3>&- 4>&- 5>&- 6>&-`;
       const end = isRelayed ? '_t_end_relayed' : '_t_end';
       lines.push(isRelayed ? '_t_relayed' : withInput(command, job.stdin, payloads));

@@ -1,11 +1,12 @@
-import type { EventListener } from '../../events/index.js';
+import { type NativeCallback, nativeCallbackOf } from '../../ansible-syntax/index.js';
+import type { EventListener, RunEvent } from '../../events/index.js';
 import { jsonReporter } from '../json.js';
 import { TextSpool } from '../spool.js';
 import { briefReporter } from './brief.js';
 import { warningReporter } from './fault.js';
 import type { TextOptions } from './options.js';
 import { playbookReporter } from './playbook.js';
-import { profileReporter } from './profile.js';
+import { profileReporter, roleProfileReporter, timerReporter } from './profile.js';
 import type { Screen } from './screen.js';
 import { summaryReporter } from './summary.js';
 
@@ -15,24 +16,35 @@ export interface Callbacks {
   readonly callbacks: readonly string[];
 }
 
-const STYLES = ['default', 'minimal', 'oneline', 'yaml', 'skippy', 'json'];
-const EXTRAS = ['profile_tasks', 'tree'];
+/** The events that a stdout callback shows. Warnings, prompts and live output stay tsible's. */
+const SHOWN_BY_CALLBACK = new Set<RunEvent['type']>([
+  'playbook-start',
+  'play-start',
+  'no-hosts-matched',
+  'no-hosts-remaining',
+  'task-start',
+  'item-result',
+  'task-result',
+  'task-retry',
+  'async-status',
+  'included',
+  'recap',
+]);
 
-const shortName = (callback: string): string => callback.slice(callback.lastIndexOf('.') + 1);
-
-export function hasCallback({ callbacks }: Callbacks, name: string): boolean {
-  return callbacks.some((callback) => shortName(callback) === name);
+export function hasCallback({ callbacks }: Callbacks, name: NativeCallback): boolean {
+  return callbacks.some((callback) => nativeCallbackOf(callback) === name);
 }
 
-/** A warning for each callback that is asked for and not implemented. */
-export function missingCallbacks({ stdoutCallback, callbacks }: Callbacks): string[] {
+/** The built-in reporter for a callback, if that is enabled. It gives way to a project's own plugin of that name. */
+export function ifEnabled(options: Callbacks, name: NativeCallback, create: () => EventListener): EventListener[] {
+  if (!hasCallback(options, name)) return [];
+  const reporter = create();
+  let isBridged = false;
   return [
-    ...(STYLES.includes(shortName(stdoutCallback))
-      ? []
-      : [`The stdout callback '${stdoutCallback}' is not implemented; the default output is used.`]),
-    ...[...new Set(callbacks)]
-      .filter((callback) => !EXTRAS.includes(shortName(callback)))
-      .map((callback) => `The callback '${callback}' is not implemented, and is not run.`),
+    (event) => {
+      if (event.type === 'callbacks-bridged') isBridged = event.names.includes(name);
+      if (!isBridged) reporter(event);
+    },
   ];
 }
 
@@ -40,20 +52,23 @@ export function missingCallbacks({ stdoutCallback, callbacks }: Callbacks): stri
 export function textReporters(screen: Screen, options: TextOptions & Callbacks): EventListener[] {
   const extras = [
     ...(options.verbosity > 0 ? [configReporter(screen), traceReporter(screen)] : []),
-    ...(hasCallback(options, 'profile_tasks') ? [profileReporter(screen, options)] : []),
+    ...ifEnabled(options, 'profile_tasks', () => profileReporter(screen, options)),
+    ...ifEnabled(options, 'timer', () => timerReporter(screen)),
+    ...ifEnabled(options, 'profile_roles', () => roleProfileReporter(screen, options)),
   ];
-  const style = shortName(options.stdoutCallback);
+  const style = nativeCallbackOf(options.stdoutCallback);
+  const standard = (reporter: EventListener): EventListener => unlessBridged(options.stdoutCallback, reporter);
   const playbook = (own: Partial<TextOptions>): EventListener[] => [
-    withoutFatalResult(playbookReporter(screen, { ...options, ...own })),
+    standard(withoutFatalResult(playbookReporter(screen, { ...options, ...own }))),
     ...extras,
-    summaryReporter(screen),
+    standard(summaryReporter(screen)),
   ];
   switch (style) {
     case 'json':
-      return [warningReporter(screen), jsonCallback(screen, options)];
+      return [warningReporter(screen), standard(jsonCallback(screen, options))];
     case 'minimal':
     case 'oneline':
-      return [withoutFatalResult(briefReporter(screen, options, style)), ...extras];
+      return [standard(withoutFatalResult(briefReporter(screen, options, style))), ...extras];
     case 'yaml':
       return playbook({ resultFormat: 'yaml' });
     case 'skippy':
@@ -61,6 +76,25 @@ export function textReporters(screen: Screen, options: TextOptions & Callbacks):
     default:
       return playbook({});
   }
+}
+
+/** Passes on what bridged callbacks print. Beside a JSON report, that goes to stderr, without the stdout callback's. */
+export function callbackOutputReporter(screen: Screen, isText: boolean): EventListener {
+  return (event) => {
+    if (event.type !== 'callback-output' || (event.isOfStdoutCallback && !isText)) return;
+    if (isText && event.stream === 'stdout') screen.raw(event.text);
+    else screen.rawError(event.text);
+  };
+}
+
+/** While the stdout callback runs through the bridge, the reporter shows only what that has failed to. */
+function unlessBridged(name: string, reporter: EventListener): EventListener {
+  let isBridged = false;
+  return (event) => {
+    if (event.type === 'callbacks-bridged') isBridged = event.names.includes(name);
+    if (event.type === 'callback-missed') reporter(event.event);
+    else if (!isBridged || !SHOWN_BY_CALLBACK.has(event.type)) reporter(event);
+  };
 }
 
 /** As in Ansible, the document comes at the end, after any warning or question, and not at all if no play began. */

@@ -14,6 +14,7 @@ export interface TextOptions extends Palette {
   readonly showTaskPathOnFailure: boolean;
   readonly showCustomStats: boolean;
   readonly diffContext: number;
+  readonly profileRolesSummaryOnly: boolean;
   readonly profileTasksLimit: string;
   readonly profileTasksOrder: 'descending' | 'ascending' | 'none';
 }

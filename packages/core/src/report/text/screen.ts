@@ -57,6 +57,11 @@ export class Screen {
     this.output.out(text);
   }
 
+  /** As `raw`, on the error stream. */
+  rawError(text: string): void {
+    this.output.err(text);
+  }
+
   banner(title: string): void {
     this.line(`\n${this.padded(title, '*')}`);
   }

@@ -1,4 +1,4 @@
-import type { Group, InventoryHost } from '../../../inventory/index.js';
+import type { Group, InventoryHost, VariableFolder } from '../../../inventory/index.js';
 import {
   Dict,
   mergeVariables,
@@ -35,7 +35,7 @@ export class InventoryView {
     const { variables, settings, options } = this.project;
     const vars = this.#merge(
       this.isExport
-        ? [host.vars, ...variables.variableFiles.of(this.#directories, 'host_vars', host.name)]
+        ? [host.vars, ...this.#fromFiles('host_vars', host.name)]
         : [
             ...inventoryLayers({ sources: variables, directory: settings.playbookDirectory ?? options.cwd }, host),
             variables.store(host.name).factVariables,
@@ -48,11 +48,16 @@ export class InventoryView {
   }
 
   groupVariables(group: Group): Dict {
-    const vars = this.#merge([
-      group.vars,
-      ...this.project.variables.variableFiles.of(this.#directories, 'group_vars', group.name),
-    ]);
+    const vars = this.#merge([group.vars, ...this.#fromFiles('group_vars', group.name)]);
     return group.priority === 1 ? vars : vars.set('ansible_group_priority', group.priority);
+  }
+
+  #fromFiles(folder: VariableFolder, name: string): Dict<Raw>[] {
+    const { variableFiles, inventoryDirectories } = this.project.variables;
+    return [
+      ...variableFiles.of(inventoryDirectories, folder, [name], 'inventory'),
+      ...variableFiles.of(this.#directories, folder, [name], 'task'),
+    ];
   }
 
   #merge(sets: readonly Dict<Raw>[]): Dict {
