@@ -5,6 +5,10 @@ import { isDirectory, isFile, listDirectory, readBytes } from '../files/index.js
 const SUPPORTED_VERSION = /^__version__ = ['"]2\.(?:19|20)\./m;
 const MOST_REDIRECTS = 8;
 
+type Kind = 'modules' | 'action';
+/** The text of each section of a routing table. */
+type Routing = Readonly<Record<Kind, string>>;
+
 /** The directory that holds the `ansible` package of this Python, if it is where it is expected and is supported. */
 export function sitePackagesOf(python: string): string | undefined {
   const lib = join(dirname(dirname(python)), 'lib');
@@ -18,7 +22,7 @@ export function sitePackagesOf(python: string): string | undefined {
 }
 
 export class StaticRoutes {
-  readonly #routingTables = new Map<string, string | undefined>();
+  readonly #routingTables = new Map<string, Routing | undefined>();
 
   /** `roots` gives the directories that hold `ansible_collections`, in the order of search. */
   constructor(
@@ -27,35 +31,42 @@ export class StaticRoutes {
   ) {}
 
   /** The module's full name, after any redirects. Undefined if only Ansible can tell, or has something to warn of. */
-  resolve(written: string, redirects = 0): string | undefined {
-    const [, collection = 'ansible.builtin', name] = /^(?:(\w+\.\w+)\.)?(\w+)$/.exec(written) ?? [];
-    const place = name === undefined || redirects > MOST_REDIRECTS ? undefined : this.#placeOf(collection);
-    if (place === undefined) return undefined;
-    const routing = this.#routingOf(place.routing);
-    if (routing === undefined) return undefined;
-    const entries = routing.match(new RegExp(`^( +)["']?${name}["']?:.*(?:\\n\\1 .*)*`, 'gm')) ?? [];
-    const targets = new Set(entries.map((entry) => /^.*:\n +redirect: ([\w.]+)$/.exec(entry)?.[1]));
-    const [target] = targets;
-    if (targets.size > 0)
-      return targets.size === 1 && target !== undefined ? this.resolve(target, redirects + 1) : undefined;
-    return place.folders.some((folder) => isFile(join(folder, `${name}.py`))) ? `${collection}.${name}` : undefined;
+  resolve(written: string): string | undefined {
+    // A collection may send many modules to one action, so an action's redirect never renames a module.
+    const module = this.#follow('modules', written, 0);
+    return module === null ? (this.#follow('action', written, 0) ?? undefined) : module;
   }
 
-  #placeOf(collection: string): { routing: string; folders: string[] } | undefined {
+  /** Null if the collection has neither a file nor a route of that kind and name. */
+  #follow(kind: Kind, written: string, redirects: number): string | null | undefined {
+    const [, collection = 'ansible.builtin', name] = /^(?:(\w+\.\w+)\.)?(\w+)$/.exec(written) ?? [];
+    const place = name === undefined || redirects > MOST_REDIRECTS ? undefined : this.#placeOf(collection);
+    const routing = place && this.#routingOf(place.routing);
+    if (place === undefined || routing === undefined) return undefined;
+    const [entry, ...others] = routing[kind].match(new RegExp(`^( +)["']?${name}["']?:.*(?:\\n\\1 .*)*`, 'gm')) ?? [];
+    if (entry === undefined) return isFile(join(place[kind], `${name}.py`)) ? `${collection}.${name}` : null;
+    const target = /^.*:\n +redirect: ([\w.]+)$/.exec(entry)?.[1];
+    if (target === undefined || others.length > 0) return undefined;
+    return this.#follow(kind, target, redirects + 1) ?? undefined;
+  }
+
+  #placeOf(collection: string): Record<Kind | 'routing', string> | undefined {
     if (collection === 'ansible.builtin') {
       const core = join(this.sitePackages, 'ansible');
-      return { routing: join(core, 'config/ansible_builtin_runtime.yml'), folders: [join(core, 'modules')] };
+      const routing = join(core, 'config/ansible_builtin_runtime.yml');
+      return { routing, modules: join(core, 'modules'), action: join(core, 'plugins/action') };
     }
     const directory = [...this.roots(), this.sitePackages]
       .map((root) => join(root.replace(/\/ansible_collections$/, ''), 'ansible_collections', ...collection.split('.')))
       .find(isDirectory);
     if (directory === undefined) return undefined;
-    const folders = ['modules', 'action'].map((kind) => join(directory, 'plugins', kind));
-    return { routing: join(directory, 'meta/runtime.yml'), folders };
+    const routing = join(directory, 'meta/runtime.yml');
+    return { routing, modules: join(directory, 'plugins/modules'), action: join(directory, 'plugins/action') };
   }
 
-  #routingOf(path: string): string | undefined {
-    if (!this.#routingTables.has(path)) this.#routingTables.set(path, isFile(path) ? moduleRoutingIn(path) : '');
+  #routingOf(path: string): Routing | undefined {
+    if (!this.#routingTables.has(path))
+      this.#routingTables.set(path, routingIn(isFile(path) ? readBytes(path).toString() : ''));
     return this.#routingTables.get(path);
   }
 }
@@ -64,10 +75,10 @@ export class StaticRoutes {
  * The routing of modules and actions, as text, because parsing the larger tables takes as long as starting Python.
  * Undefined if the file is not in plain block style.
  */
-function moduleRoutingIn(path: string): string | undefined {
-  const text = readBytes(path)
-    .toString()
-    .replace(/^[ \t]*(?:#.*)?\r?\n|\r/gm, '');
+function routingIn(source: string): Routing | undefined {
+  const text = source.replace(/^[ \t]*(?:#.*)?\r?\n|\r/gm, '');
   if (/\b(?:plugin_routing|modules|action)(?:["']:|: *[^\s#])/.test(text)) return undefined;
-  return text.match(/^( +)(?:modules|action):.*(?:\n\1 .*)*/gm)?.join('\n') ?? '';
+  const section = (kind: Kind): string =>
+    text.match(new RegExp(`^( +)${kind}:.*(?:\\n\\1 .*)*`, 'gm'))?.join('\n') ?? '';
+  return { modules: section('modules'), action: section('action') };
 }
