@@ -1,15 +1,20 @@
 // Loads dist/tsible.cjs with V8's code cache, which halves the time that a command takes to start.
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
+import { crc32 } from 'node:zlib';
 import type * as Bundle from './bundle.js';
 
 const BUNDLE = new URL('tsible.cjs', import.meta.url);
+const SOURCE = readFileSync(BUNDLE);
+/** V8 compares only the length of the source, so without the checksum it could run the code of a replaced bundle. */
+const CACHE_KEY = [crc32(SOURCE).toString(16), process.versions.v8, process.platform, process.arch].join('-');
 /** It is code, so it is kept beside the code, where only the installation's owner can write. */
-const CACHE = fileURLToPath(new URL(`tsible-${process.versions.v8}-${process.arch}.cache`, import.meta.url));
+const CACHE = fileURLToPath(new URL(`tsible-${CACHE_KEY}.cache`, import.meta.url));
+const CACHE_MODE = 0o644;
 
 let loaded: typeof Bundle | undefined;
 
@@ -28,7 +33,9 @@ export function runCommand(name: keyof typeof Bundle.commands): Promise<void> {
 export function writeCodeCache(): void {
   const staged = `${CACHE}.${process.pid}`;
   try {
-    writeFileSync(staged, '');
+    writeFileSync(staged, '', { mode: CACHE_MODE });
+    // Every user of the installation must be able to read it, whatever the umask of the first.
+    chmodSync(staged, CACHE_MODE);
     setFlagsFromString('--no-lazy');
     const script = compile(undefined);
     setFlagsFromString('--lazy');
@@ -41,7 +48,7 @@ export function writeCodeCache(): void {
 }
 
 function compile(cachedData: Buffer | undefined): Script {
-  const source = `(function (module, require, __filename, __dirname, importModule) {${readFileSync(BUNDLE, 'utf8')}\n})`;
+  const source = `(function (module, require, __filename, __dirname, importModule) {${SOURCE.toString()}\n})`;
   return new Script(source, { filename: fileURLToPath(BUNDLE), cachedData });
 }
 
