@@ -69,6 +69,30 @@ test('a module sees the libraries, groups and limits that earlier tasks have cha
   expect(after.value).toEqual([before.value[0] + 1, 777]);
 });
 
+test('a module can use a locale that an earlier task has installed', async () => {
+  const task = `py: {code: "import locale; value = locale.setlocale(locale.LC_CTYPE)"}, environment: {LC_ALL: xx_XX.utf8}`;
+
+  const { before, after } = await run(`- {name: before, ${task}}
+- command: cp -r /usr/lib/locale/C.utf8 /usr/lib/locale/xx_XX.utf8
+- {name: after, ${task}}`);
+
+  expect(before.value).not.toBe('xx_XX.utf8');
+  expect(after.value).toBe('xx_XX.utf8');
+});
+
+test('a module gets the environment that its action plugin sets', async () => {
+  const action = `from ansible.plugins.action import ActionBase
+class ActionModule(ActionBase):
+    def run(self, tmp=None, task_vars=None):
+        self._task.environment = [{'TOKEN': 'from the action'}]
+        return self._execute_module('py', {'code': 'value = os.getenv("TOKEN")'}, task_vars=task_vars)
+`;
+
+  const { wrapped } = await run('- {name: wrapped, set_token: }', { 'action_plugins/set_token.py': action });
+
+  expect(wrapped.value).toBe('from the action');
+});
+
 test('a module that is killed, or whose Python is, leaves nothing, and the next one runs', async () => {
   const { slow, left, next, written } = await run(`- name: slow
   py: {code: "subprocess.run(['sleep', '654'])"}

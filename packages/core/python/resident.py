@@ -28,6 +28,8 @@ LOADER = 'ansible.module_utils._internal._ansiballz._loader'
 ROOT = '/ansible_payload.zip/'
 # How long a daemon's output is awaited after the module has exited, as in Ansible.
 QUIET_SECONDS = 1.0
+# module_utils looks for C libraries such as libselinux when it is imported, and glibc reads its locales only once.
+SYSTEM_FILES = ('/etc/ld.so.cache', '/usr/lib/locale', '/usr/lib/locale/locale-archive')
 
 
 class PayloadImporter:
@@ -100,8 +102,7 @@ class Installation:
         hooks = [os.path.join(folder, name) for folder in folders for name in names_in(folder) if name.endswith('.pth')]
         loaded = [getattr(module, '__file__', None) for module in list(sys.modules.values())]
         files = [path for path in loaded if path and not path.startswith(ROOT)]
-        # module_utils looks for C libraries such as libselinux when it is imported.
-        self._paths = {sys.executable, '/etc/ld.so.cache', *folders, *hooks, *files}
+        self._paths = {sys.executable, *SYSTEM_FILES, *folders, *hooks, *files}
         self._states = self._read()
 
     def has_changed(self) -> bool:

@@ -40,7 +40,8 @@ class Connection(ConnectionBase):
 
     def exec_command(self, cmd: str, in_data: bytes | None = None, sudoable: bool = True) -> tuple[int, bytes, bytes]:
         data = to_bytes(in_data or b'')
-        invocation = invocation_of(data)
+        # An action may set variables for its module in the command, which the long-lived Python never sees.
+        invocation = None if '=' in to_text(cmd) else invocation_of(data)
         reply = invocation and self._call('runModule', **invocation)
         if not reply:
             reply = self._call('run', command=to_text(cmd), stdin=base64.b64encode(data).decode())
