@@ -35,7 +35,8 @@ deb_stanzas() {
 # A package's section and origin are those of the first index with the same build, which apt tells by these fields.
 list_debs() {
   identifying_fields='Package Version Architecture Installed-Size Depends Pre-Depends Conflicts Breaks Replaces'
-  { deb_stanzas && printf '\n\nComplete:\n'; } | awk -v identifying="$identifying_fields" '
+  native=$(dpkg --print-architecture) || return
+  { deb_stanzas && printf '\n\nComplete:\n'; } | awk -v identifying="$identifying_fields" -v native="$native" '
     # Reads the stanza into `fields`, and returns what identifies its build.
     function parse(lines, total, i, at, name, build) {
       split("", fields)
@@ -58,7 +59,9 @@ list_debs() {
       if (fields["State"] ~ /not-installed|config-files/) next
       installed[fields["Package"]]
       builds[++total] = build
-      rows[total] = fields["Package"] fields["Version"] fields["Architecture"]
+      # apt names a package of a foreign architecture NAME:ARCHITECTURE.
+      arch = substr(fields["Architecture"], 2)
+      rows[total] = fields["Package"] (arch == native || arch == "all" ? "" : ":" arch) fields["Version"] fields["Architecture"]
       sections[build] = fields["Section"]
       next
     }
