@@ -160,3 +160,20 @@ test('under free, hosts that share an included role each run its tasks and handl
   const each = (host) => ['handler', 'task same', `task ${host}`];
   expect(printed.toSorted()).toEqual(['h1', 'h2', 'h3'].flatMap(each).toSorted());
 });
+
+test('hosts that share an included role do not share a failure to find it', () => {
+  const { run } = project({
+    hosts: '[all]\na\nb\n[all:vars]\nansible_connection=local',
+    'download/tasks/main.yml': '- debug: {msg: found}',
+    'play.yml': `- hosts: all
+  gather_facts: false
+  strategy: host_pinned
+  tasks:
+    - {shell: mkdir roles && cp -r download roles/late, when: inventory_hostname == 'b'}
+    - include_role: {name: late}`,
+  });
+
+  const { stdout } = run('tsible-playbook play.yml --forks 1');
+
+  expect(stdout).toMatch(/^a .* failed=1 .*\nb .* failed=0 /m);
+});

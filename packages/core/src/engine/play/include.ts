@@ -120,5 +120,7 @@ function stepsOf(batch: Batch, include: Include, { args, loopVars, key }: Includ
   const roles = batch.includedRoles.get(include) ?? new Map<string, Promise<Step[]>>();
   const steps = roles.get(key) ?? read();
   batch.includedRoles.set(include, roles.set(key, steps));
+  // A role that was missing for one host may be there when the next arrives.
+  steps.catch(() => roles.delete(key));
   return steps;
 }
