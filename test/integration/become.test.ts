@@ -1,6 +1,7 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { readJob, startJob, writeJob } from '../../packages/core/src/host/index.js';
+import { Dict } from '../../packages/core/src/values/index.js';
 import { openHosts } from '../support/open-hosts.js';
 import { play, project } from '../support/project.js';
 import { startRealHosts } from '../support/real-hosts.js';
@@ -80,7 +81,7 @@ describe('sudo', () => {
   test.each(['HUP', 'INT'])('an async command is not deaf to SIG%s', async (signal) => {
     const root = openHosts().host(login(), sudo());
     const path = `/run/jobs/${signal}`;
-    await writeJob(root, path, '{}');
+    await writeJob(root, path, new Dict());
     await startJob(root, path, 60, { argv: ['sh', '-c', `trap 'echo heard' ${signal}; kill -${signal} $$`] });
     await expect.poll(async () => (await readJob(root, path)).exit?.stdout, { timeout: 20_000 }).toBe('heard\n');
   });

@@ -6,6 +6,7 @@ import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { readJob, startJob, writeJob } from '../../packages/core/src/host/index.js';
+import { Dict } from '../../packages/core/src/values/index.js';
 import { makeKey } from '../support/embedded-host.js';
 import { openHosts } from '../support/open-hosts.js';
 import { play, project } from '../support/project.js';
@@ -172,7 +173,7 @@ describe.each(TRANSPORTS)('through %s', (_name, sshExecutable) => {
     test('an async job outlives its connection', async () => {
       const { host, connections } = openHosts();
       const [settings, job] = [login(), `/tmp/${randomUUID()}/job`];
-      await writeJob(host(settings), job, '{}');
+      await writeJob(host(settings), job, new Dict());
       const outlive = 'while [ -e "/proc/$0" ]; do sleep 0.02; done; echo outlived';
       const sshd = (await host(settings).script('echo $PPID')).stdout.trim();
       await startJob(host(settings), job, 60, { argv: ['sh', '-c', outlive, sshd] });

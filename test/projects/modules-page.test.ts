@@ -107,7 +107,7 @@ test('tsible-doc lists the modules of a collection, also as JSON', () => {
   expect(run('tsible-doc -l kubernetes.core').stdout).toBe(
     ['', '_drain', '_info', '_json_patch', '_scale'].map((suffix) => `kubernetes.core.k8s${suffix}\n`).join(''),
   );
-  expect(JSON.parse(run('tsible-doc -lj').stdout)).toEqual(modules);
+  expect(JSON.parse(run('tsible-doc -lj').stdout)).toEqual(modules.map((module) => ({ version: 1, ...module })));
 });
 
 test('tsible-doc suggests a name for a misspelt one', () => {

@@ -6,6 +6,9 @@ import { BASIC_OPTIONS } from '../options/shared.js';
 import { defineCommand } from './command.js';
 import { moduleSnippet, moduleText } from './module-text.js';
 
+/** The version of the format of each entry that `--json` prints. */
+const JSON_VERSION = 1;
+
 export const docCommand = defineCommand({
   name: 'tsible-doc',
   usage: '[options] [module ...]',
@@ -27,7 +30,14 @@ export const docCommand = defineCommand({
     // The manual is a separate file of the build, so that the other commands do not load it.
     const { withDocs } = await import('./module-docs.js');
     const modules = (isList ? all.filter(isListed) : names.map((name) => moduleNamed(name, all))).map(withDocs);
-    if (args.has('json')) output.line(JSON.stringify(modules, undefined, 2));
+    if (args.has('json'))
+      output.line(
+        JSON.stringify(
+          modules.map((module) => ({ version: JSON_VERSION, ...module })),
+          undefined,
+          2,
+        ),
+      );
     else if (isList)
       output.line(
         modules

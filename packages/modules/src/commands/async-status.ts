@@ -7,7 +7,6 @@ import {
   ModuleError,
   type ModuleResult,
   param,
-  parseJson,
   readJob,
   removeJob,
   toText,
@@ -34,7 +33,7 @@ export const asyncStatus = defineAction({
       if (!checkMode) await removeJob(host, path);
       return { ...job, erased: path, started: false, finished: false };
     }
-    const record = convert.dict(parseJson(state.record));
+    const { record } = state;
     if (state.exit !== undefined)
       return { ...job, results_file: path, finished: true, ...commandResult(record, state.exit) };
     const kept = new Dict(

@@ -13,7 +13,7 @@ import {
 } from '../../host/index.js';
 import { convert, ModuleError } from '../../module/index.js';
 import { encodeLossless } from '../../text/index.js';
-import { Dict, toJson } from '../../values/index.js';
+import { Dict } from '../../values/index.js';
 import type { Call } from './call.js';
 import { asyncDirectoryOf } from './controller.js';
 import { withDeadline } from './deadline.js';
@@ -67,9 +67,8 @@ export async function runAsync(call: Call, seconds: number, signal: AbortSignal)
 async function leaveRunning(job: AsyncJob, signal: AbortSignal): Promise<TaskOutcome> {
   const { call, path } = job;
   const { runtime, leaf, host, info } = call.item.job;
-  const keepResult = ({ result }: TaskOutcome): Promise<void> =>
-    writeJob(call.hostFor(runtime.signal), path, toJson(result));
-  await writeJob(call.hostFor(signal), path, toJson(jobRecord(job, false)));
+  const keepResult = ({ result }: TaskOutcome): Promise<void> => writeJob(call.hostFor(runtime.signal), path, result);
+  await writeJob(call.hostFor(signal), path, jobRecord(job, false));
   if (isDetachable(call)) {
     // Once the command has started, there is nothing more to do here: `async_status` reads its files.
     await new Promise<void>((resolve, reject) => {
@@ -108,7 +107,7 @@ async function runDetached(
       .set('cmd', call.item.noLog ? null : cmd)
       .set('limit', seconds)
       .set('began', Date.now());
-    await writeJob(host, path, toJson(started));
+    await writeJob(host, path, started);
     await startJob(host, path, seconds, { argv, ...options });
     return afterStart(host);
   };

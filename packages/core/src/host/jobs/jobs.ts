@@ -1,3 +1,4 @@
+import { Dict, parseJson, toJson } from '../../values/index.js';
 import { startFailure } from '../base-host.js';
 import type { Command, CommandResult } from '../command.js';
 import type { Host } from '../host.js';
@@ -8,11 +9,14 @@ import startScript from './start-job.sh';
 import superviseScript from './supervise-job.sh';
 import writeScript from './write-job.sh';
 
+/** The version of a job's files. A record without `_tsible.version` has this version too. */
+const VERSION = 1;
+
 /**
  * The state of an `async` job, from its files on the target. The record is JSON, in the file that Ansible would use.
  */
 export interface JobState {
-  readonly record: string;
+  readonly record: Dict;
   /** How a detached command ended, once it has. */
   readonly exit: JobExit | undefined;
 }
@@ -22,9 +26,9 @@ export interface JobExit extends Pick<CommandResult, 'rc' | 'stdout' | 'stderr'>
   readonly timedOut: boolean;
 }
 
-/** Writes a job's record, which must be one line. */
-export async function writeJob(host: Host, path: string, record: string): Promise<void> {
-  check(await host.script(writeScript, [path], { stdin: record }), path);
+export async function writeJob(host: Host, path: string, record: Dict): Promise<void> {
+  const stdin = toJson(new Dict(record).set('_tsible', Dict.from({ version: VERSION })));
+  check(await host.script(writeScript, [path], { stdin }), path);
 }
 
 /** Starts a command that outlives the connection and the run. It is killed after `seconds`. */
@@ -53,7 +57,16 @@ export async function readJob(host: Host, path: string): Promise<JobState | unde
   const [, rc, seconds, late, record = '', stdout = ''] =
     /^(?:(\d+) (\d+)( late)?)?\n([^\n]*)\n(.*)$/s.exec(read.stdout) ?? [];
   const exit = { rc: Number(rc), seconds: Number(seconds), timedOut: late !== undefined, stdout, stderr: read.stderr };
-  return { record, exit: rc === undefined ? undefined : exit };
+  return { record: parseRecord(record, path), exit: rc === undefined ? undefined : exit };
+}
+
+function parseRecord(text: string, path: string): Dict {
+  const record = parseJson(text);
+  if (!(record instanceof Dict)) throw new ModuleError('job-files', `The job file '${path}' is not a JSON object.`);
+  const mark = record.get('_tsible');
+  if (mark instanceof Dict && mark.get('version') !== VERSION)
+    throw new ModuleError('job-files', `The job file '${path}' was written by a later version of tsible.`);
+  return new Dict([...record].filter(([key]) => key !== '_tsible'));
 }
 
 export async function removeJob(host: Host, path: string): Promise<void> {
