@@ -10,7 +10,7 @@ import {
 } from '@tsible/core/module';
 import { ApiClient, bodyOf, type Reply } from './api/client.js';
 import { listObjects, pathOf, type Resource } from './api/discovery.js';
-import { type Patience, poll } from './api/wait.js';
+import { poll, type WaitLimits } from './api/wait.js';
 import { textAt, valueAt } from './fields.js';
 import { podsToRemove } from './objects/drain-pods.js';
 import { rethrowFor } from './objects/explain.js';
@@ -108,7 +108,7 @@ function listPods({ params }: Context, api: ApiClient): Promise<Dict[]> {
 }
 
 /** One `wait_timeout` covers the whole drain. 0 is no limit, and without it nothing is waited for. */
-function remainingTime({ signal }: Context, { wait_timeout: timeout, wait_sleep }: DeleteOptions): () => Patience {
+function remainingTime({ signal }: Context, { wait_timeout: timeout, wait_sleep }: DeleteOptions): () => WaitLimits {
   const end = timeout === 0 ? Number.POSITIVE_INFINITY : performance.now() + (timeout ?? 0) * 1000;
   return () => ({ signal, params: { wait_sleep, wait_timeout: (end - performance.now()) / 1000 } });
 }

@@ -6,7 +6,7 @@ import { suboptions, type WaitContext } from '../params.js';
 export type Readiness = (object: Dict) => boolean;
 
 /** How long to wait, and the longest pause between two reads, in seconds. */
-export interface Patience {
+export interface WaitLimits {
   readonly params: { readonly wait_timeout: number; readonly wait_sleep: number };
   readonly signal: AbortSignal;
 }
@@ -19,7 +19,7 @@ const conditionParams = {
 
 /** Reads until `isDone` or `wait_timeout`. The pauses start short and grow to `wait_sleep`. */
 export async function poll<T>(
-  { params, signal }: Patience,
+  { params, signal }: WaitLimits,
   read: () => Promise<T>,
   isDone: (last: T) => boolean,
 ): Promise<{ readonly last: T; readonly done: boolean; readonly duration: number }> {
