@@ -64,7 +64,7 @@ const PACKAGES = {
   core: [],
   modules: ['@tsible/core/module'],
   library: ['@tsible/core', '@tsible/core/module', '@tsible/modules'],
-  cli: ['@tsible/library', '@tsible/core/text', '@tsible/modules/docs'],
+  cli: ['@tsible/library', '@tsible/library/commands', '@tsible/core/text', '@tsible/modules/docs'],
 };
 const LIBRARIES = {
   nunjucks: 'core/src/template/syntax/',

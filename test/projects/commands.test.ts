@@ -9,6 +9,9 @@ const COMMANDS = [
   'tsible-galaxy',
   'tsible-doc',
   'tsible-merge',
+  'tsible-config',
+  'tsible-link',
+  'tsible-pull',
 ];
 
 test.each(COMMANDS)('%s --help shows its usage, options and examples within 100 columns', (command) => {

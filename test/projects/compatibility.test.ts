@@ -79,7 +79,16 @@ ${table(
   Object.values(SETTINGS).map(({ ini, env, fallback }) => [code(ini), code(env), fallback ? code([fallback]) : '']),
 )}
 
-These settings configure parts of Ansible that tsible does not have, so they are accepted and have no effect: ${code(SETTINGS_WITHOUT_EFFECT)}.
+\`tsible-config dump\` shows the value of each, and where it comes from. Of these, \`special_context_filesystems\` is refused when it is set, the options of \`paramiko_connection\`
+and their variables are refused under that connection, and the skeletons are refused by \`tsible-galaxy init\`.
+
+Ansible's other settings are accepted, in the file, in the environment and as variables, and have no effect on the results of native modules:
+
+${table(
+  ['Why', 'Settings'],
+  Object.entries(SETTINGS_WITHOUT_EFFECT).map(([reason, names]) => [reason, code(names)]),
+)}
+
 Any other key under \`defaults\`, \`ssh_connection\`, \`privilege_escalation\` or \`inventory\` gets a warning.
 
 ## What stops a run

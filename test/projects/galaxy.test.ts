@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { createServer as createHttpServer } from 'node:http';
 import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { installRequirements } from 'tsible';
@@ -259,4 +260,44 @@ test('the token file serves the chosen server, and a keyring for signatures is r
     'gpg_keyring',
   );
   expect(await install({ collections })).toEqual(['+acme.lib 2.1.0']);
+});
+
+async function faultyServer(answer) {
+  const server = createHttpServer(answer);
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+test('a server that fails is skipped with one warning, and is the error if no other has the item', async () => {
+  const { install, galaxy, folder, warnings } = await setUp();
+  const down = await faultyServer((_, response) => response.writeHead(503, { 'retry-after': '0' }).end());
+  const sections = `[galaxy_server.own]\nurl = ${down}\n[galaxy_server.open]\nurl = ${galaxy.url}`;
+  writeFileSync(join(folder, 'ansible.cfg'), `[galaxy]\nserver_list = own, open\n${sections}\n`);
+
+  expect(await install({ roles: ['acme.base'], collections: ['acme.lib'] })).toEqual([
+    '+acme.base v2.0.0',
+    '+acme.lib 2.1.0',
+  ]);
+  expect(warnings).toEqual([expect.stringMatching(/skipped.*503/)]);
+  await expect(install({ collections: ['acme.private'] })).rejects.toThrow('503');
+});
+
+test('a request is repeated after a bad gateway and after a dropped connection', async () => {
+  const { install } = await setUp();
+  const answers = [
+    (response) => response.destroy(),
+    (response) => response.writeHead(502, { 'retry-after': '0' }).end(),
+    (response) => response.end(collectionArchive('acme.own', '1.0.0')),
+  ];
+  const url = await faultyServer((_, response) => answers.shift()(response));
+
+  expect(await install({ collections: [`${url}/own.tar.gz`] })).toEqual(['+acme.own 1.0.0']);
+});
+
+test('offline, no server is asked', async () => {
+  const { install, galaxy } = await setUp();
+
+  await expect(install({ collections: ['acme.lib'], offline: true })).rejects.toThrow('No release');
+  expect(galaxy.requests).toEqual([]);
 });

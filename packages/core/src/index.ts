@@ -1,5 +1,14 @@
 // What the library is built from. The package is private: none of this is a released interface.
-export { keyOfSetting, loadSettings, SETTINGS, SETTINGS_WITHOUT_EFFECT, type Settings } from './config/index.js';
+export { sitePackagesRoots } from './bridge/index.js';
+export {
+  describeSettings,
+  keyOfSetting,
+  loadSettings,
+  SETTINGS,
+  SETTINGS_WITHOUT_EFFECT,
+  type SettingDescription,
+  type Settings,
+} from './config/index.js';
 export * from './engine/index.js';
 export {
   type EventListener,
@@ -17,7 +26,15 @@ export { createConnections } from './host/index.js';
 export { type InventoryHost, parseSlice } from './inventory/index.js';
 export { KEYWORDS, META_ACTIONS, type Playbook } from './playbook/index.js';
 export * from './report/index.js';
-export { arg, defineAsyncLookup, defineFilter, type Filter, type Lookup, withFinishedData } from './template/index.js';
+export {
+  arg,
+  builtinPlugins,
+  defineAsyncLookup,
+  defineFilter,
+  type Filter,
+  type Lookup,
+  withFinishedData,
+} from './template/index.js';
 export { abortable } from './transport/index.js';
 export { INVENTORY_PRECEDENCE, MAGIC_VARIABLES, PRECEDENCE, type RankedDefinition, scopeAt } from './vars/index.js';
 

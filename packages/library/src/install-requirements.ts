@@ -23,6 +23,8 @@ export interface InstallOptions extends Omit<VaultOptions, 'vaultPassword' | 'va
   /** Prefer the newest matching collection versions to the installed ones. */
   readonly upgrade?: boolean | undefined;
   readonly allowPrereleases?: boolean | undefined;
+  /** Ask no Galaxy server. Dependencies must be installed already. */
+  readonly offline?: boolean | undefined;
   /** A URL, or a name from the setting `server_list`. */
   readonly server?: string | undefined;
   /** The API token for `server`, or else for the first configured server. */
@@ -52,6 +54,7 @@ const OPTIONS: Shapes<InstallOptions> = {
   skipDependencies: flag,
   upgrade: flag,
   allowPrereleases: flag,
+  offline: flag,
   server: text,
   token: text,
 };

@@ -1,5 +1,4 @@
 import { formatFault, readSettings, type Settings, TsibleError } from '@tsible/library';
-import manifest from '../../../../package.json' with { type: 'json' };
 import { completionScript } from '../options/completion.js';
 import { CommandLineError } from '../options/errors.js';
 import { type CommandLine, helpText, type Options } from '../options/option.js';
@@ -9,6 +8,7 @@ import { answerReader, type Reader } from '../prompts/prompts.js';
 import { INTERRUPTION, Interrupts } from '../terminal/interrupts.js';
 import { ProcessOutput } from '../terminal/output.js';
 import { optimiseLater } from './compiler.js';
+import { versionText } from './version.js';
 
 /** A command's arguments, settings and terminal. */
 export interface Session<Name extends string> {
@@ -71,9 +71,7 @@ async function start<O extends Options>(
   const settings = readSettings({ settings: chosen });
   output.configure(settings);
   if (args.has('version')) {
-    output.line(
-      `${command.name} ${manifest.version} [as ansible-core ${settings.get('ansible_version')}]\n  config file = ${settings.file ?? 'None'}\n  node version = ${process.version}`,
-    );
+    output.line(versionText(command.name, settings));
     return 0;
   }
   return command.run({ args, chosen, settings, output, interrupts, read: answerReader(output) });

@@ -2,6 +2,7 @@ export * from './actions.js';
 export * from './bridge.js';
 export type { DedicatedWorker } from './dedicated-worker.js';
 export * from './inventory.js';
+export { sitePackagesRoots } from './locate.js';
 export * from './plugin-connection.js';
 export type * from './plugin-protocol.js';
 export type { AnswerOf, Operations, Request } from './protocol.js';

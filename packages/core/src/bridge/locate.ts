@@ -1,7 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, realpathSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import type { Settings } from '../config/index.js';
 import { isDirectory, isExecutable, type ProgramOptions } from '../files/index.js';
+import { sitePackagesOf } from './static-routes.js';
 
 const COMMAND = 'ansible-playbook';
 
@@ -29,8 +31,19 @@ export function locateAnsible(choice: string, { cwd, env }: ProgramOptions): Ins
   return { obstacle: `The setting 'bridge' names '${choice}', which is neither Ansible's ${COMMAND} nor a Python.` };
 }
 
+/** The directory of the collections that were installed together with Ansible, if they are to be searched. */
+export function sitePackagesRoots(settings: Settings, options: ProgramOptions): string[] {
+  if (!settings.scansSitePackages) return [];
+  const installation = locateAnsible(settings.bridge, options);
+  const python = 'python' in installation ? installation.python.find((word) => word.includes('python')) : undefined;
+  const directory = python === undefined ? undefined : sitePackagesOf(python);
+  return directory === undefined ? [] : [directory];
+}
+
 function pythonOf(program: string, { cwd, env }: ProgramOptions): string[] | undefined {
   if (basename(program).startsWith('python')) return [program];
+  // A link from `tsible-link`.
+  if (basename(realpathSync(program)).startsWith('tsible')) return undefined;
   const line = /^#!(.*python.*)/.exec(readFileSync(program, 'utf8'))?.[1];
   if (line !== undefined) return line.trim().split(/\s+/);
   try {

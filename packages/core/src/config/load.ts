@@ -13,8 +13,9 @@ import {
 } from '../files/index.js';
 import { fromPlain, type Plain, type Value } from '../values/index.js';
 import { type Choices, keyOfSetting, readChoice } from './choices.js';
-import { READABLE_SETTINGS, SETTINGS, SETTINGS_WITHOUT_EFFECT, type Setting, type Settings } from './table.js';
+import { READABLE_SETTINGS, SETTINGS, type Setting, type Settings } from './table.js';
 import { list, type Origin } from './types.js';
+import { hasNoEffect } from './without-effect.js';
 
 type Environment = Origin['env'];
 
@@ -23,8 +24,10 @@ type Key = keyof typeof SETTINGS;
 /** In order of precedence, highest first. */
 const SOURCES = ['caller', 'environment', 'file', 'default'] as const;
 
-interface Reading {
+export interface Reading {
   readonly from: (typeof SOURCES)[number];
+  /** The environment variable that gave the value. */
+  readonly variable?: string;
   readonly value: unknown;
 }
 
@@ -39,21 +42,37 @@ export interface SettingSources {
 }
 
 /** The settings of a run. Strongest first: the caller's choices, the environment, the one `ansible.cfg` that is found. */
-export function loadSettings({ cwd, env, warn, chosen = {} }: SettingSources): Settings {
+export function loadSettings(sources: SettingSources): Settings {
+  const { configFile, read } = settingsReader(sources);
+  const values = (Object.keys(SETTINGS) as Key[]).map((key) => {
+    const own = read(SETTINGS[key]);
+    const general = generalSettingOf(key);
+    const isOutranked = general && SOURCES.indexOf(read(SETTINGS[general]).from) < SOURCES.indexOf(own.from);
+    return [key, isOutranked ? undefined : own.value];
+  });
+  const readable = Object.fromEntries(READABLE_SETTINGS.map((row) => [row.name, read(row).value]));
+  return Object.fromEntries([...values, ['configFile', configFile], ['readable', readable]]);
+}
+
+interface SettingsReader {
+  readonly configFile: string | undefined;
+  read(row: Setting<unknown>): Reading;
+}
+
+export function settingsReader({ cwd, env, warn, chosen = {} }: SettingSources): SettingsReader {
   const configFile = findConfigFile(cwd, env, warn);
   const entries = configFile === undefined ? [] : parseIni(toSource(configFile, readBytes(configFile)));
   const written = new Map(entries.map((entry) => [`${entry.section}.${entry.key}`, entry]));
   warnOfUnknownKeys(written, warn);
 
-  const choices = new Map(
+  const choices = new Map<Setting<unknown>, { name: string; value: Choices[string] }>(
     Object.entries(chosen)
-      .map(([name, value]) => [keyOfSetting(name), { name, value }] as const)
+      .map(([name, value]) => [SETTINGS[keyOfSetting(name)], { name, value }] as const)
       .filter(([, { value }]) => value !== undefined),
   );
 
-  const read = (key: Key, expanding: Environment): Reading => readRow(SETTINGS[key], expanding, choices.get(key));
-
-  function readRow(row: Setting<unknown>, expanding: Environment, choice?: ReturnType<typeof choices.get>): Reading {
+  function readRow(row: Setting<unknown>, expanding: Environment): Reading {
+    const choice = choices.get(row);
     const { type, fallback } = row;
     const here = { directory: cwd, env: expanding };
     if (choice !== undefined)
@@ -62,7 +81,7 @@ export function loadSettings({ cwd, env, warn, chosen = {} }: SettingSources): S
     const takesEmpty = fallback !== undefined && (type === list || fallback === '');
     const variable = row.env.find((name) => env[name] !== undefined && (takesEmpty || env[name] !== ''));
     if (variable !== undefined)
-      return { from: 'environment', value: parse(variable, () => type(env[variable] ?? '', here)) };
+      return { from: 'environment', variable, value: parse(variable, () => type(env[variable] ?? '', here)) };
     const entry = row.ini.map((name) => written.get(name)).find((candidate) => candidate !== undefined);
     if (entry === undefined || (entry.value === '' && fallback === undefined))
       return { from: 'default', value: fallback === undefined ? undefined : type(fallback, here) };
@@ -70,15 +89,8 @@ export function loadSettings({ cwd, env, warn, chosen = {} }: SettingSources): S
     return { from: 'file', value: parse(entry.key, () => type(entry.value, origin), entry.position) };
   }
 
-  const withHome = { ...env, ANSIBLE_HOME: String(read('home', env).value) };
-  const values = (Object.keys(SETTINGS) as Key[]).map((key) => {
-    const own = read(key, key === 'home' ? env : withHome);
-    const general = generalSettingOf(key);
-    const isOutranked = general && SOURCES.indexOf(read(general, withHome).from) < SOURCES.indexOf(own.from);
-    return [key, isOutranked ? undefined : own.value];
-  });
-  const readable = Object.fromEntries(READABLE_SETTINGS.map((row) => [row.name, readRow(row, withHome).value]));
-  return Object.fromEntries([...values, ['configFile', configFile], ['readable', readable]]);
+  const withHome = { ...env, ANSIBLE_HOME: String(readRow(SETTINGS.home, env).value) };
+  return { configFile, read: (row) => readRow(row, row === SETTINGS.home ? env : withHome) };
 }
 
 /** A become method's own setting wins over the general one, unless that comes from a stronger source. */
@@ -122,7 +134,7 @@ function findConfigFile(cwd: string, env: Environment, warn: Warn): string | und
 function warnOfUnknownKeys(written: ReadonlyMap<string, IniEntry>, warn: Warn): void {
   const known = ROWS.flatMap(([, row]) => row.ini);
   for (const [name, { section, key, position }] of written) {
-    if (!OWN_SECTIONS.includes(section) || known.includes(name) || SETTINGS_WITHOUT_EFFECT.includes(key)) continue;
+    if (!OWN_SECTIONS.includes(section) || known.includes(name) || hasNoEffect(section, key)) continue;
     const home = known.find((candidate) => candidate.endsWith(`.${key}`))?.split('.')[0];
     const siblings = known
       .filter((candidate) => candidate.startsWith(`${section}.`))

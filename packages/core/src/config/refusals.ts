@@ -7,6 +7,11 @@ export function unsupportedSettings(settings: Settings): UsageError[] {
   return [
     ...refuseIf(pluginFilters !== undefined, 'pluginFilters', 'lists of rejected modules are not implemented'),
     ...refuseIf(/\s/.test(executable), 'executable', 'the shell must be a program without arguments'),
+    ...refuseIf(
+      settings.selinuxFilesystems !== undefined,
+      'selinuxFilesystems',
+      'a list of file systems with a fixed SELinux context is not implemented',
+    ),
   ];
 }
 

@@ -37,6 +37,10 @@ const urlOption = <T>(key: string, type: SettingType<T>): Setting<T | undefined>
 const becomeOption = (method: string, variable: string, key: string): Setting<string | undefined> =>
   setting(`${method}.${key}`, `${method.toUpperCase()}_${variable}`, `${method}_become_plugin.${key}`, text);
 
+/** An option that only the `paramiko_ssh` connection has. It is read so that it can be refused. */
+const paramikoOption = (key: string, variable = `PARAMIKO_${key.toUpperCase()}`): Setting<string | undefined> =>
+  setting(`paramiko_ssh.${key}`, variable, `paramiko_connection.${key}`, text);
+
 const pluginPath = (name: string, key: string, folder: string): Setting<readonly string[]> =>
   setting(
     name,
@@ -65,6 +69,7 @@ export const SETTINGS = {
 
   rolesPath: setting('DEFAULT_ROLES_PATH', 'ROLES_PATH', 'roles_path', paths(':'), '$ANSIBLE_HOME/roles:/usr/share/ansible/roles:/etc/ansible/roles'),
   collectionsPath: setting('COLLECTIONS_PATHS', 'COLLECTIONS_PATH COLLECTIONS_PATHS', 'collections_path collections_paths', paths(':'), '$ANSIBLE_HOME/collections:/usr/share/ansible/collections'),
+  scansSitePackages: setting('COLLECTIONS_SCAN_SYS_PATH', 'COLLECTIONS_SCAN_SYS_PATH', 'collections_scan_sys_path', boolean, 'true'),
   modulePath: setting('DEFAULT_MODULE_PATH', 'LIBRARY', 'library', paths(':'), '$ANSIBLE_HOME/plugins/modules:/usr/share/ansible/plugins/modules'),
   moduleUtilsPath: pluginPath('DEFAULT_MODULE_UTILS_PATH', 'module_utils', 'module_utils'),
   actionPluginPath: pluginPath('DEFAULT_ACTION_PLUGIN_PATH', 'action_plugins', 'action'),
@@ -84,13 +89,15 @@ export const SETTINGS = {
   bridgeResident: setting('BRIDGE_RESIDENT', 'TSIBLE_BRIDGE_RESIDENT', 'tsible.bridge_resident', boolean, 'true'),
   pluginTimeout: setting('PLUGIN_TIMEOUT', 'TSIBLE_PLUGIN_TIMEOUT', 'tsible.plugin_timeout', integer, '60'),
   interpreterPython: setting('INTERPRETER_PYTHON', 'PYTHON_INTERPRETER', 'interpreter_python', text, 'auto_silent'),
-  galaxyServer: setting('GALAXY_SERVER', 'GALAXY_SERVER', 'galaxy.server', text),
+  galaxyServer: setting('GALAXY_SERVER', 'GALAXY_SERVER', 'galaxy.server', text, 'https://galaxy.ansible.com'),
   galaxyServerList: setting('GALAXY_SERVER_LIST', 'GALAXY_SERVER_LIST', 'galaxy.server_list', list, ''),
   galaxyIgnoreCerts: setting('GALAXY_IGNORE_CERTS', 'GALAXY_IGNORE', 'galaxy.ignore_certs', boolean, 'false'),
   galaxyTimeout: setting('GALAXY_SERVER_TIMEOUT', 'GALAXY_SERVER_TIMEOUT', 'galaxy.server_timeout', integer, '60'),
   galaxyTokenPath: setting('GALAXY_TOKEN_PATH', 'GALAXY_TOKEN_PATH', 'galaxy.token_path', path, '$ANSIBLE_HOME/galaxy_token'),
   galaxyKeyring: setting('GALAXY_GPG_KEYRING', 'GALAXY_GPG_KEYRING', 'galaxy.gpg_keyring', path),
   galaxySkipsSignatures: setting('GALAXY_DISABLE_GPG_VERIFY', 'GALAXY_DISABLE_GPG_VERIFY', 'galaxy.disable_gpg_verify', boolean, 'false'),
+  roleSkeleton: setting('GALAXY_ROLE_SKELETON', 'GALAXY_ROLE_SKELETON', 'galaxy.role_skeleton', path),
+  collectionSkeleton: setting('GALAXY_COLLECTION_SKELETON', 'GALAXY_COLLECTION_SKELETON', 'galaxy.collection_skeleton', path),
   playbookDirectory: setting('PLAYBOOK_DIR', 'PLAYBOOK_DIR', 'playbook_dir', path),
   duplicateKeys: setting('DUPLICATE_YAML_DICT_KEY', 'DUPLICATE_YAML_DICT_KEY', 'duplicate_dict_key', choice('warn', 'error', 'ignore'), 'warn'),
   invalidKeywordFails: setting('INVALID_TASK_ATTRIBUTE_FAILED', 'INVALID_TASK_ATTRIBUTE_FAILED', 'invalid_task_attribute_failed', boolean, 'true'),
@@ -119,6 +126,7 @@ export const SETTINGS = {
   executable: setting('DEFAULT_EXECUTABLE', 'EXECUTABLE', 'executable', text, '/bin/sh'),
   taskDebugger: setting('ENABLE_TASK_DEBUGGER', 'ENABLE_TASK_DEBUGGER', 'enable_task_debugger', boolean, 'false'),
   taskDebuggerIgnoresErrors: setting('TASK_DEBUGGER_IGNORE_ERRORS', 'TASK_DEBUGGER_IGNORE_ERRORS', 'task_debugger_ignore_errors', boolean, 'true'),
+  selinuxFilesystems: setting('DEFAULT_SELINUX_SPECIAL_FS', 'SELINUX_SPECIAL_FS', 'selinux.special_context_filesystems', list),
   noLog: setting('DEFAULT_NO_LOG', 'NO_LOG', 'no_log', boolean, 'false'),
   runTags: setting('TAGS_RUN', 'RUN_TAGS', 'tags.run', list, ''),
   skipTags: setting('TAGS_SKIP', 'SKIP_TAGS', 'tags.skip', list, ''),
@@ -165,6 +173,14 @@ export const SETTINGS = {
   sshArgs: setting('ssh_args', 'SSH_ARGS', 'ssh_connection.ssh_args', text, ''),
   sshCommonArgs: setting('ssh_common_args', 'SSH_COMMON_ARGS', 'ssh_connection.ssh_common_args', text, ''),
   sshExtraArgs: setting('ssh_extra_args', 'SSH_EXTRA_ARGS', 'ssh_connection.ssh_extra_args', text, ''),
+  paramikoUser: paramikoOption('remote_user'),
+  paramikoPort: paramikoOption('remote_port', 'REMOTE_PARAMIKO_PORT'),
+  paramikoKeyFile: paramikoOption('private_key_file'),
+  paramikoProxyCommand: paramikoOption('proxy_command'),
+  paramikoHostKeyChecking: paramikoOption('host_key_checking'),
+  paramikoAddsHostKeys: paramikoOption('host_key_auto_add'),
+  paramikoLooksForKeys: paramikoOption('look_for_keys'),
+  paramikoTimeout: paramikoOption('timeout'),
   askPass: setting('DEFAULT_ASK_PASS', 'ASK_PASS', 'ask_pass', boolean, 'false'),
   connectionPasswordFile: setting('CONNECTION_PASSWORD_FILE', 'CONNECTION_PASSWORD_FILE', 'connection_password_file', path),
 
@@ -270,7 +286,6 @@ export const READABLE_SETTINGS: readonly Setting<unknown>[] = [
   setting('DEFAULT_SYSLOG_FACILITY', 'SYSLOG_FACILITY', 'syslog_facility', text, 'LOG_USER'),
   setting('DEVEL_WARNING', 'DEVEL_WARNING', 'devel_warning', boolean, 'true'),
   setting('GALAXY_CACHE_DIR', 'GALAXY_CACHE_DIR', 'galaxy.cache_dir', path, '$ANSIBLE_HOME/galaxy_cache'),
-  setting('GALAXY_TOKEN_PATH', 'GALAXY_TOKEN_PATH', 'galaxy.token_path', path, '$ANSIBLE_HOME/galaxy_token'),
   setting('PERSISTENT_COMMAND_TIMEOUT', 'PERSISTENT_COMMAND_TIMEOUT', 'persistent_connection.command_timeout', integer, '30'),
   setting('PERSISTENT_CONNECT_TIMEOUT', 'PERSISTENT_CONNECT_TIMEOUT', 'persistent_connection.connect_timeout', integer, '30'),
   setting('PERSISTENT_CONTROL_PATH_DIR', 'PERSISTENT_CONTROL_PATH_DIR', 'persistent_connection.control_path_dir', path, '$ANSIBLE_HOME/pc'),
@@ -278,12 +293,3 @@ export const READABLE_SETTINGS: readonly Setting<unknown>[] = [
   pluginPath('DEFAULT_CACHE_PLUGIN_PATH', 'cache_plugins', 'cache'),
   pluginPath('DEFAULT_STRATEGY_PLUGIN_PATH', 'strategy_plugins', 'strategy'),
 ];
-
-/** Keys that tune parts of Ansible which tsible does not have. Any other unknown key gets a warning. */
-export const SETTINGS_WITHOUT_EFFECT: readonly string[] = `
-  action_warnings allow_broken_conditionals allow_embedded_templates allow_world_readable_tmpfiles command_warnings
-  control_path control_path_dir cow_selection devel_warning internal_poll_interval keep_remote_files
-  local_tmp module_compression module_strict_utf8_response no_target_syslog nocows pipelining remote_tmp scp_extra_args scp_if_ssh sftp_batch_mode
-  sftp_extra_args strategy_plugins syslog_facility system_warnings transfer_method usetty`
-  .trim()
-  .split(/\s+/);

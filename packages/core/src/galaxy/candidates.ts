@@ -42,8 +42,9 @@ export class Candidates {
   published({ source: name, server: wanted }: CollectionRequirement): Promise<Candidate[]> {
     return this.#once([name, wanted], async () => {
       const releases = new Map<string, Candidate>();
-      for (const server of this.servers.for(wanted)) {
-        for (const entry of await server.list('v3', `collections/${name.replace('.', '/')}/versions/?limit=100`)) {
+      const path = `collections/${name.replace('.', '/')}/versions/?limit=100`;
+      for await (const [server, entries] of this.servers.search(wanted, (each) => each.list('v3', path))) {
+        for (const entry of entries) {
           const version = textAt(entry, 'version') ?? '';
           if (isVersion(version) && !releases.has(version)) releases.set(version, this.#release(server, name, version));
         }

@@ -1,6 +1,6 @@
 import type { Settings } from '../config/index.js';
 import { TsibleError } from '../errors/index.js';
-import type { Loader, ProgramOptions, Warn } from '../files/index.js';
+import { Keyring, Loader, type ProgramOptions, type Warn } from '../files/index.js';
 import type { Secrets } from '../secrets/index.js';
 import { Dict, type Raw, writtenText } from '../values/index.js';
 
@@ -13,6 +13,8 @@ export interface Choices {
   /** Prefer the newest matching collection versions to the installed ones. */
   readonly upgrade?: boolean | undefined;
   readonly allowPrereleases?: boolean | undefined;
+  /** Ask no Galaxy server. */
+  readonly offline?: boolean | undefined;
   /** A URL, or a name from `server_list`. */
   readonly server?: string | undefined;
   readonly token?: string | undefined;
@@ -26,6 +28,14 @@ export interface Context extends ProgramOptions, Choices {
   /** Receives each token, so that it is masked even if a server repeats it. */
   readonly secrets: Secrets;
   readonly warn: Warn;
+}
+
+export function withLoader(request: Omit<Context, 'loader'>): Context {
+  const { settings, secrets, warn } = request;
+  return {
+    ...request,
+    loader: new Loader({ keyring: new Keyring(), secrets, duplicateKeys: settings.duplicateKeys, warn }),
+  };
 }
 
 /** A role or collection in the installation plan. */

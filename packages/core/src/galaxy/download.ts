@@ -23,8 +23,11 @@ const FETCH = {
   http_agent: 'tsible-galaxy',
   decompress: true,
 } as const;
-/** The delay before each retry, if a rate-limiting server gives none. */
-const RETRY_DELAYS_S = [2, 4, 8, 16, 32];
+/** The delay before each retry, if the server gives none. A fault gets fewer, so that the next server is soon tried. */
+const RATE_LIMIT_DELAYS_S = [2, 4, 8, 16, 32];
+const FAULT_DELAYS_S = [1, 2];
+const PASSING_STATUSES = [408, 500, 502, 503, 504, 520];
+const PASSING_REASON = /reset|closed|hang up|aborted|timed out|broken pipe/i;
 const LONGEST_DELAY_S = 60;
 
 /** How to access one server. Its `authorization` is never sent to another origin, even after a redirect or a link. */
@@ -35,28 +38,40 @@ export interface Access {
   readonly timeout: number;
 }
 
-/** Passes the response's body to `read`. Returns `undefined` if the server does not have the resource. */
+/**
+ * Passes the response's body to `read`. Returns `undefined` if the server does not have the resource. After a rate
+ * limit or a passing fault the request is repeated, so `read` may be called again.
+ */
 export async function fetchFrom<T>(
   address: URL,
   access: Access | undefined,
   context: Context,
   read: (body: AsyncIterable<Buffer>) => Promise<T>,
 ): Promise<T | undefined> {
-  let response: FinalResponse | undefined;
-  try {
-    response = await getWithRetries(address, access, context);
-    const { status, reason } = response;
-    if (status === 200) return await read(response.body);
-    if (status === 404) return undefined;
-    const hint = status === 401 || status === 403 ? "Check the server's token." : undefined;
-    throw galaxyError('galaxy-refused', `${address} answered ${status} ${reason}.`, { hint });
-  } catch (error) {
-    context.signal.throwIfAborted();
-    if (error instanceof TsibleError && !(error instanceof RequestError)) throw error;
-    const reason = error instanceof RequestError ? error.reason : reasonOf(error);
-    throw galaxyError('galaxy-unreachable', `Could not get ${address}: ${reason}.`);
-  } finally {
-    await response?.close();
+  const [rateLimitDelays, faultDelays] = [[...RATE_LIMIT_DELAYS_S], [...FAULT_DELAYS_S]];
+  for (;;) {
+    let response: FinalResponse | undefined;
+    let delay: number | undefined;
+    try {
+      response = await get(address, access, context);
+      const { status, reason } = response;
+      if (status === 200) return await read(response.body);
+      if (status === 404) return undefined;
+      delay = (status === 429 ? rateLimitDelays : PASSING_STATUSES.includes(status) ? faultDelays : []).shift();
+      const hint = status === 401 || status === 403 ? "Check the server's token." : undefined;
+      if (delay === undefined)
+        throw galaxyError('galaxy-refused', `${address} answered ${status} ${reason}.`, { hint });
+      delay = Number(/^\d+$/.exec(headerOf(response, 'retry-after') ?? '')?.[0] ?? delay);
+    } catch (error) {
+      context.signal.throwIfAborted();
+      if (error instanceof TsibleError && !(error instanceof RequestError)) throw error;
+      const reason = error instanceof RequestError ? error.reason : reasonOf(error);
+      delay = response?.status === 200 || PASSING_REASON.test(reason) ? faultDelays.shift() : undefined;
+      if (delay === undefined) throw galaxyError('galaxy-unreachable', `Could not get ${address}: ${reason}.`);
+    } finally {
+      await response?.close();
+    }
+    await sleep(Math.min(delay, LONGEST_DELAY_S) * 1000, undefined, { signal: context.signal });
   }
 }
 
@@ -87,20 +102,10 @@ export function addressOf(text: string, base?: URL): URL {
   throw galaxyError('galaxy-address', `'${text}' is not an http or https address.`);
 }
 
-/** Retries with a delay while the server limits the rate. */
-async function getWithRetries(url: URL, access: Access | undefined, context: Context): Promise<FinalResponse> {
+async function get(url: URL, access: Access | undefined, context: Context): Promise<FinalResponse> {
   const login = { force_basic_auth: true, use_netrc: true };
   const credentials = await credentialsFor(url, login, () => controllerNetrc(context.env));
-  const request = { url, method: 'GET', headers: {} };
-  const get = (): Promise<FinalResponse> => fetchResponse(senderFor(access, context), request, FETCH, credentials);
-  for (const usual of RETRY_DELAYS_S) {
-    const response = await get();
-    if (response.status !== 429) return response;
-    await response.close();
-    const asked = /^\d+$/.exec(headerOf(response, 'retry-after') ?? '')?.[0];
-    await sleep(Math.min(Number(asked ?? usual), LONGEST_DELAY_S) * 1000, undefined, { signal: context.signal });
-  }
-  return get();
+  return fetchResponse(senderFor(access, context), { url, method: 'GET', headers: {} }, FETCH, credentials);
 }
 
 function senderFor(access: Access | undefined, context: Context): Send {

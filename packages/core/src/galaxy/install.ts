@@ -1,9 +1,8 @@
 import { resolve } from 'node:path';
 import { reasonOf, TsibleError, UsageError } from '../errors/index.js';
-import { Keyring, Loader } from '../files/index.js';
 import { Candidates } from './candidates.js';
 import { planCollections } from './collections.js';
-import type { Context, Planned } from './context.js';
+import { type Context, type Planned, withLoader } from './context.js';
 import { collectionRequirement, type Requirements, readRequirements, roleRequirement } from './requirements.js';
 import { planRoles } from './roles.js';
 import { Servers } from './server.js';
@@ -20,11 +19,8 @@ export interface InstallRequest extends Omit<Context, 'loader'> {
 
 /** Fetches and checks everything first, and only then changes what is installed. */
 export async function install(request: InstallRequest): Promise<Planned[]> {
-  const { settings, secrets, warn } = request;
-  const context = {
-    ...request,
-    loader: new Loader({ keyring: new Keyring(), secrets, duplicateKeys: settings.duplicateKeys, warn }),
-  };
+  const { settings } = request;
+  const context = withLoader(request);
   const wanted = gather(request, context);
   if (wanted.collections.length > 0 && settings.galaxyKeyring !== undefined && !settings.galaxySkipsSignatures) {
     throw new UsageError(

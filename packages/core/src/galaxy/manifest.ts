@@ -22,6 +22,10 @@ const NEVER_BUILT = [
   'tests/output',
 ];
 
+/** The fields that MANIFEST.json has even if galaxy.yml leaves them out. */
+const LIST_FIELDS = ['authors', 'license', 'tags'];
+const TEXT_FIELDS = ['readme', 'description', 'license_file', 'repository', 'documentation', 'homepage', 'issues'];
+
 export interface Manifest {
   readonly name: string;
   readonly version: string;
@@ -40,6 +44,10 @@ export function readManifest(folder: string, { loader }: Context): Manifest {
   const info = isBuilt(folder)
     ? at(readJson(folder, 'MANIFEST.json'), 'collection_info')
     : loader.load(join(folder, 'galaxy.yml'));
+  return manifestOf(info);
+}
+
+export function manifestOf(info: Raw | undefined): Manifest {
   const name = `${textAt(info, 'namespace') ?? ''}.${textAt(info, 'name') ?? ''}`;
   if (!COLLECTION_NAME.test(name))
     throw galaxyError('collection-invalid', `A collection gives its name as '${name}', which is none.`);
@@ -78,7 +86,8 @@ export function build(tree: string, folder: string, { name, version }: Manifest,
   const info = new Dict(loader.loadVariables(join(tree, 'galaxy.yml')));
   if (at(info, 'manifest') !== undefined)
     throw galaxyError('collection-invalid', `'manifest' in the galaxy.yml of ${name} is not implemented.`);
-  const ignored = [...NEVER_BUILT, ...listAt(info, 'build_ignore').map(writtenText)].map(globToRegExp);
+  const archives = `${name.replace('.', '-')}-*.tar.gz`;
+  const ignored = [...NEVER_BUILT, archives, ...listAt(info, 'build_ignore').map(writtenText)].map(globToRegExp);
   const filter = (path: string): boolean => path === tree || !ignored.some((glob) => glob.test(relative(tree, path)));
   cpSync(tree, folder, { recursive: true, verbatimSymlinks: true, filter });
   refuseLinksOut(folder, name);
@@ -87,6 +96,11 @@ export function build(tree: string, folder: string, { name, version }: Manifest,
   );
   writeFileSync(join(folder, 'FILES.json'), toJson(dictFromPlain({ files, format: 1 }), { indent: ' ' }));
   info.delete('build_ignore');
+  for (const key of LIST_FIELDS) {
+    const value = at(info, key) ?? [];
+    info.set(key, Array.isArray(value) ? value : [writtenText(value)]);
+  }
+  for (const key of TEXT_FIELDS) info.set(key, at(info, key) ?? null);
   const collection_info = asWritten(
     info.set('version', version).set('dependencies', at(info, 'dependencies') ?? new Dict()),
   );

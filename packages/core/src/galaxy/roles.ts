@@ -59,8 +59,7 @@ async function planRole(wanted: RoleRequirement, isForced: boolean, means: RoleI
   const path = join(means.staging.destination, name);
   const isThere = listDirectory(path).length > 0;
   if (isThere && !isForced) {
-    const info = isFile(join(path, INSTALL_INFO)) ? means.context.loader.load(join(path, INSTALL_INFO)) : undefined;
-    return { kind: 'role', name, path, version: textAt(info, 'version'), staged: undefined };
+    return { kind: 'role', name, path, version: installedVersion(path, means.context), staged: undefined };
   }
   if (isThere && (metaFile(path, 'main') === undefined || exists(join(path, '.git')))) {
     const hint = 'Move it away first.';
@@ -91,13 +90,11 @@ async function fetchRole({ type, source, version }: RoleRequirement, means: Role
       'requirements-invalid',
       `'${source}' is not the name of a role on Galaxy, which has the form owner.role.`,
     );
-  for (const server of servers.for()) {
-    const [role] = listAt(
-      await server.get('v1', `roles/?${new URLSearchParams({ owner__username: owner, name })}`),
-      'results',
-    );
-    if (role !== undefined) return fetchRelease(server, role, { source, version }, means);
-  }
+  if (context.offline) throw galaxyError('galaxy-missing', `The role ${source} cannot be installed offline.`);
+  const query = `roles/?${new URLSearchParams({ owner__username: owner, name })}`;
+  const ask = async (server: Server): Promise<Raw[]> => listAt(await server.get('v1', query), 'results');
+  for await (const [server, [role = null]] of servers.search(context.server, ask))
+    return fetchRelease(server, role, { source, version }, means);
   throw galaxyError(
     'galaxy-missing',
     `The role ${source} is not on ${servers
@@ -157,7 +154,12 @@ function dependenciesOf(role: string, context: Context): RoleRequirement[] {
   ];
 }
 
-function metaFile(role: string, name: string): string | undefined {
+export function installedVersion(role: string, { loader }: Context): string | undefined {
+  const path = join(role, INSTALL_INFO);
+  return isFile(path) ? textAt(loader.load(path), 'version') : undefined;
+}
+
+export function metaFile(role: string, name: string): string | undefined {
   return isDirectory(role)
     ? ['yml', 'yaml'].map((extension) => join(role, 'meta', `${name}.${extension}`)).find(isFile)
     : undefined;

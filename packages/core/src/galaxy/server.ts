@@ -1,5 +1,5 @@
 import { text } from 'node:stream/consumers';
-import { UsageError, ValueError } from '../errors/index.js';
+import { TsibleError, UsageError, ValueError } from '../errors/index.js';
 import { isFile, parseIni, readBytes, toSource } from '../files/index.js';
 import { basicAuthorization } from '../http/index.js';
 import { parseBoolean, parseJson, type Raw } from '../values/index.js';
@@ -70,18 +70,38 @@ export class Server {
 /** The servers that the options and the settings name. */
 export class Servers {
   readonly #known = new Map<string, Server>();
+  readonly #failed = new Set<Server>();
 
   constructor(private readonly context: Context) {}
 
   /** The servers to try, in order. `wanted` is the `source` of a requirement. */
   for(wanted = this.context.server): Server[] {
     const { galaxyServerList, galaxyServer } = this.context.settings;
-    const names =
-      wanted !== undefined ? [wanted] : galaxyServerList.length > 0 ? galaxyServerList : [galaxyServer ?? []].flat();
-    if (names.length > 0) return names.map((name) => this.#named(name));
-    throw new UsageError('galaxy-server', 'No Galaxy server is set.', {
-      hint: "Give its address with --server, as 'server' under [galaxy] in ansible.cfg, or in ANSIBLE_GALAXY_SERVER.",
-    });
+    const names = wanted !== undefined ? [wanted] : galaxyServerList.length > 0 ? galaxyServerList : [galaxyServer];
+    return this.context.offline ? [] : names.map((name) => this.#named(name));
+  }
+
+  /**
+   * Yields each server's entries, if it has any. A server that fails is skipped with a warning. If no other has an
+   * entry, the failure is thrown, because that server may have had one.
+   */
+  async *search(wanted: string | undefined, ask: (server: Server) => Promise<Raw[]>): AsyncGenerator<[Server, Raw[]]> {
+    const servers = this.for(wanted);
+    let failure: TsibleError | undefined;
+    let isFound = false;
+    for (const server of servers) {
+      const entries = await ask(server).catch((error: unknown) => {
+        this.context.signal.throwIfAborted();
+        if (!(error instanceof TsibleError) || servers.length === 1) throw error;
+        if (!this.#failed.has(server)) this.context.warn(`A Galaxy server is skipped. ${error.message}`);
+        this.#failed.add(server);
+        failure ??= error;
+        return [];
+      });
+      isFound ||= entries.length > 0;
+      if (entries.length > 0) yield [server, entries];
+    }
+    if (!isFound && failure !== undefined) throw failure;
   }
 
   #named(name: string): Server {

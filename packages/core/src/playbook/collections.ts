@@ -17,6 +17,8 @@ export class Collections {
     private readonly roots: readonly string[],
     private readonly loader: Loader,
     private readonly settings: Settings,
+    /** The roots beside Ansible itself. Finding them takes time, so they are tried last, and only for roles and playbooks. */
+    private readonly sitePackages: () => readonly string[],
   ) {}
 
   /** A role by its full name, or by its short name in one of the collections in `search`. */
@@ -82,15 +84,17 @@ export class Collections {
     accept: (path: string) => boolean,
   ): CollectionMember | undefined {
     const [, collection = '', name = ''] = /^(\w+\.\w+)\.([\w.-]+)$/.exec(full) ?? [];
-    const directory = this.#directory(collection);
+    const isContent = collection !== '' && !folder.startsWith('plugins/');
+    const directory =
+      this.#directory(collection) ?? (isContent ? this.#directory(collection, this.sitePackages()) : undefined);
     if (directory === undefined) return undefined;
     const path = extensions.map((extension) => join(directory, folder, ...name.split('.')) + extension).find(accept);
     return path === undefined ? undefined : { collection, name, path };
   }
 
-  #directory(collection: string): string | undefined {
+  #directory(collection: string, searched = this.roots): string | undefined {
     if (collection === '') return undefined;
-    const roots = this.roots.map((root) =>
+    const roots = searched.map((root) =>
       root.endsWith('/ansible_collections') ? root : join(root, 'ansible_collections'),
     );
     const directory = roots.map((root) => join(root, ...collection.split('.'))).find(isDirectory);

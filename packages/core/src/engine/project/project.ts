@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
 import { withoutBuiltin } from '../../ansible-syntax/index.js';
-import { Bridge, readPythonInventory } from '../../bridge/index.js';
+import { Bridge, readPythonInventory, sitePackagesRoots } from '../../bridge/index.js';
 import { type Settings, settingByName, unsupportedSettings } from '../../config/index.js';
 import { type Position, type TsibleError, withoutSourceLine } from '../../errors/index.js';
 import { decryptVault, encryptVault, type Keyring, Loader, parseYamlData } from '../../files/index.js';
@@ -69,6 +69,7 @@ export class Project {
   readonly callbackChoices: CallbackChoices;
   /** Set if the fact cache is a Python plugin. */
   readonly bridgedFactCache: BridgedFactCache | undefined;
+  #sitePackages: readonly string[] | undefined;
   readonly #pluginOwners = new Set<string>();
 
   constructor(
@@ -230,6 +231,7 @@ export class Project {
       [join(directory, 'collections'), ...this.settings.collectionsPath],
       this.loader,
       this.settings,
+      () => (this.#sitePackages ??= sitePackagesRoots(this.settings, this.options)),
     );
     return {
       cwd: this.options.cwd,

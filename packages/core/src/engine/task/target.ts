@@ -1,6 +1,6 @@
 import { userInfo } from 'node:os';
 import { resolve } from 'node:path';
-import type { Settings } from '../../config/index.js';
+import { PARAMIKO_VARIABLES, refuseParamikoOptions, type Settings } from '../../config/index.js';
 import { expandHome } from '../../files/index.js';
 import type { Become, ConnectionSettings, Target } from '../../host/index.js';
 import { convert } from '../../module/index.js';
@@ -51,6 +51,11 @@ export async function resolveConnection(sources: TargetSources): Promise<Connect
   }
   if (kind === 'local') return { kind, directory: runtime.play.directory, shellExecutable };
   if (kind === 'docker' || kind === 'podman') return { ...(await resolveContainer(kind, sources)), shellExecutable };
+  if (kind.startsWith('paramiko'))
+    refuseParamikoOptions(
+      settings,
+      PARAMIKO_VARIABLES.filter((name) => variables.scope.get(name) !== undefined),
+    );
   const keyFile = (await variables.variable(NAMES.privateKeyFile, str)) || settings.privateKeyFile;
   const keyText = (await variables.variable(NAMES.privateKey, str)) || settings.privateKey;
   const passphrase =

@@ -1,0 +1,2 @@
+#!/usr/bin/env node
+require('../../../dist/load-bundle.cjs').runCommand('tsible-link');
