@@ -70,7 +70,8 @@ export interface HostResult {
   readonly counts: Counts;
   /** In order of completion. Empty under `keepResults: false`. */
   readonly tasks: readonly (TaskResult & {
-    /** For a loop: each item, with its own diff. */ readonly items?: readonly ItemResult[];
+    /** For a loop: each item, with its own diff. */
+    readonly items?: readonly ItemResult[];
   })[];
 }
 
