@@ -55,7 +55,24 @@ function agreeOn({ ansible, tsible }, view) {
   return ansible.status === tsible.status && HOSTS.every((host) => view(ansible[host]) === view(tsible[host]));
 }
 
+/** The names of the dependencies that Ansible forgets it has run. */
+function forgottenRoles(roles) {
+  return Object.values(roles).flatMap((files) => {
+    const [first] = files['meta/main']?.dependencies ?? [];
+    return first?.tags?.includes('never') && files['handlers/main']?.length > 0 ? first.role : [];
+  });
+}
+
 export const KNOWN = [
+  row(
+    'A dependency that has already run, if it has the tag `never` and is the first of a role with handlers',
+    (pair) => {
+      const names = forgottenRoles(pair.input.roles);
+      const theirs = new RegExp(`\\n {2}(?:TASK \\[(?:${names.join('|')}) : |included: |PLAY RECAP).*`, 'g');
+      const repeats = HOSTS.some((host) => pair.ansible[host].length > pair.tsible[host].length);
+      return names.length > 0 && repeats && agreeOn(pair, (trace) => trace.replace(theirs, ''));
+    },
+  ),
   row('A failed `run_once` task, or `add_host`, in a block', (pair) =>
     partAtFailure(
       pair,

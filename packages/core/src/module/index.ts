@@ -51,6 +51,7 @@ export {
   releaseTemporaryPath,
   removeJob,
   type ScriptOutput,
+  type ShellScript,
   type SshSettings,
   type Survey,
   type SurveyRequest,

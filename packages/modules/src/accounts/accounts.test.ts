@@ -54,6 +54,6 @@ test('a line break in a hash, which would set another account, is refused before
 });
 
 test('a host without the shadow tools is told so', async () => {
-  const host = fakeHost({ 'read-group.sh web': { rc: 2 }, 'groupadd -- web': { rc: 2, notStarted: 'program' } });
+  const host = fakeHost({ 'read-group.sh web': { stdout: '' }, 'groupadd -- web': { rc: 2, notStarted: 'program' } });
   await expect(runModule(group, { host, params: { name: 'web' } })).rejects.toThrow('"groupadd"');
 });

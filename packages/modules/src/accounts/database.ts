@@ -1,4 +1,4 @@
-import { type Host, ModuleError, type PlainObject, type RunOptions } from '@tsible/core/module';
+import { type Host, ModuleError, type PlainObject, type RunOptions, type ShellScript } from '@tsible/core/module';
 
 export interface GroupEntry {
   readonly name: string;
@@ -12,6 +12,14 @@ export function parseGroups(text: string): GroupEntry[] {
     gid: Number(gid),
     members: members.split(','),
   }));
+}
+
+/** Runs a script that reads accounts. Its failure is never taken for a missing account. */
+export async function readAccounts(host: Host, script: ShellScript, args: readonly string[]): Promise<string> {
+  const { rc, stdout, stderr } = await host.script(script, args, { onlyReads: true });
+  if (rc !== 0)
+    throw new ModuleError('accounts-unreadable', stderr.trim() || `Reading accounts ended with code ${rc}.`);
+  return stdout;
 }
 
 export function records(text: string): string[][] {

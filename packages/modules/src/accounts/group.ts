@@ -1,5 +1,5 @@
 import { defineModule, type Host, ModuleError, param } from '@tsible/core/module';
-import { flags, type GroupEntry, loginDefs, parseGroups, refuseLocal, runTool } from './database.js';
+import { flags, type GroupEntry, loginDefs, parseGroups, readAccounts, refuseLocal, runTool } from './database.js';
 import readGroupScript from './read-group.sh';
 
 export const group = defineModule({
@@ -44,6 +44,5 @@ export const group = defineModule({
 });
 
 async function readGroup(host: Host, name: string): Promise<GroupEntry | undefined> {
-  const { stdout } = await host.script(readGroupScript, [name], { onlyReads: true });
-  return parseGroups(stdout).find((entry) => entry.name === name);
+  return parseGroups(await readAccounts(host, readGroupScript, [name])).find((entry) => entry.name === name);
 }

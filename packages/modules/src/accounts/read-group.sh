@@ -1,3 +1,3 @@
 # Prints the entry of the group named $1.
 . ./lookup.sh
-lookup_name group "$1"
+or_absent lookup_name group "$1"

@@ -23,6 +23,14 @@ const KNOWN = new Map<string, Known>(
     linuxmint: debian('Linux Mint'),
     devuan: debian('Devuan'),
     kali: debian('Kali'),
+    neon: ['KDE neon', 'Debian', UNKNOWN],
+    parrot: debian('Parrot'),
+    'cumulus-linux': debian('Cumulus Linux'),
+    deepin: debian('Deepin'),
+    uos: debian('Uos'),
+    pardus: ['Pardus GNU/Linux', 'Debian', UNKNOWN],
+    osmc: ['OSMC', 'Debian', UNKNOWN],
+    steamos: debian('SteamOS'),
     pop: ['Pop!_OS', 'Debian', UNKNOWN],
     rhel: redHat('RedHat'),
     centos: redHat('CentOS'),
@@ -30,12 +38,21 @@ const KNOWN = new Map<string, Known>(
     almalinux: redHat('AlmaLinux'),
     fedora: redHat('Fedora'),
     cloudlinux: redHat('CloudLinux'),
+    alinux: redHat('Alibaba'),
+    tencentos: redHat('TencentOS'),
+    eurolinux: redHat('EuroLinux'),
+    miraclelinux: redHat('MIRACLE'),
+    euleros: redHat('EulerOS'),
+    virtuozzo: redHat('Virtuozzo'),
+    scientific: redHat('Scientific'),
+    kylin: ['Kylin Linux Advanced Server', 'RedHat', UNKNOWN],
     ol: ['OracleLinux', 'RedHat', 'OracleLinux', '/etc/oracle-release'],
     amzn: ['Amazon', 'RedHat', 'Amazon'],
     openEuler: ['openEuler', 'RedHat', UNKNOWN],
     'opensuse-leap': suse('openSUSE Leap'),
     'opensuse-tumbleweed': suse('openSUSE Tumbleweed'),
     'opensuse-microos': suse('openSUSE MicroOS'),
+    'sl-micro': suse('SL-Micro'),
     sles: suse('SLES'),
     sles_sap: suse('SLES_SAP'),
     sled: suse('SLED'),
@@ -93,7 +110,8 @@ export function readOsRelease({ files }: Files): Readonly<Record<string, string 
 export function identifyDistribution(survey: Files): Distribution {
   const os = readOsRelease(survey);
   const ownName = os.NAME ?? 'OtherLinux';
-  const [name, family, variety, file = OS_RELEASE] = KNOWN.get(os.ID ?? '') ?? [ownName, ownName, UNKNOWN];
+  const known = os.NAME === 'LMDE' ? debian('Linux Mint Debian Edition') : KNOWN.get(os.ID ?? '');
+  const [name, family, variety, file = OS_RELEASE] = known ?? [ownName, ownName, UNKNOWN];
   const redHatRelease = contentOf(survey, REDHAT_RELEASE);
   const debianVersion = name === 'Debian' ? contentOf(survey, '/etc/debian_version') : undefined;
   const version = fullerVersion(os.ID, debianVersion, redHatRelease) ?? os.VERSION_ID ?? debianVersion ?? UNKNOWN;

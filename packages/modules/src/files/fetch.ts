@@ -13,7 +13,7 @@ import {
   TsibleError,
   withProgress,
 } from '@tsible/core/module';
-import { Checksums, digest, openLocalFile } from '../shared/source.js';
+import { Checksums, digest, md5sumOf, openLocalFile } from '../shared/source.js';
 
 const fetchParams = {
   src: param.path({ required: true }),
@@ -53,7 +53,7 @@ export const fetch = defineAction({
     }
     const sum = (algorithm: string) => digest(openLocalFile(dest, undefined), algorithm);
     if (existing && (await sum('sha1')) === checksum) {
-      return { changed: false, file: src, dest, checksum, md5sum: await sum('md5') };
+      return { changed: false, file: src, dest, checksum, md5sum: await md5sumOf(openLocalFile(dest, undefined)) };
     }
     const tell = (bytes: number): void => context.report({ kind: 'download', bytes, totalBytes: file.followed?.size });
     const chunks = file.content ? [file.content] : withProgress(host.files.read(src), tell);
@@ -62,7 +62,7 @@ export const fetch = defineAction({
       expected: params.validate_checksum ? checksum : undefined,
     });
     const remote = { remote_checksum: checksum, remote_md5sum: null };
-    return { changed: true, file: src, dest, checksum: received.sha1, md5sum: received.md5, ...remote };
+    return { changed: true, file: src, dest, checksum: received.sha1, md5sum: received.md5 ?? null, ...remote };
   },
 });
 

@@ -12,7 +12,7 @@ import { attributeParams } from '../shared/attributes.js';
 import { withResult } from '../shared/describe.js';
 import { DOWNLOAD_SCHEMES, type Download, download } from '../shared/http/download.js';
 import { parseUrl, requestHeaders, requestParams, secondsSince } from '../shared/http/options.js';
-import { digest } from '../shared/source.js';
+import { digest, md5sumOf } from '../shared/source.js';
 import { type Checksum, resolveChecksum } from './checksum.js';
 import { DownloadDestination } from './destination.js';
 
@@ -137,5 +137,5 @@ async function store(
       result: { ...result, msg: message, status_code: undefined },
     });
   }
-  return { ...result, md5sum: await digest(content, 'md5'), ...(await destination.save(content)) };
+  return { ...result, md5sum: await md5sumOf(content), ...(await destination.save(content)) };
 }

@@ -66,6 +66,9 @@ export class Systemctl {
     const { LoadState, ActiveState } = status;
     const fileState = installed.stdout.trim();
     const hasFile = fileState !== '' && fileState !== 'not-found';
+    const isAnswer = show.rc === 0 || this.isGlobal || OFFLINE.test(show.stdout + show.stderr);
+    if (!isAnswer && !hasFile)
+      throw new ModuleError('service-state-unknown', `systemctl could not show ${name}: ${show.stderr.trim()}`);
     const activity = ActiveState === undefined ? 'unknown' : (ACTIVITIES[ActiveState] ?? 'stopped');
     const observed: Observed = {
       // A unit whose file is gone may still run, and can still be stopped.

@@ -1,4 +1,4 @@
-import { createHash, hash } from 'node:crypto';
+import { createHash, getFips, hash } from 'node:crypto';
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { type Controller, ModuleError, reasonOf, type Upload } from '@tsible/core/module';
 
@@ -29,6 +29,15 @@ export function readLocal<T>(path: string, read: () => T): T {
   }
 }
 
+/** In FIPS mode Node has no MD5, and results have a null `md5sum`, as in Ansible. */
+export function hasMd5(): boolean {
+  return getFips() === 0;
+}
+
+export async function md5sumOf(content: Upload): Promise<string | null> {
+  return hasMd5() ? digest(content, 'md5') : null;
+}
+
 export async function digest(content: Upload, algorithm: string): Promise<string> {
   if (content instanceof Uint8Array) return hash(algorithm, content);
   const sum = createHash(algorithm);
@@ -42,12 +51,12 @@ export class Checksums {
   md5: string | undefined;
 
   async *passing(chunks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
-    const [sha1, md5] = [createHash('sha1'), createHash('md5')];
+    const [sha1, md5] = [createHash('sha1'), hasMd5() ? createHash('md5') : undefined];
     for await (const chunk of chunks) {
       yield chunk;
       sha1.update(chunk);
-      md5.update(chunk);
+      md5?.update(chunk);
     }
-    [this.sha1, this.md5] = [sha1.digest('hex'), md5.digest('hex')];
+    [this.sha1, this.md5] = [sha1.digest('hex'), md5?.digest('hex')];
   }
 }

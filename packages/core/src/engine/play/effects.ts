@@ -11,6 +11,7 @@ import {
   Template,
   type Value,
 } from '../../values/index.js';
+import { InventoryPreview } from '../task/inventory-preview.js';
 import type { Job } from '../task/job.js';
 import type { PendingEffect, TaskOutcome } from '../task/outcome.js';
 import type { Batch } from './batch.js';
@@ -48,7 +49,7 @@ export function commitEffects(
         break;
       case 'add-host':
       case 'group-by':
-        if (effect.kind === 'add-host' && (outcome.result.get('changed') === true || !inventory.hosts.has(effect.name)))
+        if (effect.kind === 'add-host' && new InventoryPreview(inventory).apply(effect, host.name))
           playHosts.add(effect.name, !inventory.hosts.has(effect.name));
         changeInventory(inventory, effect, host.name);
         run.inventoryEffects.push({ effect, host: host.name });

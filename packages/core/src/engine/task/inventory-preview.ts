@@ -32,7 +32,7 @@ export class InventoryPreview {
     return preview;
   }
 
-  private constructor(private readonly inventory: Inventory) {}
+  constructor(private readonly inventory: Inventory) {}
 
   /** Records the effect. Returns whether it changes anything, given the effects recorded before it. */
   apply(effect: InventoryEffect, hostName: string): boolean {

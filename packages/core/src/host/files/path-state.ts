@@ -79,7 +79,9 @@ fi`;
 }
 
 function contentScript({ follow, contentUpTo, checksums = [] }: PathQuery): string {
-  const hash = checksums.map((algorithm) => `${begin(algorithm)}; ${algorithm}sum <"$_p" || exit`);
+  // An MD5 sum beside another one is only for a result, and a host may lack the program.
+  const onFailure = (algorithm: string): string => (algorithm === 'md5' && checksums.length > 1 ? ':' : 'exit');
+  const hash = checksums.map((algorithm) => `${begin(algorithm)}; ${algorithm}sum <"$_p" || ${onFailure(algorithm)}`);
   const limit = Math.min(contentUpTo ?? -1, Number.MAX_SAFE_INTEGER);
   return `if [ -f "$_p" ] && [ -r "$_p" ]${follow ? '' : ' && [ ! -L "$_p" ]'}; then _n=\${_s%% *}
     if _small; then ${print('content', '"$_t"')}
@@ -143,7 +145,7 @@ function checksumOf(
   answers: SectionsByName,
 ): [ChecksumAlgorithm, string][] {
   const sum = content ? createHash(algorithm).update(content).digest('hex') : lineOf(answers, algorithm)?.split(' ')[0];
-  return sum === undefined ? [] : [[algorithm, sum]];
+  return sum ? [[algorithm, sum]] : [];
 }
 
 /** The path that a link points to. It is not normalised, since `..` after a link depends on that link's target. */

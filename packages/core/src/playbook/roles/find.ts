@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { didYouMean, ParseError, TsibleError } from '../../errors/index.js';
 import {
@@ -25,9 +26,9 @@ export function findRole(name: string, { collections, role }: Context, { env, pl
   );
   const fromHere = resolve(env.cwd, name);
   if (own === undefined && isDirectory(fromHere))
-    return { name: basename(name), shortName: basename(name), collection: undefined, path: fromHere };
+    return { name: basename(name), shortName: basename(name), collection: undefined, path: realpathSync(fromHere) };
   const path = own ?? shipped;
-  if (path !== undefined) return { name, shortName: name, collection: undefined, path };
+  if (path !== undefined) return { name, shortName: name, collection: undefined, path: realpathSync(path) };
   const hint = didYouMean(name, [...search, ...env.shippedRoles].flatMap(listDirectory));
   throw new TsibleError('role-missing', `The role '${name}' was not found in: ${search.join(':')}`, {
     hint,

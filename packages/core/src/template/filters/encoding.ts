@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, getFips } from 'node:crypto';
 import { ValueError } from '../../errors/index.js';
 import { toText, type Value } from '../../values/index.js';
 import { arg, defineFilter } from '../define.js';
@@ -102,6 +102,7 @@ function bytesOf(value: Value, encoding?: string): Buffer {
 
 function digest(name: string, bytes: Buffer): string {
   const algorithm = DIGESTS.get(name.toLowerCase().replace(/^sha-/, 'sha').replace('-', '_'));
+  if (algorithm === 'md5' && getFips()) throw new ValueError('unknown-hash', 'MD5 is not available in FIPS mode');
   if (algorithm !== undefined) return createHash(algorithm).update(bytes).digest('hex');
   throw new ValueError('unknown-hash', `unsupported hash type ${name}`, {
     hint: `Use one of ${[...DIGESTS.keys()].join(', ')}.`,

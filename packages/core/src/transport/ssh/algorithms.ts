@@ -1,11 +1,23 @@
+import { getFips } from 'node:crypto';
 import type { AlgorithmList, Algorithms } from 'ssh2';
 import type { SshConfig } from './config.js';
 
 const HOST_KEY_TYPES =
   'ssh-ed25519,ecdsa-sha2-nistp256,ecdsa-sha2-nistp384,ecdsa-sha2-nistp521,rsa-sha2-512,rsa-sha2-256';
 
+/** In FIPS mode OpenSSL refuses the other algorithms that ssh2 offers. */
+const FIPS_DEFAULTS: Readonly<Record<string, string>> = {
+  hostkeyalgorithms: HOST_KEY_TYPES.replace('ssh-ed25519,', ''),
+  kexalgorithms:
+    'ecdh-sha2-nistp256,ecdh-sha2-nistp384,ecdh-sha2-nistp521,diffie-hellman-group14-sha256,diffie-hellman-group16-sha512',
+  ciphers: 'aes128-gcm@openssh.com,aes256-gcm@openssh.com,aes128-ctr,aes256-ctr',
+  macs: 'hmac-sha2-256-etm@openssh.com,hmac-sha2-512-etm@openssh.com,hmac-sha2-256,hmac-sha2-512',
+};
+
 /** The configured algorithms that ssh2 supports, cheapest first. */
-export function chooseAlgorithms({ option }: SshConfig, knownTypes: readonly string[]): Algorithms {
+export function chooseAlgorithms(config: SshConfig, knownTypes: readonly string[]): Algorithms {
+  const option = (name: string): string | undefined =>
+    getFips() ? withinFips(name, config.option(name)) : config.option(name);
   const isKnown = (name: string): boolean => knownTypes.includes(name.replace(/^rsa-sha2-\d+$/, 'ssh-rsa'));
   return {
     serverHostKey: only(option('hostkeyalgorithms') ?? HOST_KEY_TYPES, isKnown),
@@ -14,6 +26,11 @@ export function chooseAlgorithms({ option }: SshConfig, knownTypes: readonly str
     cipher: only(option('ciphers'), (name) => name.includes('-gcm')),
     hmac: only(option('macs'), () => true),
   };
+}
+
+function withinFips(option: string, configured: string | undefined): string {
+  const allowed = FIPS_DEFAULTS[option]?.split(',') ?? [];
+  return (configured?.split(',').filter((name) => allowed.includes(name)) ?? allowed).join(',');
 }
 
 /**

@@ -12,6 +12,7 @@ import { describeFile } from '../../shared/describe.js';
 import { downloadKey } from '../../shared/http/small-download.js';
 import { invalidOption, requireOneLine } from '../../shared/options.js';
 import { linesOf, TextFile, textOf, wholeFile } from '../../shared/text-file.js';
+import { readAccounts } from '../database.js';
 import { type AuthorizedKey, parseKey, splitOptions, withKeys, withoutKeys } from './key-lines.js';
 import readAccountScript from './read-account.sh';
 
@@ -75,7 +76,7 @@ async function readKeys(context: Context): Promise<AuthorizedKey[]> {
 
 /** In check mode, the account may be one that an earlier task would have made. */
 async function readAccount({ host, params, checkMode }: Context): Promise<Account | undefined> {
-  const [, , uid, gid, , home] = (await host.script(readAccountScript, [params.user])).stdout.split(':');
+  const [, , uid, gid, , home] = (await readAccounts(host, readAccountScript, [params.user])).split(':');
   if (home !== undefined) return { uid: Number(uid), gid: Number(gid), home };
   if (checkMode && params.path) return undefined;
   const message = checkMode

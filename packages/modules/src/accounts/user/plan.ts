@@ -1,9 +1,12 @@
-import { type Command, ModuleError } from '@tsible/core/module';
+import { ModuleError, type Command as Program } from '@tsible/core/module';
 import { flags, type GroupEntry, loginDefs } from '../database.js';
 import { supplementaryGroups, type UserParams } from './params.js';
 import type { Account, Shadow, UserState } from './read.js';
 
 const DAY_SECONDS = 86_400;
+
+/** `otherwise` is run if the command fails. */
+export type Command = Program & { readonly otherwise?: readonly string[] };
 
 /** The commands that make a new account. */
 export function planCreation(params: UserParams, { groups }: UserState): Command[] {
@@ -98,10 +101,11 @@ function keepsLock(password: string, shadow: Shadow | undefined): boolean {
   return /^!+[^!*]/.test(shadow?.hash ?? '') && !/^[!*]/.test(password);
 }
 
-/** `usermod -p` would show the hash in the process list. */
+/** `usermod -p` shows the hash in the process list. It is needed only where a new chpasswd refuses a value such as `!!`. */
 function setPassword(name: string, hash: string, locks: boolean): Command {
   if (/[:\r\n]/.test(hash)) throw new ModuleError('password-invalid', 'A password hash holds no colon or line break.');
-  return { argv: ['chpasswd', '-e'], stdin: `${name}:${locks ? '!' : ''}${hash}\n` };
+  const value = `${locks ? '!' : ''}${hash}`;
+  return { argv: ['chpasswd', '-e'], stdin: `${name}:${value}\n`, otherwise: ['usermod', '-p', value, '--', name] };
 }
 
 function newMemberships(params: UserParams, groups: readonly GroupEntry[]): string[] | undefined {

@@ -1,5 +1,5 @@
 import { type Host, ModuleError } from '@tsible/core/module';
-import { type GroupEntry, parseGroups, records } from '../database.js';
+import { type GroupEntry, parseGroups, readAccounts, records } from '../database.js';
 import { sshKeyFile, supplementaryGroups, type UserParams } from './params.js';
 import readUserScript from './read-user.sh';
 
@@ -36,9 +36,7 @@ export async function readUser(host: Host, params: UserParams): Promise<UserStat
   const groups = supplementaryGroups(params);
   const needsShadow = params.state === 'present' && concernsShadow(params);
   const wanted = [needsShadow ? 'yes' : '', groups ? 'yes' : '', params.generate_ssh_key ? sshKeyFile(params) : ''];
-  const { stdout } = await host.script(readUserScript, [name, ...wanted, group ?? name, ...(groups ?? [])], {
-    onlyReads: true,
-  });
+  const stdout = await readAccounts(host, readUserScript, [name, ...wanted, group ?? name, ...(groups ?? [])]);
   const [passwd = '', shadow = '', known = '', home, key, publicKey = '', fingerprint = ''] = stdout.split('\0');
   const fieldsIn = (text: string): string[] | undefined => records(text).find(([first]) => first === name);
   const [account, secret] = [fieldsIn(passwd), fieldsIn(shadow)];

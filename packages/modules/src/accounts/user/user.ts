@@ -1,8 +1,8 @@
-import { type Command, defineModule, type Host, ModuleError, type ModuleResult } from '@tsible/core/module';
+import { defineModule, type Host, ModuleError, type ModuleResult } from '@tsible/core/module';
 import { flags, refuseLocal, runTool } from '../database.js';
 import { makeHome, makeSshKey, sshKeyPath } from './home.js';
 import { type UserParams, userParams } from './params.js';
-import { planChange, planCreation } from './plan.js';
+import { type Command, planChange, planCreation } from './plan.js';
 import { type Account, readUser, type UserState } from './read.js';
 
 export const user = defineModule({
@@ -90,8 +90,13 @@ async function ensureSshKey(
 
 async function runTools(host: Host, name: string, commands: readonly Command[]): Promise<ModuleResult> {
   let [stdout, stderr] = ['', ''];
-  for (const { argv, stdin } of commands) {
-    const output = await runTool(host, argv, (rc) => ({ name, rc }), { stdin });
+  const failureKeys = (rc: number) => ({ name, rc });
+  for (const { argv, stdin, otherwise } of commands) {
+    const output = await runTool(host, argv, failureKeys, { stdin }).catch((error: unknown) => {
+      if (otherwise === undefined || !(error instanceof ModuleError) || error.code !== 'account-tool-failed')
+        throw error;
+      return runTool(host, otherwise, failureKeys);
+    });
     stdout += output.stdout;
     stderr += output.stderr;
   }

@@ -13,7 +13,7 @@ import { contentOf, describeFile } from '../../shared/describe.js';
 import { joinPath } from '../../shared/folders.js';
 import { requireNotEmpty } from '../../shared/options.js';
 import { makeScratch } from '../../shared/scratch.js';
-import { readLocal } from '../../shared/source.js';
+import { hasMd5, readLocal } from '../../shared/source.js';
 import { writeOptionsOf, writeParams } from '../../shared/write.js';
 import { missingFolder, place, readDestination, uploadSource } from './place.js';
 
@@ -64,7 +64,7 @@ export const assemble = defineAction({
       path: undefined,
       diff: undefined,
       src: params.src,
-      md5sum: await source.checksum('md5'),
+      md5sum: hasMd5() ? ((await source.checksum('md5')) ?? null) : null,
       msg: 'OK',
     };
   },

@@ -16,7 +16,7 @@ import { accountsOf, attributeChanges, detailsOf, WantedAttributes } from '../..
 import { describeFile, withResult } from '../../shared/describe.js';
 import { MAX_DIFF_BYTES, replacementDiff } from '../../shared/diff.js';
 import { changeOrCleanUp, joinPath, planFolders } from '../../shared/folders.js';
-import { Checksums, digest } from '../../shared/source.js';
+import { Checksums, digest, hasMd5 } from '../../shared/source.js';
 import {
   destinationOf,
   inPlaceOfLink,
@@ -150,7 +150,7 @@ async function replaceContent(
   const startMode = 'copyOf' in content && destination.stat?.kind === 'link' ? source.mode : undefined;
   const { install } = planInstall(destination, content, wanted, await writeOptionsOf(params, host), startMode);
   const { stat, backup } = await changeOrCleanUp(host, [...folders.changes, install], destination.path);
-  const md5sum = await source.checksum('md5');
+  const md5sum = hasMd5() ? ((await source.checksum('md5')) ?? null) : null;
   return {
     changed: true,
     dest: destination.path,

@@ -11,6 +11,7 @@ import { attributeChanges, type Subject } from '../../shared/attributes.js';
 import { describeFile } from '../../shared/describe.js';
 import { changeOrCleanUp, joinPath } from '../../shared/folders.js';
 import { parseMode } from '../../shared/mode.js';
+import { hasMd5 } from '../../shared/source.js';
 import { modeFor, type PlaceContext, place, readDestination, type Source } from './place.js';
 import { planTree, type TreeItem } from './tree.js';
 
@@ -27,7 +28,7 @@ export async function copyRemote(context: PlaceContext, options: RemoteOptions):
   const site = await readDestination(context, posix.basename(src), {
     path: src,
     follow: true,
-    checksums: ['sha1', 'md5'],
+    checksums: hasMd5() ? ['sha1', 'md5'] : ['sha1'],
     tree,
   });
   const { file, also: original } = site;
@@ -49,7 +50,7 @@ export async function copyRemote(context: PlaceContext, options: RemoteOptions):
   return {
     ...named,
     checksum: checksums.get('sha1'),
-    md5sum: checksums.get('md5'),
+    md5sum: checksums.get('md5') ?? null,
     ...describeFile(file.stat),
     ...result,
   };

@@ -44,7 +44,15 @@ export function selectContext(configs: readonly Kubeconfig[], wanted: string | u
     const names = entries.map((entry) => entry.name);
     throw invalidKubeconfig(first, `has no ${part} named '${name}'`, didYouMean(name, names));
   };
-  const name = wanted ?? configs.map(({ data }) => textAt(data, 'current-context')).find(Boolean);
+  const current = [...new Set(configs.flatMap(({ data }) => textAt(data, 'current-context') || []))];
+  // kubectl takes the first, and Ansible's modules the last. Either guess could change the wrong cluster.
+  if (wanted === undefined && current.length > 1)
+    throw invalidKubeconfig(
+      { origin: 'The list of kubeconfigs' },
+      `has several current contexts: ${current.join(', ')}`,
+      "Give the option 'context'.",
+    );
+  const name = wanted ?? current[0];
   if (name === undefined) throw invalidKubeconfig(first, 'has no current-context', "Give the option 'context'.");
   const { data: context } = find('context', name);
   const user = textAt(context, 'user');

@@ -4,6 +4,7 @@ import { waitingForLock } from '../lock.js';
 import type { DnfParams, dnfParams } from './params.js';
 
 const DECLINED = /Operation aborted|Exiting on user command/i;
+const UNKNOWN_SPEC = /(?<=^No match for argument: ).+|(?<=^No package ).+(?= available\.$)/gm;
 const LOCKED = /already locked by|holding the yum lock/;
 
 /** The dnf, dnf5 or yum command of one host, with a task's options. */
@@ -13,10 +14,14 @@ export class DnfCli {
     private readonly program: string,
   ) {}
 
+  get isDnf5(): boolean {
+    return this.program === 'dnf5';
+  }
+
   /** Returns dnf's output. A dry run answers no at the prompt, which makes dnf exit with 1. */
   async run(words: readonly string[], { dry = false } = {}): Promise<string> {
     const { host, params, signal } = this.context;
-    const argv = [this.program, dry ? '--assumeno' : '-y', ...globalOptions(params), ...words];
+    const argv = [this.program, dry ? '--assumeno' : '-y', ...globalOptions(params, this.program), ...words];
     const { rc, stdout, stderr, notStarted } = await waitingForLock(
       () => host.run(argv, { env: PARSABLE_LOCALE, live: !dry }),
       {
@@ -28,7 +33,7 @@ export class DnfCli {
     if (notStarted !== undefined)
       throw new ModuleError('dnf-missing', `${this.program} is not installed on this host.`);
     if (rc === 0 || (dry && DECLINED.test(stdout + stderr))) return stdout;
-    const unknown = Array.from((stdout + stderr).matchAll(/^No match for argument: (.+)$/gm), ([, spec]) => spec);
+    const unknown = (stdout + stderr).match(UNKNOWN_SPEC) ?? [];
     const failures = unknown.map((spec) => `No package ${spec} available.`);
     const message = unknown.length > 0 ? 'Failed to install some of the specified packages' : stderr.trim();
     const hint = unknown.length > 0 ? failures.join(' ') : undefined;
@@ -36,7 +41,7 @@ export class DnfCli {
   }
 }
 
-function globalOptions(params: DnfParams): string[] {
+function globalOptions(params: DnfParams, program: string): string[] {
   const best = params.nobest === undefined ? params.best : !params.nobest;
   const valued = (flag: string, ...values: (string | undefined)[]): string[] =>
     values.flatMap((value) => (value ? [`--${flag}=${value}`] : []));
@@ -48,6 +53,8 @@ function globalOptions(params: DnfParams): string[] {
     // By default dnf does not check a local package's signature, but Ansible does.
     localpkg_gpgcheck: !params.disable_gpg_check,
     strict: params.skip_broken ? false : undefined,
+    // By default yum 3 installs the names that it finds, and succeeds.
+    skip_missing_names_on_install: program === 'yum' ? params.skip_broken : undefined,
     sslverify: params.sslverify && params.validate_certs ? undefined : false,
   };
   return [
@@ -59,7 +66,9 @@ function globalOptions(params: DnfParams): string[] {
     ...valued('disableplugin', ...packageNames(params.disable_plugin)),
     ...valued('enableplugin', ...packageNames(params.enable_plugin)),
     ...valued('exclude', ...packageNames(params.exclude)),
-    ...valued('disableexcludes', params.disable_excludes),
+    ...(program === 'dnf5'
+      ? valued('setopt=disable_excludes', params.disable_excludes?.replace(/^all$/, '*'))
+      : valued('disableexcludes', params.disable_excludes)),
     ...Object.entries(settings).flatMap(([key, on]) => (on === undefined ? [] : [`--setopt=${key}=${Number(on)}`])),
     ...(params.disable_gpg_check ? ['--nogpgcheck'] : []),
     ...(params.cacheonly ? ['--cacheonly'] : []),

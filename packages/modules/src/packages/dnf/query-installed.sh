@@ -4,7 +4,8 @@
 command -v rpm >/dev/null || { echo 'rpm is not installed on this host.' >&2; exit 1; }
 root=$1
 for program in $2; do command -v "$program" >/dev/null && break; done
-echo "$program"
+# shellcheck disable=SC3013 # dash, bash and busybox all have -ef.
+if [ "/usr/bin/$program" -ef /usr/bin/dnf5 ]; then echo dnf5; else echo "$program"; fi
 shift 2
 [ $# -gt 0 ] || exit 0
 query() { rpm --root "$root" -q "$@"; }

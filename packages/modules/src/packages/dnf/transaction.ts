@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { ModuleContext, ModuleResult } from '@tsible/core/module';
 import type { Transaction } from '../converge.js';
 import type { DnfCli } from './cli.js';
+import { withGroupIds, withProviders } from './dnf5-specs.js';
 import type { DnfParams, dnfParams } from './params.js';
 import { listInstalled, type RpmPackage } from './rpm.js';
 import { parseTransaction, type Step } from './table.js';
@@ -19,10 +20,11 @@ export async function applyTransaction(
   wanted: Transaction<string>,
 ): Promise<ModuleResult> {
   const { host, params, checkMode } = context;
-  const install = await withoutSatisfied(cli, wanted.install, params);
+  const matched = cli.isDnf5 ? await forDnf5(context, cli, wanted) : wanted;
+  const install = await withoutSatisfied(cli, matched.install, params);
   const before = await listInstalled(host, params.installroot);
   const steps: Step[] = [];
-  for (const words of commandsFor({ ...wanted, install }, params)) {
+  for (const words of commandsFor({ ...matched, install }, params, cli.isDnf5)) {
     // A removal has nothing to download, and `download_only` promises that the host stays as it is.
     const dry = checkMode || (params.download_only && words[0]?.endsWith('remove') === true);
     steps.push(...parseTransaction(await cli.run(words, { dry })));
@@ -37,12 +39,28 @@ export async function applyTransaction(
   return { changed: true, msg, rc: 0, results };
 }
 
-function commandsFor({ install, upgrade, remove }: Transaction<string>, params: DnfParams): string[][] {
+async function forDnf5(
+  { host, params }: Context,
+  cli: DnfCli,
+  wanted: Transaction<string>,
+): Promise<Transaction<string>> {
+  return {
+    install: await withGroupIds(cli, wanted.install),
+    upgrade: await withGroupIds(cli, wanted.upgrade),
+    remove: await withProviders(host, cli, await withGroupIds(cli, wanted.remove), params.installroot),
+  };
+}
+
+function commandsFor(
+  { install, upgrade, remove }: Transaction<string>,
+  params: DnfParams,
+  isDnf5: boolean,
+): string[][] {
   const { allowerasing, skip_broken, download_only, download_dir, security, bugfix, autoremove, state } = params;
   const switches = (options: Record<string, boolean>): string[] => Object.keys(options).filter((flag) => options[flag]);
   const options = [
     ...switches({ '--allowerasing': allowerasing, '--downloadonly': download_only }),
-    ...(download_only && download_dir ? [`--downloaddir=${download_dir}`] : []),
+    ...(download_only && download_dir ? [`${isDnf5 ? '--setopt=destdir' : '--downloaddir'}=${download_dir}`] : []),
   ];
   const filters = switches({ '--security': security, '--bugfix': bugfix });
   const upgraded = upgrade.includes('*') ? [] : upgrade;
