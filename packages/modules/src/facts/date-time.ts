@@ -9,7 +9,7 @@ const SUMMER_NAME = /\n(?:<[^>\n]+>|[A-Za-z]+)[-+\d:]+<?([A-Za-z]+|[-+]\d+)>?[^\
 export const dateTime: Collector = {
   name: 'date_time',
   minimal: true,
-  needs: () => ({ read: ['/etc/localtime'], probes: { date: { argv: ['date', '+%s|%N|%z|%Z|%W'] } } }),
+  needs: () => ({ read: ['/etc/localtime'], probes: { date: { argv: ['date', '+%s|%N|%z|%Z|%W'], mustWork: true } } }),
   collect({ probes, files }, { identity }) {
     const printed = probes.get('date');
     const summer = identity.env.TZ ? undefined : SUMMER_NAME.exec(files.get('/etc/localtime') ?? '')?.[1];

@@ -48,6 +48,7 @@ export const network: Collector = {
       ...ETHTOOL_PROBES,
       // Busybox's `ip` has no batch mode, so it falls back to one command at a time.
       ip: {
+        mustWork: true,
         argv: ['ip', '-o', '-force', '-batch', '-'],
         input: [['route', 'show', 'table', 'all', 'type', 'local'], ...QUESTIONS]
           .map((words) => `${words.join(' ')}\n`)
@@ -60,7 +61,9 @@ export const network: Collector = {
 };
 
 export function networkFacts(survey: Pick<Survey, 'files' | 'paths' | 'links' | 'probes'>): PlainObject {
-  const output = survey.probes.get('ip') ?? '';
+  const output = survey.probes.get('ip');
+  // Without ip the addresses are unknown. As in Ansible, there are then no network facts, and not empty ones.
+  if (output === undefined) return {};
   const addresses = parseAddresses(output);
   const devices = new Map(namesUnder(NET, survey.files.keys()).map((name) => [name, deviceFacts(survey, name)]));
   const names = [...new Set([...devices.keys(), ...addresses.map(({ label }) => label)])];

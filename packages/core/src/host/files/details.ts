@@ -1,4 +1,4 @@
-import { begin, lineOf, type SectionsByName } from './script.js';
+import { begin, lineOf, type SectionsByName, unlessBroken } from './script.js';
 import { SELINUX_IS_ON } from './stat.js';
 
 export const CHECKSUM_ALGORITHMS = ['md5', 'sha1', 'sha224', 'sha256', 'sha384', 'sha512'] as const;
@@ -23,7 +23,9 @@ export interface Details {
 
 /** Prints the details of `$_p`. */
 export function detailScript({ flags, defaultLabel }: DetailQuery): string {
-  const lines = [`if [ -L "$_p" ]; then ${begin('target')}; readlink "$_p"; fi`];
+  const lines = [
+    `if [ -L "$_p" ]; then ${begin('target')}; readlink "$_p" || ${unlessBroken('readlink', '[ ! -L "$_p" ]')}; fi`,
+  ];
   if (flags) lines.push(`${begin('flags')}; { lsattr -vd "$_p" || lsattr -d "$_p"; } 2>/dev/null`);
   if (defaultLabel) lines.push(`if ${SELINUX_IS_ON}; then ${begin('label')}; matchpathcon -n "$_p"; fi`);
   return lines.join('\n');

@@ -1,6 +1,6 @@
 import { decodeLossless } from '../../text/index.js';
 import { type ChecksumAlgorithm, type DetailQuery, type Details, detailScript, parseDetails } from './details.js';
-import { begin, heading, pathBatches, print, type Script, type Section, word } from './script.js';
+import { begin, heading, pathBatches, print, type Script, type Section, unlessBroken, word } from './script.js';
 import { type FileStat, parseStat, setStatFormat } from './stat.js';
 
 export interface EntryQuery extends DetailQuery {
@@ -35,7 +35,7 @@ export function treeScript(query: TreeQuery): string {
   const options = `-mindepth 1${query.depth === undefined ? '' : ` -maxdepth ${query.depth}`}`;
   const batch = word(`eval "$_t_dialect"\n${batchScript(query)}`);
   const find = `_m=$_m _t_dialect=\${_t_dialect-} find ${query.follow || query.throughLinks ? '-L' : '-H'} "$_p" ${options} -exec sh -c ${batch} sh {} +`;
-  return `if [ -d "$_p" ]; then ${find} || ${begin('partial')}; fi`;
+  return `if [ -d "$_p" ]; then ${find} || { ${begin('partial')}; ${unlessBroken('find', 'find / -prune')}; }; fi`;
 }
 
 /** Checksum tools escape unusual file names in different ways, so such files are hashed one by one. */
@@ -43,18 +43,19 @@ function batchScript(query: EntryQuery): string {
   const { checksum, follow, flags, defaultLabel } = query;
   const stat = `"${heading('entry')}$_f/$_name" "$@" 2>/dev/null`;
   const name = print('name', '"$_p"');
+  const sumIsBroken = unlessBroken(`${checksum}sum`, `${checksum}sum </dev/null`);
   const hash = `if [ -f "$_p" ]${follow ? '' : ' && [ ! -L "$_p" ]'}; then case $_p in
-    *[![:print:]]*|*\\\\*) ${name}; ${begin('sum')}; ${checksum}sum <"$_p";;
+    *[![:print:]]*|*\\\\*) ${name}; ${begin('sum')}; ${checksum}sum <"$_p" || ${sumIsBroken};;
     *) _l=$_l$_p$IFS;;
   esac; fi`;
   return `${setStatFormat({ names: query.names ?? false })}
-stat -c ${stat}${follow ? `; stat -Lc ${stat}` : ''}
+stat -c ${stat} || ${unlessBroken('stat', 'stat -c "$_f" /')}${follow ? `; stat -Lc ${stat}` : ''}
 set -f; _l=; IFS='\n'
 for _p; do
   if [ -${flags || defaultLabel ? 'e "$_p" ] || [ -' : ''}L "$_p" ]; then ${name}; ${detailScript(query)}; fi
   ${checksum ? hash : ''}
 done
-if [ -n "$_l" ]; then ${begin('sums')}; ${checksum}sum $_l; fi
+if [ -n "$_l" ]; then ${begin('sums')}; ${checksum}sum $_l || ${sumIsBroken}; fi
 exit 0`;
 }
 

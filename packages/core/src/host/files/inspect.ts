@@ -56,7 +56,7 @@ export async function inspect<const Q extends readonly FileQuery[]>(
     bulk ? entriesScript(bulk.paths, bulk, script) : '',
     [
       accountScript(options, script),
-      options.clock ? `${begin('now')}; date +%s` : '',
+      options.clock ? `${begin('now')}; date +%s || exit` : '',
       temporaryIn === undefined ? '' : listTemporaryCommand([script.path(temporaryIn), ...USUAL_PARENTS]),
       ...exists.map((path, at) => `[ -e ${script.path(path)} ] && ${begin(`exists${at}`)}`),
       ...localTimes.map((time, at) => `${begin(`time${at}`)}; date -d ${script.argument(time)} +%s || exit`),

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { type ChecksumAlgorithm, type DetailQuery, type Details, detailScript, parseDetails } from './details.js';
 import followLinkScript from './follow-link.sh';
 import mimeTypeScript from './mime-type.sh';
-import { begin, heading, lineOf, print, type Script, type SectionsByName } from './script.js';
+import { begin, heading, lineOf, print, type Script, type SectionsByName, unlessBroken } from './script.js';
 import { type FileStat, parseStat } from './stat.js';
 
 export interface PathQuery extends DetailQuery {
@@ -51,7 +51,7 @@ export interface PathState extends Details {
   readonly linkFault: string | undefined;
 }
 
-const RESOLVE = `${begin('real')}; readlink -f "$_p" || readlink -m "$_p" 2>/dev/null`;
+const RESOLVE = `${begin('real')}; readlink -f "$_p" || readlink -m "$_p" 2>/dev/null || ${unlessBroken('readlink', 'readlink -f /')}`;
 
 const EXPLAIN_LINK = `${begin('link-fault')}; stat -L "$_p" 2>&1 >/dev/null`;
 

@@ -7,6 +7,8 @@ export type Shell = ScriptRunner;
 
 /** Keeps one command line well below the smallest limit that a kernel sets. */
 const WORD_BATCH_LENGTH = 30_000;
+/** Starts the name of a section that reports a program as broken. */
+const BROKEN = 'broken-';
 
 /** Quotes any text as one shell word, including bytes that are not UTF-8. */
 export function word(text: string): string {
@@ -81,7 +83,13 @@ export class Script {
   async run(shell: Shell, text: string, options: RunOptions = {}): Promise<Output> {
     const { script, words } = this.asJob(text);
     const { rc, stdoutBytes, stderr } = await shell.script({ name: 'files', text: script }, words, options);
-    return { rc, stderr, sections: this.sectionsOf(stdoutBytes) };
+    const sections = this.sectionsOf(stdoutBytes);
+    const broken = sections.find(({ name }) => name.startsWith(BROKEN))?.name.slice(BROKEN.length);
+    if (broken === undefined) return { rc, stderr, sections };
+    throw new ModuleError(
+      'program-broken',
+      `The program ${broken} is missing on the host, or does not work. ${stderr}`.trim(),
+    );
   }
 
   /** Runs a read-only script, and throws if it fails. */
@@ -112,6 +120,14 @@ export function heading(name: string): string {
 /** The command that begins a section. */
 export function begin(name: string): string {
   return `echo \${_m}${name}`;
+}
+
+/**
+ * A command to run after `program` has failed on some file. It tries `harmlessCall`, and if that fails too, the task
+ * fails and names the program. Otherwise the fault was the file's.
+ */
+export function unlessBroken(program: string, harmlessCall: string): string {
+  return `{ ${harmlessCall} >/dev/null || ${begin(BROKEN + program)}; }`;
 }
 
 /** The command that prints a whole section, whose body is the value of a shell word. */

@@ -3,7 +3,17 @@ import mountUsageScript from './mount-usage.sh';
 import ownNamesScript from './own-names.sh';
 import readFilesScript from './read-files.sh';
 import runScriptsScript from './run-scripts.sh';
-import { begin, byName, print, Script, type Section, type SectionsByName, type Shell, word } from './script.js';
+import {
+  begin,
+  byName,
+  print,
+  Script,
+  type Section,
+  type SectionsByName,
+  type Shell,
+  unlessBroken,
+  word,
+} from './script.js';
 
 /** A command that runs only if the path `when` exists and the path `unless` does not. It may be a shell's builtin. */
 export interface Probe {
@@ -13,6 +23,8 @@ export interface Probe {
   readonly unless?: string;
   /** Commands to run instead if the probe prints nothing. */
   readonly otherwise?: readonly (readonly string[])[];
+  /** If the program is installed and fails, so does the task. Otherwise a failure only omits the probe. */
+  readonly mustWork?: boolean;
   /**
    * The command runs for each name in the folder, with `prefix` and the name as one more argument. Its output follows a
    * line `==> NAME <==`.
@@ -100,7 +112,7 @@ export async function survey(shell: Shell, request: SurveyRequest): Promise<Surv
   };
 }
 
-function probeScript(name: string, { argv, input, when, unless, otherwise, forEach }: Probe): string {
+function probeScript(name: string, { argv, input, when, unless, otherwise, mustWork, forEach }: Probe): string {
   const command = (words: readonly string[]): string => words.map(word).join(' ');
   const conditions = [
     when && `[ -e ${word(when)} ]`,
@@ -112,9 +124,10 @@ function probeScript(name: string, { argv, input, when, unless, otherwise, forEa
     forEach === undefined
       ? once
       : `for _p in ${word(forEach.folder)}/*; do _p=\${_p##*/}; printf '\\n==> %s <==\\n' "$_p"; ${once} ${word(forEach.prefix ?? '')}"$_p" || :; done`;
+  const failed = mustWork ? unlessBroken(argv[0] ?? '', 'false') : begin(`failed-${name}`);
   const run = otherwise
-    ? `_o=$(${first}); if [ -n "$_o" ]; then printf '%s\\n' "$_o"; else ${otherwise.map(command).join('; ')}; fi`
-    : `${first} || ${begin(`failed-${name}`)}`;
+    ? `_o=$(${first}); if [ -n "$_o" ]; then printf '%s\\n' "$_o"; else _o=false; ${otherwise.map((words) => `${command(words)} && _o=true`).join('; ')}; $_o || ${failed}; fi`
+    : `${first} || ${failed}`;
   return `if ${conditions.filter(Boolean).join(' && ')}; then ${begin(`probe-${name}`)}; ${run}; fi`;
 }
 
