@@ -90,11 +90,13 @@ describe('vars plugins', () => {
       'vars_plugins/safe.py': varsPlugin(
         "print('got amber-falcon-77')\nreturn {'token': 'amber-falcon-77', 'pin': 'q7z'}",
       ),
-      'play.yml': play('- {command: "echo {{ token }}", register: r}\n- copy: {dest: out, content: "{{ r.stdout }}"}'),
+      'play.yml': play(
+        '- {command: "echo {{ token }}", register: r}\n- copy: {dest: out, content: "{{ r.stdout }}"}\n- fail:',
+      ),
     });
-    const { output } = run(`tsible-playbook play.yml --diff --output jsonl --journal journal; cat journal
+    const { output } = run(`tsible-playbook play.yml --diff --output jsonl --journal journal; cat journal/*.journal
 tsible-playbook play.yml --explain-var pin`);
-    expect(read('out')).toBe('amber-falcon-77');
+    expect([read('out'), output.includes('cat: ')]).toEqual(['amber-falcon-77', false]);
     expect(output).toContain("The vars plugin 'safe' (vars_plugins/safe.py) printed: got ********");
     expect(output).toMatch(/pin.*\n[\s\S]*vars_plugins\/safe.py/);
     expect(output).not.toMatch(/amber-falcon-77|q7z\b/);
@@ -106,8 +108,10 @@ describe('callback plugins', () => {
     'aggregate',
     `def v2_runner_on_ok(self, result):
     self._display.display(f'seen {result.task.get_name()} {result.result.get("stdout")}')
+def v2_playbook_on_play_start(self, play):
+    self.hosts = play.get_variable_manager().get_vars()['ansible_play_batch']
 def v2_playbook_on_stats(self, stats):
-    self._display.display(f'total {stats.summarize("a")["ok"]}')`,
+    self._display.display(f'total {stats.summarize(self.hosts[0])["ok"]}')`,
   );
 
   test('run from a role or a collection, get masked results, and outlive others that throw, hang, exit or print', () => {

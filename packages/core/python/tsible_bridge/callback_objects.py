@@ -22,11 +22,11 @@ from .wire import decode
 
 
 class PlayVariables:
-    """Stands for Ansible's variable manager. It has the play's own variables and the extra variables, unrendered."""
+    """Stands for Ansible's variable manager. It has only the variables that need no host, unrendered."""
 
-    def __init__(self, own: dict[str, Any], extra: dict[str, Any]) -> None:
+    def __init__(self, own: dict[str, Any], extra: dict[str, Any], magic: dict[str, Any]) -> None:
         self.extra_vars = extra
-        self._variables = own | extra
+        self._variables = own | extra | magic
 
     def get_vars(self, *_arguments: object, **_keywords: object) -> dict[str, Any]:
         return self._variables | {'vars': dict(self._variables)}
@@ -59,7 +59,7 @@ class CallbackObjects:
         play = self._play = Play()
         self._tasks.clear()
         keywords = decode(given['keywords'])
-        play._variable_manager = PlayVariables(keywords['vars'], keywords.pop('extra_vars'))
+        play._variable_manager = PlayVariables(keywords['vars'], keywords.pop('extra_vars'), keywords.pop('magic_vars'))
         self._fill(play, keywords, given['path'])
         play._uuid = self._uuids[given['path']]
         return play

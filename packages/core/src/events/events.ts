@@ -99,7 +99,7 @@ export type RunEvent =
       readonly isLockstep: boolean;
       readonly checkMode: boolean;
       readonly location: Location | undefined;
-      /** As in `TaskDefinition`, with the run's `extra_vars`. */
+      /** As in `TaskDefinition`, with `extra_vars` and some `magic_vars`. */
       keywords(): Dict;
     }
   | ({ readonly type: 'handler-notified' } & HostEvent)

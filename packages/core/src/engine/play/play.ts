@@ -45,6 +45,13 @@ export async function runPlay(run: RunState, play: Play, env: LoadEnvironment): 
           serial: asWritten(play.keywords.get('serial') ?? []),
           tags: [...play.context.tags],
           vars: asWritten(mergeVariables(play.vars)),
+          magic_vars: Dict.from({
+            ansible_play_name: settings.name,
+            ansible_play_batch: namesOf(batch),
+            ansible_play_hosts: namesOf(hosts).filter((name) => !run.hasLeftRun(name)),
+            ansible_play_hosts_all: namesOf(hosts),
+            playbook_dir: play.directory,
+          }),
           extra_vars: asWritten(project.variables.extraVars),
         }),
     });
