@@ -55,7 +55,7 @@ export const RUN_OPTIONS = {
     "Folders of the project's own modules, separated by colons. May be repeated.",
   ),
 
-  connection: option('-c --connection TYPE', 'ssh, the default, or local, docker or podman.'),
+  connection: option('-c --connection TYPE', 'ssh (the default), local, docker, podman or a connection plugin.'),
   user: option('-u --user NAME', 'Log in as this user.'),
   privateKey: option('--private-key --key-file FILE', 'Log in with this key.'),
   askPass: option('-k --ask-pass', 'Ask for the login password.'),
