@@ -14,6 +14,7 @@ export default defineConfig({
       project('unit', ['packages/*/src/**/*.test.ts', 'test/{differ,projects}/**/*.test.ts'], 60_000),
       project('conformance', ['test/conformance/*.test.ts'], 330_000),
       project('integration', ['test/integration/**/*.test.ts'], 330_000),
+      project('matrix', ['test/matrix/*.test.ts'], 330_000),
       project('tools', ['test/tools/*.test.ts'], 900_000),
       project('cluster', ['test/cluster/*.test.ts'], 1_800_000),
     ],

@@ -39,7 +39,7 @@ export async function executeCase(testCase, tool = TSIBLE, settings = {}) {
     );
     const argv = ['env', '-i', ...variables, 'sh', '-c', `umask 022; cd "$0" || exit 99\n${testCase.cmd}`, work];
     const { stdout, stderr, status } = await run(
-      testCase.needsSandbox ? [...SANDBOX, ...argv] : argv,
+      testCase.needsSandbox || process.env.LAB_ROOT ? [...SANDBOX, ...argv] : argv,
       testCase.timeoutSeconds,
       trace,
     );

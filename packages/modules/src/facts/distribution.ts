@@ -4,6 +4,7 @@ import { type Collector, contentOf, parseAssignments } from './collector.js';
 const OS_RELEASE = '/etc/os-release';
 const REDHAT_RELEASE = '/etc/redhat-release';
 const UNKNOWN = 'NA';
+export const LSB_PROGRAM = '/usr/bin/lsb_release';
 
 /**
  * By the `ID` in os-release: Ansible's name for the distribution, its family, and the file and variety that Ansible
@@ -76,13 +77,16 @@ export interface Distribution {
   readonly file: string;
 }
 
-type Files = Pick<Survey, 'files'>;
+type Files = Pick<Survey, 'files'> & Partial<Pick<Survey, 'paths'>>;
 
 export const distribution: Collector = {
   name: 'distribution',
   provides: ['distribution_version', 'distribution_release', 'distribution_major_version', 'os_family'],
   minimal: true,
-  needs: () => ({ read: [OS_RELEASE, '/usr/lib/os-release', '/etc/debian_version', REDHAT_RELEASE] }),
+  needs: () => ({
+    read: [OS_RELEASE, '/usr/lib/os-release', '/etc/debian_version', REDHAT_RELEASE],
+    list: [LSB_PROGRAM],
+  }),
   collect: distributionFacts,
 };
 
@@ -114,7 +118,9 @@ export function identifyDistribution(survey: Files): Distribution {
   const [name, family, variety, file = OS_RELEASE] = known ?? [ownName, ownName, UNKNOWN];
   const redHatRelease = contentOf(survey, REDHAT_RELEASE);
   const debianVersion = name === 'Debian' ? contentOf(survey, '/etc/debian_version') : undefined;
-  const version = fullerVersion(os.ID, debianVersion, redHatRelease) ?? os.VERSION_ID ?? debianVersion ?? UNKNOWN;
+  // Debian testing has no version, and Ansible takes the word that lsb_release has for that.
+  const unreleased = debianVersion && survey.paths?.has(LSB_PROGRAM) ? 'n/a' : debianVersion;
+  const version = fullerVersion(os.ID, debianVersion, redHatRelease) ?? os.VERSION_ID ?? unreleased ?? UNKNOWN;
   const [major = UNKNOWN, minorPart] = version.split('.');
   const minor = name === 'Amazon' ? (minorPart ?? UNKNOWN) : /^\d+\.(\d+)/.exec(debianVersion ?? '')?.[1];
   const found = { name, family, version, major, minor, variety, file };

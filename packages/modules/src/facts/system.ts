@@ -1,6 +1,6 @@
 import { Float, type Plain, type PlainObject, type Survey } from '@tsible/core/module';
 import { type Collector, contentOf, parseAssignments, wordsOf } from './collector.js';
-import { readOsRelease } from './distribution.js';
+import { LSB_PROGRAM, readOsRelease } from './distribution.js';
 
 const user: Collector = {
   name: 'user',
@@ -78,8 +78,6 @@ const dns: Collector = {
     };
   },
 };
-
-const LSB_PROGRAM = '/usr/bin/lsb_release';
 
 /** Debian's `lsb_release` is slow, and only repeats os-release. */
 const lsb: Collector = {

@@ -30,9 +30,12 @@ export interface Install {
   readonly temporary?: boolean | undefined;
 }
 
-/** Renames `$_t`. Plain `mv` would move it into a folder that a link leads to, and busybox can only remove that link first. */
+/**
+ * Renames `$_t`. Plain `mv` would move it into a folder that a link leads to, and busybox and uutils can only remove that
+ * link first. To uutils, `-h` asks for help.
+ */
 export function renameCommand(path: string): string {
-  const overLink = `mv -fT "$_t" ${path} 2>/dev/null || mv -fh "$_t" ${path} 2>/dev/null || { rm ${path} && mv -f "$_t" ${path}; }`;
+  const overLink = `mv -fT "$_t" ${path} 2>/dev/null || { [ -n "\${_t_bsd-}" ] && mv -fh "$_t" ${path} 2>/dev/null; } || { rm ${path} && mv -f "$_t" ${path}; }`;
   return `if [ -d ${path} ]; then ${overLink}; else mv -f "$_t" ${path}; fi`;
 }
 
@@ -76,9 +79,9 @@ function receiveCommand({ content, temporary }: Install, isLastUpload: boolean):
   return isLastUpload ? `${dd} bs=${BLOCK_BYTES}` : `${dd} bs=${content.length} count=1 iflag=fullblock`;
 }
 
-/** The file is opened only for reading, since it may be read-only. */
+/** The file is opened only for reading, since it may be read-only. The dd of uutils refuses that. */
 function flushCommand(path: string): string {
-  return `dd status=none conv=fsync if=/dev/null 1<${path}`;
+  return `{ dd status=none conv=fsync if=/dev/null 1<${path} 2>/dev/null || sync ${path}; }`;
 }
 
 function checkLength(length: number): string {
