@@ -50,6 +50,7 @@ export const copy = defineAction({
     if (content !== null) return copyOne(context, undefined, uploadSource(dest, CONTENT_MODE, contentBytes(content)));
     if (!src) throw new ModuleError('option-missing', 'src (or content) is required');
     if (params.remote_src) {
+      requireNotEmpty({ follow: String(params.follow ?? '') });
       const verify = (source: Source) => verifyChecksum(source, params.checksum);
       return copyRemote(context, {
         src: await host.expandPath(src),
@@ -90,6 +91,9 @@ async function copyFolder(context: CopyContext, path: string, contentsOnly: bool
     followLinks: params.local_follow ?? true,
     vault: params.decrypt ? controller : undefined,
   });
+  const src = contentsOnly ? joinPath(path, '') : path;
+  // As in Ansible, an empty source directory creates nothing, not even `dest`.
+  if (items.length === 0) return { changed: false, dest, src };
   const root = contentsOnly ? params.dest : joinPath(dest, basename(path));
   const { changes, found } = await planTree(context, root, items, { keepModes: false, isRemote: false });
   const changed = changes.length > 0;
@@ -98,7 +102,7 @@ async function copyFolder(context: CopyContext, path: string, contentsOnly: bool
   const only = first && !second ? { source: first.open(), path: joinPath(root, first.name) } : undefined;
   const { stat } =
     changed && !checkMode ? await changeOrCleanUp(host, changes, only?.path) : { ...found.get(only?.path ?? '') };
-  if (only === undefined) return { changed, dest, src: contentsOnly ? joinPath(path, '') : path };
+  if (only === undefined) return { changed, dest, src };
   return {
     changed,
     dest: only.path,

@@ -26,12 +26,18 @@ import {
   writeParams,
 } from '../../shared/write.js';
 
+const strictFollow = param.bool({ default: false });
+
 /** The options of the modules that put a whole file on the target. */
 export const placeParams = {
   ...writeParams,
   dest: param.path({ required: true }),
   force: param.bool({ default: true, aliases: ['thirsty'] }),
-  follow: param.bool({ default: false }),
+  /** Undefined for an empty value, which Ansible reads as false unless the source is on the host. */
+  follow: {
+    ...strictFollow,
+    convert: (value: Value) => (value === '' || value === null ? undefined : strictFollow.convert(value)),
+  },
   directory_mode: param.raw(),
 };
 
@@ -109,7 +115,7 @@ export async function place(context: PlaceContext, site: CopyDestination, source
   if (params.follow && file.linkFault)
     throw new ModuleError('file-unreadable', `Could not follow ${file.path}: ${file.linkFault}`);
   // As in Ansible, a broken link is replaced also under `follow`.
-  const destination = destinationOf(file, params.follow && file.resolves);
+  const destination = destinationOf(file, params.follow === true && file.resolves);
   const { path, stat } = destination;
   if (stat !== undefined && !params.force && (file.resolves || !params.follow))
     return { changed: false, dest: file.path, src: source.origin };
@@ -143,7 +149,7 @@ async function replaceContent(
   if (checkMode) return { changed: true, diff };
   if (file.missingParents.length > 0 && !params.dest.endsWith('/')) throw missingFolder(file);
   const folders = planFolders(file.missingParents, folderAttributes(wanted, params.directory_mode), file.ancestor);
-  const isFollowed = params.follow && file.resolves;
+  const isFollowed = params.follow === true && file.resolves;
   const destination =
     !isFollowed && context.inheritsThroughLink ? inPlaceOfLink(file) : destinationOf(file, isFollowed);
   // A link has no mode to keep, so a remote copy that replaces one uses its source's mode.

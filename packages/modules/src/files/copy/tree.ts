@@ -1,5 +1,12 @@
 import { posix } from 'node:path';
-import { type Change, type FileEntry, type FileState, type Host, ModuleError } from '@tsible/core/module';
+import {
+  type Change,
+  type FileEntry,
+  type FileState,
+  type Host,
+  linkDestination,
+  ModuleError,
+} from '@tsible/core/module';
 import { accountsOf, attributeChanges, detailsOf, WantedAttributes } from '../../shared/attributes.js';
 import { foldersAbove, joinPath, planFolders } from '../../shared/folders.js';
 import { planInstall, type WriteOptions, writeOptionsOf } from '../../shared/write.js';
@@ -129,12 +136,14 @@ function planOldFolder(
 }
 
 function planLink(
-  { wanted, forNew }: ObservedTree,
+  { wanted, forNew, isRemote }: ObservedTree,
   path: string,
   entry: FileEntry | undefined,
   target: string,
 ): Change[] {
   if (entry?.target === target) return attributeChanges(path, wanted.plan(entry.stat));
+  // As in Ansible, a link to itself does not replace what is there.
+  if (isRemote && entry && posix.normalize(linkDestination(path, target)) === posix.normalize(path)) return [];
   const clear: Change[] = entry?.stat.kind === 'directory' ? [{ kind: 'remove-empty-folder', path }] : [];
   return [
     ...clear,

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Change, linkDestination, ModuleError } from '@tsible/core/module';
+import { type Change, type FileStat, type Host, linkDestination, ModuleError } from '@tsible/core/module';
 import { type AttributePlan, attributeChanges } from '../../shared/attributes.js';
 import { stateOf } from '../../shared/describe.js';
 import { destinationOf } from '../../shared/write.js';
@@ -32,7 +32,7 @@ export async function planLink(observed: ObservedFile): Promise<Plan> {
   const relinked = src !== undefined && src !== file.target;
   const link: Change[] = relinked ? [{ kind: 'link', path, target: src, hard: false }] : [];
   const clear: Change[] = state === 'directory' ? [{ kind: 'remove-empty-folder', path }] : [];
-  const attributes = planLinkAttributes(observed, relinked);
+  const attributes = await planLinkAttributes(observed, relinked);
   const [before, after] = state === 'link' ? [{ src: file.target }, { src }] : [{ state }, { state: 'link' }];
   return {
     changes: [...clear, ...link, ...(attributes ? attributeChanges(attributes.path, attributes) : [])],
@@ -49,18 +49,38 @@ async function requireEmpty({ context, file }: ObservedFile): Promise<void> {
 }
 
 /** With `follow`, attributes go to what the link points to. */
-function planLinkAttributes(observed: ObservedFile, relinked: boolean): (AttributePlan & { path: string }) | undefined {
+async function planLinkAttributes(
+  observed: ObservedFile,
+  relinked: boolean,
+): Promise<(AttributePlan & { path: string }) | undefined> {
   const { file, options, wanted, plan, context } = observed;
   if (!namesAttributes(options) || (context.checkMode && file.stat === undefined)) return undefined;
   if (!options.follow) {
     return { ...plan(relinked || !file.stat ? wanted.fresh('link') : detailed(file.stat, file)), path: file.path };
   }
   const target = observed.source ?? file;
-  if (target.followed) return { ...plan(detailed(target.followed, target)), path: target.realPath };
+  // A new target that is reached through the old link becomes a cycle, so what it leads to now must not be changed.
+  const isCycle =
+    relinked &&
+    file.stat?.kind === 'link' &&
+    target.resolves &&
+    (await passesThrough(context.host, target.path, file.stat));
+  if (target.followed && !isCycle) return { ...plan(detailed(target.followed, target)), path: target.realPath };
   context.warn(
     'Cannot set fs attributes on a non-existent symlink target. follow should be set to False to avoid this.',
   );
   return undefined;
+}
+
+/** Whether resolving `path` follows `link`. The path must resolve, or the search would not end. */
+async function passesThrough(host: Host, path: string, link: FileStat): Promise<boolean> {
+  const prefixes = Array.from(path.matchAll(/[^/]+/g), (name) => path.slice(0, name.index + name[0].length));
+  const { files } = await host.files.inspect(prefixes.map((prefix) => ({ path: prefix })));
+  for (const { path: prefix, stat, target } of files) {
+    if (stat?.inode === link.inode && stat.device === link.device) return true;
+    if (target !== undefined && (await passesThrough(host, linkDestination(prefix, target), link))) return true;
+  }
+  return false;
 }
 
 export function planHardLink({

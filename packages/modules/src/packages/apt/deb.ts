@@ -117,14 +117,15 @@ async function readIfNeeded({ host, params }: AptContext, path: string): Promise
   const { stdout } = await host.runOrFail(['dpkg-deb', '-W', `--showformat=${FIELDS}`, path], { ownPipes: false });
   const [qualified = '', version = '', depends = '', recommends = '', replaces = ''] = stdout.split('\n');
   const spec = parseSpec(qualified);
-  const installed = (await readStatus(host, [spec.name])).find(spec).find(({ complete }) => complete);
+  const status = await readStatus(host, [spec.name]);
+  const installed = status.find(spec).find(({ complete }) => complete);
   const order = installed === undefined ? 1 : compareVersions(version, installed.version);
   if (order < 0 && !params.force && !params.allow_downgrade) {
     throw new ModuleError('package-newer', 'A later version is already installed', { hint: 'Set allow_downgrade.' });
   }
   if (order === 0) return [];
   const needs = namesIn(params.install_recommends ? `${depends},${recommends}` : depends);
-  return [{ path, name: spec.name, isHeld: installed?.isHeld ?? false, needs, replaces: namesIn(replaces) }];
+  return [{ path, name: spec.name, isHeld: status.held.includes(spec.name), needs, replaces: namesIn(replaces) }];
 }
 
 function namesIn(relations: string): string[] {

@@ -6,7 +6,7 @@ import type { CacheKeys } from './cache.js';
 import type { AptContext } from './params.js';
 import { APT_ENV } from './policy.js';
 import { acceptsVersion, isPattern, noSuchPackage, qualifiedName, type Spec } from './spec.js';
-import type { Status } from './status.js';
+import { readStatus, type Status } from './status.js';
 
 /** What `apt-cache policy` says of one package. */
 interface Policy {
@@ -57,7 +57,10 @@ export async function installPackages(
     state,
   );
   // A package that the playbook names is marked as manually installed, even if it came as a dependency.
-  const automatic = specs.filter((spec) => has(spec) && status.automatic.includes(spec.name)).map(qualifiedName);
+  // `status` has no marks for the names that a pattern matched.
+  const names = specs.map(({ name }) => name);
+  const marks = written.some(isPattern) ? await readStatus(host, names) : status;
+  const automatic = specs.filter((spec) => has(spec) && marks.automatic.includes(spec.name)).map(qualifiedName);
   if (automatic.length > 0 && !checkMode) await markManual(context, automatic);
   return result;
 }

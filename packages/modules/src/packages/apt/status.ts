@@ -12,7 +12,6 @@ export interface Installed {
    */
   readonly complete: boolean;
   readonly settingsOnly: boolean;
-  readonly isHeld: boolean;
 }
 
 /** What dpkg and apt know without reading the package lists. */
@@ -23,6 +22,8 @@ export interface Status {
   readonly now: number;
   /** The named packages that are marked as automatically installed. */
   readonly automatic: readonly string[];
+  /** The named packages that are on hold, whether or not they are installed. */
+  readonly held: readonly string[];
   find(spec: Spec): Installed[];
 }
 
@@ -40,6 +41,7 @@ export async function readStatus(host: Host, names: readonly string[], { clock =
       marks.matchAll(/^Package: (.+)\n(?:Architecture: .*\n)?Auto-Installed: 1/gm),
       ([, name = '']) => name,
     ),
+    held: Array.from(list.matchAll(/^(\S+) \S* \S* hold /gm), ([, name = '']) => name),
     find(spec) {
       const pattern = globToRegExp(spec.name);
       const architectures = ['all', spec.architecture ?? native];
@@ -52,10 +54,8 @@ export async function readStatus(host: Host, names: readonly string[], { clock =
 }
 
 function parseInstalled(line: string): Installed[] {
-  const [name = '', architecture = '', version = '', selection, , state = 'not-installed'] = line.split(' ');
+  const [name = '', architecture = '', version = '', , , state = 'not-installed'] = line.split(' ');
   if (state === 'not-installed') return [];
   const complete = state === 'installed' || state.startsWith('triggers-');
-  return [
-    { name, architecture, version, complete, settingsOnly: state === 'config-files', isHeld: selection === 'hold' },
-  ];
+  return [{ name, architecture, version, complete, settingsOnly: state === 'config-files' }];
 }

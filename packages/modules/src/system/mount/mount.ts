@@ -34,7 +34,8 @@ export const mount = defineModule({
 
 function entryOf({ path, src = '', fstype = '', opts, dump, passno, boot }: MountContext['params']): MountEntry {
   const options = (opts || 'defaults').split(',');
-  const added = boot || options.includes('noauto') ? [] : ['noauto'];
+  // Ansible adds `noauto` even if `opts` has it, and a line that Ansible wrote must count as unchanged.
+  const added = boot ? [] : ['noauto'];
   return { name: path, src, fstype, opts: [...options, ...added].join(','), dump: dump || '0', passno: passno || '0' };
 }
 
