@@ -202,6 +202,15 @@ const LINK_RULES = [
       );
     },
   },
+  {
+    row: '`file` with `state: hard`, where `path` is a symbolic link',
+    modules: ['file'],
+    matches: ({ args, before, theirs, ours }) =>
+      args.state === 'hard' &&
+      before[absolute(args.path)]?.target === args.src &&
+      theirs.status !== 'failed' &&
+      refused(ours, /hard link not allowed for directory/),
+  },
 ];
 
 const isLocalFolder = ({ remote_src, src }) => !remote_src && /^tree(?:$|\/(?:$|d\/|b))/.test(src);
@@ -246,6 +255,35 @@ const REMOTE_ROWS = {
 };
 
 const COPY_RULES = [
+  {
+    row: 'The result of `copy` or `template` with `force: false`, for a file that exists',
+    modules: ['copy', 'template'],
+    matches: ({ args, theirs, ours, paths, keys }) =>
+      args.force === false &&
+      [theirs, ours].every(({ status }) => status === 'ok') &&
+      paths.length === 0 &&
+      within(keys, ['dest']) &&
+      theirs.result.dest?.replace(/^\$HOME/, HOME) === ours.result.dest,
+  },
+  {
+    row: '`assemble` with an empty `dest`',
+    modules: ['assemble'],
+    matches: ({ theirs, ours }) => theirs.result.dest === './src' && refused(ours, /^The option 'dest' is empty/),
+  },
+  {
+    row: '`copy` with `remote_src` and `validate`, where `src` has a quote in its name',
+    modules: ['copy'],
+    matches: ({ args, theirs, ours }) =>
+      args.remote_src && args.validate && refused(theirs, /No closing quotation/) && ours.status === 'changed',
+  },
+  {
+    row: '`copy` of a directory with `remote_src`, where `dest` has a directory in place of a file',
+    modules: ['copy'],
+    matches: (step) =>
+      isRemoteFolder(step) &&
+      step.theirs.status !== 'failed' &&
+      refused(step.ours, /already exists, and is not a file/),
+  },
   {
     row: 'A backup of a setuid or setgid file',
     matches: (step) =>

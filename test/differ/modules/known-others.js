@@ -141,6 +141,14 @@ const SYSTEM_RULES = [
       ),
   },
   {
+    row: '`apt` with `deb`, where a file needs an older version that another of the files has',
+    modules: ['apt'],
+    matches: ({ args, theirs, ours }) =>
+      ['pinned_1.0', 'base_1.0'].every((file) => args.deb?.includes(file)) &&
+      refused(theirs, /^Dependency is not satisfiable: demo-base \(= 1\.0\)/) &&
+      ours.status === 'changed',
+  },
+  {
     row: '`apt` with `state: absent` and a version',
     modules: ['apt'],
     matches: ({ args, theirs, ours }) =>
