@@ -269,7 +269,7 @@ async function faultyServer(answer) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-test('a server that fails is skipped with one warning, and is the error if no other has the item', async () => {
+test('a server that is down is skipped with one warning, and is the error if no other has the item', async () => {
   const { install, galaxy, folder, warnings } = await setUp();
   const down = await faultyServer((_, response) => response.writeHead(503, { 'retry-after': '0' }).end());
   const sections = `[galaxy_server.own]\nurl = ${down}\n[galaxy_server.open]\nurl = ${galaxy.url}`;
@@ -281,6 +281,32 @@ test('a server that fails is skipped with one warning, and is the error if no ot
   ]);
   expect(warnings).toEqual([expect.stringMatching(/skipped.*503/)]);
   await expect(install({ collections: ['acme.private'] })).rejects.toThrow('503');
+});
+
+test.each([
+  [401, '401'],
+  [403, '403'],
+  [200, 'not a Galaxy server'],
+])('a login that is answered with %i is final, and the next server is not asked', async (status, message) => {
+  const { install, galaxy, folder } = await setUp();
+  const own = await faultyServer((_, response) => response.writeHead(status).end('<html>Log in'));
+  const sections = `[galaxy_server.own]\nurl = ${own}\ntoken = wrong\n[galaxy_server.open]\nurl = ${galaxy.url}`;
+  writeFileSync(join(folder, 'ansible.cfg'), `[galaxy]\nserver_list = own, open\n${sections}\n`);
+
+  await expect(install({ collections: ['acme.lib'] })).rejects.toThrow(message);
+  await expect(install({ roles: ['acme.base'] })).rejects.toThrow(message);
+  expect(galaxy.requests).toEqual([]);
+});
+
+test('a server that refuses the connection is skipped', async () => {
+  const { install, galaxy, folder } = await setUp();
+  const closed = createHttpServer();
+  await once(closed.listen(0, '127.0.0.1'), 'listening');
+  const sections = `[galaxy_server.own]\nurl = http://127.0.0.1:${closed.address().port}\n[galaxy_server.open]\nurl = ${galaxy.url}`;
+  await once(closed.close(), 'close');
+  writeFileSync(join(folder, 'ansible.cfg'), `[galaxy]\nserver_list = own, open\n${sections}\n`);
+
+  expect(await install({ collections: ['acme.lib'] })).toEqual(['+acme.lib 2.1.0']);
 });
 
 test('a request is repeated after a bad gateway and after a dropped connection', async () => {

@@ -37,6 +37,7 @@ test('tsible-config shows each value with its source, and masks passwords', () =
       'DEFAULT_FORKS(ansible.cfg) = 17',
       "DEFAULT_HOST_LIST(env: ANSIBLE_INVENTORY) = ['hosts']",
       'BRIDGE(env: TSIBLE_BRIDGE) = off',
+      'GALAXY_SERVER(env: ANSIBLE_GALAXY_SERVER) = none',
       'become_pass(env: ANSIBLE_BECOME_PASS) = ********',
     ]
       .sort()
@@ -53,7 +54,9 @@ test('tsible-config shows each value with its source, and masks passwords', () =
 test("the default Galaxy server is Ansible's", () => {
   const { folder, env } = project({});
 
-  expect(readSettings({ cwd: folder, env }).get('galaxy.server')).toBe('https://galaxy.ansible.com');
+  expect(readSettings({ cwd: folder, env: { HOME: env.HOME } }).get('galaxy.server')).toBe(
+    'https://galaxy.ansible.com',
+  );
 });
 
 test('a collection is started, built, installed, listed and used, and nothing is replaced unasked', () => {

@@ -19,6 +19,8 @@ export function project(files) {
     PATH: `${BIN}:${dirname(process.execPath)}:/usr/bin:/bin`,
     HOME: folder,
     ANSIBLE_INVENTORY: 'hosts',
+    // No test may reach the default Galaxy server. This value is no address, so an install that names no server fails.
+    ANSIBLE_GALAXY_SERVER: 'none',
     TSIBLE_BRIDGE: 'off',
   };
   const options = { cwd: folder, env, encoding: 'utf8', timeout: 50_000 };

@@ -28,6 +28,7 @@ const RATE_LIMIT_DELAYS_S = [2, 4, 8, 16, 32];
 const FAULT_DELAYS_S = [1, 2];
 const PASSING_STATUSES = [408, 500, 502, 503, 504, 520];
 const PASSING_REASON = /reset|closed|hang up|aborted|timed out|broken pipe/i;
+const DOWN_REASON = /ECONNREFUSED|E(?:HOST|NET)UNREACH|ETIMEDOUT/;
 const LONGEST_DELAY_S = 60;
 
 /** How to access one server. Its `authorization` is never sent to another origin, even after a redirect or a link. */
@@ -57,17 +58,19 @@ export async function fetchFrom<T>(
       const { status, reason } = response;
       if (status === 200) return await read(response.body);
       if (status === 404) return undefined;
-      delay = (status === 429 ? rateLimitDelays : PASSING_STATUSES.includes(status) ? faultDelays : []).shift();
+      const delays = status === 429 ? rateLimitDelays : PASSING_STATUSES.includes(status) ? faultDelays : undefined;
+      delay = delays?.shift();
       const hint = status === 401 || status === 403 ? "Check the server's token." : undefined;
-      if (delay === undefined)
-        throw galaxyError('galaxy-refused', `${address} answered ${status} ${reason}.`, { hint });
+      const code = delays === undefined ? 'galaxy-refused' : 'galaxy-down';
+      if (delay === undefined) throw galaxyError(code, `${address} answered ${status} ${reason}.`, { hint });
       delay = Number(/^\d+$/.exec(headerOf(response, 'retry-after') ?? '')?.[0] ?? delay);
     } catch (error) {
       context.signal.throwIfAborted();
       if (error instanceof TsibleError && !(error instanceof RequestError)) throw error;
       const reason = error instanceof RequestError ? error.reason : reasonOf(error);
       delay = response?.status === 200 || PASSING_REASON.test(reason) ? faultDelays.shift() : undefined;
-      if (delay === undefined) throw galaxyError('galaxy-unreachable', `Could not get ${address}: ${reason}.`);
+      const code = PASSING_REASON.test(reason) || DOWN_REASON.test(reason) ? 'galaxy-down' : 'galaxy-unreachable';
+      if (delay === undefined) throw galaxyError(code, `Could not get ${address}: ${reason}.`);
     } finally {
       await response?.close();
     }

@@ -82,8 +82,9 @@ export class Servers {
   }
 
   /**
-   * Yields each server's entries, if it has any. A server that fails is skipped with a warning. If no other has an
-   * entry, the failure is thrown, because that server may have had one.
+   * Yields each server's entries, if it has any. A server that is down is skipped with a warning. If no other has an
+   * entry, the failure is thrown, because that server may have had one. Any other failure, such as a refused login, is
+   * final, so that a wrong token cannot make a private name come from a public server.
    */
   async *search(wanted: string | undefined, ask: (server: Server) => Promise<Raw[]>): AsyncGenerator<[Server, Raw[]]> {
     const servers = this.for(wanted);
@@ -92,7 +93,7 @@ export class Servers {
     for (const server of servers) {
       const entries = await ask(server).catch((error: unknown) => {
         this.context.signal.throwIfAborted();
-        if (!(error instanceof TsibleError) || servers.length === 1) throw error;
+        if (!(error instanceof TsibleError) || error.code !== 'galaxy-down' || servers.length === 1) throw error;
         if (!this.#failed.has(server)) this.context.warn(`A Galaxy server is skipped. ${error.message}`);
         this.#failed.add(server);
         failure ??= error;
