@@ -8,7 +8,7 @@ function debug(tasks, commands, prefix = '') {
     commands: commands.join('\n'),
   });
   const { stdout, stderr, status } = run(`${prefix} tsible-playbook play.yml < commands`);
-  return { stdout, status, prompts: stderr.match(/\(debug\)>/g)?.length ?? 0 };
+  return { stdout, stderr, status, prompts: stderr.match(/\(debug\)>/g)?.length ?? 0 };
 }
 
 test('a failed task is inspected, gets another argument and another variable, and then succeeds', () => {
@@ -63,4 +63,13 @@ test('a no_log task shows neither its arguments nor its result', () => {
   ]);
 
   expect([prompts, stdout.includes('hush')]).toEqual([3, false]);
+});
+
+test('secrets are masked in the prompt and in what is printed', () => {
+  const task = '- {name: "use {{ ansible_password }}", fail: , debugger: on_failed}';
+
+  const { stdout, stderr } = debug(`- set_fact: {ansible_password: long-password}\n${task}`, ['p ansible_password']);
+
+  expect(stderr).toContain('TASK: use ******** (debug)>');
+  expect(stdout + stderr).not.toContain('long-password');
 });

@@ -73,7 +73,7 @@ async function prompt(item: Item, outcome: TaskOutcome, argumentEdits: Dict): Pr
   if (runtime.isHalted) return false;
   say(`${statusOf(outcome)}: [${host.name}]${message ? `: ${toText(message)}` : ''}`);
   for (;;) {
-    const question = `[${host.name}] TASK: ${info.title} (debug)> `;
+    const question = `[${host.name}] TASK: ${runtime.project.options.secrets.mask(info.title)} (debug)> `;
     const answer = await runtime.project.options.prompts.ask(question, { kind: 'debugger', echo: true });
     const command = answer?.trim() ?? '';
     if (['r', 'redo'].includes(command)) return true;

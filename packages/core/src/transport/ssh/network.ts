@@ -134,8 +134,15 @@ export class SshNetwork {
 
 function describeLogin({ hostname, port, user, proxyCommand, option }: SshConfig, { depth }: Hop): string {
   const jump = option('proxyjump');
-  const way = proxyCommand === undefined ? jump && `the jump host ${jump}` : `the ProxyCommand ${proxyCommand}`;
+  const way =
+    proxyCommand === undefined ? jump && `the jump host ${jump}` : `the ProxyCommand ${shownProxy(proxyCommand)}`;
   return `SSH: connecting to ${depth > 0 ? 'the jump host ' : ''}${hostname} port ${port} as ${user}${way ? `, through ${way}` : ''}`;
+}
+
+/** Only a plain `ssh` command is shown whole. Another may hold a password or a token, as `sshpass -p` does. */
+function shownProxy(command: string): string {
+  if (/^(?:[\w./-]*\/)?ssh [\w\s@%:.,/~=[\]-]*$/.test(command) && !/ProxyCommand|SetEnv/i.test(command)) return command;
+  return `${/^[\w./-]+(?= |$)/.exec(command)?.[0] ?? ''} (arguments hidden)`.trim();
 }
 
 /** Only a failure before the login is tried again: repeating a refused one can lock the account. */

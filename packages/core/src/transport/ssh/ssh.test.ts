@@ -175,6 +175,19 @@ describe('the way to the host', () => {
     await expect(ping(option('ProxyCommand=/bin/sh -c "echo no way >&2"'))).rejects.toThrow('said: no way');
   });
 
+  test.each([
+    ['./ssh -W host:22 me@bastion', './ssh -W host:22 me@bastion'],
+    ['./sshpass -p hunter2 ssh -W host:22 bastion', './sshpass (arguments hidden)'],
+    ['./tunnel --token=hunter2', './tunnel (arguments hidden)'],
+    ['./ssh -o ProxyCommand="tunnel hunter2" bastion', './ssh (arguments hidden)'],
+  ])('the trace shows the ProxyCommand %s as %s', async (command, shown) => {
+    const steps = [];
+    const { ping } = await setUp({ trace: (_, step) => steps.push(step) });
+    await expect(ping(option(`ProxyCommand=${command}`))).rejects.toThrow();
+    expect(steps[0].split('through the ProxyCommand ')[1]).toBe(shown);
+    expect(steps.join()).not.toContain('hunter2');
+  });
+
   test('hosts behind a jump host share one login to it', async () => {
     const { ping, home, knownHosts } = await setUp();
     const jump = await startEmbeddedHost({ directory: home, authorizedKey: userKey.public });
