@@ -106,7 +106,7 @@ These plugins run through [the bridge](bridge.md), and stop a run only if there 
 | A vars plugin other than \`host_group_vars\` | In \`vars_plugins\` beside a playbook, in a role or on the configured path; or named in \`vars_plugins_enabled\`. One with \`REQUIRES_ENABLED\` counts only when it is named |
 | A callback that Ansible would run, other than a stdout callback | On the path of the setting \`callback_plugins\`. Any other gets a warning |
 | A connection or become plugin with the name of a built-in one, such as \`ssh\` or \`sudo\` | Beside a playbook, in a role or on the configured path |
-| Another connection or become plugin, if a task is certain to use it | In the settings, the inventory, a play, or the first play's \`group_vars\` and \`host_vars\`. One that is set elsewhere fails the task that needs it |
+| Another connection or become plugin, if a task is certain to use it | In the settings, the inventory, a play, a role, a block, a task, or the first play's \`group_vars\` and \`host_vars\`. One that is set elsewhere, as in a dynamic include or for a delegate, fails the task that needs it |
 | A fact cache other than \`memory\` and \`jsonfile\` | In the settings |
 
 Some roles cannot be checked in advance: those whose name is known only at run time, and those that a dynamic include takes from a collection or by path. If one has such a plugin, the run stops when the role is included.

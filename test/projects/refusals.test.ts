@@ -71,6 +71,18 @@ test.each([
     },
     {},
   ],
+  [
+    "connection plugin 'lxd'",
+    'of a later task',
+    { 'play.yml': playWith('    - {ping: , vars: {ansible_connection: lxd}}') },
+    {},
+  ],
+  [
+    "become plugin 'pbrun'",
+    'of a later block',
+    { 'play.yml': playWith('    - {block: [ping: ], become: true, become_user: x, become_method: pbrun}') },
+    {},
+  ],
   ["cache plugin 'redis'", 'in ansible.cfg', { 'ansible.cfg': '[defaults]\nfact_caching = redis' }, {}],
   ['plugin_filters_cfg', 'in ansible.cfg', { 'ansible.cfg': '[defaults]\nplugin_filters_cfg = filters.yml' }, {}],
   ['ANSIBLE_EXECUTABLE', 'with arguments', {}, { ANSIBLE_EXECUTABLE: '/bin/bash -l' }],

@@ -1,6 +1,6 @@
 // Connection and become plugins that cannot run, as far as the files tell.
 import { TsibleError } from '../../errors/index.js';
-import type { Playbook } from '../../playbook/index.js';
+import { type Leaf, leavesOf, type Playbook } from '../../playbook/index.js';
 import { type Dict, parseBoolean, type Raw, toText } from '../../values/index.js';
 import { inventoryLayers } from '../../vars/index.js';
 import type { HostPluginKind } from '../project/plugins/host-plugins.js';
@@ -45,11 +45,17 @@ export function namesHostPlugin(project: Project, playbooks: readonly Playbook[]
     (typeof method === 'string' && !hostPlugins.isNative('become', method));
   const setsForeign = (vars: Dict<Raw>): boolean =>
     isForeign(vars.get('ansible_connection'), vars.get('ansible_become_method'));
+  const taskSetsForeign = ({ context: { keywords, vars } }: Leaf): boolean =>
+    isForeign(keywords.connection?.[0], keywords.become_method?.[0]) || vars.some(setsForeign);
   const plays = playbooks.flatMap((playbook) => playbook.plays);
   if (
     isForeign(settings.transport, settings.becomeMethod) ||
     plays.some(({ keywords }) => isForeign(keywords.get('connection'), keywords.get('become_method'))) ||
     [variables.extraVars, ...plays.flatMap(({ vars }) => vars)].some(setsForeign) ||
+    plays.some(({ sections }) => [...leavesOf(sections.flat())].some(taskSetsForeign)) ||
+    plays.some(({ roles }) =>
+      roles.flatMap((role) => [role.defaults, role.vars, role.entryVars, role.params]).some(setsForeign),
+    ) ||
     [...inventory.groups.values(), ...inventory.hosts.values()].some(({ vars }) => setsForeign(vars))
   )
     return true;
