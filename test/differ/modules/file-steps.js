@@ -95,6 +95,15 @@ export const fileSteps = [
       { ...attributes, recurse: oneOf(true), follow: flag },
     ),
   ],
+  // `recurse` has an effect only with an attribute, on a directory that has content.
+  ...Object.entries(attributes).map(([name, value]) => [
+    2,
+    step(
+      'file',
+      { path: spelt(oneOf('d', 'd/', 'd/e')), recurse: oneOf(true), [name]: value },
+      { state: oneOf('directory'), follow: flag, ...times },
+    ),
+  ]),
   [
     5,
     step(

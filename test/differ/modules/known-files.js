@@ -171,6 +171,24 @@ const LINK_RULES = [
       args.recurse && /maximum recursion depth|Errno 13\]/.test(theirs.msg) && ours.status !== 'failed',
   },
   {
+    row: '`file` with `recurse` and a time, over a broken link',
+    modules: ['file'],
+    matches({ args, before, theirs, ours }) {
+      const [, path] = /^Error while updating modification.*\[Errno 2\].* b'(.*)'$/.exec(theirs.msg) ?? [];
+      return args.recurse && path && before[absolute(path)]?.target !== undefined && ours.status !== 'failed';
+    },
+  },
+  {
+    row: '`file` with `recurse`, where the user may not change one of the paths',
+    modules: ['file'],
+    matches: (step) =>
+      step.args.recurse &&
+      step.start.user &&
+      [step.theirs, step.ours].every(({ status }) => status === 'failed') &&
+      /Operation not permitted/.test(step.ours.msg) &&
+      step.paths.every((path) => within(fieldsOf(step, path), ['mode', 'owner', 'mtime'])),
+  },
+  {
     row: '`file` with `state: absent`, for `/` or `link/`',
     modules: ['file'],
     matches: ({ args, before, ours }) =>
@@ -337,6 +355,31 @@ const COPY_RULES = [
     row: '`copy` of a link from the controller, in a directory that holds no file',
     modules: ['copy'],
     matches: ({ theirs, ours }) => /^Error while linking: \[Errno 2\]/.test(theirs.msg) && ours.status === 'changed',
+  },
+  {
+    row: '`copy` of a link from the controller, in a directory without subdirectories',
+    modules: ['copy'],
+    matches(step) {
+      const link = absolute(step.theirs.result.dest);
+      return (
+        isLocalFolder(step.args) &&
+        bothPassed(step) &&
+        step.theirs.result.state === 'link' &&
+        step.paths.length > 0 &&
+        within(step.paths, [link, realPath(step.theirs.after, link)]) &&
+        step.paths.every((path) => within(fieldsOf(step, path), ['mode', 'owner']))
+      );
+    },
+  },
+  {
+    row: '`copy` with `remote_src` over a file',
+    modules: ['copy'],
+    matches: ({ args, theirs, ours }) =>
+      args.remote_src &&
+      args.validate &&
+      refused(theirs, /Operation not permitted/) &&
+      theirs.msg.endsWith(`b'${args.src}'`) &&
+      ours.status === 'changed',
   },
   {
     row: '`copy` with `remote_src` over a file',
