@@ -36,7 +36,10 @@ test('a run that uses no Python plugin starts no Python', () => {
 });
 
 describe('vars plugins', () => {
-  test('have the order, precedence and stages that they have in Ansible', () => {
+  test.each([
+    ['tsible', 'tsible-playbook'],
+    ['Ansible itself', `${ANSIBLE_BIN}/ansible-playbook`],
+  ])('have this order, precedence and stages in %s', (_tool, command) => {
     const giving = (label, owner, names, head?) =>
       varsPlugin(`return dict.fromkeys('${names}'.split(), '${label}') if '${owner}' in names else {}`, head);
     const { run } = bridged({
@@ -58,10 +61,8 @@ describe('vars plugins', () => {
       'play.yml': `${play(`- add_host: {name: added}
 - debug: {msg: "= {{ files_win }} {{ only_auto }} {{ inline }} {{ named_wins }} {{ role_wins }} {{ early_loses }} {{ only_early }} {{ hostvars.added.own }}"}`)}  roles: [web]\n`,
     });
-    const [ours, ansibles] = ['tsible-playbook', `${ANSIBLE_BIN}/ansible-playbook`].map(
-      (command) => /"= (.*)"/.exec(run(`${command} play.yml </dev/null 2>&1 | cat`).stdout)?.[1],
-    );
-    expect([ours, ansibles]).toEqual(Array(2).fill('files auto host named role files early added'));
+    const { stdout } = run(`${command} play.yml </dev/null 2>&1 | cat`);
+    expect(/"= (.*)"/.exec(stdout)?.[1]).toBe('files auto host named role files early added');
   });
 
   test.each([
@@ -300,4 +301,10 @@ class BecomeModule(BecomeBase):
     expect(stdout).toContain('"= nobody"');
     expect(stdout).toContain("The connection plugin 'winrm' cannot be run. It is for Windows");
   });
+});
+
+test('an inventory plugin does not repeat the warning about a group name of an earlier source', () => {
+  const { run } = bridged({ hosts: '[my-web]\na\n', 'more.toml': '[db.hosts.b]\n' });
+  const { stdout, stderr } = run('tsible-inventory -i hosts -i more.toml --graph');
+  expect([stdout.includes('@db'), stderr.match(/Invalid characters/g)?.length]).toEqual([true, 1]);
 });

@@ -214,16 +214,16 @@ test("names are resolved from the collections' files, and Python is asked only w
   expect([gone.status, gone.stderr]).toEqual([4, expect.stringContaining('Use who.')]);
 });
 
-test('an ansible-core outside the range is refused', () => {
+test('an ansible-core older than 2.16 is refused', () => {
   const { run } = bridged({
     'old/ansible/__init__.py': '',
-    'old/ansible/release.py': "__version__ = '2.18.1'",
+    'old/ansible/release.py': "__version__ = '2.15.1'",
     'library/who.py': WHO,
     'play.yml': play('- who:'),
   });
 
   const { stderr, status } = run('PYTHONPATH=$PWD/old tsible-playbook play.yml');
 
-  expect(stderr).toContain('it has ansible-core 2.18.1. Install ansible-core 2.19 or 2.20');
+  expect(stderr).toContain('it has ansible-core 2.15.1. Install ansible-core 2.16 to 2.20');
   expect(status).toBe(4);
 });

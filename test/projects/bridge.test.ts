@@ -12,7 +12,7 @@ test('a module that is out of reach is reported with what to install, before the
   const { stdout, stderr, status } = run(`${WITHOUT_ANSIBLE} tsible-playbook play.yml`);
 
   expect(stderr).toContain('play.yml:5');
-  expect(stderr).toContain('Install ansible-core 2.19 or 2.20');
+  expect(stderr).toContain('Install ansible-core 2.16 to 2.20');
   expect(stderr).toContain('tsible-galaxy collection install community.mysql');
   expect([stdout, status]).toEqual(['', 4]);
 });

@@ -8,7 +8,8 @@ import json
 import os
 import sys
 
-SUPPORTED = ('2.19', '2.20')
+OLDEST = (2, 16)
+NEWEST_TESTED = (2, 20)
 
 
 def main() -> None:
@@ -16,13 +17,20 @@ def main() -> None:
         from ansible.release import __version__ as version
     except ImportError:
         return refuse_requests('this Python has no ansible-core')
-    if '.'.join(version.split('.')[:2]) not in SUPPORTED:
+    number = tuple(int(part) for part in version.split('.')[:2])
+    if number < OLDEST:
         return refuse_requests('it has ansible-core ' + version)
     # This directory is on the path for one import only, so that it cannot hide a library from a plugin.
     here = os.path.dirname(os.path.abspath(__file__))
     sys.path.insert(0, here)
     importlib.import_module('tsible_bridge')
     sys.path[:] = [folder for folder in sys.path if folder != here]
+    if number > NEWEST_TESTED:
+        from tsible_bridge.interfaces import first_missing
+
+        missing = first_missing()
+        if missing is not None:
+            return refuse_requests('it has ansible-core ' + version + ', which lacks ' + missing)
     from tsible_bridge.session import serve
 
     serve()

@@ -17,6 +17,7 @@ from .channel import Request, RequestError
 from .connection import Connection
 from .protocol import TargetDescription, TaskDescription, Wire
 from .variables import Variables, variables_of
+from .versions import api
 from .wire import decode, encode
 
 
@@ -41,10 +42,10 @@ def run(
         shared_loader_obj=plugins,
     )
     try:
-        result = dict(action.run(task_vars=variables))
+        result = api.run_action(action, variables)
     except (AnsibleActionFail, AnsibleActionSkip) as error:
         ending = 'skipped' if isinstance(error, AnsibleActionSkip) else 'failed'
-        result = {'msg': str(error), **error.result_contribution, ending: True}
+        result = {'msg': str(error), **api.result_of_error(error), ending: True}
     except AnsibleConnectionFailure as error:
         raise RequestError('unreachable', str(error)) from None
     finally:
@@ -61,8 +62,9 @@ def build_task(description: TaskDescription, loader: DataLoader) -> Task:
     task = Task()
     task.set_loader(loader)
     task.name = description['name']
-    task.action = task._resolved_action = description['module']
+    task.action = description['module']
     task.args = decode(description['args'])
+    api.complete_task(task, description['module'])
     task.check_mode = description['checkMode']
     task.diff = description['diffMode']
     task.no_log = description['noLog']
@@ -91,7 +93,7 @@ def play_context(task: TaskDescription, target: TargetDescription) -> PlayContex
 
 def connect(request: Request, context: PlayContext, target: TargetDescription, variables: Variables) -> Connection:
     options = {'host': target['address'], 'port': target['port'], 'private_key_file': target['privateKeyFile']}
-    connection = Connection(context, request, options)
+    connection = Connection(context, request, options | api.PIPELINING_OPTIONS)
     shell = connection._shell
     names = [name for name in ('ansible_remote_tmp', 'ansible_system_tmpdirs') if name in variables]
     shell.set_options(var_options={name: variables[name] for name in names})

@@ -6,9 +6,7 @@ from collections import defaultdict
 from typing import Any
 
 from ansible.executor.stats import AggregateStats
-from ansible.executor.task_result import _RawTaskResult
 from ansible.inventory.host import Host
-from ansible.module_utils._internal._messages import ErrorSummary, Event, WarningSummary
 from ansible.parsing.dataloader import DataLoader
 from ansible.playbook import Playbook
 from ansible.playbook.block import Block
@@ -18,6 +16,7 @@ from ansible.playbook.play import Play
 from ansible.playbook.role import Role
 from ansible.playbook.task import Task
 
+from .versions import api
 from .wire import decode
 
 
@@ -70,18 +69,15 @@ class CallbackObjects:
             self._tasks[given['id']] = self._new_task(given)
         return self._tasks[given['id']]
 
-    def result(self, given: dict[str, Any]) -> _RawTaskResult:
+    def result(self, given: dict[str, Any]) -> Any:
         task = self.task(given['task'])
         if given['delegate'] is not None:
             shared, task = task, self._new_task(given['task'])
             task._uuid, task.delegate_to = shared._uuid, given['delegate']
         data = decode(given['data'])
-        if isinstance(data.get('warnings'), list):
-            data['warnings'] = [WarningSummary(event=Event(msg=str(text))) for text in data['warnings']]
-        if given['error'] is not None:
-            data['exception'] = ErrorSummary(event=Event(msg=given['error']))
+        api.add_reports(data, given['error'])
         fields = decode(given['task']['keywords'])
-        return _RawTaskResult(Host(given['host']), task, data, fields | {'name': task.get_name()})
+        return api.TaskResult(Host(given['host']), task, data, fields | {'name': task.get_name()})
 
     def included(self, given: dict[str, Any]) -> IncludedFile:
         variables = {} if given['label'] is None else {'item': given['label'], 'ansible_loop_var': 'item'}
@@ -104,7 +100,7 @@ class CallbackObjects:
         task = (Handler if given['isHandler'] else Task)(block=Block(play=self._play))
         self._fill(task, decode(given['keywords']), given['path'])
         task._uuid = self._uuids[given['definitionId']]
-        task._resolved_action = given['module']
+        api.complete_task(task, given['module'])
         if given['role'] is not None:
             role = task._role = Role(play=self._play)
             role._role_name, role._role_path = given['role']['name'], given['role']['path']

@@ -2,14 +2,13 @@
 
 import atexit
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from ansible import context
 from ansible.errors import AnsibleError
-from ansible.executor.task_result import _RawTaskResult
 from ansible.parsing.dataloader import DataLoader
 from ansible.plugins.loader import callback_loader
 from ansible.utils import color
@@ -20,10 +19,11 @@ from .callback_objects import CallbackObjects
 from .channel import Request
 from .protocol import CallbackCall, CallbackChoice, Wire
 from .supervision import Capture, TimedOut, file_of, reason_of, time_limit
+from .versions import api
 from .wire import decode
 
 # Saved on import, before the session replaces them.
-DISPLAY_METHODS = {name: getattr(Display, name) for name in ('display', '_warning', '_deprecated')}
+DISPLAY_METHODS = {name: getattr(Display, name) for name in ('display', *api.REPORT_METHODS)}
 RUNNING: list['Callbacks'] = []
 
 
@@ -33,6 +33,7 @@ class Plugin:
     path: str | None
     is_stdout: bool
     instance: Any = None
+    methods: Container[str] = ()
 
 
 class Callbacks:
@@ -57,7 +58,7 @@ class Callbacks:
         for call in calls:
             arguments = [self._objects.build(argument) for argument in call['arguments']]
             for plugin in self._plugins:
-                work = partial(notify, plugin.instance, call, arguments)
+                work = partial(notify, plugin, call, arguments)
                 if plugin.instance and not self._supervise(plugin, f'failed in {call["method"]}', work):
                     is_shown = is_shown and not plugin.is_stdout
         return is_shown
@@ -117,18 +118,19 @@ def instantiate(plugin: Plugin, is_enabled: bool) -> None:
     if not plugin.is_stdout and (getattr(kind, 'CALLBACK_TYPE', None) == 'stdout' or (waits and not is_enabled)):
         return
     instance = callback_loader.get(plugin.name)
-    instance._init_callback_methods()
+    plugin.methods = api.callback_methods(instance)
     instance.set_options()
     plugin.instance = instance
 
 
-def notify(instance: Any, call: CallbackCall, arguments: list[Any]) -> None:
+def notify(plugin: Plugin, call: CallbackCall, arguments: list[Any]) -> None:
+    instance = plugin.instance
     for method in (call['method'], 'v2_on_any'):
-        if instance.disabled or method not in instance._implemented_callback_methods:
+        if instance.disabled or method not in plugin.methods:
             continue
         # Each plugin gets its own copy of a result, which it may change.
-        own = [each.as_callback_task_result() if isinstance(each, _RawTaskResult) else each for each in arguments]
-        instance._current_task_result = own[0] if own and isinstance(arguments[0], _RawTaskResult) else None
+        own = [api.result_for_callback(each) if isinstance(each, api.TaskResult) else each for each in arguments]
+        instance._current_task_result = own[0] if own and isinstance(arguments[0], api.TaskResult) else None
         getattr(instance, method)(*own, **call['keywords'])
 
 

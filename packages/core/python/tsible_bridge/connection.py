@@ -2,7 +2,7 @@
 
 import base64
 import os
-from typing import Any, Self
+from typing import Any
 
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
 from ansible.module_utils.common.text.converters import to_bytes, to_text
@@ -34,7 +34,7 @@ class Connection(ConnectionBase):
     def is_pipelining_enabled(self, wrap_async: bool = False) -> bool:
         return not wrap_async
 
-    def _connect(self) -> Self:
+    def _connect(self) -> 'Connection':
         self._connected = True
         return self
 

@@ -95,7 +95,9 @@ class PluginConnection:
 
     def run(self, command: str, stdin: bytes) -> tuple[int, bytes, bytes]:
         become = self._become
-        if self.plugin.has_pipelining and not (become and (become.require_tty or not become.pipelining)):
+        if self.plugin.has_pipelining and not (
+            become and (become.require_tty or not getattr(become, 'pipelining', True))
+        ):
             return self._execute(command, stdin)
         return self._run_with_files(command, stdin)
 

@@ -1,5 +1,6 @@
 """An inventory source that needs one of Ansible's plugins."""
 
+import re
 from typing import Any
 
 from ansible.inventory.manager import InventoryManager
@@ -7,7 +8,10 @@ from ansible.parsing.dataloader import DataLoader
 
 from .channel import Request, RequestError
 from .protocol import Wire
+from .versions import api
 from .wire import decode, encode
+
+NAMES_THE_REASON = re.compile("'auto'|with (?:auto|toml) plugin")
 
 
 def read(
@@ -15,15 +19,20 @@ def read(
 ) -> dict[str, object]:
     inventory = InventoryManager(loader, sources=[path], parse=False)
     add_listing(inventory, earlier)
+    # tsible has already warned of the names in earlier sources, and Ansible may meet them again while it parses.
+    reported = list(request.messages)
+    request.messages.clear()
     of_hosts = {name: dict(host.vars) for name, host in inventory.hosts.items()}
     of_groups = {name: dict(group.vars) for name, group in inventory.groups.items()}
     try:
         inventory.parse_sources(cache=usesCache)
     except Exception as error:
         # The error says only that no plugin could parse it. The reason is in the warnings.
-        reasons = [message['text'] for message in request.messages if "'auto'" in message['text']]
+        reasons = [message['text'] for message in request.messages if NAMES_THE_REASON.search(message['text'])]
         request.messages.clear()
         raise RequestError('failed', ' '.join(reasons) or str(error)) from error
+    request.messages[:] = [message for message in request.messages if message not in reported]
+    api.trust_inventory(loader, path)
     return {
         'hosts': [
             {'name': name, 'vars': encode_changes(of_hosts.get(name, {}), host.vars)}

@@ -12,6 +12,10 @@ import zipfile
 
 from ansible import constants
 
+from .versions import VERSION
+
+# The versions whose wrapper this file and resident.py know. With any other, the module runs in its own wrapper.
+KNOWN_WRAPPERS = ((2, 19), (2, 20))
 CALL = b'\n    _ansiballz_main(\n'
 # A module that starts another Python, or lists its own files, needs the zip file that Ansible's wrapper writes.
 NEEDS_ZIP_FILE = re.compile(rb'\b(?:_modlib_path|iter_modules|walk_packages|importlib\.resources|zipimport)\b')
@@ -21,6 +25,8 @@ UNPACKED: dict[bytes, tuple[str, str] | None] = {}
 
 def invocation_of(wrapper: bytes) -> dict[str, object] | None:
     """The arguments of the `runModule` callback, or None if this is not a module that can run that way."""
+    if VERSION not in KNOWN_WRAPPERS:
+        return None
     start, call, rest = wrapper.rpartition(CALL)
     interpreter = start[2 : start.find(b'\n')].decode()
     if not call or not re.fullmatch(r'[\w/.+ -]+', interpreter):

@@ -5,11 +5,9 @@ import os
 import shutil
 import warnings
 from collections.abc import Callable
-from typing import Any
 
-from ansible.errors import AnsibleError, AnsibleUndefinedVariable
-from ansible.parsing.dataloader import DataLoader
-from ansible.parsing.vault import VaultSecret, VaultSecretsContext
+from ansible.errors import AnsibleUndefinedVariable
+from ansible.parsing.vault import VaultSecret
 from ansible.plugins.loader import add_all_plugin_dirs, init_plugin_loader
 from ansible.utils.collection_loader import AnsibleCollectionConfig
 from ansible.utils.display import Display
@@ -28,6 +26,8 @@ from . import (
 )
 from .channel import Channel, Forked, Request, RequestError
 from .protocol import Setup
+from .supervision import reason_of
+from .versions import api
 
 OPERATIONS: dict[str, Callable[..., object]] = {
     'action': actions.run,
@@ -75,14 +75,13 @@ def serve_as_worker(session: 'Session') -> None:
 
 class Session:
     def __init__(self) -> None:
-        self.loader = DataLoader()
+        self.loader = api.DataLoader()
         self._is_ready = False
         self._requests: list[Request] = []
         # Ansible prints a warning once. Here each task must report its own.
-        Display._warning = lambda _, summary: self._note('warning', with_causes(summary.event))
-        Display._deprecated = lambda _, summary: self._note('deprecation', summary.event.msg)
+        api.capture_reports(self._note)
         Display.display = lambda _, msg, *args, **kwargs: self._note('notice', str(msg))
-        variables.allow_in_templates()
+        api.prepare_templates(variables.Variables)
         warnings.simplefilter('ignore')
 
     def answer(self, request: Request) -> None:
@@ -102,7 +101,7 @@ class Session:
         if not self._is_ready:
             secrets = [(secret['id'], VaultSecret(secret['password'].encode())) for secret in setup['secrets']]
             self.loader.set_vault_secrets(secrets)
-            VaultSecretsContext.initialize(VaultSecretsContext(secrets))
+            api.set_vault_secrets(secrets)
             init_plugin_loader([])
             self._is_ready = True
         AnsibleCollectionConfig.playbook_paths = setup['playbookFolders']
@@ -114,14 +113,9 @@ class Session:
             self._requests[-1].messages.append({'kind': kind, 'text': text})
 
 
-def with_causes(event: Any) -> str:
-    return event.msg if event.chain is None else f'{event.msg} {with_causes(event.chain.event)}'
-
-
 def describe(error: Exception) -> dict[str, str]:
     if isinstance(error, RequestError):
         return {'kind': error.kind, 'message': str(error)}
     if isinstance(error, AnsibleUndefinedVariable):
         return {'kind': 'undefined', 'message': str(error)}
-    message = str(error) if isinstance(error, AnsibleError) else f'{type(error).__name__}: {error}'
-    return {'kind': 'failed', 'message': message}
+    return {'kind': 'failed', 'message': reason_of(error)}

@@ -12,6 +12,8 @@ from typing import Any
 
 from ansible.errors import AnsibleError
 
+from .versions import api
+
 
 class TimedOut(BaseException):
     """Not an Exception, so that a plugin's own error handling does not swallow it."""
@@ -34,7 +36,8 @@ def time_limit(seconds: int) -> Iterator[None]:
 
 
 def reason_of(error: BaseException) -> str:
-    return str(error) if isinstance(error, (AnsibleError, TimedOut)) else f'{type(error).__name__}: {error}'
+    reason = str(error) if isinstance(error, (AnsibleError, TimedOut)) else f'{type(error).__name__}: {error}'
+    return reason + api.version_hint(error)
 
 
 def file_of(plugin: Any) -> str:

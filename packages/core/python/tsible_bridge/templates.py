@@ -4,11 +4,11 @@ import re
 
 from ansible.parsing.dataloader import DataLoader
 from ansible.plugins.loader import PluginLoader, filter_loader, lookup_loader, test_loader
-from ansible.template import Templar, trust_as_template
 
 from .channel import Request, RequestError
 from .protocol import PluginKind, Wire
 from .variables import variables_of
+from .versions import api
 from .wire import decode, encode
 
 ARGUMENTS = '*tsible_positional, **tsible_keywords'
@@ -42,8 +42,7 @@ def call(
         ansible_search_path=searchPath,
     )
     loader.set_basedir(searchPath[-1])
-    code = trust_as_template(expression.format(name=name, arguments=ARGUMENTS))
-    return encode(Templar(loader, variables).evaluate_expression(code))
+    return encode(api.evaluate(loader, variables, expression.format(name=name, arguments=ARGUMENTS)))
 
 
 def exists(plugins: PluginLoader, name: str) -> bool:

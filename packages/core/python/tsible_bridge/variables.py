@@ -1,12 +1,12 @@
 """A host's variables, fetched from tsible one by one. To render them all would run every lookup in them."""
 
-from collections.abc import Callable, ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
+from collections.abc import ItemsView, Iterable, Iterator, KeysView, ValuesView
 from typing import Any
 
-from ansible._internal._templating import _jinja_bits
 from ansible.vars.hostvars import HostVars
 
 from .channel import Request
+from .versions import api
 from .wire import decode
 
 ABSENT = object()
@@ -24,6 +24,12 @@ class Remote:
         if name not in self._known:
             self._known[name] = self._fetch(name) if isinstance(name, str) else ABSENT
         return self._known[name]
+
+    def require(self, name: str) -> Any:
+        value = self.get(name)
+        if value is ABSENT:
+            raise KeyError(name)
+        return value
 
     def names(self) -> list[str]:
         return list(self._request.call('names', path=self._path))
@@ -43,10 +49,7 @@ class Nested(HostVars):
         self._remote = remote
 
     def __getitem__(self, name: str) -> Any:
-        value = self._remote.get(name)
-        if value is ABSENT:
-            raise KeyError(name)
-        return value
+        return api.host_variable(self._remote.require(name))
 
     raw_get = __getitem__
 
@@ -71,7 +74,7 @@ class Variables(dict[str, Any]):
         self._remote = remote
 
     def __missing__(self, name: str) -> Any:
-        return Nested(self._remote)[name]
+        return self._remote.require(name)
 
     def __contains__(self, name: object) -> bool:
         return super().__contains__(name) or self._remote.get(name) is not ABSENT
@@ -113,42 +116,6 @@ class Variables(dict[str, Any]):
 
     def __deepcopy__(self, _memo: object) -> 'Variables':
         return self.copy()
-
-
-class InTemplate(Mapping[str, Any]):
-    """`Variables` as one layer of a template's context. Ansible prepares each value when it is read."""
-
-    def __init__(self, variables: Variables, layers_of: Callable[[Any], Any]) -> None:
-        self._variables = variables
-        self._layers_of = layers_of
-        self._prepared: dict[str, Any] = {}
-
-    def __getitem__(self, name: str) -> Any:
-        if name not in self._prepared:
-            (layer,) = self._layers_of({name: self._variables[name]})
-            self._prepared[name] = layer[name]
-        return self._prepared[name]
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._variables
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._variables)
-
-    def __len__(self) -> int:
-        return len(self._variables)
-
-
-def allow_in_templates() -> None:
-    """Ansible builds a template's context only from exact dicts, which would have to hold every variable."""
-    layers_of = _jinja_bits._flatten_and_lazify_vars
-
-    def with_variables(mapping: Any) -> Any:
-        if isinstance(mapping, Variables):
-            return [InTemplate(mapping, layers_of)]
-        return [mapping] if isinstance(mapping, InTemplate) else layers_of(mapping)
-
-    _jinja_bits._flatten_and_lazify_vars = with_variables
 
 
 def variables_of(request: Request, source: str = 'task', absent: Iterable[str] = ()) -> Variables:

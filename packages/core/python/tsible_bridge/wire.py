@@ -5,10 +5,8 @@ import datetime
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from ansible.parsing.vault import EncryptedString
-from ansible.template import is_trusted_as_template, trust_as_template
-
 from .protocol import Wire
+from .versions import api
 
 LARGEST_EXACT = 2**53 - 1
 
@@ -16,8 +14,10 @@ LARGEST_EXACT = 2**53 - 1
 def encode(value: Any, keep_templates: bool = False) -> Wire:
     if value is None or isinstance(value, bool):
         return value
-    if isinstance(value, (str, EncryptedString)):
-        return {'template': str(value)} if keep_templates and is_trusted_as_template(value) else str(value)
+    if api.is_omit(value):
+        return {'omit': True}
+    if isinstance(value, (str, api.EncryptedString)):
+        return {'template': str(value)} if keep_templates and api.is_template(value) else str(value)
     if isinstance(value, int):
         return int(value) if abs(value) <= LARGEST_EXACT else {'int': str(int(value))}
     if isinstance(value, float):
@@ -41,7 +41,7 @@ def decode(data: Wire) -> Any:
     if isinstance(data, list):
         return [decode(item) for item in data]
     if not isinstance(data, dict):
-        return data
+        return api.as_data(data)
     ((kind, content),) = data.items()
     return DECODERS[kind](content)
 
@@ -57,18 +57,18 @@ def decode_date(parts: list[int]) -> datetime.date:
 def undefined(reason: str) -> Any:
     """Fails only where a plugin renders it. The reason is spelt in escapes, so that none of it is code."""
     escaped = ''.join(f'\\U{ord(character):08x}' for character in reason)
-    return trust_as_template(f'{{% set reason = "{escaped}" %}}{{{{ undef(reason) }}}}')
+    return api.as_template(f'{{% set reason = "{escaped}" %}}{{{{ undef(reason) }}}}')
 
 
 DECODERS: dict[str, Callable[[Any], Any]] = {
-    'bytes': base64.b64decode,
+    'bytes': lambda text: api.as_data(base64.b64decode(text)),
     'date': decode_date,
     'dict': lambda pairs: {decode(key): decode(item) for key, item in pairs},
     'float': float,
     'int': int,
-    'omit': lambda _: trust_as_template('{{ omit }}'),
-    'template': trust_as_template,
+    'omit': lambda _: api.omit(),
+    'template': api.as_template,
     'tuple': lambda items: tuple(decode(items)),
     'undefined': undefined,
-    'vault': lambda ciphertext: EncryptedString(ciphertext=ciphertext),
+    'vault': api.encrypted,
 }

@@ -6,7 +6,7 @@ import { ForkServer } from './fork-server.js';
 import { INSTALL_ADVICE, type Installation, locateAnsible } from './locate.js';
 import type { AnswerOf, Message, Operation, Request, Response, Setup } from './protocol.js';
 import { ResidentPython } from './resident-python.js';
-import { StaticRoutes, sitePackagesOf } from './static-routes.js';
+import { hasTestedAnsible, StaticRoutes, sitePackagesOf } from './static-routes.js';
 import { BridgeError, type Worker } from './worker.js';
 
 /** How long a template blocks for an answer, before it yields to other work and is rendered again later. */
@@ -61,7 +61,7 @@ export class Bridge {
     };
   }
 
-  /** What the installed files say about names. Null unless they show a supported ansible-core. */
+  /** What the installed files say about names. Null unless they show a tested ansible-core. */
   get staticRoutes(): StaticRoutes | null {
     if (this.#staticRoutes !== undefined) return this.#staticRoutes;
     // With PYTHONPATH, Python may import another Ansible than the one beside it.
@@ -70,7 +70,7 @@ export class Bridge {
       ...this.#setup.playbookFolders.map((folder) => join(folder, 'collections')),
       ...this.options.settings.collectionsPath,
     ];
-    this.#staticRoutes = sitePackages ? new StaticRoutes(sitePackages, roots) : null;
+    this.#staticRoutes = sitePackages && hasTestedAnsible(sitePackages) ? new StaticRoutes(sitePackages, roots) : null;
     return this.#staticRoutes;
   }
 

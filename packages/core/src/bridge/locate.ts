@@ -11,7 +11,7 @@ const COMMAND = 'ansible-playbook';
 export type Installation = { readonly python: readonly string[] } | { readonly obstacle: string };
 
 export const INSTALL_ADVICE =
-  'Install ansible-core 2.19 or 2.20, for example with `pipx install "ansible-core==2.20.*"`.';
+  'Install ansible-core 2.16 to 2.20, for example with `pipx install "ansible-core==2.20.*"`.';
 
 /** `choice` is the setting `bridge`: `auto`, `off`, or the path of ansible-playbook, of its folder or of its Python. */
 export function locateAnsible(choice: string, { cwd, env }: ProgramOptions): Installation {

@@ -1,24 +1,29 @@
 // Resolves a module's name from the installed files, which spares the half second that Python takes to start.
+import { realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isDirectory, isFile, listDirectory, readBytes } from '../files/index.js';
 
-const SUPPORTED_VERSION = /^__version__ = ['"]2\.(?:19|20)\./m;
+const TESTED_VERSION = /^__version__ = ['"]2\.(?:1[6-9]|20)\./m;
 const MOST_REDIRECTS = 8;
 
 type Kind = 'modules' | 'action';
 /** The text of each section of a routing table. */
 type Routing = Readonly<Record<Kind, string>>;
 
-/** The directory that holds the `ansible` package of this Python, if it is where it is expected and is supported. */
+/** The directory that holds the `ansible` package of this Python, if it is where it is expected. */
 export function sitePackagesOf(python: string): string | undefined {
   const lib = join(dirname(dirname(python)), 'lib');
   const found = listDirectory(lib)
     .filter((name) => /^python3[.\d]*$/.test(name))
     .flatMap((name) => ['site-packages', 'dist-packages'].map((folder) => join(lib, name, folder)))
     .filter((folder) => isFile(join(folder, 'ansible/release.py')));
-  const [only] = found;
-  if (only === undefined || found.length > 1) return undefined;
-  return SUPPORTED_VERSION.test(readBytes(join(only, 'ansible/release.py')).toString()) ? only : undefined;
+  // conda links python3.1 to python3.12.
+  return new Set(found.map((folder) => realpathSync(folder))).size === 1 ? found.sort().at(-1) : undefined;
+}
+
+/** Python must accept any other version before the run starts. */
+export function hasTestedAnsible(sitePackages: string): boolean {
+  return TESTED_VERSION.test(readBytes(join(sitePackages, 'ansible/release.py')).toString());
 }
 
 export class StaticRoutes {
