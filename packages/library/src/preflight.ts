@@ -103,7 +103,7 @@ function conclusionOf(
       `Not followed, since a run chooses the file: ${counted(unfollowed.length, 'include')}, at ${someOf(unfollowed.map((position) => placeOf(position, cwd)))}.`,
     `Of ${counted(tasks.native + tasks.bridged + tasks.cannotRun, 'task')}: ${tasks.native} run natively, ${tasks.bridged} through the Python bridge, and ${tasks.cannotRun} cannot run.`,
     needsBridge.length > 0 && `The bridge is needed for: ${needsBridge.join(', ')}.`,
-    install.ansible && 'Install ansible-core 2.19 or 2.20 on this machine.',
+    install.ansible && 'Install ansible-core 2.16 to 2.20 on this machine.',
     install.collections.length > 0 && `Install: tsible-galaxy collection install ${install.collections.join(' ')}`,
     install.roles.length > 0 && `Install or write the roles: ${install.roles.join(', ')}.`,
     !install.ansible && install.collections.length + install.roles.length === 0 && 'There is nothing to install.',
