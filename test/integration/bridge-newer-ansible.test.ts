@@ -17,8 +17,8 @@ test('a newer ansible-core is used if it has all that the bridge needs', () => {
 });
 
 test('one that lacks an interface is refused with its name', () => {
-  const { status, output } = runWithNewer('from ansible.playbook.play import Play\ndel Play._resolve_group');
+  const { status, output } = runWithNewer('from ansible.plugins.action import ActionBase\ndel ActionBase.cleanup');
 
-  expect(output).toContain('it has ansible-core 2.21.0, which lacks ansible.playbook.play.Play._resolve_group');
+  expect(output).toContain('it has ansible-core 2.21.0, which lacks ansible.plugins.action.ActionBase.cleanup');
   expect(status).not.toBe(0);
 });

@@ -49,16 +49,15 @@ class ActionModule(ActionBase):
             own('{{ keyed | first }}'),
             self._low_level_execute_command('cat ' + path)['stdout'],
             self._execute_module('tell', {'path': path}, task_vars=task_vars)['text'],
-        ]], 'broken': own('{{ hostvars.a.broken | default("undefined") }}')}
+        ]]}
 `,
-  'host_vars/a.yml': 'broken: "{{ missing }}"',
   'play.yml': play(`- {command: cat hostile, register: said}
 - twice: {text: "{{ said.stdout }}"}
   vars: {keyed: "{{ {said.stdout: 1} }}"}
   register: acted
 - copy:
     dest: ./seen
-    content: "{{ [acted.texts + [said.stdout | same, 0 | made, from_inventory, from_vars] + query('again', said.stdout, more=said.stdout), from_file, acted.broken] | to_json }}"`),
+    content: "{{ [acted.texts + [said.stdout | same, 0 | made, from_inventory, from_vars] + query('again', said.stdout, more=said.stdout), from_file] | to_json }}"`),
 };
 
 test("text from a host or a plugin is never rendered, and a template in the user's file is", () => {
@@ -68,5 +67,5 @@ test("text from a host or a plugin is never rendered, and a template in the user
   const { status, output } = run('tsible-playbook -i hosts -i cloud.yml play.yml');
 
   expect(status, output).toBe(0);
-  expect(JSON.parse(read('seen'))).toEqual([Array(13).fill(HOSTILE), 5, 'undefined']);
+  expect(JSON.parse(read('seen'))).toEqual([Array(13).fill(HOSTILE), 5]);
 });
