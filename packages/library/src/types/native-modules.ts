@@ -1941,13 +1941,13 @@ interface ServiceOptions {
   readonly 'name'?: Option<number | boolean>;
   /** For an init script, text in the output of `ps` that means the service is running. */
   readonly 'pattern'?: Option<number | boolean>;
-  /** OpenRC's runlevel, which needs the bridge. systemd ignores it with a warning, and an init script refuses it. */
+  /** OpenRC's runlevel, which is `default` unless given. systemd ignores it with a warning, and an init script refuses it. */
   readonly 'runlevel'?: Option<number | boolean>;
   /** For an init script, seconds between the stop and the start of a restart. */
   readonly 'sleep'?: Option<number>;
   /** `started` and `stopped` act only if needed. `restarted` and `reloaded` always act, and start a stopped service. `running` is an older word for `started`. */
   readonly 'state'?: Option<'reloaded' | 'restarted' | 'started' | 'stopped' | 'running' | number | boolean>;
-  /** The service manager, `systemd` or `sysvinit`, instead of detecting it. Others need the bridge. */
+  /** The service manager, `systemd`, `openrc` or `sysvinit`, instead of detecting it. Others need the bridge. */
   readonly 'use'?: Option<number | boolean>;
   readonly [name: string]: unknown;
 }
@@ -2778,7 +2778,7 @@ export interface NativeModules {
   /** Sends a script from the controller to the host, and runs it. In check mode it only tests `creates` and `removes`. */
   readonly 'script'?: Option<ScriptOptions>;
   readonly 'ansible.builtin.script'?: Option<ScriptOptions>;
-  /** Starts, stops or enables a service under systemd or SysV init. Under systemd, any other option goes to `systemd_service`. */
+  /** Starts, stops or enables a service under systemd, OpenRC or SysV init. Under systemd, any other option goes to `systemd_service`. */
   readonly 'service'?: Option<ServiceOptions>;
   readonly 'ansible.builtin.service'?: Option<ServiceOptions>;
   /** Lists the host's services and their states in the fact `services`. */

@@ -7,17 +7,17 @@ const enabled = 'Whether the service starts at boot.';
 export const serviceDocs: ModuleDocs = {
   'ansible.builtin.service': {
     summary:
-      'Starts, stops or enables a service under systemd or SysV init. Under systemd, any other option goes to `systemd_service`.',
+      'Starts, stops or enables a service under systemd, OpenRC or SysV init. Under systemd, any other option goes to `systemd_service`.',
     options: {
       name: 'The service.',
       state: `${state} \`running\` is an older word for \`started\`.`,
       enabled,
       pattern: 'For an init script, text in the output of `ps` that means the service is running.',
       runlevel:
-        "OpenRC's runlevel, which needs the bridge. systemd ignores it with a warning, and an init script refuses it.",
+        "OpenRC's runlevel, which is `default` unless given. systemd ignores it with a warning, and an init script refuses it.",
       sleep: 'For an init script, seconds between the stop and the start of a restart.',
       arguments: 'More arguments for an init script.',
-      use: 'The service manager, `systemd` or `sysvinit`, instead of detecting it. Others need the bridge.',
+      use: 'The service manager, `systemd`, `openrc` or `sysvinit`, instead of detecting it. Others need the bridge.',
     },
     example: `
 - name: Run the shop, now and at boot

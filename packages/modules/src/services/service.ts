@@ -1,10 +1,12 @@
 import { type Controller, Dict, defineAction, type Host, ModuleError, param, toText } from '@tsible/core/module';
 import { converge, STATES } from './converge.js';
 import detectInitScript from './detect-init.sh';
+import { openrcService } from './openrc.js';
 import { sysvService } from './sysv.js';
 
+const MANAGERS = ['systemd', 'sysvinit', 'openrc'] as const;
 const SYSV_OPTIONS = ['pattern', 'runlevel', 'sleep', 'arguments'] as const;
-const UNIMPLEMENTED = ['openrc', 'upstart', 'runit', 'svc', 'openwrt_init'];
+const UNIMPLEMENTED = ['upstart', 'runit', 'svc', 'openwrt_init'];
 
 export const service = defineAction({
   name: 'ansible.builtin.service',
@@ -37,7 +39,10 @@ export const service = defineAction({
       return controller.runModule('ansible.builtin.systemd_service', args);
     }
     const { name, state, enabled } = params;
-    const foreign = [...others.keys().map(toText), ...(params.runlevel === undefined ? [] : ['runlevel'])];
+    const foreign = [
+      ...others.keys().map(toText),
+      ...(params.runlevel === undefined || manager === 'openrc' ? [] : ['runlevel']),
+    ];
     if (foreign.length > 0) {
       throw new ModuleError('option-unknown', `Unsupported parameters for an init script: ${foreign.join(', ')}.`);
     }
@@ -45,23 +50,26 @@ export const service = defineAction({
     if (state === undefined && enabled === undefined) {
       throw new ModuleError('option-missing', 'one of the following is required: state, enabled');
     }
-    return converge(sysvService(host, { ...params, name }, signal), params, checkMode);
+    if (/^-|\//.test(name)) throw new ModuleError('option-invalid', `'${name}' is not the name of a service.`);
+    const options = { ...params, name, runlevel: params.runlevel ?? 'default' };
+    return converge((manager === 'openrc' ? openrcService : sysvService)(host, options, signal), params, checkMode);
   },
 });
 
-async function findManager(use: string, host: Host, controller: Controller): Promise<'systemd' | 'sysvinit'> {
+async function findManager(use: string, host: Host, controller: Controller): Promise<(typeof MANAGERS)[number]> {
   const named = use === 'auto' ? controller.fact('service_mgr') : use.replace(/^ansible\.\w+\./, '');
   if (named === 'systemd_service') return 'systemd';
   // In a container the fact is the name of whatever process 1 is, so only known managers are accepted.
-  const isManager = typeof named === 'string' && ['systemd', 'sysvinit', ...UNIMPLEMENTED].includes(named);
+  const isManager = typeof named === 'string' && [...MANAGERS, ...UNIMPLEMENTED].includes(named);
   if (!isManager && use !== 'auto' && named !== 'service') throw unimplemented(use);
   const manager = isManager ? named : (await host.script(detectInitScript)).stdout;
-  if (manager === 'systemd' || manager === 'sysvinit') return manager;
+  const implemented = MANAGERS.find((name) => name === manager);
+  if (implemented !== undefined) return implemented;
   throw unimplemented(manager);
 }
 
 function unimplemented(manager: string): ModuleError {
   return new ModuleError('option-unimplemented', `The service manager '${manager}' is not implemented.`, {
-    hint: 'service drives systemd and SysV init scripts.',
+    hint: 'service drives systemd, OpenRC and SysV init scripts.',
   });
 }

@@ -93,7 +93,7 @@ test('a pattern decides in place of the status of an init script', async () => {
 });
 
 test('a service manager that is not implemented is named', async () => {
-  const run = runModule(service, { params: { name: 'web', state: 'started' }, controller: withManager('openrc') });
+  const run = runModule(service, { params: { name: 'web', state: 'started' }, controller: withManager('runit') });
 
-  await expect(run).rejects.toThrow("The service manager 'openrc' is not implemented.");
+  await expect(run).rejects.toThrow("The service manager 'runit' is not implemented.");
 });

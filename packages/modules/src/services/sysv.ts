@@ -15,7 +15,6 @@ export interface SysvOptions {
 /** A script in /etc/init.d. */
 export function sysvService(host: Host, options: SysvOptions, signal: AbortSignal): Service {
   const { name, sleep } = options;
-  if (/^-|\//.test(name)) throw new ModuleError('option-invalid', `'${name}' is not the name of a service.`);
   async function perform(verb: Verb): Promise<void> {
     if (verb === 'restart') {
       await perform('stop');
@@ -40,7 +39,7 @@ async function observe(host: Host, { name, pattern }: SysvOptions): Promise<Obse
   const { stdout } = await host.script(sysvStatusScript, [name]);
   const [, enabled, rc, output = ''] = /^(yes|no) (\d+)\n(.*)/s.exec(stdout) ?? [];
   const isRunning = pattern
-    ? (await host.runOrFail(['ps', 'auxww'])).stdout.includes(pattern)
+    ? await isInProcessList(host, pattern)
     : rc === '0' && !/\b(?:not running|is stopped|is dead)\b/i.test(output);
   return {
     exists: enabled !== undefined,
@@ -49,4 +48,8 @@ async function observe(host: Host, { name, pattern }: SysvOptions): Promise<Obse
     masked: false,
     status: {},
   };
+}
+
+export async function isInProcessList(host: Host, pattern: string): Promise<boolean> {
+  return (await host.runOrFail(['ps', 'auxww'])).stdout.includes(pattern);
 }
