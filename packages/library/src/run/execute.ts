@@ -57,7 +57,7 @@ export async function execute(
     const promptsForLoad = resume || options.slice ? askedOnce(options.prompts) : () => options.prompts;
     const loaded = await open({ ...options, prompts: promptsForLoad(), willRun: true });
     const loadAgain = (isInert = false): Promise<Loaded> =>
-      open({ ...options, prompts: promptsForLoad(), onEvent: () => {}, isInert });
+      open({ ...options, prompts: promptsForLoad(), onEvent: () => {}, isInert, willRun: true });
     const { sliceHosts } = loaded.project;
     const splitPlays = sliceHosts && (await checkSlices(await loadAgain(true), sliceHosts));
     callbacks = await startCallbacks(loaded.project, { isAdHoc, hasColor: session.dispatcher.hasColor });

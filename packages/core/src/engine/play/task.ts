@@ -1,9 +1,11 @@
 import pLimit, { type LimitFunction } from 'p-limit';
+import { ParseError } from '../../errors/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import type { Task } from '../../playbook/index.js';
 import { attemptUntilDone } from '../task/attempt.js';
 import { mayDebug, withDebugger } from '../task/debugger.js';
 import type { Perform } from '../task/execute.js';
+import { statusOf } from '../task/outcome.js';
 import type { Batch } from './batch.js';
 import { connectAhead } from './connect-ahead.js';
 import { commitResults, type Finished, reportOutcome, withoutUnusedResult } from './results.js';
@@ -30,6 +32,7 @@ export async function runTask(batch: Batch, task: Task, hosts: readonly Inventor
     if (!plan.recorded.has(host)) run.emit({ type: 'host-start', task: plan.info, host: host.name });
     const finished = await runStepOn(batch, task, host, plan, perform);
     if (finished.job.ownConnection !== undefined) run.ownConnections.set(host.name, finished.job.ownConnection);
+    refuseHiddenMissingModule(batch, finished);
     run.recorder.finish(finished.job, finished.outcome);
     await reportOutcome(batch, finished);
     return [withoutUnusedResult(finished)];
@@ -42,6 +45,18 @@ export async function runTask(batch: Batch, task: Task, hosts: readonly Inventor
   });
   discardShellsAfterChange(batch, finished.flat(), hosts);
   commitResults(batch, finished.flat(), plan);
+}
+
+/**
+ * A module that cannot be found ends the run where `ignore_errors` or `rescue` would hide it. The task must not be in
+ * the journal yet, or `--resume` would skip it.
+ */
+function refuseHiddenMissingModule({ hostStates }: Batch, { job, outcome }: Finished): void {
+  const { leaf, module, host } = job;
+  if (module !== undefined || typeof leaf.action !== 'string' || statusOf(outcome) !== 'failed') return;
+  const fault = [outcome, ...outcome.items].find((each) => each.fault?.code === 'module-unknown')?.fault;
+  if (fault !== undefined && (outcome.isIgnored || hostStates.wouldRescue(host)))
+    throw new ParseError(fault.code, fault.message, { position: leaf.position, hint: fault.hint });
 }
 
 /**

@@ -69,7 +69,7 @@ export interface ProjectOptions {
    * thrown.
    */
   readonly onRefusal?: ((error: TsibleError) => void) | undefined;
-  /** Whether tasks will be run, so that it pays to start early what they need. */
+  /** Whether tasks will be run. Python then starts early, and a task that may never run can lack its module. */
   readonly willRun?: boolean | undefined;
   readonly checkMode?: boolean | undefined;
   readonly diffMode?: boolean | undefined;
