@@ -100,7 +100,8 @@ def encrypted(ciphertext: str) -> Any:
 
 
 def host_variable(value: Any) -> Any:
-    return value
+    """Ansible expects `hostvars` to render its own values. An undefined one arrives as a template that says why."""
+    return Templar(None, {}).template(value) if is_template(value) else value
 
 
 def evaluate(loader: Any, variables: Any, expression: str) -> Any:
