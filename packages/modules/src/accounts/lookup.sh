@@ -14,6 +14,8 @@ lookup() {
   case ${1-} in -*) return 2 ;; esac
   if command -v getent >/dev/null; then getent "$database" "$@"; return; fi
   case $database in passwd|group|shadow|gshadow) ;; *) echo 'getent is not installed.' >&2; return 127 ;; esac
+  # A Mac's account files lack its real users.
+  if command -v dscacheutil >/dev/null; then echo 'getent is not installed.' >&2; return 127; fi
   [ -r "/etc/$database" ] || return 2
   while IFS= read -r entry || [ -n "$entry" ]; do
     id=${entry#*:*:}

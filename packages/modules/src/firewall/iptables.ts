@@ -1,4 +1,4 @@
-import { type CommandResult, defineModule, type ModuleContext, param } from '@tsible/core/module';
+import { type CommandResult, commandFailure, defineModule, type ModuleContext, param } from '@tsible/core/module';
 import { flagsOn, requireNoDash, requireNotEmpty, requireOptions } from '../shared/options.js';
 import { requireProgram } from '../shared/program.js';
 import { ruleArguments, ruleParams } from './iptables-rule.js';
@@ -53,8 +53,13 @@ async function converge({ host, params, checkMode }: Context, family: 'ipv4' | '
     const operands = /^\w/.test(args[0] ?? '') ? 1 : 0;
     return [PROGRAMS[family], '-t', table, verb, ...(chain ? [chain] : []), ...args.toSpliced(operands, 0, ...waiting)];
   };
-  const ask: Ask = async (...step) =>
-    requireProgram(PROGRAMS[family], await host.run(argvOf(step), { ownPipes: false }));
+  const ask: Ask = async (...step) => {
+    const argv = argvOf(step);
+    const result = requireProgram(PROGRAMS[family], await host.run(argv, { ownPipes: false }));
+    // Codes 1 and 2 mean that the rule or chain does not exist. Others, as for a held lock, are no answer.
+    if (result.rc > 2) throw commandFailure({ argv }, result);
+    return result;
+  };
   // Hosts that delegate one rule to one machine take a lock, or each would find it missing and add it.
   return host.withLock('iptables', async () => {
     const steps = await plan(params, ruleArguments(params, family), ask);
@@ -73,9 +78,8 @@ async function plan(params: Context['params'], rule: readonly string[], ask: Ask
     const differs = chain_management && ((await list()).rc === 0) !== isWanted;
     return differs ? [[isWanted ? '-N' : '-X']] : [];
   }
-  const check = await ask('-C', ...rule);
-  // Codes 1 and 2 mean that the rule does not exist. Any other code is an error, which the delete then reports.
-  if (isWanted ? check.rc === 0 : check.rc === 1 || check.rc === 2) return [];
+  const exists = (await ask('-C', ...rule)).rc === 0;
+  if (exists === isWanted) return [];
   if (!isWanted) return [['-D', ...rule]];
   const add: Step = params.action === 'insert' ? ['-I', ...(rule_num ? [rule_num] : []), ...rule] : ['-A', ...rule];
   return chain_management && (await list()).rc !== 0 ? [['-N'], add] : [add];

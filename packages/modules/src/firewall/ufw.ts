@@ -67,6 +67,9 @@ async function readSnapshot(host: Host): Promise<Snapshot> {
   if (status && requireProgram('ufw', status).rc !== 0)
     throw new ModuleError('ufw-failed', status.stderr || status.stdout);
   const settings = files?.stdout ?? '';
+  // One of the files may be missing, but without any, every change of a rule would go unreported.
+  if (files && files.rc !== 0 && settings === '')
+    throw new ModuleError('ufw-failed', `cat could not read ufw's rules: ${files.stderr.trim()}`);
   return { status: status?.stdout ?? '', rules: settings.match(TUPLE) ?? [], settings };
 }
 

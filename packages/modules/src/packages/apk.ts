@@ -1,5 +1,6 @@
 import {
   type CommandResult,
+  commandFailure,
   defineModule,
   type ModuleContext,
   ModuleError,
@@ -75,10 +76,19 @@ export const apk = defineModule({
  */
 async function findPresent({ host, params }: Context, names: readonly string[]): Promise<string[]> {
   const queries = names.map((name) => ({ argv: ['apk', 'info', '--installed', name] }));
-  const [world, ...answers] = await host.runAll([{ argv: ['cat', '--', params.world] }, ...queries]);
+  const readWorld = { argv: ['cat', '--', params.world], env: PARSABLE_LOCALE };
+  const [world, ...answers] = await host.runAll([readWorld, ...queries]);
+  if (world && world.rc !== 0 && !world.stderr.includes('No such file')) throw commandFailure(readWorld, world);
   const chosen = (world?.stdout ?? '').split(/\s+/).flatMap((entry) => [entry, entry.replace(/[@=<>~].*/, '')]);
-  const installed = names.filter((_, at) => answers[at] && requireProgram('apk', answers[at]).rc === 0);
+  const installed = names.filter((_, at) => answers[at] && queries[at] && isInstalled(queries[at].argv, answers[at]));
   return packageState(params.state) === 'absent' ? installed : installed.filter((name) => chosen.includes(name));
+}
+
+/** For a package that is not installed, apk exits with 1 and prints at most warnings. */
+function isInstalled(argv: readonly string[], answer: CommandResult): boolean {
+  const { rc, stderr } = requireProgram('apk', answer);
+  if (rc > 1 || (rc === 1 && /^(?!WARNING)\S/m.test(stderr))) throw commandFailure({ argv }, answer);
+  return rc === 0;
 }
 
 /** Returns `undefined` if all packages to upgrade are already up to date. */

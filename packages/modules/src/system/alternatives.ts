@@ -1,4 +1,5 @@
 import {
+  commandFailure,
   type Dict,
   defineModule,
   type Host,
@@ -65,8 +66,11 @@ export const alternatives = defineModule({
 
 /** Debian's program and Red Hat's print nearly the same. */
 async function readGroup(host: Host, name: string): Promise<Group> {
-  const shown = await host.run(['update-alternatives', '--display', name], { ownPipes: false, env: { LC_ALL: 'C' } });
-  const { stdout } = requireProgram('update-alternatives', shown);
+  const argv = ['update-alternatives', '--display', name];
+  const shown = await host.run(argv, { ownPipes: false, env: { LC_ALL: 'C' } });
+  const { rc, stdout, stderr } = requireProgram('update-alternatives', shown);
+  const isUnknownGroup = /^$|no alternatives for|No such file/.test(stderr.trim());
+  if (rc !== 0 && !isUnknownGroup) throw commandFailure({ argv }, shown);
   const links = new Map(
     Array.from(stdout.matchAll(/^\s*(?:slave|follower) (\S+) is (.*)$/gm), ([, name, link]) => [name, link]),
   );

@@ -21,7 +21,9 @@ export const localeGen = defineModule({
     });
     if (!files.has(SETTINGS) && !LISTS.some((list) => files.has(list)))
       throw new ModuleError('file-missing', `${SETTINGS} is missing. Is the package "locales" installed?`);
-    const made = new Set(linesOf(probes.get('made') ?? '').map(plainName));
+    const listed = probes.get('made');
+    if (listed === undefined) throw new ModuleError('command-failed', "'locale -a' is missing or failed.");
+    const made = new Set(linesOf(listed).map(plainName));
     const charsets = new Map(
       [...files.values()]
         .flatMap(linesOf)

@@ -1,4 +1,4 @@
-import { defineModule, type Host, type ModuleContext, ModuleError, param } from '@tsible/core/module';
+import { commandFailure, defineModule, type Host, type ModuleContext, ModuleError, param } from '@tsible/core/module';
 import { invalidOption, requireNoDash, requireOneLine } from '../shared/options.js';
 import { requireProgram } from '../shared/program.js';
 import { applyChanges, linesOf, TextFile, textOf } from '../shared/text-file.js';
@@ -88,8 +88,15 @@ export const seboolean = defineModule({
 
 /** A host without SELinux's tools has no SELinux. */
 async function readMode(host: Host): Promise<string> {
-  const { rc, stdout } = await host.run(['getenforce'], { ownPipes: false });
-  return rc === 0 ? stdout.trim().toLowerCase() : 'disabled';
+  return (await outputIfInstalled(host, ['getenforce']))?.trim().toLowerCase() ?? 'disabled';
+}
+
+/** Returns `undefined` if the host lacks the program, and throws if the program fails. */
+async function outputIfInstalled(host: Host, argv: readonly string[]): Promise<string | undefined> {
+  const result = await host.run(argv, { ownPipes: false, env: { LC_ALL: 'C' } });
+  if (result.notStarted) return undefined;
+  if (result.rc !== 0) throw commandFailure({ argv }, result);
+  return result.stdout;
 }
 
 function settingIn(text: string, key: string): string | undefined {
@@ -111,7 +118,7 @@ async function checkPolicy(host: Host, policy: string | undefined): Promise<void
 
 /** Returns a message if it changed anything. Only a host with grubby has such arguments. */
 async function updateKernelArguments({ host, params, checkMode }: Context): Promise<string[]> {
-  const kernels = (await host.run(['grubby', '--info=ALL'])).stdout.match(/^args=.*/gm) ?? [];
+  const kernels = (await outputIfInstalled(host, ['grubby', '--info=ALL']))?.match(/^args=.*/gm) ?? [];
   const disables = params.state === 'disabled';
   if (kernels.every((line) => /[\s"]selinux=0\b/.test(line) === disables)) return [];
   if (!checkMode)
@@ -128,11 +135,8 @@ async function activeValue(host: Host, name: string): Promise<string> {
 
 /** The value after a boot. Without semanage, it is known only once `setsebool -P` has stored it. */
 async function storedValue(host: Host, name: string): Promise<string | undefined> {
-  const { stdout, notStarted } = await host.run(['semanage', 'boolean', '-l', '-n'], {
-    ownPipes: false,
-    env: { LC_ALL: 'C' },
-  });
-  if (notStarted) return localValue(host, name);
+  const stdout = await outputIfInstalled(host, ['semanage', 'boolean', '-l', '-n']);
+  if (stdout === undefined) return localValue(host, name);
   return Array.from(stdout.matchAll(/^(\S+)\s+\(\w+\s*,\s*(\w+)\)/gm)).find(([, listed]) => listed === name)?.[2];
 }
 

@@ -1,4 +1,4 @@
-import { defineModule, type Host, param, toText, type Value } from '@tsible/core/module';
+import { commandFailure, defineModule, type Host, param, toText, type Value } from '@tsible/core/module';
 import { flagsOn, requireNoDash, requireOneLine, requireOptions } from '../../shared/options.js';
 import { PARSABLE_LOCALE } from '../converge.js';
 
@@ -69,6 +69,9 @@ async function readAnswers(host: Host, name: string): Promise<Record<string, str
 }
 
 async function readPassword(host: Host, question: string): Promise<string | undefined> {
-  const { stdout } = await host.run(['debconf-communicate'], { stdin: `GET ${question}\n`, ownPipes: false });
-  return /^0 (.*)/.exec(stdout)?.[1];
+  const argv = ['debconf-communicate'];
+  const result = await host.run(argv, { stdin: `GET ${question}\n`, ownPipes: false });
+  // Every reply starts with a code, also that for an unknown question.
+  if (result.stdout === '') throw commandFailure({ argv }, result);
+  return /^0 (.*)/.exec(result.stdout)?.[1];
 }

@@ -1,4 +1,4 @@
-import { commandFailure, globToRegExp, type Host } from '@tsible/core/module';
+import { commandFailure, globToRegExp, type Host, ModuleError } from '@tsible/core/module';
 import readStatusScript from './read-status.sh';
 import { acceptsVersion, type Spec } from './spec.js';
 
@@ -30,10 +30,14 @@ export interface Status {
 export async function readStatus(host: Host, names: readonly string[], { clock = false } = {}): Promise<Status> {
   const headers = names.map((name) => `Package: ${name}`).join('\n');
   const result = await host.script(readStatusScript, [clock ? 'yes' : '', headers, ...names], { onlyReads: true });
-  if (result.rc > 1) throw commandFailure({ argv: ['dpkg-query', '-W', ...names] }, result);
   const [cacheTime = '', now, marks = '', list = ''] = result.stdout.split('\0');
   const packages = list.split('\n').flatMap(parseInstalled);
   const native = packages.find(({ name }) => name === 'dpkg')?.architecture;
+  // The code 1 means an unknown name only if dpkg-query did list dpkg itself.
+  if (result.rc > 1 || (result.rc === 1 && native === undefined))
+    throw commandFailure({ argv: ['dpkg-query', '-W', ...names] }, result);
+  if (clock && !Number(now))
+    throw new ModuleError('command-failed', `date did not print the time: ${result.stderr.trim()}`);
   return {
     cacheTime: Number.parseFloat(cacheTime) || 0,
     now: Number(now),

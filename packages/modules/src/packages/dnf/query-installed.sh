@@ -10,7 +10,11 @@ shift 2
 [ $# -gt 0 ] || exit 0
 query() { rpm --root "$root" -q "$@"; }
 if query --quiet -- "$@" 2>/dev/null; then for spec; do printf 1; done; exit; fi
-answers=$(export LC_ALL=C; query --qf '%{NAME}\n' -- "$@" 2>/dev/null; query --whatprovides --qf '\n' -- "$@" 2>/dev/null)
+answers=$(export LC_ALL=C; query --qf '%{NAME}\n' -- "$@" 2>&1; query --whatprovides --qf '\n' -- "$@" 2>/dev/null)
+# An rpm that works has now named a missing package. One that cannot open its database calls them all missing, which is
+# true only of a new install root.
+broken() { printf 'rpm could not query the installed packages: %s\n' "$answers" >&2; exit 1; }
+case $root:$answers in /:*'error: cannot open Packages'*) broken ;; *' is not installed'*) ;; *) broken ;; esac
 said() { case "
 $answers
 " in *"

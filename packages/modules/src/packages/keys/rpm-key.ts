@@ -1,4 +1,4 @@
-import { defineModule, type ModuleContext, ModuleError, param } from '@tsible/core/module';
+import { commandFailure, defineModule, type ModuleContext, ModuleError, param } from '@tsible/core/module';
 import { downloadKey } from '../../shared/http/small-download.js';
 import { invalidOption } from '../../shared/options.js';
 import { requireProgram } from '../../shared/program.js';
@@ -57,7 +57,11 @@ async function readKey(context: Context): Promise<Buffer> {
 /** rpm keeps each key as a package, with the key as its description. */
 async function installedKeys({ host }: Context): Promise<{ name: string; held: PublicKey[] }[]> {
   const argv = ['rpm', '-q', 'gpg-pubkey', '--qf', '%{NAME}-%{VERSION}-%{RELEASE}\\n%{DESCRIPTION}\\n'];
-  const { rc, stdout } = requireProgram('rpm', await host.run(argv, { ownPipes: false }));
+  const result = requireProgram('rpm', await host.run(argv, { ownPipes: false, env: { LC_ALL: 'C' } }));
+  const { rc, stdout, stderr } = result;
+  // rpm also says "not installed" when it cannot open its database.
+  if (rc !== 0 && (!stdout.includes('is not installed') || stderr.includes('error: cannot open')))
+    throw commandFailure({ argv }, result);
   const entries = rc === 0 ? stdout.split(/^(?=gpg-pubkey-)/m) : [];
   return entries.map((entry) => ({
     name: entry.slice(0, entry.indexOf('\n')),
