@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from ansible._internal._templating import _jinja_bits
+from ansible.errors import AnsibleUndefinedVariable
 from ansible.executor.task_result import _RawTaskResult
 from ansible.module_utils._internal._messages import ErrorSummary, Event, WarningSummary
 from ansible.parsing import dataloader, vault
@@ -101,7 +102,14 @@ def encrypted(ciphertext: str) -> Any:
 
 def host_variable(value: Any) -> Any:
     """Ansible expects `hostvars` to render its own values. An undefined one arrives as a template that says why."""
-    return Templar(None, {}).template(value) if is_template(value) else value
+    if not is_template(value):
+        return value
+    try:
+        return Templar(None, {}).template(value)
+    except AnsibleUndefinedVariable as error:
+        if _jinja_bits.TemplateContext.current(optional=True) is None:
+            raise
+        return _jinja_bits._undef(str(error))
 
 
 def evaluate(loader: Any, variables: Any, expression: str) -> Any:
