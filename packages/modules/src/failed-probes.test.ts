@@ -13,7 +13,9 @@ import { apt } from './packages/apt/apt.js';
 import { debconf } from './packages/apt/debconf.js';
 import queryInstalledScript from './packages/dnf/query-installed.sh';
 import { rpmKey } from './packages/keys/rpm-key.js';
+import { systemd } from './services/systemd.js';
 import { alternatives } from './system/alternatives.js';
+import { cron } from './system/cron/cron.js';
 import { localeGen } from './system/locale-gen.js';
 import { seboolean } from './system/selinux.js';
 
@@ -26,6 +28,13 @@ const RPM_KEYS = 'rpm -q gpg-pubkey --qf %{NAME}-%{VERSION}-%{RELEASE}\\n%{DESCR
 test.each([
   ['dpkg-query', apt, ABSENT, { 'read-status.sh  Package: a a': BROKEN }],
   ['date', apt, { cache_valid_time: 60 }, { 'read-status.sh yes ': { ...BROKEN, rc: 0, stdout: '\0\0\0' } }],
+  ['crontab', cron, ABSENT, { 'crontab -l': { rc: 1 } }],
+  [
+    'systemctl is-enabled',
+    systemd,
+    { name: 'a', enabled: false },
+    { 'systemctl show -- a': { stdout: 'UnitFileState=enabled\n' }, 'systemctl is-enabled -- a': BROKEN },
+  ],
   ['apk', apk, ABSENT, { 'cat -- /etc/apk/world': {}, 'apk info --installed a': BROKEN }],
   ["cat of apk's world", apk, { name: 'a' }, { 'cat -- /etc/apk/world': BROKEN, 'apk info --installed a': {} }],
   ['rpm', rpmKey, { key: 'DEADB33F', state: 'absent' }, { [RPM_KEYS]: BROKEN }],

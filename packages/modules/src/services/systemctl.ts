@@ -66,6 +66,11 @@ export class Systemctl {
     const { LoadState, ActiveState } = status;
     const fileState = installed.stdout.trim();
     const hasFile = fileState !== '' && fileState !== 'not-found';
+    if (fileState === '' && status.UnitFileState?.startsWith('enabled'))
+      throw new ModuleError(
+        'service-state-unknown',
+        `systemctl is-enabled failed for ${name}: ${installed.stderr.trim()}`,
+      );
     const isAnswer = show.rc === 0 || this.isGlobal || OFFLINE.test(show.stdout + show.stderr);
     if (!isAnswer && !hasFile)
       throw new ModuleError('service-state-unknown', `systemctl could not show ${name}: ${show.stderr.trim()}`);

@@ -7,7 +7,8 @@ date -r $stamp +%s.%N 2>/dev/null
 printf '\0'
 [ -z "$1" ] || date +%s
 printf '\0'
-[ -z "$2" ] || grep -sxF -A2 -e "$2" /var/lib/apt/extended_states
+marks=/var/lib/apt/extended_states
+[ -z "$2" ] || [ ! -r $marks ] || grep -xF -A2 -e "$2" $marks || [ $? = 1 ] || exit 2
 printf '\0'
 shift 2
 [ $# = 0 ] || exec dpkg-query -W -f '${Package} ${Architecture} ${Version} ${Status}\n' -- dpkg "$@"

@@ -1,5 +1,5 @@
 import type { SecureContextOptions } from 'node:tls';
-import { authorityPlaces, type Host } from '@tsible/core/module';
+import { authorityPlaces, type Host, ModuleError } from '@tsible/core/module';
 import { contentOf } from '../describe.js';
 import listAuthoritiesScript from './list-authorities.sh';
 import type { ConnectOptions } from './options.js';
@@ -30,7 +30,12 @@ async function systemAuthorities(host: Host): Promise<string[] | undefined> {
     ...hashedFolders.map((path) => `hashed:${path}`),
     ...folders.map((path) => `folder:${path}`),
   ];
-  const { stdout } = await host.script(listAuthoritiesScript, places, { onlyReads: true });
+  const { rc, stdout, stderr } = await host.script(listAuthoritiesScript, places, { onlyReads: true });
+  if (rc !== 0)
+    throw new ModuleError(
+      'authorities-unreadable',
+      `Could not read the host's certificate authorities: ${stderr.trim()}`,
+    );
   return stdout
     .match(/^MI[\w+/]+=*$/gm)
     ?.map((body) => `-----BEGIN CERTIFICATE-----\n${body.replace(/.{1,64}/g, '$&\n')}-----END CERTIFICATE-----\n`);

@@ -21,7 +21,7 @@ export async function readUserTable(host: Host, user: string | undefined): Promi
   const argv = [...crontab, '-l'];
   const listed = requireProgram('crontab', await host.run(argv, { ownPipes: false, env: { LC_ALL: 'C' } }));
   // Any other failure must not be treated as an empty table, which would lose the user's jobs.
-  const isEmpty = listed.rc === 1 && /^$|no crontab|No such file|unknown/i.test(listed.stderr.trim());
+  const isEmpty = listed.rc === 1 && /no crontab|No such file|unknown/i.test(listed.stderr.trim());
   if (listed.rc !== 0 && !isEmpty) throw commandFailure({ argv }, listed);
   return {
     title: user ? `crontab for user "${user}"` : 'crontab',
