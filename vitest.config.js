@@ -8,6 +8,8 @@ const project = (name, include, testTimeout) => ({
 
 export default defineConfig({
   test: {
+    // The default leaves one core unused, and most tests spend their time waiting for a host.
+    maxWorkers: '100%',
     maxConcurrency: 3,
     reporters: process.env.CI ? ['default', './test/support/no-skips.js'] : ['default'],
     projects: [

@@ -62,6 +62,8 @@ export async function parseAction(task: Dict<Raw>, outer: Context, env: LoadEnvi
 function mayNeverRun(action: string, task: Dict<Raw>, outer: Context, error: unknown): boolean {
   if (!(error instanceof ParseError) || error.code !== 'module-unknown') return false;
   if (WINDOWS_MODULE.test(action)) return true;
+  // Only a collection's name shows that the module exists somewhere (`cli/exit-codes`).
+  if (!/^(?!ansible\.(?:builtin|legacy)\.)\w+\.\w+\./.test(action)) return false;
   const isConditional = task.has('when') || outer.when.length > 0 || outer.isHandler;
   const isOptIn = [...outer.tags, ...listAt(task, 'tags').map(writtenText)].includes('never');
   return (isConditional || isOptIn) && !error.isMisspelt;
