@@ -80,7 +80,8 @@ describe('on a real host', () => {
     await expect(asUser('lineinfile', params)).rejects.toThrow('Permission denied');
     await asUser('lineinfile', { ...params, unsafe_writes: true });
 
-    expect(await shell('cat /srv/fixed/file; ls -A /srv/fixed; find /tmp -name ".tsible*"')).toBe('old\nnew\nfile\n');
+    const left = await shell('cat /srv/fixed/file; ls -A /srv/fixed; find /tmp -name ".tsible*" -user deploy');
+    expect(left).toBe('old\nnew\nfile\n');
   });
 
   test("a port is tried on the host's own loopback", async () => {

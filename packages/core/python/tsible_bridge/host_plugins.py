@@ -121,7 +121,9 @@ class PluginConnection:
                 user = self._become and self._become.get_option('become_user')
                 if user and user != 'root':
                     self._run_as_login(f'setfacl -m {shlex.quote(f"u:{user}:rwx")} {remote} {remote}/*')
-                rc, _, errors = self._execute(f'{command} <{remote}/in >>{remote}/out 2>>{remote}/err')
+                # The input may hold secrets, so it is deleted once open. A timeout kills this worker before `finally`.
+                streams = f'<{remote}/in >>{remote}/out 2>>{remote}/err'
+                rc, _, errors = self._execute(f'{{ rm -f {remote}/in; {command}; }} {streams}')
                 return rc, self._fetch(remote, local, 'out'), errors + self._fetch(remote, local, 'err')
         finally:
             self._execute(f'rm -rf {remote}', as_login=True)

@@ -139,6 +139,8 @@ async function exchange(
         ...(bytes && readContent(response, bytes)),
         path: settled.file.path,
         ...(await settled.save(content)),
+        // Unlike get_url, Ansible's uri does not compare the content, and playbooks notify handlers from that.
+        changed: true,
       };
     } finally {
       await release();
