@@ -9,7 +9,9 @@ const RUNNERS = {
 const [WIDTH, MARGIN, BARS_START, LONGEST_BAR, LINE] = [760, 16, 168, 420, 22];
 
 export function chartOf({ rows, machine }) {
-  const compared = Object.values(rows).filter(({ times }) => times?.ansible ?? times?.mitogen);
+  const compared = Object.values(rows)
+    .map((row) => (row.roles ? meanOfRoles(row) : row))
+    .filter(({ times }) => times?.ansible ?? times?.mitogen);
   const lines = compared.flatMap(({ title, times }) => [heading(title), ...bars(times), () => '']);
   lines.push((y) => label(MARGIN, y, `Wall time; shorter is better. Controller and hosts shared ${machine}.`));
   const height = lines.length * LINE + 2 * MARGIN;
@@ -20,6 +22,13 @@ export function chartOf({ rows, machine }) {
     ...lines.map((draw, at) => draw(MARGIN + at * LINE)).filter(Boolean),
     '</svg>\n',
   ].join('\n');
+}
+
+function meanOfRoles({ title, roles }) {
+  const all = Object.values(roles);
+  const mean = (name) => all.reduce((product, times) => product * times[name].seconds, 1) ** (1 / all.length);
+  const times = Object.fromEntries(Object.keys(all[0]).map((name) => [name, { seconds: mean(name) }]));
+  return { title: `${title} (geometric mean)`, times };
 }
 
 function heading(title) {

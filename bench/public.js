@@ -24,6 +24,8 @@ const KUBESPRAY_VARIABLES = {
   sysctl_minimum_values: {},
   kube_network_plugin: 'flannel',
   upstream_dns_servers: ['127.0.0.2'],
+  // Ansible's `hostname` needs D-Bus, which does not run on a lab host.
+  override_system_hostname: false,
   // Without these, Ansible 2.20 fails on resolv.conf.
   base: '',
   head: '',

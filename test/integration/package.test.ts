@@ -113,7 +113,11 @@ test.each([
         .filter((command) => command.startsWith('tsible'))
         .map((command) => `${command}.js`)
         .sort(),
-    ).toEqual(readdirSync(join(root, 'packages/cli/bin')).filter((name) => name.endsWith('.js')).sort());
+    ).toEqual(
+      readdirSync(join(root, 'packages/cli/bin'))
+        .filter((name) => name.endsWith('.js'))
+        .sort(),
+    );
     await sh(`'${root}node_modules/.bin/tsc' --strict --module nodenext --target es2022 main.ts`, user);
     expect(await sh('node main.js', user)).toEqual({ stdout: '42 kB true option-unknown\n', stderr: '' });
   },
