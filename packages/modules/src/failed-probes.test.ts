@@ -28,7 +28,6 @@ const RPM_KEYS = 'rpm -q gpg-pubkey --qf %{NAME}-%{VERSION}-%{RELEASE}\\n%{DESCR
 test.each([
   ['dpkg-query', apt, ABSENT, { 'read-status.sh  Package: a a': BROKEN }],
   ['date', apt, { cache_valid_time: 60 }, { 'read-status.sh yes ': { ...BROKEN, rc: 0, stdout: '\0\0\0' } }],
-  ['crontab', cron, ABSENT, { 'crontab -l': { rc: 1 } }],
   [
     'systemctl is-enabled',
     systemd,
@@ -74,6 +73,12 @@ test.each([
   ],
 ])('a failure of %s fails the task', async (_, module, params, replies) => {
   await expect(runModule(module, { host: fakeHost(replies), params })).rejects.toThrow('it is broken');
+});
+
+test('a silent failure of crontab fails the task', async () => {
+  const host = fakeHost({ 'crontab -l': { rc: 1 } });
+
+  await expect(runModule(cron, { host, params: ABSENT })).rejects.toThrow('crontab -l ended with the code 1');
 });
 
 test('a failure of locale fails the task', async () => {
