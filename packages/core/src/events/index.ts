@@ -1,4 +1,5 @@
 export * from './custom-stats.js';
 export type * from './events.js';
 export * from './masking.js';
+export type * from './plan-record.js';
 export * from './redaction.js';

@@ -1,6 +1,7 @@
 import type { Duplex } from 'node:stream';
 import type { Command, CommandResult, ResidentCall, RunOptions, ScriptRunner } from './command.js';
 import type { Files } from './files/index.js';
+import type { HostPlan } from './plan/host-plan.js';
 
 /** The user that commands run as. It is read when the shell starts, so asking costs no round trip. */
 export interface Identity {
@@ -17,6 +18,8 @@ export interface Identity {
 /** A task's access to its target, with `become`, the task's `environment` and its abort signal already applied. */
 export interface Host extends ScriptRunner {
   readonly files: Files;
+  /** Set under `--plan`, for a module with the trait `plans`. Only commands that are marked `onlyReads` run then. */
+  readonly plan?: HostPlan | undefined;
   run(argv: readonly string[], options?: RunOptions): Promise<CommandResult>;
   /** As `run`, but a non-zero exit fails the task. */
   runOrFail(argv: readonly string[], options?: RunOptions): Promise<CommandResult>;

@@ -8,6 +8,15 @@ export interface ModuleTraits {
   readonly firstHostOnly?: boolean;
   /** It acts only through `host`, and marks its reads `onlyReads`, so a loop may read for several items at once. */
   readonly readsAhead?: boolean;
+  /**
+   * Under `--plan` it takes its real path, on a host that records changes and runs only what is marked `onlyReads`.
+   * Any other module runs in check mode there, and does not see the planned changes.
+   */
+  readonly plans?: boolean;
+  /** What it acts on. Under `--plan`, that becomes unknown if the task cannot be judged. */
+  readonly subject?: { readonly kind: 'path' | 'package' | 'service' | 'user' | 'group'; readonly option: string };
+  /** It never changes the host, nor reports a change. */
+  readonly neverChanges?: boolean;
   /** Its free-form argument is a command line. */
   readonly runsCommand?: boolean;
   /** Its work is one `host.run`, so under `async` that program is detached on the host. */

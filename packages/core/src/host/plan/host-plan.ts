@@ -1,0 +1,77 @@
+/** What a plan keeps of each kind of thing that is not a file. */
+export interface PlannedStates {
+  /** The version is empty if it is not known. */
+  readonly package: { readonly version: string };
+  readonly service: {
+    readonly isRunning: boolean;
+    readonly enabled: boolean;
+    readonly masked: boolean;
+    readonly renewal?: 'restart' | 'reload' | undefined;
+  };
+  readonly user: {
+    readonly uid: number;
+    readonly gid: number;
+    readonly comment: string;
+    readonly home: string;
+    readonly shell: string;
+    /** The fields of /etc/shadow, if they were read. An empty number is -1. The report never shows the hash. */
+    readonly shadow:
+      | {
+          readonly hash: string;
+          readonly min: number;
+          readonly max: number;
+          readonly warn: number;
+          readonly inactive: number;
+          readonly expires: number;
+        }
+      | undefined;
+  };
+  readonly group: { readonly gid: number; readonly members: readonly string[] };
+  /** Any other state, under a name that the report shows, such as `crontab of root`. */
+  readonly setting: { readonly text: string; readonly isSecret?: boolean };
+}
+
+export type PlannedKind = keyof PlannedStates;
+
+/** What a task may do beyond the changes that it records. */
+export interface SideEffects {
+  /** At or below these paths, it may create files. */
+  readonly creates?: readonly string[];
+  /** What is at or below these paths is unknown afterwards, even if it exists now. */
+  readonly rewrites?: readonly string[];
+  /** It may add an account, a service or a package whose name is part of this text. */
+  readonly mentions?: string;
+  /** It may change anything, as a command or a package's script can. Later answers then name it as an assumption. */
+  readonly isUnbounded?: boolean;
+}
+
+/**
+ * A task's view of the plan for its host. A module with the trait `plans` finds it as `host.plan`. Its `host.files`
+ * already reads and writes the plan, so only other state needs these calls.
+ */
+export interface HostPlan {
+  /** The planned state: null if it will be absent, and undefined if the real host's state still holds. */
+  find<Kind extends PlannedKind>(kind: Kind, name: string): PlannedStates[Kind] | null | undefined;
+  /** All planned states of a kind. Unlike `find`, it does not make the answer unknown if one of them is. */
+  all<Kind extends PlannedKind>(kind: Kind): ReadonlyMap<string, PlannedStates[Kind] | null>;
+  /** Records a change in place of making it. Null stands for absent. */
+  record<Kind extends PlannedKind>(
+    kind: Kind,
+    name: string,
+    before: PlannedStates[Kind] | null,
+    after: PlannedStates[Kind] | null,
+  ): void;
+  /** Says that the answer rests on this being absent. If an earlier task may add it, the answer becomes unknown. */
+  noteAbsent(kind: PlannedKind, name: string): void;
+  noteSideEffects(effects: SideEffects): void;
+  /** Makes the answer unknown. It waits on the task that last recorded the subject `after`, or else on this task. */
+  noteUnknown(reason: string, after?: { readonly kind: PlannedKind; readonly name: string }): void;
+  /** Says that `changed` is right, but that these keys of the result, or all others, are known only in a run. */
+  noteUnknownResult(reason: string, keys?: readonly string[]): void;
+  /** Says that the file which the task has just planned exists, with content that is known only in a run. */
+  noteUnknownContent(path: string): Promise<void>;
+  /** Says that the task would run a command, whose output is unknown. Without a guard, it may run every time. */
+  noteCommand(command: { readonly text: string; readonly isGuarded: boolean }): void;
+  /** Adds a condition of the answer to the report. */
+  noteAssumption(sentence: string): void;
+}
