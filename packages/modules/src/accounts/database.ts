@@ -1,30 +1,5 @@
-import { type Host, ModuleError, type PlainObject, type RunOptions, type ShellScript } from '@tsible/core/module';
-
-export interface GroupEntry {
-  readonly name: string;
-  readonly gid: number;
-  readonly members: readonly string[];
-}
-
-export function parseGroups(text: string): GroupEntry[] {
-  return records(text).map(([name = '', , gid, members = '']) => ({
-    name,
-    gid: Number(gid),
-    members: members.split(','),
-  }));
-}
-
-/** Runs a script that reads accounts. Its failure is never taken for a missing account. */
-export async function readAccounts(host: Host, script: ShellScript, args: readonly string[]): Promise<string> {
-  const { rc, stdout, stderr } = await host.script(script, args, { onlyReads: true });
-  if (rc !== 0)
-    throw new ModuleError('accounts-unreadable', stderr.trim() || `Reading accounts ended with code ${rc}.`);
-  return stdout;
-}
-
-export function records(text: string): string[][] {
-  return text.split('\n').flatMap((line) => (line === '' ? [] : [line.split(':')]));
-}
+import { type Host, ModuleError, type PlainObject, type RunOptions } from '@tsible/core/module';
+import { planTool } from './planned/tools.js';
 
 /** Builds command-line flags. An unset or false option is omitted, and a `true` one has no value. */
 export function flags(options: Readonly<Record<string, string | number | boolean | undefined>>): string[] {
@@ -46,7 +21,8 @@ export function loginDefs(settings: Readonly<Record<string, string | number | un
 const OPENING_TOOLS = /^(?:user|group)(?:add|mod|del)$/;
 
 /**
- * Runs a tool of the shadow suite. On failure its stderr is the task's message, and `failureKeys` adds to the result.
+ * Runs a tool of the shadow suite, or under `--plan` records its effect. On failure its stderr is the task's message,
+ * and `failureKeys` adds to the result.
  */
 export async function runTool(
   host: Host,
@@ -54,7 +30,9 @@ export async function runTool(
   failureKeys: (rc: number) => PlainObject,
   options?: RunOptions,
 ): Promise<{ readonly stdout: string; readonly stderr: string }> {
-  const { rc, notStarted, stdout, stderr } = await host.run(argv, options);
+  const { rc, notStarted, stdout, stderr } = await (host.plan
+    ? planTool(host, host.plan, { argv, ...options })
+    : host.run(argv, options));
   if (notStarted !== undefined) {
     const code = OPENING_TOOLS.test(argv[0] ?? '') ? 'option-unimplemented' : 'account-tool-missing';
     throw new ModuleError(code, `Failed to find required executable "${argv[0]}".`, {

@@ -1,12 +1,16 @@
 import { defineModule, type Host, ModuleError, param } from '@tsible/core/module';
-import { flags, type GroupEntry, loginDefs, parseGroups, readAccounts, refuseLocal, runTool } from './database.js';
+import { flags, loginDefs, refuseLocal, runTool } from './database.js';
+import { noteLookUp, withPlanned } from './planned/overlay.js';
 import readGroupScript from './read-group.sh';
+import { type GroupEntry, parseGroups, readAccounts } from './records.js';
 
 export const group = defineModule({
   name: 'ansible.builtin.group',
   linuxOnly: true,
   checkMode: true,
   readsAhead: true,
+  plans: true,
+  subject: { kind: 'group', option: 'name' },
   params: {
     name: param.str({ required: true }),
     state: param.choice(['absent', 'present'], { default: 'present' }),
@@ -44,5 +48,8 @@ export const group = defineModule({
 });
 
 async function readGroup(host: Host, name: string): Promise<GroupEntry | undefined> {
-  return parseGroups(await readAccounts(host, readGroupScript, [name])).find((entry) => entry.name === name);
+  const text = withPlanned(host.plan, 'group', await readAccounts(host, readGroupScript, [name]));
+  const found = parseGroups(text).find((entry) => entry.name === name);
+  noteLookUp(host.plan, 'group', name, found !== undefined);
+  return found;
 }

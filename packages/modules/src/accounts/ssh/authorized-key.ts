@@ -12,7 +12,8 @@ import { describeFile } from '../../shared/describe.js';
 import { downloadKey } from '../../shared/http/small-download.js';
 import { invalidOption, requireOneLine } from '../../shared/options.js';
 import { linesOf, TextFile, textOf, wholeFile } from '../../shared/text-file.js';
-import { readAccounts } from '../database.js';
+import { lookUpPlanned } from '../planned/look-up.js';
+import { readAccounts } from '../records.js';
 import { type AuthorizedKey, parseKey, splitOptions, withKeys, withoutKeys } from './key-lines.js';
 import readAccountScript from './read-account.sh';
 
@@ -41,6 +42,8 @@ export const authorizedKey = defineModule({
   name: 'ansible.posix.authorized_key',
   linuxOnly: true,
   checkMode: true,
+  plans: true,
+  subject: { kind: 'path', option: 'path' },
   params: keyParams,
   async run(context) {
     const { params, host } = context;
@@ -76,7 +79,10 @@ async function readKeys(context: Context): Promise<AuthorizedKey[]> {
 
 /** In check mode, the account may be one that an earlier task would have made. */
 async function readAccount({ host, params, checkMode }: Context): Promise<Account | undefined> {
-  const [, , uid, gid, , home] = (await readAccounts(host, readAccountScript, [params.user])).split(':');
+  const entry = await (host.plan
+    ? lookUpPlanned(host, host.plan, 'passwd', params.user)
+    : readAccounts(host, readAccountScript, [params.user]));
+  const [, , uid, gid, , home] = entry.split(':');
   if (home !== undefined) return { uid: Number(uid), gid: Number(gid), home };
   if (checkMode && params.path) return undefined;
   const message = checkMode

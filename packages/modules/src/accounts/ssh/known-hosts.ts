@@ -16,6 +16,8 @@ interface HostKey {
 export const knownHosts = defineModule({
   name: 'ansible.builtin.known_hosts',
   checkMode: true,
+  plans: true,
+  subject: { kind: 'path', option: 'path' },
   params: {
     name: param.str({ required: true, aliases: ['host'] }),
     key: param.str(),
@@ -42,6 +44,8 @@ export const knownHosts = defineModule({
       };
       if (context.checkMode) return { changed, diff };
       const { stat } = changed ? await host.files.change(file.changesFor(textOf(lines)), path) : file.state;
+      if (changed && params.hash_host && params.state === 'present')
+        host.plan?.noteAssumption('A run hashes the name with another random salt.');
       return { ...params, key: params.key ?? null, path, ...describeFile(stat), changed, diff };
     });
   },

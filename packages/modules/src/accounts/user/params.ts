@@ -48,3 +48,8 @@ export function supplementaryGroups({ groups }: UserParams): string[] | undefine
 export function sshKeyFile({ ssh_key_file, ssh_key_type }: UserParams): string {
   return ssh_key_file || `.ssh/id_${ssh_key_type}`;
 }
+
+export function sshKeyPath(params: UserParams, { home }: { readonly home: string }): string {
+  const file = sshKeyFile(params);
+  return file.startsWith('/') ? file : `${home.replace(/\/$/, '')}/${file}`;
+}

@@ -1,7 +1,8 @@
 import { ModuleError, type Command as Program } from '@tsible/core/module';
-import { flags, type GroupEntry, loginDefs } from '../database.js';
+import { flags, loginDefs } from '../database.js';
+import type { Account, GroupEntry, Shadow } from '../records.js';
 import { supplementaryGroups, type UserParams } from './params.js';
-import type { Account, Shadow, UserState } from './read.js';
+import type { UserState } from './read.js';
 
 const DAY_SECONDS = 86_400;
 

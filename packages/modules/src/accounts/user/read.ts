@@ -1,25 +1,18 @@
 import { type Host, ModuleError } from '@tsible/core/module';
-import { type GroupEntry, parseGroups, readAccounts, records } from '../database.js';
+import { withPlanned } from '../planned/overlay.js';
+import {
+  type Account,
+  type GroupEntry,
+  parseGroups,
+  readAccounts,
+  records,
+  type Shadow,
+  toAccount,
+  toShadow,
+} from '../records.js';
 import { sshKeyFile, supplementaryGroups, type UserParams } from './params.js';
 import readUserScript from './read-user.sh';
-
-export interface Account {
-  readonly uid: number;
-  readonly gid: number;
-  readonly comment: string;
-  readonly home: string;
-  readonly shell: string;
-}
-
-/** The fields of /etc/shadow. An empty number is -1. */
-export interface Shadow {
-  readonly hash: string;
-  readonly min: number;
-  readonly max: number;
-  readonly warn: number;
-  readonly inactive: number;
-  readonly expires: number;
-}
+import { underPlan } from './under-plan.js';
 
 export interface UserState {
   readonly account: Account | undefined;
@@ -33,25 +26,29 @@ export interface UserState {
 
 export async function readUser(host: Host, params: UserParams): Promise<UserState> {
   const { name, group } = params;
+  const { plan } = host;
   const groups = supplementaryGroups(params);
   const needsShadow = params.state === 'present' && concernsShadow(params);
   const wanted = [needsShadow ? 'yes' : '', groups ? 'yes' : '', params.generate_ssh_key ? sshKeyFile(params) : ''];
   const stdout = await readAccounts(host, readUserScript, [name, ...wanted, group ?? name, ...(groups ?? [])]);
   const [passwd = '', shadow = '', known = '', home, key, publicKey = '', fingerprint = ''] = stdout.split('\0');
   const fieldsIn = (text: string): string[] | undefined => records(text).find(([first]) => first === name);
-  const [account, secret] = [fieldsIn(passwd), fieldsIn(shadow)];
+  const seesPlannedShadow = needsShadow && plan !== undefined && (await host.identity()).uid === 0;
+  const account = fieldsIn(withPlanned(plan, 'passwd', passwd));
+  const secret = fieldsIn(seesPlannedShadow ? withPlanned(plan, 'shadow', shadow) : shadow);
   if (needsShadow && account !== undefined && secret === undefined) {
     throw new ModuleError('shadow-unreadable', `The shadow entry of ${name} cannot be read.`, {
       hint: 'Passwords and expiry dates need become, and an account in /etc/shadow.',
     });
   }
-  return {
+  const state = {
     account: account && toAccount(account),
     shadow: secret && toShadow(secret),
-    groups: parseGroups(known),
+    groups: parseGroups(withPlanned(plan, 'group', known)),
     homeExists: home === 'yes',
     sshKey: { exists: key === 'yes', publicKey: publicKey.trim(), fingerprint: fingerprint.trim() },
   };
+  return plan ? underPlan(host, plan, params, state) : state;
 }
 
 function concernsShadow(params: UserParams): boolean {
@@ -59,13 +56,4 @@ function concernsShadow(params: UserParams): boolean {
   const password = params.update_password === 'always' ? params.password : undefined;
   const ages = [password_expire_min, password_expire_max, password_expire_warn, params.password_expire_account_disable];
   return [password, password_lock, expires, ...ages].some((value) => value !== undefined);
-}
-
-function toAccount([, , uid, gid, comment = '', home = '', shell = '']: readonly string[]): Account {
-  return { uid: Number(uid), gid: Number(gid), comment, home, shell };
-}
-
-function toShadow([, hash = '', , ...rest]: readonly string[]): Shadow {
-  const [min = -1, max = -1, warn = -1, inactive = -1, expires = -1] = rest.map((field) => Number(field || -1));
-  return { hash, min, max, warn, inactive, expires };
 }

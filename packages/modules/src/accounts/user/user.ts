@@ -1,15 +1,18 @@
 import { defineModule, type Host, ModuleError, type ModuleResult } from '@tsible/core/module';
 import { flags, refuseLocal, runTool } from '../database.js';
-import { makeHome, makeSshKey, sshKeyPath } from './home.js';
-import { type UserParams, userParams } from './params.js';
+import type { Account } from '../records.js';
+import { makeHome, makeSshKey } from './home.js';
+import { sshKeyPath, type UserParams, userParams } from './params.js';
 import { type Command, planChange, planCreation } from './plan.js';
-import { type Account, readUser, type UserState } from './read.js';
+import { readUser, type UserState } from './read.js';
 
 export const user = defineModule({
   name: 'ansible.builtin.user',
   linuxOnly: true,
   checkMode: true,
   readsAhead: true,
+  plans: true,
+  subject: { kind: 'user', option: 'name' },
   params: userParams,
   unimplemented: ['authorization', 'hidden', 'login_class', 'profile', 'role'],
   async run({ params, host, checkMode, warn }) {
