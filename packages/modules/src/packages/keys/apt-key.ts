@@ -29,6 +29,7 @@ type Context = ModuleContext<typeof aptKeyParams>;
 export const aptKey = defineModule({
   name: 'ansible.builtin.apt_key',
   checkMode: true,
+  subject: { kind: 'path', option: 'keyring' },
   params: aptKeyParams,
   mutuallyExclusive: [['data', 'file', 'keyserver', 'url']],
   async run(context) {
@@ -74,7 +75,9 @@ async function addKey(context: Context, id: string, data: Buffer | undefined): P
 
 /** The ids of the keys and subkeys that have not expired, cut to their last digits. */
 async function listKeys(context: Context, digits: number): Promise<string[]> {
-  const listing = await runAptKey(context, ['adv', '--list-public-keys', '--with-colons']);
+  // Without --readonly, apt-key creates a missing keyring even to list it.
+  const mode = context.checkMode ? ['--readonly'] : [];
+  const listing = await runAptKey(context, [...mode, 'adv', '--list-public-keys', '--with-colons']);
   return Array.from(listing.matchAll(/^[ps]ub:[^e:]*:\d*:\d*:(\w+):/gm), ([, id = '']) => id.slice(-digits));
 }
 
