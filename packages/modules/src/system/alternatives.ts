@@ -47,6 +47,7 @@ interface Step {
 export const alternatives = defineModule({
   name: 'community.general.alternatives',
   checkMode: true,
+  subject: { kind: 'path', option: 'link' },
   params: alternativeParams,
   requiredOneOf: [['path', 'family']],
   async run(context) {

@@ -1,6 +1,7 @@
 import { defineModule, type Host, ModuleError, param } from '@tsible/core/module';
 import { invalidOption } from '../shared/options.js';
 import { linesOf, textOf } from '../shared/text-file.js';
+import { changeSetting, plannedSetting } from './planned-setting.js';
 import { rewrite } from './settings-file.js';
 
 /** Where a system without systemd keeps its name. */
@@ -18,12 +19,15 @@ const FILES: Readonly<Record<string, NameFile>> = {
   redhat: { path: '/etc/sysconfig/network', line: /^\s*HOSTNAME=(\S*)/, format: (name) => `HOSTNAME=${name}` },
   openrc: { path: '/etc/conf.d/hostname', line: /^\s*hostname="?([^"\s]*)/, format: (name) => `hostname="${name}"` },
 };
+/** The running system's name, as a plan keeps it. */
+const SETTING = 'host name';
 const OTHER_SYSTEMS = ['freebsd', 'generic', 'macos', 'macosx', 'darwin', 'openbsd', 'solaris'];
 
 export const hostname = defineModule({
   name: 'ansible.builtin.hostname',
   linuxOnly: true,
   checkMode: true,
+  plans: true,
   factNames: /^(?:hostname|nodename|fqdn|domain)$/,
   params: {
     name: param.str({ required: true }),
@@ -36,7 +40,12 @@ export const hostname = defineModule({
       throw invalidOption(`'${name}' is not a host name of at most 64 letters, digits, dots and hyphens.`);
     const { current, permanent, file } = await readNames(host, use);
     const changed = current !== name || permanent !== name;
-    if (changed && !checkMode) await (file ? setByFile(host, file, name) : setBySystemd(host, name));
+    if (changed && !checkMode)
+      await (file || host.plan ? setByFile(host, file ?? DEFAULT_FILE, current, name) : setBySystemd(host, name));
+    if (plannedSetting(host, SETTING) !== undefined)
+      host.plan?.noteUnknownResult('The full name depends on what the resolver says of the new name.', [
+        'ansible_facts',
+      ]);
     const ansible_fqdn = await fullName(host, checkMode ? current : name);
     const ansible_facts = {
       ansible_hostname: name.split('.')[0],
@@ -63,12 +72,16 @@ async function readNames(
     read: [file.path, '/proc/sys/kernel/hostname'],
     probes: FILES[use] ? {} : systemd,
   });
+  const planned = plannedSetting(host, SETTING);
+  const [written = ''] = linesOf(files.get(file.path) ?? '').flatMap((line) => file.line.exec(line)?.[1] ?? []);
   const current = probes.get('transient')?.trim();
-  if (current !== undefined) return { current, permanent: probes.get('static')?.trim() ?? '', file: undefined };
+  if (current !== undefined) {
+    const permanent = host.plan ? written : (probes.get('static')?.trim() ?? '');
+    return { current: planned ?? current, permanent, file: undefined };
+  }
   if (use === 'systemd')
     throw new ModuleError('program-missing', 'hostnamectl is missing, or systemd does not answer it.');
-  const [permanent = ''] = linesOf(files.get(file.path) ?? '').flatMap((line) => file.line.exec(line)?.[1] ?? []);
-  return { current: files.get('/proc/sys/kernel/hostname')?.trim() ?? '', permanent, file };
+  return { current: planned ?? files.get('/proc/sys/kernel/hostname')?.trim() ?? '', permanent: written, file };
 }
 
 /** The static name is set first, or NetworkManager may restore the old one. */
@@ -77,8 +90,9 @@ async function setBySystemd(host: Host, name: string): Promise<void> {
   await host.runOrFail(['hostnamectl', '--transient', 'set-hostname', name]);
 }
 
-async function setByFile(host: Host, { path, line, format }: NameFile, name: string): Promise<void> {
-  await host.runOrFail(['hostname', name]);
+/** A plan takes this way under systemd too, which keeps the static name in the same file. */
+async function setByFile(host: Host, { path, line, format }: NameFile, current: string, name: string): Promise<void> {
+  await changeSetting(host, { name: SETTING, before: current, after: name }, () => host.runOrFail(['hostname', name]));
   await rewrite(
     host,
     { path, apply: (text) => textOf([...linesOf(text).filter((other) => !line.test(other)), format(name)]) },

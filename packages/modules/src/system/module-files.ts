@@ -3,6 +3,8 @@ import type { Edit } from './settings-file.js';
 
 export const LOAD_FOLDER = '/etc/modules-load.d';
 export const OPTIONS_FOLDER = '/etc/modprobe.d';
+/** With a module's name after it, this names the setting under which a plan keeps the module. */
+export const MODULE_SETTING = 'kernel module ';
 
 interface Persistence {
   readonly name: string;

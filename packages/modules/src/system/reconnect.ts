@@ -43,6 +43,7 @@ export const waitForConnection = defineAction({
   name: 'ansible.builtin.wait_for_connection',
   checkMode: false,
   waits: true,
+  neverChanges: true,
   params: {
     connect_timeout: param.int({ default: 5 }),
     delay: param.int({ default: 0 }),

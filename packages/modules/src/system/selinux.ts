@@ -15,6 +15,7 @@ type Context = ModuleContext<typeof selinuxParams>;
 export const selinux = defineModule({
   name: 'ansible.posix.selinux',
   checkMode: true,
+  subject: { kind: 'path', option: 'configfile' },
   params: selinuxParams,
   async run(context) {
     const { params, host, checkMode, warn } = context;

@@ -1,7 +1,9 @@
 import { defineModule, type Host, ModuleError, param, parseBoolean } from '@tsible/core/module';
 import { requireNotEmpty } from '../shared/options.js';
 import { requireProgram } from '../shared/program.js';
-import { linesOf, textOf } from '../shared/text-file.js';
+import { linesOf, TextFile, textOf } from '../shared/text-file.js';
+import { parameterSetting, planParameters, words } from './planned-kernel.js';
+import { plannedSetting } from './planned-setting.js';
 import { rewrite } from './settings-file.js';
 
 const ENV = { LC_ALL: 'C' };
@@ -12,6 +14,8 @@ export const sysctl = defineModule({
   name: 'ansible.posix.sysctl',
   linuxOnly: true,
   checkMode: true,
+  plans: true,
+  subject: { kind: 'path', option: 'sysctl_file' },
   params: {
     name: param.str({ required: true, aliases: ['key'] }),
     value: param.str({ aliases: ['val'] }),
@@ -30,12 +34,17 @@ export const sysctl = defineModule({
     const fileDiffers = parseSettings(text).get(name) !== value;
     const liveDiffers = value !== undefined && words(live) !== words(value);
     const changed = fileDiffers || (liveDiffers && (reload || sysctl_set));
-    const apply = (failure: string, ...args: string[]) => runSysctl(host, args, ignoreerrors, failure);
+    const apply = (failure: string, args: string[], settings: ReadonlyMap<string, string>): Promise<void> =>
+      host.plan
+        ? planParameters(host, host.plan, settings, { ignoresUnknown: ignoreerrors, failure })
+        : runSysctl(host, args, ignoreerrors, failure);
     // The value is applied to the kernel first, so that one which it rejects is not saved for the next boot.
-    if (sysctl_set && liveDiffers && !checkMode) await apply(`setting ${name} failed`, '-w', `${name}=${value}`);
+    if (sysctl_set && liveDiffers && !checkMode)
+      await apply(`setting ${name} failed`, ['-w', `${name}=${value}`], new Map([[name, value]]));
     const edit = { path, apply: (current: string) => withSetting(current, name, value) };
     const diff = fileDiffers ? await rewrite(host, edit, checkMode) : undefined;
-    if (changed && reload && !checkMode) await apply('Failed to reload sysctl', '-p', path);
+    if (changed && reload && !checkMode)
+      await apply('Failed to reload sysctl', ['-p', path], parseSettings(edit.apply(text)));
     return { changed, diff };
   },
 });
@@ -58,22 +67,20 @@ function wantedValue(given: string | undefined): string {
 
 async function read(host: Host, path: string, name: string): Promise<{ text: string; live: string }> {
   const [file, kernel] = await host.runAll([
-    { argv: ['cat', '--', path], env: ENV },
-    { argv: ['sysctl', '-e', '-n', name] },
+    { argv: ['cat', '--', path], env: ENV, onlyReads: true },
+    { argv: ['sysctl', '-e', '-n', name], onlyReads: true },
   ]);
   if (file && file.rc !== 0 && !file.stderr.includes('No such file')) {
     throw new ModuleError('file-unreadable', `Failed to read ${path}: ${file.stderr.trim()}`);
   }
-  return { text: file?.stdout ?? '', live: kernel ? requireProgram('sysctl', kernel).stdout : '' };
+  const live = kernel ? requireProgram('sysctl', kernel).stdout : '';
+  const text = host.plan ? (await TextFile.read(host, path)).text : (file?.stdout ?? '');
+  return { text, live: plannedSetting(host, parameterSetting(name)) ?? live };
 }
 
 async function runSysctl(host: Host, args: string[], ignoreUnknown: boolean, failure: string): Promise<void> {
   const { rc, stdout, stderr } = await host.run(['sysctl', ...(ignoreUnknown ? ['-e'] : []), ...args], { env: ENV });
   if (rc !== 0 || REFUSAL.test(stderr)) throw new ModuleError('sysctl-failed', `${failure}: ${stdout}${stderr}`);
-}
-
-function words(value: string): string {
-  return value.trim().split(/\s+/).join(' ');
 }
 
 function settingOf(line: string): [string, string] | undefined {

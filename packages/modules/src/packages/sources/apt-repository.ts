@@ -41,6 +41,7 @@ interface Edit {
 export const aptRepository = defineModule({
   name: 'ansible.builtin.apt_repository',
   checkMode: true,
+  plans: true,
   params: repositoryParams,
   async run(context) {
     const repo = context.params.repo.trim();
@@ -112,6 +113,11 @@ function editsFor(
 /** A source that cannot be fetched would fail every later update, so it is rolled back. */
 async function updateOrUndo(context: Context, originals: readonly TextFile[]): Promise<void> {
   const { host, params } = context;
+  if (host.plan) {
+    host.plan.record('setting', "apt's package lists", { text: 'current' }, { text: 'refreshed' });
+    host.plan.noteAssumption('apt must be able to fetch its sources.');
+    return;
+  }
   try {
     await updateLists({ ...context, params: { ...params, lock_timeout: 60 } });
   } catch (error) {

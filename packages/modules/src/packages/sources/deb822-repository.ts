@@ -51,6 +51,7 @@ const FIELD_NAMES: Readonly<Record<string, string>> = { name: 'X-Repolib-Name', 
 export const deb822Repository = defineModule({
   name: 'ansible.builtin.deb822_repository',
   checkMode: true,
+  plans: true,
   params: deb822Params,
   async run(context) {
     const { host, params } = context;

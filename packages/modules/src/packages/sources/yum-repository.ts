@@ -69,6 +69,7 @@ type Context = ModuleContext<typeof yumParams>;
 export const yumRepository = defineModule({
   name: 'ansible.builtin.yum_repository',
   checkMode: true,
+  plans: true,
   params: yumParams,
   obsolete: ['keepcache'],
   async run(context) {

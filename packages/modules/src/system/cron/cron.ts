@@ -38,6 +38,7 @@ const cronParams = {
 export const cron = defineModule({
   name: 'ansible.builtin.cron',
   checkMode: true,
+  plans: true,
   params: cronParams,
   mutuallyExclusive: [['insertafter', 'insertbefore']],
   async run(context) {

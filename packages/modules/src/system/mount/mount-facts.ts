@@ -38,6 +38,7 @@ export const mountFacts = defineModule({
   name: 'ansible.builtin.mount_facts',
   linuxOnly: true,
   checkMode: true,
+  neverChanges: true,
   factNames: /^(?:mount_points|aggregate_mounts)$/,
   params: factParams,
   async run(context) {

@@ -13,6 +13,8 @@ export const mount = defineModule({
   name: 'ansible.posix.mount',
   linuxOnly: true,
   checkMode: true,
+  plans: true,
+  subject: { kind: 'path', option: 'path' },
   params: mountParams,
   async run(context) {
     const { params, host } = context;

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
-import { type FileState, type ModuleContext, ModuleError, param } from '@tsible/core/module';
+import { type FileState, type Host, type ModuleContext, ModuleError, param } from '@tsible/core/module';
 import { WantedAttributes } from '../../shared/attributes.js';
 import { requireProgram } from '../../shared/program.js';
 import { linesOf, TextFile, wholeFile } from '../../shared/text-file.js';
+import { recordSetting } from '../planned-setting.js';
 import { type MountEntry, parseEntry } from './table.js';
 
 export const mountParams = {
@@ -61,9 +62,21 @@ export async function runOnPath(
   argv: readonly string[],
   action: string,
 ): Promise<void> {
+  if (host.plan) return planOnPath(host, params.path, argv);
   const { rc, stdout, stderr } = requireProgram(argv[0] ?? '', await host.run([...argv, '--', params.path]));
   if (rc === 0) return;
   const said =
     params.opts_no_log && params.opts ? (stdout + stderr).replaceAll(params.opts, '********') : stdout + stderr;
   throw new ModuleError('mount-failed', `Error ${action} ${params.path}: ${said}`);
+}
+
+/** What is at the mount point is unknown once a file system has come or gone. */
+async function planOnPath(host: Host, path: string, [program, ...options]: readonly string[]): Promise<void> {
+  if ((await host.identity()).uid !== 0) host.plan?.noteUnknown(`Only a run shows whether ${program} needs root here.`);
+  host.plan?.noteAssumption(`The kernel must accept the ${program} of ${path}.`);
+  const name = `file system on ${path}`;
+  if (program === 'umount') recordSetting(host, { name, before: 'mounted', after: '', files: [path] });
+  else if (options.some((option) => /^remount(?:,|$)/.test(option)))
+    recordSetting(host, { name, before: 'mounted', after: 'remounted' });
+  else recordSetting(host, { name, before: '', after: 'mounted', files: [path] });
 }
