@@ -55,6 +55,7 @@ const ENGINE = {
   preflight: ['play', 'task', 'project'],
   slices: ['preflight', 'play', 'task', 'project'],
   resume: ['play', 'task', 'project'],
+  plan: ['play', 'task', 'project'],
 };
 
 const LARGEST_CIRCLE = 6;

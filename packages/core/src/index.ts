@@ -17,6 +17,7 @@ export {
   maskEvent,
   maskFault,
   maskValue,
+  type PlanRecord,
   type ResultEvent,
   type RunEvent,
   type TaskInfo,

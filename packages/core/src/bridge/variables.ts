@@ -23,7 +23,8 @@ export function variableCallbacks(
       if (source === undefined || raw === undefined || scope === undefined) return { kind: 'absent' };
       if (raw instanceof ScopeView || names.at(-1) === 'hostvars') return { kind: 'mapping' };
       try {
-        return { kind: 'value', value: encode(await source.templar.render(raw, { ...source.context, scope })) };
+        const context = { ...source.context, scope, plan: undefined };
+        return { kind: 'value', value: encode(await source.templar.render(raw, context)) };
       } catch (error) {
         // Plugins copy all variables, and must not fail on one that they never use.
         if (!(error instanceof TsibleError)) throw error;

@@ -1,5 +1,6 @@
 export * from './inspect/explain.js';
 export * from './inspect/listing.js';
+export { planPlaybooks } from './plan/plan.js';
 export type { RunResult } from './play/run.js';
 export type { RunOptions } from './play/run-state.js';
 export * from './preflight/findings.js';

@@ -1,5 +1,4 @@
-import type { Location } from '../errors/index.js';
-import type { Value } from '../values/index.js';
+import type { PlannedTask, Value } from '../values/index.js';
 import type { Fault } from './events.js';
 
 /** All that `--plan` has found. `no_log` is applied, but the run's secrets are not masked yet. */
@@ -18,14 +17,7 @@ export interface HostRecord {
   readonly changes: readonly PlannedChange[];
 }
 
-/** One start of a task. All of its hosts share the object, and `id` is that of its events. */
-export interface PlannedTask {
-  readonly id: number;
-  readonly title: string;
-  readonly action: string;
-  readonly isHandler: boolean;
-  readonly location: Location | undefined;
-}
+export type { PlannedTask };
 
 export interface TaskAnswer {
   readonly task: PlannedTask;

@@ -10,5 +10,5 @@ export * from './jobs/jobs.js';
 export type { Reader } from './joint-reads.js';
 export * from './module-error.js';
 export { default as noOpScript } from './no-op.sh';
-export type * from './plan/host-plan.js';
+export * from './plan/index.js';
 export * from './with-progress.js';

@@ -24,7 +24,7 @@ export class Logins {
   readonly #openFiles = new OpenFiles();
   readonly #makeTransport: (settings: ConnectionSettings) => Transport;
 
-  constructor(private readonly options: ConnectionsOptions) {
+  constructor(readonly options: ConnectionsOptions) {
     this.#makeTransport = transportFactory(options);
   }
 

@@ -122,10 +122,14 @@ export class ShellHost extends BaseHost {
         env: jobEnvironment(job, this.access.environment, shell.identity),
         stdin: watched(job.stdin, watcher),
       }));
-      const results = await sendAfterCleanup({ login, shell, isPlain }, prepared, async (all) => {
+      const send = async (all: readonly Job[]): Promise<CommandResult[]> => {
         const options = { onRoundTrip, onOutput: isLive ? watcher?.output : undefined };
         return (await shell.exchange(all, options).finally(() => isLive && watcher?.outputEnd())).results;
-      });
+      };
+      const { keepsLeftovers } = this.logins.options;
+      const results = await (keepsLeftovers
+        ? send(prepared)
+        : sendAfterCleanup({ login, shell, isPlain }, prepared, send));
       return results.map((result, at) => withFormatFailure(jobs[at], result));
     });
   }

@@ -45,6 +45,7 @@ export {
   type MountUsage,
   noOpScript,
   ownerWord,
+  PACKAGE_FOLDERS,
   type PlannedStates,
   type Probe,
   RejectedError,

@@ -31,6 +31,8 @@ export interface CallContext extends Pick<RenderContext, 'scope' | 'searchPath' 
   once<T>(key: string, compute: () => T): T;
   /** Like `once`, for asynchronous work: the render is aborted, and restarts when the work is done. */
   wait<T>(key: string, work: () => Promise<T>): T;
+  /** To be called before a lookup runs a command or writes a file. Under `--plan` it makes the value unknown. */
+  beforeChange(kind: 'command' | 'write', reason: string): void;
   /** To be called before a list or dict is changed in place. */
   beforeMutation(): void;
 }

@@ -1,6 +1,6 @@
 import type { Position } from '../errors/index.js';
 import type { Secrets } from '../secrets/index.js';
-import type { Expression, Raw, Scope, TemplateFileOptions, Value } from '../values/index.js';
+import type { Basis, Expression, Raw, Scope, TemplateFileOptions, UnknownCause, Value } from '../values/index.js';
 
 /** What templates need from the rest of a run. It is passed in, so that this folder imports none of it. */
 export interface TemplateEnvironment {
@@ -15,6 +15,8 @@ export interface TemplateEnvironment {
   decrypt(ciphertext: string, password: string): Buffer;
   /** If true, only the lookups that read the project and the environment may run. */
   readonly isInert?: boolean;
+  /** If true, no lookup writes a file, and one runs a command only where the render's context allows it. */
+  readonly isPlan?: boolean;
   /** Registers text that the run must mask. */
   noteSecret(text: string): void;
   /** Tracks which ordinary words from a vault a render read, and the results that they went into. */
@@ -39,6 +41,14 @@ export interface RenderContext {
   readonly beforeEffect?: () => void;
   /** Called for each file, glob and environment variable that a template reads or looks for on the controller. */
   readonly onRead?: ((kind: 'file' | 'missing' | 'glob' | 'env', name: string) => void) | undefined;
+  readonly plan?: PlanReader | undefined;
+}
+
+/** The task that renders under `--plan`. It hears of each value that is not plainly known. */
+export interface PlanReader {
+  readonly mayRunCommands: boolean;
+  onUnknown(cause: UnknownCause): void;
+  onAssumed(basis: Basis): void;
 }
 
 export type FileOptions = TemplateFileOptions;

@@ -77,6 +77,8 @@ export interface ConnectionsOptions {
   warn(message: string): void;
   /** Receives the steps of each login, for `-vvv`. No step holds a password. */
   readonly trace?: Trace | undefined;
+  /** Leaves the temporary directories of lost runs on the hosts, for a caller that must change nothing. */
+  readonly keepsLeftovers?: boolean;
 }
 
 export type Trace = (host: string, text: string) => void;

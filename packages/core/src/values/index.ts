@@ -8,6 +8,7 @@ export * from './literal.js';
 export * from './merge.js';
 export * from './number.js';
 export * from './plain.js';
+export * from './provisional.js';
 export * from './raw.js';
 export * from './regex/index.js';
 export * from './repr.js';

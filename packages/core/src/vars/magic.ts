@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import type { Inventory, InventoryHost } from '../inventory/index.js';
 import type { Context, Role } from '../playbook/index.js';
-import { compareText, Dict, type Raw, writtenText } from '../values/index.js';
+import { Assumed, compareText, Dict, NO_BASIS, type Raw, writtenText } from '../values/index.js';
 import type { Place, RunSources } from './place.js';
 import { dependenciesOf } from './role-layers.js';
 import type { Layer } from './scope.js';
@@ -10,6 +10,9 @@ import type { Layer } from './scope.js';
 const names = (roles: readonly Role[]): string[] => roles.map(({ name }) => name);
 const dependentNames = (roles: readonly Role[]): string[] => [...new Set(names(roles.flatMap(dependenciesOf)))];
 const nonEmpty = (list: string[] | undefined): string[] | undefined => (list?.length ? list : undefined);
+
+/** A plan follows the path of a real run. */
+const CHECK_MODE_OF_PLAN = new Assumed(false, { ...NO_BASIS, differsFromCheckMode: true });
 
 /** The variables that tsible sets itself. Each is computed only when read; `undefined` where it does not apply. */
 export const MAGIC_VARIABLES: ReadonlyMap<string, (place: Place) => Raw | undefined> = new Map(
@@ -23,7 +26,7 @@ export const MAGIC_VARIABLES: ReadonlyMap<string, (place: Place) => Raw | undefi
     ansible_inventory_sources: ({ sources }) => [...sources.inventorySources],
     playbook_dir: ({ directory }) => directory,
 
-    ansible_check_mode: ({ sources }) => sources.choices.checkMode,
+    ansible_check_mode: ({ sources }) => (sources.choices.isPlan ? CHECK_MODE_OF_PLAN : sources.choices.checkMode),
     ansible_diff_mode: ({ sources }) => sources.choices.diffMode,
     ansible_limit: ({ sources }) => sources.choices.limit,
     ansible_run_tags: ({ sources }) => [...sources.choices.tags],

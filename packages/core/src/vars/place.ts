@@ -7,6 +7,7 @@ import type { HostStore } from './host-store.js';
 /** The command-line options that playbooks can read as variables. */
 export interface RunChoices {
   readonly checkMode: boolean;
+  readonly isPlan?: boolean;
   readonly diffMode: boolean;
   readonly limit: string | undefined;
   readonly tags: readonly string[];

@@ -119,10 +119,14 @@ export class Variables implements RunSources {
   addFacts(host: string, facts: Dict): void {
     const store = this.store(host);
     store.addFacts(facts);
-    this.options.factCache?.write(host, store.facts);
+    if (!this.choices.isPlan) this.options.factCache?.write(host, store.facts);
   }
 
   clearFacts(host: string): void {
+    if (this.choices.isPlan) {
+      this.store(host).clearFacts();
+      return;
+    }
     this.options.factCache?.remove(host);
     this.#stores.get(host)?.clearFacts();
   }

@@ -14,6 +14,7 @@ import { exitOutcome, timings, withoutLineEnds } from './outcome.js';
 
 const signature = {
   checkMode: true,
+  plans: true,
   runsCommand: true,
   detaches: true,
   shows: 'stdout',
@@ -87,6 +88,10 @@ async function execute(
       skipped: !guarded || undefined,
       msg: 'Command would have run if not in check mode',
     };
+  }
+  if (host.plan !== undefined) {
+    host.plan.noteCommand();
+    return { changed: true };
   }
   const stdin = params.stdin && params.stdin_add_newline ? `${params.stdin}\n` : params.stdin;
   const started = Date.now();

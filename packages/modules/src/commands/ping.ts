@@ -3,6 +3,7 @@ import { defineModule, ModuleError, noOpScript, param } from '@tsible/core/modul
 export const ping = defineModule({
   name: 'ansible.builtin.ping',
   checkMode: true,
+  neverChanges: true,
   params: {
     data: param.str({ default: 'pong' }),
   },

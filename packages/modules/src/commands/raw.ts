@@ -5,6 +5,7 @@ export const raw = defineModule({
   name: 'ansible.builtin.raw',
   shows: 'stdout',
   checkMode: false,
+  plans: true,
   runsCommand: true,
   freeForm: 'free_form',
   params: {
@@ -12,6 +13,10 @@ export const raw = defineModule({
     executable: param.str(),
   },
   async run({ params, host, shell = '/bin/sh' }) {
+    if (host.plan !== undefined) {
+      host.plan.noteCommand();
+      return { changed: true };
+    }
     const argv = [params.executable || defaultShell(await host.identity(), shell), '-c', params.free_form];
     const result = await host.run(argv, { exactPath: true, live: true });
     const failure = startFailure({ argv }, result);

@@ -10,6 +10,7 @@ export const script = defineAction({
   name: 'ansible.builtin.script',
   controllerFile: { folder: 'files', option: 'cmd' },
   checkMode: true,
+  plans: true,
   runsCommand: true,
   freeForm: 'cmd',
   params: {
@@ -33,6 +34,10 @@ export const script = defineAction({
     if (checkMode) {
       if (params.creates || params.removes) return { changed: true };
       return { changed: false, skipped: true, msg: 'Check mode is not supported for this task.' };
+    }
+    if (host.plan !== undefined) {
+      host.plan.noteCommand();
+      return { changed: true };
     }
     const content =
       (params.decrypt ? controller.decryptFile(path) : undefined) ?? readLocal(path, () => readFileSync(path));

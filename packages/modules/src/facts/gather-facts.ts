@@ -23,6 +23,8 @@ const SETUP_OPTIONS = ['gather_subset', 'gather_timeout', 'filter'];
 export const gatherFacts = defineAction({
   name: 'ansible.builtin.gather_facts',
   checkMode: true,
+  plans: true,
+  neverChanges: true,
   gathersFacts: true,
   open: true,
   params: {

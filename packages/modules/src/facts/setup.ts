@@ -5,6 +5,8 @@ import { chooseCollectors } from './subsets.js';
 export const setup = defineModule({
   name: 'ansible.builtin.setup',
   checkMode: true,
+  plans: true,
+  neverChanges: true,
   gathersFacts: true,
   params: {
     gather_subset: param.list(param.str(), { default: ['all'] }),

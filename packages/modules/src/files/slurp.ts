@@ -4,6 +4,8 @@ import { contentOf } from '../shared/describe.js';
 export const slurp = defineModule({
   name: 'ansible.builtin.slurp',
   checkMode: true,
+  plans: true,
+  neverChanges: true,
   readsAhead: true,
   params: {
     src: param.path({ required: true, aliases: ['path'] }),

@@ -14,6 +14,8 @@ import { statFields } from '../shared/stat-fields.js';
 export const stat = defineModule({
   name: 'ansible.builtin.stat',
   checkMode: true,
+  plans: true,
+  neverChanges: true,
   readsAhead: true,
   params: {
     path: param.path({ required: true, aliases: ['dest', 'name'] }),

@@ -7,6 +7,7 @@ import { temporaryFolder } from '../shared/scratch.js';
 export const tempfile = defineModule({
   name: 'ansible.builtin.tempfile',
   checkMode: false,
+  plans: true,
   params: {
     state: param.choice(['file', 'directory'], { default: 'file' }),
     path: param.path(),

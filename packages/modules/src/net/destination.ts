@@ -2,6 +2,7 @@ import {
   type ChecksumAlgorithm,
   type FileState,
   type Host,
+  type HostPlan,
   ModuleError,
   type ModuleResult,
   type Upload,
@@ -67,10 +68,27 @@ export class DownloadDestination {
     return { changed: changes.length > 0, ...describeFile(after.stat) };
   }
 
+  async hasChecksum({ algorithm, value }: { algorithm: ChecksumAlgorithm; value: string }): Promise<boolean> {
+    const { file } = await DownloadDestination.read(this.context, this.file.path, [algorithm]);
+    return file.checksums.get(algorithm) === value;
+  }
+
+  /** Under `--plan`, records a file whose content is not known. */
+  async planDownload(plan: HostPlan): Promise<ModuleResult> {
+    await this.#install(Buffer.alloc(0));
+    await plan.noteUnknownContent(this.file.path);
+    plan.noteUnknownResult('A plan downloads nothing.');
+    plan.noteAssumption('The download must succeed.');
+    return { changed: true };
+  }
+
   async save(content: Upload): Promise<ModuleResult> {
+    return this.file.checksums.get('sha1') === (await digest(content, 'sha1')) ? this.keep() : this.#install(content);
+  }
+
+  async #install(content: Upload): Promise<ModuleResult> {
     const { file } = this;
     const { host, params } = this.context;
-    if (file.checksums.get('sha1') === (await digest(content, 'sha1'))) return this.keep();
     if (file.isDirectory) throw new ModuleError('dest-is-directory', `Destination ${file.path} is a directory`);
     const missing = file.missingParents.at(-1) ?? (file.path.endsWith('/') ? file.path : undefined);
     if (missing !== undefined) throw new ModuleError('dest-folder-missing', `Destination ${missing} does not exist`);

@@ -34,6 +34,8 @@ type GetUrlContext = ModuleContext<typeof getUrlParams>;
 export const getUrl = defineModule({
   name: 'ansible.builtin.get_url',
   checkMode: true,
+  plans: true,
+  subject: { kind: 'path', option: 'dest' },
   params: getUrlParams,
   mutuallyExclusive: [['checksum', 'sha256sum']],
   async run(context) {
@@ -59,18 +61,27 @@ export const getUrl = defineModule({
       const kept = await given.keep();
       return { ...named, ...kept, msg: `file already exists${kept.changed ? ' but file attributes changed' : ''}` };
     }
+    const { plan } = context.host;
+    const isDue = given.file.stat === undefined || (checksum !== undefined && !params.force && !given.file.isDirectory);
+    if (plan !== undefined && isDue && !checkMode) return { ...named, ...(await given.planDownload(plan)) };
     const force = params.force || (checksum !== undefined && given.mtime !== undefined);
     const start = performance.now();
     const fetched = await fetchBody(
       context,
       url,
-      checkMode ? 'HEAD' : 'GET',
+      checkMode || plan !== undefined ? 'HEAD' : 'GET',
       requestHeaders(params.headers, force, given.mtime),
     );
     try {
       const result = { ...named, elapsed: secondsSince(start), msg: fetched.summary, status_code: fetched.status };
       if (!fetched.succeeded)
         return { ...result, checksum_dest: undefined, checksum_src: undefined, ...(await given.keep()) };
+      if (plan !== undefined && !checkMode) {
+        const isSame = checksum !== undefined && (await given.hasChecksum(checksum));
+        if (isSame) return { ...result, ...(await given.keep()) };
+        plan.noteUnknown('Only the download can show whether it differs from the file.');
+        return await (await given.resolveFile(fetched.fileName)).planDownload(plan);
+      }
       return await store(context, fetched, await given.resolveFile(fetched.fileName), checksum, result);
     } finally {
       await fetched.release();

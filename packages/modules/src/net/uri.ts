@@ -2,9 +2,11 @@ import { buffer } from 'node:stream/consumers';
 import {
   type ActionContext,
   defineAction,
+  type HostPlan,
   type HttpRequest,
   headerOf,
   ModuleError,
+  type ModuleResult,
   param,
   REDIRECT_POLICIES,
   RequestError,
@@ -46,12 +48,15 @@ type UriContext = ActionContext<typeof uriParams>;
 export const uri = defineAction({
   name: 'ansible.builtin.uri',
   checkMode: false,
+  plans: true,
+  subject: { kind: 'path', option: 'dest' },
   params: uriParams,
   mutuallyExclusive: [['body', 'src']],
   async run(context) {
     const { params } = context;
     const skipped = await reasonToSkip(context);
     if (skipped !== undefined) return { changed: false, stdout: skipped };
+    if (context.host.plan !== undefined) return planRequest(context.host.plan, params);
     const destination =
       params.dest === undefined ? undefined : await DownloadDestination.read(context, params.dest, []);
     const request = await requestOf(context, destination?.mtime);
@@ -148,4 +153,15 @@ async function exchange(
   } finally {
     await response.close();
   }
+}
+
+/** A plan sends no request. One that only reads changes nothing, whatever the answer. */
+function planRequest(plan: HostPlan, { method, dest }: UriContext['params']): ModuleResult {
+  if (['GET', 'HEAD', 'OPTIONS'].includes(method.toUpperCase()) && dest === undefined)
+    plan.noteUnknownResult('A plan sends no request, so the answer is not known.');
+  else {
+    plan.noteUnknown('A plan sends no request, so it is not known what this one does.');
+    plan.noteSideEffects({ isUnbounded: true, rewrites: dest === undefined ? [] : [dest] });
+  }
+  return { changed: false };
 }

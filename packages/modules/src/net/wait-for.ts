@@ -41,6 +41,7 @@ interface Condition {
 export const waitFor = defineModule({
   name: 'ansible.builtin.wait_for',
   checkMode: false,
+  neverChanges: true,
   waits: true,
   params: waitParams,
   mutuallyExclusive: [['port', 'path']],

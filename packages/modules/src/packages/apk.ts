@@ -36,6 +36,7 @@ export const apk = defineModule({
   name: 'community.general.apk',
   installsPackages: true,
   checkMode: true,
+  subject: { kind: 'package', option: 'name' },
   params: apkParams,
   requiredOneOf: [['name', 'update_cache', 'upgrade']],
   async run(context) {

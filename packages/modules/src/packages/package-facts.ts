@@ -35,6 +35,8 @@ export const packageFacts = defineModule({
   name: 'ansible.builtin.package_facts',
   linuxOnly: true,
   checkMode: true,
+  plans: true,
+  neverChanges: true,
   factNames: /^packages$/,
   params: {
     manager: param.list(param.str(), { default: ['auto'] }),
@@ -55,6 +57,16 @@ export const packageFacts = defineModule({
     }
     const packages = new Map<string, Package[]>();
     for (const found of lists.flat()) packages.set(found.name, [...(packages.get(found.name) ?? []), found]);
+    const planned = Array.from(
+      host.plan?.all('package').keys() ?? [],
+      (name) => [name, host.plan?.find('package', name)] as const,
+    );
+    for (const [name, state] of planned) {
+      if (state === null) packages.delete(name);
+      else packages.set(name, [{ name }]);
+    }
+    const added = planned.flatMap(([name, state]) => (state === null ? [] : name));
+    if (added.length > 0) host.plan?.noteUnknownResult('The details of a planned package are not known.', added);
     return { changed: false, ansible_facts: { packages: Object.fromEntries(packages) } };
   },
 });

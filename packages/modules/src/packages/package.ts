@@ -11,6 +11,8 @@ export const genericPackage = defineAction({
   linuxOnly: true,
   installsPackages: true,
   checkMode: true,
+  plans: true,
+  subject: { kind: 'package', option: 'name' },
   readsAhead: true,
   open: true,
   params: {

@@ -9,6 +9,8 @@ export const serviceFacts = defineModule({
   name: 'ansible.builtin.service_facts',
   linuxOnly: true,
   checkMode: true,
+  plans: true,
+  neverChanges: true,
   factNames: /^services$/,
   params: {},
   async run({ host }) {
@@ -17,6 +19,7 @@ export const serviceFacts = defineModule({
     const manager = /^#unimplemented (.+)/m.exec(stdout)?.[1];
     if (manager !== undefined)
       throw new ModuleError('option-unimplemented', `service_facts is not implemented for the services of ${manager}.`);
+    host.plan?.noteDependsOnAll(['service', 'package'], 'The list of services will have changed by then.');
     const services = parseServices(stdout);
     if (Object.keys(services).length > 0) return { changed: false, ansible_facts: { services } };
     return {

@@ -2,6 +2,7 @@ import { type Controller, Dict, defineAction, type Host, ModuleError, param, toT
 import { converge, STATES } from './converge.js';
 import detectInitScript from './detect-init.sh';
 import { openrcService } from './openrc.js';
+import { underPlan } from './planned.js';
 import { sysvService } from './sysv.js';
 
 const MANAGERS = ['systemd', 'sysvinit', 'openrc'] as const;
@@ -12,6 +13,8 @@ export const service = defineAction({
   name: 'ansible.builtin.service',
   linuxOnly: true,
   checkMode: true,
+  plans: true,
+  subject: { kind: 'service', option: 'name' },
   // systemd's own options are passed on to it.
   open: true,
   params: {
@@ -52,7 +55,8 @@ export const service = defineAction({
     }
     if (/^-|\//.test(name)) throw new ModuleError('option-invalid', `'${name}' is not the name of a service.`);
     const options = { ...params, name, runlevel: params.runlevel ?? 'default' };
-    return converge((manager === 'openrc' ? openrcService : sysvService)(host, options, signal), params, checkMode);
+    const found = (manager === 'openrc' ? openrcService : sysvService)(host, options, signal);
+    return converge(underPlan(host, found), params, checkMode);
   },
 });
 
@@ -62,7 +66,7 @@ async function findManager(use: string, host: Host, controller: Controller): Pro
   // In a container the fact is the name of whatever process 1 is, so only known managers are accepted.
   const isManager = typeof named === 'string' && [...MANAGERS, ...UNIMPLEMENTED].includes(named);
   if (!isManager && use !== 'auto' && named !== 'service') throw unimplemented(use);
-  const manager = isManager ? named : (await host.script(detectInitScript)).stdout;
+  const manager = isManager ? named : (await host.script(detectInitScript, [], { onlyReads: true })).stdout;
   const implemented = MANAGERS.find((name) => name === manager);
   if (implemented !== undefined) return implemented;
   throw unimplemented(manager);

@@ -58,6 +58,7 @@ export class Systemctl {
     const commands = ['show', 'is-enabled'].map((verb) => ({
       argv: [...this.prefix, verb, '--', name],
       env: this.env,
+      onlyReads: true,
     }));
     const [show, installed] = await this.host.runAll(commands);
     if (show === undefined || installed === undefined) throw new RangeError('runAll gave too few results.');

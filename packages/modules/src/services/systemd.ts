@@ -1,11 +1,14 @@
 import { defineModule, ModuleError, param } from '@tsible/core/module';
 import { converge, STATES } from './converge.js';
+import { underPlan } from './planned.js';
 import { Systemctl } from './systemctl.js';
 
 export const systemd = defineModule({
   name: 'ansible.builtin.systemd_service',
   aliases: ['ansible.builtin.systemd'],
   checkMode: true,
+  plans: true,
+  subject: { kind: 'service', option: 'name' },
   params: {
     name: param.str({ aliases: ['service', 'unit'] }),
     state: param.choice(STATES),
@@ -25,10 +28,12 @@ export const systemd = defineModule({
     }
     refusePattern(name ?? '');
     const systemctl = await Systemctl.on(host, params);
-    if (params.daemon_reload && !checkMode) await systemctl.daemon('daemon-reload');
-    if (params.daemon_reexec && !checkMode) await systemctl.daemon('daemon-reexec');
+    const isRun = !checkMode && host.plan === undefined;
+    if (params.daemon_reload && isRun) await systemctl.daemon('daemon-reload');
+    if (params.daemon_reexec && isRun) await systemctl.daemon('daemon-reexec');
     if (!name) return { changed: false, name: null, status: {} };
-    return converge(systemctl.unit(name, params.state !== undefined, warn), params, checkMode);
+    const unit = systemctl.unit(name, params.state !== undefined, warn);
+    return converge(underPlan(host, unit, params.scope), params, checkMode);
   },
 });
 

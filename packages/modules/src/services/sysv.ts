@@ -36,7 +36,7 @@ export function sysvService(host: Host, options: SysvOptions, signal: AbortSigna
 }
 
 async function observe(host: Host, { name, pattern }: SysvOptions): Promise<Observed> {
-  const { stdout } = await host.script(sysvStatusScript, [name]);
+  const { stdout } = await host.script(sysvStatusScript, [name], { onlyReads: true });
   const [, enabled, rc, output = ''] = /^(yes|no) (\d+)\n(.*)/s.exec(stdout) ?? [];
   const isRunning = pattern
     ? await isInProcessList(host, pattern)
@@ -51,5 +51,5 @@ async function observe(host: Host, { name, pattern }: SysvOptions): Promise<Obse
 }
 
 export async function isInProcessList(host: Host, pattern: string): Promise<boolean> {
-  return (await host.runOrFail(['ps', 'auxww'])).stdout.includes(pattern);
+  return (await host.runOrFail(['ps', 'auxww'], { onlyReads: true })).stdout.includes(pattern);
 }

@@ -61,7 +61,7 @@ export function commitEffects(
  * Marks a number that Ansible 2.9 would have kept as text, because older playbooks use it as such
  * (`legacy/number-from-template-is-text`).
  */
-function storedFact({ args }: Leaf, name: Value, value: Value): Raw {
+export function storedFact({ args }: Leaf, name: Value, value: Value): Raw {
   if (!isNumber(value) || !Number.isFinite(Number(magnitude(value)))) return value;
   const written = args.map((layer) => (layer instanceof Dict ? layer.get(name) : undefined)).findLast(Boolean);
   return written instanceof Template && gaveText(written) ? new ComputedNumber(value, written.position) : value;

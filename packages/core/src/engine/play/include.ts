@@ -37,16 +37,20 @@ export async function runInclude(
   }
   commitResults(batch, finished, plan);
 
-  const loaded: { steps: Step[]; hosts: InventoryHost[] }[] = [];
+  const loaded: { steps: Step[]; jobs: Job[] }[] = [];
   const outcomes = new Map(finished.map(({ job, outcome }) => [job, outcome]));
   for (const group of groups.values()) {
     const { steps, failed } = await load(batch, include, group, plan);
     for (const { job, outcome } of failed) outcomes.set(job, outcome);
-    loaded.push({ steps, hosts: group.jobs.map(({ host }) => host) });
+    loaded.push({ steps, jobs: group.jobs });
   }
   // An include is recorded as finished only after its file has been loaded.
   for (const [job, outcome] of outcomes) batch.run.recorder.finish(job, outcome);
-  for (const group of loaded) await runSteps(batch, group.steps, group.hosts);
+  for (const { steps, jobs } of loaded) {
+    const members = jobs.map(({ host }) => host);
+    const work = (): Promise<void> => runSteps(batch, steps, members);
+    await (batch.run.planner?.including(jobs, work) ?? work());
+  }
 }
 
 async function evaluate(item: Item, include: Include): Promise<TaskOutcome> {
@@ -106,7 +110,10 @@ async function load(
       throw placed(error, include.position);
     const outcome = failure(error, include.position);
     outcome.result.set('reason', error.message);
-    const failed = jobs.filter(({ host }) => hostStates.runnable([host]).length > 0).map((job) => ({ job, outcome }));
+    const failed = jobs
+      .filter(({ host }) => hostStates.runnable([host]).length > 0)
+      .filter((job) => run.planner?.failsToInclude(job, outcome) ?? true)
+      .map((job) => ({ job, outcome }));
     for (const finished of failed) await reportOutcome(batch, finished);
     commitResults(batch, failed, plan);
     return { steps: [], failed };

@@ -15,7 +15,7 @@ export interface Finished {
 export async function reportOutcome(batch: Batch, finished: Finished): Promise<void> {
   const { job, outcome } = finished;
   const { host, leaf } = job;
-  if (statusOf(outcome) === 'changed') {
+  if (statusOf(outcome) === 'changed' || outcome.mayChange) {
     for (const name of outcome.notify) {
       await batch.handlers.check(name, leaf.position).catch((error: unknown) => {
         emitResult(batch, finished, true);

@@ -8,6 +8,7 @@ import type { Leaf } from '../../playbook/index.js';
 import type { Passwords } from '../project/passwords.js';
 import type { Project } from '../project/project.js';
 import { type CheckpointReader, type Checkpoints, type CheckpointWriter, NO_CHECKPOINTS } from './checkpoints.js';
+import type { Planner } from './planner.js';
 import type { Progress } from './progress.js';
 import type { SplitPlay } from './split.js';
 import { Stats } from './stats.js';
@@ -22,6 +23,7 @@ export interface RunOptions extends Passwords {
   /** Awaited before each task on each host, so that a reader of events can catch up. */
   pace(): Promise<void> | undefined;
   readonly checkpoints?: Checkpoints | undefined;
+  readonly planner?: Planner | undefined;
   /** Under `--slice`: for each play of the run, in order, what is known of it if it has hosts in other slices. */
   readonly splitPlays?: readonly (SplitPlay | undefined)[] | undefined;
 }
@@ -32,6 +34,8 @@ export class RunState {
   readonly connections: Connections;
   readonly replay: CheckpointReader;
   readonly recorder: CheckpointWriter;
+  /** Set under `--plan`. */
+  readonly planner: Planner | undefined;
   readonly stats = new Stats();
   /** Hosts that take no part in later plays. The exit code comes from these, never from the counters. */
   readonly failed = new Set<string>();
@@ -66,6 +70,7 @@ export class RunState {
     this.stopSignal = AbortSignal.any([options.stopSignal, this.#quit.signal]);
     setMaxListeners(0, this.stopSignal);
     ({ replay: this.replay, recorder: this.recorder } = options.checkpoints ?? NO_CHECKPOINTS);
+    this.planner = options.planner;
     this.forks = pLimit(project.settings.forks);
     this.startAtTask = options.startAtTask;
     this.isStepping = options.step ?? false;
@@ -75,6 +80,7 @@ export class RunState {
       confirmHostKey: prompts.confirmHostKey,
       askSecret: (question) => prompts.ask(question, { kind: 'passphrase', echo: false }),
       warn: project.warn,
+      keepsLeftovers: options.planner !== undefined,
       trace: project.settings.verbosity < 3 ? undefined : (host, text) => onEvent({ type: 'trace', host, text }),
     });
   }

@@ -75,11 +75,14 @@ async function runPlaybook(
   const env = project.loadEnvironment(dirname(resolve(project.options.cwd, playbook.path)));
   for (const play of playbook.plays) {
     if (run.replay.isOver) break;
-    const next = await runPlay(run, play, env).catch((error: unknown) => unlessInterrupted(run, error));
+    const next = await runPlay(run, play, env).catch((error: unknown) =>
+      run.planner?.givesUpPlay(play, error, run.nextTaskId()) ? 'continue' : unlessInterrupted(run, error),
+    );
     if (next !== 'continue' || run.isHalted) break;
   }
   await Promise.all(run.background);
-  if (project.settings.retryFiles && run.failed.size + run.unreachable.size > 0) writeRetryFile(run, playbook.path);
+  if (project.settings.retryFiles && run.planner === undefined && run.failed.size + run.unreachable.size > 0)
+    writeRetryFile(run, playbook.path);
   const { custom, combinations } = run.stats;
   run.emit({ type: 'recap', hosts: run.stats.hosts(), customStats: new Map(custom), combinations });
   project.varsPlugins.checkNotFailed();

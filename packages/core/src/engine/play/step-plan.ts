@@ -99,7 +99,7 @@ export async function planStep(
 
 /** Runs a step on one host: calls `perform` for each item, or returns the outcome from the journal. */
 export async function runStepOn(
-  { runtime, run }: Batch,
+  { runtime, run, handlers }: Batch,
   leaf: Leaf,
   host: InventoryHost,
   { info, module, recorded, isShared }: StepPlan,
@@ -108,7 +108,9 @@ export async function runStepOn(
   const job = startJob({ runtime, leaf, host, info, module, isShared, isReplayed: recorded.has(host) });
   try {
     const outcome =
-      recorded.get(host) ?? (await executeJob(job, perform, (context) => run.recorder.watch(job, context)));
+      recorded.get(host) ??
+      (await (run.planner?.execute(job, perform, handlers) ??
+        executeJob(job, perform, (context) => run.recorder.watch(job, context))));
     return { job, outcome };
   } catch (error) {
     if (!runtime.signal.aborted || leaf.kind !== 'task') throw error;

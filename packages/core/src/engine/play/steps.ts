@@ -53,9 +53,15 @@ async function runBlock(batch: Batch, block: Block, hosts: readonly InventoryHos
   // A `rescue` that the tags leave empty rescues nothing (`flow/rescue-left-empty-by-tags`).
   const rescue = hasSelectedTask(block.rescue, batch.run.project.tags) ? block.rescue : [];
   const runBody = (): Promise<void> => runSteps(batch, body, hosts);
-  const failed = rescue.length === 0 ? await runBody().then(() => []) : await hostStates.catchFailures(hosts, runBody);
-  const afterBody = hostStates.withoutUnreachable(hosts, (missed) => [{ ...block, body: missed }]);
-  if (rescue.length > 0) await batch.run.recorder.within('rescue', failed, () => runSteps(batch, rescue, failed));
+  const catchFailures = (): Promise<InventoryHost[]> => hostStates.catchFailures(hosts, runBody);
+  let afterBody = hosts;
+  async function runRescue(failed: readonly InventoryHost[]): Promise<void> {
+    afterBody = hostStates.withoutUnreachable(hosts, (missed) => [{ ...block, body: missed }]);
+    if (rescue.length > 0) await batch.run.recorder.within('rescue', failed, () => runSteps(batch, rescue, failed));
+  }
+  const { planner } = batch.run;
+  if (rescue.length === 0) await runBody().then(() => runRescue([]));
+  else await (planner?.rescuing(batch.runtime, hosts, catchFailures, runRescue) ?? catchFailures().then(runRescue));
   const present = hostStates.withoutUnreachable(afterBody, (missed) => [{ ...block, body: missed, rescue: [] }]);
   if (always.length === 0) return;
   const failing = hostStates.takeFailing(present);

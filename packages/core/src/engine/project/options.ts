@@ -71,6 +71,8 @@ export interface ProjectOptions {
   readonly onRefusal?: ((error: TsibleError) => void) | undefined;
   /** Whether tasks will be run. Python then starts early, and a task that may never run can lack its module. */
   readonly willRun?: boolean | undefined;
+  /** The project is opened for `planPlaybooks`, and writes nothing on the controller. */
+  readonly isPlan?: boolean | undefined;
   readonly checkMode?: boolean | undefined;
   readonly diffMode?: boolean | undefined;
 }

@@ -125,6 +125,7 @@ export class Project {
       settings,
       choices: {
         checkMode,
+        isPlan: options.isPlan ?? false,
         diffMode: diffMode || settings.diffAlways,
         limit,
         tags: this.tags.only,
@@ -285,6 +286,7 @@ export class Project {
           return plain;
         },
         isInert: this.options.isInert ?? false,
+        isPlan: this.options.isPlan ?? false,
         secrets,
         noteSecret: (text) => secrets.add(text),
         isProjectText: (text) => this.loader.isProjectText(text),

@@ -20,18 +20,23 @@ const DEFAULT_DELAY_SECONDS = 5;
 
 /** Runs a task's module for one item, and retries it as `until` and `retries` ask. */
 export async function attemptUntilDone(item: Item, task: Task): Promise<TaskOutcome> {
-  const { evaluator, job } = item;
-  const { runtime } = job;
   const early = await item.readAhead?.();
   if (early !== undefined) {
-    job.attempts ||= 1;
+    item.job.attempts ||= 1;
     return isFinal(early) ? early : withNotifications(item, task, await applyResultConditions(item, task, early));
   }
   const call = await prepareCall(item, task);
-  const retries = Math.max(
-    0,
-    (await evaluator.keyword('retries', convert.int)) ?? (task.until.length > 0 ? DEFAULT_RETRIES : 0),
-  );
+  return attemptCall(call, await retriesOf(item, task));
+}
+
+export async function retriesOf({ evaluator }: Item, { until }: Task): Promise<number> {
+  return Math.max(0, (await evaluator.keyword('retries', convert.int)) ?? (until.length > 0 ? DEFAULT_RETRIES : 0));
+}
+
+export async function attemptCall(call: Call, retries: number): Promise<TaskOutcome> {
+  const { item, task } = call;
+  const { evaluator, job } = item;
+  const { runtime } = job;
   discardShellsIfProgramDiffers(call);
   for (let attempt = 1; ; attempt++) {
     job.attempts = Math.max(job.attempts, attempt);
@@ -73,12 +78,20 @@ async function runAndNoteChange(call: Call): Promise<TaskOutcome> {
 }
 
 async function runOnce(call: Call): Promise<TaskOutcome> {
+  const asyncSeconds = (await call.item.evaluator.keyword('async', convert.int)) ?? 0;
+  return withTimeout(call, (signal) =>
+    asyncSeconds > 0 ? runAsync(call, asyncSeconds, signal) : invoke(call, signal),
+  );
+}
+
+/** Applies the task's `timeout`. */
+export async function withTimeout(
+  call: Call,
+  start: (signal: AbortSignal) => Promise<TaskOutcome>,
+): Promise<TaskOutcome> {
   const { evaluator, job } = call.item;
   const { runtime } = job;
   const seconds = (await evaluator.keyword('timeout', convert.int)) ?? runtime.project.settings.taskTimeout;
-  const asyncSeconds = (await evaluator.keyword('async', convert.int)) ?? 0;
-  const start = (signal: AbortSignal): Promise<TaskOutcome> =>
-    asyncSeconds > 0 ? runAsync(call, asyncSeconds, signal) : invoke(call, signal);
   // A controller-only module such as `pause` has no work to finish, so the first interrupt stops it.
   const signal = call.module.controllerOnly ? runtime.stopSignal : runtime.signal;
   if (seconds <= 0) return start(signal);
@@ -153,7 +166,7 @@ function retriesExhausted(outcome: TaskOutcome, retries: number, { position }: T
 }
 
 /** Adds the handlers to notify, and any inventory change. If one item of a loop changes, unchanged ones notify too. */
-async function withNotifications(item: Item, task: Task, outcome: TaskOutcome): Promise<TaskOutcome> {
+export async function withNotifications(item: Item, task: Task, outcome: TaskOutcome): Promise<TaskOutcome> {
   const { job } = item;
   const status = statusOf(outcome);
   if (status !== 'ok' && status !== 'changed') return outcome;

@@ -3,7 +3,7 @@ import { CENSORED_LABEL } from '../../events/index.js';
 import { convert } from '../../module/index.js';
 import type { Condition, Loop } from '../../playbook/index.js';
 import type { RenderContext } from '../../template/index.js';
-import { Dict, type Raw, toText } from '../../values/index.js';
+import { Dict, type Raw, toText, UnknownValueError } from '../../values/index.js';
 import { mayDebug, wantsRedo } from './debugger.js';
 import { connectionFallbacks, delegateOf, shownDelegate } from './delegate.js';
 import { withDiagnosis } from './diagnose.js';
@@ -58,7 +58,8 @@ async function runLoop(whole: Pass, loop: Loop, perform: Perform): Promise<TaskO
   const inTurn = ahead === undefined ? evaluator : evaluator.watched(ahead.discard);
   const outcomes: TaskOutcome[] = [];
   for (const index of items.keys()) {
-    if (index > 0 && control.pauseSeconds > 0) await runtime.pause(control.pauseSeconds * 1000).catch(() => {});
+    if (index > 0 && control.pauseSeconds > 0 && job.plan === undefined)
+      await runtime.pause(control.pauseSeconds * 1000).catch(() => {});
     if (runtime.stopSignal.aborted && index > 0) return interruptedLoop(outcomes, items.length, job);
     const pass = passAt(index, inTurn, ahead && (() => ahead.take(index)));
     const { label, outcome } = await withLabel(pass, await runPass(pass, perform));
@@ -94,6 +95,7 @@ async function withLabel(pass: Pass, outcome: TaskOutcome): Promise<{ outcome: T
   try {
     return { outcome, label: toText(await labelOf(pass)) };
   } catch (error) {
+    if (error instanceof UnknownValueError) return { outcome, label: '(known only in a run)' };
     const failed = failure(error, pass.job.leaf.position);
     return { outcome: { ...failed, ...(await ignoredStatus(pass, failed)), noLog: outcome.noLog }, label: 'None' };
   }
@@ -117,17 +119,18 @@ async function itemOf(pass: Pass): Promise<Item> {
 }
 
 async function runPass(pass: Pass, perform: Perform, loopError?: unknown): Promise<TaskOutcome> {
-  const { runtime, leaf } = pass.job;
+  const { runtime, leaf, plan } = pass.job;
   let item = await itemOf(pass);
   const { noLog } = item;
   let outcome: TaskOutcome;
   try {
-    const unmet = await item.evaluator
-      .firstFalse(leaf.context.when)
-      .catch((error: unknown) => Promise.reject(loopError ?? error));
+    const conditions = plan === undefined ? item.evaluator.firstFalse(leaf.context.when) : plan.firstFalse(item);
+    const unmet = await conditions.catch((error: unknown) => Promise.reject(loopError ?? error));
     if (unmet !== undefined) {
       const skip = { ...outcomeOf(skipped(unmet)), noLog };
-      return mayDebug(item) && (await wantsRedo(item, skip)) ? runPass(pass, perform, loopError) : skip;
+      return plan === undefined && mayDebug(item) && (await wantsRedo(item, skip))
+        ? runPass(pass, perform, loopError)
+        : skip;
     }
     item = { ...item, ...(await delegateOf(pass)) };
     outcome = await perform(item);
@@ -135,6 +138,7 @@ async function runPass(pass: Pass, perform: Perform, loopError?: unknown): Promi
     runtime.signal.throwIfAborted();
     outcome = failure(error, leaf.position);
   }
+  if (plan !== undefined) outcome = await plan.settle(item, outcome);
   return withDiagnosis(item, {
     ...outcome,
     ...(await ignoredStatus(item, outcome)),

@@ -18,6 +18,7 @@ import { positionOfArgument, renderArguments, requireModule } from './arguments.
 import { runBridged } from './bridged.js';
 import type { Call } from './call.js';
 import { createController, type Requests } from './controller.js';
+import type { ModuleAccess } from './job.js';
 import { LiveReport } from './live.js';
 import { failure, outcomeOf, type PendingEffect, type TaskOutcome } from './outcome.js';
 
@@ -31,7 +32,7 @@ export async function invoke(call: Call, signal: AbortSignal, replacementHost?: 
   const secrets: string[] = [];
   const warnings: string[] = [];
   const live = new LiveReport(item, secrets);
-  const host = replacementHost ?? call.hostFor(signal, { watcher: live });
+  const realHost = replacementHost ?? call.hostFor(signal, { watcher: live });
   const { project } = item.job.runtime;
   const { beforeEffect } = item.evaluator.context;
   const warn = (message: string): void => void warnings.push(message);
@@ -45,6 +46,11 @@ export async function invoke(call: Call, signal: AbortSignal, replacementHost?: 
     if (item.noLog) return;
     if (isDeprecation) project.warn(maskText(text, secrets), task.position, true);
     else controller.notice(maskText(text, secrets));
+  }
+
+  function accessFor(module: AnyModule): ModuleAccess {
+    const access = { host: realHost, checkMode: call.checkMode, diffMode: call.diffMode };
+    return item.job.plan?.accessFor({ ...access, item, connection: call.target.connection }, module) ?? access;
   }
 
   async function run(named: AnyModule, args: Dict): Promise<ModuleResult> {
@@ -69,21 +75,24 @@ export async function invoke(call: Call, signal: AbortSignal, replacementHost?: 
     }
   }
 
-  function runThroughBridge({ name }: AnyModule, args: Dict): Promise<ModuleResult> {
+  function runThroughBridge(module: AnyModule, args: Dict): Promise<ModuleResult> {
     beforeEffect?.();
     item.job.isBridged = true;
     const hideResult = (): void => {
       requests.isSecret = true;
     };
-    return runBridged(call, name, args, { host, signal, controller, warn, showMessage, hideResult });
+    const { host, ...modes } = accessFor(module);
+    const context = { host, signal, controller, warn, showMessage, hideResult };
+    return runBridged({ ...call, ...modes }, module.name, args, context);
   }
 
   async function runNative(module: Module, args: Dict): Promise<ModuleResult> {
     if (!module.readsAhead) beforeEffect?.();
+    const { host, checkMode, diffMode } = accessFor(module);
     if (module.linuxOnly) await requireLinux(module.name, host);
     const { params, others } = await bindArguments(module, args, { host, warn });
     if (task.loop !== undefined && !module.controllerOnly) moduleArgs = describeArguments(params, args);
-    if (call.checkMode && !module.checkMode)
+    if (checkMode && !module.checkMode)
       return { changed: false, skipped: true, msg: `check mode is not supported by ${module.name}` };
     if (moduleRuns.hasSubscribers)
       moduleRuns.publish({
@@ -94,8 +103,8 @@ export async function invoke(call: Call, signal: AbortSignal, replacementHost?: 
       params,
       others,
       host,
-      checkMode: call.checkMode,
-      diffMode: call.diffMode,
+      checkMode,
+      diffMode,
       shell: call.target.connection.shellExecutable,
       signal,
       warn,

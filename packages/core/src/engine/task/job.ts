@@ -1,8 +1,8 @@
 import type { TaskInfo } from '../../events/index.js';
-import type { ConnectionSettings } from '../../host/index.js';
+import type { ConnectionSettings, Host } from '../../host/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import type { Signature } from '../../module/index.js';
-import type { Leaf } from '../../playbook/index.js';
+import type { Condition, Leaf } from '../../playbook/index.js';
 import type { Dict, Raw } from '../../values/index.js';
 import type { Evaluator } from './evaluator.js';
 import type { TaskOutcome } from './outcome.js';
@@ -36,6 +36,28 @@ export interface Job {
   hasChangedInventory?: boolean;
   /** Whether any item ran through the Python bridge. */
   isBridged: boolean;
+  /** Set under `--plan`. */
+  plan?: JobPlan;
+}
+
+/** Where and how a module runs. */
+export interface ModuleAccess {
+  readonly host: Host;
+  readonly checkMode: boolean;
+  readonly diffMode: boolean;
+}
+
+/** The points at which `--plan` takes part in a job. `plan` implements it. */
+export interface JobPlan {
+  /** Starts an item, and evaluates its `when`. An unknown condition counts as true. */
+  firstFalse(item: Item): Promise<Condition | undefined>;
+  /** Keeps a module from changing the host. */
+  accessFor(
+    call: ModuleAccess & { readonly item: Item; readonly connection: ConnectionSettings },
+    module: Signature,
+  ): ModuleAccess;
+  /** Ends an item that was not skipped, and turns what it gave into what is known of it. */
+  settle(item: Item, outcome: TaskOutcome): Promise<TaskOutcome>;
 }
 
 /** A loop item, or the whole of a task that has no loop. */

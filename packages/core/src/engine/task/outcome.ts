@@ -32,6 +32,10 @@ export interface TaskOutcome {
   readonly inclusions: readonly Inclusion[];
   /** The value for `register`, if the outcome was replayed from a journal. */
   readonly registeredValue?: Raw | undefined;
+  /** Under `--plan`: marks what is not plainly known in the value for `register`. */
+  readonly provisional?: ((result: Dict<Raw>) => Raw) | undefined;
+  /** Under `--plan`: the task may report a change, and then notifies its handlers. */
+  readonly mayChange?: boolean;
 }
 
 export interface Inclusion {
@@ -96,10 +100,11 @@ export function statusOf({ result, items }: TaskOutcome): Status {
 }
 
 /** The value that `register` stores. For `include_vars`, its templates are left unrendered. */
-export function registeredValue({ result, items, effects: [first] }: TaskOutcome): Dict<Raw> {
+export function registeredValue({ result, items, effects: [first], provisional }: TaskOutcome): Raw {
   const stored = new Dict<Raw>(result);
-  if (items.length > 0) return stored.set('results', items.map(registeredValue));
-  return first?.effect.kind === 'include-vars' ? stored.set('ansible_facts', first.effect.vars) : stored;
+  if (items.length > 0) stored.set('results', items.map(registeredValue));
+  else if (first?.effect.kind === 'include-vars') stored.set('ansible_facts', first.effect.vars);
+  return provisional === undefined ? stored : provisional(stored);
 }
 
 /** The outcome's fault. One is made from `msg` if the module returned `failed` and threw nothing. */

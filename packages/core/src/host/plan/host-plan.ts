@@ -27,8 +27,8 @@ export interface PlannedStates {
       | undefined;
   };
   readonly group: { readonly gid: number; readonly members: readonly string[] };
-  /** Any other state, under a name that the report shows, such as `crontab of root`. */
-  readonly setting: { readonly text: string; readonly isSecret?: boolean };
+  /** Any other state, under a name that the report shows, such as `crontab of root`, unless it `isUnlisted`. */
+  readonly setting: { readonly text: string; readonly isSecret?: boolean; readonly isUnlisted?: boolean };
 }
 
 export type PlannedKind = keyof PlannedStates;
@@ -63,6 +63,8 @@ export interface HostPlan {
   ): void;
   /** Says that the answer rests on this being absent. If an earlier task may add it, the answer becomes unknown. */
   noteAbsent(kind: PlannedKind, name: string): void;
+  /** Makes the answer unknown if anything of these kinds is planned. */
+  noteDependsOnAll(kinds: readonly PlannedKind[], reason: string): void;
   noteSideEffects(effects: SideEffects): void;
   /** Makes the answer unknown. It waits on the task that last recorded the subject `after`, or else on this task. */
   noteUnknown(reason: string, after?: { readonly kind: PlannedKind; readonly name: string }): void;
@@ -70,8 +72,10 @@ export interface HostPlan {
   noteUnknownResult(reason: string, keys?: readonly string[]): void;
   /** Says that the file which the task has just planned exists, with content that is known only in a run. */
   noteUnknownContent(path: string): Promise<void>;
-  /** Says that the task would run a command, whose output is unknown. Without a guard, it may run every time. */
-  noteCommand(command: { readonly text: string; readonly isGuarded: boolean }): void;
+  /** Says that the task would run a command, whose output is unknown. */
+  noteCommand(): void;
+  /** Makes the answer unknown in a way that is no sign of drift, because every run does this work. */
+  noteEveryRun(reason: string): void;
   /** Adds a condition of the answer to the report. */
   noteAssumption(sentence: string): void;
 }

@@ -116,6 +116,11 @@ export class Evaluation implements CallContext {
     return this.render.memo.wait(key, work);
   }
 
+  beforeChange(kind: 'command' | 'write', reason: string): void {
+    const isAllowed = !this.environment.isPlan || (kind === 'command' && this.render.context.plan?.mayRunCommands);
+    if (!isAllowed) this.render.refuseUnknown({ waitsOn: undefined, reason });
+  }
+
   /** Variables are shared until a template mutates one, which is rare. The render then restarts with copies. */
   beforeMutation(): void {
     if (this.render.copiesVariables) return;

@@ -1,6 +1,7 @@
 import { type Position, TemplateError } from '../../errors/index.js';
 import { isPasswordVariable } from '../../secrets/index.js';
 import {
+  Assumed,
   ComputedNumber,
   Dict,
   gaveText,
@@ -13,6 +14,9 @@ import {
   toText,
   Undefined,
   UndefinedError,
+  Unknown,
+  type UnknownCause,
+  UnknownValueError,
   type Value,
   Vaulted,
 } from '../../values/index.js';
@@ -61,6 +65,8 @@ export class Render {
   /** Converts loaded data to a value. Inside containers, nothing is rendered until it is read. */
   resolve(raw: Raw, scope: Scope): Value {
     if (raw instanceof Template) {
+      if (raw instanceof Assumed) return this.resolve(this.#valueOf(raw), scope);
+      if (raw instanceof Unknown) return this.#knownPartOf(raw, scope);
       const value = raw instanceof ComputedNumber ? raw.value : this.#resolveTemplate(raw, scope);
       return this.#asLegacyData(this.#asLegacyText(value, raw), raw.position);
     }
@@ -72,7 +78,8 @@ export class Render {
   }
 
   variable(name: string, scope: Scope, usedAt?: () => Position | undefined): Value | undefined {
-    const raw = scope.get(name);
+    const stored = scope.get(name);
+    const raw = stored instanceof Assumed ? this.#valueOf(stored) : stored;
     if (raw !== undefined) this.environment.secrets?.collectWords(raw, this.#secretWords);
     if (typeof raw === 'string') return looksLikeData(raw) ? this.#asLegacyData(raw, usedAt?.()) : raw;
     const value = raw === undefined ? undefined : this.resolve(raw, scope);
@@ -98,6 +105,32 @@ export class Render {
 
   evaluation(scope: Scope, locate: (offset: number) => Position | undefined): Evaluation {
     return new Evaluation(this, new Variables(this, scope), { locate, folders: [] });
+  }
+
+  /** Ends the render under `--plan`. The plan is told first, because a lookup may catch the error. */
+  refuseUnknown(cause: UnknownCause): never {
+    this.context.beforeEffect?.();
+    this.context.plan?.onUnknown(cause);
+    throw new UnknownValueError(cause);
+  }
+
+  #valueOf({ value, basis }: Assumed): Raw {
+    this.context.plan?.onAssumed(basis);
+    return value;
+  }
+
+  #knownPartOf({ cause, known }: Unknown, scope: Scope): Dict {
+    if (known === undefined) this.refuseUnknown(cause);
+    const entry = (key: Value): Raw | undefined =>
+      typeof key === 'string' && known.has(key) ? known.get(key) : this.refuseUnknown(cause);
+    return new LazyDict<Value>({
+      has: (key) => entry(key) !== undefined,
+      get: (key) => {
+        const raw = entry(key);
+        return raw === undefined ? undefined : this.resolve(raw, scope);
+      },
+      keys: () => this.refuseUnknown(cause),
+    });
   }
 
   /** Caches the result for the rest of this render, unless it used a random value or a lookup. */

@@ -23,6 +23,7 @@ export const lines = defineAsyncLookup({
 });
 
 async function outputsOf(commands: readonly string[], context: CallContext): Promise<string[]> {
+  context.beforeChange('command', 'A lookup runs a command on the controller, which a plan does not do.');
   const outputs: string[] = [];
   for (const command of commands) outputs.push(await outputOf(command, context));
   return outputs;

@@ -64,7 +64,10 @@ function passwordAt(path: string | undefined, options: ArgValues<typeof OPTIONS>
   }
   const ident = storedIdent ?? options.ident ?? (encrypt === 'bcrypt' ? '2b' : undefined);
   const record = `${plain}${salt ? ` salt=${salt}${ident ? ` ident=${ident}` : ''}` : ''}`;
-  if (path !== undefined && record !== stored) store(path, record);
+  if (path !== undefined && record !== stored) {
+    context.beforeChange('write', `The run will generate the password in ${path}.`);
+    store(path, record);
+  }
   return encrypt ? hashPassword(plain, encrypt, { salt, ident }, context) : plain;
 }
 

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
+import type { HostPlan } from '@tsible/core/module';
 import { defineAction, ModuleError, type ModuleResult, type Upload, withoutPassword } from '@tsible/core/module';
 import { accountsOf, WantedAttributes } from '../../shared/attributes.js';
 import { describeFile } from '../../shared/describe.js';
@@ -32,6 +33,8 @@ export const unarchive = defineAction({
   controllerFile: { folder: 'files', option: 'src' },
   mayCreateFiles: true,
   checkMode: true,
+  plans: true,
+  subject: { kind: 'path', option: 'dest' },
   params: unarchiveParams,
   mutuallyExclusive: [
     ['include', 'exclude'],
@@ -54,7 +57,7 @@ async function converge(context: UnarchiveContext): Promise<ModuleResult> {
     exists: [creates ?? [], onTarget].flat(),
     temporaryIn: dest,
   });
-  if (!checkMode) await removeAbandoned(host, found.temporaryFolders);
+  if (!checkMode && host.plan === undefined) await removeAbandoned(host, found.temporaryFolders);
   const work = creates && hash('sha256', `${dest}\0${creates}`).slice(0, 16);
   // After a crash, `creates` may exist although the extraction did not end.
   const isUnfinished = found.temporaryFolders.some((folder) => folder.work === work);
@@ -67,10 +70,28 @@ async function converge(context: UnarchiveContext): Promise<ModuleResult> {
   const [path] = onTarget;
   if (path !== undefined && !found.existing.has(path))
     throw new ModuleError('source-missing', `Source '${params.src}' does not exist`);
+  if (host.plan !== undefined) return planExtraction(context, host.plan, isRemote);
   const result =
     path === undefined ? await unpackFromElsewhere(context, isRemote, place) : await unpack(context, path, place);
   if (work && !checkMode) await removeAbandoned(host, found.temporaryFolders, work);
   return { dest, src: withoutPassword(params.src), ...describeFile(folder.stat), ...result };
+}
+
+/** A plan does not open the archive. It is sure of a change where `creates` is missing, or the directory is empty. */
+async function planExtraction(
+  { host, params, controller, checkMode }: UnarchiveContext,
+  plan: HostPlan,
+  isRemote: boolean,
+): Promise<ModuleResult> {
+  const { dest, creates, src } = params;
+  if (!isRemote) controller.findFile('files', src);
+  const isDue =
+    Boolean(creates) || (await host.files.inspect([{ path: dest, tree: { depth: 1 } }])).files[0].tree.size === 0;
+  if (!isDue || checkMode)
+    plan.noteUnknown('A plan does not compare an archive with its directory. Set creates to get an answer.');
+  plan.noteUnknownResult('A plan does not extract an archive.');
+  plan.noteSideEffects({ creates: [posix.resolve((await host.identity()).cwd, dest), ...(creates ? [creates] : [])] });
+  return { changed: true };
 }
 
 async function unpackFromElsewhere(context: UnarchiveContext, isUrl: boolean, place: Place): Promise<ModuleResult> {

@@ -36,6 +36,8 @@ const NEWLINE = Buffer.from('\n');
 export const assemble = defineAction({
   name: 'ansible.builtin.assemble',
   checkMode: true,
+  plans: true,
+  subject: { kind: 'path', option: 'dest' },
   params: assembleParams,
   async run(context) {
     const { params } = context;

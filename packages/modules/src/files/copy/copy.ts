@@ -40,6 +40,8 @@ export const copy = defineAction({
   name: 'ansible.builtin.copy',
   controllerFile: { folder: 'files', option: 'src' },
   checkMode: true,
+  plans: true,
+  subject: { kind: 'path', option: 'dest' },
   readsAhead: true,
   params: copyParams,
   async run(context) {

@@ -12,6 +12,8 @@ export const template = defineAction({
   name: 'ansible.builtin.template',
   controllerFile: { folder: 'templates', option: 'src' },
   checkMode: true,
+  plans: true,
+  subject: { kind: 'path', option: 'dest' },
   readsAhead: true,
   params: {
     ...placeParams,

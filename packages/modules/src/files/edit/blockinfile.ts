@@ -5,6 +5,8 @@ import { editParams, editTextFile, missingFile } from './edit-file.js';
 export const blockinfile = defineModule({
   name: 'ansible.builtin.blockinfile',
   checkMode: true,
+  plans: true,
+  subject: { kind: 'path', option: 'path' },
   readsAhead: true,
   params: {
     ...editParams,

@@ -37,6 +37,8 @@ const iniParams = {
 export const iniFile = defineModule({
   name: 'community.general.ini_file',
   checkMode: true,
+  plans: true,
+  subject: { kind: 'path', option: 'path' },
   readsAhead: true,
   params: iniParams,
   mutuallyExclusive: [['value', 'values']],

@@ -20,6 +20,8 @@ type LineContext = ModuleContext<typeof lineParams>;
 export const lineinfile = defineModule({
   name: 'ansible.builtin.lineinfile',
   checkMode: true,
+  plans: true,
+  subject: { kind: 'path', option: 'path' },
   readsAhead: true,
   params: lineParams,
   obsolete: ['follow'],

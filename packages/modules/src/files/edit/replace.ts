@@ -5,6 +5,8 @@ import { replaceText, sectionPattern } from './replace-edit.js';
 export const replace = defineModule({
   name: 'ansible.builtin.replace',
   checkMode: true,
+  plans: true,
+  subject: { kind: 'path', option: 'path' },
   readsAhead: true,
   params: {
     ...editParams,

@@ -19,6 +19,8 @@ const PLANNERS = {
 export const file = defineModule({
   name: 'ansible.builtin.file',
   checkMode: true,
+  plans: true,
+  subject: { kind: 'path', option: 'path' },
   readsAhead: true,
   params: fileParams,
   async run(context) {

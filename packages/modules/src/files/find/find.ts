@@ -17,6 +17,8 @@ const CONTENT_BATCH_FILES = 100;
 export const find = defineModule({
   name: 'ansible.builtin.find',
   checkMode: true,
+  plans: true,
+  neverChanges: true,
   params: findParams,
   async run({ params, host, warn }) {
     const { limit = Number.POSITIVE_INFINITY } = params;

@@ -34,6 +34,7 @@ interface Plan {
 export const archive = defineModule({
   name: 'community.general.archive',
   checkMode: true,
+  subject: { kind: 'path', option: 'dest' },
   params: archiveParams,
   async run(context) {
     const { host, params } = context;

@@ -1,6 +1,8 @@
 import { ModuleError, type ModuleResult, type PlainObject, quoteShellWord } from '@tsible/core/module';
 import { requireProgram } from '../../shared/program.js';
+import { optionsForReading } from './lists.js';
 import type { AptContext } from './params.js';
+import { planAptGet } from './planned.js';
 import { APT_ENV, runWithPolicy } from './policy.js';
 import { noSuchPackage } from './spec.js';
 
@@ -14,8 +16,18 @@ export async function aptGet(
   words: readonly string[],
   keys: PlainObject = {},
 ): Promise<ModuleResult> {
-  const { diffMode } = context;
-  const argv = ['apt-get', '-y', ...commonOptions(context, words), ...words];
+  const { plan } = context.host;
+  if (plan === undefined || context.checkMode) return runAptGet(context, words, keys);
+  const simulated = await runAptGet({ ...context, checkMode: true }, words, keys).then(
+    ({ stdout }) => String(stdout),
+    (error: unknown) => (error instanceof ModuleError ? error : Promise.reject(error)),
+  );
+  return { ...(await planAptGet(context, plan, words, simulated)), ...keys };
+}
+
+async function runAptGet(context: AptContext, words: readonly string[], keys: PlainObject): Promise<ModuleResult> {
+  const { diffMode, host } = context;
+  const argv = ['apt-get', '-y', ...optionsForReading(host), ...commonOptions(context, words), ...words];
   const { rc, stdout, stderr, notStarted } = await runWithPolicy(context, argv);
   if (notStarted !== undefined) throw new ModuleError('apt-missing', 'apt-get is not installed on this host.');
   if (rc === 0) {

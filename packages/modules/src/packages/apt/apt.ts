@@ -12,6 +12,8 @@ export const apt = defineModule({
   name: 'ansible.builtin.apt',
   installsPackages: true,
   checkMode: true,
+  plans: true,
+  subject: { kind: 'package', option: 'name' },
   readsAhead: true,
   params: aptParams,
   mutuallyExclusive: [['deb', 'name']],
@@ -26,6 +28,7 @@ export const apt = defineModule({
     if (params.deb) return installFiles(context, params.deb);
     if (specs.length > 0 || params.state === 'fixed') return actOnPackages(context, specs, status, cache);
     if (params.autoremove || params.autoclean) return tidy(context);
+    if (cache.cache_updated || cleaned) host.plan?.noteEveryRun("It only refreshes or cleans apt's cache.");
     return cleaned ?? { changed: cache.cache_updated, ...cache };
   },
 });

@@ -1,6 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { ModuleError } from '@tsible/core/module';
 import { waitingForLock } from '../lock.js';
+import { requireRoot } from '../planned.js';
+import { recordRefresh, willBeRefreshed } from './lists.js';
 import type { AptContext, AptParams } from './params.js';
 import { APT_ENV } from './policy.js';
 import { readStatus, type Status } from './status.js';
@@ -13,8 +15,16 @@ export type CacheKeys = { readonly cache_updated: boolean; readonly cache_update
 /** Updates the package lists, if the task asks for it and they are older than `cache_valid_time`. */
 export async function refreshCache(context: AptContext, { cacheTime, now }: Status): Promise<CacheKeys> {
   const { update_cache, cache_valid_time } = context.params;
-  const due = cache_valid_time > 0 ? cacheTime + cache_valid_time < now : update_cache === true;
+  const isOld = cacheTime + cache_valid_time < now && !willBeRefreshed(context.host);
+  const due = cache_valid_time > 0 ? isOld : update_cache === true;
   if (!due || context.checkMode) return { cache_updated: due, cache_update_time: Math.floor(cacheTime) };
+  const { plan } = context.host;
+  if (plan !== undefined) {
+    await requireRoot(context.host);
+    recordRefresh(plan);
+    plan.noteUnknownResult('A plan does not refresh the package lists.', ['cache_updated', 'cache_update_time']);
+    return { cache_updated: true, cache_update_time: Math.floor(cacheTime) };
+  }
   await updateLists(context);
   const after = await readStatus(context.host, []);
   return { cache_updated: after.cacheTime !== cacheTime, cache_update_time: Math.floor(after.cacheTime) };

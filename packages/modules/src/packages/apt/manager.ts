@@ -3,6 +3,7 @@ import { flagWith } from '../../shared/options.js';
 import { convergePackages, type PackageState } from '../converge.js';
 import { aptGet } from './apt-get.js';
 import type { CacheKeys } from './cache.js';
+import { noteDependsOnLists, optionsForReading } from './lists.js';
 import type { AptContext } from './params.js';
 import { APT_ENV } from './policy.js';
 import { acceptsVersion, isPattern, noSuchPackage, qualifiedName, type Spec } from './spec.js';
@@ -44,7 +45,10 @@ export async function installPackages(
     {
       has,
       async apply({ install, upgrade }) {
-        if (install.length === 0 && (await areNewest(context, upgrade, status))) return { changed: false, ...cache };
+        if (install.length === 0 && (await areNewest(context, upgrade, status))) {
+          noteDependsOnLists(host);
+          return { changed: false, ...cache };
+        }
         await checkCandidates(host, install);
         // A virtual package looks absent to dpkg, and its provider must not be upgraded for that.
         const keepVersions = state === 'present' && !install.some((spec) => has(anyVersion(spec)));
@@ -61,7 +65,7 @@ export async function installPackages(
   const names = specs.map(({ name }) => name);
   const marks = written.some(isPattern) ? await readStatus(host, names) : status;
   const automatic = specs.filter((spec) => has(spec) && marks.automatic.includes(spec.name)).map(qualifiedName);
-  if (automatic.length > 0 && !checkMode) await markManual(context, automatic);
+  if (automatic.length > 0 && !checkMode && host.plan === undefined) await markManual(context, automatic);
   return result;
 }
 
@@ -92,7 +96,9 @@ async function markManual({ host, warn }: AptContext, names: readonly string[]):
 
 async function expandPatterns(host: Host, specs: readonly Spec[]): Promise<readonly Spec[]> {
   if (!specs.some(isPattern)) return specs;
-  const available = (await host.runOrFail(['apt-cache', 'pkgnames'])).stdout.split('\n').filter(Boolean).sort();
+  noteDependsOnLists(host);
+  const listing = await host.runOrFail(['apt-cache', ...optionsForReading(host), 'pkgnames'], { onlyReads: true });
+  const available = listing.stdout.split('\n').filter(Boolean).sort();
   return specs.flatMap((spec) => {
     if (!isPattern(spec)) return [spec];
     const pattern = globToRegExp(spec.name);
@@ -106,7 +112,9 @@ async function expandPatterns(host: Host, specs: readonly Spec[]): Promise<reado
 async function checkKnown(host: Host, specs: readonly Spec[]): Promise<void> {
   const policies = await readPolicies(host, specs);
   const unknown = specs.find(({ name }) => !policies.some(({ heading }) => heading.split(':')[0] === name));
-  if (unknown !== undefined) throw noSuchPackage(unknown.name);
+  if (unknown === undefined) return;
+  noteDependsOnLists(host);
+  throw noSuchPackage(unknown.name);
 }
 
 /** apt-get has no syntax for a minimum version, so the candidates are checked here. */
@@ -116,6 +124,7 @@ async function checkCandidates(host: Host, specs: readonly Spec[]): Promise<void
   for (const spec of bounded) {
     const candidate = candidateOf(spec, policies);
     if (candidate === undefined || !acceptsVersion(spec, candidate)) {
+      noteDependsOnLists(host);
       throw new ModuleError('package-unknown', `no available installation candidate for ${spec.name}>=${spec.atLeast}`);
     }
   }
@@ -124,8 +133,8 @@ async function checkCandidates(host: Host, specs: readonly Spec[]): Promise<void
 async function readPolicies(host: Host, specs: readonly Spec[], release?: string): Promise<Policy[]> {
   if (specs.length === 0) return [];
   const { stdout } = await host.runOrFail(
-    ['apt-cache', ...flagWith('-t', release), 'policy', '--', ...specs.map(qualifiedName)],
-    { env: APT_ENV },
+    ['apt-cache', ...optionsForReading(host), ...flagWith('-t', release), 'policy', '--', ...specs.map(qualifiedName)],
+    { env: APT_ENV, onlyReads: true },
   );
   return Array.from(stdout.matchAll(/^(\S+):\n((?: .*\n?)*)/gm), ([, heading = '', body = '']) => ({
     heading,

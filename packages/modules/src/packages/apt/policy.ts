@@ -10,7 +10,7 @@ export function runWithPolicy(
   { host, params, checkMode }: AptContext,
   argv: readonly string[],
 ): Promise<CommandResult> {
-  const options = { env: APT_ENV, ownPipes: true, live: true };
+  const options = { env: APT_ENV, ownPipes: true, live: true, onlyReads: checkMode };
   return params.policy_rc_d === undefined || checkMode
     ? host.run(argv, options)
     : host.script(withPolicyScript, [String(params.policy_rc_d), ...argv], options);

@@ -49,12 +49,29 @@ export async function readStatus(host: Host, names: readonly string[], { clock =
     find(spec) {
       const pattern = globToRegExp(spec.name);
       const architectures = ['all', spec.architecture ?? native];
-      return packages.filter(
-        ({ name, architecture, version }) =>
-          pattern.test(name) && architectures.includes(architecture) && acceptsVersion(spec, version),
+      const found = packages.filter(
+        ({ name, architecture }) => pattern.test(name) && architectures.includes(architecture),
       );
+      return withPlanned(host, spec, found).filter(({ version }) => version === '' || acceptsVersion(spec, version));
     },
   };
+}
+
+/** A planned package has an empty version if that is not known. */
+function withPlanned({ plan }: Host, spec: Spec, onHost: readonly Installed[]): readonly Installed[] {
+  if (plan === undefined) return onHost;
+  const pattern = globToRegExp(spec.name);
+  const planned = [...plan.all('package').keys()].filter((name) => pattern.test(name));
+  const names = [...new Set([...onHost.map(({ name }) => name), ...planned, spec.name])];
+  return names.flatMap((name): Installed[] => {
+    const state = plan.find('package', name);
+    if (state === undefined) return onHost.filter((one) => one.name === name);
+    if (state?.version === '' && (spec.exactly ?? spec.atLeast) !== undefined)
+      plan.noteUnknown(`It is not known which version of ${name} is installed by then.`, { kind: 'package', name });
+    return state === null
+      ? []
+      : [{ name, architecture: '', version: state.version, complete: true, settingsOnly: false }];
+  });
 }
 
 function parseInstalled(line: string): Installed[] {

@@ -3,6 +3,7 @@ import { convergePackages, packageNames, packageState, type Transaction } from '
 import { DnfCli } from './cli.js';
 import { listPackages } from './list.js';
 import { dnfParams } from './params.js';
+import { planDnf } from './planned.js';
 import { isOpaque, isPattern, queryInstalled } from './rpm.js';
 import { applyTransaction, nothingToDo } from './transaction.js';
 
@@ -14,6 +15,8 @@ function defineDnf(name: string): Module {
   return defineModule({
     name,
     checkMode: true,
+    plans: true,
+    subject: { kind: 'package', option: 'name' },
     readsAhead: true,
     params: dnfParams,
     obsolete: ['install_repoquery'],
@@ -29,6 +32,11 @@ async function run(context: ModuleContext<typeof dnfParams>): Promise<ModuleResu
   const { host, params, checkMode } = context;
   const specs = packageNames(params.name).map(checkSpec);
   const { program, installed } = await queryInstalled(host, specs, params);
+  const state = packageState(params.state ?? (params.autoremove ? 'absent' : 'present'));
+  const isPlain =
+    params.list === undefined && !params.download_only && !params.update_only && params.installroot === '/';
+  if (host.plan !== undefined && isPlain && !checkMode)
+    return planDnf(host, host.plan, { ...params, specs, installed, state });
   const cli = new DnfCli(context, program);
   if (params.update_cache && !checkMode) await cli.run(['clean', 'expire-cache']);
   if (params.list !== undefined)
@@ -37,7 +45,6 @@ async function run(context: ModuleContext<typeof dnfParams>): Promise<ModuleResu
     if (!checkMode) await cli.run(['makecache']);
     return { ...nothingToDo(), msg: 'Cache updated' };
   }
-  const state = packageState(params.state ?? (params.autoremove ? 'absent' : 'present'));
   if (state === 'absent' && specs.some((spec) => spec.endsWith('.rpm')))
     throw new ModuleError('package-spec', 'Cannot remove paths -- please specify package name.');
   const onlyExisting = state === 'absent' || (state === 'latest' && params.update_only);

@@ -1,0 +1,78 @@
+// Carries what one item would have done into the plan of its machine.
+import { resolve } from 'node:path';
+import { TsibleError } from '../../errors/index.js';
+import type { PlannedMachine, SideEffects } from '../../host/index.js';
+import type { Item } from '../task/job.js';
+import { statusOf, type TaskOutcome } from '../task/outcome.js';
+import { targetOf } from '../task/target.js';
+import { knownArguments } from './arguments.js';
+import { neverChanges, type Prediction } from './prediction.js';
+import { argumentOf, effectsOfCommand, effectsOfModule, loseSubject } from './side-effects.js';
+import type { Trial } from './trial.js';
+
+/** `outcome` is the module's own, before `changed_when`. */
+export async function noteAftermath(
+  trial: Trial,
+  item: Item,
+  outcome: TaskOutcome,
+  prediction: Prediction,
+): Promise<void> {
+  const { findings, reach, task, machines } = trial;
+  const module = trial.module ?? trial.call?.module ?? item.job.module;
+  if (module?.controllerOnly || neverChanges(trial, item) || item.job.leaf.kind === 'meta') return;
+  const machine = trial.machine ?? (prediction.isLost ? await machineOf(trial, item) : undefined);
+  if (machine === undefined || trial.isCheckOnly) return;
+  // The changes of a handler that fires in every run are sure, although they are no drift.
+  const mayNotRun = reach.isEveryRun ? undefined : reach.doubt;
+  const doubt = mayNotRun ?? prediction.doubt;
+  if (doubt !== undefined) findings?.castDoubt(doubt, { mayNotRun: mayNotRun !== undefined });
+  if (reach.doubt !== undefined) findings?.markUncertain();
+  const effects = [
+    ...(findings?.sideEffects ?? []),
+    ...(await unseenEffects(trial, item, outcome, prediction, machine)),
+  ];
+  for (const one of effects) machine.unseen.add(task, one);
+  if (effects.length > 0 || findings?.hasRecorded) machine.lastTask = task;
+  machines.hasNewUsers ||= machine.subjects.of('user').size > 0;
+}
+
+async function unseenEffects(
+  trial: Trial,
+  item: Item,
+  outcome: TaskOutcome,
+  { isLost, doubt }: Prediction,
+  machine: PlannedMachine,
+): Promise<SideEffects[]> {
+  const { findings, mode, machines, task } = trial;
+  const { leaf, runtime } = item.job;
+  const module = trial.module ?? trial.call?.module ?? item.job.module;
+  const isCheckedChange = mode === 'checked' && statusOf(outcome) === 'changed';
+  if (!isLost && !isCheckedChange && !findings?.runsCommand) return [];
+  const args = await knownArguments(trial, item);
+  const isQuiet = leaf.kind === 'task' && leaf.changedWhen.includes(false);
+  // What a command that has really run may have changed is already on the host.
+  if (module?.runsCommand) return mode === 'real' && isQuiet ? [] : [effectsOfCommand(module, args, isQuiet)];
+  if (module?.writesOnController) {
+    const dest = argumentOf(module, args, 'dest');
+    const rewrites = typeof dest === 'string' ? [resolve(runtime.play.directory, dest)] : [];
+    machines.controller.unseen.add(task, { rewrites });
+    machines.controller.lastTask = task;
+    return [];
+  }
+  const cause = { waitsOn: task, reason: 'It is not known what that task leaves.' };
+  return [
+    doubt === undefined && module?.subject === undefined
+      ? effectsOfModule(module, args)
+      : loseSubject(machine, module, args, cause),
+  ];
+}
+
+async function machineOf({ machines, reader }: Trial, item: Item): Promise<PlannedMachine | undefined> {
+  try {
+    const { value } = await reader.evaluate(() => targetOf(item));
+    return value && machines.of(value.connection);
+  } catch (error) {
+    if (error instanceof TsibleError) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,104 @@
+// Runs a task's module in the way that a plan allows.
+import { type ConnectionSettings, PlannedHost, type PlannedStates, TaskFindings } from '../../host/index.js';
+import { convert, type Signature } from '../../module/index.js';
+import type { Task } from '../../playbook/index.js';
+import { Dict, NO_BASIS } from '../../values/index.js';
+import { attemptCall, retriesOf, withTimeout } from '../task/attempt.js';
+import { type Call, prepareCall } from '../task/call.js';
+import { invoke } from '../task/invoke.js';
+import type { Item, ModuleAccess } from '../task/job.js';
+import { outcomeOf, type TaskOutcome } from '../task/outcome.js';
+import type { Trial } from './trial.js';
+
+export async function attemptPlanned(trial: Trial, given: Item, task: Task): Promise<TaskOutcome> {
+  const { reader, machines } = trial;
+  const { evaluator, job } = given;
+  job.attempts = 1;
+  const checkMode = await evaluator.keyword('check_mode', convert.bool);
+  trial.isCheckOnly = checkMode === true;
+  trial.isHidden = given.noLog || (await evaluator.keyword('diff', convert.bool)) === false;
+  // Items that are read ahead share a connection, which a user who exists only in the plan cannot have.
+  const early = machines.hasNewUsers ? undefined : await given.readAhead?.();
+  if (early !== undefined) {
+    trial.mode = 'planned';
+    return early;
+  }
+  const mayRun = (): boolean => checkMode === false && !trial.reach.doubt && !reader.basis.differsFromCheckMode;
+  reader.mayRunCommands = mayRun();
+  const item = withLoginLookups(given);
+  const call = await prepareCall(item, task);
+  const { module, target } = call;
+  trial.call = call;
+  trial.isAsync = ((await evaluator.keyword('async', convert.int)) ?? 0) > 0;
+  if (module.controllerOnly && module.waits) return outcomeOf(Dict.from({ changed: false }));
+  if (!module.controllerOnly) trial.machine = machines.of(target.connection);
+  if (!mayRun() || reader.met !== undefined || !needsRealRun(module)) {
+    const planned = asMakerOfNewUser(trial, call);
+    return withTimeout(planned, (signal) => invoke(planned, signal));
+  }
+  trial.mode = 'real';
+  // A retry could wait in vain for something that is only planned.
+  const retries = trial.machine?.isUnchanged ? await retriesOf(item, task) : 0;
+  return attemptCall(call, retries).finally(() => trial.machine?.files.forgetHost());
+}
+
+/** A module that a plan can follow is never run for real, since nothing would be learnt from it. */
+function needsRealRun({ controllerOnly, plans, runsCommand, checkMode }: Signature): boolean {
+  return !controllerOnly && (!plans || runsCommand === true || !checkMode);
+}
+
+/** A lookup that fetches a password for the login must run, or nothing could be read. */
+function withLoginLookups(item: Item): Item {
+  const allowing = (evaluator: Item['evaluator']): Item['evaluator'] => {
+    const { plan } = evaluator.context;
+    const onUnknown = plan?.onUnknown.bind(plan) ?? (() => {});
+    return evaluator.in({ ...evaluator.context, plan: { mayRunCommands: true, onUnknown, onAssumed() {} } });
+  };
+  const delegate = item.delegate && { ...item.delegate, evaluator: allowing(item.delegate.evaluator) };
+  return { ...item, delegate, connectionEvaluator: allowing(item.connectionEvaluator) };
+}
+
+function newUserOf({ call, machine }: Trial): (PlannedStates['user'] & { name: string }) | undefined {
+  const name = call?.target.become?.user ?? '';
+  const { before, after } = machine?.subjects.of('user').get(name) ?? {};
+  return before === null && after ? { ...after, name } : undefined;
+}
+
+/** The real host has no such user yet, so it is read as root. */
+function asMakerOfNewUser(trial: Trial, call: Call): Call {
+  const { target, environment, module, item } = call;
+  if (!module.plans || target.become === undefined || newUserOf(trial) === undefined) return call;
+  const asRoot = { ...target, become: { ...target.become, user: 'root' } };
+  const onRoundTrip = (): void => void item.job.roundTrips++;
+  return {
+    ...call,
+    hostFor: (signal) => item.job.runtime.connections.host(asRoot, { environment, signal, onRoundTrip }),
+  };
+}
+
+/** Decides where one of the item's modules runs. Only a task that `attemptPlanned` has chosen gets the real host. */
+export function accessFor(
+  trial: Trial,
+  given: ModuleAccess & { readonly item: Item; readonly connection: ConnectionSettings },
+  module: Signature,
+): ModuleAccess {
+  const { item, host, checkMode, connection } = given;
+  const isReadAhead = trial.call?.item !== item;
+  if (trial.mode === 'real' && !isReadAhead) return given;
+  if (!isReadAhead) trial.module = module;
+  if (module.controllerOnly) return { host, checkMode: true, diffMode: false };
+  const machine = trial.machines.of(connection);
+  const beforeFinding = isReadAhead ? item.evaluator.context.beforeEffect : undefined;
+  if (!module.plans || 'isBridged' in module) {
+    beforeFinding?.();
+    Object.assign(trial, { mode: 'checked', mayDependOnPlan: !machine.isUnchanged });
+    return { host, checkMode: true, diffMode: !trial.isHidden };
+  }
+  const name = item.delegate?.name ?? item.job.host.name;
+  const identity = { task: trial.task, host: name, isHidden: trial.isHidden ?? false, beforeFinding };
+  const findings = (isReadAhead ? undefined : trial.findings) ?? new TaskFindings(machine, identity);
+  if (isReadAhead) trial.reader.onAssumed({ ...NO_BASIS, assumes: machine.unseen.unbounded, readsHost: true });
+  else Object.assign(trial, { mode: 'planned', findings });
+  const options = { isManaging: !module.neverChanges, user: isReadAhead ? undefined : newUserOf(trial) };
+  return { host: new PlannedHost(host, findings, options), checkMode, diffMode: false };
+}

@@ -1,0 +1,43 @@
+import { type ConnectionSettings, ContentStore, PlannedMachine } from '../../host/index.js';
+
+const CONTROLLER = 'local';
+
+/** The planned state of each machine that a run reaches. */
+export class Machines {
+  readonly #contents = new ContentStore();
+  readonly #byKey = new Map<string, PlannedMachine>();
+  /** Whether any machine has a user that exists only in the plan. */
+  hasNewUsers = false;
+
+  get controller(): PlannedMachine {
+    return this.#machine(CONTROLLER);
+  }
+
+  get all(): Iterable<PlannedMachine> {
+    return this.#byKey.values();
+  }
+
+  of(connection: ConnectionSettings): PlannedMachine {
+    return this.#machine(keyOf(connection));
+  }
+
+  #machine(key: string): PlannedMachine {
+    const machine = this.#byKey.get(key) ?? new PlannedMachine(this.#contents);
+    this.#byKey.set(key, machine);
+    return machine;
+  }
+}
+
+/** The user is no part of it. The options of ssh are, since two jump hosts may lead to the same private address. */
+function keyOf(connection: ConnectionSettings): string {
+  switch (connection.kind) {
+    case 'local':
+      return CONTROLLER;
+    case 'ssh':
+      return JSON.stringify([connection.address, connection.port ?? 22, connection.sshArguments]);
+    case 'plugin':
+      return JSON.stringify([connection.name, connection.address]);
+    default:
+      return JSON.stringify([connection.kind, connection.container, connection.clientArguments]);
+  }
+}

@@ -1,0 +1,38 @@
+// Compares what a machine has with what the run would leave, however many tasks lie between.
+import { posix } from 'node:path';
+import type { PlannedChange } from '../../events/index.js';
+import type { PlannedMachine } from '../../host/index.js';
+import type { Difference } from './difference.js';
+import { fileDifference } from './file-changes.js';
+import { subjectDifferences } from './subject-changes.js';
+
+export interface NetChange {
+  readonly change: PlannedChange;
+  readonly hosts: ReadonlySet<string>;
+}
+
+export function netChangesOf(machine: PlannedMachine, showsPrivateFiles: boolean): NetChange[] {
+  const { files } = machine;
+  const isRemoved = (path: string): boolean => files.touched.get(path)?.before !== undefined && !files.nodeAt(path);
+  // What goes with a removed directory is counted under it, and is not listed.
+  const removedBelow = new Map<string, number>();
+  const listed = [...files.touched].filter(([path]) => {
+    let top = path;
+    while (top !== '/' && isRemoved(posix.dirname(top))) top = posix.dirname(top);
+    if (top !== path && isRemoved(path)) removedBelow.set(top, (removedBelow.get(top) ?? 0) + 1);
+    return top === path;
+  });
+  const ofFiles = listed
+    .sort(([one], [other]) => (one < other ? -1 : 1))
+    .flatMap(([path, touched]) => {
+      const options = { showsPrivateFiles, removedEntries: removedBelow.get(path) };
+      return fileDifference(path, touched, files.nodeAt(path), options) ?? [];
+    });
+  return [...subjectDifferences(machine.subjects), ...ofFiles].map(withAuthors);
+}
+
+function withAuthors({ authorship, ...difference }: Difference): NetChange {
+  const { isCertain, tasks, hosts } = authorship;
+  const nothing = { diff: undefined, diffOmitted: undefined, checksum: undefined };
+  return { change: { ...nothing, ...difference, isCertain, tasks: [...tasks] }, hosts };
+}

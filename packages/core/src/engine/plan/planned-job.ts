@@ -1,0 +1,148 @@
+import type { PlannedChange, TaskAnswer } from '../../events/index.js';
+import type { ConnectionSettings } from '../../host/index.js';
+import type { Signature } from '../../module/index.js';
+import type { Condition } from '../../playbook/index.js';
+import type { RenderContext } from '../../template/index.js';
+import {
+  Assumed,
+  type Basis,
+  Dict,
+  type PlannedTask,
+  type Raw,
+  Unknown,
+  UnknownValueError,
+} from '../../values/index.js';
+import type { Perform } from '../task/execute.js';
+import type { Item, Job, JobPlan, ModuleAccess } from '../task/job.js';
+import { outcomeOf, statusOf, type TaskOutcome } from '../task/outcome.js';
+import { answerOf, type TriedItem, taskChangesOf } from './answer.js';
+import { accessFor, attemptPlanned } from './attempt.js';
+import { firstFalseOf } from './conditions.js';
+import type { Machines } from './machines.js';
+import { type HostCourse, joinReaches, type Reach, SURE } from './reach.js';
+import { Reader } from './reader.js';
+import { ignoresErrors, settle } from './settle.js';
+import type { Trial } from './trial.js';
+
+/** One task on one host under a plan. */
+export class PlannedJob implements JobPlan {
+  readonly #reader: Reader;
+  readonly #items: TriedItem[] = [];
+  #trial: Trial;
+
+  constructor(
+    private readonly job: Job,
+    readonly task: PlannedTask,
+    private readonly machines: Machines,
+    private readonly course: HostCourse,
+    private readonly outerReach: Reach,
+  ) {
+    this.#reader = new Reader(task, outerReach.basis);
+    this.#trial = this.#newTrial();
+  }
+
+  /** How sure it is that the host gets past the task's conditions. */
+  get reach(): Reach {
+    const { doubt, isEveryRun } = this.#items.find(({ trial }) => trial.reach.doubt)?.trial.reach ?? this.outerReach;
+    return { doubt, isEveryRun, basis: this.#reader.basis };
+  }
+
+  get losesVariables(): boolean {
+    return this.#items.some(({ losesVariables }) => losesVariables);
+  }
+
+  readonly watch = (context: RenderContext): RenderContext => ({
+    ...context,
+    plan: this.#reader,
+    onRead: (kind, path) => {
+      const { controller } = this.machines;
+      const cause = kind === 'env' || controller.isUnchanged ? undefined : controller.plannedContentAt(path);
+      if (cause === undefined) return;
+      this.#reader.onUnknown(cause);
+      throw new UnknownValueError(cause);
+    },
+  });
+
+  /** `given` is how a run performs the task. A `meta` that may not be reached is not performed. */
+  performWith(given: Perform): Perform {
+    const { leaf } = this.job;
+    if (leaf.kind === 'task') return (item) => attemptPlanned(this.#trial, item, leaf);
+    const endsPlay = leaf.kind === 'meta' && leaf.operation.startsWith('end_');
+    return async (item) =>
+      endsPlay && this.#trial.reach.doubt ? outcomeOf(Dict.from({ changed: false })) : given(item);
+  }
+
+  async firstFalse(item: Item): Promise<Condition | undefined> {
+    this.#trial = this.#newTrial();
+    const { value, unknown } = await firstFalseOf(this.#trial, item, this.job.leaf.context.when);
+    this.#trial.reach = joinReaches(this.outerReach, { ...SURE, doubt: unknown, basis: this.#reader.basis });
+    return value;
+  }
+
+  accessFor(call: ModuleAccess & { item: Item; connection: ConnectionSettings }, module: Signature): ModuleAccess {
+    return accessFor(this.#trial, call, module);
+  }
+
+  async settle(item: Item, outcome: TaskOutcome): Promise<TaskOutcome> {
+    const trial = this.#trial;
+    const { runtime, host } = this.job;
+    const settled = await settle(trial, item, outcome);
+    const { mayFail } = settled;
+    if (mayFail !== undefined && runtime.wouldRescue(host) && !(await ignoresErrors(trial, item)))
+      this.course.noteMayFail({ waitsOn: this.task, reason: 'That task may fail, and its block has a rescue.' });
+    this.#items.push({ ...settled, trial, host: item.delegate?.name ?? host.name });
+    return settled.outcome;
+  }
+
+  /** Ends the job. Returns its answer, its changes that the machine's plan does not hold, and the outcome to commit. */
+  finish(outcome: TaskOutcome): { answer: TaskAnswer; changes: [string, PlannedChange][]; outcome: TaskOutcome } {
+    const { leaf, runtime, host } = this.job;
+    const isRescued = runtime.wouldRescue(host);
+    const answer = answerOf({
+      task: this.task,
+      leaf,
+      outcome,
+      isRescued,
+      items: this.#items,
+      basis: this.#reader.basis,
+    });
+    const mayChange = answer.answer === 'unknown' && !['failed', 'unreachable'].includes(statusOf(outcome));
+    const basis = this.#basisOfResult(answer);
+    if (answer.answer === 'change' || mayChange) {
+      const doubt = mayChange ? { waitsOn: this.task, reason: 'That task may notify this handler.' } : undefined;
+      for (const name of outcome.notify) this.course.notify(name, { doubt, isEveryRun: answer.runsEveryTime, basis });
+    }
+    const provisional = (result: Dict<Raw>): Raw =>
+      new Assumed(
+        outcome.items.length > 0 ? this.#loopResult(result) : (outcome.provisional?.(result) ?? result),
+        basis,
+      );
+    const changes = statusOf(outcome) === 'changed' ? taskChangesOf(this.task, this.#items) : [];
+    return { answer, changes, outcome: { ...outcome, mayChange, provisional } };
+  }
+
+  /** The result of a command that runs every time says nothing about the host. */
+  #basisOfResult({ runsEveryTime }: TaskAnswer): Basis {
+    const { basis } = this.#reader;
+    const isOfHost = this.#items.some(({ trial }) => trial.mode !== undefined);
+    return { ...basis, readsHost: !runsEveryTime && (basis.readsHost || isOfHost) };
+  }
+
+  #loopResult(result: Dict<Raw>): Dict<Raw> {
+    const items = this.#items;
+    const unknown = items.find(({ unknown, isEveryRun }) => unknown && !isEveryRun)?.unknown;
+    if (items.some(({ isEveryRun }) => isEveryRun)) result.set('changed', true);
+    if (unknown !== undefined && result.get('changed') !== true) result.set('changed', new Unknown(unknown));
+    const maySkip = items.every(({ trial }) => trial.reach.doubt) ? items[0]?.trial.reach.doubt : undefined;
+    if (maySkip !== undefined) result.set('skipped', new Unknown(maySkip));
+    const mayFail = items.find(({ mayFail }) => mayFail)?.mayFail;
+    const survives =
+      this.job.leaf.context.keywords.ignore_errors !== undefined || this.job.runtime.wouldRescue(this.job.host);
+    return mayFail !== undefined && survives ? result.set('failed', new Unknown(mayFail)) : result;
+  }
+
+  #newTrial(): Trial {
+    Object.assign(this.#reader, { met: undefined, mayRunCommands: false });
+    return { task: this.task, reader: this.#reader, machines: this.machines, reach: this.outerReach };
+  }
+}

@@ -1,0 +1,181 @@
+import { withoutSourceLine } from '../../errors/index.js';
+import type { Fault, HostRecord, PlannedChange, PlanRecord, TaskAnswer, TaskInfo } from '../../events/index.js';
+import type { InventoryHost } from '../../inventory/index.js';
+import type { Play } from '../../playbook/index.js';
+import { joinBases, NO_BASIS, type PlannedTask, Unknown, UnknownValueError, writtenText } from '../../values/index.js';
+import type { Handlers } from '../play/handlers.js';
+import type { Planner } from '../play/planner.js';
+import { executeJob, type Perform } from '../task/execute.js';
+import type { Job } from '../task/job.js';
+import { statusOf, type TaskOutcome } from '../task/outcome.js';
+import type { TaskRuntime } from '../task/runtime.js';
+import { firstFault, plainAnswer } from './answer.js';
+import { Machines } from './machines.js';
+import { netChangesOf } from './net-changes.js';
+import { PlannedJob } from './planned-job.js';
+import { HostCourse, joinReaches, type Reach, SURE } from './reach.js';
+
+interface HostLog {
+  unreachable: Fault | undefined;
+  readonly answers: TaskAnswer[];
+  readonly changes: PlannedChange[];
+  /** Holds the tasks that may have set variables which the plan does not know of. */
+  reach: Reach;
+}
+
+/** Follows a run in which nothing is changed, and gathers its answers. */
+export class RunPlanner implements Planner {
+  readonly #machines = new Machines();
+  readonly #hosts = new Map<string, HostLog>();
+  readonly #tasks = new WeakMap<TaskInfo, PlannedTask>();
+  readonly #courses = new WeakMap<TaskRuntime, Map<string, HostCourse>>();
+
+  async execute(job: Job, perform: Perform, handlers: Handlers): Promise<TaskOutcome> {
+    const { leaf, runtime, host } = job;
+    const [log, course] = [this.#logOf(host.name), this.#courseOf(runtime, host)];
+    const index = leaf.context.isHandler ? await handlers.index() : undefined;
+    const notified = index === undefined ? SURE : course.takeNotifications(leaf, (name) => index.find(name));
+    const reach = [log.reach, course.reach, notified].reduce(joinReaches);
+    const planned = new PlannedJob(job, this.#taskOf(job.info), this.#machines, course, reach);
+    job.plan = planned;
+    const { answer, changes, outcome } = planned.finish(
+      await executeJob(job, planned.performWith(perform), planned.watch),
+    );
+    if (leaf.kind !== 'meta' || answer.answer !== 'no-change') log.answers.push(answer);
+    for (const [name, change] of changes) this.#logOf(name).changes.push(change);
+    if (statusOf(outcome) === 'unreachable' && !outcome.isIgnored) log.unreachable = firstFault(outcome, leaf);
+    if (planned.losesVariables)
+      log.reach = { ...SURE, basis: joinBases(log.reach.basis, { ...NO_BASIS, assumes: [planned.task] }) };
+    this.#limitRestOfPlay(job, planned.reach, answer);
+    return outcome;
+  }
+
+  async including(jobs: readonly Job[], work: () => Promise<void>): Promise<void> {
+    for (const job of jobs) this.#courseOf(job.runtime, job.host).enter({ reach: reachOf(job), hasRescue: false });
+    await work();
+    for (const job of jobs) this.#courseOf(job.runtime, job.host).leave();
+  }
+
+  failsToInclude(job: Job, outcome: TaskOutcome): boolean {
+    const { doubt, basis } = reachOf(job);
+    const task = this.#taskOf(job.info);
+    const { answers } = this.#logOf(job.host.name);
+    const waitsOn = doubt?.waitsOn ?? basis.assumes.at(-1) ?? this.#machines.controller.lastTask;
+    const fault = firstFault(outcome, job.leaf);
+    const isRescued = job.runtime.wouldRescue(job.host);
+    const answer: TaskAnswer = waitsOn
+      ? {
+          ...plainAnswer(task, 'unknown'),
+          waitsOn,
+          reason: `It fails if it is reached as things are now. ${fault?.message}`,
+        }
+      : { ...plainAnswer(task, isRescued ? 'no-change' : 'error'), fault: isRescued ? undefined : fault };
+    answers.splice(
+      answers.findLastIndex((earlier) => earlier.task === task),
+      1,
+      answer,
+    );
+    return waitsOn === undefined;
+  }
+
+  async rescuing(
+    runtime: TaskRuntime,
+    hosts: readonly InventoryHost[],
+    body: () => Promise<InventoryHost[]>,
+    rescue: (hosts: readonly InventoryHost[]) => Promise<void>,
+  ): Promise<void> {
+    for (const host of hosts) this.#courseOf(runtime, host).enter({ reach: SURE, hasRescue: true });
+    const failed = new Set(await body());
+    const rescued = hosts.filter((host) => {
+      const course = this.#courseOf(runtime, host);
+      const { reach } = course.leave();
+      const doubt = failed.has(host) ? undefined : reach.doubt;
+      course.enter({ reach: { ...SURE, doubt, basis: { ...NO_BASIS, readsHost: true } }, hasRescue: false });
+      if (doubt === undefined) return failed.has(host);
+      const variables = runtime.project.variables.store(host.name).runtime;
+      variables.set('ansible_failed_task', new Unknown(doubt)).set('ansible_failed_result', new Unknown(doubt));
+      return true;
+    });
+    await rescue(rescued);
+    for (const host of hosts) this.#courseOf(runtime, host).leave();
+  }
+
+  givesUpPlay(play: Play, error: unknown, id: number): boolean {
+    if (!(error instanceof UnknownValueError)) return false;
+    const title = `The play '${writtenText(play.keywords.get('name') ?? play.keywords.get('hosts') ?? '')}'`;
+    const task = { id, title, action: 'play', isHandler: false, location: withoutSourceLine(play.position?.locate()) };
+    const { waitsOn = task, reason } = error.unknown;
+    const answer = {
+      ...plainAnswer(task, 'unknown'),
+      waitsOn,
+      reason: `Its hosts or variables are not known. ${reason}`,
+    };
+    if (this.#hosts.size === 0) this.#logOf('localhost');
+    for (const { answers } of this.#hosts.values()) answers.push(answer);
+    return true;
+  }
+
+  record({ showsPrivateFiles }: { readonly showsPrivateFiles: boolean }): PlanRecord {
+    const net = new Map<string, PlannedChange[]>();
+    for (const machine of this.#machines.all) {
+      for (const { change, hosts } of netChangesOf(machine, showsPrivateFiles)) {
+        for (const name of hosts) if (!net.get(name)?.push(change)) net.set(name, [change]);
+      }
+    }
+    for (const name of net.keys()) this.#logOf(name);
+    const hosts = Array.from(
+      this.#hosts,
+      ([name, { unreachable, answers, changes }]): HostRecord => ({
+        name,
+        unreachable,
+        answers,
+        changes: [...(net.get(name) ?? []), ...changes],
+      }),
+    );
+    return { hosts };
+  }
+
+  /**
+   * After a task that may have ended the play, the rest may not run. After one that would have ended it under
+   * `--check`, no `check_mode: false` task may run.
+   */
+  #limitRestOfPlay({ leaf, module, runtime, host }: Job, reach: Reach, { answer }: TaskAnswer): void {
+    const endsPlay = leaf.kind === 'meta' && leaf.operation.startsWith('end_');
+    const isCheck = module?.controllerOnly && !module.setsVariables && module.shows !== 'message';
+    if (!endsPlay && !isCheck) return;
+    const doubt = endsPlay && answer === 'unknown' ? reach.doubt : undefined;
+    const { differsFromCheckMode } = reach.basis;
+    if (doubt === undefined && !differsFromCheckMode) return;
+    const isForAll = leaf.kind === 'meta' && ['end_play', 'end_batch'].includes(leaf.operation);
+    for (const name of isForAll ? runtime.playHosts.liveBatch() : [host.name])
+      this.#courseOf(runtime, { name }).limitRestOfPlay({
+        ...SURE,
+        doubt,
+        basis: { ...NO_BASIS, differsFromCheckMode },
+      });
+  }
+
+  #taskOf(info: TaskInfo): PlannedTask {
+    const { id, title, action, isHandler, location } = info;
+    const task = this.#tasks.get(info) ?? { id, title, action, isHandler, location };
+    this.#tasks.set(info, task);
+    return task;
+  }
+
+  #logOf(host: string): HostLog {
+    const log = this.#hosts.get(host) ?? { unreachable: undefined, answers: [], changes: [], reach: SURE };
+    this.#hosts.set(host, log);
+    return log;
+  }
+
+  #courseOf(runtime: TaskRuntime, { name }: Pick<InventoryHost, 'name'>): HostCourse {
+    const courses = this.#courses.get(runtime) ?? new Map<string, HostCourse>();
+    const course = courses.get(name) ?? new HostCourse();
+    this.#courses.set(runtime, courses.set(name, course));
+    return course;
+  }
+}
+
+function reachOf({ plan }: Job): Reach {
+  return plan instanceof PlannedJob ? plan.reach : SURE;
+}

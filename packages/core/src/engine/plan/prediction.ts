@@ -1,0 +1,101 @@
+// Turns what a module returned under a plan into what is known of the real run.
+import { isTruthy, NO_BASIS, UNKNOWN_CODE, type UnknownCause } from '../../values/index.js';
+import type { Item } from '../task/job.js';
+import { faultIn, statusOf, type TaskOutcome } from '../task/outcome.js';
+import { textOf } from './arguments.js';
+import type { Trial } from './trial.js';
+
+export interface Prediction {
+  /** The module gave no usable result: it could not start, or it failed for a reason that a run may not have. */
+  readonly isLost: boolean;
+  /** Why it is not known what the module does. */
+  readonly doubt: UnknownCause | undefined;
+  /** Whether the task reports a change if it runs, or why that is not known. */
+  changed: boolean | UnknownCause;
+  /** Why the task may fail, although the plan goes on as if it did not. */
+  mayFail: UnknownCause | undefined;
+  /** Why the rest of the result is not known. With `keys`, only those are not. */
+  readonly unknownResult: { readonly cause: UnknownCause; readonly keys?: readonly string[] | undefined } | undefined;
+}
+
+const CONTROLLER_FILE_CODES = ['file-missing', 'file-not-found'];
+
+export function predict(trial: Trial, item: Item, outcome: TaskOutcome): Prediction {
+  const { reader, findings, machine, mode } = trial;
+  if (machine !== undefined && (mode !== 'planned' || findings?.readsHost)) {
+    const differsFromCheckMode = findings?.readsPlan ?? false;
+    reader.onAssumed({ assumes: machine.unseen.unbounded, readsHost: true, differsFromCheckMode });
+  }
+  if (findings?.runsCommand) reader.onAssumed({ ...NO_BASIS, differsFromCheckMode: true });
+  const isFailed = statusOf(outcome) === 'failed';
+  const unseen = doubtOfRealHost(trial, outcome);
+  const found =
+    reader.met ?? findings?.cause ?? unseen ?? (isFailed ? whyNotSureToFail(trial, item, outcome) : undefined);
+  const doubt = found && reader.named(found);
+  const isLost = doubt !== undefined && (isFailed || unseen !== undefined);
+  const partly = findings?.unknownResult ?? unknownByNature(trial, outcome);
+  const unknownResult = doubt ? { cause: doubt } : partly && { ...partly, cause: reader.named(partly.cause) };
+  const changed = doubt && !neverChanges(trial, item) ? doubt : isTruthy(outcome.result.get('changed') ?? false);
+  const isRunUnseen = unknownResult !== undefined && unknownResult.keys === undefined;
+  return {
+    isLost,
+    doubt,
+    changed: doubt && changed === true ? false : changed,
+    mayFail: isRunUnseen && !isHarmless(trial, item) ? unknownResult.cause : undefined,
+    unknownResult,
+  };
+}
+
+/** Why a failure on the hosts as they are may not happen in a run. */
+export function whyNotSureToFail(trial: Trial, item: Item, outcome: TaskOutcome): UnknownCause | undefined {
+  const { reader, reach, machine, machines, mode, findings } = trial;
+  const { code, message } = faultIn(outcome, item.job.leaf.position);
+  if (code === UNKNOWN_CODE) return reader.lastMet ?? { waitsOn: undefined, reason: message };
+  const isOnController = CONTROLLER_FILE_CODES.includes(code) && !findings?.readsHost;
+  const waitsOn =
+    (isOnController ? machines.controller.lastTask : undefined) ??
+    (mode === 'checked' || mode === 'real' ? machine?.lastTask : undefined) ??
+    reader.basis.assumes.at(-1);
+  const detail = item.noLog || outcome.noLog ? '' : ` ${message}`;
+  if (reach.doubt !== undefined)
+    return { ...reach.doubt, reason: `${reach.doubt.reason} If it runs, it may fail.${detail}` };
+  return waitsOn && { waitsOn, reason: `It fails unless that task provides what it needs.${detail}` };
+}
+
+/** Why a module that saw only the real host may have given another answer than it would in a run. */
+function doubtOfRealHost(
+  { mode, machine, call, module, isCheckOnly }: Trial,
+  outcome: TaskOutcome,
+): UnknownCause | undefined {
+  if (machine === undefined || call === undefined || mode === 'planned' || mode === undefined) return undefined;
+  if (mode === 'checked' && statusOf(outcome) === 'skipped' && !isCheckOnly)
+    return { waitsOn: undefined, reason: `${module?.name} cannot tell in check mode what it would do.` };
+  if (machine.isUnchanged) return undefined;
+  const hasErrorCode = mode === 'real' && (outcome.result.get('rc') ?? 0) !== 0;
+  const reason = 'It ran, and did not succeed on the host as it is now.';
+  return (
+    machine.plannedChangeIn(textOf(call.args)) ?? (hasErrorCode ? { waitsOn: machine.lastTask, reason } : undefined)
+  );
+}
+
+function unknownByNature(
+  { mode, isAsync, call, isCheckOnly }: Trial,
+  outcome: TaskOutcome,
+): Prediction['unknownResult'] {
+  const own = (reason: string): Prediction['unknownResult'] => ({ cause: { waitsOn: undefined, reason } });
+  if (mode === 'real' || isCheckOnly) return undefined;
+  if (isAsync) return own('A plan starts no async job.');
+  if (call?.module.waits) return own('A plan does not wait.');
+  const isChange = mode === 'checked' && statusOf(outcome) === 'changed';
+  return isChange ? own('Check mode gives only part of the result of a change.') : undefined;
+}
+
+/** Such as `debug`, `set_fact` and `pause`. An `assert` is not, because its failure is its purpose. */
+function isHarmless({ call }: Trial, { job }: Item): boolean {
+  const { controllerOnly, setsVariables, changesInventory, shows, waits } = call?.module ?? job.module ?? {};
+  return Boolean(controllerOnly && !changesInventory && (setsVariables || shows === 'message' || waits));
+}
+
+export function neverChanges(trial: Trial, item: Item): boolean {
+  return isHarmless(trial, item) || ((trial.module ?? trial.call?.module ?? item.job.module)?.neverChanges ?? false);
+}

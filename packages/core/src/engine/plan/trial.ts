@@ -1,0 +1,34 @@
+import type { PlannedMachine, TaskFindings } from '../../host/index.js';
+import type { Signature } from '../../module/index.js';
+import type { PlannedTask } from '../../values/index.js';
+import type { Call } from '../task/call.js';
+import type { Machines } from './machines.js';
+import type { Reach } from './reach.js';
+import type { Reader } from './reader.js';
+
+/** What is gathered while one loop item, or a task without a loop, is tried. */
+export interface Trial {
+  readonly task: PlannedTask;
+  readonly reader: Reader;
+  readonly machines: Machines;
+  /** With the item's own conditions. */
+  reach: Reach;
+  /** Undefined if the arguments could not be rendered, or the item was read ahead. */
+  call?: Call;
+  /** The innermost module that ran. */
+  module?: Signature;
+  machine?: PlannedMachine;
+  /**
+   * How the module ran: against the plan, in check mode against the real host, or for real because the task has
+   * `check_mode: false`.
+   */
+  mode?: 'planned' | 'checked' | 'real';
+  findings?: TaskFindings;
+  /** The task has `check_mode: true`, so that a run would change nothing either. */
+  isCheckOnly?: boolean;
+  /** The task has `no_log` or `diff: false`. */
+  isHidden?: boolean;
+  isAsync?: boolean;
+  /** It ran in check mode on a machine that has planned changes. */
+  mayDependOnPlan?: boolean;
+}

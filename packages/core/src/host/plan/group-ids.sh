@@ -1,0 +1,2 @@
+# Prints the ids of the groups that this user is in.
+exec id -G

@@ -1,0 +1,10 @@
+export { ContentStore, DIFF_BYTES, type PlannedContent } from './files/content.js';
+export { type FileNode, withFlagChanges } from './files/node.js';
+export type { TouchedPath } from './files/tree.js';
+export type * from './host-plan.js';
+export { PlannedMachine } from './machine.js';
+export { pathsIn } from './mentions.js';
+export { PlannedHost } from './planned-host.js';
+export type { Authorship, PlannedSubject } from './subjects.js';
+export { TaskFindings } from './task-findings.js';
+export { PACKAGE_FOLDERS } from './unseen-work.js';

@@ -1,0 +1,51 @@
+import type { PlannedTask, UnknownCause } from '../../values/index.js';
+import type { ContentStore } from './files/content.js';
+import { FileTree } from './files/tree.js';
+import { overlaps, pathsIn, wordsIn } from './mentions.js';
+import { Subjects } from './subjects.js';
+import { UnseenWork } from './unseen-work.js';
+
+/** What a run would have done to one machine so far. All of its inventory names and become users share it. */
+export class PlannedMachine {
+  readonly files = new FileTree();
+  readonly subjects = new Subjects();
+  readonly unseen = new UnseenWork();
+  /** By uid, the groups that a user is in on the real host. */
+  readonly groupIds = new Map<number, readonly number[]>();
+
+  /** The last task that would have changed anything here. */
+  lastTask: PlannedTask | undefined;
+
+  constructor(readonly contents: ContentStore) {}
+
+  /** Whether the real host is all that a run would meet here. */
+  get isUnchanged(): boolean {
+    return this.lastTask === undefined;
+  }
+
+  /** Why work that sees only the real host may be misled: its text names something that the run will have changed. */
+  plannedChangeIn(text: string): UnknownCause | undefined {
+    for (const path of pathsIn(text)) {
+      const cause = this.#plannedChangeAt(path);
+      if (cause !== undefined) return cause;
+    }
+    const waitsOn = this.subjects.lastTaskOf(wordsIn(text));
+    return waitsOn && { waitsOn, reason: 'It names a package, service or account which that task changes.' };
+  }
+
+  /** Whether the run will have changed this file, or a file in this directory. */
+  plannedContentAt(path: string): UnknownCause | undefined {
+    const isPlanned = this.files.touched.has(path) || this.files.nodeAt(path)?.holdsPlanned;
+    return isPlanned ? this.#plannedChangeAt(path) : this.unseen.mayRewrite(path);
+  }
+
+  #plannedChangeAt(path: string): UnknownCause | undefined {
+    for (const [touched, { before, authorship }] of this.files.touched) {
+      // New attributes of a directory that exists do not change what is in it.
+      const isAboveOnly = before?.stat.kind === 'directory' && path.length > touched.length;
+      if (overlaps(path, touched) && !isAboveOnly)
+        return { waitsOn: [...authorship.tasks].at(-1), reason: `It uses ${path}, which that task changes.` };
+    }
+    return this.unseen.mayRewrite(path);
+  }
+}

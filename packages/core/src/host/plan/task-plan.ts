@@ -1,0 +1,95 @@
+import type { FileAccess } from './files/access.js';
+import { UNKNOWN_CONTENT } from './files/content.js';
+import type { HostPlan, PlannedKind, PlannedStates, SideEffects } from './host-plan.js';
+import { newAuthorship } from './subjects.js';
+import type { TaskFindings } from './task-findings.js';
+
+/** A module's `host.plan`. */
+export class TaskPlan implements HostPlan {
+  constructor(
+    private readonly findings: TaskFindings,
+    private readonly fileAccess: () => Promise<FileAccess>,
+    private readonly isManaging: boolean,
+  ) {}
+
+  find<Kind extends PlannedKind>(kind: Kind, name: string): PlannedStates[Kind] | null | undefined {
+    const { findings } = this;
+    const { subjects } = findings.machine;
+    findings.noteUnknown(subjects.doubtOf(kind, name));
+    const subject = subjects.of(kind).get(name);
+    if (subject === undefined) return undefined;
+    findings.noteReadOfPlan();
+    if (this.isManaging) subject.authorship.hosts.add(findings.identity.host);
+    return subject.after;
+  }
+
+  all<Kind extends PlannedKind>(kind: Kind): ReadonlyMap<string, PlannedStates[Kind] | null> {
+    const subjects = this.findings.machine.subjects.of(kind);
+    if (subjects.size > 0) this.findings.noteReadOfPlan();
+    return new Map(Array.from(subjects, ([name, { after }]) => [name, after]));
+  }
+
+  record<Kind extends PlannedKind>(
+    kind: Kind,
+    name: string,
+    before: PlannedStates[Kind] | null,
+    after: PlannedStates[Kind] | null,
+  ): void {
+    const { findings } = this;
+    findings.identity.beforeFinding?.();
+    const subjects = findings.machine.subjects.of(kind);
+    const subject = subjects.get(name) ?? { before, after, authorship: newAuthorship() };
+    subjects.set(name, Object.assign(subject, { after }));
+    findings.sign(subject.authorship);
+    findings.changedSubjects.push([kind, name]);
+  }
+
+  noteAbsent(kind: PlannedKind, name: string): void {
+    const { subjects, unseen } = this.findings.machine;
+    if (!subjects.of(kind).has(name)) this.findings.noteUnknown(unseen.mayAdd(kind, name));
+  }
+
+  noteDependsOnAll(kinds: readonly PlannedKind[], reason: string): void {
+    for (const kind of kinds) {
+      const name = [...this.findings.machine.subjects.of(kind).keys()].at(-1);
+      if (name !== undefined) this.noteUnknown(reason, { kind, name });
+    }
+  }
+
+  noteSideEffects(effects: SideEffects): void {
+    this.findings.identity.beforeFinding?.();
+    this.findings.sideEffects.push(effects);
+  }
+
+  noteUnknown(reason: string, after?: { readonly kind: PlannedKind; readonly name: string }): void {
+    const tasks = after && this.findings.machine.subjects.of(after.kind).get(after.name)?.authorship.tasks;
+    this.findings.noteUnknown({ waitsOn: [...(tasks ?? [])].at(-1), reason });
+  }
+
+  noteUnknownResult(reason: string, keys?: readonly string[]): void {
+    this.findings.noteUnknownResult(reason, keys);
+  }
+
+  async noteUnknownContent(path: string): Promise<void> {
+    const { machine, identity } = this.findings;
+    const { node } = await machine.files.place(await this.fileAccess(), path, true);
+    if (node === undefined) throw new RangeError(`${path} must be planned before its content can be unknown.`);
+    node.content = UNKNOWN_CONTENT;
+    node.doubt = { cause: { waitsOn: identity.task, reason: `That task writes ${path}.` }, isOfExistence: false };
+  }
+
+  noteCommand(): void {
+    this.findings.noteUnknownResult('A plan does not run commands, so their output is not known.');
+    this.findings.runsCommand = true;
+  }
+
+  noteEveryRun(reason: string): void {
+    this.findings.noteUnknown({ waitsOn: undefined, reason });
+    this.findings.runsEveryTime = true;
+  }
+
+  noteAssumption(sentence: string): void {
+    this.findings.identity.beforeFinding?.();
+    this.findings.notes.add(sentence);
+  }
+}

@@ -1,0 +1,43 @@
+import type { Host, HostPlan, ModuleResult } from '@tsible/core/module';
+import type { PackageState } from '../converge.js';
+import { recordPackages } from '../planned.js';
+
+/** A name with no version, pattern, path or group. */
+const PLAIN_NAME = /^[a-z][\w+]*(?:[-.][a-z][\w+]*)*$/i;
+
+/**
+ * Judges by rpm's database alone, because even a dry run of dnf writes its caches and logs. So the packages that would
+ * come with the named ones are not known.
+ */
+export async function planDnf(
+  host: Host,
+  plan: HostPlan,
+  wanted: {
+    readonly specs: readonly string[];
+    readonly installed: readonly string[];
+    readonly state: PackageState;
+    readonly autoremove: boolean;
+  },
+): Promise<ModuleResult> {
+  const { specs, installed, state, autoremove } = wanted;
+  const has = (spec: string): boolean => {
+    const planned = plan.find('package', spec);
+    return planned === undefined ? installed.includes(spec) : planned !== null;
+  };
+  const due = specs.filter((spec) => has(spec) === (state === 'absent'));
+  const isSure = (spec: string): boolean => PLAIN_NAME.test(spec) || (installed.includes(spec) && !/[*?[]/.test(spec));
+  const mayUpgrade = state === 'latest' && specs.some((spec) => plan.find('package', spec) === undefined);
+  const sure = due.filter(isSure);
+  if (sure.length === 0 && (autoremove || mayUpgrade || !specs.every(isSure)))
+    plan.noteUnknown('Only dnf can tell, and a plan does not run it, because even its dry run writes caches and logs.');
+  for (const spec of specs.filter((one) => !has(one))) plan.noteAbsent('package', spec);
+  const [before, after] = state === 'absent' ? ['', null] : [null, ''];
+  await recordPackages(
+    host,
+    plan,
+    sure.map((name) => ({ name, before, after })),
+  );
+  if (sure.length > 0 && state !== 'absent')
+    plan.noteAssumption('The repositories must have the packages. What these depend on is not known.');
+  return { changed: sure.length > 0, msg: '', rc: 0, results: [] };
+}

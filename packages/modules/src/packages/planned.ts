@@ -1,0 +1,28 @@
+import { type Host, type HostPlan, ModuleError, PACKAGE_FOLDERS } from '@tsible/core/module';
+
+/** One package that a transaction changes. A version is null where it is absent, and empty where it is not known. */
+export interface PackageChange {
+  readonly name: string;
+  readonly before: string | null;
+  readonly after: string | null;
+}
+
+/** Records a transaction under `--plan`. What the packages bring with them, or take away, is not known. */
+export async function recordPackages(host: Host, plan: HostPlan, changes: readonly PackageChange[]): Promise<void> {
+  if (changes.length === 0) return;
+  await requireRoot(host);
+  const state = (version: string | null): { version: string } | null => (version === null ? null : { version });
+  for (const { name, before, after } of changes) plan.record('package', name, state(before), state(after));
+  const added = changes.filter(({ after }) => after !== null).map(({ name }) => name);
+  plan.noteSideEffects({
+    isUnbounded: true,
+    creates: added.length > 0 ? PACKAGE_FOLDERS : [],
+    mentions: added.join(' '),
+  });
+  plan.noteUnknownResult('What the package manager prints is not known.');
+}
+
+export async function requireRoot(host: Host): Promise<void> {
+  if ((await host.identity()).uid !== 0)
+    throw new ModuleError('package-denied', 'Only root can change packages.', { hint: 'The task may need become.' });
+}

@@ -1,0 +1,78 @@
+import { type Host, type HostPlan, ModuleError, type PlannedStates } from '@tsible/core/module';
+import type { Observed, Service, Verb } from './converge.js';
+
+type State = PlannedStates['service'];
+
+const UNIT_FOLDERS = [
+  '/etc/systemd/system',
+  '/usr/local/lib/systemd/system',
+  '/lib/systemd/system',
+  '/usr/lib/systemd/system',
+];
+
+/** Where a service that starts puts its sockets, logs and data. */
+const RUNTIME_FOLDERS = ['/run', '/var/run', '/var/lib', '/var/log', '/var/cache', '/var/spool'];
+
+const RESULTS: Readonly<Record<Verb, Partial<State>>> = {
+  mask: { masked: true, enabled: false },
+  unmask: { masked: false },
+  enable: { enabled: true },
+  disable: { enabled: false },
+  start: { isRunning: true, renewal: 'restart' },
+  stop: { isRunning: false },
+  restart: { isRunning: true, renewal: 'restart' },
+  reload: {},
+};
+
+/** The service as the run would have left it so far. Outside `--plan` that is the service itself. */
+export function underPlan(host: Host, service: Service, scope = 'system'): Service {
+  const { plan } = host;
+  if (plan === undefined) return service;
+  const name = `${service.name.replace(/\.service$/, '')}${scope === 'system' ? '' : ` (${scope})`}`;
+  let current: State = { isRunning: false, enabled: false, masked: false };
+
+  async function observe(plan: HostPlan): Promise<Observed> {
+    const planned = plan.find('service', name);
+    const real = await service.observe();
+    const unit = real.exists || planned || scope !== 'system' ? undefined : await plannedUnit(host, service.name);
+    const exists = real.exists || unit !== undefined || Boolean(planned);
+    // A unit without an [Install] section is static, which counts as enabled.
+    const enabled = unit === undefined ? real.enabled : unit.isStatic;
+    current = planned ?? { isRunning: real.activity === 'running', enabled, masked: real.masked };
+    if (planned || unit) plan.noteUnknownResult(`The status of ${name} is not known.`, ['status']);
+    const activity =
+      planned && real.activity !== 'unknown' ? (planned.isRunning ? 'running' : 'stopped') : real.activity;
+    return { ...real, exists, activity, enabled: current.enabled, masked: current.masked };
+  }
+
+  async function perform(plan: HostPlan, verb: Verb): Promise<void> {
+    const refuse = (reason: string): ModuleError =>
+      new ModuleError('service-action-failed', `Unable to ${verb} service ${name}: ${reason}`);
+    if (current.masked && ['start', 'restart', 'enable'].includes(verb)) throw refuse('it is masked.');
+    if (scope === 'system' && (await host.identity()).uid !== 0)
+      plan.noteUnknown(`Only polkit can let a user other than root ${verb} ${name}. The task may need become.`);
+    if (verb === 'unmask') plan.noteUnknownResult(`A mask hides whether ${name} is enabled.`, ['enabled']);
+    const next = { ...current, ...(verb === 'reload' && { renewal: current.renewal ?? verb }), ...RESULTS[verb] };
+    plan.record('service', name, current, next);
+    current = next;
+    if (verb === 'start' || verb === 'restart') plan.noteSideEffects({ creates: RUNTIME_FOLDERS });
+  }
+
+  return { ...service, observe: () => observe(plan), perform: (verb) => perform(plan, verb) };
+}
+
+/** A unit file or an init script that an earlier task writes. */
+async function plannedUnit(host: Host, name: string): Promise<{ isStatic: boolean } | undefined> {
+  const unit = /\.(?:service|socket|timer|path|mount|target|swap|slice|automount)$/.test(name)
+    ? name
+    : `${name}.service`;
+  const files = [...new Set([unit, unit.replace(/@.*\./, '@.')])];
+  const paths = [...UNIT_FOLDERS.flatMap((folder) => files.map((file) => `${folder}/${file}`)), `/etc/init.d/${name}`];
+  // One at a time, since a later path that a package may bring does not matter once the unit is found.
+  for (const path of paths) {
+    const [file] = (await host.files.inspect([{ path, follow: true, contentUpTo: 1024 * 1024 }])).files;
+    if (file.content !== undefined)
+      return { isStatic: path.includes('systemd') && !/^\s*\[Install\]/m.test(String(file.content)) };
+  }
+  return undefined;
+}
