@@ -67,7 +67,7 @@ export function maskFault({ message, hint, location, ...rest }: Fault, secrets: 
 }
 
 /** The passwords in a file that failed to parse are not known yet, so a line that may hold one is dropped. */
-function maskLocation(location: Location | undefined, secrets: Secrets): Location | undefined {
+export function maskLocation(location: Location | undefined, secrets: Secrets): Location | undefined {
   const line = location?.sourceLine ?? '';
   return /ansible_\w*(?:pass|private_key\b)/.test(line) || secrets.mask(line) !== line
     ? withoutSourceLine(location)

@@ -3,6 +3,7 @@ export * from './junit.js';
 export * from './junit-callback.js';
 export * from './log.js';
 export * from './merge.js';
+export * from './plan/index.js';
 export * from './text/callbacks.js';
 export { formatDiffs } from './text/diff.js';
 export * from './text/fault.js';
