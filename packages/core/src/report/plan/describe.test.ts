@@ -92,9 +92,10 @@ test('an unknown, an error and a handler set a host apart, and a routine command
 });
 
 test('hosts that are unreachable in the same way are one group, whatever their addresses', () => {
-  const hosts = [1, 2].map((n) => recorded(`h${n}`, [], [], lost(`No route to 10.0.0.${n}:22.`)));
+  const hosts = [1, 2].map((n) => recorded(`h${n}`, [], [], lost(`No route to h${n} at 10.0.0.${n}:22.`)));
 
-  expect(described(hosts).groups).toMatchObject([{ unreachable: { message: 'No route to <address>.' } }]);
+  expect(described(hosts).groups).toMatchObject([{ unreachable: { message: 'No route to <host> at <address>.' } }]);
+  expect(described([hosts[0]]).groups[0].unreachable.message).toBe('No route to h1 at 10.0.0.1:22.');
 });
 
 test('content without a diff is compared by its checksum, which is not shown if the run has secrets', () => {

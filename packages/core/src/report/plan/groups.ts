@@ -10,7 +10,8 @@ interface Forming {
   readonly first: PlanHost;
   readonly hosts: string[];
   readonly answers: Map<string, { readonly answer: PlanAnswer; readonly hosts: string[] }>;
-  readonly reasons: Set<string | undefined>;
+  /** The exact reasons why its hosts are unreachable, by message. */
+  readonly reasons: Map<string, PlanFault>;
 }
 
 const ADDRESS = /\b\d+(?:\.\d+){3}\b(?::\d+| port \d+)?/g;
@@ -40,12 +41,12 @@ export function groupHosts(all: readonly Named[], tasks: Tasks): { placeholder: 
     const group = remembered(
       forming,
       key,
-      (): Forming => ({ first, hosts: [], answers: new Map(), reasons: new Set() }),
+      (): Forming => ({ first, hosts: [], answers: new Map(), reasons: new Map() }),
     );
-    group.hosts.push(named[0]);
-    group.reasons.add(first.unreachable?.message);
-    for (const [id, answer] of answers)
-      remembered(group.answers, id, () => ({ answer, hosts: [] })).hosts.push(named[0]);
+    const [name, { unreachable }] = named;
+    group.hosts.push(name);
+    if (unreachable !== undefined) group.reasons.set(unreachable.message, unreachable);
+    for (const [id, answer] of answers) remembered(group.answers, id, () => ({ answer, hosts: [] })).hosts.push(name);
   }
   return {
     placeholder,
@@ -63,14 +64,11 @@ function placeKeyOf({ position, action }: PlanTask): string {
 }
 
 function finished({ first, hosts, answers, reasons }: Forming): PlanGroup {
-  const { unreachable } = first;
+  const [exact, other] = reasons.values();
   return {
     hosts,
     ...first,
-    ...(unreachable &&
-      reasons.size > 1 && {
-        unreachable: { ...unreachable, message: unreachable.message.replace(ADDRESS, '<address>') },
-      }),
+    ...(exact && !other && { unreachable: exact }),
     answers: Array.from(
       answers.values(),
       (one): GroupAnswer => (one.hosts.length === hosts.length ? one.answer : { ...one.answer, hosts: one.hosts }),
@@ -95,7 +93,7 @@ class HostComparison {
     const [, host] = this.named;
     return {
       ...host,
-      ...(host.unreachable && { unreachable: this.#fault(host.unreachable, undefined) }),
+      ...(host.unreachable && { unreachable: this.#fault(withoutAddresses(host.unreachable), undefined) }),
       answers: host.answers.map((answer) => this.#answer(answer)),
       changes: host.changes.map((change) => this.#change(change)),
     };
@@ -117,7 +115,7 @@ class HostComparison {
     }
     const key = this.#idOf([
       verdict,
-      unreachable && [unreachable.code, unreachable.message.replace(ADDRESS, '')],
+      unreachable && [unreachable.code, unreachable.message],
       answers.filter((answer) => this.#isDecisive(answer)).map((answer) => this.#outcomeOf(answer)),
       changes.map((change) => this.#idOf({ ...change, tasks: 0, diff: this.ids.of(change.diff ?? '') })).sort(),
     ]);
@@ -181,6 +179,11 @@ class HostComparison {
   #text(task: number | undefined, text: string): string {
     return this.rewrite(this.named[0], (task === undefined ? undefined : this.places.get(task)) ?? '', text);
   }
+}
+
+function withoutAddresses(fault: PlanFault): PlanFault {
+  const general = (text: string): string => text.replace(ADDRESS, '<address>');
+  return { ...fault, message: general(fault.message), hint: fault.hint && general(fault.hint) };
 }
 
 function marksOf({ runsEveryTime, didRun, mayDependOnPlan }: PlanAnswer): unknown[] {

@@ -47,11 +47,27 @@ export function planMarkdown(plan: PlanData, cwd: string): string {
     if (Buffer.byteLength(text) <= MOST_BYTES) return text;
   }
   // A line of backticks makes both fences as long as itself.
-  const share = (MOST_BYTES - Buffer.byteLength(page(true, []))) / outlines.length - 3 * TIGHTEST.columns;
+  const room = MOST_BYTES - Buffer.byteLength(page(true, [])) - outlines.length * 3 * TIGHTEST.columns;
+  const bodies = outlines.map((group) => bodyOf(group, TIGHTEST, cwd));
+  const share = shareOf(
+    room,
+    bodies.map((lines) => Buffer.byteLength(lines.join('\n')) + 1),
+  );
   return page(
     true,
-    outlines.map((group) => within(share, bodyOf(group, TIGHTEST, cwd))),
+    bodies.map((lines) => within(share, lines)),
   );
+}
+
+/** The most that each may take of the room, if what the small ones leave goes to the large ones. */
+function shareOf(room: number, sizes: readonly number[]): number {
+  let left = room;
+  for (const [at, size] of sizes.toSorted((a, b) => a - b).entries()) {
+    const share = left / (sizes.length - at);
+    if (size > share) return share;
+    left -= size;
+  }
+  return room;
 }
 
 function overviewOf({ groups, isInterrupted }: PlanData): string[] {
