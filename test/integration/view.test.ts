@@ -58,10 +58,83 @@ test('a failure comes first, keys and a resize work, and the failure and the rec
   run.resize(120, 40);
   await run.until(/^─ Last tasks ─{107}$/m);
   run.openGate();
+  await run.until('Failed on 1 of 2 hosts', '[Review]');
+  run.press('q');
 
   expect(await run.ended(2)).toMatch(
     /^earlier\n✗ Build · failed on b\n.*rc=3.*\n {2}at play.yml:5:\d.*│ \\x1b\[2Jlast words\n\nPLAY RECAP\na : ok=2 .*\nb : ok=1 .*failed=1/ms,
   );
+});
+
+const FLEET = '-i "$(seq -s, -f web%g 12)" -c local';
+
+test('a failed run stays open, with equal failures and equal diffs once, to search and open', async () => {
+  const tasks = String.raw`- {name: Write, copy: {content: "name {{ inventory_hostname }}\n", dest: "{{ inventory_hostname }}.conf"}}
+- name: Build
+  shell: "echo {{ 'disk full' if inventory_hostname == 'web7' else 'no route from ' + inventory_hostname }}; false"`;
+  const run = start(play(tasks, 'all'), `tsible-playbook --tui --diff ${FLEET} play.yml`);
+
+  await run.until(
+    '2 distinct failures, 1 distinct diff',
+    /✗ Build.* 11 hosts +play.yml:5/,
+    /~ Write.* 12 hosts +play.yml:4/,
+  );
+  run.enter('/disk');
+  expect(await run.until('filter: disk', /› .*Build.* web7 /, '│ disk full')).not.toContain('11 hosts');
+  run.press('q', 'End', 'Enter');
+  await run.until('+name <host>', 'play.yml:4  Write', 'All hosts: web1, web2', 'esc back');
+  run.press('q', '1');
+  await run.until('[Hosts]', /✗ web1 +failed/);
+  run.press('C-c');
+
+  expect(await run.ended(2)).toMatch(/PLAY RECAP.*Failed on 12 of 12 hosts/s);
+});
+
+const VARIANTS = play(
+  String.raw`- name: Write
+  copy: {content: "workers {{ 8 if inventory_hostname == 'web7' else 4 }}\n", dest: "{{ inventory_hostname }}.conf", mode: "0644"}
+- {name: Make, file: {path: logs, state: directory}}`,
+  'all',
+);
+
+test('a plan stays open, with each change once for all its hosts, and its report is printed afterwards', async () => {
+  const run = start(VARIANTS, `tsible-playbook --tui --plan --detailed-exit-code ${FLEET} play.yml`);
+
+  await run.until('Plan for 12 hosts in 2 groups', /<host>.conf.* 11 hosts +play.yml:4/, /logs.* 12 hosts +play.yml:6/);
+  run.enter('/web7 workers');
+  expect(await run.until('filter: web7 workers', '+workers 8')).not.toContain('logs');
+  run.press('q', 'q');
+
+  const printed = await run.ended(10);
+  expect(printed).toMatch(/^earlier\nPlan for 12 hosts.*Group 2, 1 host: web7.*^Plan: 24 to add/ms);
+  expect([printed.includes('PLAY RECAP'), run.has('logs')]).toEqual([false, false]);
+});
+
+test('a signal closes the review, and the exit code stays that of the run', async () => {
+  const run = start(play('- fail:'));
+  await run.until('[Review]');
+  process.kill(Number(run.read('pid')), 'SIGTERM');
+
+  await run.ended(2);
+});
+
+test.each([
+  ['env CI=true tsible-playbook --tui play.yml', 'PLAY RECAP'],
+  ['tsible-playbook --tui play.yml < /dev/null', 'PLAY RECAP'],
+  ['tsible-playbook --tui --plan play.yml < /dev/null', '1 will fail'],
+])('%s waits for nobody', async (command, text) => {
+  expect(await start(play('- fail:'), command).ended(2)).toContain(text);
+});
+
+test('an interrupted plan does not stay open', async () => {
+  const tasks = `- {shell: "echo pid $PPID; ${GATE}", check_mode: false}`;
+  const run = start(play(tasks), 'tsible-playbook --tui --plan play.yml');
+  await run.until('pid ', / plan$/m);
+  run.press('C-c');
+  await run.until('Stopping');
+  run.openGate();
+
+  expect(await run.ended(99)).toContain('Interrupted: this plan is incomplete');
 });
 
 test('questions are answered inside the view, by typing or pasting, and a secret is never drawn', async () => {

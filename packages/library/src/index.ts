@@ -13,6 +13,7 @@ export { listModules, type ModuleDescription, type OptionDescription } from './l
 export { checkSyntax, type Listing, type ListOptions, listPlaybook, type PlayListing } from './list-playbook.js';
 export { type Inventory, type InventoryFormat, loadInventory } from './load-inventory.js';
 export { type MergedSlices, type MergeOptions, mergeSlices } from './merge-slices.js';
+export { planPlaybook } from './plan-playbook.js';
 export { type Finding, type Preflight, preflight } from './preflight.js';
 export { readSettings, type Settings } from './read-settings.js';
 export { type RenderOptions, renderTemplate } from './render-template.js';
@@ -24,6 +25,7 @@ export type { RunEvent } from './types/events.js';
 export type {
   Data,
   Document,
+  PlanPlaybookOptions,
   PlaybookOptions,
   ProjectOptions,
   Report,
@@ -33,6 +35,17 @@ export type {
   SettingsOptions,
   Variables,
 } from './types/options.js';
+export type {
+  Plan,
+  PlanAnswer,
+  PlanChange,
+  PlanCounts,
+  PlanGroup,
+  PlanHost,
+  PlanResult,
+  PlanTask,
+  Verdict,
+} from './types/plan.js';
 export type { Play, PlayTask } from './types/plays.js';
 export type {
   FilterDefinition,

@@ -10,7 +10,7 @@ test('the package exports these, and the manual names each', () => {
   const manual = readFileSync(`${root}docs/library.md`, 'utf8');
 
   expect(Object.keys(tsible).sort().join(' ')).toBe(
-    'TsibleError checkSyntax defineFilter defineLookup defineModule explainVariable formatFault installRequirements isVault listModules listPlaybook loadInventory mergeSlices openVault preflight readSettings renderTemplate runModule runPlaybook trustTemplate',
+    'TsibleError checkSyntax defineFilter defineLookup defineModule explainVariable formatFault installRequirements isVault listModules listPlaybook loadInventory mergeSlices openVault planPlaybook preflight readSettings renderTemplate runModule runPlaybook trustTemplate',
   );
   expect(Object.keys(tsible).filter((name) => !manual.includes(`\`${name}`))).toEqual([]);
 });

@@ -1,4 +1,4 @@
-import type { Report, RunOptions } from '@tsible/library';
+import type { Plan, Report, RunOptions } from '@tsible/library';
 import { terminalPrompts } from '../prompts/prompts.js';
 import { SPINNER_STEP_MS } from '../terminal/text.js';
 import { Waiting } from '../terminal/waiting.js';
@@ -14,6 +14,8 @@ export interface Display {
   readonly options: Pick<RunOptions, 'onEvent' | 'prompts'>;
   readonly reports: readonly Report[];
   onInterrupt(stage: 'stop' | 'kill'): void;
+  /** After a plan or a failed run: resolves when the operator has finished reading the view, if there is one. */
+  review(plan?: Plan): Promise<void>;
   close(): void;
 }
 
@@ -24,6 +26,7 @@ export async function openDisplay(session: Session<string>, printed: Report): Pr
     options: {},
     reports: [printed],
     onInterrupt: (stage) => output.alert(`[WARNING]: ${NOTICES[stage]}`, 'warning'),
+    review: async () => {},
     close: () => {},
   };
   // ansible-runner reads its callback's output from a terminal, and would take a redrawn line for an event.
@@ -44,15 +47,16 @@ function canRedraw({ output }: Session<string>): boolean {
   return output.isTerminal && process.env.TERM !== 'dumb' && !isInCi;
 }
 
-async function openView({ output, interrupts }: Session<string>): Promise<Display> {
+async function openView({ args, output, interrupts }: Session<string>): Promise<Display> {
   // Imported on demand, since ink takes longer to load than all the rest.
   const { View } = await import('../tui/view.js');
   output.flush();
-  const view = new View({ hasColor: output.hasColor, interrupt: interrupts.interrupt });
+  const view = new View({ hasColor: output.hasColor, isPlan: args.has('plan'), interrupt: interrupts.interrupt });
   return {
     options: { onEvent: view.onEvent, prompts: terminalPrompts(view.read) },
     reports: [],
     onInterrupt: () => {},
+    review: (plan) => view.review(plan, interrupts.signal),
     close: () => view.close(),
   };
 }

@@ -4,6 +4,7 @@ import { option, ownOption } from '../options/option.js';
 import { BASIC_OPTIONS, OUTPUT_OPTIONS, PROJECT_OPTIONS, RUN_OPTIONS } from '../options/shared.js';
 import { defineCommand } from './command.js';
 import { printInspection } from './inspection.js';
+import { refusePlanOptions, showPlan } from './plan.js';
 import { projectOptionsOf } from './project.js';
 import { refuseOutputOptions, showRun } from './run.js';
 
@@ -15,6 +16,7 @@ export const playbookCommand = defineCommand({
   summary: 'Runs Ansible playbooks on hosts that need only sshd and a shell.',
   examples: [
     '-i inventory.ini site.yml',
+    '-i inventory.ini site.yml --plan',
     '-i inventory.ini site.yml --check --diff --limit web',
     '-i localhost, -c local site.yml -e version=1.2',
   ],
@@ -28,6 +30,11 @@ export const playbookCommand = defineCommand({
     listTasks: option('--list-tasks', 'List the tasks, and run nothing.'),
     listTags: option('--list-tags', 'List the tags, and run nothing.'),
     syntaxCheck: option('--syntax-check', 'Load the playbooks and their roles, and run nothing.'),
+    plan: ownOption('--plan', 'Change nothing, and report what will change, what will not, and what cannot be known.'),
+    detailedExitCode: ownOption(
+      '--detailed-exit-code',
+      'With --plan: exit with 0 if there is nothing to do, 10 for changes, and 11 if the plan cannot tell.',
+    ),
     preflight: ownOption('--preflight', 'Report all that the files show would fail, and connect to nothing.'),
     explainVar: ownOption(
       '--explain-var NAME',
@@ -45,6 +52,10 @@ export const playbookCommand = defineCommand({
     ),
     tui: ownOption('--tui', 'Show the run live, on the whole terminal. Without a terminal, print the text.'),
     ...OUTPUT_OPTIONS,
+    output: ownOption(
+      '--output text|json|jsonl|markdown',
+      `${OUTPUT_OPTIONS.output.help} A plan has its own text and JSON, and Markdown for a pull request.`,
+    ),
     ...RUN_OPTIONS,
     ...BASIC_OPTIONS,
   },
@@ -52,6 +63,8 @@ export const playbookCommand = defineCommand({
     const { args, output } = session;
     if (args.positionals.length === 0) throw new CommandLineError('A playbook is required.');
     const chosen = { playbook: args.positionals, tags: args.all('tags'), skipTags: args.all('skipTags') };
+    if (args.has('plan')) return showPlan(session, { ...chosen, startAtTask: args.last('startAtTask') });
+    refusePlanOptions(args);
     if (args.has('preflight') || args.has('explainVar'))
       return printInspection(session, { ...projectOptionsOf(session), ...chosen });
     const parts = (['hosts', 'tasks', 'tags'] as const).filter((part) => args.has(LISTS[part]));

@@ -4,7 +4,7 @@ import { CommandLineError } from '../options/errors.js';
 import { OUTPUT_OPTIONS, type ProjectOption, type RunOption } from '../options/shared.js';
 import { INTERRUPTION } from '../terminal/interrupts.js';
 import type { Session } from './command.js';
-import { openDisplay } from './display.js';
+import { type Display, openDisplay } from './display.js';
 import { projectOptionsOf } from './project.js';
 
 /** Starts a run with the command line's options, displays it, and returns its exit code. */
@@ -12,12 +12,8 @@ export async function showRun<Name extends string>(
   session: Session<Name | ProjectOption | RunOption>,
   start: (options: RunOptions) => Run,
 ): Promise<number> {
-  const { args, output, interrupts } = session;
-  if (args.has('scpExtraArgs') || args.has('sftpExtraArgs'))
-    output.alert(
-      '[WARNING]: --scp-extra-args and --sftp-extra-args have no effect: tsible uses neither program.',
-      'warning',
-    );
+  const { args, output } = session;
+  warnOfIdleOptions(session);
   const format = chosenFormat(session, ['json', 'jsonl']);
   const printed = output.report(format, { isStreaming: format === 'json' || args.has('stream') });
   const junit = junitFile(session);
@@ -34,15 +30,33 @@ export async function showRun<Name extends string>(
         ...(junit === undefined ? [] : [{ format: 'junit', isStreaming: true, write: junit.write } as const]),
       ],
     });
-    interrupts.watch(run, display.onInterrupt);
-    // A run buffers events until its reader stops. Only the reports are needed here, so stop reading at once.
-    for await (const _first of run) break;
-    const { exitCode, isInterrupted } = await run.result.finally(() => junit?.commit());
+    const { exitCode, isInterrupted } = await resultOf(run, session, display).finally(() => junit?.commit());
     if (isInterrupted) throw INTERRUPTION;
+    if (exitCode !== 0) await display.review();
     return exitCode;
   } finally {
     display.close();
   }
+}
+
+export function warnOfIdleOptions({ args, output }: Session<string>): void {
+  if (args.has('scpExtraArgs') || args.has('sftpExtraArgs'))
+    output.alert(
+      '[WARNING]: --scp-extra-args and --sftp-extra-args have no effect: tsible uses neither program.',
+      'warning',
+    );
+}
+
+/** Waits for a run, which Ctrl-C may end. */
+export async function resultOf<Result>(
+  run: Run<Result>,
+  { interrupts }: Session<string>,
+  display: Display,
+): Promise<Result> {
+  interrupts.watch(run, display.onInterrupt);
+  // A run buffers events until its reader stops. Only the reports are needed here, so stop reading at once.
+  for await (const _first of run) break;
+  return run.result;
 }
 
 export function chosenFormat<Format extends string>(

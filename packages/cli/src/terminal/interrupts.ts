@@ -12,7 +12,7 @@ export const INTERRUPTION = new TsibleError(
 export class Interrupts {
   readonly #stop = new AbortController();
   readonly signal: AbortSignal = this.#stop.signal;
-  #watched: { readonly run: Run; onInterrupt(stage: 'stop' | 'kill'): void } | undefined;
+  #watched: { readonly run: Run<unknown>; onInterrupt(stage: 'stop' | 'kill'): void } | undefined;
   #count = 0;
 
   constructor() {
@@ -21,7 +21,7 @@ export class Interrupts {
     process.on('SIGHUP', () => this.#count === 0 && this.interrupt());
   }
 
-  watch(run: Run, onInterrupt: (stage: 'stop' | 'kill') => void): void {
+  watch(run: Run<unknown>, onInterrupt: (stage: 'stop' | 'kill') => void): void {
     this.#watched = { run, onInterrupt };
   }
 
@@ -39,7 +39,7 @@ export class Interrupts {
 }
 
 /** Exits one event loop turn after the result, so that the command can finish writing its outputs. */
-function abandonAndExit(run: Run): void {
+function abandonAndExit(run: Run<unknown>): void {
   const exitSoon = (): void => void setImmediate(exit);
   run.result.then(exitSoon, exitSoon);
   run.abandon();

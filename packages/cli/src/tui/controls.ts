@@ -1,12 +1,15 @@
 import type { Key } from 'node:readline';
 import { previewed, type Viewport } from './layout/frame.js';
 import type { ListItem } from './layout/lists.js';
+import type { ReviewItem } from './state/review.js';
 
-const TABS: readonly Page[] = [{ kind: 'hosts' }, { kind: 'tasks' }, { kind: 'warnings' }];
+const TABS: readonly Page[] = [{ kind: 'hosts' }, { kind: 'tasks' }, { kind: 'warnings' }, { kind: 'review' }];
 
 /** A host's page follows the host from task to task. A step's page stays on that step. */
 export type Page =
   | ListItem
+  | ReviewItem
+  | { readonly kind: 'review' }
   | { readonly kind: 'hosts' }
   | { readonly kind: 'tasks' }
   | { readonly kind: 'warnings' }
@@ -16,7 +19,7 @@ export interface Place {
   readonly page: Page;
   readonly filter: string;
   /** If unset, the most urgent host or the latest task is selected. */
-  readonly selected?: ListItem | undefined;
+  readonly selected?: ListItem | ReviewItem | undefined;
   /** The first visible row. If unset, the page scrolls to follow new text. */
   readonly top?: number | undefined;
 }
@@ -34,9 +37,18 @@ export interface Controls {
   readonly history: readonly Place[];
   readonly isFiltering: boolean;
   readonly question?: Question | undefined;
+  /** The run has ended, and the view has stayed open. Only then is there a tab for the review. */
+  readonly isReviewing?: boolean | undefined;
 }
 
 export const START: Controls = { place: { page: { kind: 'hosts' }, filter: '' }, history: [], isFiltering: false };
+
+export const REVIEW: Controls = { ...START, place: { page: { kind: 'review' }, filter: '' }, isReviewing: true };
+
+/** Whether the key closes a review. `q` does so only when there is nothing to clear or go back to. */
+export function endsReview({ place, history, isFiltering }: Controls, key: string): boolean {
+  return key === 'ctrl-c' || (key === 'q' && !isFiltering && place.filter === '' && history.length === 0);
+}
 
 /** One name for a key: its character if it has one, or else as in `ctrl-c` and `pageup`. */
 export function nameOfKey({ name = '', sequence = '', ctrl, shift }: Key): string {
@@ -62,7 +74,7 @@ export function press(controls: Controls, key: string, viewport: Viewport): Cont
   switch (key) {
     case 'enter': {
       const entry = viewport.entries[viewport.index];
-      return entry === undefined ? controls : open(entry);
+      return entry === undefined ? controls : open(entry, entry.kind === 'finding' ? 0 : undefined);
     }
     case '/':
       return { ...controls, isFiltering: true };
@@ -138,8 +150,10 @@ function back(controls: Controls): Controls {
 
 function switched(controls: Controls, key: string): Controls {
   const { kind } = (controls.history[0] ?? controls.place).page;
-  const open = TABS.findIndex((tab) => tab.kind === kind);
-  const turn = key === 'tab' ? 1 : key === 'shift-tab' ? TABS.length - 1 : undefined;
-  const tab = TABS[turn === undefined ? Number(key) - 1 : (open + turn) % TABS.length];
-  return tab === undefined ? controls : { ...START, place: { page: tab, filter: '' } };
+  const { isReviewing } = controls;
+  const tabs = TABS.filter((tab) => isReviewing || tab.kind !== 'review');
+  const open = tabs.findIndex((tab) => tab.kind === kind);
+  const turn = key === 'tab' ? 1 : key === 'shift-tab' ? tabs.length - 1 : undefined;
+  const tab = tabs[turn === undefined ? Number(key) - 1 : (open + turn) % tabs.length];
+  return tab === undefined ? controls : { ...START, isReviewing, place: { page: tab, filter: '' } };
 }

@@ -32,6 +32,15 @@ export function summaryOf(run: RunState, { now, cwd, columns }: Omit<Canvas, 'ro
     recapRows(run, columns),
     verdictRows(run, now),
   ];
+  return textOf(sections, hasColor);
+}
+
+/** What stays in the scrollback above a plan's report. */
+export function warningsOf(run: RunState, canvas: Canvas, hasColor: boolean): string {
+  return textOf([warningRows(run, { ...canvas, columns: Number.POSITIVE_INFINITY })], hasColor);
+}
+
+function textOf(sections: readonly Row[][], hasColor: boolean): string {
   const lineOf = (row: Row): string =>
     row
       .map(({ text, tone, isBold }) => {

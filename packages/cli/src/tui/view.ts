@@ -1,16 +1,19 @@
-import type { RunEvent } from '@tsible/library';
+import type { Plan, RunEvent } from '@tsible/library';
 import type { Reader } from '../prompts/prompts.js';
-import { type Controls, paste, press, START } from './controls.js';
+import { type Controls, endsReview, paste, press, REVIEW, START } from './controls.js';
 import { rowDrawer } from './draw.js';
 import { FrameScheduler } from './frame-scheduler.js';
 import { layOut } from './layout/frame.js';
+import type { Canvas } from './layout/texts.js';
 import { currentCanvas, FullScreen } from './screen.js';
 import { reduce } from './state/reduce.js';
+import { type Review, reviewOfPlan, reviewOfRun } from './state/review.js';
 import { emptyRun } from './state/run.js';
-import { summaryOf } from './summary.js';
+import { summaryOf, warningsOf } from './summary.js';
 
 export interface ViewOptions {
   readonly hasColor: boolean;
+  readonly isPlan: boolean;
   /** Called for each Ctrl-C, which arrives as a key in raw mode and raises no signal. */
   interrupt(): void;
 }
@@ -26,9 +29,13 @@ export class View {
   #screen: FullScreen | undefined;
   #controls: Controls = START;
   #answer: ((answer: string) => void) | undefined;
+  #review: { readonly content: Review; leave(): void } | undefined;
+  /** The clocks stop when the review begins. */
+  #endedAt: number | undefined;
 
   constructor(private readonly options: ViewOptions) {
     this.#linesOf = rowDrawer(options.hasColor);
+    this.#run.isPlan = options.isPlan;
   }
 
   readonly onEvent = (event: RunEvent): void => {
@@ -58,11 +65,30 @@ export class View {
       this.#set({ ...this.#controls, question: { text, isSecret, answer: '' } });
     });
 
-  /** Restores the terminal, and prints the warnings, the failures and the recap. */
+  /** Shows a plan, or else the run's failures and diffs, until the operator leaves or `signal` aborts. */
+  review(plan: Plan | undefined, signal: AbortSignal): Promise<void> {
+    if (this.#screen === undefined || signal.aborted) return Promise.resolve();
+    const { cwd, now } = currentCanvas();
+    const content = plan === undefined ? reviewOfRun(this.#run, cwd) : reviewOfPlan(plan, cwd);
+    return new Promise((resolve) => {
+      const leave = (): void => {
+        signal.removeEventListener('abort', leave);
+        resolve();
+      };
+      signal.addEventListener('abort', leave);
+      this.#review = { content, leave };
+      this.#endedAt = now;
+      this.#set(REVIEW);
+    });
+  }
+
+  /** Restores the terminal, and prints the warnings. After a run, it also prints the failures and the recap. */
   close(): void {
     this.#frames.stop();
     this.#screen?.close();
-    process.stdout.write(summaryOf(this.#run, currentCanvas(), this.options.hasColor));
+    const { isPlan, hasColor } = this.options;
+    if (isPlan) process.stderr.write(warningsOf(this.#run, this.#canvas(), hasColor));
+    else process.stdout.write(summaryOf(this.#run, this.#canvas(), hasColor));
   }
 
   #open(): void {
@@ -75,9 +101,10 @@ export class View {
 
   #onKey(name: string): void {
     const { question } = this.#controls;
-    if (name === 'ctrl-c') this.options.interrupt();
+    if (this.#review !== undefined && endsReview(this.#controls, name)) this.#review.leave();
+    else if (name === 'ctrl-c') this.options.interrupt();
     else if (name === 'enter' && question !== undefined) this.#answer?.(question.answer);
-    else this.#set(press(this.#controls, name, layOut(this.#run, this.#controls, currentCanvas()).viewport));
+    else this.#set(press(this.#controls, name, this.#frame().viewport));
   }
 
   #set(controls: Controls): void {
@@ -85,7 +112,16 @@ export class View {
     this.#frames.atOnce();
   }
 
+  #canvas(): Canvas {
+    const canvas = currentCanvas();
+    return { ...canvas, now: this.#endedAt ?? canvas.now };
+  }
+
+  #frame(): ReturnType<typeof layOut> {
+    return layOut(this.#run, this.#controls, this.#canvas(), this.#review?.content);
+  }
+
   #draw(): void {
-    this.#screen?.show(this.#linesOf(layOut(this.#run, this.#controls, currentCanvas()).rows));
+    this.#screen?.show(this.#linesOf(this.#frame().rows));
   }
 }

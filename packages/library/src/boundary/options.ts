@@ -1,4 +1,5 @@
 import type {
+  PlanPlaybookOptions,
   PlaybookOptions,
   ProjectOptions,
   Report,
@@ -90,6 +91,18 @@ export const RUN_PLAYBOOK_OPTIONS: Shapes<RunPlaybookOptions> = {
   journalKeyFile: text,
   resume: flag,
   resumeUnknown: shape.choice('repeat', 'skip'),
+};
+
+const { flushCache: _flushCache, ...READING_OPTIONS } = PLAYBOOK_OPTIONS;
+
+export const PLAN_PLAYBOOK_OPTIONS: Shapes<PlanPlaybookOptions> = {
+  ...READING_OPTIONS,
+  diff: flag,
+  forks: integer(1),
+  connectionPassword: text,
+  becomePassword: text,
+  startAtTask: text,
+  hasColor: flag,
 };
 
 export const RUN_MODULE_OPTIONS: Shapes<RunModuleOptions> = {

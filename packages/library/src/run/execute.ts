@@ -5,9 +5,11 @@ import {
   gatherPasswords,
   type Loaded,
   openProject,
+  type PlanRecord,
   type Playbook,
   type Project,
   type Prompts,
+  planPlaybooks,
   type RunResult,
   runWithJournal,
   startCallbacks,
@@ -23,8 +25,8 @@ type Choices = Pick<
 >;
 
 /**
- * The common part of `runPlaybook` and `runModule`: gets passwords, opens the project, and runs the playbooks from
- * `load`.
+ * The common part of `runPlaybook`, `runModule` and `planPlaybook`: gets passwords, opens the project, and runs the
+ * playbooks from `load`, or plans them if the project is opened for that.
  */
 export async function execute(
   session: Session,
@@ -40,7 +42,7 @@ export async function execute(
     ...given
   }: Choices & Controls & { readonly isAdHoc?: boolean },
   load: (project: Project) => Promise<Playbook[]>,
-): Promise<RunResult> {
+): Promise<RunResult & { readonly plan?: PlanRecord }> {
   if (unknown !== undefined && !resume)
     throw new UsageError(
       'option-conflict',
@@ -60,15 +62,15 @@ export async function execute(
       open({ ...options, prompts: promptsForLoad(), onEvent: () => {}, isInert, willRun: true });
     const { sliceHosts } = loaded.project;
     const splitPlays = sliceHosts && (await checkSlices(await loadAgain(true), sliceHosts));
-    callbacks = await startCallbacks(loaded.project, { isAdHoc, hasColor: session.dispatcher.hasColor });
+    if (!options.isPlan)
+      callbacks = await startCallbacks(loaded.project, { isAdHoc, hasColor: session.dispatcher.hasColor });
     if (callbacks !== undefined) session.dispatcher.addReporter(callbacks.onEvent);
     stopSignal.throwIfAborted();
     session.interruption.isGraceful = true;
-    return await runWithJournal(
-      loaded,
-      { ...passwords, startAtTask, step, stopSignal, pace: () => callbacks?.pace() ?? pace(), splitPlays },
-      resume ? { unknown, loadAgain } : undefined,
-    );
+    const run = { ...passwords, startAtTask, step, stopSignal, pace: () => callbacks?.pace() ?? pace(), splitPlays };
+    return await (options.isPlan
+      ? planPlaybooks(loaded.project, loaded.playbooks, run)
+      : runWithJournal(loaded, run, resume ? { unknown, loadAgain } : undefined));
   } finally {
     await callbacks?.finish();
     await session.close();

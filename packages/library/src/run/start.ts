@@ -23,8 +23,12 @@ export type Controls = Pick<EngineRunOptions, 'stopSignal' | 'pace'>;
 type Work = (session: Session, controls: Controls) => Promise<EngineResult>;
 
 /** Starts the work and wraps it as a `Run`, with events, a result and ways to end it. */
-export function startRun<Options extends RunOptions>(options: Options, shapes: Shapes<Options>, work: Work): Run {
-  const session = new Session();
+export function startRun<Options extends RunOptions>(
+  options: Options,
+  shapes: Shapes<Options>,
+  work: Work,
+  session: Session = new Session(),
+): Run {
   const { stopSignal, kill } = session.interruption;
   const queue = new EventQueue(LIMITS);
   session.dispatcher.subscribe((published, event) => queue.isWanted && queue.push(published, weightOf(event)));
@@ -40,7 +44,8 @@ export function startRun<Options extends RunOptions>(options: Options, shapes: S
   };
   const abandoned = new AbortController();
   const unlessAbandoned = (): Promise<EngineResult> => abortable(checked(), abandoned.signal);
-  const result = conclude(session, options?.keepResults ?? true, unlessAbandoned).finally(() => queue.close());
+  const keepsResults = !session.dispatcher.isPlan && (options?.keepResults ?? true);
+  const result = conclude(session, keepsResults, unlessAbandoned).finally(() => queue.close());
   // A caller who only reads events gets the error there, so this must not also be an unhandled rejection.
   result.catch(() => {});
   return {

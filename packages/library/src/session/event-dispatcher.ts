@@ -10,7 +10,7 @@ import { reasonOf, Secrets, TsibleError } from '@tsible/core/module';
 import { isPublished, publicEvent } from '../boundary/events.js';
 import type { RunEvent } from '../types/events.js';
 import type { Report, VaultOptions } from '../types/options.js';
-import { configuredReporters, documentReporter } from './reports.js';
+import { configuredReporters, documentReporter, planReporters } from './reports.js';
 
 /** `published` builds the public event lazily, since most events of most runs are never read. */
 export type Subscriber = (published: () => RunEvent, event: EngineEvent) => void;
@@ -28,6 +28,8 @@ export class EventDispatcher {
   failure: TsibleError | undefined;
   /** True once the call's result or error is final. */
   isOver = false;
+  /** Set before `configure`. A plan's reports get only warnings, and the settings add no report of their own. */
+  isPlan = false;
 
   constructor(private readonly onFailure: () => void) {}
 
@@ -58,7 +60,10 @@ export class EventDispatcher {
 
   configure(settings: Settings): void {
     this.#settings = settings;
-    for (const reporter of configuredReporters(this.#reports, settings, this.warn)) this.#reporters.add(reporter);
+    const reporters = this.isPlan
+      ? planReporters(this.#reports, settings)
+      : configuredReporters(this.#reports, settings, this.warn);
+    for (const reporter of reporters) this.#reporters.add(reporter);
   }
 
   /** Resolves when all promises returned by the reports' `write` functions have settled. */

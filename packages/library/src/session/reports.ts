@@ -29,6 +29,13 @@ export function configuredReporters(
   ];
 }
 
+/** While a plan is made, only its warnings are printed. No log or callback's file is written. */
+export function planReporters(reports: readonly Report[], settings: Settings): EventListener[] {
+  return reports
+    .filter((report) => report.format === 'text' || report.writeError !== undefined)
+    .map((report) => warningReporter(new Screen(outputOf(report), settings)));
+}
+
 function reportersOf(report: Report, settings: Settings): EventListener[] {
   const screen = new Screen(outputOf(report), settings);
   const isText = report.format === 'text';

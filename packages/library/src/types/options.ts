@@ -118,6 +118,15 @@ export interface RunPlaybookOptions extends PlaybookOptions, RunOptions {
   readonly resumeUnknown?: 'repeat' | 'skip' | undefined;
 }
 
+export interface PlanPlaybookOptions
+  extends Omit<PlaybookOptions, 'flushCache'>,
+    Pick<RunPlaybookOptions, 'forks' | 'connectionPassword' | 'becomePassword' | 'startAtTask'> {
+  /** A plan always has diffs. This adds those of files that only their owner can read. */
+  readonly diff?: boolean | undefined;
+  /** Colour the result's `text`. */
+  readonly hasColor?: boolean | undefined;
+}
+
 export interface RunModuleOptions extends RunOptions {
   /** A host pattern. */
   readonly hosts: string;

@@ -22,7 +22,7 @@ export function headerRows(run: RunState, canvas: Canvas): Row[] {
       dim(' PLAY  '),
       { text: run.play.name, width: 'rest' },
       { text: run.resume ? ` resumed after ${counted(run.resume.finished, 'step')} ` : '', tone: 'cyan' },
-      { text: run.checkMode ? ' check mode ' : '', tone: 'yellow' },
+      { text: run.isPlan ? ' plan ' : run.checkMode ? ' check mode ' : '', tone: 'yellow' },
     ],
     taskRow(run, canvas),
     [{ text: ' ' }, ...fitting(states, canvas.columns + 1)],
@@ -54,7 +54,7 @@ function taskRow({ tasks }: RunState, { columns, now }: Canvas): Row {
 }
 
 /** The open tab is in brackets, so that it is visible without colour. */
-export function tabCells({ warnings, warningsLeftOut }: RunState, open: Page): Row {
+export function tabCells({ warnings, warningsLeftOut }: RunState, open: Page, hasReview: boolean): Row {
   const count = warnings.size + warningsLeftOut;
   const tab = (kind: Page['kind'], label: string, tone: Cell['tone'] = 'dim'): Cell =>
     kind === open.kind ? { text: `[${label}]`, isBold: true } : { text: ` ${label} `, tone };
@@ -62,6 +62,7 @@ export function tabCells({ warnings, warningsLeftOut }: RunState, open: Page): R
     tab('hosts', 'Hosts'),
     tab('tasks', 'Tasks'),
     count === 0 ? tab('warnings', 'Warnings') : tab('warnings', counted(count, 'warning'), 'magenta'),
+    ...(hasReview ? [tab('review', 'Review')] : []),
   ];
 }
 
@@ -77,14 +78,16 @@ export function footerRows(run: RunState, controls: Controls, canvas: Canvas): R
         : ' Killing the running commands.';
     return [[{ text, tone: 'yellow', isBold: true, width: 'rest' }]];
   }
-  const isList = page.kind === 'hosts' || page.kind === 'tasks' || page.kind === 'task';
+  const isList = page.kind === 'hosts' || page.kind === 'tasks' || page.kind === 'task' || page.kind === 'review';
+  const canLeave = controls.isReviewing && controls.history.length === 0;
   const keys = [
+    ...(canLeave ? [['q', filter === '' ? 'leave' : 'clear']] : []),
     ['?', 'help'],
     ['↑↓', isList ? 'select' : 'scroll'],
     ...(isList ? [['enter', 'open']] : page.kind === 'host' || page.kind === 'step' ? [['←→', 'task']] : []),
     controls.history.length > 0 ? ['esc', 'back'] : ['tab', 'switch'],
     filterKey(filter),
-    ['^C', 'stop'],
+    ...(controls.isReviewing ? [] : [['^C', 'stop']]),
   ];
   return [keysRow(keys, columns)];
 }

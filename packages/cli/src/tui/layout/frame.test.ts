@@ -2,9 +2,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ended, event, printed, started, taskNamed } from '../../../../../test/support/events.js';
 import { widthOf } from '../../terminal/text.js';
-import { paste, press, START } from '../controls.js';
+import { paste, press, REVIEW, START } from '../controls.js';
 import { rowDrawer } from '../draw.js';
 import { reduce } from '../state/reduce.js';
+import { reviewOfRun } from '../state/review.js';
 import { emptyRun } from '../state/run.js';
 import { summaryOf } from '../summary.js';
 import { layOut } from './frame.js';
@@ -21,8 +22,9 @@ function after(events) {
 
 function screen(events, { keys = [], columns = 80, rows = 24, controls = START } = {}) {
   const [run, canvas] = [after(events), { columns, rows, now: 5000, cwd: '/srv' }];
-  const pressed = keys.reduce((now, key) => press(now, key, layOut(run, now, canvas).viewport), controls);
-  return rowDrawer(false)(layOut(run, pressed, canvas).rows).join('\n');
+  const review = controls.isReviewing ? reviewOfRun(run, canvas.cwd) : undefined;
+  const pressed = keys.reduce((now, key) => press(now, key, layOut(run, now, canvas, review).viewport), controls);
+  return rowDrawer(false)(layOut(run, pressed, canvas, review).rows).join('\n');
 }
 
 const MIXED = [
@@ -116,21 +118,54 @@ test('whatever the names, the keys and the size, the frame fits and holds no con
     .map((parts) => parts.join(''));
   const keys = fc.array(fc.constantFrom('down', 'enter', 'tab', 'left', '?', '/', 'escape'), { maxLength: 4 });
   const sizes = [fc.integer({ min: 5, max: 130 }), fc.integer({ min: 1, max: 30 })];
-  const fits = (host, name, output, keys, columns, rows) => {
+  const fits = (host, name, output, keys, columns, rows, controls) => {
     const odd = taskNamed(name);
     const events = [
       ...started([host, 'b'], odd),
       printed(host, odd, output),
-      ended(host, odd, 'failed', { result: { msg: output } }),
+      ended(host, odd, 'failed', { result: { msg: output }, diff: output }),
       event('warning', { message: output }),
     ];
-    const lines = screen(events, { keys, columns, rows }).split('\n');
+    const lines = screen(events, { keys, columns, rows, controls }).split('\n');
 
     expect(lines).toHaveLength(rows);
     expect(lines.filter((line) => widthOf(line) > columns || /[\p{Cc}\u202e]/u.test(line))).toEqual([]);
     expect(summaryOf(after(events), { now: 0, cwd: '/', columns: 80 }, false)).not.toMatch(/(?!\n)\p{Cc}/u);
   };
-  fc.assert(fc.property(text, text, text, keys, ...sizes, fits), { seed: 1, numRuns: 60 });
+  fc.assert(fc.property(text, text, text, keys, ...sizes, fc.constantFrom(START, REVIEW), fits), {
+    seed: 1,
+    numRuns: 100,
+  });
+});
+
+test('the review has each distinct failure and diff once, with its hosts and its source', () => {
+  const write = taskNamed('Write', 2);
+  const diffOn = (host) => `--- before\n+++ after: /etc/app\n-old\n+name ${host}\n`;
+  const failure = (host, at) => ({ result: { msg: at === 3 ? 'Disk full' : `No route from ${host} to 10.0.0.${at}` } });
+  const events = [
+    ...started(names(4), write),
+    ...names(4).map((host) => ended(host, write, 'changed', { diff: diffOn(host) })),
+    ...names(4).map((host, at) => ended(host, task, 'failed', failure(host, at))),
+  ];
+
+  expect(screen(events, { controls: REVIEW, keys: ['end'], rows: 16 })).toMatchInlineSnapshot(`
+    " Failed on 4 of 4 hosts.
+     2 distinct failures, 1 distinct diff.
+    ─  Hosts  Tasks  Warnings [Review] ─────────────────────────────────────────────
+       failed        ✗ Build  No route from h1 to 10.0.… 3 hosts     site.yml:10
+       failed        ✗ Build  Disk full                  h4          site.yml:10
+     › diff          ~ Write  /etc/app                   4 hosts     site.yml:20
+
+    ─ ~ Write ──────────────────────────────────────────────────────────────────────
+     Diff, on h1, h2, h3, h4. <host> stands for each one's name
+     site.yml:20  Write
+     /etc/app
+     --- before
+     +++ after: /etc/app
+     -old
+     +name <host>
+     q leave   ? help   ↑↓ select   enter open   tab switch   / filter"
+  `);
 });
 
 test('the summary gathers like failures, and like lines of a long recap', () => {

@@ -1,33 +1,35 @@
 import { cut, duration, printable } from '../../terminal/text.js';
 import type { Controls, Place } from '../controls.js';
+import type { Review, ReviewItem } from '../state/review.js';
 import { hasDetail, type RunState, type Step, shownStep } from '../state/run.js';
 import { footerRows, headerRows, reportFooter, tabCells } from './chrome.js';
 import { byUrgency, entryRows, type ListItem, nameOf, stateOf, stepOf } from './lists.js';
+import { itemRow, itemRows, itemTitle, matching, reviewHeader } from './review.js';
 import { dim, type FittedRow, fitted, type Row, rule } from './row.js';
 import { LOOKS, stateAt, timeOf } from './states.js';
 import { type Canvas, helpRows, stepRows, warningRows } from './texts.js';
 
 /** The visible part of a page, which the keys act on. */
-export interface Viewport {
+export interface Viewport<Entry = ListItem | ReviewItem> {
   /** Empty on a page of text. */
-  readonly entries: readonly ListItem[];
+  readonly entries: readonly Entry[];
   readonly index: number;
   readonly top: number;
   readonly height: number;
   readonly length: number;
 }
 
-interface Frame<R = Row> {
+interface Frame<R = Row, V = Viewport> {
   readonly rows: readonly R[];
-  readonly viewport: Viewport;
+  readonly viewport: V;
 }
 
 /** The whole screen, as exactly `canvas.rows` rows. */
-export function layOut(run: RunState, controls: Controls, canvas: Canvas): Frame<FittedRow> {
+export function layOut(run: RunState, controls: Controls, canvas: Canvas, review?: Review): Frame<FittedRow> {
   const footer = footerRows(run, controls, canvas).slice(-canvas.rows);
-  const header = headerRows(run, canvas);
+  const header = review === undefined ? headerRows(run, canvas) : reviewHeader(review, canvas);
   const room = Math.max(1, canvas.rows - header.length - footer.length - 1);
-  const { rows, viewport } = pageOf(run, controls.place, canvas, room);
+  const { rows, viewport } = pageOf(run, review, controls.place, canvas, room);
   const all = [...padded([...header, ...rows], canvas.rows - footer.length), ...footer];
   return { rows: all.map((row) => fitted(row, canvas.columns)), viewport };
 }
@@ -40,27 +42,32 @@ export function layOutReport(title: string, all: readonly Row[], controls: Contr
   return { rows: shown.map((row) => fitted(row, canvas.columns)), viewport };
 }
 
-function pageOf(run: RunState, place: Place, canvas: Canvas, room: number): Frame {
+function pageOf(run: RunState, review: Review | undefined, place: Place, canvas: Canvas, room: number): Frame {
   const { page } = place;
+  const tabs = tabCells(run, page, review !== undefined);
   switch (page.kind) {
+    case 'review':
+      return reviewPage(tabs, review?.items ?? [], place, canvas, room);
+    case 'finding':
+      return textPage(itemTitle(page), itemRows(page, canvas), place, canvas, room);
     case 'hosts':
     case 'task': {
       const all = page.kind === 'task' ? page.steps : run.hosts;
       const height = Math.max(1, Math.min(all.size, room < 10 ? room : room - Math.floor(room * 0.35)));
       const entries = byUrgency(all.values(), run, canvas.now, all.size <= height);
-      const title =
-        page.kind === 'task' ? [dim('Tasks › '), { text: page.task.name, isBold: true }] : tabCells(run, page);
+      const title = page.kind === 'task' ? [dim('Tasks › '), { text: page.task.name, isBold: true }] : tabs;
       const { rows, viewport } = listPage(title, entries, run, place, canvas, height);
+      const selected = viewport.entries[viewport.index];
       return {
         viewport,
-        rows: [...rows, ...panes(run, viewport.entries[viewport.index], page.kind === 'hosts', canvas, room - height)],
+        rows: [...rows, ...panes(run, selected, page.kind === 'hosts', canvas, room - height)],
       };
     }
     case 'tasks':
-      return listPage(tabCells(run, page), run.tasks, run, place, canvas, room);
+      return listPage(tabs, run.tasks, run, place, canvas, room);
     case 'warnings':
       return textPage(
-        tabCells(run, page),
+        tabs,
         run.warnings.size === 0 ? [[dim(' No warnings.')]] : warningRows(run, canvas),
         place,
         canvas,
@@ -85,20 +92,44 @@ function listPage(
   place: Place,
   canvas: Canvas,
   height: number,
-): Frame {
+): Frame<Row, Viewport<ListItem>> {
   const words = place.filter.toLowerCase().split(' ').filter(Boolean);
   const matches = (entry: ListItem): boolean =>
     words.every((word) => nameOf(entry).toLowerCase().includes(word) || stateOf(entry, canvas.now).startsWith(word));
   const entries = words.length === 0 ? all : all.filter(matches);
-  const chosen = place.selected === undefined ? -1 : entries.indexOf(place.selected);
-  const index = chosen !== -1 ? chosen : place.page.kind === 'tasks' ? entries.length - 1 : 0;
-  const top = Math.max(0, Math.min(Math.max(place.top ?? 0, index - height + 1), index, entries.length - height));
-  const viewport = { entries, index, top, height, length: entries.length };
+  const viewport = viewportOf(entries, place, height);
+  const { index, top } = viewport;
   const rows =
     entries.length === 0 && words.length > 0
       ? [[dim(' Nothing matches the filter.')]]
       : entryRows(entries.slice(top, top + height), entries[index], run, canvas);
   return { viewport, rows: [rule(title, canvas.columns, rangeOf(viewport)), ...padded(rows, height)] };
+}
+
+function viewportOf<Entry>(entries: readonly Entry[], place: Place, height: number): Viewport<Entry> {
+  const chosen = entries.findIndex((entry) => Object.is(entry, place.selected));
+  const index = chosen !== -1 ? chosen : place.page.kind === 'tasks' ? entries.length - 1 : 0;
+  const top = Math.max(0, Math.min(Math.max(place.top ?? 0, index - height + 1), index, entries.length - height));
+  return { entries, index, top, height, length: entries.length };
+}
+
+/** The list of what there is to review, and below it the start of the selected item. */
+function reviewPage(title: Row, all: readonly ReviewItem[], place: Place, canvas: Canvas, room: number): Frame {
+  const height = Math.max(1, Math.min(all.length, room < 10 ? room : Math.floor(room * 0.45)));
+  const viewport = viewportOf(matching(all, place.filter), place, height);
+  const { entries, index, top } = viewport;
+  const selected = entries[index];
+  const heading = rule(title, canvas.columns, rangeOf(viewport));
+  if (selected === undefined)
+    return {
+      viewport,
+      rows: [heading, [dim(all.length === 0 ? ' Nothing to review.' : ' Nothing matches the filter.')]],
+    };
+  const list = entries.slice(top, top + height).map((item) => itemRow(item, item === selected, canvas));
+  const [details, lines] = [itemRows(selected, canvas), room - height - 2];
+  const more = details.length > lines ? 'enter shows all' : '';
+  const pane = lines < 1 ? [] : [[], rule(itemTitle(selected), canvas.columns, more), ...details.slice(0, lines)];
+  return { viewport, rows: [heading, ...padded(list, height), ...pane] };
 }
 
 function textPage(

@@ -1,5 +1,6 @@
 import { counted, placeOf as lineOf } from '@tsible/core/text';
 import type { Fault, Position, TaskFault } from '@tsible/library';
+import { printable } from '../../terminal/text.js';
 import { isActive, type RunState, type Step } from '../state/run.js';
 import { dim, linesOf, paragraph, type Row, type Tone } from './row.js';
 import { LOOKS, STATES } from './states.js';
@@ -42,9 +43,7 @@ export function stepRows(step: Step, canvas: Canvas, lastLines?: number): Row[] 
   const rows = [
     ...(step.isDetailDropped ? paragraph('Its output is no longer kept.', columns, 'dim') : []),
     ...paragraph(output, columns),
-    ...linesOf(step.diff).flatMap((line) =>
-      paragraph(line, columns, diffTone(line)).concat(line.trim() === '' ? [[]] : []),
-    ),
+    ...diffRows(linesOf(step.diff), columns),
     ...paragraph(step.message, columns),
     ...(step.fault === undefined ? [] : faultRows(step.fault, canvas)),
   ];
@@ -56,6 +55,11 @@ export function stepRows(step: Step, canvas: Canvas, lastLines?: number): Row[] 
       ),
     ],
   ];
+}
+
+/** The lines are escaped first, so that a carriage return in one hides nothing. */
+export function diffRows(lines: readonly string[], columns: number): Row[] {
+  return lines.flatMap((line) => (line.trim() === '' ? [[]] : paragraph(printable(line), columns, diffTone(line))));
 }
 
 function diffTone(line: string): Tone | undefined {
@@ -78,8 +82,9 @@ const KEYS = [
   ['Enter', "Open a host's output, diff and error, or a task's hosts"],
   ['← →  h l', "Step through an open host's tasks"],
   ['Esc  q', 'Go back, clear the filter, or follow the run again'],
-  ['Tab  1 2 3', 'Switch between hosts, tasks and warnings'],
+  ['Tab  1 2 3 4', 'Switch between hosts, tasks, warnings and the review'],
   ['/', 'Filter by name or state, or the lines of an output'],
+  ['q', 'Leave the review of a plan or a failed run'],
   ['Ctrl-C', 'Stop after the running tasks; a second time, kill them'],
   ['Ctrl-Z', 'Suspend'],
   ['Ctrl-L', 'Redraw'],

@@ -68,6 +68,7 @@ export interface RunState {
   readonly startedAt: number;
   playbook: string;
   checkMode: boolean;
+  isPlan?: boolean;
   progress: number;
   play: Play;
   readonly hosts: Map<string, Host>;

@@ -192,7 +192,7 @@ test('an interrupted plan says so first and last, and calls no host done', () =>
 
 /** What is left of Markdown without its fenced blocks and code spans, by CommonMark's rules. */
 function outsideCode(markdown) {
-  let fence;
+  let fence: string | undefined;
   const lines = markdown.split(/\r\n?|\n/).filter((line) => {
     const wasInside = fence !== undefined;
     if (!wasInside) fence = /^ {0,3}(`{3,})[^`]*$/.exec(line)?.[1];
