@@ -1,7 +1,13 @@
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
-import type { HostPlan } from '@tsible/core/module';
-import { defineAction, ModuleError, type ModuleResult, type Upload, withoutPassword } from '@tsible/core/module';
+import {
+  defineAction,
+  type HostPlan,
+  ModuleError,
+  type ModuleResult,
+  type Upload,
+  withoutPassword,
+} from '@tsible/core/module';
 import { accountsOf, WantedAttributes } from '../../shared/attributes.js';
 import { describeFile } from '../../shared/describe.js';
 import { DOWNLOAD_SCHEMES, download } from '../../shared/http/download.js';

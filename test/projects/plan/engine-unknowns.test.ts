@@ -1,0 +1,224 @@
+import { expect, test } from 'vitest';
+import { planned } from './planned.js';
+
+const PROBE = '- {name: probe, command: cat /etc/hostname, register: out, changed_when: false}';
+const write = (name, more = '', content = 'x') =>
+  `- {name: ${name}, copy: {content: "${content}", dest: "{{ d }}/${name}"}, ${more}}`;
+
+test("a command's output is unknown through set_fact, templates, loops and conditions", () => {
+  const plan = planned(
+    `${PROBE}
+- {name: set, set_fact: {derived: "{{ out.stdout | upper }}", plain: known}}
+${write('fact', '', '{{ derived }}')}
+${write('plain', '', '{{ plain }}')}
+${write('default', '', "{{ out.stdout | default('x') }}")}
+${write('lookup', '', "{{ lookup('vars', 'derived', errors='ignore') }}")}
+${write('other', '', '{{ hostvars.localhost.derived }}')}
+- {name: template, template: {src: out.j2, dest: "{{ d }}/template"}}
+- {name: loop, file: {path: "{{ d }}/{{ item }}", state: touch}, loop: "{{ out.stdout_lines }}"}
+${write('condition', 'when: "\'web\' in out.stdout"')}
+${write('decided', 'when: ["\'web\' in out.stdout", false]')}
+${write('known', 'when: out is defined and out is not changed and out is succeeded and out.rc == 0')}`,
+    { files: { 'out.j2': '{% for line in out.stdout_lines %}{{ line }}{% endfor %}' } },
+  );
+
+  expect(plan.answers).toEqual({
+    probe: 'no-change',
+    set: 'no-change',
+    fact: 'waits on probe',
+    plain: 'change',
+    default: 'waits on probe',
+    lookup: 'waits on probe',
+    other: 'waits on probe',
+    template: 'waits on probe',
+    loop: 'waits on probe',
+    condition: 'waits on probe',
+    decided: 'no-change',
+    known: 'change',
+  });
+  expect([plan.status, plan.isUntouched]).toEqual([0, true]);
+});
+
+test('what an unknown task may have changed is unknown to later tasks, and so is its handler', () => {
+  const plan = planned(
+    `${PROBE}
+${write('maybe', 'when: out.stdout == "a", notify: restart, register: wrote')}
+- {name: edit, lineinfile: {path: "{{ d }}/maybe", line: y}}
+${write('content', '', '{{ out.stdout }}')}
+- {name: edit content, lineinfile: {path: "{{ d }}/content", line: y}}
+${write('after', 'when: wrote is changed')}
+- {name: same, copy: {content: "x\\n", dest: "{{ d }}/same"}, when: out.stdout == "a"}`,
+    { prepare: 'echo x > same', handlers: write('restart') },
+  );
+
+  expect(plan.answers).toMatchObject({
+    edit: 'waits on probe',
+    'edit content': 'waits on content',
+    after: 'waits on probe',
+    same: 'no-change',
+    restart: 'waits on maybe',
+  });
+  expect(plan.certain).toEqual([]);
+});
+
+test('the tasks of an include that may not be reached may not run, and a missing file there is no error', () => {
+  const plan = planned(
+    `${PROBE}
+- {name: include, include_tasks: inner.yml, when: out.stdout == "a"}
+${write('uses', '', '{{ inner }}')}
+- {name: missing, include_tasks: none.yml, when: out.stdout == "b"}
+- {name: chosen, include_tasks: "{{ out.stdout }}.yml"}
+${write('undefined', '', '{{ set_by_chosen }}')}`,
+    { files: { 'inner.yml': `${write('inner')}\n- set_fact: {inner: 1}\n` } },
+  );
+
+  expect(plan.answers).toMatchObject({
+    inner: 'waits on probe',
+    uses: 'waits on probe',
+    missing: 'waits on probe',
+    chosen: 'waits on probe',
+    undefined: 'waits on chosen',
+  });
+  expect(plan.status).toBe(0);
+});
+
+test('an assert or an end of the play that rests on an unknown is neither taken nor passed over', () => {
+  const plan = planned(`${PROBE}
+- {name: assert, assert: {that: out.stdout == "a"}}
+- {name: fail, fail: , when: out.stdout == "b"}
+${write('sure')}
+- {name: end, meta: end_host, when: out.stdout == "c"}
+${write('rest')}`);
+
+  expect(plan.answers).toMatchObject({
+    assert: 'waits on probe',
+    fail: 'waits on probe',
+    sure: 'change',
+    end: 'waits on probe',
+    rest: 'waits on probe',
+  });
+});
+
+test('a rescue may run if its block has a command, and is sure to run after a sure failure', () => {
+  const plan = planned(`
+- block:
+    - {name: risky, command: "false", changed_when: false}
+    ${write('next')}
+  rescue:
+    ${write('rescue')}
+  always:
+    ${write('always')}
+- block:
+    - fail:
+  rescue:
+    ${write('sure')}`);
+
+  expect(plan.answers).toMatchObject({
+    next: 'waits on risky',
+    rescue: 'waits on risky',
+    always: 'change',
+    sure: 'change',
+  });
+});
+
+test('an answer after a command names it as an assumption, and a path that it mentions is unknown', () => {
+  const plan = planned(`
+${write('before')}
+- {name: build, command: "make -C {{ d }}/src", args: {creates: "{{ d }}/built"}}
+- {name: twice, command: make, args: {creates: "{{ d }}/built"}}
+${write('after')}
+- {name: stat, stat: {path: "{{ d }}/src/out"}, register: built}
+${write('unless', 'when: not built.stat.exists')}
+- {name: edit, lineinfile: {path: "{{ d }}/elsewhere", line: x}}
+- {name: typo, copy: {content: "{{ nothing }}", dest: "{{ d }}/typo"}}`);
+
+  expect(plan.answers).toEqual({
+    before: 'change',
+    build: 'change',
+    twice: 'waits on build',
+    after: 'change',
+    stat: 'no-change',
+    unless: 'waits on build',
+    edit: 'waits on twice',
+    typo: 'error',
+  });
+  expect([plan.details.before.assumes, plan.details.after.assumes]).toEqual([[], ['build', 'twice']]);
+});
+
+test('commands that run every time, and their handlers, are no drift', () => {
+  const tasks = `
+- {name: always, command: "true", register: ran, notify: restart}
+- {name: loop, command: "echo {{ item }}", loop: [1, 2]}
+- {name: follows, command: "true", when: ran is changed}
+- {name: guarded, command: "true", args: {creates: "{{ d }}/*.done"}}
+- {name: stat, stat: {path: "{{ d }}/marker"}, register: marker}
+- {name: repair, command: "true", when: not marker.stat.exists}`;
+  const options = { handlers: '- {name: restart, command: "true"}', flags: '--detailed-exit-code' };
+
+  const converged = planned(tasks, { ...options, prepare: 'touch a.done marker' });
+  const drifted = planned(tasks, { ...options, prepare: 'touch a.done' });
+
+  expect(converged.answers).toEqual({
+    always: 'every run',
+    loop: 'every run',
+    follows: 'every run',
+    guarded: 'no-change',
+    stat: 'no-change',
+    repair: 'no-change',
+    restart: 'every run',
+  });
+  expect(converged.status).toBe(0);
+  expect(drifted.certain).toEqual(['run repair']);
+  expect(drifted.status).not.toBe(0);
+});
+
+test('a command with check_mode: false runs and is listed, and its output is known', () => {
+  const plan = planned(`
+- {name: read, command: echo hello, check_mode: false, changed_when: false, register: out}
+${write('greeting', '', '{{ out.stdout }}')}
+- {name: stale, command: "cat {{ d }}/greeting", check_mode: false, changed_when: false, register: stale}
+${write('copy', '', '{{ stale.stdout }}')}`);
+
+  expect(plan.details.read.didRun).toBe(true);
+  expect(plan.changes[0].diff).toContain('+hello');
+  expect(plan.answers).toMatchObject({ greeting: 'change', stale: 'no-change', copy: 'waits on greeting' });
+});
+
+test.each([
+  ['its condition is unknown', `${PROBE}\n- {command: touch ran, check_mode: false, when: out.stdout != "a"}`],
+  ['--check would skip it', '- {command: touch ran, check_mode: false, when: not ansible_check_mode}'],
+  ['it takes its mode from the run', '- {command: touch ran, check_mode: "{{ ansible_check_mode }}"}'],
+  [
+    'its arguments differ under --check',
+    `- set_fact: {program: "{{ 'echo' if ansible_check_mode else 'touch' }}"}\n- {command: "{{ program }} ran", check_mode: false}`,
+  ],
+  [
+    'it follows a command that has not run',
+    '- {command: "true", register: r}\n- {command: touch ran, check_mode: false, when: r.changed}',
+  ],
+  [
+    '--check would have ended the play',
+    '- {meta: end_play, when: ansible_check_mode}\n- {command: touch ran, check_mode: false}',
+  ],
+  [
+    'it is async, or has retries',
+    '- {command: touch ran, async: 5, poll: 0}\n- {raw: touch ran, retries: 2}\n- {script: run.sh}',
+  ],
+])('a command does not run if %s', (_, tasks) => {
+  const plan = planned(tasks, { files: { 'run.sh': 'touch ran\n' } });
+
+  expect([plan.status, plan.isUntouched]).toEqual([0, true]);
+  expect(Object.values(plan.details).some(({ didRun }) => didRun)).toBe(false);
+});
+
+test('a plan does not wait, and a play whose hosts are unknown is reported', () => {
+  const plan = planned(`${PROBE}
+- {name: pause, pause: {minutes: 10}}
+- {name: port, wait_for: {port: 1, timeout: 600}}
+- {name: until, stat: {path: "{{ d }}/none"}, register: s, until: s.stat.exists, retries: 100, delay: 60}`);
+  const later = '- {name: later, hosts: "{{ hostvars.localhost.out.stdout }}", tasks: [debug: ]}\n';
+  const { stdout, status } = plan.run(`printf '%s' '${later}' >> play.yml; tsible-playbook play.yml --plan`);
+
+  expect(plan.answers).toMatchObject({ pause: 'no-change', port: 'no-change', until: 'waits on until' });
+  expect([status, stdout]).toEqual([0, expect.stringContaining("The play 'later'")]);
+});
