@@ -74,9 +74,7 @@ test('a task that is sure to fail is an error of the plan, and one that is ignor
 - {name: after, debug: }`);
 
   expect(plan.answers).toEqual({ ignored: 'no-change', remove: 'change', write: 'error' });
-  expect(plan.details.write.fault.message).toBe(
-    'Destination directory d does not exist'.replace('d does', `${plan.folder}/d does`),
-  );
+  expect(plan.details.write.fault.message).toBe('Destination directory d does not exist');
   expect(plan.status).toBe(2);
 });
 

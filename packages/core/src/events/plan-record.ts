@@ -35,6 +35,8 @@ export interface TaskAnswer {
   readonly notes: readonly string[];
   /** An `unknown` that is no sign of drift: a command that runs every time, or a handler that only such a one notifies. */
   readonly runsEveryTime: boolean;
+  /** An `unknown` that is no sign of drift either: a task such as `assert`, which may fail but changes nothing. */
+  readonly onlyChecks: boolean;
   /** It has `check_mode: false`, and did run. */
   readonly didRun: boolean;
   /** It ran in check mode against the real host, which lacks the changes that were planned before it. */

@@ -1,5 +1,7 @@
 // Sums up the items of one task on one host, for the report.
+
 import { censorFault, type PlannedChange, type TaskAnswer } from '../../events/index.js';
+import type { Signature } from '../../module/index.js';
 import type { Leaf } from '../../playbook/index.js';
 import type { Basis, PlannedTask } from '../../values/index.js';
 import { faultIn, statusOf, type TaskOutcome } from '../task/outcome.js';
@@ -15,6 +17,7 @@ export interface TriedItem extends Settled {
 interface Ended {
   readonly task: PlannedTask;
   readonly leaf: Leaf;
+  readonly module: Signature | undefined;
   readonly outcome: TaskOutcome;
   readonly isRescued: boolean;
   readonly items: readonly TriedItem[];
@@ -25,10 +28,10 @@ const NO_NOTES: readonly string[] = [];
 
 export function plainAnswer(task: PlannedTask, answer: TaskAnswer['answer']): TaskAnswer {
   const nothing = { waitsOn: undefined, reason: undefined, fault: undefined, assumes: [], notes: NO_NOTES };
-  return { task, answer, ...nothing, runsEveryTime: false, didRun: false, mayDependOnPlan: false };
+  return { task, answer, ...nothing, runsEveryTime: false, onlyChecks: false, didRun: false, mayDependOnPlan: false };
 }
 
-export function answerOf({ task, leaf, outcome, isRescued, items, basis }: Ended): TaskAnswer {
+export function answerOf({ task, leaf, module, outcome, isRescued, items, basis }: Ended): TaskAnswer {
   const status = statusOf(outcome);
   const notes = new Set(items.flatMap(({ trial }) => [...(trial.findings?.notes ?? [])]));
   if (status === 'failed' && (outcome.isIgnored || isRescued))
@@ -49,7 +52,15 @@ export function answerOf({ task, leaf, outcome, isRescued, items, basis }: Ended
   if (status === 'changed' || unsure?.unknown === undefined) return common;
   const { waitsOn = task, reason } = unsure.unknown;
   const shown = outcome.noLog ? 'The details are hidden by no_log.' : reason;
-  return { ...common, answer: 'unknown', waitsOn, reason: shown, runsEveryTime: unsure.isEveryRun };
+  const onlyChecks =
+    leaf.kind === 'task' &&
+    leaf.changedWhen.length === 0 &&
+    items.every(({ trial }) => isCheck(trial.call?.module ?? module));
+  return { ...common, answer: 'unknown', waitsOn, reason: shown, runsEveryTime: unsure.isEveryRun, onlyChecks };
+}
+
+function isCheck({ controllerOnly, changesInventory, neverChanges }: Partial<Signature> = {}): boolean {
+  return Boolean(neverChanges || (controllerOnly && !changesInventory));
 }
 
 export function firstFault(outcome: TaskOutcome, { position }: Leaf): TaskAnswer['fault'] {

@@ -43,6 +43,7 @@ export async function applyConditions(
     const { value, unknown } = await firstFalseOf(trial, item, conditions);
     return unknown ?? value === undefined;
   };
+  exposeResult(item, task, outcome);
   if (result.get('skipped') === true) return outcome;
   if (task.changedWhen.length > 0) {
     prediction.changed = await holds(task.changedWhen);

@@ -96,11 +96,12 @@ export class PlannedJob implements JobPlan {
 
   /** Ends the job. Returns its answer, its changes that the machine's plan does not hold, and the outcome to commit. */
   finish(outcome: TaskOutcome): { answer: TaskAnswer; changes: [string, PlannedChange][]; outcome: TaskOutcome } {
-    const { leaf, runtime, host } = this.job;
+    const { leaf, module, runtime, host } = this.job;
     const isRescued = runtime.wouldRescue(host);
     const answer = answerOf({
       task: this.task,
       leaf,
+      module,
       outcome,
       isRescued,
       items: this.#items,

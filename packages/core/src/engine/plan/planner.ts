@@ -101,10 +101,11 @@ export class RunPlanner implements Planner {
   }
 
   givesUpPlay(play: Play, error: unknown, id: number): boolean {
-    if (!(error instanceof UnknownValueError)) return false;
+    const found = error instanceof Error && error.cause instanceof UnknownValueError ? error.cause : error;
+    if (!(found instanceof UnknownValueError)) return false;
     const title = `The play '${writtenText(play.keywords.get('name') ?? play.keywords.get('hosts') ?? '')}'`;
     const task = { id, title, action: 'play', isHandler: false, location: withoutSourceLine(play.position?.locate()) };
-    const { waitsOn = task, reason } = error.unknown;
+    const { waitsOn = task, reason } = found.unknown;
     const answer = {
       ...plainAnswer(task, 'unknown'),
       waitsOn,
