@@ -24,8 +24,12 @@ export interface GroupEntry {
   readonly members: readonly string[];
 }
 
+const ACCOUNT_FILES = ['/etc/passwd', '/etc/group', '/etc/shadow'];
+
 /** Runs a script that reads accounts. Its failure is never taken for a missing account. */
 export async function readAccounts(host: Host, script: ShellScript, args: readonly string[]): Promise<string> {
+  if (await host.plan?.altersAny(ACCOUNT_FILES))
+    host.plan?.noteUnknown('An earlier task edits the account files, so the accounts are not known.');
   const { rc, stdout, stderr } = await host.script(script, args, { onlyReads: true });
   if (rc !== 0)
     throw new ModuleError('accounts-unreadable', stderr.trim() || `Reading accounts ended with code ${rc}.`);

@@ -44,7 +44,8 @@ export const hostname = defineModule({
       await (file || host.plan ? setByFile(host, file ?? DEFAULT_FILE, current, name) : setBySystemd(host, name));
     if (plannedSetting(host, SETTING) !== undefined)
       host.plan?.noteUnknownResult('The full name depends on what the resolver says of the new name.', [
-        'ansible_facts',
+        'ansible_fqdn',
+        'ansible_domain',
       ]);
     const ansible_fqdn = await fullName(host, checkMode ? current : name);
     const ansible_facts = {

@@ -24,7 +24,7 @@ export const modprobe = defineModule({
     if (changed) {
       const args = isWanted ? [name, ...options] : ['-r', name];
       await runModprobe(host, checkMode || host.plan ? ['-n', ...args] : args, result);
-      if (host.plan) await planModules(host, name, isWanted, isLoaded);
+      if (host.plan && !checkMode) await planModules(host, name, isWanted, isLoaded);
     }
     // modprobe also succeeds for an alias, and for a module that an `install` line has disabled.
     if (changed && isWanted && !checkMode && !(await read(host, false)).isLoaded(name)) {

@@ -74,7 +74,8 @@ async function read(host: Host, path: string, name: string): Promise<{ text: str
     throw new ModuleError('file-unreadable', `Failed to read ${path}: ${file.stderr.trim()}`);
   }
   const live = kernel ? requireProgram('sysctl', kernel).stdout : '';
-  const text = host.plan ? (await TextFile.read(host, path)).text : (file?.stdout ?? '');
+  const isAltered = host.plan && (file?.rc !== 0 || (await host.plan.altersAny([path])));
+  const text = isAltered ? (await TextFile.read(host, path)).text : (file?.stdout ?? '');
   return { text, live: plannedSetting(host, parameterSetting(name)) ?? live };
 }
 

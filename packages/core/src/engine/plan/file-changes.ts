@@ -18,12 +18,12 @@ export function fileDifference(
   const modified = ({ mtime }: FileStat): string | undefined => (after?.hasSetTime ? timeText(mtime) : undefined);
   const fields = differingFields(
     before && {
-      ...fieldsOf(before.stat, before.target),
+      ...fieldsOf(before.stat, before.target, after?.stat),
       modified: modified(before.stat),
       entries: removedEntries?.toString(),
     },
     after && {
-      ...fieldsOf(after.stat, after.target),
+      ...fieldsOf(after.stat, after.target, before?.stat),
       modified: modified(after.stat),
       attributes: after.flagChanges.join(' ') || undefined,
     },
@@ -39,7 +39,11 @@ export function fileDifference(
   return { ...common, checksum: next.sha1, ...contentDiff(path, old, next) };
 }
 
-function fieldsOf({ kind, mode, uid, gid, owner, group, label }: FileStat, target: string | undefined): Fields {
+/** An account that keeps its name and changes its id is shown by its ids. */
+function fieldsOf(stat: FileStat, target: string | undefined, other: FileStat | undefined): Fields {
+  const { kind, mode, uid, gid, label } = stat;
+  const owner = other?.owner === stat.owner && other?.uid !== uid ? undefined : stat.owner;
+  const group = other?.group === stat.group && other?.gid !== gid ? undefined : stat.group;
   const octal = kind === 'link' ? undefined : mode.toString(8).padStart(4, '0');
   return {
     type: kind,

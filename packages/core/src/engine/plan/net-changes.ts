@@ -1,7 +1,7 @@
 // Compares what a machine has with what the run would leave, however many tasks lie between.
 import { posix } from 'node:path';
 import type { PlannedChange } from '../../events/index.js';
-import type { PlannedMachine } from '../../host/index.js';
+import type { FileNode, PlannedMachine } from '../../host/index.js';
 import type { Difference } from './difference.js';
 import { fileDifference } from './file-changes.js';
 import { subjectDifferences } from './subject-changes.js';
@@ -26,9 +26,18 @@ export function netChangesOf(machine: PlannedMachine, showsPrivateFiles: boolean
     .sort(([one], [other]) => (one < other ? -1 : 1))
     .flatMap(([path, touched]) => {
       const options = { showsPrivateFiles, removedEntries: removedBelow.get(path) };
-      return fileDifference(path, touched, files.nodeAt(path), options) ?? [];
+      return fileDifference(path, touched, withLastNames(machine, files.nodeAt(path)), options) ?? [];
     });
   return [...subjectDifferences(machine.subjects), ...ofFiles].map(withAuthors);
+}
+
+/** A later task may have removed or renumbered the file's owner or group. */
+function withLastNames({ files, subjects }: PlannedMachine, node: FileNode | undefined): FileNode | undefined {
+  if (node === undefined) return undefined;
+  const { uid, gid } = node.stat;
+  const owner = subjects.nameOf('user', uid, files.accountNames.user.get(uid));
+  const group = subjects.nameOf('group', gid, files.accountNames.group.get(gid));
+  return { ...node, stat: { ...node.stat, owner, group } };
 }
 
 function withAuthors({ authorship, ...difference }: Difference): NetChange {

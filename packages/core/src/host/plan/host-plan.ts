@@ -61,6 +61,11 @@ export interface HostPlan {
     before: PlannedStates[Kind] | null,
     after: PlannedStates[Kind] | null,
   ): void;
+  /**
+   * Whether one of the paths may have other content than on the real host, or differ in whether it exists. If not, what
+   * a script has read of them holds. It costs no round trip while no file is planned.
+   */
+  altersAny(paths: readonly string[]): Promise<boolean>;
   /** Says that the answer rests on this being absent. If an earlier task may add it, the answer becomes unknown. */
   noteAbsent(kind: PlannedKind, name: string): void;
   /** Makes the answer unknown if anything of these kinds is planned. */

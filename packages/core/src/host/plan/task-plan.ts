@@ -44,6 +44,16 @@ export class TaskPlan implements HostPlan {
     findings.changedSubjects.push([kind, name]);
   }
 
+  async altersAny(paths: readonly string[]): Promise<boolean> {
+    const { files, unseen } = this.findings.machine;
+    if (paths.some((path) => unseen.mayRewrite(path))) return true;
+    if (files.touched.size === 0) return false;
+    const places = await files.locate(await this.fileAccess(), paths, true);
+    return places.some(
+      ({ node, isPlanned, doubt }, at) => isPlanned && (doubt || node?.content || node?.real?.path !== paths[at]),
+    );
+  }
+
   noteAbsent(kind: PlannedKind, name: string): void {
     const { subjects, unseen } = this.findings.machine;
     if (!subjects.of(kind).has(name)) this.findings.noteUnknown(unseen.mayAdd(kind, name));

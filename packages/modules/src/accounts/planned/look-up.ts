@@ -21,7 +21,8 @@ export async function lookUpPlanned(
   const found = key === undefined ? entries : entries.filter((fields) => fields[isId ? 2 : 0] === key).slice(0, 1);
   for (const [name = ''] of found) noteLookUp(plan, kind, name, true);
   if (key !== undefined && found.length === 0) noteLookUp(plan, kind, key, false);
-  if (database === 'shadow' && found.some(([name = '']) => plan.all(kind).has(name)))
-    plan.noteUnknownResult('The day on which a password was last set depends on the day of the run.');
+  const planned = found.flatMap(([name = '']) => (plan.all(kind).has(name) ? name : []));
+  if (database === 'shadow' && planned.length > 0)
+    plan.noteUnknownResult('The day on which a password was last set depends on the day of the run.', planned);
   return found.map((fields) => `${fields.join(':')}\n`).join('');
 }

@@ -26,10 +26,13 @@ async function plannedFiles(
   const home = params.create_home && account.home !== '' ? [account.home] : [];
   const key = sshKeyPath(params, account);
   const keys = params.generate_ssh_key ? [key, `${key}.pub`] : [];
-  if (home.length + keys.length === 0) return real;
+  const isKeyAltered = await plan.altersAny(keys);
+  const isFound = (real.homeExists || home.length === 0) && (real.sshKey.exists || keys.length === 0);
+  const isAsRead = isFound && plan.find('user', params.name) === undefined;
+  if (isAsRead && !isKeyAltered && !(await plan.altersAny(home))) return real;
   const { existing } = await host.files.inspect([], { exists: [...home, ...keys] });
   const exists = keys.some((path) => existing.has(path));
-  if (exists && (!real.sshKey.exists || params.force))
+  if (exists && (isKeyAltered || !real.sshKey.exists))
     plan.noteUnknownResult('The SSH key is not there yet.', ['ssh_public_key', 'ssh_fingerprint']);
   return { homeExists: existing.has(account.home), sshKey: { ...real.sshKey, exists } };
 }
