@@ -93,21 +93,21 @@ test('a failed run stays open, with equal failures and equal diffs once, to sear
 const VARIANTS = play(
   String.raw`- name: Write
   copy: {content: "workers {{ 8 if inventory_hostname == 'web7' else 4 }}\n", dest: "{{ inventory_hostname }}.conf", mode: "0644"}
-- {name: Make, file: {path: logs, state: directory}}`,
+- {name: Make, file: {path: "logs-{{ inventory_hostname }}", state: directory}}`,
   'all',
 );
 
 test('a plan stays open, with each change once for all its hosts, and its report is printed afterwards', async () => {
   const run = start(VARIANTS, `tsible-playbook --tui --plan --detailed-exit-code ${FLEET} play.yml`);
 
-  await run.until('Plan for 12 hosts in 2 groups', /<host>.conf.* 11 hosts +play.yml:4/, /logs.* 12 hosts +play.yml:6/);
-  run.enter('/web7 workers');
-  expect(await run.until('filter: web7 workers', '+workers 8')).not.toContain('logs');
+  await run.until('Plan for 12 hosts in 2 groups', /\+ .* 11 hosts +play.yml:4/, /\+ .* 12 hosts +play.yml:6/);
+  run.enter('/web7 work');
+  expect(await run.until('filter: web7 work', '+workers 8')).not.toContain('play.yml:6');
   run.press('q', 'q');
 
   const printed = await run.ended(10);
   expect(printed).toMatch(/^earlier\nPlan for 12 hosts.*Group 2, 1 host: web7.*^Plan: 24 to add/ms);
-  expect([printed.includes('PLAY RECAP'), run.has('logs')]).toEqual([false, false]);
+  expect([printed.includes('PLAY RECAP'), run.has('logs-web1')]).toEqual([false, false]);
 });
 
 test('a signal closes the review, and the exit code stays that of the run', async () => {

@@ -32,6 +32,7 @@ test('stdout has only the report, in each format, and warnings go to stderr', ()
   expect(hosts.a.changes).toMatchObject([{ kind: 'file', action: 'update', isCertain: true, tasks: [tasks[0].id] }]);
   expect(hosts.a.changes[0].checksum).toBe(createHash('sha1').update('new\n').digest('hex'));
   expect(read('out')).toBe('old\n');
+  expect(run(`${PLAN} -vvv`)).toMatchObject({ stdout: text.stdout, stderr: expect.stringMatching(/^<a> /m) });
 });
 
 const PROBE = '- {command: echo, register: said, changed_when: false}';

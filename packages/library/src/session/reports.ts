@@ -29,11 +29,15 @@ export function configuredReporters(
   ];
 }
 
-/** While a plan is made, only its warnings are printed. No log or callback's file is written. */
+/** While a plan is made, only its warnings and the traces of `-vvv` are printed, and no file is written. */
 export function planReporters(reports: readonly Report[], settings: Settings): EventListener[] {
   return reports
     .filter((report) => report.format === 'text' || report.writeError !== undefined)
-    .map((report) => warningReporter(new Screen(outputOf(report), settings)));
+    .map((report) => new Screen(outputOf(report), settings))
+    .flatMap((screen): EventListener[] => [
+      warningReporter(screen),
+      (event) => (event.type === 'trace' ? screen.errorLine(`<${event.host}> ${event.text}`, 'verbose') : undefined),
+    ]);
 }
 
 function reportersOf(report: Report, settings: Settings): EventListener[] {

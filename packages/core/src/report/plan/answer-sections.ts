@@ -11,7 +11,7 @@ export function problemSections({ unreachable, answers }: PlanGroup, sources: So
     .filter(({ answer }) => answer === 'error')
     .map(({ task, fault }) => ({
       ...taskEntry('✗', 'error', task, sources),
-      details: fault === undefined ? [] : faultLines(fault, sources),
+      details: fault === undefined ? [] : faultLines(fault, sources, sources.tasks.get(task)),
     }));
   const lost =
     unreachable &&
@@ -62,11 +62,17 @@ export function answerSections({ answers }: PlanGroup, changing: ReadonlySet<num
       'Will report a change, but leave no net difference',
       listed(changed.filter((one) => !changing.has(one.task) && !one.didRun && !isHandler(one))),
     ),
-    quiet('every time', 'Run every time, and are not counted', listed(answers.filter((one) => one.runsEveryTime))),
+    quiet(
+      'every time',
+      'Run every time, and are not counted',
+      listed(answers.filter((one) => one.runsEveryTime && !one.didRun)),
+    ),
   ];
 }
 
-function faultLines({ message, position, hint }: PlanFault, { cwd }: Sources): string[] {
+function faultLines({ message, position: place, hint }: PlanFault, { cwd }: Sources, task?: PlanTask): string[] {
+  // The task's own line is already in the entry's first line.
+  const position = place?.line === task?.position?.line && place?.file === task?.position?.file ? undefined : place;
   const source = position?.sourceLine === undefined ? '' : `: ${position.sourceLine.trim().slice(0, 200)}`;
   return [
     ...message.trimEnd().split('\n'),
@@ -78,16 +84,17 @@ function faultLines({ message, position, hint }: PlanFault, { cwd }: Sources): s
 /** One entry for each task that is waited on. Below it, each reason is said once, above the tasks that it holds for. */
 function unknownEntries(unknowns: readonly GroupAnswer[], sources: Sources): Entry[] {
   return Array.from(
-    grouped(unknowns, ({ waitsOn, task }) => [waitsOn ?? task]),
+    grouped(unknowns, ({ waitsOn, task }) => [sources.firstOf(waitsOn ?? task)]),
     ([awaited, waiting]) => {
+      const isLater = ({ task }: GroupAnswer): boolean => sources.firstOf(task) !== awaited;
       const details = Array.from(
         grouped(waiting, ({ reason }) => [reason ?? '']),
         ([reason, some]) => [
           ...(reason === '' ? [] : reason.split('\n')),
-          ...new Set(some.filter(({ task }) => task !== awaited).map(({ task }) => `  ${labelOf(task, sources)}`)),
+          ...new Set(some.filter(isLater).map(({ task }) => `  ${labelOf(task, sources)}`)),
         ],
       );
-      const others = waiting.filter(({ task }) => task !== awaited).length;
+      const others = new Set(waiting.filter(isLater).map(({ task }) => sources.firstOf(task))).size;
       const remark = others === 0 ? '' : `${counted(others, 'later task')} ${others === 1 ? 'waits' : 'wait'} on it`;
       return { ...taskEntry('?', 'unknown', awaited, sources), remark, details: details.flat() };
     },
@@ -95,11 +102,12 @@ function unknownEntries(unknowns: readonly GroupAnswer[], sources: Sources): Ent
 }
 
 function assumptionEntries(answers: readonly GroupAnswer[], sources: Sources): Entry[] {
+  const { firstOf } = sources;
   return Array.from(
-    grouped(answers, ({ assumes }) => assumes ?? []),
+    grouped(answers, ({ assumes }) => assumes?.map(firstOf) ?? []),
     ([assumed, resting]) => {
       const count = (answer: GroupAnswer['answer'], noun: string): string[] => {
-        const tasks = new Set(resting.filter((one) => one.answer === answer).map(({ task }) => task));
+        const tasks = new Set(resting.filter((one) => one.answer === answer).map(({ task }) => firstOf(task)));
         return tasks.size === 0 ? [] : [counted(tasks.size, noun)];
       };
       const counts = [count('error', 'error'), count('change', 'change'), count('no-change', 'unchanged task')].flat();
@@ -120,10 +128,13 @@ function noteEntries(answers: readonly GroupAnswer[], sources: Sources): Entry[]
 
 /** A task that ran several times is listed once. */
 function quietEntries(answers: readonly GroupAnswer[], sources: Sources): Entry[] {
-  return Array.from(grouped(answers, ({ task }) => [labelOf(task, sources)]).values(), (same) => ({
-    ...taskEntry('·', 'quiet', same[0]?.task ?? -1, sources),
-    remark: partOf(same),
-  }));
+  return Array.from(
+    grouped(answers, ({ task }) => [sources.firstOf(task)]),
+    ([task, same]) => ({
+      ...taskEntry('·', 'quiet', task, sources),
+      remark: partOf(same),
+    }),
+  );
 }
 
 function partOf(answers: readonly GroupAnswer[]): string {
@@ -133,7 +144,7 @@ function partOf(answers: readonly GroupAnswer[]): string {
 
 function taskEntry(mark: string, tone: Entry['tone'], id: number, sources: Sources): Entry {
   const tasks = tasksOf(id, sources);
-  return entry(mark, tone, tasks[0]?.name ?? '', { tasks });
+  return entry(mark, tone, tasks[0]?.name ?? '', { tasks, variant: placesOf(tasks, sources.cwd).join() });
 }
 
 function labelOf(id: number, sources: Sources): string {

@@ -1,5 +1,5 @@
-import type { PlanChange } from './data.js';
-import { type Entry, entry, type PlanTone, type Section, type Sources } from './entry.js';
+import type { PlanChange, PlanGroup } from './data.js';
+import { type Entry, entry, type PlanTone, placesOf, type Section, type Sources } from './entry.js';
 
 type Field = PlanChange['fields'][number];
 
@@ -33,7 +33,15 @@ const OMISSIONS: Readonly<Record<NonNullable<PlanChange['diffOmitted']>, string>
 /** Fields that are longer than this together get a line each. */
 const LONGEST_REMARK = 70;
 
-export function changeSections(changes: readonly PlanChange[], sources: Sources): Section[] {
+export function changeSections({ changes: all, answers }: PlanGroup, sources: Sources): Section[] {
+  const fired = new Set(answers.filter(({ answer }) => answer === 'change').map(({ task }) => task));
+  // Handlers have a section of their own, so one is repeated here only if there is more to say of it.
+  const isOnlyHandler = ({ kind, fields, diff, diffOmitted, tasks }: PlanChange): boolean =>
+    kind === 'task' &&
+    fields.length === 0 &&
+    (diff ?? diffOmitted) === undefined &&
+    tasks.every((id) => fired.has(id) && sources.tasks.get(id)?.isHandler);
+  const changes = all.filter((change) => !isOnlyHandler(change));
   return SECTIONS.map(([title, label, ...kinds]) => ({
     title,
     label,
@@ -42,7 +50,8 @@ export function changeSections(changes: readonly PlanChange[], sources: Sources)
   }));
 }
 
-function changeEntry(change: PlanChange, { tasks }: Sources): Entry {
+function changeEntry(change: PlanChange, sources: Sources): Entry {
+  const tasks = change.tasks.flatMap((id) => sources.tasks.get(id) ?? []);
   const { kind, name, action, isCertain, variant } = change;
   const [mark, tone] = LOOKS[action];
   const fields = change.fields.flatMap((field) => fieldText(field, action));
@@ -56,14 +65,15 @@ function changeEntry(change: PlanChange, { tasks }: Sources): Entry {
     remark: words.join(', '),
     details: [...(isInline ? [] : fields.flatMap((field) => field.trimEnd().split('\n'))), ...omissionOf(change)],
     diff: diffLines(change.diff ?? ''),
-    tasks: change.tasks.flatMap((id) => tasks.get(id) ?? []),
-    variant,
+    tasks,
+    variant: kind === 'task' ? placesOf(tasks, sources.cwd).join() : variant,
   });
 }
 
 function fieldText({ name, before, after }: Field, action: PlanChange['action']): string[] {
-  const shown = (value: string | undefined): string => (value === undefined ? '(none)' : value === '' ? '""' : value);
-  if (before !== undefined && action !== 'remove') return [`${name} ${shown(before)} → ${shown(after)}`];
+  const shown = (value: string | undefined): string => value || '(none)';
+  if (action === 'update' || (before !== undefined && action !== 'remove'))
+    return [`${name} ${shown(before)} → ${shown(after)}`];
   const value = after ?? before;
   if (name === 'type') return value === undefined || value === 'file' ? [] : [value];
   return value === undefined || value === '' ? [] : [`${name} ${value}`];

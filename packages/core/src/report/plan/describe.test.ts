@@ -61,6 +61,12 @@ test("a name inside a word is not the host's, and a file's own '<host>' is not t
   expect([plan.placeholder, plan.groups.map(({ hosts }) => hosts)]).toEqual(['<host2>', [['b', 'c'], ['a']]]);
 });
 
+test('two commands of one name are different changes', () => {
+  const runs = (name, id) => recorded(name, [changed(planned(id, 'command'), 'task', 'command', 'run')]);
+
+  expect(groupsOf([runs('a', 1), runs('b', 2), runs('c', 2)])).toEqual(['b c', 'a']);
+});
+
 test('batches are one group, though their tasks have other ids', () => {
   const batch = (name, id) => {
     const task = { ...write, id, title: `Write on ${name}` };

@@ -1,5 +1,6 @@
 import { placeOf } from '../../errors/index.js';
 import type { PlanTask } from './data.js';
+import { remembered } from './text-ids.js';
 
 export type PlanTone = 'add' | 'change' | 'remove' | 'unknown' | 'error' | 'quiet';
 
@@ -14,8 +15,8 @@ export interface Entry {
   readonly diff: readonly string[];
   /** The tasks that it comes from. */
   readonly tasks: readonly PlanTask[];
-  /** Tells apart changes that read the same, since their content is not shown. */
-  readonly variant?: number | undefined;
+  /** Tells apart entries that read the same: contents that are not shown, or two tasks of one name. */
+  readonly variant?: number | string | undefined;
 }
 
 export interface Section {
@@ -31,6 +32,16 @@ export interface Sources {
   readonly tasks: ReadonlyMap<number, PlanTask>;
   /** Paths under this directory are shown relative to it. */
   readonly cwd: string;
+  /** A task has a new id in each batch, and each time that it is included. This gives the first of them. */
+  firstOf(id: number): number;
+}
+
+export function sourcesOf(tasks: readonly PlanTask[], cwd: string): Sources {
+  const known = new Map<string, number>();
+  const firsts = new Map(
+    tasks.map(({ id, name, position }) => [id, remembered(known, JSON.stringify([name, position]), () => id)]),
+  );
+  return { tasks: new Map(tasks.map((task) => [task.id, task])), cwd, firstOf: (id) => firsts.get(id) ?? id };
 }
 
 export function entry(mark: string, tone: PlanTone, title: string, more: Partial<Entry> = {}): Entry {

@@ -117,9 +117,15 @@ class HostComparison {
       verdict,
       unreachable && [unreachable.code, unreachable.message],
       answers.filter((answer) => this.#isDecisive(answer)).map((answer) => this.#outcomeOf(answer)),
-      changes.map((change) => this.#idOf({ ...change, tasks: 0, diff: this.ids.of(change.diff ?? '') })).sort(),
+      changes.map((change) => this.#changeKey(change)).sort(),
     ]);
     return { key, answers: keyed };
+  }
+
+  /** It does not matter which task changes a file, but two commands may have one name. */
+  #changeKey(change: PlanChange): number {
+    const tasks = change.kind === 'task' ? change.tasks.map(this.#taskKey) : [];
+    return this.#idOf({ ...change, tasks, diff: this.ids.of(change.diff ?? '') });
   }
 
   #isDecisive(answer: PlanAnswer): boolean {

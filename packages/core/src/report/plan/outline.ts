@@ -1,7 +1,7 @@
 import { answerSections, problemSections } from './answer-sections.js';
 import { changeSections } from './change-sections.js';
 import type { PlanData, PlanGroup, Verdict } from './data.js';
-import { type Entry, entry, keyOfEntry, type PlanTone, type Section, withName } from './entry.js';
+import { type Entry, entry, keyOfEntry, type PlanTone, type Section, sourcesOf, withName } from './entry.js';
 import { gistOf } from './headlines.js';
 
 /** What a report says of one group, in any format. */
@@ -26,13 +26,13 @@ const SHORT_DIFF = 10;
 
 /** Returns a function that gives every section of a group, even if empty, with the placeholder in its texts. */
 export function sectionMaker(plan: PlanData, cwd: string): (group: PlanGroup) => Section[] {
-  const sources = { tasks: new Map(plan.tasks.map((task) => [task.id, task])), cwd };
+  const sources = sourcesOf(plan.tasks, cwd);
   const changing = new Set<number>();
   for (const { changes } of Object.values(plan.hosts))
     for (const { tasks } of changes) for (const id of tasks) changing.add(id);
   return (group) => [
     ...problemSections(group, sources),
-    ...changeSections(group.changes, sources),
+    ...changeSections(group, sources),
     ...answerSections(group, changing, sources),
   ];
 }
@@ -73,7 +73,8 @@ interface Keyed {
   readonly one: Entry;
 }
 
-const subjectIn = (section: Section, one: Entry): string => `${section.title} ${one.title}`;
+const subjectIn = (section: Section, one: Entry): string =>
+  `${section.title} ${one.title} ${typeof one.variant === 'string' ? one.variant : ''}`;
 
 function keyed(sections: readonly Section[]): Map<string, Keyed> {
   const all = new Map<string, Keyed>();
@@ -102,6 +103,8 @@ function differences(sections: readonly Section[], first: ReadonlyMap<string, Ke
     ...section,
     entries: extra
       .filter((found) => found.section === section)
+      // That another number of tasks rests on an assumption is not worth a line.
+      .filter(({ one }) => section.label !== 'assumption' || !theirs.has(subjectIn(section, one)))
       .map(({ one }) => (section.isFinding ? contrasted(one, theirs.get(subjectIn(section, one))) : one)),
   }));
   const absent = lacking.map(({ section, one }) =>

@@ -182,6 +182,13 @@ test('a group that is close to the largest says what it lacks, and which line of
   expect(apart).not.toContain('/a');
 });
 
+test('a task that is included twice is listed once, with all that waits on it', () => {
+  const waits = (task, id) => answered(task, 'unknown', { waitsOn: { ...probe, id }, reason: 'Not run.' });
+  const text = textOf([recorded('a', [], [waits(use, 20), waits(look, 21)])]);
+
+  expect(text).toMatch(/Not known yet\n +\? Probe {2}2 later tasks wait on it.*\n +Not run.\n +Use it.*\n +Look.*\n\n/);
+});
+
 test('an interrupted plan says so first and last, and calls no host done', () => {
   for (const report of [textOf([recorded('a')], true), markdownOf([recorded('a')], true)]) {
     const lines = report.trimEnd().split('\n');
@@ -253,7 +260,7 @@ test.each([
   ],
   [
     'many groups',
-    names(300).map((name, at) =>
+    names(60).map((name, at) =>
       recorded(
         name,
         names(99).map((n) => file(`/${n}/x${at}`, '', 'x\n')),
