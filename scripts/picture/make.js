@@ -16,7 +16,7 @@ const terminal = openTerminal({ cwd, env, columns, rows });
 try {
   terminal.enter('tsible-playbook --tui -i hosts.ini -f 10 deploy.yml');
   await terminal.until('assets 133/240');
-  writeFileSync(here('../../docs/view.svg'), svgOf(terminal.screen('-e'), columns));
+  writeFileSync(here('../../docs/view.svg'), svgOf(terminal.screen('-e'), columns, 'tsible-playbook --tui'));
   terminal.press('C-c', 'C-c');
   await terminal.until('Interrupted');
 } finally {

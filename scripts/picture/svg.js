@@ -3,13 +3,13 @@ const COLORS = { 31: '#ff7b72', 32: '#56d364', 33: '#e3b341', 34: '#79c0ff', 35:
 const [WIDTH, HEIGHT, MARGIN] = [8.4, 19, 14];
 const FONTS = "ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace";
 
-export function svgOf(capture, columns) {
+export function svgOf(capture, columns, title) {
   const lines = capture.replace(/\n$/, '').split('\n');
   const style = {};
   const shapes = lines.map((line, row) => drawLine(line, row, style));
   const [width, height] = [Math.round(columns * WIDTH) + 2 * MARGIN, lines.length * HEIGHT + 2 * MARGIN];
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="${FONTS}" font-size="14" fill="#e6edf3">
-<title>tsible-playbook --tui</title>
+<title>${title}</title>
 <rect width="100%" height="100%" rx="8" fill="#0d1117"/>
 ${shapes.filter(Boolean).join('\n')}
 </svg>
