@@ -80,7 +80,7 @@ function checksOf(roles) {
   return [...each, { name: 'times as fast as mitogen, geometric mean', value: mean || undefined, least: 8 }];
 }
 
-function searchPaths(checkouts, scratch) {
+export function searchPaths(checkouts, scratch) {
   mkdirSync(join(scratch, 'ansible_collections/prometheus'), { recursive: true });
   symlinkSync(join(checkouts, 'prometheus'), join(scratch, 'ansible_collections/prometheus/prometheus'));
   return {
@@ -91,7 +91,7 @@ function searchPaths(checkouts, scratch) {
 }
 
 /** Serves Debian's builds of the Prometheus programs, packed as their releases are. */
-async function serveDownloads(folder) {
+export async function serveDownloads(folder) {
   mkdirSync(folder, { recursive: true });
   execFileSync(here('public/pack-downloads.sh'), { cwd: folder, stdio: 'pipe' });
   const server = createServer(({ url }, response) => createReadStream(join(folder, url)).pipe(response));

@@ -22,7 +22,7 @@ export function printRow({ times = {}, roles = {}, checks = [], tasks = [], erro
 export function checkText(check) {
   const { name, value, least, most } = check;
   const figure = value === undefined ? '-' : String(Number(value.toFixed(value < 10 ? 2 : 1)));
-  const target = least === undefined ? `at most ${most}` : `at least ${least}`;
+  const target = least === undefined ? `at most ${most}` : `${least === most ? 'exactly' : 'at least'} ${least}`;
   return `${figure.padStart(6)} ${name} (${target}): ${verdictOf(check)}`;
 }
 

@@ -1,6 +1,7 @@
 // The benchmarks that have targets. Each resolves to its times by runner, its checks, and what each task costs.
 import { startRelay } from './delay.js';
 import { measure, summary } from './measure.js';
+import { planOfConverged, planOfFleet } from './plan/rows.js';
 import { publicRoles } from './public.js';
 import { faster, race, within } from './race.js';
 import { floor, here, tsible } from './runners.js';
@@ -16,6 +17,8 @@ export const ROWS = {
   bridged: { title: 'bridged.yml, second run, 10 hosts', run: (bench) => withBridge(bench, 'bridged', 1.5) },
   converge: { title: 'converge.yml, second run, 10 hosts', run: converge },
   first: { title: 'converge.yml, first run, 10 hosts', run: first },
+  plan: { title: '--plan of converge.yml, converged, 10 hosts', run: planOfConverged },
+  fleet: { title: '--plan of 1,000 SSH hosts in three variants, -f 200', run: planOfFleet },
   commands: { title: 'commands.yml, 10 hosts', run: commands },
   delay: { title: `converge.yml, second run, 1 host, ${DELAY_MS} ms delay`, run: delay },
   controller: { title: 'controller.yml, 1,000 hosts', run: controller },
@@ -112,14 +115,10 @@ async function scale(bench) {
   return { times, checks: [within(times, '1,000 hosts', 12), memory(times)] };
 }
 
-/** Hosts with equal settings would share a connection, so each gets an option of its own. The servers' logs confirm it. */
+/** The servers' logs confirm that no two hosts shared a connection. */
 async function connections(bench) {
   const lab = await bench.stage.lab();
-  const lines = Array.from({ length: CONNECTIONS }, (_, at) => {
-    const { address } = lab.hosts[at % lab.hosts.length];
-    return `h${at + 1} ansible_host=${address} ansible_ssh_extra_args='-o SetEnv=NUMBER=${at + 1}'`;
-  });
-  const args = [...play('commands', await bench.stage.remote(lines), 200), '-e', 'count=10'];
+  const args = [...play('commands', await bench.stage.logins(CONNECTIONS), 200), '-e', 'count=10'];
   const before = lab.logins();
   const run = await measure(tsible(args), { ...bench, lab, codes: [0, 2, 4] });
   const finished = Object.values(run.recap).filter(({ changed }) => changed === 1).length;

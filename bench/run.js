@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 import { startNamespaces } from '../test/support/real-hosts.js';
 import { chartOf } from './chart.js';
 import { measure, summary } from './measure.js';
+import { planAccuracy } from './plan/accuracy.js';
 import { secondRun } from './public.js';
 import { printRow, verdictOf } from './report.js';
 import { ROWS } from './rows.js';
@@ -14,6 +15,7 @@ import { Stage } from './stage.js';
 import { benchmarkView } from './view.js';
 
 const USAGE = `Usage: npm run bench -- [all | ${Object.keys(ROWS).join(' | ')}]... [options]
+       npm run bench -- plan-accuracy [NAME...]
        npm run bench -- preflight PLAYBOOK [--inventory PATH]
        npm run bench -- repository DIRECTORY PLAYBOOK [-- ARGUMENT...]
        npm run bench -- view
@@ -21,9 +23,11 @@ const USAGE = `Usage: npm run bench -- [all | ${Object.keys(ROWS).join(' | ')}].
   --ansible PATH        the ansible-playbook to compare with ($ANSIBLE_PLAYBOOK)
   --mitogen PATH        a checkout of Mitogen, to run that Ansible with ($MITOGEN)
   --checkouts DIRECTORY for public: it holds debops, k3s-ansible, kubespray and prometheus
+                        for plan-accuracy: it holds prometheus, and ansible-role-NAME for each of geerlingguy's roles
   --runs COUNT          timed runs of tsible and the floor, of which the median counts (5)
   --ansible-runs COUNT  timed runs of Ansible and Mitogen (1)
   --out FOLDER          where to write performance.json and performance.svg (for all: docs)
+                        for plan-accuracy: where to keep each plan, and the events of each run
   --inventory PATH      for preflight, and for repository in place of a new lab host
   --hosts COUNT         how many local hosts, for view (1000)
   --forks COUNT         hosts at once, for view (10)`;
@@ -43,6 +47,10 @@ const OPTIONS = {
 
 /** These have a method and a report of their own. */
 const OTHERS = {
+  'plan-accuracy'(bench, options, names) {
+    const [checkouts, out] = [options.checkouts, options.out].map((path) => path && given(path));
+    return planAccuracy({ ...bench, ...chosenRivals(options), checkouts, out }, names);
+  },
   preflight: benchmarkPreflight,
   repository: benchmarkRepository,
   view({ stage, runs, signal }, { hosts, forks }) {

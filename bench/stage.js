@@ -34,6 +34,14 @@ export class Stage {
     return this.#inventory(`[lab]\n${lines.join('\n')}\n[lab:vars]${variables}`);
   }
 
+  /** An inventory of many hosts on the lab's few. Equal settings would share a connection, so each has an option of its own. */
+  async logins(count) {
+    const { hosts } = await this.lab();
+    const line = (_, at) =>
+      `h${at + 1} ansible_host=${hosts[at % hosts.length].address} ansible_ssh_extra_args='-o SetEnv=NUMBER=${at + 1}'`;
+    return this.remote(Array.from({ length: count }, line));
+  }
+
   async stop() {
     await (await this.#lab?.catch(() => undefined))?.stop();
     rmSync(this.folder, { recursive: true });

@@ -1,0 +1,4 @@
+- hosts: lab
+  become: true
+  roles:
+    - "{{ role }}"
