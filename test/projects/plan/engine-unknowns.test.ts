@@ -222,3 +222,50 @@ test('a plan does not wait, and a play whose hosts are unknown is reported', () 
   expect(plan.answers).toMatchObject({ pause: 'no-change', port: 'no-change', until: 'waits on until' });
   expect([status, stdout]).toEqual([0, expect.stringContaining("The play 'later'")]);
 });
+
+test('an assert that cannot be judged is no drift', () => {
+  const plan = planned(`${PROBE}\n- {name: assert, assert: {that: out.stdout == "a"}}`, {
+    flags: '--detailed-exit-code',
+  });
+
+  expect([plan.answers.assert, plan.status]).toEqual(['waits on probe', 0]);
+});
+
+test('a loop of set_fact sees its earlier items, and a retried task has its attempts', () => {
+  const plan = planned(`
+- {set_fact: {sum: "{{ sum | default(0) | int + item }}"}, loop: [1, 2, 3]}
+- {stat: {path: "{{ d }}"}, register: found, until: found.stat.exists}
+- {name: assert, assert: {that: [sum | int == 6, found.attempts == 1]}}`);
+
+  expect(plan.answers.assert).toBe('no-change');
+});
+
+test('a relative path is the same file for a guard, and for a module that has only check mode', () => {
+  const plan = planned(`
+- {name: first, command: make, args: {chdir: d, creates: built}}
+- {name: second, command: make, args: {creates: d/built}}
+- {name: folder, file: {path: d/packed, state: directory}}
+- {name: pack, archive: {path: d/packed, dest: out.tgz}}`);
+
+  expect(plan.answers).toMatchObject({ first: 'change', second: 'waits on first', pack: 'waits on folder' });
+});
+
+test('validate is a condition of the answer, and makes it unknown where the playbook expects a refusal', () => {
+  const plan = planned(`
+- {name: plain, copy: {content: x, dest: d/plain, validate: "touch ran %s"}}
+- {name: tried, copy: {content: x, dest: d/tried, validate: "touch ran %s"}, ignore_errors: true, register: tried}
+- {debug: {msg: "{{ tried.exit_status }}"}}
+${write('fallback', 'when: tried is failed')}`);
+
+  expect(plan.answers).toMatchObject({ plain: 'change', tried: 'waits on tried', fallback: 'waits on tried' });
+  expect(plan.details.plain.notes).toEqual(['The validate command must accept the file.']);
+  expect([plan.status, plan.isUntouched]).toEqual([0, true]);
+});
+
+test('a command that will run is shown with its text, unless no_log hides it', () => {
+  const plan = planned(`
+- {name: shown, command: "make {{ 1 + 1 }}", args: {creates: d/a}}
+- {name: hidden, command: "make {{ 'hunter' ~ 2 }}", args: {creates: d/b}, no_log: true}`);
+
+  expect(plan.changes.map(({ fields }) => fields)).toEqual([[{ name: 'command', after: 'make 2' }], []]);
+});

@@ -2,7 +2,7 @@ import type { Fault, Position } from './data.js';
 
 /**
  * `fails`: a task is sure to fail. `changes`: some change is certain. `cannot-tell`: none is, but an answer is unknown,
- * a host is unreachable, or no host was planned. An unknown with `runsEveryTime` never counts.
+ * a host is unreachable, or no host was planned. An unknown with `runsEveryTime` or `onlyChecks` never counts.
  */
 export type Verdict = 'nothing-to-do' | 'changes' | 'cannot-tell' | 'fails';
 
@@ -71,6 +71,8 @@ export interface PlanAnswer {
   readonly notes?: readonly string[] | undefined;
   /** An `unknown` that is no sign of drift: a command that runs every time, or a handler that only such a one notifies. */
   readonly runsEveryTime?: true | undefined;
+  /** An `unknown` that is no sign of drift either: a task such as `assert`, which may fail but changes nothing. */
+  readonly onlyChecks?: true | undefined;
   /** It has `check_mode: false`, and did run. */
   readonly didRun?: true | undefined;
   /** It ran in check mode against the real host, which lacks the changes that were planned before it. */

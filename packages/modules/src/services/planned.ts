@@ -55,7 +55,9 @@ export function underPlan(host: Host, service: Service, scope = 'system'): Servi
     const next = { ...current, ...(verb === 'reload' && { renewal: current.renewal ?? verb }), ...RESULTS[verb] };
     plan.record('service', name, current, next);
     current = next;
-    if (verb === 'start' || verb === 'restart') plan.noteSideEffects({ creates: RUNTIME_FOLDERS });
+    if (verb !== 'start' && verb !== 'restart') return;
+    plan.noteSideEffects({ creates: RUNTIME_FOLDERS });
+    plan.noteMayFail(`Only a run shows whether ${name} starts.`);
   }
 
   return { ...service, observe: () => observe(plan), perform: (verb) => perform(plan, verb) };

@@ -6,9 +6,10 @@ import type { Item } from '../task/job.js';
 import { statusOf, type TaskOutcome } from '../task/outcome.js';
 import { targetOf } from '../task/target.js';
 import { knownArguments } from './arguments.js';
+import { runsEveryTime } from './every-run.js';
 import { neverChanges, type Prediction } from './prediction.js';
 import { argumentOf, effectsOfCommand, effectsOfModule, loseSubject } from './side-effects.js';
-import type { Trial } from './trial.js';
+import { moduleOfTrial, type Trial } from './trial.js';
 
 /** `outcome` is the module's own, before `changed_when`. */
 export async function noteAftermath(
@@ -18,21 +19,22 @@ export async function noteAftermath(
   prediction: Prediction,
 ): Promise<void> {
   const { findings, reach, task, machines } = trial;
-  const module = trial.module ?? trial.call?.module ?? item.job.module;
+  const module = moduleOfTrial(trial, item);
   if (module?.controllerOnly || neverChanges(trial, item) || item.job.leaf.kind === 'meta') return;
   const machine = trial.machine ?? (prediction.isLost ? await machineOf(trial, item) : undefined);
   if (machine === undefined || trial.isCheckOnly) return;
   // The changes of a handler that fires in every run are sure, although they are no drift.
   const mayNotRun = reach.isEveryRun ? undefined : reach.doubt;
   const doubt = mayNotRun ?? prediction.doubt;
-  if (doubt !== undefined) findings?.castDoubt(doubt, { mayNotRun: mayNotRun !== undefined });
+  if (doubt !== undefined) findings?.castDoubt(doubt, { mayNotRun: mayNotRun !== undefined || prediction.isLost });
   if (reach.doubt !== undefined) findings?.markUncertain();
   const effects = [
     ...(findings?.sideEffects ?? []),
     ...(await unseenEffects(trial, item, outcome, prediction, machine)),
   ];
   for (const one of effects) machine.unseen.add(task, one);
-  if (effects.length > 0 || findings?.hasRecorded) machine.lastTask = task;
+  const isRoutine = module?.runsCommand && (isQuiet(item) || runsEveryTime(trial, item));
+  if ((effects.length > 0 && !isRoutine) || findings?.hasRecorded) machine.lastTask = task;
   machines.hasNewUsers ||= machine.subjects.of('user').size > 0;
 }
 
@@ -44,14 +46,13 @@ async function unseenEffects(
   machine: PlannedMachine,
 ): Promise<SideEffects[]> {
   const { findings, mode, machines, task } = trial;
-  const { leaf, runtime } = item.job;
-  const module = trial.module ?? trial.call?.module ?? item.job.module;
+  const { runtime } = item.job;
+  const module = moduleOfTrial(trial, item);
   const isCheckedChange = mode === 'checked' && statusOf(outcome) === 'changed';
   if (!isLost && !isCheckedChange && !findings?.runsCommand) return [];
   const args = await knownArguments(trial, item);
-  const isQuiet = leaf.kind === 'task' && leaf.changedWhen.includes(false);
   // What a command that has really run may have changed is already on the host.
-  if (module?.runsCommand) return mode === 'real' && isQuiet ? [] : [effectsOfCommand(module, args, isQuiet)];
+  if (module?.runsCommand) return mode === 'real' && isQuiet(item) ? [] : [effectsOfCommand(args, isQuiet(item))];
   if (module?.writesOnController) {
     const dest = argumentOf(module, args, 'dest');
     const rewrites = typeof dest === 'string' ? [resolve(runtime.play.directory, dest)] : [];
@@ -65,6 +66,10 @@ async function unseenEffects(
       ? effectsOfModule(module, args)
       : loseSubject(machine, module, args, cause),
   ];
+}
+
+function isQuiet({ job: { leaf } }: Item): boolean {
+  return leaf.kind === 'task' && leaf.changedWhen.includes(false);
 }
 
 async function machineOf({ machines, reader }: Trial, item: Item): Promise<PlannedMachine | undefined> {

@@ -1,10 +1,12 @@
 // Sums up the items of one task on one host, for the report.
 
+import { FREE_FORM } from '../../ansible-syntax/index.js';
 import { censorFault, type PlannedChange, type TaskAnswer } from '../../events/index.js';
 import type { Signature } from '../../module/index.js';
 import type { Leaf } from '../../playbook/index.js';
 import type { Basis, PlannedTask } from '../../values/index.js';
 import { faultIn, statusOf, type TaskOutcome } from '../task/outcome.js';
+import { textOf } from './arguments.js';
 import type { Settled } from './settle.js';
 import type { Trial } from './trial.js';
 
@@ -81,10 +83,20 @@ export function taskChangesOf(task: PlannedTask, items: readonly TriedItem[]): [
     const isHidden = own.some(({ trial, outcome }) => trial.isHidden || outcome.noLog);
     const diffs = isHidden ? [] : own.flatMap(({ outcome }) => outcome.result.get('diff') ?? []);
     const diff = diffs.length > 0 ? diffs : undefined;
+    const fields = isHidden
+      ? []
+      : own.flatMap(({ trial }) => commandOf(trial)).map((after) => ({ name: 'command', after }));
     const omitted = { diffOmitted: undefined, checksum: undefined };
     return [
       host,
-      { kind: 'task', name: task.title, action: 'run', fields: [], diff, ...omitted, isCertain: true, tasks: [task] },
+      { kind: 'task', name: task.title, action: 'run', fields, diff, ...omitted, isCertain: true, tasks: [task] },
     ];
   });
+}
+
+function commandOf({ call }: Trial): string[] {
+  const given = call?.module.runsCommand
+    ? [FREE_FORM, 'cmd', 'argv', 'free_form'].map((name) => call.args.get(name))
+    : [];
+  return given.flatMap((value) => (value === undefined ? [] : textOf(value)));
 }

@@ -36,9 +36,9 @@ export async function attemptPlanned(trial: Trial, given: Item, task: Task): Pro
     const planned = asMakerOfNewUser(trial, call);
     return withTimeout(planned, (signal) => invoke(planned, signal));
   }
-  trial.mode = 'real';
+  Object.assign(trial, { mode: 'real', mayDependOnPlan: trial.machine?.lastTask !== undefined });
   // A retry could wait in vain for something that is only planned.
-  const retries = trial.machine?.isUnchanged ? await retriesOf(item, task) : 0;
+  const retries = trial.machine?.isAsOnHost ? await retriesOf(item, task) : 0;
   return attemptCall(call, retries).finally(() => trial.machine?.files.forgetHost());
 }
 
@@ -91,7 +91,7 @@ export function accessFor(
   const beforeFinding = isReadAhead ? item.evaluator.context.beforeEffect : undefined;
   if (!module.plans || 'isBridged' in module) {
     beforeFinding?.();
-    Object.assign(trial, { mode: 'checked', mayDependOnPlan: !machine.isUnchanged });
+    Object.assign(trial, { mode: 'checked', mayDependOnPlan: machine.lastTask !== undefined });
     return { host, checkMode: true, diffMode: !trial.isHidden };
   }
   const name = item.delegate?.name ?? item.job.host.name;

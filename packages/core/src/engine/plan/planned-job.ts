@@ -56,7 +56,7 @@ export class PlannedJob implements JobPlan {
     plan: this.#reader,
     onRead: (kind, path) => {
       const { controller } = this.machines;
-      const cause = kind === 'env' || controller.isUnchanged ? undefined : controller.plannedContentAt(path);
+      const cause = kind === 'env' || controller.lastTask === undefined ? undefined : controller.plannedContentAt(path);
       if (cause === undefined) return;
       this.#reader.onUnknown(cause);
       throw new UnknownValueError(cause);

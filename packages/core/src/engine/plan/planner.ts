@@ -60,7 +60,7 @@ export class RunPlanner implements Planner {
     const { doubt, basis } = reachOf(job);
     const task = this.#taskOf(job.info);
     const { answers } = this.#logOf(job.host.name);
-    const waitsOn = doubt?.waitsOn ?? basis.assumes.at(-1) ?? this.#machines.controller.lastTask;
+    const waitsOn = doubt?.waitsOn ?? basis.assumes.at(-1) ?? this.#machines.controller.lastUnseenTask;
     const fault = firstFault(outcome, job.leaf);
     const isRescued = job.runtime.wouldRescue(job.host);
     const answer: TaskAnswer = waitsOn

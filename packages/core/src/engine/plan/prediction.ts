@@ -2,8 +2,8 @@
 import { isTruthy, NO_BASIS, UNKNOWN_CODE, type UnknownCause } from '../../values/index.js';
 import type { Item } from '../task/job.js';
 import { faultIn, statusOf, type TaskOutcome } from '../task/outcome.js';
-import { textOf } from './arguments.js';
-import type { Trial } from './trial.js';
+import { knownArguments, mentionedPaths, textOf } from './arguments.js';
+import { moduleOfTrial, type Trial } from './trial.js';
 
 export interface Prediction {
   /** The module gave no usable result: it could not start, or it failed for a reason that a run may not have. */
@@ -20,7 +20,7 @@ export interface Prediction {
 
 const CONTROLLER_FILE_CODES = ['file-missing', 'file-not-found'];
 
-export function predict(trial: Trial, item: Item, outcome: TaskOutcome): Prediction {
+export async function predict(trial: Trial, item: Item, outcome: TaskOutcome): Promise<Prediction> {
   const { reader, findings, machine, mode } = trial;
   if (machine !== undefined && (mode !== 'planned' || findings?.readsHost)) {
     const differsFromCheckMode = findings?.readsPlan ?? false;
@@ -28,11 +28,16 @@ export function predict(trial: Trial, item: Item, outcome: TaskOutcome): Predict
   }
   if (findings?.runsCommand) reader.onAssumed({ ...NO_BASIS, differsFromCheckMode: true });
   const isFailed = statusOf(outcome) === 'failed';
-  const unseen = doubtOfRealHost(trial, outcome);
+  const unseen = await doubtOfRealHost(trial, item, outcome);
+  const expected = trial.expectsFailure && !isFailed ? findings?.mayFail : undefined;
   const found =
-    reader.met ?? findings?.cause ?? unseen ?? (isFailed ? whyNotSureToFail(trial, item, outcome) : undefined);
+    reader.met ??
+    findings?.cause ??
+    unseen ??
+    expected ??
+    (isFailed ? whyNotSureToFail(trial, item, outcome) : undefined);
   const doubt = found && reader.named(found);
-  const isLost = doubt !== undefined && (isFailed || unseen !== undefined);
+  const isLost = doubt !== undefined && (isFailed || unseen !== undefined || expected !== undefined);
   const partly = findings?.unknownResult ?? unknownByNature(trial, outcome);
   const unknownResult = doubt ? { cause: doubt } : partly && { ...partly, cause: reader.named(partly.cause) };
   const changed = doubt && !neverChanges(trial, item) ? doubt : isTruthy(outcome.result.get('changed') ?? false);
@@ -53,7 +58,7 @@ export function whyNotSureToFail(trial: Trial, item: Item, outcome: TaskOutcome)
   if (code === UNKNOWN_CODE) return reader.lastMet ?? { waitsOn: undefined, reason: message };
   const isOnController = CONTROLLER_FILE_CODES.includes(code) && !findings?.readsHost;
   const waitsOn =
-    (isOnController ? machines.controller.lastTask : undefined) ??
+    (isOnController ? machines.controller.lastUnseenTask : undefined) ??
     (mode === 'checked' || mode === 'real' ? machine?.lastTask : undefined) ??
     reader.basis.assumes.at(-1);
   const detail = item.noLog || outcome.noLog ? '' : ` ${message}`;
@@ -63,18 +68,22 @@ export function whyNotSureToFail(trial: Trial, item: Item, outcome: TaskOutcome)
 }
 
 /** Why a module that saw only the real host may have given another answer than it would in a run. */
-function doubtOfRealHost(
-  { mode, machine, call, module, isCheckOnly }: Trial,
-  outcome: TaskOutcome,
-): UnknownCause | undefined {
-  if (machine === undefined || call === undefined || mode === 'planned' || mode === undefined) return undefined;
+async function doubtOfRealHost(trial: Trial, item: Item, outcome: TaskOutcome): Promise<UnknownCause | undefined> {
+  const { mode, machine, module, isCheckOnly } = trial;
+  if (machine === undefined || mode === 'planned' || mode === undefined) return undefined;
   if (mode === 'checked' && statusOf(outcome) === 'skipped' && !isCheckOnly)
     return { waitsOn: undefined, reason: `${module?.name} cannot tell in check mode what it would do.` };
-  if (machine.isUnchanged) return undefined;
+  if (machine.isAsOnHost) return undefined;
+  const args = await knownArguments(trial, item);
+  const own = args.paths.get('dest') ?? args.paths.get('path');
   const hasErrorCode = mode === 'real' && (outcome.result.get('rc') ?? 0) !== 0;
-  const reason = 'It ran, and did not succeed on the host as it is now.';
+  const { lastTask } = machine;
   return (
-    machine.plannedChangeIn(textOf(call.args)) ?? (hasErrorCode ? { waitsOn: machine.lastTask, reason } : undefined)
+    machine.plannedChangeIn(mentionedPaths(args), textOf(args.values)) ??
+    (own === undefined || lastTask === undefined ? undefined : machine.unseen.mayCreate(own)) ??
+    (hasErrorCode && lastTask
+      ? { waitsOn: lastTask, reason: 'It ran, and did not succeed on the host as it is now.' }
+      : undefined)
   );
 }
 
@@ -86,8 +95,8 @@ function unknownByNature(
   if (mode === 'real' || isCheckOnly) return undefined;
   if (isAsync) return own('A plan starts no async job.');
   if (call?.module.waits) return own('A plan does not wait.');
-  const isChange = mode === 'checked' && statusOf(outcome) === 'changed';
-  return isChange ? own('Check mode gives only part of the result of a change.') : undefined;
+  if (statusOf(outcome) !== 'changed') return undefined;
+  return mode === 'checked' ? own('Check mode gives only part of the result of a change.') : undefined;
 }
 
 /** Such as `debug`, `set_fact` and `pause`. An `assert` is not, because its failure is its purpose. */
@@ -97,5 +106,5 @@ function isHarmless({ call }: Trial, { job }: Item): boolean {
 }
 
 export function neverChanges(trial: Trial, item: Item): boolean {
-  return isHarmless(trial, item) || ((trial.module ?? trial.call?.module ?? item.job.module)?.neverChanges ?? false);
+  return isHarmless(trial, item) || (moduleOfTrial(trial, item)?.neverChanges ?? false);
 }

@@ -23,13 +23,15 @@ export interface ResultFacts {
   readonly survivesFailure: boolean;
   /** A command that fails on any other exit code than 0. */
   readonly needsCodeZero: boolean;
+  /** A run would put a diff into the result. */
+  readonly hasDiff: boolean;
 }
 
 /** The function that turns an item's result into the value for `register`. */
 export function provisionalResult(
   { loopVars, job }: Item,
   prediction: Prediction,
-  { maySkip, survivesFailure, needsCodeZero }: ResultFacts,
+  { maySkip, survivesFailure, needsCodeZero, hasDiff }: ResultFacts,
 ): (result: Dict<Raw>) => Raw {
   return (result) => {
     const { changed, mayFail, unknownResult } = prediction;
@@ -40,6 +42,8 @@ export function provisionalResult(
     const cause = (unknownResult?.keys === undefined ? unknownResult?.cause : undefined) ?? maySkip;
     if (cause === undefined) {
       const known = unknownResult?.keys ? withUnknownKeys(result, unknownResult.keys, unknownResult.cause) : result;
+      if (hasDiff && changed === true)
+        known.set('diff', new Unknown({ waitsOn: undefined, reason: 'A plan keeps only net diffs.' }));
       if (mayChange !== undefined) known.set('changed', new Unknown(mayChange));
       return failed instanceof Unknown ? known.set('failed', failed) : known;
     }

@@ -1,15 +1,14 @@
 // Decides what is known of one loop item, or of a task without a loop.
 import { TsibleError } from '../../errors/index.js';
 import { convert } from '../../module/index.js';
-import type { Task } from '../../playbook/index.js';
-import { Dict, Unknown, type UnknownCause, type Value } from '../../values/index.js';
-import { writtenArguments } from '../project/written-task.js';
+import { Dict, Unknown, type UnknownCause } from '../../values/index.js';
 import { notificationsOf, retriesOf, withNotifications } from '../task/attempt.js';
 import type { Item } from '../task/job.js';
 import { failure, outcomeOf, statusOf, type TaskOutcome } from '../task/outcome.js';
 import { noteAftermath } from './aftermath.js';
-import { knownArguments } from './arguments.js';
 import { applyConditions, mayRetry } from './conditions.js';
+import { isGuarded, runsEveryTime } from './every-run.js';
+import { lostVariables } from './lost-variables.js';
 import { type Prediction, predict, whyNotSureToFail } from './prediction.js';
 import { provisionalEffects, provisionalResult } from './provisional.js';
 import type { Trial } from './trial.js';
@@ -29,13 +28,16 @@ export async function settle(trial: Trial, item: Item, given: TaskOutcome): Prom
   const own = asLostIfNewUser(trial, given);
   if (statusOf(own) === 'unreachable')
     return { outcome: own, unknown: undefined, isEveryRun: false, mayFail: undefined, losesVariables: false };
-  const prediction = predict(trial, item, own);
+  const { leaf, runtime, host } = item.job;
+  const hasFailedWhen = leaf.kind === 'task' && leaf.failedWhen.length > 0;
+  trial.expectsFailure = hasFailedWhen || runtime.wouldRescue(host) || (await ignoresErrors(trial, item));
+  const prediction = await predict(trial, item, own);
   await noteAftermath(trial, item, own, prediction);
   try {
     return await conclude(trial, item, own, prediction);
   } catch (error) {
     if (!(error instanceof TsibleError)) throw error;
-    return withUnsureFailure(trial, item, failure(error, item.job.leaf.position));
+    return withUnsureFailure(trial, item, failure(error, leaf.position));
   }
 }
 
@@ -52,7 +54,7 @@ function asLostIfNewUser({ call, machine, reader }: Trial, outcome: TaskOutcome)
 async function conclude(trial: Trial, item: Item, own: TaskOutcome, prediction: Prediction): Promise<Settled> {
   const { leaf } = item.job;
   const { isLost, doubt } = prediction;
-  const variables = isLost ? await lostVariables(trial, item) : undefined;
+  const variables = isLost ? await lostVariables(trial, item, own, prediction) : undefined;
   const base = isLost
     ? { ...outcomeOf(Dict.from({ changed: false, msg: doubt?.reason ?? '' })), noLog: own.noLog }
     : own;
@@ -61,48 +63,40 @@ async function conclude(trial: Trial, item: Item, own: TaskOutcome, prediction: 
   const hasRun = trial.mode === 'real' && !isLost;
   if (leaf.kind === 'task' && !hasRun && (isLost || (!outcome.isPlaybookError && (trial.call || trial.mode))))
     outcome = await applyConditions(trial, item, leaf, outcome, prediction);
-  if (leaf.kind === 'task' && (await retriesOf(item, leaf)) > 0 && !(hasRun && trial.machine?.isUnchanged)) {
+  if (leaf.kind === 'task' && (await retriesOf(item, leaf)) > 0 && !(hasRun && trial.machine?.isAsOnHost)) {
     const unknown = {
       waitsOn: trial.task,
       reason: 'It is tried again until it succeeds, which a plan does not wait for.',
     };
-    if (trial.mode !== undefined && (await mayRetry(trial, item, leaf, outcome))) return lost(unknown);
+    outcome.result.set('attempts', 1);
+    if ((trial.call || trial.mode) && (await mayRetry(trial, item, leaf, outcome))) return lost(item, unknown);
   }
   if (statusOf(outcome) === 'failed') return withUnsureFailure(trial, item, outcome);
   const { unknown, isEveryRun } = unknownOf(trial, item, prediction);
   if (unknown !== undefined) outcome.result.set('changed', false);
   if (leaf.kind === 'task' && !hasRun) outcome = await withNotifications(item, leaf, outcome);
   if (unknown !== undefined) outcome = { ...outcome, notify: await notificationsOf(item) };
-  const losesVariables = isLost && (variables?.isComplete === false || leaf.kind === 'include');
+  const losesVariables =
+    variables?.isComplete === false || (leaf.kind === 'meta' && leaf.operation === 'refresh_inventory' && !!unknown);
   return { outcome, unknown, isEveryRun, mayFail: prediction.mayFail, losesVariables };
 }
 
 function unknownOf(trial: Trial, item: Item, { changed }: Prediction): Pick<Settled, 'unknown' | 'isEveryRun'> {
   const { reach, task, findings, mode } = trial;
   const { leaf, module } = item.job;
-  if (changed !== false && leaf.kind === 'task' && runsEveryTime(trial, item, leaf))
+  if (changed !== false && runsEveryTime(trial, item))
     return { unknown: { waitsOn: task, reason: 'It runs every time, and always reports a change.' }, isEveryRun: true };
   if (typeof changed === 'object')
     return { unknown: changed, isEveryRun: reach.isEveryRun || (findings?.runsEveryTime ?? false) };
   const endsPlay = leaf.kind === 'meta' && leaf.operation.startsWith('end_');
+  const { lastUnseenTask } = trial.machines.controller;
+  if (leaf.kind === 'meta' && leaf.operation === 'refresh_inventory' && lastUnseenTask !== undefined)
+    return { unknown: { waitsOn: lastUnseenTask, reason: 'That task may change the inventory.' }, isEveryRun: false };
   if (reach.doubt !== undefined && (changed || endsPlay || module?.changesInventory))
     return { unknown: reach.doubt, isEveryRun: reach.isEveryRun };
   if (changed && mode === 'real' && (!module?.runsCommand || isGuarded(trial, item)))
     return { unknown: { waitsOn: task, reason: 'It has just made its change, and may not again.' }, isEveryRun: false };
   return { unknown: undefined, isEveryRun: false };
-}
-
-/** A command that nothing on the host decides on: no guard, no condition on an earlier result, no real notification. */
-function runsEveryTime(trial: Trial, item: Item, { changedWhen }: Task): boolean {
-  const { reach, call } = trial;
-  const isCommand = (call?.module ?? item.job.module)?.runsCommand ?? false;
-  const isAlways = reach.isEveryRun || (reach.doubt === undefined && !reach.basis.readsHost);
-  return isCommand && isAlways && !isGuarded(trial, item) && changedWhen.every((condition) => condition === true);
-}
-
-function isGuarded({ call }: Trial, { job }: Item): boolean {
-  const layers = call === undefined ? writtenArguments(job.leaf) : [call.args];
-  return layers.some((layer) => layer.get('creates') || layer.get('removes'));
 }
 
 async function provisionalOf(trial: Trial, item: Item, prediction: Prediction): Promise<TaskOutcome['provisional']> {
@@ -113,6 +107,7 @@ async function provisionalOf(trial: Trial, item: Item, prediction: Prediction): 
   return provisionalResult(item, prediction, {
     maySkip: (trial.reach.isEveryRun ? undefined : trial.reach.doubt) ?? (skipsItself ? prediction.doubt : undefined),
     survivesFailure: runtime.wouldRescue(host) || (await ignoresErrors(trial, item)),
+    hasDiff: trial.mode === 'planned' && (trial.call?.diffMode ?? false),
     needsCodeZero: Boolean(
       module?.runsCommand && leaf.kind === 'task' && leaf.failedWhen.length === 0 && !trial.isAsync,
     ),
@@ -120,37 +115,27 @@ async function provisionalOf(trial: Trial, item: Item, prediction: Prediction): 
 }
 
 export async function ignoresErrors({ reader }: Trial, { evaluator }: Item): Promise<boolean> {
-  const { value, unknown } = await reader.evaluate(() => evaluator.keyword('ignore_errors', convert.bool));
-  return unknown !== undefined || value === true;
+  try {
+    const { value, unknown } = await reader.evaluate(() => evaluator.keyword('ignore_errors', convert.bool));
+    return unknown !== undefined || value === true;
+  } catch (error) {
+    // A run renders the keyword only after a failure, and may read the task's own result in it.
+    if (error instanceof TsibleError) return true;
+    throw error;
+  }
 }
 
-/** `set_fact` keeps the arguments that are known, and makes the others unknown. */
-async function lostVariables(
-  trial: Trial,
-  item: Item,
-): Promise<{ effects: TaskOutcome['effects']; isComplete: boolean } | undefined> {
-  const { setsVariables, changesInventory, factNames } = trial.call?.module ?? item.job.module ?? {};
-  if (changesInventory || (setsVariables === undefined && factNames === undefined)) return undefined;
-  if (setsVariables !== 'arguments') return { effects: [], isComplete: false };
-  const { values, isComplete } = await knownArguments(trial, item);
-  const { doubt } = trial.reach;
-  const facts = new Dict(
-    [...values]
-      .filter(([name]) => name !== 'cacheable')
-      .map(([name, value]) => [name, (doubt ? new Unknown(doubt) : value) as Value] as const),
-  );
-  const delegate = item.delegate?.takesFacts ? item.delegate.host.name : undefined;
-  return { effects: [{ effect: { kind: 'set-facts', facts, cacheable: false }, delegate }], isComplete };
-}
-
-function withUnsureFailure(trial: Trial, item: Item, outcome: TaskOutcome): Settled {
+async function withUnsureFailure(trial: Trial, item: Item, outcome: TaskOutcome): Promise<Settled> {
   const unknown = whyNotSureToFail(trial, item, outcome);
-  if (unknown !== undefined) return lost(trial.reader.named(unknown));
+  if (unknown !== undefined) return lost(item, trial.reader.named(unknown));
   return { outcome, unknown, isEveryRun: false, mayFail: undefined, losesVariables: false };
 }
 
-function lost(unknown: UnknownCause): Settled {
+async function lost(item: Item, unknown: UnknownCause): Promise<Settled> {
+  const notify = await notificationsOf(item).catch((error: unknown) =>
+    error instanceof TsibleError ? [] : Promise.reject(error),
+  );
   const result = Dict.from({ changed: false, msg: unknown.reason });
-  const outcome = { ...outcomeOf(result), provisional: () => new Unknown(unknown, new Map()) };
+  const outcome = { ...outcomeOf(result), notify, provisional: () => new Unknown(unknown, new Map()) };
   return { outcome, unknown, isEveryRun: false, mayFail: unknown, losesVariables: false };
 }

@@ -1,19 +1,18 @@
 // What a task that the plan could not follow may have done.
-import { posix } from 'node:path';
-import { PACKAGE_FOLDERS, type PlannedMachine, pathsIn, type SideEffects } from '../../host/index.js';
+import { PACKAGE_FOLDERS, type PlannedMachine, type SideEffects } from '../../host/index.js';
 import { paramName, type Signature } from '../../module/index.js';
 import { toText, Unknown, type UnknownCause, type Value } from '../../values/index.js';
-import { type KnownArguments, textOf } from './arguments.js';
+import { type KnownArguments, mentionedPaths, textOf } from './arguments.js';
 
 const INSTALL_FOLDERS = [...PACKAGE_FOLDERS, '/usr/local'];
 const ANYTHING: SideEffects = { isUnbounded: true };
 
 /** A command that is said never to change anything is still an assumption of later answers, but makes none unknown. */
-export function effectsOfCommand(module: Signature, args: KnownArguments, isQuiet: boolean): SideEffects {
+export function effectsOfCommand(args: KnownArguments, isQuiet: boolean): SideEffects {
   if (isQuiet) return ANYTHING;
   const text = textOf(args.values);
-  const creates = [...pathsIn(text), ...(/\binstall\b/.test(text) ? INSTALL_FOLDERS : [])];
-  return { isUnbounded: true, mentions: text, creates, rewrites: pathsOf(module, args, ['removes']) };
+  const creates = [...mentionedPaths(args), ...(/\binstall\b/.test(text) ? INSTALL_FOLDERS : [])];
+  return { isUnbounded: true, mentions: text, creates, rewrites: pathsOf(args, ['removes']) };
 }
 
 /** For a module that ran only in check mode, or not at all. */
@@ -24,10 +23,10 @@ export function effectsOfModule(module: Signature | undefined, args: KnownArgume
     isUnbounded: true,
     mentions: text,
     creates: [
-      ...pathsIn(text),
+      ...mentionedPaths(args),
       ...(module?.installsPackages || module?.subject?.kind === 'package' ? INSTALL_FOLDERS : []),
     ],
-    rewrites: module?.mayCreateFiles ? [] : pathsOf(module, args, own),
+    rewrites: module?.mayCreateFiles ? [] : pathsOf(args, own),
   };
 }
 
@@ -42,14 +41,14 @@ export function loseSubject(
   const given = argumentOf(module, args, option);
   if (kind === undefined || given === undefined || given instanceof Unknown) return effectsOfModule(module, args);
   if (kind === 'path') {
-    const rewrites = pathsOf(module, args, [option]);
+    const rewrites = pathsOf(args, [option]);
     return module?.plans && !module.mayCreateFiles && rewrites.length > 0
       ? { rewrites }
       : effectsOfModule(module, args);
   }
   for (const name of textOf(given).split(/[\s,]+/)) machine.subjects.makeUnknown(kind, name, cause);
   if (kind === 'package') return effectsOfModule(module, args);
-  return { creates: [...pathsIn(textOf(args.values)), ...(kind === 'user' ? [`/home/${textOf(given)}`] : [])] };
+  return { creates: [...mentionedPaths(args), ...(kind === 'user' ? [`/home/${textOf(given)}`] : [])] };
 }
 
 export function argumentOf(
@@ -61,7 +60,6 @@ export function argumentOf(
   return found?.[1] ?? undefined;
 }
 
-function pathsOf(module: Signature | undefined, args: KnownArguments, options: readonly string[]): string[] {
-  const given = options.map((option) => argumentOf(module, args, option));
-  return given.flatMap((path) => (typeof path === 'string' && path.startsWith('/') ? posix.resolve(path) : []));
+function pathsOf({ paths }: KnownArguments, options: readonly string[]): string[] {
+  return options.flatMap((option) => paths.get(option) ?? []);
 }

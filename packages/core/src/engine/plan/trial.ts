@@ -2,6 +2,7 @@ import type { PlannedMachine, TaskFindings } from '../../host/index.js';
 import type { Signature } from '../../module/index.js';
 import type { PlannedTask } from '../../values/index.js';
 import type { Call } from '../task/call.js';
+import type { Item } from '../task/job.js';
 import type { Machines } from './machines.js';
 import type { Reach } from './reach.js';
 import type { Reader } from './reader.js';
@@ -29,6 +30,13 @@ export interface Trial {
   /** The task has `no_log` or `diff: false`. */
   isHidden?: boolean;
   isAsync?: boolean;
-  /** It ran in check mode on a machine that has planned changes. */
+  /** The task has `ignore_errors` or `failed_when`, or is in a block with a `rescue`. */
+  expectsFailure?: boolean;
+  /** It saw only the real host, on a machine that has planned changes. */
   mayDependOnPlan?: boolean;
+}
+
+/** As much as is known of the module: the one that ran, or the one that the task names. */
+export function moduleOfTrial({ module, call }: Trial, { job }: Item): Signature | undefined {
+  return module ?? call?.module ?? job.module;
 }

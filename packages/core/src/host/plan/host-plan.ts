@@ -81,6 +81,8 @@ export interface HostPlan {
   noteCommand(): void;
   /** Makes the answer unknown in a way that is no sign of drift, because every run does this work. */
   noteEveryRun(reason: string): void;
-  /** Adds a condition of the answer to the report. */
+  /** Makes the answer unknown if the task is written to survive a failure, as with `ignore_errors` or a `rescue`. */
+  noteMayFail(reason: string): void;
+  /** Like `noteMayFail`, and adds the sentence to the report as a condition of the answer. */
   noteAssumption(sentence: string): void;
 }

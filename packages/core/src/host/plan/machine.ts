@@ -1,7 +1,7 @@
 import type { PlannedTask, UnknownCause } from '../../values/index.js';
 import type { ContentStore } from './files/content.js';
 import { FileTree } from './files/tree.js';
-import { overlaps, pathsIn, wordsIn } from './mentions.js';
+import { overlaps, wordsIn } from './mentions.js';
 import { Subjects } from './subjects.js';
 import { UnseenWork } from './unseen-work.js';
 
@@ -13,19 +13,24 @@ export class PlannedMachine {
   /** By uid, the groups that a user is in on the real host. */
   readonly groupIds = new Map<number, readonly number[]>();
 
-  /** The last task that would have changed anything here. */
+  /** The last task that would have changed anything here, apart from commands that run every time or only read. */
   lastTask: PlannedTask | undefined;
 
   constructor(readonly contents: ContentStore) {}
 
-  /** Whether the real host is all that a run would meet here. */
-  get isUnchanged(): boolean {
-    return this.lastTask === undefined;
+  /** Like `lastTask`, with those commands. */
+  get lastUnseenTask(): PlannedTask | undefined {
+    return this.lastTask ?? this.unseen.unbounded.at(-1);
   }
 
-  /** Why work that sees only the real host may be misled: its text names something that the run will have changed. */
-  plannedChangeIn(text: string): UnknownCause | undefined {
-    for (const path of pathsIn(text)) {
+  /** Whether the real host is all that a run would meet here. */
+  get isAsOnHost(): boolean {
+    return this.lastUnseenTask === undefined;
+  }
+
+  /** Why work that sees only the real host may be misled: it names something that the run will have changed. */
+  plannedChangeIn(paths: readonly string[], text: string): UnknownCause | undefined {
+    for (const path of paths) {
       const cause = this.#plannedChangeAt(path);
       if (cause !== undefined) return cause;
     }

@@ -25,6 +25,8 @@ export class TaskFindings {
   readsContent = false;
   runsCommand = false;
   runsEveryTime = false;
+  /** The condition under which the module fails, where the plan could not check it. */
+  mayFail: UnknownCause | undefined;
   readonly notes = new Set<string>();
   readonly sideEffects: SideEffects[] = [];
   /** The missing paths that unseen work may create. A whole file that the task writes there is a change either way. */
@@ -58,6 +60,16 @@ export class TaskFindings {
     const earlier = this.unknownResult;
     const joined = keys && (earlier === undefined ? keys : earlier.keys && [...earlier.keys, ...keys]);
     this.unknownResult = { cause: earlier?.cause ?? { waitsOn, reason }, keys: joined };
+  }
+
+  noteAssumption(sentence: string): void {
+    this.noteMayFail(sentence);
+    this.notes.add(sentence);
+  }
+
+  noteMayFail(reason: string): void {
+    this.identity.beforeFinding?.();
+    this.mayFail ??= { waitsOn: undefined, reason: `The playbook expects that it may fail. ${reason}` };
   }
 
   noteReadOfPlan(): void {

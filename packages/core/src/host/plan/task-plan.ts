@@ -98,8 +98,11 @@ export class TaskPlan implements HostPlan {
     this.findings.runsEveryTime = true;
   }
 
+  noteMayFail(reason: string): void {
+    this.findings.noteMayFail(reason);
+  }
+
   noteAssumption(sentence: string): void {
-    this.findings.identity.beforeFinding?.();
-    this.findings.notes.add(sentence);
+    this.findings.noteAssumption(sentence);
   }
 }

@@ -55,6 +55,7 @@ export interface PlanAnswer {
   readonly assumes?: readonly number[] | undefined;
   readonly notes?: readonly string[] | undefined;
   readonly runsEveryTime?: true | undefined;
+  readonly onlyChecks?: true | undefined;
   readonly didRun?: true | undefined;
   readonly mayDependOnPlan?: true | undefined;
 }

@@ -37,6 +37,7 @@ export class PlanMasker {
       ...(assumes.length > 0 && { assumes: assumes.map(this.#idOf) }),
       ...(notes.length > 0 && { notes: notes.map(this.#mask) }),
       ...(marks.runsEveryTime && { runsEveryTime: true }),
+      ...(marks.onlyChecks && { onlyChecks: true }),
       ...(marks.didRun && { didRun: true }),
       ...(marks.mayDependOnPlan && { mayDependOnPlan: true }),
     };

@@ -1,13 +1,13 @@
 import type { PlanAnswer, PlanChange, PlanCounts, PlanHost, Verdict } from './data.js';
 
-/** Whether the answer is an unknown that may be a sign of drift. */
+/** Whether the answer is an unknown that a reviewer should look at. */
 export const isOpen = ({ answer, runsEveryTime }: PlanAnswer): boolean => answer === 'unknown' && !runsEveryTime;
 
 export function verdictOfHost({ unreachable, answers, changes }: Omit<PlanHost, 'verdict'>): Verdict {
   if (answers.some(({ answer }) => answer === 'error')) return 'fails';
   if (unreachable !== undefined) return 'cannot-tell';
   if (changes.some(({ isCertain }) => isCertain)) return 'changes';
-  return answers.some(isOpen) ? 'cannot-tell' : 'nothing-to-do';
+  return answers.some((answer) => isOpen(answer) && !answer.onlyChecks) ? 'cannot-tell' : 'nothing-to-do';
 }
 
 /** A plan that saw no host has not shown that there is nothing to do. */

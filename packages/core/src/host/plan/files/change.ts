@@ -25,7 +25,9 @@ export async function changePlanned(
   const { findings } = access;
   findings.identity.beforeFinding?.();
   // One round trip reads the way to every path.
-  await findings.machine.files.locate(access, changes.flatMap(pathsOf), false);
+  const places = await findings.machine.files.locate(access, changes.flatMap(pathsOf), false);
+  // Another name of the machine may have planned the same change since this task looked.
+  for (const { path } of places) findings.machine.files.touched.get(path)?.authorship.hosts.add(findings.identity.host);
   let backup: string | undefined;
   for (const change of changes) {
     if (change.kind === 'install' && change.backup) backup = (await planBackup(access, change)) ?? backup;
@@ -92,7 +94,7 @@ async function install(access: FileAccess, { path, content, replaces, attributes
   await replaceEntry(access, place, node);
   if (source?.doubt) node.doubt = source.doubt;
   if (findings.mayExist.get(place.path)?.isCompared) findings.mayExist.delete(place.path);
-  if (validate) findings.notes.add('The validate command has not been run.');
+  if (validate) findings.noteAssumption('The validate command must accept the file.');
 }
 
 async function sourceOf(
