@@ -26,3 +26,17 @@ export async function requireRoot(host: Host): Promise<void> {
   if ((await host.identity()).uid !== 0)
     throw new ModuleError('package-denied', 'Only root can change packages.', { hint: 'The task may need become.' });
 }
+
+const DEPENDENCIES = { kind: 'setting', name: 'dependencies of new packages' } as const;
+
+/** For new packages that the package manager could not be asked about. */
+export function noteUnknownDependencies(plan: HostPlan, assumption: string): void {
+  plan.noteAssumption(`${assumption} What these depend on is not known.`);
+  plan.record(DEPENDENCIES.kind, DEPENDENCIES.name, null, { text: 'unknown', isUnlisted: true });
+}
+
+/** For a task that finds nothing to remove. */
+export function noteMayBeDependency({ plan }: Host): void {
+  if (plan?.all(DEPENDENCIES.kind).has(DEPENDENCIES.name))
+    plan.noteUnknown('It may come as a dependency of what that task installs.', DEPENDENCIES);
+}

@@ -9,7 +9,7 @@ import { knownArguments } from './arguments.js';
 import { runsEveryTime } from './every-run.js';
 import { neverChanges, type Prediction } from './prediction.js';
 import { argumentOf, effectsOfCommand, effectsOfModule, loseSubject } from './side-effects.js';
-import { moduleOfTrial, type Trial } from './trial.js';
+import { moduleOfTrial, signatureOf, type Trial } from './trial.js';
 
 /** `outcome` is the module's own, before `changed_when`. */
 export async function noteAftermath(
@@ -50,6 +50,7 @@ async function unseenEffects(
   const module = moduleOfTrial(trial, item);
   const isCheckedChange = mode === 'checked' && statusOf(outcome) === 'changed';
   if (!isLost && !isCheckedChange && !findings?.runsCommand) return [];
+  if (isCheckedChange) machine.checkedChanges.set(signatureOf(trial), task);
   const args = await knownArguments(trial, item);
   // What a command that has really run may have changed is already on the host.
   if (module?.runsCommand) return mode === 'real' && isQuiet(item) ? [] : [effectsOfCommand(args, isQuiet(item))];

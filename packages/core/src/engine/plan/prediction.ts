@@ -3,7 +3,7 @@ import { isTruthy, NO_BASIS, UNKNOWN_CODE, type UnknownCause } from '../../value
 import type { Item } from '../task/job.js';
 import { faultIn, statusOf, type TaskOutcome } from '../task/outcome.js';
 import { knownArguments, mentionedPaths, textOf } from './arguments.js';
-import { moduleOfTrial, type Trial } from './trial.js';
+import { moduleOfTrial, signatureOf, type Trial } from './trial.js';
 
 export interface Prediction {
   /** The module gave no usable result: it could not start, or it failed for a reason that a run may not have. */
@@ -26,6 +26,7 @@ export async function predict(trial: Trial, item: Item, outcome: TaskOutcome): P
     const differsFromCheckMode = findings?.readsPlan ?? false;
     reader.onAssumed({ assumes: machine.unseen.unbounded, readsHost: true, differsFromCheckMode });
   }
+  if (trial.mayDependOnPlan && machine?.lastTask) reader.onAssumed({ ...NO_BASIS, assumes: [machine.lastTask] });
   if (findings?.runsCommand) reader.onAssumed({ ...NO_BASIS, differsFromCheckMode: true });
   const isFailed = statusOf(outcome) === 'failed';
   const unseen = await doubtOfRealHost(trial, item, outcome);
@@ -78,6 +79,8 @@ async function doubtOfRealHost(trial: Trial, item: Item, outcome: TaskOutcome): 
   const own = args.paths.get('dest') ?? args.paths.get('path');
   const hasErrorCode = mode === 'real' && (outcome.result.get('rc') ?? 0) !== 0;
   const { lastTask } = machine;
+  const repeated = machine.checkedChanges.get(signatureOf(trial));
+  if (repeated !== undefined) return { waitsOn: repeated, reason: 'That task makes the same change first.' };
   return (
     machine.plannedChangeIn(mentionedPaths(args), textOf(args.values)) ??
     (own === undefined || lastTask === undefined ? undefined : machine.unseen.mayCreate(own)) ??

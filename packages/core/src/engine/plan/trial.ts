@@ -1,6 +1,6 @@
 import type { PlannedMachine, TaskFindings } from '../../host/index.js';
 import type { Signature } from '../../module/index.js';
-import type { PlannedTask } from '../../values/index.js';
+import { type PlannedTask, repr } from '../../values/index.js';
 import type { Call } from '../task/call.js';
 import type { Item } from '../task/job.js';
 import type { Machines } from './machines.js';
@@ -39,4 +39,9 @@ export interface Trial {
 /** As much as is known of the module: the one that ran, or the one that the task names. */
 export function moduleOfTrial({ module, call }: Trial, { job }: Item): Signature | undefined {
   return module ?? call?.module ?? job.module;
+}
+
+/** Equal for two items that give one module the same arguments. */
+export function signatureOf({ call }: Trial): string {
+  return call === undefined ? '' : `${call.module.name} ${repr(call.args)}`;
 }

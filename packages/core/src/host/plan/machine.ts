@@ -10,6 +10,8 @@ export class PlannedMachine {
   readonly files = new FileTree();
   readonly subjects = new Subjects();
   readonly unseen = new UnseenWork();
+  /** The tasks that reported a change in check mode, by their module and arguments. */
+  readonly checkedChanges = new Map<string, PlannedTask>();
   /** By uid, the groups that a user is in on the real host. */
   readonly groupIds = new Map<number, readonly number[]>();
 

@@ -17,7 +17,7 @@ export async function aptGet(
   keys: PlainObject = {},
 ): Promise<ModuleResult> {
   const { plan } = context.host;
-  if (plan === undefined || context.checkMode) return runAptGet(context, words, keys);
+  if (plan === undefined) return runAptGet(context, words, keys);
   const simulated = await runAptGet({ ...context, checkMode: true }, words, keys).then(
     ({ stdout }) => String(stdout),
     (error: unknown) => (error instanceof ModuleError ? error : Promise.reject(error)),

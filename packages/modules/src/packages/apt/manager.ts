@@ -1,6 +1,7 @@
 import { globToRegExp, type Host, ModuleError, type ModuleResult } from '@tsible/core/module';
 import { flagWith } from '../../shared/options.js';
 import { convergePackages, type PackageState } from '../converge.js';
+import { noteMayBeDependency } from '../planned.js';
 import { aptGet } from './apt-get.js';
 import type { CacheKeys } from './cache.js';
 import { noteDependsOnLists, optionsForReading } from './lists.js';
@@ -24,7 +25,10 @@ export function removePackages(context: AptContext, specs: readonly Spec[], stat
   const manager = {
     has: (spec: Spec) => removable(spec).length > 0,
     apply: ({ remove }: { remove: readonly Spec[] }) => aptGet(context, ['remove', '--', ...remove.flatMap(removable)]),
-    unchanged: () => ({ changed: false }),
+    unchanged() {
+      noteMayBeDependency(context.host);
+      return { changed: false };
+    },
   };
   return convergePackages(manager, specs, 'absent');
 }

@@ -1,14 +1,16 @@
-import { type HostPlan, ModuleError, type ModuleResult } from '@tsible/core/module';
-import { type PackageChange, recordPackages } from '../planned.js';
+import type { HostPlan, ModuleError, ModuleResult } from '@tsible/core/module';
+import { noteUnknownDependencies, type PackageChange, recordPackages } from '../planned.js';
 import { noteDependsOnLists, willBeRefreshed } from './lists.js';
 import type { AptContext } from './params.js';
 
 /** What `apt-get --simulate` printed, or the failure that it gave. */
 export type Simulated = string | ModuleError;
 
+type Named = { readonly name: string; readonly version: string };
+
 /** Records what an apt-get command would do after the earlier tasks. `words` start with the verb. */
 export async function planAptGet(
-  { host, params }: AptContext,
+  { host, params, checkMode }: AptContext,
   plan: HostPlan,
   words: readonly string[],
   simulated: Simulated,
@@ -17,41 +19,47 @@ export async function planAptGet(
   const named = words.includes('--') ? words.slice(words.indexOf('--') + 1).map(parseArgument) : [];
   const planned = plan.all('package');
   const isStale = willBeRefreshed(host);
-  if (simulated instanceof ModuleError && !isStale && !named.some(({ name }) => planned.has(name))) throw simulated;
-  const found = simulated instanceof ModuleError ? [] : changesIn(simulated, isStale);
-  const changes = new Map(
-    found
-      .filter(({ name, after }) => !planned.has(name) || (after === null) !== (planned.get(name) === null))
-      .map((change) => [change.name, change]),
-  );
-  for (const { name, version } of named) {
-    const state = plan.find('package', name);
-    const isUnlisted = simulated instanceof ModuleError && state === undefined;
-    if (verb === 'remove' && state) changes.set(name, { name, before: state.version, after: null });
-    else if (verb === 'install' && (state === null || isUnlisted))
-      changes.set(name, { name, before: null, after: version });
-  }
-  if (simulated instanceof ModuleError && verb === 'install')
-    plan.noteAssumption(
-      'The package lists must have the packages once they are refreshed. What these depend on is not known.',
-    );
-  else if (simulated instanceof ModuleError) noteDependsOnLists(host);
-  if (
-    changes.size === 0 &&
-    (verb.endsWith('upgrade') || params.state === 'latest') &&
-    !named.some(({ name }) => planned.has(name))
-  )
+  const namesPlanned = named.some(({ name }) => planned.has(name));
+  let found: PackageChange[] = [];
+  if (typeof simulated === 'string') found = changesIn(simulated, isStale);
+  else if (isStale && verb === 'install' && params.state !== 'latest' && simulated.code === 'package-unknown') {
+    found = named.map(({ name, version }) => ({ name, before: null, after: version }));
+    if (!checkMode) noteUnknownDependencies(plan, 'The refreshed package lists must have the packages.');
+  } else if (verb !== 'remove' || !namesPlanned) {
     noteDependsOnLists(host);
-  if (verb === 'autoremove' && planned.size > 0 && changes.size === 0)
-    plan.noteUnknown('It depends on what the earlier tasks leave unused.', {
-      kind: 'package',
-      name: [...planned.keys()].at(-1) ?? '',
-    });
-  await recordPackages(host, plan, [...changes.values()]);
-  return { changed: changes.size > 0 };
+    throw simulated;
+  }
+  const changes = afterEarlierTasks(plan, verb, named, found);
+  const mayUpgrade = verb.endsWith('upgrade') || params.state === 'latest';
+  if (changes.length === 0 && mayUpgrade && !namesPlanned) noteDependsOnLists(host);
+  if (changes.length === 0 && verb === 'autoremove')
+    plan.noteDependsOnAll(['package'], 'It depends on what the earlier tasks leave unused.');
+  if (checkMode) plan.noteUnknownResult('What the package manager prints is not known.');
+  else await recordPackages(host, plan, changes);
+  return { changed: changes.length > 0 };
 }
 
-function parseArgument(argument: string): { name: string; version: string } {
+/** apt simulates from the real host, which lacks what earlier tasks install and still has what they remove. */
+function afterEarlierTasks(
+  plan: HostPlan,
+  verb: string,
+  named: readonly Named[],
+  simulated: readonly PackageChange[],
+): PackageChange[] {
+  const planned = plan.all('package');
+  const isStillDue = ({ name, after }: PackageChange): boolean =>
+    !planned.has(name) || (after === null) !== (planned.get(name) === null);
+  const changes = new Map(simulated.filter(isStillDue).map((change) => [change.name, change]));
+  for (const { name, version } of named) {
+    const state = plan.find('package', name);
+    if (verb === 'remove' && state) changes.set(name, { name, before: state.version, after: null });
+    if (verb === 'install' && (state === null || (state && version !== '' && version !== state.version)))
+      changes.set(name, { name, before: null, after: version });
+  }
+  return [...changes.values()];
+}
+
+function parseArgument(argument: string): Named {
   const [, name = '', version = ''] = /^([^=:]+)[^=]*=?(.*)$/.exec(argument) ?? [];
   return { name, version };
 }

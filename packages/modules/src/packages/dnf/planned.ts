@@ -1,6 +1,6 @@
-import type { Host, HostPlan, ModuleResult } from '@tsible/core/module';
+import { type Host, type HostPlan, type ModuleResult, PACKAGE_FOLDERS } from '@tsible/core/module';
 import type { PackageState } from '../converge.js';
-import { recordPackages } from '../planned.js';
+import { noteMayBeDependency, noteUnknownDependencies, recordPackages } from '../planned.js';
 
 /** A name with no version, pattern, path or group. */
 const PLAIN_NAME = /^[a-z][\w+]*(?:[-.][a-z][\w+]*)*$/i;
@@ -30,6 +30,9 @@ export async function planDnf(
   const sure = due.filter(isSure);
   if (sure.length === 0 && (autoremove || mayUpgrade || !specs.every(isSure)))
     plan.noteUnknown('Only dnf can tell, and a plan does not run it, because even its dry run writes caches and logs.');
+  const unsure = specs.filter((spec) => !isSure(spec));
+  if (unsure.length > 0)
+    plan.noteSideEffects({ isUnbounded: true, creates: PACKAGE_FOLDERS, mentions: unsure.join(' ') });
   for (const spec of specs.filter((one) => !has(one))) plan.noteAbsent('package', spec);
   const [before, after] = state === 'absent' ? ['', null] : [null, ''];
   await recordPackages(
@@ -37,7 +40,7 @@ export async function planDnf(
     plan,
     sure.map((name) => ({ name, before, after })),
   );
-  if (sure.length > 0 && state !== 'absent')
-    plan.noteAssumption('The repositories must have the packages. What these depend on is not known.');
+  if (sure.length > 0 && state !== 'absent') noteUnknownDependencies(plan, 'The repositories must have the packages.');
+  if (sure.length === 0 && state === 'absent') noteMayBeDependency(host);
   return { changed: sure.length > 0, msg: '', rc: 0, results: [] };
 }
