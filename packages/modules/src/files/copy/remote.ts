@@ -120,8 +120,11 @@ function folderMode(given: Value | undefined, { mode }: Subject, { umask }: Iden
   return wanted === undefined || (wanted & 0o111) !== 0 ? wanted : wanted | ((wanted & 0o444) >> 2);
 }
 
+/** Sorted, so that what a failure leaves does not depend on the file system's order. */
 function itemsOf({ path, tree }: FileState, keepsFolderModes: boolean): TreeItem[] {
-  return [...tree].map(([name, entry]) => itemOf(name, joinPath(path, name), entry, keepsFolderModes));
+  return [...tree]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([name, entry]) => itemOf(name, joinPath(path, name), entry, keepsFolderModes));
 }
 
 function itemOf(

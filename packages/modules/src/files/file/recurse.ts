@@ -33,10 +33,13 @@ function visitTree(
 ): string[] {
   if (treeFault !== undefined)
     throw new ModuleError('file-unreadable', `Could not read all of ${realPath}: ${treeFault}`);
-  return [...tree].flatMap(([name, entry]) => {
-    const path = joinPath(realPath, name);
-    return visit(path, detailed(entry.stat, entry)) && entry.stat.kind === 'link' ? path : [];
-  });
+  // Sorted, so that what a failure leaves does not depend on the file system's order.
+  return [...tree]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .flatMap(([name, entry]) => {
+      const path = joinPath(realPath, name);
+      return visit(path, detailed(entry.stat, entry)) && entry.stat.kind === 'link' ? path : [];
+    });
 }
 
 function identify({ device, inode }: FileStat): string {
