@@ -1,21 +1,13 @@
 // Applies a module's changes to the planned tree, and refuses what the real host would refuse.
-import { posix } from 'node:path';
-import type { Attributes, Change, ChangeOutcome, Install } from '../../files/index.js';
+import type { Attributes, Change, ChangeOutcome, FileStat, Install } from '../../files/index.js';
 import { ModuleError } from '../../module-error.js';
 import { type FileAccess, withNames } from './access.js';
-import { withAttributes } from './attributes.js';
+import { stagesOf, withAttributes } from './attributes.js';
 import type { PlannedContent } from './content.js';
-import { mayGetFolders } from './doubts.js';
 import { freshNode, replaceEntry, updateEntry } from './edits.js';
-import { type FileNode, permits } from './node.js';
-import type { Place } from './walk.js';
-
-const FAULTS = {
-  'below-file': 'Not a directory',
-  denied: 'Permission denied',
-  loop: 'Too many levels of symbolic links',
-  missing: 'No such file or directory',
-};
+import { type Actor, type FileNode, mayLink, permits } from './node.js';
+import { FAULTS, forAll, NEEDS_BECOME, placeOf, refusal, writablePlace } from './refusals.js';
+import { isEmptyFolder, remove } from './remove.js';
 
 export async function changePlanned(
   access: FileAccess,
@@ -43,10 +35,6 @@ function pathsOf(change: Change): readonly string[] {
   return change.kind === 'remove-listed' ? [...change.files, ...change.folders] : [change.path];
 }
 
-function placeOf(access: FileAccess, path: string, follow: boolean): Promise<Place> {
-  return access.findings.machine.files.place(access, path, follow);
-}
-
 async function apply(access: FileAccess, change: Change): Promise<void> {
   switch (change.kind) {
     case 'install':
@@ -60,6 +48,7 @@ async function apply(access: FileAccess, change: Change): Promise<void> {
       return create(access, change.path, 'directory', { mode: 0o700 });
     case 'make-file': {
       const { node, path } = await placeOf(access, change.path, true);
+      if (change.path.endsWith('/')) throw refusal('create', change.path, 'Is a directory');
       return node === undefined ? create(access, path, 'file', {}) : undefined;
     }
     case 'link':
@@ -75,7 +64,8 @@ async function apply(access: FileAccess, change: Change): Promise<void> {
       for (const path of change.folders) if (await isEmptyFolder(access, path)) await remove(access, path);
       return;
     case 'set':
-      for (const path of change.paths) await setAttributes(access, path, change.attributes);
+      for (const stage of stagesOf(change.attributes))
+        await forAll(change.paths, (path) => setAttributes(access, path, stage));
   }
 }
 
@@ -86,7 +76,7 @@ async function install(access: FileAccess, { path, content, replaces, attributes
   const node = freshNode(access, parent, 'file');
   const source = 'copyOf' in content ? await sourceOf(access, content.copyOf) : undefined;
   node.content = 'copyOf' in content ? source?.content : await findings.machine.contents.keep(content);
-  const inherited = replaces && (actor.uid === 0 ? { uid: replaces.uid, gid: replaces.gid } : {});
+  const inherited = replaces && inheritedOwner(replaces, actor);
   const times = source && 'copyOf' in content && content.keepsTimes ? source.times : {};
   const stat = { ...node.stat, ...inherited, ...times, label: replaces?.label, size: node.content?.size ?? 0 };
   node.stat = withAttributes(stat, attributes, actor);
@@ -97,6 +87,12 @@ async function install(access: FileAccess, { path, content, replaces, attributes
   if (validate) findings.noteAssumption('The validate command must accept the file.');
 }
 
+/** A user other than root keeps only the group, and only if it is one of that user's. */
+function inheritedOwner({ uid, gid }: FileStat, actor: Actor): Partial<FileStat> {
+  if (actor.uid === 0) return { uid, gid };
+  return actor.groups.includes(gid) ? { gid } : {};
+}
+
 async function sourceOf(
   access: FileAccess,
   path: string,
@@ -105,6 +101,8 @@ async function sourceOf(
   const content =
     node?.content ?? (node?.real && (await access.findings.machine.contents.ofHostFile(access.files, node.real.path)));
   if (node === undefined || content === undefined) throw refusal('read', path, FAULTS.missing);
+  if (!permits(node.stat, access.actor, 'read') && (node.isPlanned || content.sha1 === undefined))
+    throw refusal('read', path, FAULTS.denied);
   return { content, doubt: node.doubt, times: { atime: node.stat.atime, mtime: node.stat.mtime } };
 }
 
@@ -135,77 +133,26 @@ async function link(access: FileAccess, { path, target, hard }: Extract<Change, 
   const verb = 'create the link';
   const { place, parent } = await writablePlace(access, path, verb);
   if (place.node?.stat.kind === 'directory') throw refusal(verb, path, 'Is a directory');
-  const node = hard ? (await placeOf(access, target, false)).node : freshNode(access, parent, 'link', target);
+  const source = hard ? await placeOf(access, target, false) : undefined;
+  const node = source ? source.node : freshNode(access, parent, 'link', target);
   if (node === undefined || target === '') throw refusal(verb, path, FAULTS.missing);
   if (node.stat.kind === 'directory') throw refusal(verb, path, 'hard link not allowed for directory');
+  // On an overlay file system, a file has another device than its directory.
+  if (source && source.folders.at(-1)?.stat.device !== parent.stat.device)
+    throw refusal(verb, path, 'Invalid cross-device link');
+  if (hard && !mayLink(node.stat, access.actor)) throw refusal(verb, path, 'Operation not permitted', NEEDS_BECOME);
   if (hard) node.stat = { ...node.stat, links: node.stat.links + 1 };
+  access.findings.machine.files.hasChangedHardLink ||= hard;
   node.isPlanned = true;
   await replaceEntry(access, place, node);
 }
 
-async function remove(access: FileAccess, path: string): Promise<void> {
-  if ((await placeOf(access, path, false)).node === undefined) return;
-  await replaceEntry(access, (await writablePlace(access, path, 'remove')).place, undefined);
-}
-
-async function isEmptyFolder(access: FileAccess, path: string): Promise<boolean> {
-  const { node } = await placeOf(access, path, false);
-  if (node?.stat.kind !== 'directory') return false;
-  await access.findings.machine.files.list(access.files, node, 1);
-  return [...node.children.values()].every(({ stat }) => stat === undefined);
-}
-
 async function setAttributes(access: FileAccess, path: string, attributes: Attributes): Promise<void> {
-  const { flags = [], label = {}, ...plain } = attributes;
-  if ([...flags, ...Object.values(label), ...Object.values(plain)].every((value) => value === undefined)) return;
   const place = await placeOf(access, path, false);
   const { node } = place;
   if (node === undefined)
     throw new ModuleError('file-attributes-failed', `Could not set attributes: ${FAULTS.missing}`);
   await updateEntry(access, place, node, withAttributes(node.stat, attributes, access.actor));
-  node.flagChanges.push(...flags);
+  node.flagChanges.push(...(attributes.flags ?? []));
   if (attributes.mtime !== undefined) node.hasSetTime = true;
-}
-
-/** The place of an entry in a directory that the task's user may change. */
-async function writablePlace(
-  access: FileAccess,
-  path: string,
-  verb: string,
-): Promise<{ place: Place; parent: FileNode }> {
-  let place = await placeOf(access, path, false);
-  if (mayGetFolders(access.findings, place)) place = await withAssumedFolders(access, place);
-  const parent = place.folders.at(-1);
-  if (place.fault !== undefined) throw refusal(verb, path, FAULTS[place.fault]);
-  if (place.missing.length > 1 || parent === undefined) throw refusal(verb, path, FAULTS.missing);
-  if (!(await mayWrite(access, parent))) throw refusal(verb, path, FAULTS.denied, 'The task may need become.');
-  return { place, parent };
-}
-
-/** The real host is asked where it can be, since it knows of access control lists and read-only mounts. */
-async function mayWrite({ files, actor, writableFolders }: FileAccess, folder: FileNode): Promise<boolean> {
-  if (folder.real === undefined || folder.isPlanned || actor.isPlanned) return permits(folder.stat, actor, 'write');
-  if (!writableFolders.has(folder) && (await files.inspect([{ path: folder.real.path }])).files[0].writable)
-    writableFolders.add(folder);
-  return writableFolders.has(folder);
-}
-
-/** Adds the directories that unseen work must have made for the task to succeed. The report does not list them. */
-async function withAssumedFolders(access: FileAccess, place: Place): Promise<Place> {
-  const { findings } = access;
-  let parent = place.folders.at(-1);
-  for (const path of place.missing.slice(0, -1)) {
-    const cause = findings.machine.unseen.mayCreate(path);
-    if (parent === undefined || cause === undefined) break;
-    findings.noteUnknown(cause);
-    const folder = freshNode(access, parent, 'directory');
-    folder.doubt = { cause, isOfExistence: false };
-    parent.children.set(posix.basename(path), folder);
-    parent = folder;
-  }
-  return placeOf(access, place.path, false);
-}
-
-function refusal(verb: string, path: string, reason: string, hint?: string): ModuleError {
-  return new ModuleError('file-change-failed', `Could not ${verb} ${path}: ${reason}`, { hint });
 }

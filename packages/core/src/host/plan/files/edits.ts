@@ -3,11 +3,9 @@ import { posix } from 'node:path';
 import type { FileKind, FileStat } from '../../files/index.js';
 import { newAuthorship } from '../subjects.js';
 import { type FileAccess, withNames } from './access.js';
-import { type FileNode, newNode } from './node.js';
+import { type FileNode, newNode, SETGID } from './node.js';
 import type { TouchedPath } from './tree.js';
 import type { Place } from './walk.js';
-
-export const SETGID = 0o2000;
 
 /** No real file has a negative inode. */
 let lastInode = 0n;
@@ -61,7 +59,8 @@ export async function replaceEntry(access: FileAccess, place: Place, node: FileN
 /** Changes the attributes of what is at a place. */
 export async function updateEntry(access: FileAccess, place: Place, node: FileNode, stat: FileStat): Promise<void> {
   const { changedFiles } = access.findings;
-  touch(access, place.path, node);
+  const { authorship } = touch(access, place.path, node);
+  access.findings.machine.files.noteOtherNames(node, authorship);
   node.stat = await withNames(access, stat);
   node.isPlanned = true;
   changedFiles.set(node, changedFiles.get(node) ?? false);
@@ -73,6 +72,7 @@ function unlink(access: FileAccess, path: string, node: FileNode | undefined): v
   touch(access, path, node);
   for (const [name, child] of node.children) if (child.stat !== undefined) unlink(access, `${path}/${name}`, child);
   if (node.stat.kind === 'directory') return;
+  access.findings.machine.files.hasChangedHardLink ||= node.stat.links > 1;
   node.stat = { ...node.stat, links: node.stat.links - 1 };
   node.isPlanned = true;
 }

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { TreeQuery } from '../../files/entries.js';
 import type { AccountIds, FileQuery, FileState, Inspection, InspectOptions } from '../../files/index.js';
 import { type FileAccess, withNames } from './access.js';
 import { describePlanned, type Ends } from './describe.js';
@@ -19,9 +20,10 @@ export async function inspectPlanned(
   const { exists = [], bulk } = options;
   findings.readsContent ||= queries.some(({ contentUpTo }) => contentUpTo !== undefined);
   const asked = await locate(access, [...queries.map(({ path }) => path), ...exists, ...(bulk?.paths ?? [])]);
+  const listed = queries.flatMap(({ path, tree }) => (tree && mayMeetPlanned(access, tree) ? path : []));
   const planned = (path: string): Ends | undefined => {
     const ends = asked.get(path);
-    return ends?.own.isPlanned || ends?.followed.isPlanned ? ends : undefined;
+    return ends?.own.isPlanned || ends?.followed.isPlanned || listed.includes(path) ? ends : undefined;
   };
   const unplanned = queries.filter(({ path }) => planned(path) === undefined);
   const real = await access.files.inspect(unplanned, options);
@@ -37,7 +39,10 @@ export async function inspectPlanned(
   const existing = new Set(
     exists.filter((path) => (planned(path) ? planned(path)?.followed.node : real.existing.has(path))),
   );
-  for (const path of exists) notePath(access, path, asked.get(path)?.followed, existing.has(path), {});
+  for (const path of exists) {
+    const place = asked.get(path)?.followed;
+    notePath(access, path, place && { ...place, doubt: place.doubtOfExistence }, existing.has(path), {});
+  }
   const entries = new Map([...real.bulk].filter(([path]) => planned(path) === undefined));
   const nodes = (bulk?.paths ?? []).flatMap((path) => {
     const node = (bulk?.follow ? planned(path)?.followed.node : undefined) ?? planned(path)?.own.node;
@@ -47,6 +52,11 @@ export async function inspectPlanned(
   for (const path of bulk?.paths ?? [])
     notePath(access, path, asked.get(path)?.own, entries.has(path), { isCompared: bulk?.checksum !== undefined });
   return { ...real, ...accountIds(access, options, real), files, existing, bulk: entries };
+}
+
+/** Whether a listing can reach a planned file from a directory that holds none: through a link of either kind. */
+function mayMeetPlanned({ findings }: FileAccess, { follow, throughLinks }: TreeQuery): boolean {
+  return Boolean(follow || throughLinks || findings.machine.files.hasChangedHardLink);
 }
 
 /** While no file is planned, this costs nothing. */

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import type { EntryQuery, FileEntry, FileState, TreeQuery } from '../../files/index.js';
 import { type FileAccess, withNames } from './access.js';
-import { type FileNode, withFlagChanges } from './node.js';
+import { type FileNode, mayList, withFlagChanges } from './node.js';
 import { contentOf } from './read-content.js';
 import type { Place } from './walk.js';
 
@@ -18,6 +18,10 @@ export async function listPlanned(
 
   async function visit(folder: FileNode, below: string, depth: number, above: readonly FileNode[]): Promise<void> {
     if (depth === 0) return;
+    if (!mayList(folder.stat, access.actor)) {
+      treeFault ??= `find: '${posix.join(root.path, below)}': Permission denied`;
+      return;
+    }
     treeFault ??= await tree.list(files, folder, Number.isFinite(depth) ? depth : undefined);
     for (const [base, child] of [...folder.children]) {
       findings.noteUnknown(child.doubt?.cause);

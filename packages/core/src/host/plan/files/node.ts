@@ -72,6 +72,8 @@ export interface Actor {
   readonly isPlanned: boolean;
 }
 
+export const SETGID = 0o2000;
+const STICKY = 0o1000;
 const RIGHT_BITS = { read: 4, write: 2, execute: 1 };
 
 /** Judges by the mode alone, as the kernel does where there is no access control list. */
@@ -79,6 +81,22 @@ export function permits({ kind, mode, uid, gid }: FileStat, actor: Actor, right:
   if (actor.uid === 0) return right !== 'execute' || kind === 'directory' || (mode & 0o111) !== 0;
   const shift = uid === actor.uid ? 6 : actor.groups.includes(gid) ? 3 : 0;
   return ((mode >> shift) & RIGHT_BITS[right]) !== 0;
+}
+
+/** In a sticky directory such as /tmp, only its owner or the entry's may remove or replace an entry. */
+export function mayUnlink(folder: FileStat, entry: FileStat, { uid }: Actor): boolean {
+  return (folder.mode & STICKY) === 0 || [0, folder.uid, entry.uid].includes(uid);
+}
+
+/** The rule of `fs.protected_hardlinks`, which every current distribution turns on. */
+export function mayLink(file: FileStat, actor: Actor): boolean {
+  if (actor.uid === 0 || actor.uid === file.uid) return true;
+  const isPrivileged = (file.mode & 0o4000) !== 0 || (file.mode & 0o2010) === 0o2010;
+  return file.kind === 'file' && !isPrivileged && permits(file, actor, 'read') && permits(file, actor, 'write');
+}
+
+export function mayList(folder: FileStat, actor: Actor): boolean {
+  return permits(folder, actor, 'read') && permits(folder, actor, 'execute');
 }
 
 /** The letters that `lsattr` shows after these arguments of `chattr`. */

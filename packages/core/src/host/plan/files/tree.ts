@@ -27,10 +27,15 @@ export class FileTree {
   readonly touched = new Map<string, TouchedPath>();
   /** The names that ids have on the real host, as far as they have been seen. */
   readonly accountNames = { user: new Map<number, string | undefined>(), group: new Map<number, string | undefined>() };
+  /** If so, a directory that holds nothing planned may still hold another name of a changed file. */
+  hasChangedHardLink = false;
   #root: FileNode | undefined;
   /** With the uid in front, since a user who may not search a directory finds nothing in it. */
   readonly #absent = new Set<string>();
   readonly #hardLinked = new Map<string, FileNode>();
+  /** The real paths of each file with several, as far as they have been read. */
+  readonly #realNames = new Map<FileNode, string[]>();
+  readonly #changedUnderOtherName = new Map<FileNode, Authorship>();
 
   /** Resolves all the paths, with one round trip for each level of links that has not been read yet. */
   async locate(real: RealFiles, paths: readonly string[], follow: boolean): Promise<Place[]> {
@@ -77,6 +82,17 @@ export class FileTree {
     return node;
   }
 
+  /** New attributes hold for all of a file's names. Those that no task has read yet are noted when one does. */
+  noteOtherNames(node: FileNode, authorship: Authorship): void {
+    if (node.real === undefined || node.stat.kind === 'directory') return;
+    if (node.stat.links === 1 && node.real.stat.links === 1) return;
+    this.hasChangedHardLink = true;
+    this.#changedUnderOtherName.set(node, authorship);
+    const before = { stat: node.real.stat, target: node.target };
+    for (const path of this.#realNames.get(node) ?? [node.real.path])
+      if (!this.touched.has(path)) this.touched.set(path, { before: { ...before }, authorship });
+  }
+
   /** Drops what was read from the real host, after something has really run there. */
   forgetHost(folder = this.#root): void {
     this.#absent.clear();
@@ -121,8 +137,12 @@ export class FileTree {
     this.accountNames.group.set(stat.gid, stat.group);
     const inode = stat.kind !== 'directory' && stat.links > 1 ? `${stat.device}:${stat.inode}` : undefined;
     const node = this.#hardLinked.get(inode ?? '') ?? newNode(stat, { target, realPath: path });
-    if (inode !== undefined) this.#hardLinked.set(inode, node);
     parent.children.set(posix.basename(path), node);
+    if (inode === undefined) return node;
+    this.#hardLinked.set(inode, node);
+    this.#realNames.set(node, [...(this.#realNames.get(node) ?? []), path]);
+    const authorship = this.#changedUnderOtherName.get(node);
+    if (authorship !== undefined) this.noteOtherNames(node, authorship);
     return node;
   }
 }

@@ -16,6 +16,8 @@ export interface Place {
   /** Unseen work before this step cannot affect the place. */
   readonly since: number;
   readonly doubt: UnknownCause | undefined;
+  /** Why it is not even sure whether something is there. */
+  readonly doubtOfExistence: UnknownCause | undefined;
 }
 
 /** The entries that must be read from the real host before the walk can go on: `names`, one inside the other. */
@@ -51,6 +53,7 @@ export function walk(path: string, { root, actor, follow, isKnownAbsent }: Walk)
       ...place,
       isPlanned: isPlanned || (node?.holdsPlanned ?? false),
       doubt: node?.doubt?.cause ?? doubt,
+      doubtOfExistence: doubt,
       ...found,
     };
   }
