@@ -111,6 +111,12 @@ export function checkNewName({ name, plan }: Call, kind: 'user' | 'group'): void
     plan.noteAssumption(`The host must accept '${name}' as the name of a ${kind}.`);
 }
 
+/** A new package may add system accounts of its own, which then take the next ids. */
+export function noteChosenId({ plan, options }: Call, resultKeys: readonly string[]): void {
+  if (options.has('r') && [...plan.all('package').values()].some((state) => state !== null))
+    plan.noteUnknownResult('The id depends on the accounts that earlier packages add.', resultKeys);
+}
+
 /** The tools refuse a user who has a process, which a plan cannot foresee. */
 export function assumeIdle({ name, plan }: Call): void {
   plan.noteAssumption(`No process of ${name} may be running by then.`);

@@ -1,4 +1,4 @@
-import { type Call, checkNewName, EXIT, idOption, localGroup, Refusal } from './call.js';
+import { type Call, checkNewName, EXIT, idOption, localGroup, noteChosenId, Refusal } from './call.js';
 import { chooseId } from './ids.js';
 
 export function groupadd(call: Call): void {
@@ -7,6 +7,7 @@ export function groupadd(call: Call): void {
   if (tables.groups.has(name)) throw new Refusal(EXIT.nameInUse, `group '${name}' already exists`);
   const gid = freeGid(call) ?? chooseId(settings, { kind: 'GID', isSystem: options.has('r'), taken: tables.gids });
   if (gid === undefined) throw new Refusal(EXIT.idInUse, "Can't get unique GID (no more available GIDs)");
+  if (!options.has('g')) noteChosenId(call, ['gid']);
   tables.setGroup(name, { gid, members: [] });
 }
 

@@ -8,6 +8,7 @@ import {
   existingGroup,
   groupsOption,
   idOption,
+  noteChosenId,
   Refusal,
 } from './call.js';
 import type { Shadow, User } from './entries.js';
@@ -26,6 +27,7 @@ export async function useradd(call: Call): Promise<void> {
   if (options.has('Z')) plan.noteAssumption(`SELinux must be on, and know the user ${options.get('Z')}.`);
   if (tables.users.has(name)) throw new Refusal(EXIT.nameInUse, `user '${name}' already exists`);
   const uid = newUid(call);
+  if (!options.has('u')) noteChosenId(call, primary === undefined ? ['uid', 'group'] : ['uid']);
   const user: User = {
     uid,
     gid: primary ?? addOwnGroup(call, uid),

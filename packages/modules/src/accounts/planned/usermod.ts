@@ -29,6 +29,7 @@ export async function usermod(call: Call): Promise<void> {
   if (!options.has('m') && (after.uid !== before.uid || after.gid !== before.gid)) await reownHome(call, before, after);
 }
 
+/** usermod drops the last slash of a home, which useradd keeps. */
 function modified(call: Call, user: User): User {
   const { options } = call;
   const group = options.get('g');
@@ -36,7 +37,7 @@ function modified(call: Call, user: User): User {
     uid: idOption(call, 'u', 'user') ?? user.uid,
     gid: group === undefined ? user.gid : existingGroup(call, group).gid,
     comment: options.get('c') ?? user.comment,
-    home: options.get('d') ?? user.home,
+    home: options.get('d')?.replace(/(?<=.)\/$/, '') ?? user.home,
     shell: options.get('s') ?? user.shell,
     shadow: user.shadow && modifiedShadow(call, user.shadow),
   };
