@@ -21,16 +21,26 @@ export async function compareKind(kind, tools, { seed, count, shrinkLimit, onPro
 }
 
 async function compare(kind, session, tools, inputs) {
-  // Both runs must have ended before an error closes the session.
-  const runs = [session.run(inputs, tools.ansible), session.run(inputs, tools.tsible)];
-  await Promise.allSettled(runs);
-  const [theirs, ours] = await Promise.all(runs);
+  const [reference, subject] = sidesOf(kind);
+  const [theirs, ours] = await (session.runBoth?.(inputs) ?? runWithEachTool(session, tools, inputs));
   return inputs.map((input, index) => {
-    const pair = { input, ansible: theirs[index], tsible: ours[index] };
-    if (isDeepStrictEqual(withoutDetail(pair.ansible), withoutDetail(pair.tsible))) return { ...pair, differs: false };
+    const pair = { input, [reference]: theirs[index], [subject]: ours[index] };
+    if (isDeepStrictEqual(withoutDetail(theirs[index]), withoutDetail(ours[index]))) return { ...pair, differs: false };
     const known = kind.known.find(({ matches }) => matches(pair));
     return { ...pair, known, differs: known === undefined };
   });
+}
+
+/** The names of a comparison's two outcomes. The first is taken to be right. */
+export function sidesOf({ sides = ['ansible', 'tsible'] }) {
+  return sides;
+}
+
+async function runWithEachTool(session, tools, inputs) {
+  // Both runs must have ended before an error closes the session.
+  const runs = [session.run(inputs, tools.ansible), session.run(inputs, tools.tsible)];
+  await Promise.allSettled(runs);
+  return Promise.all(runs);
 }
 
 function withoutDetail({ detail: _, ...outcome }) {

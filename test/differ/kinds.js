@@ -1,5 +1,6 @@
 import { expressions } from './expressions/kind.js';
 import { modules } from './modules/kind.js';
+import { plan } from './plan/kind.js';
 import { playbooks } from './playbooks/kind.js';
 
 /**
@@ -14,5 +15,8 @@ import { playbooks } from './playbooks/kind.js';
  * - `show(input)`: the input as a user would write it.
  * - `known`: the differences that the docs list, each `{ doc, row, matches({ input, ansible, tsible }) }`.
  *   `row` is the first cell of a table's row in `docs/${doc}`. `matches` accepts only what that row describes.
+ *
+ * A kind that compares something other than the two tools also has `sides`, the names of its two outcomes, and its
+ * session has `runBoth(inputs)` in place of `run`. `summarise(comparisons)` may add a line to the totals.
  */
-export const KINDS = [expressions, playbooks, modules];
+export const KINDS = [expressions, playbooks, modules, plan];

@@ -1,4 +1,5 @@
-// Runs generated cases with Ansible and with tsible, and reports where they differ. See docs/testing.md.
+// Runs generated cases with Ansible and with tsible, or as a plan and for real, and reports where they differ.
+// See docs/testing.md.
 import { randomInt } from 'node:crypto';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';

@@ -86,7 +86,7 @@ def prepare():
         mkdir -p {' '.join(FOLDERS)}; cp -p {' '.join(ACCOUNT_FILES)} {SAVED}""")
 
 
-def build_tree(root, entries, owner=None):
+def build_tree(root, entries, owner=None, foreign_id=4100):
     """An entry whose place is taken, or lies below a file or a link, is left out."""
     for entry in entries:
         path = os.path.join(root, entry['path'])
@@ -101,7 +101,7 @@ def build_tree(root, entries, owner=None):
     for path in [root, *walk(root)]:
         entry = next((entry for entry in entries if os.path.join(root, entry['path']) == path), {})
         if owner is not None:
-            os.lchown(path, *([4100, 4100] if entry.get('foreign') else owner))
+            os.lchown(path, *([foreign_id, foreign_id] if entry.get('foreign') else owner))
         if 'mode' in entry and not os.path.islink(path):
             os.chmod(path, int(entry['mode'], 8) | (0o111 if entry['kind'] == 'directory' else 0))
         os.utime(path, (OLD_TIME, OLD_TIME), follow_symlinks=False)
@@ -118,12 +118,14 @@ def build_entry(root, path, entry):
         write(path, entry['text'])
 
 
-def build_sources(root, entries):
+def build_sources(root, entries, archives=True):
     """The same tree as a folder and as archives."""
     os.makedirs(f'{root}/tree')
     write(f'{root}/one.conf', 'port = 80\n')
     write(f'{root}/page.j2', '{% for n in [1, 2] %}\nline {{ n }}\n{% endfor %}\nend\n')
     build_tree(f'{root}/tree', [*entries, {'kind': 'file', 'path': 'always', 'text': 'always\n'}])
+    if not archives:
+        return
     shell(f"""cd {root}/tree; tar --sort=name -cf ../dot.tar .; tar --sort=name -C .. -czf ../top.tar.gz tree
         find . -mindepth 1 | sort | zip -qyX ../flat.zip -@""")
 
@@ -201,4 +203,5 @@ def main(command, path=None, number=None):
         print(json.dumps(state()))
 
 
-main(*sys.argv[1:])
+if __name__ == '__main__':
+    main(*sys.argv[1:])
