@@ -31,9 +31,10 @@ export class UnseenWork {
 
   /** Why a missing path may exist after all, or a directory have more entries. Only the steps from `since` count. */
   mayCreate(path: string, since = 0): UnknownCause | undefined {
-    const step = this.#find(since, ({ creates = [], rewrites = [] }) =>
-      [...creates, ...rewrites].some((folder) => overlaps(path, folder)),
-    );
+    const isAffected = (folders: readonly string[] = []): boolean => folders.some((folder) => overlaps(path, folder));
+    const step =
+      this.#find(since, ({ creates }) => isAffected(creates)) ??
+      this.#find(since, ({ rewrites }) => isAffected(rewrites));
     return step && { waitsOn: step.task, reason: `That task may create ${path}, or files in it.` };
   }
 
