@@ -41,9 +41,13 @@ export const cases = fc.noBias(
   ),
 );
 
-/** `unarchive` runs tar, and an empty path would lead out of the case's own folder. */
+/**
+ * `unarchive` runs tar. An empty path would lead out of the case's own folder. Only some systems take digits for a new
+ * user's name, so a plan does not say.
+ */
 function isUsable({ module, args }) {
-  return module !== 'unarchive' && !PATH_OPTIONS.some((option) => args[option] === '' || args[option] === null);
+  const hasEmptyPath = PATH_OPTIONS.some((option) => args[option] === '' || args[option] === null);
+  return module !== 'unarchive' && !hasEmptyPath && args.name !== '4200';
 }
 
 /**
@@ -78,7 +82,6 @@ export function numbered(input, number) {
 
 /** The case that a path or an account belongs to, if any. */
 export function numberIn(name) {
-  const [, ...found] = /^\/srv\/(?:case|sources)\/(\d+)|_(\d+)_|^(?:\/home\/)?(1\d{4})\b/.exec(name) ?? [];
-  if (found[2] !== undefined) return Math.floor((found[2] - firstIdOf(0)) / 20);
-  return found.length === 0 ? undefined : Number(found[0] ?? found[1]);
+  const [, inFolder, inName] = /^\/srv\/(?:case|sources)\/(\d+)|_(\d+)_/.exec(name) ?? [];
+  return (inFolder ?? inName) === undefined ? undefined : Number(inFolder ?? inName);
 }

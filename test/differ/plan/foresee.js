@@ -8,9 +8,7 @@ export function foresee(before, changes, { checksums, real }) {
   const state = new Map(before);
   const ofKinds = (...kinds) => changes.filter(({ kind }) => kinds.includes(kind));
   for (const change of ofKinds('user', 'group')) applyToAccount(state, change, real);
-  // Digits may be an id, or the name of an account.
-  const idOf = (kind, field, name, path) =>
-    real.get(path)?.[field] === Number(name) ? Number(name) : Number(state.get(`${kind} ${name}`)?.[field] ?? name);
+  const idOf = (kind, field, name) => Number(state.get(`${kind} ${name}`)?.[field] ?? name);
   for (const change of ofKinds('file')) applyToFile(state, change, { idOf, checksums });
   return state;
 }
@@ -47,8 +45,8 @@ function applyToFile(state, change, { idOf, checksums }) {
   if (action === 'remove') return state.delete(path);
   const entry = { ...state.get(path) };
   for (const field of FILE_FIELDS) if (field in values) entry[field] = values[field];
-  if (values.owner !== undefined) entry.uid = idOf('user', 'uid', values.owner, path);
-  if (values.group !== undefined) entry.gid = idOf('group', 'gid', values.group, path);
+  if (values.owner !== undefined) entry.uid = idOf('user', 'uid', values.owner);
+  if (values.group !== undefined) entry.gid = idOf('group', 'gid', values.group);
   entry.checksum = checksum ?? (diffOmitted ? checksums?.[path] : entry.checksum);
   const { type, uid, gid, mode, target } = entry;
   const own = { file: { mode, checksum: entry.checksum }, directory: { mode }, link: { target } };

@@ -1,6 +1,7 @@
 import { type Host, type HostPlan, ModuleError } from '@tsible/core/module';
-import type { GroupEntry } from '../records.js';
+import { type GroupEntry, readAccounts } from '../records.js';
 import type { Group, User } from './entries.js';
+import processOwnersScript from './process-owners.sh';
 import type { Settings } from './settings.js';
 import type { Tables } from './tables.js';
 
@@ -117,7 +118,9 @@ export function noteChosenId({ plan, options }: Call, resultKeys: readonly strin
     plan.noteUnknownResult('The id depends on the accounts that earlier packages add.', resultKeys);
 }
 
-/** The tools refuse a user who has a process, which a plan cannot foresee. */
-export function assumeIdle({ name, plan }: Call): void {
-  plan.noteAssumption(`No process of ${name} may be running by then.`);
+/** The tools refuse a user who has a process. One that runs now may have ended by then. */
+export async function checkIdle({ host, name, plan }: Call, { uid }: User): Promise<void> {
+  const owners = await readAccounts(host, processOwnersScript, []);
+  if (owners.split('\n').includes(String(uid)))
+    plan.noteAssumption(`The processes of ${name} must have ended by then.`);
 }

@@ -32,6 +32,7 @@ const SCRIPTS = {
   'read-group': (name) => [line('group', name)],
   'read-database': (database, all, key) => [all ? DATABASES[database] : line(database, key)],
   'read-tables': () => ['yes', DATABASES.passwd, DATABASES.group, DATABASES.shadow, '', ''],
+  'process-owners': () => ['0\n1000\n'],
   'group-ids': () => [''],
   'account-names': () => ['', ''],
 };
@@ -109,6 +110,20 @@ test("a system user's ids are unknown after a package, which may take them first
   await runModule(user, { host, params: { name: 'daemon', system: true } });
 
   expect([findings.cause, findings.unknownResult.keys]).toEqual([undefined, ['uid', 'group']]);
+});
+
+test('only the removal of a user who has a process rests on its end', async () => {
+  const { run, nextTask } = await startPlan();
+  await run(user, { name: 'bob' });
+  const notes = [];
+
+  for (const name of ['ada', 'bob']) {
+    const { host, findings } = nextTask();
+    await runModule(user, { host, params: { name, state: 'absent' } });
+    notes.push(...findings.notes);
+  }
+
+  expect(notes).toEqual(['The processes of ada must have ended by then.']);
 });
 
 test('only root may change accounts', async () => {

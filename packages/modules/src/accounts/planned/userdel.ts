@@ -1,4 +1,4 @@
-import { assumeIdle, type Call, EXIT, localUser, Refusal } from './call.js';
+import { type Call, checkIdle, EXIT, localUser, Refusal } from './call.js';
 import type { User } from './entries.js';
 import { removeHome, removeMailbox } from './old-home.js';
 
@@ -6,7 +6,7 @@ import { removeHome, removeMailbox } from './old-home.js';
 export async function userdel(call: Call): Promise<void> {
   const { tables, settings, name, options } = call;
   const user = localUser(call);
-  if (!options.has('f')) assumeIdle(call);
+  if (!options.has('f')) await checkIdle(call, user);
   tables.setUser(name, null);
   tables.setMemberships(name, [], { leavesOthers: true });
   if (settings.isOn('USERGROUPS_ENAB') && isOwnGroupUnused(call, user)) tables.setGroup(name, null);

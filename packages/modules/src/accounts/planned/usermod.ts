@@ -1,7 +1,7 @@
 import {
-  assumeIdle,
   type Call,
   checkFields,
+  checkIdle,
   dayOf,
   daysOption,
   EXIT,
@@ -21,7 +21,7 @@ export async function usermod(call: Call): Promise<void> {
   const [after, memberships] = [modified(call, before), groupsOption(call)];
   if (after.uid !== before.uid && !options.has('o') && tables.hasUid(after.uid))
     throw new Refusal(EXIT.idInUse, `UID '${after.uid}' already exists`);
-  if (after.uid !== before.uid || after.home !== before.home) assumeIdle(call);
+  if (after.uid !== before.uid || after.home !== before.home) await checkIdle(call, before);
   if ([...options.keys()].some((letter) => !'aG'.includes(letter))) tables.setUser(name, after);
   if (memberships) tables.setMemberships(name, memberships, { leavesOthers: !options.has('a') });
   if (options.has('m')) await moveHome(call, before, after);

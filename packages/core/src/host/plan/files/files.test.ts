@@ -85,6 +85,17 @@ test('a listing that follows links finds the planned files behind them', async (
   expect([...(await list(`${root}/front`, { follow: true })).tree.keys()]).toEqual(['link', 'link/new']);
 });
 
+test('a listing that follows links is incomplete if one leads to itself', async () => {
+  const { change, list } = startPlan();
+
+  await change({ kind: 'link', path: `${root}/link`, target: 'link', hard: false });
+
+  expect(await list(root, { follow: true })).toMatchObject({
+    tree: new Map(),
+    treeFault: expect.stringContaining('Too many'),
+  });
+});
+
 test('a file whose content is unknown is still known to exist', async () => {
   const { change, nextTask } = startPlan();
   await change(install(`${root}/key`));

@@ -4,6 +4,7 @@ import type { EntryQuery, FileEntry, FileState, TreeQuery } from '../../files/in
 import { type FileAccess, withNames } from './access.js';
 import { type FileNode, mayList, withFlagChanges } from './node.js';
 import { contentOf } from './read-content.js';
+import { FAULTS } from './refusals.js';
 import type { Place } from './walk.js';
 
 export async function listPlanned(
@@ -28,7 +29,9 @@ export async function listPlanned(
       if (child.stat === undefined) continue;
       const name = posix.join(below, base);
       const isFollowed = child.target !== undefined && (query.follow || query.throughLinks);
-      const end = isFollowed ? ((await tree.place(access, `${root.path}/${name}`, true)).node ?? child) : child;
+      const { node: end = child, fault } = isFollowed ? await tree.place(access, `${root.path}/${name}`, true) : {};
+      if (fault !== undefined) treeFault ??= `find: '${root.path}/${name}': ${FAULTS[fault]}`;
+      if (fault === 'loop') continue;
       if (above.includes(end)) treeFault ??= `File system loop detected at ${name}`;
       else {
         found.set(name, query.follow ? end : child);
