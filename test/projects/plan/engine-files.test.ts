@@ -140,6 +140,20 @@ test('nothing is written on the controller: no password, fact cache, retry file 
     { files: { 'ansible.cfg': config } },
   );
 
-  expect(plan.answers).toMatchObject({ password: 'waits on password', pipe: 'waits on pipe', fail: 'error' });
+  expect(plan.answers).toMatchObject({
+    password: 'waits on password',
+    pipe: 'waits on pipe',
+    fetch: 'change',
+    fail: 'error',
+  });
   expect(plan.isUntouched).toBe(true);
+});
+
+test('a glob and a path test on the controller do not miss a planned file', () => {
+  const plan = planned(`
+- {name: write, copy: {content: new, dest: "{{ d }}/a.pem"}}
+- {name: glob, copy: {src: "{{ item }}", dest: copies/}, with_fileglob: "{{ d }}/*.pem"}
+- {name: test, file: {path: other, state: touch}, when: (d ~ '/a.pem') is not exists}`);
+
+  expect(plan.answers).toEqual({ write: 'change', glob: 'waits on write', test: 'waits on write' });
 });

@@ -201,6 +201,14 @@ test.each([
     '- {meta: end_play, when: ansible_check_mode}\n- {command: touch ran, check_mode: false}',
   ],
   [
+    'only --check would set the fact that stops it',
+    '- {set_fact: {dry: true}, when: ansible_check_mode}\n- {command: touch ran, check_mode: false, when: not dry | default(false)}',
+  ],
+  [
+    'it is in a lookup that --check would avoid',
+    `- {debug: {msg: "{{ '' if ansible_check_mode else lookup('pipe', 'touch ran') }}"}, check_mode: false}`,
+  ],
+  [
     'it is async, or has retries',
     '- {command: touch ran, async: 5, poll: 0}\n- {raw: touch ran, retries: 2}\n- {script: run.sh}',
   ],
@@ -268,4 +276,53 @@ test('a command that will run is shown with its text, unless no_log hides it', (
 - {name: hidden, command: "make {{ 'hunter' ~ 2 }}", args: {creates: d/b}, no_log: true}`);
 
   expect(plan.changes.map(({ fields }) => fields)).toEqual([[{ name: 'command', after: 'make 2' }], []]);
+});
+
+const [CHANGES, CANNOT_TELL] = [10, 11];
+
+test.each([
+  [
+    'a command that a fact calls for',
+    CHANGES,
+    '- setup: {gather_subset: min}\n- {command: migrate, when: ansible_local.app is not defined}',
+  ],
+  [
+    'a guarded command with changed_when: false',
+    CHANGES,
+    '- {command: rm d/old, args: {removes: d/old}, changed_when: false}',
+  ],
+  ['a file that the handler of a routine command corrects', CHANGES, '- {command: "true", notify: correct}'],
+  [
+    'a group that depends on a command',
+    CANNOT_TELL,
+    `${PROBE}\n- {group_by: {key: "k{{ out.stdout }}"}, changed_when: false}`,
+  ],
+  ['variables from an unknown file', CANNOT_TELL, `${PROBE}\n- include_vars: "{{ out.stdout }}.yml"`],
+  [
+    'unknown content with changed_when: false',
+    CANNOT_TELL,
+    `${PROBE}\n${write('old', 'changed_when: false', '{{ out.stdout }}')}`,
+  ],
+  [
+    'a command for this kind of system',
+    0,
+    "- setup: {gather_subset: min}\n- {command: refresh, when: ansible_system != 'Plan 9'}",
+  ],
+])('the exit code for %s is %i', (_, status, tasks) => {
+  const handlers = '- {name: correct, copy: {content: new, dest: d/old}}';
+
+  expect(planned(tasks, { prepare: 'echo old > old', handlers, flags: '--detailed-exit-code' }).status).toBe(status);
+});
+
+test('a file that a command plainly writes or removes is unknown afterwards, though it exists now', () => {
+  const plan = planned(
+    `
+- {name: redirect, shell: "date > {{ d }}/a", changed_when: false}
+- {name: remove, command: "rm -f {{ d }}/b"}
+- {name: read, command: "cat {{ d }}/c"}
+${['a', 'b', 'c'].map((name) => write(name, '', 'x')).join('\n')}`,
+    { prepare: 'for name in a b c; do printf x > $name; done' },
+  );
+
+  expect(plan.answers).toMatchObject({ a: 'waits on redirect', b: 'waits on remove', c: 'no-change' });
 });

@@ -13,7 +13,7 @@ export const NO_KEYWORDS: Arguments['keywords'] = new Map();
  * The services of the current render, for a filter, test, lookup or method. A render may restart from the beginning, so
  * any work with side effects or a varying result must go through `once` or `wait`.
  */
-export interface CallContext extends Pick<RenderContext, 'scope' | 'searchPath' | 'folder' | 'onRead'> {
+export interface CallContext extends Pick<RenderContext, 'scope' | 'searchPath' | 'folder' | 'onRead' | 'plan'> {
   readonly environment: TemplateEnvironment;
   readonly plugins: Plugins;
   /** Whether this is the lookup of a `with_` keyword. */

@@ -20,7 +20,7 @@ export interface TemplateEnvironment {
   /** Registers text that the run must mask. */
   noteSecret(text: string): void;
   /** Tracks which ordinary words from a vault a render read, and the results that they went into. */
-  readonly secrets?: Pick<Secrets, 'collectWords' | 'noteRendered'>;
+  readonly secrets?: Pick<Secrets, 'collectWords' | 'noteRendered' | 'mask'>;
   /** Whether exactly this text was loaded from the user's own files, so that it may be evaluated as an expression. */
   isProjectText(text: string): boolean;
   matchHosts(pattern: string): readonly string[];
@@ -49,6 +49,8 @@ export interface PlanReader {
   readonly mayRunCommands: boolean;
   onUnknown(cause: UnknownCause): void;
   onAssumed(basis: Basis): void;
+  /** Throws if the run will have changed what is at this absolute path of the controller. */
+  onControllerPath(path: string): void;
 }
 
 export type FileOptions = TemplateFileOptions;

@@ -27,9 +27,11 @@ export interface Basis {
   readonly readsHost: boolean;
   /** It may be another under `--check`, so it must not cause a `check_mode: false` task to run. */
   readonly differsFromCheckMode: boolean;
+  /** It comes from `ansible_check_mode`. */
+  readonly readsCheckMode: boolean;
 }
 
-export const NO_BASIS: Basis = { assumes: [], readsHost: false, differsFromCheckMode: false };
+export const NO_BASIS: Basis = { assumes: [], readsHost: false, differsFromCheckMode: false, readsCheckMode: false };
 
 /** A value that only a run can give. Reading it throws. */
 export class Unknown extends Template {
@@ -69,5 +71,6 @@ export function joinBases(one: Basis, other: Basis): Basis {
     assumes: isPrefix ? longer : [...new Set([...longer, ...shorter])],
     readsHost: one.readsHost || other.readsHost,
     differsFromCheckMode: one.differsFromCheckMode || other.differsFromCheckMode,
+    readsCheckMode: one.readsCheckMode || other.readsCheckMode,
   };
 }

@@ -12,7 +12,7 @@ const dependentNames = (roles: readonly Role[]): string[] => [...new Set(names(r
 const nonEmpty = (list: string[] | undefined): string[] | undefined => (list?.length ? list : undefined);
 
 /** A plan follows the path of a real run. */
-const CHECK_MODE_OF_PLAN = new Assumed(false, { ...NO_BASIS, differsFromCheckMode: true });
+const CHECK_MODE_OF_PLAN = new Assumed(false, { ...NO_BASIS, differsFromCheckMode: true, readsCheckMode: true });
 
 /** The variables that tsible sets itself. Each is computed only when read; `undefined` where it does not apply. */
 export const MAGIC_VARIABLES: ReadonlyMap<string, (place: Place) => Raw | undefined> = new Map(

@@ -30,6 +30,7 @@ export const fetch = defineAction({
   name: 'ansible.builtin.fetch',
   writesOnController: true,
   checkMode: false,
+  plans: true,
   params: fetchParams,
   async run(context) {
     const { params, host } = context;
@@ -54,6 +55,10 @@ export const fetch = defineAction({
     const sum = (algorithm: string) => digest(openLocalFile(dest, undefined), algorithm);
     if (existing && (await sum('sha1')) === checksum) {
       return { changed: false, file: src, dest, checksum, md5sum: await md5sumOf(openLocalFile(dest, undefined)) };
+    }
+    if (host.plan !== undefined) {
+      host.plan.noteUnknownResult('A plan fetches nothing.');
+      return { changed: true };
     }
     const tell = (bytes: number): void => context.report({ kind: 'download', bytes, totalBytes: file.followed?.size });
     const chunks = file.content ? [file.content] : withProgress(host.files.read(src), tell);

@@ -31,17 +31,25 @@ export function underPlan(host: Host, service: Service, scope = 'system'): Servi
   const name = `${service.name.replace(/\.service$/, '')}${scope === 'system' ? '' : ` (${scope})`}`;
   let current: State = { isRunning: false, enabled: false, masked: false };
 
+  let isOneShot = false;
+
   async function observe(plan: HostPlan): Promise<Observed> {
     const planned = plan.find('service', name);
     const real = await service.observe();
-    const unit = real.exists || planned || scope !== 'system' ? undefined : await plannedUnit(host, service.name);
+    const unit = real.exists || scope !== 'system' ? undefined : await plannedUnit(host, service.name);
+    noteRemovedUnit(plan, real);
+    isOneShot ||= unit?.isOneShot ?? (real.status.Type === 'oneshot' && real.status.RemainAfterExit !== 'yes');
     const exists = real.exists || unit !== undefined || Boolean(planned);
     // A unit without an [Install] section is static, which counts as enabled.
     const enabled = unit === undefined ? real.enabled : unit.isStatic;
     current = planned ?? { isRunning: real.activity === 'running', enabled, masked: real.masked };
     if (planned || unit) plan.noteUnknownResult(`The status of ${name} is not known.`, ['status']);
     const activity =
-      planned && real.activity !== 'unknown' ? (planned.isRunning ? 'running' : 'stopped') : real.activity;
+      planned && real.activity !== 'unknown'
+        ? planned.isRunning && !isOneShot
+          ? 'running'
+          : 'stopped'
+        : real.activity;
     return { ...real, exists, activity, enabled: current.enabled, masked: current.masked };
   }
 
@@ -55,6 +63,7 @@ export function underPlan(host: Host, service: Service, scope = 'system'): Servi
     const next = { ...current, ...(verb === 'reload' && { renewal: current.renewal ?? verb }), ...RESULTS[verb] };
     plan.record('service', name, current, next);
     current = next;
+    if (verb.endsWith('able')) plan.noteSideEffects({ rewrites: linksOf(service.name) });
     if (verb !== 'start' && verb !== 'restart') return;
     plan.noteSideEffects({ creates: RUNTIME_FOLDERS });
     plan.noteMayFail(`Only a run shows whether ${name} starts.`);
@@ -64,17 +73,33 @@ export function underPlan(host: Host, service: Service, scope = 'system'): Servi
 }
 
 /** A unit file or an init script that an earlier task writes. */
-async function plannedUnit(host: Host, name: string): Promise<{ isStatic: boolean } | undefined> {
-  const unit = /\.(?:service|socket|timer|path|mount|target|swap|slice|automount)$/.test(name)
-    ? name
-    : `${name}.service`;
+async function plannedUnit(host: Host, name: string): Promise<{ isStatic: boolean; isOneShot: boolean } | undefined> {
+  const unit = unitName(name);
   const files = [...new Set([unit, unit.replace(/@.*\./, '@.')])];
   const paths = [...UNIT_FOLDERS.flatMap((folder) => files.map((file) => `${folder}/${file}`)), `/etc/init.d/${name}`];
   // One at a time, since a later path that a package may bring does not matter once the unit is found.
   for (const path of paths) {
     const [file] = (await host.files.inspect([{ path, follow: true, contentUpTo: 1024 * 1024 }])).files;
-    if (file.content !== undefined)
-      return { isStatic: path.includes('systemd') && !/^\s*\[Install\]/m.test(String(file.content)) };
+    if (file.content === undefined) continue;
+    const text = String(file.content);
+    return {
+      isStatic: path.includes('systemd') && !/^\s*\[Install\]/m.test(text),
+      isOneShot: /^Type=oneshot/m.test(text) && !/^RemainAfterExit=(?:yes|true|on|1)/m.test(text),
+    };
   }
   return undefined;
+}
+
+function unitName(name: string): string {
+  return /\.(?:service|socket|timer|path|mount|target|swap|slice|automount)$/.test(name) ? name : `${name}.service`;
+}
+
+/** The links that enabling a unit usually makes. */
+function linksOf(name: string): string[] {
+  const targets = ['multi-user', 'default', 'timers', 'sockets', 'sysinit', 'graphical'];
+  return targets.map((target) => `/etc/systemd/system/${target}.target.wants/${unitName(name)}`);
+}
+
+function noteRemovedUnit(plan: HostPlan, { status: { FragmentPath: path } }: Observed): void {
+  if (typeof path === 'string' && plan.isRemoved(path)) plan.noteUnknown(`An earlier task removes ${path}.`);
 }

@@ -6,7 +6,7 @@ import type { Item } from '../task/job.js';
 import { statusOf, type TaskOutcome } from '../task/outcome.js';
 import { targetOf } from '../task/target.js';
 import { knownArguments } from './arguments.js';
-import { runsEveryTime } from './every-run.js';
+import { isEveryRunHandler, runsEveryTime } from './every-run.js';
 import { neverChanges, type Prediction } from './prediction.js';
 import { argumentOf, effectsOfCommand, effectsOfModule, loseSubject } from './side-effects.js';
 import { moduleOfTrial, signatureOf, type Trial } from './trial.js';
@@ -27,14 +27,14 @@ export async function noteAftermath(
   const mayNotRun = reach.isEveryRun ? undefined : reach.doubt;
   const doubt = mayNotRun ?? prediction.doubt;
   if (doubt !== undefined) findings?.castDoubt(doubt, { mayNotRun: mayNotRun !== undefined || prediction.isLost });
-  if (reach.doubt !== undefined) findings?.markUncertain();
+  if (isEveryRunHandler(trial, item)) findings?.markUncertain();
   const effects = [
     ...(findings?.sideEffects ?? []),
     ...(await unseenEffects(trial, item, outcome, prediction, machine)),
   ];
   for (const one of effects) machine.unseen.add(task, one);
-  const isRoutine = module?.runsCommand && (isQuiet(item) || runsEveryTime(trial, item));
-  if ((effects.length > 0 && !isRoutine) || findings?.hasRecorded) machine.lastTask = task;
+  const isRoutine = module?.runsCommand && (reportsNoChange(item) || runsEveryTime(trial, item));
+  if (effects.some(({ rewrites }) => !isRoutine || rewrites?.length) || findings?.hasRecorded) machine.lastTask = task;
   machines.hasNewUsers ||= machine.subjects.of('user').size > 0;
 }
 
@@ -49,11 +49,13 @@ async function unseenEffects(
   const { runtime } = item.job;
   const module = moduleOfTrial(trial, item);
   const isCheckedChange = mode === 'checked' && statusOf(outcome) === 'changed';
-  if (!isLost && !isCheckedChange && !findings?.runsCommand) return [];
+  const isFetched = module?.writesOnController && statusOf(outcome) === 'changed';
+  if (!isLost && !isCheckedChange && !isFetched && !findings?.runsCommand) return [];
   if (isCheckedChange) machine.checkedChanges.set(signatureOf(trial), task);
   const args = await knownArguments(trial, item);
   // What a command that has really run may have changed is already on the host.
-  if (module?.runsCommand) return mode === 'real' && isQuiet(item) ? [] : [effectsOfCommand(args, isQuiet(item))];
+  if (module?.runsCommand)
+    return mode === 'real' && reportsNoChange(item) ? [] : [effectsOfCommand(args, reportsNoChange(item))];
   if (module?.writesOnController) {
     const dest = argumentOf(module, args, 'dest');
     const rewrites = typeof dest === 'string' ? [resolve(runtime.play.directory, dest)] : [];
@@ -69,7 +71,7 @@ async function unseenEffects(
   ];
 }
 
-function isQuiet({ job: { leaf } }: Item): boolean {
+function reportsNoChange({ job: { leaf } }: Item): boolean {
   return leaf.kind === 'task' && leaf.changedWhen.includes(false);
 }
 

@@ -14,6 +14,8 @@ export interface TriedItem extends Settled {
   readonly trial: Trial;
   /** The host that the item acts on. */
   readonly host: string;
+  /** A command whose `creates` or `removes` is sure to let it run. */
+  readonly isGuardedCommand: boolean;
 }
 
 interface Ended {
@@ -57,11 +59,11 @@ export function answerOf({ task, leaf, module, outcome, isRescued, items, basis 
   const onlyChecks =
     leaf.kind === 'task' &&
     leaf.changedWhen.length === 0 &&
-    items.every(({ trial }) => isCheck(trial.call?.module ?? module));
+    items.every(({ trial, losesVariables }) => !losesVariables && changesNothing(trial.call?.module ?? module));
   return { ...common, answer: 'unknown', waitsOn, reason: shown, runsEveryTime: unsure.isEveryRun, onlyChecks };
 }
 
-function isCheck({ controllerOnly, changesInventory, neverChanges }: Partial<Signature> = {}): boolean {
+function changesNothing({ controllerOnly, changesInventory, neverChanges }: Partial<Signature> = {}): boolean {
   return Boolean(neverChanges || (controllerOnly && !changesInventory));
 }
 
@@ -73,10 +75,16 @@ export function firstFault(outcome: TaskOutcome, { position }: Leaf): TaskAnswer
 
 /** The changes that no file or other subject stands for: a command, or a module that ran in check mode. */
 export function taskChangesOf(task: PlannedTask, items: readonly TriedItem[]): [string, PlannedChange][] {
-  const unseen = items.filter(({ outcome, trial: { mode, findings, isCheckOnly } }) => {
+  const unseen = items.filter(({ outcome, unknown, trial, isGuardedCommand }) => {
+    const { mode, findings, isCheckOnly, reach } = trial;
     const isUnseen =
-      mode !== 'planned' || findings?.runsCommand || (!findings?.hasRecorded && findings?.sideEffects.length);
-    return statusOf(outcome) === 'changed' && mode !== undefined && !isCheckOnly && isUnseen;
+      mode !== 'planned' ||
+      findings?.runsCommand ||
+      trial.module?.writesOnController ||
+      (!findings?.hasRecorded && findings?.sideEffects.length);
+    // A guard shows that there is work to do, whatever `changed_when` reports.
+    const isDue = statusOf(outcome) === 'changed' || (isGuardedCommand && unknown === undefined && !reach.doubt);
+    return isDue && mode !== undefined && !isCheckOnly && isUnseen;
   });
   return [...new Set(unseen.map(({ host }) => host))].map((host) => {
     const own = unseen.filter((item) => item.host === host);

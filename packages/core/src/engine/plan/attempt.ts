@@ -2,7 +2,7 @@
 import { type ConnectionSettings, PlannedHost, type PlannedStates, TaskFindings } from '../../host/index.js';
 import { convert, type Signature } from '../../module/index.js';
 import type { Task } from '../../playbook/index.js';
-import { Dict, NO_BASIS } from '../../values/index.js';
+import { Dict, NO_BASIS, type Value } from '../../values/index.js';
 import { attemptCall, retriesOf, withTimeout } from '../task/attempt.js';
 import { type Call, prepareCall } from '../task/call.js';
 import { invoke } from '../task/invoke.js';
@@ -23,8 +23,7 @@ export async function attemptPlanned(trial: Trial, given: Item, task: Task): Pro
     trial.mode = 'planned';
     return early;
   }
-  const mayRun = (): boolean => checkMode === false && !trial.reach.doubt && !reader.basis.differsFromCheckMode;
-  reader.mayRunCommands = mayRun();
+  reader.isMarkedToRun = checkMode === false && !trial.reach.doubt && !machines.hasCheckModeBranch;
   const item = withLoginLookups(given);
   const call = await prepareCall(item, task);
   const { module, target } = call;
@@ -32,8 +31,8 @@ export async function attemptPlanned(trial: Trial, given: Item, task: Task): Pro
   trial.isAsync = ((await evaluator.keyword('async', convert.int)) ?? 0) > 0;
   if (module.controllerOnly && module.waits) return outcomeOf(Dict.from({ changed: false }));
   if (!module.controllerOnly) trial.machine = machines.of(target.connection);
-  if (!mayRun() || reader.met !== undefined || !needsRealRun(module)) {
-    const planned = asMakerOfNewUser(trial, call);
+  if (!reader.mayRunCommands || reader.met !== undefined || !needsRealRun(module)) {
+    const planned = module.plans ? asRootForNewUser(trial, call) : withoutCaches(call);
     return withTimeout(planned, (signal) => invoke(planned, signal));
   }
   Object.assign(trial, { mode: 'real', mayDependOnPlan: trial.machine?.lastTask !== undefined });
@@ -52,7 +51,10 @@ function withLoginLookups(item: Item): Item {
   const allowing = (evaluator: Item['evaluator']): Item['evaluator'] => {
     const { plan } = evaluator.context;
     const onUnknown = plan?.onUnknown.bind(plan) ?? (() => {});
-    return evaluator.in({ ...evaluator.context, plan: { mayRunCommands: true, onUnknown, onAssumed() {} } });
+    return evaluator.in({
+      ...evaluator.context,
+      plan: { mayRunCommands: true, onUnknown, onAssumed() {}, onControllerPath() {} },
+    });
   };
   const delegate = item.delegate && { ...item.delegate, evaluator: allowing(item.delegate.evaluator) };
   return { ...item, delegate, connectionEvaluator: allowing(item.connectionEvaluator) };
@@ -65,15 +67,24 @@ function newUserOf({ call, machine }: Trial): (PlannedStates['user'] & { name: s
 }
 
 /** The real host has no such user yet, so it is read as root. */
-function asMakerOfNewUser(trial: Trial, call: Call): Call {
-  const { target, environment, module, item } = call;
-  if (!module.plans || target.become === undefined || newUserOf(trial) === undefined) return call;
-  const asRoot = { ...target, become: { ...target.become, user: 'root' } };
-  const onRoundTrip = (): void => void item.job.roundTrips++;
-  return {
-    ...call,
-    hostFor: (signal) => item.job.runtime.connections.host(asRoot, { environment, signal, onRoundTrip }),
-  };
+function asRootForNewUser(trial: Trial, call: Call): Call {
+  const { target, environment } = call;
+  if (target.become === undefined || newUserOf(trial) === undefined) return call;
+  return redirected(call, { ...target, become: { ...target.become, user: 'root' } }, environment);
+}
+
+/** Python and git write their caches even when they only read. */
+function withoutCaches(call: Call): Call {
+  const environment = { ...call.environment, PYTHONDONTWRITEBYTECODE: '1', GIT_OPTIONAL_LOCKS: '0' };
+  return redirected(call, call.target, environment);
+}
+
+function redirected(call: Call, target: Call['target'], environment: Call['environment']): Call {
+  const { job } = call.item;
+  const onRoundTrip = (): void => void job.roundTrips++;
+  const hostFor: Call['hostFor'] = (signal, listeners) =>
+    job.runtime.connections.host(target, { environment, signal, onRoundTrip, ...listeners });
+  return { ...call, hostFor };
 }
 
 /** Decides where one of the item's modules runs. Only a task that `attemptPlanned` has chosen gets the real host. */
@@ -92,13 +103,30 @@ export function accessFor(
   if (!module.plans || 'isBridged' in module) {
     beforeFinding?.();
     Object.assign(trial, { mode: 'checked', mayDependOnPlan: machine.lastTask !== undefined });
-    return { host, checkMode: true, diffMode: !trial.isHidden };
+    // For a diff, git would fetch into the clone.
+    return { host, checkMode: true, diffMode: !trial.isHidden && !module.mayCreateFiles };
   }
   const name = item.delegate?.name ?? item.job.host.name;
-  const identity = { task: trial.task, host: name, isHidden: trial.isHidden ?? false, beforeFinding };
+  const secretWords = item.noLog
+    ? wordsOf(item.loopVars.get(item.loopVars.get('ansible_loop_var') ?? null))
+    : undefined;
+  const identity = {
+    task: trial.task,
+    host: name,
+    isHidden: item.noLog || (trial.isHidden ?? false),
+    secretWords,
+    beforeFinding,
+  };
   const findings = (isReadAhead ? undefined : trial.findings) ?? new TaskFindings(machine, identity);
   if (isReadAhead) trial.reader.onAssumed({ ...NO_BASIS, assumes: machine.unseen.unbounded, readsHost: true });
   else Object.assign(trial, { mode: 'planned', findings });
   const options = { isManaging: !module.neverChanges, user: isReadAhead ? undefined : newUserOf(trial) };
   return { host: new PlannedHost(host, findings, options), checkMode, diffMode: false };
+}
+
+/** Each text in a value, the longest first. */
+function wordsOf(value: Value | undefined): string[] {
+  const parts = value instanceof Dict ? value.values() : Array.isArray(value) ? value : undefined;
+  const words = parts?.flatMap(wordsOf) ?? (typeof value === 'string' && value.length > 2 ? [value] : []);
+  return words.sort((one, other) => other.length - one.length);
 }

@@ -36,6 +36,9 @@ export function fileDifference(
   if (authorship.isHidden) return { ...common, diffOmitted: 'hidden' };
   const stats = [before?.stat.kind === 'file' ? before.stat : undefined, after?.stat];
   if (!showsPrivateFiles && isPrivate(path, stats, [old, next])) return { ...common, diffOmitted: 'private' };
+  // Such as the skeleton of a new home. Its lines would only drown the report.
+  if (before === undefined && next.onHost !== undefined)
+    return { ...common, checksum: next.sha1, fields: [...fields, { name: 'copy of', after: next.onHost }] };
   return { ...common, checksum: next.sha1, ...contentDiff(path, old, next) };
 }
 

@@ -9,6 +9,12 @@ export class Machines {
   /** Whether any machine has a user that exists only in the plan. */
   hasNewUsers = false;
 
+  /**
+   * Whether a variable, a group or the way through a play has depended on `ansible_check_mode`. No `check_mode: false`
+   * task runs after that, since the playbook may have meant to keep it from running under `--check`.
+   */
+  hasCheckModeBranch = false;
+
   get controller(): PlannedMachine {
     return this.#machine(CONTROLLER);
   }

@@ -3,21 +3,14 @@ import type { ConnectionSettings } from '../../host/index.js';
 import type { Signature } from '../../module/index.js';
 import type { Condition } from '../../playbook/index.js';
 import type { RenderContext } from '../../template/index.js';
-import {
-  Assumed,
-  type Basis,
-  Dict,
-  type PlannedTask,
-  type Raw,
-  Unknown,
-  UnknownValueError,
-} from '../../values/index.js';
+import { Assumed, type Basis, Dict, type PlannedTask, type Raw, Unknown } from '../../values/index.js';
 import type { Perform } from '../task/execute.js';
 import type { Item, Job, JobPlan, ModuleAccess } from '../task/job.js';
 import { outcomeOf, statusOf, type TaskOutcome } from '../task/outcome.js';
 import { answerOf, type TriedItem, taskChangesOf } from './answer.js';
 import { accessFor, attemptPlanned } from './attempt.js';
 import { firstFalseOf } from './conditions.js';
+import { isGuarded } from './every-run.js';
 import type { Machines } from './machines.js';
 import { type HostCourse, joinReaches, type Reach, SURE } from './reach.js';
 import { Reader } from './reader.js';
@@ -37,7 +30,7 @@ export class PlannedJob implements JobPlan {
     private readonly course: HostCourse,
     private readonly outerReach: Reach,
   ) {
-    this.#reader = new Reader(task, outerReach.basis);
+    this.#reader = new Reader(task, machines.controller, outerReach.basis);
     this.#trial = this.#newTrial();
   }
 
@@ -54,13 +47,7 @@ export class PlannedJob implements JobPlan {
   readonly watch = (context: RenderContext): RenderContext => ({
     ...context,
     plan: this.#reader,
-    onRead: (kind, path) => {
-      const { controller } = this.machines;
-      const cause = kind === 'env' || controller.lastTask === undefined ? undefined : controller.plannedContentAt(path);
-      if (cause === undefined) return;
-      this.#reader.onUnknown(cause);
-      throw new UnknownValueError(cause);
-    },
+    onRead: (kind, path) => kind === 'env' || this.#reader.onControllerPath(path),
   });
 
   /** `given` is how a run performs the task. A `meta` that may not be reached is not performed. */
@@ -74,6 +61,7 @@ export class PlannedJob implements JobPlan {
 
   async firstFalse(item: Item): Promise<Condition | undefined> {
     this.#trial = this.#newTrial();
+    this.#reader.hidesReasons = item.noLog;
     const { value, unknown } = await firstFalseOf(this.#trial, item, this.job.leaf.context.when);
     this.#trial.reach = joinReaches(this.outerReach, { ...SURE, doubt: unknown, basis: this.#reader.basis });
     return value;
@@ -90,7 +78,8 @@ export class PlannedJob implements JobPlan {
     const { mayFail } = settled;
     if (mayFail !== undefined && runtime.wouldRescue(host) && !(await ignoresErrors(trial, item)))
       this.course.noteMayFail({ waitsOn: this.task, reason: 'That task may fail, and its block has a rescue.' });
-    this.#items.push({ ...settled, trial, host: item.delegate?.name ?? host.name });
+    const isGuardedCommand = Boolean(trial.findings?.runsCommand && !trial.findings.cause) && isGuarded(trial, item);
+    this.#items.push({ ...settled, trial, isGuardedCommand, host: item.delegate?.name ?? host.name });
     return settled.outcome;
   }
 
@@ -118,7 +107,7 @@ export class PlannedJob implements JobPlan {
         outcome.items.length > 0 ? this.#loopResult(result) : (outcome.provisional?.(result) ?? result),
         basis,
       );
-    const changes = statusOf(outcome) === 'changed' ? taskChangesOf(this.task, this.#items) : [];
+    const changes = taskChangesOf(this.task, this.#items);
     return { answer, changes, outcome: { ...outcome, mayChange, provisional } };
   }
 
@@ -143,7 +132,7 @@ export class PlannedJob implements JobPlan {
   }
 
   #newTrial(): Trial {
-    Object.assign(this.#reader, { met: undefined, mayRunCommands: false });
+    Object.assign(this.#reader, { met: undefined, isMarkedToRun: false });
     return { task: this.task, reader: this.#reader, machines: this.machines, reach: this.outerReach };
   }
 }

@@ -46,6 +46,8 @@ export class RunPlanner implements Planner {
     if (statusOf(outcome) === 'unreachable' && !outcome.isIgnored) log.unreachable = firstFault(outcome, leaf);
     if (planned.losesVariables)
       log.reach = { ...SURE, basis: joinBases(log.reach.basis, { ...NO_BASIS, assumes: [planned.task] }) };
+    const steers = leaf.kind !== 'task' || (job.module?.controllerOnly && job.module.shows !== 'message');
+    if (steers && planned.reach.basis.readsCheckMode) this.#machines.hasCheckModeBranch = true;
     this.#limitRestOfPlay(job, planned.reach, answer);
     return outcome;
   }
@@ -61,7 +63,7 @@ export class RunPlanner implements Planner {
     const task = this.#taskOf(job.info);
     const { answers } = this.#logOf(job.host.name);
     const waitsOn = doubt?.waitsOn ?? basis.assumes.at(-1) ?? this.#machines.controller.lastUnseenTask;
-    const fault = firstFault(outcome, job.leaf);
+    const fault = firstFault({ ...outcome, noLog: job.leaf.context.keywords.no_log !== undefined }, job.leaf);
     const isRescued = job.runtime.wouldRescue(job.host);
     const answer: TaskAnswer = waitsOn
       ? {

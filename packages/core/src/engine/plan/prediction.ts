@@ -24,7 +24,7 @@ export async function predict(trial: Trial, item: Item, outcome: TaskOutcome): P
   const { reader, findings, machine, mode } = trial;
   if (machine !== undefined && (mode !== 'planned' || findings?.readsHost)) {
     const differsFromCheckMode = findings?.readsPlan ?? false;
-    reader.onAssumed({ assumes: machine.unseen.unbounded, readsHost: true, differsFromCheckMode });
+    reader.onAssumed({ ...NO_BASIS, assumes: machine.unseen.unbounded, readsHost: true, differsFromCheckMode });
   }
   if (trial.mayDependOnPlan && machine?.lastTask) reader.onAssumed({ ...NO_BASIS, assumes: [machine.lastTask] });
   if (findings?.runsCommand) reader.onAssumed({ ...NO_BASIS, differsFromCheckMode: true });
@@ -65,7 +65,7 @@ export function whyNotSureToFail(trial: Trial, item: Item, outcome: TaskOutcome)
   const detail = item.noLog || outcome.noLog ? '' : ` ${message}`;
   if (reach.doubt !== undefined)
     return { ...reach.doubt, reason: `${reach.doubt.reason} If it runs, it may fail.${detail}` };
-  return waitsOn && { waitsOn, reason: `It fails unless that task provides what it needs.${detail}` };
+  return waitsOn && { waitsOn, reason: `It fails on the host as it is now, which that task may change.${detail}` };
 }
 
 /** Why a module that saw only the real host may have given another answer than it would in a run. */

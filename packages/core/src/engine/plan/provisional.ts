@@ -3,6 +3,7 @@ import {
   Assumed,
   type Basis,
   Dict,
+  NO_BASIS,
   type Raw,
   toText,
   Unknown,
@@ -74,6 +75,10 @@ export function isPlain({ assumes, readsHost, differsFromCheckMode }: Basis): bo
   return assumes.length === 0 && !readsHost && !differsFromCheckMode;
 }
 
+/** The gathered facts other than those that say what kind of system the host is. A command may exist to correct one. */
+const MAY_DRIFT =
+  /^ansible_(?!os_family|distribution|system$|architecture|machine$|userspace|lsb|\w+_mgr|virtualization)/;
+
 /** The facts and variables that an item sets. A change of the inventory that is not sure to happen is dropped. */
 export function provisionalEffects(
   { reach, reader, call }: Trial,
@@ -84,14 +89,15 @@ export function provisionalEffects(
   // A host's own facts are nearly all the same after any task, so they stay known.
   const isSetup = call?.module.gathersFacts ?? false;
   const cause = isSetup ? undefined : (doubt ?? reach.doubt);
-  const marked = (raw: Raw): Raw => {
+  const marked = (name: Value, raw: Raw): Raw => {
     if (cause !== undefined) return new Unknown(cause);
-    return isSetup || isPlain(reader.basis) ? raw : new Assumed(raw, reader.basis);
+    if (isSetup) return MAY_DRIFT.test(toText(name)) ? new Assumed(raw, { ...NO_BASIS, readsHost: true }) : raw;
+    return isPlain(reader.basis) ? raw : new Assumed(raw, reader.basis);
   };
   // Facts are stored as they are, and only a render reads them, so they may hold these marks.
   const facts = (given: Dict, store: (name: Value, value: Value) => Raw): Dict => {
     const known = unknownResult?.keys ? withUnknownKeys(given, unknownResult.keys, unknownResult.cause) : given;
-    return new Dict(Array.from(known, ([name, raw]) => [name, marked(store(name, raw as Value)) as Value]));
+    return new Dict(Array.from(known, ([name, raw]) => [name, marked(name, store(name, raw as Value)) as Value]));
   };
   return effects.flatMap(({ effect, delegate }): PendingEffect[] => {
     switch (effect.kind) {
@@ -106,7 +112,9 @@ export function provisionalEffects(
         ];
       case 'include-vars': {
         const isMarked = cause !== undefined || reader.basis.differsFromCheckMode;
-        const vars = new Dict<Raw>(Array.from(effect.vars, ([name, raw]) => [name, isMarked ? marked(raw) : raw]));
+        const vars = new Dict<Raw>(
+          Array.from(effect.vars, ([name, raw]) => [name, isMarked ? marked(name, raw) : raw]),
+        );
         return [{ effect: { ...effect, vars }, delegate }];
       }
       default:

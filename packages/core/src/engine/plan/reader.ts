@@ -1,5 +1,7 @@
+import { resolve } from 'node:path';
+import type { PlannedMachine } from '../../host/index.js';
 import type { PlanReader } from '../../template/index.js';
-import { type Basis, joinBases, type PlannedTask, type UnknownCause } from '../../values/index.js';
+import { type Basis, joinBases, type PlannedTask, type UnknownCause, UnknownValueError } from '../../values/index.js';
 
 /** A value, or why only a run can give it. */
 export type Evaluated<T> =
@@ -7,7 +9,10 @@ export type Evaluated<T> =
 
 /** Hears what one job's templates read. */
 export class Reader implements PlanReader {
-  mayRunCommands = false;
+  /** The current item has `check_mode: false`, and `--check` would have reached it too. */
+  isMarkedToRun = false;
+  /** The reasons that it gives may name the task's arguments, which `no_log` hides. */
+  hidesReasons = false;
   /** The first unknown value that the current item has met, outside `evaluate`. */
   met: UnknownCause | undefined;
   /** The last one that the job has met, which may be in the terms of its loop. */
@@ -15,13 +20,27 @@ export class Reader implements PlanReader {
 
   constructor(
     private readonly task: PlannedTask,
+    private readonly controller: PlannedMachine,
     /** What everything that the job has read so far rests on. */
     public basis: Basis,
   ) {}
 
+  get mayRunCommands(): boolean {
+    return this.isMarkedToRun && !this.basis.differsFromCheckMode;
+  }
+
   onUnknown(cause: UnknownCause): void {
     this.lastMet = this.named(cause);
     this.met ??= this.lastMet;
+  }
+
+  /** A template can only see the controller's real files. For a glob, the directory above it counts. */
+  onControllerPath(path: string): void {
+    const { controller } = this;
+    const cause = controller.lastTask && controller.plannedContentAt(resolve(path.replace(/[^/]*[*?[].*/s, '')));
+    if (cause === undefined) return;
+    this.onUnknown(cause);
+    throw new UnknownValueError(cause);
   }
 
   onAssumed(basis: Basis): void {
@@ -30,7 +49,10 @@ export class Reader implements PlanReader {
 
   /** Gives a cause that waits on no other task this one. */
   named(cause: UnknownCause): UnknownCause {
-    return cause.waitsOn === undefined ? { ...cause, waitsOn: this.task } : cause;
+    return {
+      waitsOn: cause.waitsOn ?? this.task,
+      reason: this.hidesReasons ? 'The details are hidden by no_log.' : cause.reason,
+    };
   }
 
   async evaluate<T>(work: () => Promise<T>): Promise<Evaluated<T>> {

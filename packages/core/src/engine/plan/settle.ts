@@ -7,11 +7,12 @@ import type { Item } from '../task/job.js';
 import { failure, outcomeOf, statusOf, type TaskOutcome } from '../task/outcome.js';
 import { noteAftermath } from './aftermath.js';
 import { applyConditions, mayRetry } from './conditions.js';
-import { isGuarded, runsEveryTime } from './every-run.js';
+import { isGuarded } from './every-run.js';
 import { lostVariables } from './lost-variables.js';
 import { type Prediction, predict, whyNotSureToFail } from './prediction.js';
 import { provisionalEffects, provisionalResult } from './provisional.js';
 import type { Trial } from './trial.js';
+import { unknownOf } from './unknown.js';
 
 export interface Settled {
   readonly outcome: TaskOutcome;
@@ -72,31 +73,14 @@ async function conclude(trial: Trial, item: Item, own: TaskOutcome, prediction: 
     if ((trial.call || trial.mode) && (await mayRetry(trial, item, leaf, outcome))) return lost(item, unknown);
   }
   if (statusOf(outcome) === 'failed') return withUnsureFailure(trial, item, outcome);
-  const { unknown, isEveryRun } = unknownOf(trial, item, prediction);
+  const isRefresh = leaf.kind === 'meta' && leaf.operation === 'refresh_inventory';
+  const { unknown, isEveryRun } = unknownOf(trial, item, prediction, variables?.isComplete === false);
   if (unknown !== undefined) outcome.result.set('changed', false);
   if (leaf.kind === 'task' && !hasRun) outcome = await withNotifications(item, leaf, outcome);
-  if (unknown !== undefined) outcome = { ...outcome, notify: await notificationsOf(item) };
-  const losesVariables =
-    variables?.isComplete === false || (leaf.kind === 'meta' && leaf.operation === 'refresh_inventory' && !!unknown);
+  if (unknown !== undefined)
+    outcome = { ...outcome, notify: prediction.changed === false ? [] : await notificationsOf(item) };
+  const losesVariables = variables?.isComplete === false || (isRefresh && unknown !== undefined);
   return { outcome, unknown, isEveryRun, mayFail: prediction.mayFail, losesVariables };
-}
-
-function unknownOf(trial: Trial, item: Item, { changed }: Prediction): Pick<Settled, 'unknown' | 'isEveryRun'> {
-  const { reach, task, findings, mode } = trial;
-  const { leaf, module } = item.job;
-  if (changed !== false && runsEveryTime(trial, item))
-    return { unknown: { waitsOn: task, reason: 'It runs every time, and always reports a change.' }, isEveryRun: true };
-  if (typeof changed === 'object')
-    return { unknown: changed, isEveryRun: reach.isEveryRun || (findings?.runsEveryTime ?? false) };
-  const endsPlay = leaf.kind === 'meta' && leaf.operation.startsWith('end_');
-  const { lastUnseenTask } = trial.machines.controller;
-  if (leaf.kind === 'meta' && leaf.operation === 'refresh_inventory' && lastUnseenTask !== undefined)
-    return { unknown: { waitsOn: lastUnseenTask, reason: 'That task may change the inventory.' }, isEveryRun: false };
-  if (reach.doubt !== undefined && (changed || endsPlay || module?.changesInventory))
-    return { unknown: reach.doubt, isEveryRun: reach.isEveryRun };
-  if (changed && mode === 'real' && (!module?.runsCommand || isGuarded(trial, item)))
-    return { unknown: { waitsOn: task, reason: 'It has just made its change, and may not again.' }, isEveryRun: false };
-  return { unknown: undefined, isEveryRun: false };
 }
 
 async function provisionalOf(trial: Trial, item: Item, prediction: Prediction): Promise<TaskOutcome['provisional']> {

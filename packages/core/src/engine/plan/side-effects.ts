@@ -1,18 +1,27 @@
 // What a task that the plan could not follow may have done.
-import { PACKAGE_FOLDERS, type PlannedMachine, type SideEffects } from '../../host/index.js';
+import { PACKAGE_FOLDERS, type PlannedMachine, pathsIn, type SideEffects } from '../../host/index.js';
 import { paramName, type Signature } from '../../module/index.js';
 import { toText, Unknown, type UnknownCause, type Value } from '../../values/index.js';
 import { type KnownArguments, mentionedPaths, textOf } from './arguments.js';
 
 const INSTALL_FOLDERS = [...PACKAGE_FOLDERS, '/usr/local'];
-const ANYTHING: SideEffects = { isUnbounded: true };
 
-/** A command that is said never to change anything is still an assumption of later answers, but makes none unknown. */
-export function effectsOfCommand(args: KnownArguments, isQuiet: boolean): SideEffects {
-  if (isQuiet) return ANYTHING;
+const EDITING_PROGRAM = /(?:^|[\s;&|(/])(?:rm|mv|cp|ln|tee|touch|truncate|chmod|chown|chgrp|sed\s+-\w*i)\b([^;&|\n]*)/g;
+const REDIRECTION = />>?\s*['"]?(\/[^\s;&|'"]+)/g;
+
+/** The paths that a command line plainly writes to. */
+function writtenPaths(text: string): string[] {
+  const operands = [...text.matchAll(EDITING_PROGRAM), ...text.matchAll(REDIRECTION)].map(([, words = '']) => words);
+  return pathsIn(operands.join(' '));
+}
+
+/** With `changed_when: false`, a command is taken to create only what it plainly writes to. */
+export function effectsOfCommand(args: KnownArguments, reportsNoChange: boolean): SideEffects {
   const text = textOf(args.values);
+  const rewrites = [...pathsOf(args, ['removes']), ...writtenPaths(text)];
+  if (reportsNoChange) return { isUnbounded: true, creates: pathsOf(args, ['creates']), rewrites };
   const creates = [...mentionedPaths(args), ...(/\binstall\b/.test(text) ? INSTALL_FOLDERS : [])];
-  return { isUnbounded: true, mentions: text, creates, rewrites: pathsOf(args, ['removes']) };
+  return { isUnbounded: true, mentions: text, creates, rewrites };
 }
 
 /** For a module that ran only in check mode, or not at all. */

@@ -54,6 +54,8 @@ export interface HostPlan {
   find<Kind extends PlannedKind>(kind: Kind, name: string): PlannedStates[Kind] | null | undefined;
   /** All planned states of a kind. Unlike `find`, it does not make the answer unknown if one of them is. */
   all<Kind extends PlannedKind>(kind: Kind): ReadonlyMap<string, PlannedStates[Kind] | null>;
+  /** Whether the run will have removed this real file. It reads nothing from the host, and follows no link. */
+  isRemoved(path: string): boolean;
   /** Records a change in place of making it. Null stands for absent. */
   record<Kind extends PlannedKind>(
     kind: Kind,

@@ -12,6 +12,9 @@ export class PlannedMachine {
   readonly unseen = new UnseenWork();
   /** The tasks that reported a change in check mode, by their module and arguments. */
   readonly checkedChanges = new Map<string, PlannedTask>();
+  /** The files and settings that a task with `no_log` or `diff: false` has used, whether or not it changes them. */
+  readonly hiddenFiles = new Set<string>();
+  readonly hiddenSettings = new Set<string>();
   /** By uid, the groups that a user is in on the real host. */
   readonly groupIds = new Map<number, readonly number[]>();
 

@@ -8,6 +8,8 @@ export interface Authorship {
   readonly hosts: Set<string>;
   /** One of the tasks has `no_log` or `diff: false`. */
   isHidden: boolean;
+  /** Set if one of the tasks has `no_log`. Holds the text of their loops' items. */
+  secretWords?: readonly string[];
   /** False once a task with an unknown answer has changed it. */
   isCertain: boolean;
 }

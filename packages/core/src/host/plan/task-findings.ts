@@ -8,7 +8,10 @@ export interface TaskIdentity {
   readonly task: PlannedTask;
   /** The inventory's name for the host that the task acts on. */
   readonly host: string;
+  /** The task has `no_log` or `diff: false`. */
   readonly isHidden: boolean;
+  /** Under `no_log`, the text of the loop's item, which the report must not repeat. Undefined without `no_log`. */
+  readonly secretWords?: readonly string[] | undefined;
   /** Called before any finding. It throws for a loop item that is read ahead, which then waits for its turn. */
   readonly beforeFinding?: (() => void) | undefined;
 }
@@ -34,6 +37,7 @@ export class TaskFindings {
   /** For each entry that it changed, whether it made or removed it. */
   readonly changedFiles = new Map<FileNode | Removed, boolean>();
   readonly changedSubjects: (readonly [PlannedKind, string])[] = [];
+  #readsHidden = false;
   readonly #authored = new Set<Authorship>();
 
   constructor(
@@ -77,10 +81,20 @@ export class TaskFindings {
     this.readsPlan = true;
   }
 
+  /** A file that a hidden task manages has no diff, and neither has one that is made from it. */
+  noteUseOfFile(path: string): void {
+    const { hiddenFiles, files } = this.machine;
+    if (this.identity.isHidden) hiddenFiles.add(path);
+    else this.#readsHidden ||= hiddenFiles.has(path) || (files.touched.get(path)?.authorship.isHidden ?? false);
+  }
+
   sign(authorship: Authorship): void {
     authorship.tasks.add(this.identity.task);
     authorship.hosts.add(this.identity.host);
-    authorship.isHidden ||= this.identity.isHidden;
+    authorship.isHidden ||= this.identity.isHidden || this.#readsHidden;
+    const { secretWords } = this.identity;
+    if (secretWords !== undefined && !this.#authored.has(authorship))
+      authorship.secretWords = [...(authorship.secretWords ?? []), ...secretWords];
     this.#authored.add(authorship);
   }
 

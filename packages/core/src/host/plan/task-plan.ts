@@ -16,6 +16,7 @@ export class TaskPlan implements HostPlan {
     const { findings } = this;
     const { subjects } = findings.machine;
     findings.noteUnknown(subjects.doubtOf(kind, name));
+    if (kind === 'setting' && findings.identity.isHidden) findings.machine.hiddenSettings.add(name);
     const subject = subjects.of(kind).get(name);
     if (subject === undefined) return undefined;
     findings.noteReadOfPlan();
@@ -27,6 +28,11 @@ export class TaskPlan implements HostPlan {
     const subjects = this.findings.machine.subjects.of(kind);
     if (subjects.size > 0) this.findings.noteReadOfPlan();
     return new Map(Array.from(subjects, ([name, { after }]) => [name, after]));
+  }
+
+  isRemoved(path: string): boolean {
+    const { files } = this.findings.machine;
+    return files.touched.has(path) && files.nodeAt(path) === undefined;
   }
 
   record<Kind extends PlannedKind>(

@@ -23,10 +23,20 @@ export function diffMasker(secrets: Secrets, context: number): (diff: Value) => 
       const masked = secrets.isEmpty ? diff : maskValue(diff, secrets);
       const holdsSecret = !secrets.isEmpty && keyOf(masked) !== key;
       const shown = holdsSecret ? withoutReplacedSecrets(withOldSecretsMarked(masked, diff, secrets)) : diff;
-      const text = formatDiffs(shown, context);
-      return { key, text, holdsSecret, isMasked: holdsSecret && text === '' && formatDiffs(diff, 0) !== '' };
+      const formatted = formatDiffs(shown, context);
+      const text = withoutUrlPasswords(formatted);
+      return {
+        key,
+        text,
+        holdsSecret: holdsSecret || text !== formatted,
+        isMasked: holdsSecret && text === '' && formatDiffs(diff, 0) !== '',
+      };
     });
   };
+}
+
+export function withoutUrlPasswords(text: string): string {
+  return text.replace(/(:\/\/[^\s/:@]*:)[^\s/@]+@/g, `$1${STARS}@`);
 }
 
 function keyOf(value: Value): string {

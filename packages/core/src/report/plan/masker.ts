@@ -8,7 +8,7 @@ import {
 } from '../../events/index.js';
 import { type Secrets, STARS } from '../../secrets/index.js';
 import type { PlanAnswer, PlanChange, PlanFault, PlanTask } from './data.js';
-import { diffMasker, type MaskedDiff } from './diffs.js';
+import { diffMasker, type MaskedDiff, withoutUrlPasswords } from './diffs.js';
 import { remembered, TextIds } from './text-ids.js';
 
 /** Turns the parts of a plan's record into masked data. Hosts share the objects of equal parts, to save memory. */
@@ -92,5 +92,5 @@ export class PlanMasker {
     return id;
   };
 
-  readonly #mask = (text: string): string => this.secrets.mask(text);
+  readonly #mask = (text: string): string => withoutUrlPasswords(this.secrets.mask(text));
 }

@@ -1,4 +1,5 @@
-import { toText, typeName, Undefined, type Value } from '../../values/index.js';
+import { STARS } from '../../secrets/index.js';
+import { TemplateObject, toText, typeName, Undefined, type Value } from '../../values/index.js';
 import { type Arguments, NO_KEYWORDS } from '../call.js';
 import { Callable } from '../python/objects.js';
 import { iterate, wrongType } from '../python/sequences.js';
@@ -46,12 +47,19 @@ export function compileFilter(node: Node<'filter' | 'test'>, unit: Unit): Comput
     const given = args(frame);
     frame.evaluation.offset = offset;
     const plugin = table.find(name) ?? legacy ?? table.require(name);
-    const compute = (): Value => plugin.apply(value, given, frame.evaluation);
+    const compute = (): Value => withDerivedSecret(frame, value, plugin.apply(value, given, frame.evaluation));
     // A render that changes lists in place must not be given a shared one.
     if (node.kind === 'test' || frame.evaluation.render.copiesVariables) return compute();
     return repeated.apply(plugin.name, value, given, compute);
   };
   return chooses ? raisingFailure(call) : call;
+}
+
+/** A plan's report shows rendered files unasked, so what a filter makes of a secret, such as its hash, is masked too. */
+function withDerivedSecret({ evaluation: { environment } }: Frame, input: Value, result: Value): Value {
+  if (!environment.isPlan || typeof input !== 'string' || environment.secrets?.mask(input) !== STARS) return result;
+  if (typeof result === 'string' || result instanceof TemplateObject) environment.noteSecret(toText(result));
+  return result;
 }
 
 function compileArguments(

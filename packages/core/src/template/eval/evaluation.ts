@@ -44,6 +44,10 @@ export class Evaluation implements CallContext {
     return this.render.context.onRead;
   }
 
+  get plan(): RenderContext['plan'] {
+    return this.render.context.plan;
+  }
+
   get searchPath(): readonly string[] {
     return this.render.context.searchPath;
   }
@@ -117,7 +121,7 @@ export class Evaluation implements CallContext {
   }
 
   beforeChange(kind: 'command' | 'write', reason: string): void {
-    const isAllowed = !this.environment.isPlan || (kind === 'command' && this.render.context.plan?.mayRunCommands);
+    const isAllowed = !this.environment.isPlan || (kind === 'command' && this.plan?.mayRunCommands);
     if (!isAllowed) this.render.refuseUnknown({ waitsOn: undefined, reason });
   }
 

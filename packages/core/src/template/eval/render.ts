@@ -166,7 +166,11 @@ export class Render {
 
   #viewOf(scope: Scope): Dict {
     return new LazyDict<Value>({
-      has: (key) => typeof key === 'string' && scope.get(key) !== undefined,
+      has: (key) => {
+        const raw = typeof key === 'string' ? scope.get(key) : undefined;
+        // The task that would set it may not run.
+        return raw instanceof Unknown ? this.refuseUnknown(raw.cause) : raw !== undefined;
+      },
       get: (key) => (typeof key === 'string' ? this.variable(key, scope) : undefined),
       keys: () => scope.names(),
     });

@@ -68,7 +68,9 @@ function passwordAt(path: string | undefined, options: ArgValues<typeof OPTIONS>
     context.beforeChange('write', `The run will generate the password in ${path}.`);
     store(path, record);
   }
-  return encrypt ? hashPassword(plain, encrypt, { salt, ident }, context) : plain;
+  const password = encrypt ? hashPassword(plain, encrypt, { salt, ident }, context) : plain;
+  if (context.environment.isPlan) context.environment.noteSecret(password);
+  return password;
 }
 
 function generate({ length, chars, seed }: ArgValues<typeof OPTIONS>, context: CallContext): string {

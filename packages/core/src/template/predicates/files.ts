@@ -25,9 +25,12 @@ export const fileTests = CHECKS.map(({ name, aliases, holds }) =>
     name: `ansible.builtin.${name}`,
     aliases,
     input: arg.str(),
-    apply: (path, _, context) =>
-      (path !== '' || holds === isVaultFile) &&
-      context.once(`${name} ${path}`, () => holds(joinPath([context.environment.cwd, path])) === true),
+    apply(path, _, context) {
+      if (path === '' && holds !== isVaultFile) return false;
+      const absolute = joinPath([context.environment.cwd, path]);
+      context.plan?.onControllerPath(absolute);
+      return context.once(`${name} ${path}`, () => holds(absolute) === true);
+    },
   }),
 );
 

@@ -26,6 +26,9 @@ export function removePackages(context: AptContext, specs: readonly Spec[], stat
     has: (spec: Spec) => removable(spec).length > 0,
     apply: ({ remove }: { remove: readonly Spec[] }) => aptGet(context, ['remove', '--', ...remove.flatMap(removable)]),
     unchanged() {
+      const { plan } = context.host;
+      const gone = purge ? specs.find(({ name }) => plan?.find('package', name) === null) : undefined;
+      if (gone) plan?.noteUnknown('That task may leave its configuration.', { kind: 'package', name: gone.name });
       noteMayBeDependency(context.host);
       return { changed: false };
     },

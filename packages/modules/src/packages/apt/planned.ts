@@ -1,4 +1,5 @@
-import type { HostPlan, ModuleError, ModuleResult } from '@tsible/core/module';
+import { posix } from 'node:path';
+import type { Host, HostPlan, ModuleError, ModuleResult } from '@tsible/core/module';
 import { noteUnknownDependencies, type PackageChange, recordPackages } from '../planned.js';
 import { noteDependsOnLists, willBeRefreshed } from './lists.js';
 import type { AptContext } from './params.js';
@@ -34,6 +35,7 @@ export async function planAptGet(
   if (changes.length === 0 && mayUpgrade && !namesPlanned) noteDependsOnLists(host);
   if (changes.length === 0 && verb === 'autoremove')
     plan.noteDependsOnAll(['package'], 'It depends on what the earlier tasks leave unused.');
+  if (!checkMode) await noteRemovals(host, plan, changes);
   if (checkMode) plan.noteUnknownResult('What the package manager prints is not known.');
   else await recordPackages(host, plan, changes);
   return { changed: changes.length > 0 };
@@ -57,6 +59,19 @@ function afterEarlierTasks(
       changes.set(name, { name, before: null, after: version });
   }
   return [...changes.values()];
+}
+
+/** The files of a package that goes are unknown afterwards, since its configuration may stay. */
+async function noteRemovals(host: Host, plan: HostPlan, changes: readonly PackageChange[]): Promise<void> {
+  const names = changes.filter(({ after }) => after === null).map(({ name }) => name);
+  if (names.length === 0) return;
+  for (const subject of names.map((name) => ({ kind: 'setting', name: `dpkg selection of ${name}` }) as const))
+    if (plan.find(subject.kind, subject.name)?.text === 'hold')
+      plan.noteUnknown('That task holds the package.', subject);
+  const { stdout } = await host.run(['dpkg-query', '-L', '--', ...names], { onlyReads: true, ownPipes: false });
+  const paths = stdout.match(/^\/.+/gm) ?? [];
+  const folders = new Set(paths.map((path) => posix.dirname(path)));
+  plan.noteSideEffects({ rewrites: paths.filter((path) => path !== '/.' && !folders.has(path)) });
 }
 
 function parseArgument(argument: string): Named {

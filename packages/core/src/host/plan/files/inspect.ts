@@ -85,6 +85,8 @@ function noteQuery(access: FileAccess, query: FileQuery, state: FileState, ends:
   const sighting: Sighting = place ? sightingOf(place) : { path, exists, missing, since: 0, doubt: undefined };
   if (place !== undefined) notePlace(access, place);
   noteSighting(findings, sighting, use);
+  if (!state.isDirectory) findings.noteUseOfFile(sighting.path);
+  for (const name of state.tree.keys()) findings.noteUseOfFile(posix.join(sighting.path, name));
   return mayGetFolders(findings, sighting) ? { ...state, missingParents: [] } : state;
 }
 
@@ -93,6 +95,7 @@ function notePath(access: FileAccess, given: string, place: Place | undefined, e
   if (place !== undefined) notePlace(access, place);
   const onHost = { path, exists, missing: exists ? [] : [path], since: 0, doubt: undefined };
   noteSighting(access.findings, place ? sightingOf(place) : onHost, use);
+  if (use.isCompared) access.findings.noteUseOfFile(place?.path ?? path);
 }
 
 function notePlace({ findings, managesFiles }: FileAccess, { path, node, isPlanned }: Place): void {
