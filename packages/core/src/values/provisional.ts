@@ -25,7 +25,7 @@ export interface Basis {
   readonly assumes: readonly PlannedTask[];
   /** It comes from the state of a host, and not only from the project and the gathered facts. */
   readonly readsHost: boolean;
-  /** It may be another under `--check`, so it must not cause a `check_mode: false` task to run. */
+  /** It may be another under `--check`. A `check_mode: false` task that reads such a value is not run. */
   readonly differsFromCheckMode: boolean;
   /** It comes from `ansible_check_mode`. */
   readonly readsCheckMode: boolean;

@@ -161,7 +161,7 @@ function planRequest(plan: HostPlan, { method, dest }: UriContext['params']): Mo
     plan.noteUnknownResult('A plan sends no request, so the answer is not known.');
   else {
     plan.noteUnknown('A plan sends no request, so it is not known what this one does.');
-    plan.noteSideEffects({ isUnbounded: true, rewrites: dest === undefined ? [] : [dest] });
+    plan.noteSideEffects({ mayChangeAnything: true, rewrites: dest === undefined ? [] : [dest] });
   }
   return { changed: false };
 }

@@ -15,7 +15,7 @@ export async function recordPackages(host: Host, plan: HostPlan, changes: readon
   for (const { name, before, after } of changes) plan.record('package', name, state(before), state(after));
   const added = changes.filter(({ after }) => after !== null).map(({ name }) => name);
   plan.noteSideEffects({
-    isUnbounded: true,
+    mayChangeAnything: true,
     creates: added.length > 0 ? PACKAGE_FOLDERS : [],
     mentions: added.join(' '),
   });

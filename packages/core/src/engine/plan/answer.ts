@@ -59,7 +59,9 @@ export function answerOf({ task, leaf, module, outcome, isRescued, items, basis 
   const onlyChecks =
     leaf.kind === 'task' &&
     leaf.changedWhen.length === 0 &&
-    items.every(({ trial, losesVariables }) => !losesVariables && changesNothing(trial.call?.module ?? module));
+    items.every(
+      ({ trial, maySetOtherVariables }) => !maySetOtherVariables && changesNothing(trial.call?.module ?? module),
+    );
   return { ...common, answer: 'unknown', waitsOn, reason: shown, runsEveryTime: unsure.isEveryRun, onlyChecks };
 }
 
@@ -76,7 +78,7 @@ export function firstFault(outcome: TaskOutcome, { position }: Leaf): TaskAnswer
 /** The changes that no file or other subject stands for: a command, or a module that ran in check mode. */
 export function taskChangesOf(task: PlannedTask, items: readonly TriedItem[]): [string, PlannedChange][] {
   const unseen = items.filter(({ outcome, unknown, trial, isGuardedCommand }) => {
-    const { mode, findings, isCheckOnly, reach } = trial;
+    const { mode, findings, hasCheckModeTrue, reach } = trial;
     const isUnseen =
       mode !== 'planned' ||
       findings?.runsCommand ||
@@ -84,7 +86,7 @@ export function taskChangesOf(task: PlannedTask, items: readonly TriedItem[]): [
       (!findings?.hasRecorded && findings?.sideEffects.length);
     // A guard shows that there is work to do, whatever `changed_when` reports.
     const isDue = statusOf(outcome) === 'changed' || (isGuardedCommand && unknown === undefined && !reach.doubt);
-    return isDue && mode !== undefined && !isCheckOnly && isUnseen;
+    return isDue && mode !== undefined && !hasCheckModeTrue && isUnseen;
   });
   return [...new Set(unseen.map(({ host }) => host))].map((host) => {
     const own = unseen.filter((item) => item.host === host);

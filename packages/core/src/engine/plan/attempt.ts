@@ -15,7 +15,7 @@ export async function attemptPlanned(trial: Trial, given: Item, task: Task): Pro
   const { evaluator, job } = given;
   job.attempts = 1;
   const checkMode = await evaluator.keyword('check_mode', convert.bool);
-  trial.isCheckOnly = checkMode === true;
+  trial.hasCheckModeTrue = checkMode === true;
   trial.isHidden = given.noLog || (await evaluator.keyword('diff', convert.bool)) === false;
   // Items that are read ahead share a connection, which a user who exists only in the plan cannot have.
   const early = machines.hasNewUsers ? undefined : await given.readAhead?.();
@@ -31,7 +31,7 @@ export async function attemptPlanned(trial: Trial, given: Item, task: Task): Pro
   trial.isAsync = ((await evaluator.keyword('async', convert.int)) ?? 0) > 0;
   if (module.controllerOnly && module.waits) return outcomeOf(Dict.from({ changed: false }));
   if (!module.controllerOnly) trial.machine = machines.of(target.connection);
-  if (!reader.mayRunCommands || reader.met !== undefined || !needsRealRun(module)) {
+  if (!reader.mayRunCommands || reader.firstUnknown !== undefined || !needsRealRun(module)) {
     const planned = module.plans ? asRootForNewUser(trial, call) : withoutCaches(call);
     return withTimeout(planned, (signal) => invoke(planned, signal));
   }
@@ -118,7 +118,7 @@ export function accessFor(
     beforeFinding,
   };
   const findings = (isReadAhead ? undefined : trial.findings) ?? new TaskFindings(machine, identity);
-  if (isReadAhead) trial.reader.onAssumed({ ...NO_BASIS, assumes: machine.unseen.unbounded, readsHost: true });
+  if (isReadAhead) trial.reader.onAssumed({ ...NO_BASIS, assumes: machine.unseen.assumedTasks, readsHost: true });
   else Object.assign(trial, { mode: 'planned', findings });
   const options = { isManaging: !module.neverChanges, user: isReadAhead ? undefined : newUserOf(trial) };
   return { host: new PlannedHost(host, findings, options), checkMode, diffMode: false };

@@ -12,12 +12,21 @@ import { accessFor, attemptPlanned } from './attempt.js';
 import { firstFalseOf } from './conditions.js';
 import { isGuarded } from './every-run.js';
 import type { Machines } from './machines.js';
-import { type HostCourse, joinReaches, type Reach, SURE } from './reach.js';
+import { type HostProgress, joinReaches, type Reach, SURE } from './reach.js';
 import { Reader } from './reader.js';
 import { ignoresErrors, settle } from './settle.js';
 import type { Trial } from './trial.js';
 
-/** One task on one host under a plan. */
+/**
+ * One task on one host under a plan. Each item goes through these stages, which gather what they learn in a `Trial`:
+ *
+ * 1. `firstFalse` evaluates `when`, and decides how sure it is that the item runs.
+ * 2. `attempt.ts` runs the module: against the plan, in check mode, or for real.
+ * 3. `settle.ts` asks `prediction.ts` what is known of the result, has `record-effects.ts` update the machine's plan,
+ *    applies `changed_when` and its like, and asks `unknown.ts` whether the answer is definite.
+ *
+ * Then `answer.ts` sums up the items.
+ */
 export class PlannedJob implements JobPlan {
   readonly #reader: Reader;
   readonly #items: TriedItem[] = [];
@@ -27,7 +36,7 @@ export class PlannedJob implements JobPlan {
     private readonly job: Job,
     readonly task: PlannedTask,
     private readonly machines: Machines,
-    private readonly course: HostCourse,
+    private readonly progress: HostProgress,
     private readonly outerReach: Reach,
   ) {
     this.#reader = new Reader(task, machines.controller, outerReach.basis);
@@ -40,8 +49,8 @@ export class PlannedJob implements JobPlan {
     return { doubt, isEveryRun, basis: this.#reader.basis };
   }
 
-  get losesVariables(): boolean {
-    return this.#items.some(({ losesVariables }) => losesVariables);
+  get maySetOtherVariables(): boolean {
+    return this.#items.some(({ maySetOtherVariables }) => maySetOtherVariables);
   }
 
   readonly watch = (context: RenderContext): RenderContext => ({
@@ -77,7 +86,7 @@ export class PlannedJob implements JobPlan {
     const settled = await settle(trial, item, outcome);
     const { mayFail } = settled;
     if (mayFail !== undefined && runtime.wouldRescue(host) && !(await ignoresErrors(trial, item)))
-      this.course.noteMayFail({ waitsOn: this.task, reason: 'That task may fail, and its block has a rescue.' });
+      this.progress.noteMayFail({ waitsOn: this.task, reason: 'That task may fail, and its block has a rescue.' });
     const isGuardedCommand = Boolean(trial.findings?.runsCommand && !trial.findings.cause) && isGuarded(trial, item);
     this.#items.push({ ...settled, trial, isGuardedCommand, host: item.delegate?.name ?? host.name });
     return settled.outcome;
@@ -100,7 +109,7 @@ export class PlannedJob implements JobPlan {
     const basis = this.#basisOfResult(answer);
     if (answer.answer === 'change' || mayChange) {
       const doubt = mayChange ? { waitsOn: this.task, reason: 'That task may notify this handler.' } : undefined;
-      for (const name of outcome.notify) this.course.notify(name, { doubt, isEveryRun: answer.runsEveryTime, basis });
+      for (const name of outcome.notify) this.progress.notify(name, { doubt, isEveryRun: answer.runsEveryTime, basis });
     }
     const provisional = (result: Dict<Raw>): Raw =>
       new Assumed(
@@ -132,7 +141,7 @@ export class PlannedJob implements JobPlan {
   }
 
   #newTrial(): Trial {
-    Object.assign(this.#reader, { met: undefined, isMarkedToRun: false });
+    Object.assign(this.#reader, { firstUnknown: undefined, isMarkedToRun: false });
     return { task: this.task, reader: this.#reader, machines: this.machines, reach: this.outerReach };
   }
 }

@@ -13,7 +13,7 @@ import { firstFault, plainAnswer } from './answer.js';
 import { Machines } from './machines.js';
 import { netChangesOf } from './net-changes.js';
 import { PlannedJob } from './planned-job.js';
-import { HostCourse, joinReaches, type Reach, SURE } from './reach.js';
+import { HostProgress, joinReaches, type Reach, SURE } from './reach.js';
 
 interface HostLog {
   unreachable: Fault | undefined;
@@ -28,15 +28,15 @@ export class RunPlanner implements Planner {
   readonly #machines = new Machines();
   readonly #hosts = new Map<string, HostLog>();
   readonly #tasks = new WeakMap<TaskInfo, PlannedTask>();
-  readonly #courses = new WeakMap<TaskRuntime, Map<string, HostCourse>>();
+  readonly #byHost = new WeakMap<TaskRuntime, Map<string, HostProgress>>();
 
   async execute(job: Job, perform: Perform, handlers: Handlers): Promise<TaskOutcome> {
     const { leaf, runtime, host } = job;
-    const [log, course] = [this.#logOf(host.name), this.#courseOf(runtime, host)];
+    const [log, progress] = [this.#logOf(host.name), this.#progressOf(runtime, host)];
     const index = leaf.context.isHandler ? await handlers.index() : undefined;
-    const notified = index === undefined ? SURE : course.takeNotifications(leaf, (name) => index.find(name));
-    const reach = [log.reach, course.reach, notified].reduce(joinReaches);
-    const planned = new PlannedJob(job, this.#taskOf(job.info), this.#machines, course, reach);
+    const notified = index === undefined ? SURE : progress.takeNotifications(leaf, (name) => index.find(name));
+    const reach = [log.reach, progress.reach, notified].reduce(joinReaches);
+    const planned = new PlannedJob(job, this.#taskOf(job.info), this.#machines, progress, reach);
     job.plan = planned;
     const { answer, changes, outcome } = planned.finish(
       await executeJob(job, planned.performWith(perform), planned.watch),
@@ -44,7 +44,7 @@ export class RunPlanner implements Planner {
     if (leaf.kind !== 'meta' || answer.answer !== 'no-change') log.answers.push(answer);
     for (const [name, change] of changes) this.#logOf(name).changes.push(change);
     if (statusOf(outcome) === 'unreachable' && !outcome.isIgnored) log.unreachable = firstFault(outcome, leaf);
-    if (planned.losesVariables)
+    if (planned.maySetOtherVariables)
       log.reach = { ...SURE, basis: joinBases(log.reach.basis, { ...NO_BASIS, assumes: [planned.task] }) };
     const steers = leaf.kind !== 'task' || (job.module?.controllerOnly && job.module.shows !== 'message');
     if (steers && planned.reach.basis.readsCheckMode) this.#machines.hasCheckModeBranch = true;
@@ -53,9 +53,9 @@ export class RunPlanner implements Planner {
   }
 
   async including(jobs: readonly Job[], work: () => Promise<void>): Promise<void> {
-    for (const job of jobs) this.#courseOf(job.runtime, job.host).enter({ reach: reachOf(job), hasRescue: false });
+    for (const job of jobs) this.#progressOf(job.runtime, job.host).enter({ reach: reachOf(job), hasRescue: false });
     await work();
-    for (const job of jobs) this.#courseOf(job.runtime, job.host).leave();
+    for (const job of jobs) this.#progressOf(job.runtime, job.host).leave();
   }
 
   failsToInclude(job: Job, outcome: TaskOutcome): boolean {
@@ -86,20 +86,20 @@ export class RunPlanner implements Planner {
     body: () => Promise<InventoryHost[]>,
     rescue: (hosts: readonly InventoryHost[]) => Promise<void>,
   ): Promise<void> {
-    for (const host of hosts) this.#courseOf(runtime, host).enter({ reach: SURE, hasRescue: true });
+    for (const host of hosts) this.#progressOf(runtime, host).enter({ reach: SURE, hasRescue: true });
     const failed = new Set(await body());
     const rescued = hosts.filter((host) => {
-      const course = this.#courseOf(runtime, host);
-      const { reach } = course.leave();
+      const progress = this.#progressOf(runtime, host);
+      const { reach } = progress.leave();
       const doubt = failed.has(host) ? undefined : reach.doubt;
-      course.enter({ reach: { ...SURE, doubt, basis: { ...NO_BASIS, readsHost: true } }, hasRescue: false });
+      progress.enter({ reach: { ...SURE, doubt, basis: { ...NO_BASIS, readsHost: true } }, hasRescue: false });
       if (doubt === undefined) return failed.has(host);
       const variables = runtime.project.variables.store(host.name).runtime;
       variables.set('ansible_failed_task', new Unknown(doubt)).set('ansible_failed_result', new Unknown(doubt));
       return true;
     });
     await rescue(rescued);
-    for (const host of hosts) this.#courseOf(runtime, host).leave();
+    for (const host of hosts) this.#progressOf(runtime, host).leave();
   }
 
   givesUpPlay(play: Play, error: unknown, id: number): boolean {
@@ -144,14 +144,14 @@ export class RunPlanner implements Planner {
    */
   #limitRestOfPlay({ leaf, module, runtime, host }: Job, reach: Reach, { answer }: TaskAnswer): void {
     const endsPlay = leaf.kind === 'meta' && leaf.operation.startsWith('end_');
-    const isCheck = module?.controllerOnly && !module.setsVariables && module.shows !== 'message';
-    if (!endsPlay && !isCheck) return;
+    const mayStopHost = module?.controllerOnly && !module.setsVariables && module.shows !== 'message';
+    if (!endsPlay && !mayStopHost) return;
     const doubt = endsPlay && answer === 'unknown' ? reach.doubt : undefined;
     const { differsFromCheckMode } = reach.basis;
     if (doubt === undefined && !differsFromCheckMode) return;
     const isForAll = leaf.kind === 'meta' && ['end_play', 'end_batch'].includes(leaf.operation);
     for (const name of isForAll ? runtime.playHosts.liveBatch() : [host.name])
-      this.#courseOf(runtime, { name }).limitRestOfPlay({
+      this.#progressOf(runtime, { name }).limitRestOfPlay({
         ...SURE,
         doubt,
         basis: { ...NO_BASIS, differsFromCheckMode },
@@ -171,11 +171,11 @@ export class RunPlanner implements Planner {
     return log;
   }
 
-  #courseOf(runtime: TaskRuntime, { name }: Pick<InventoryHost, 'name'>): HostCourse {
-    const courses = this.#courses.get(runtime) ?? new Map<string, HostCourse>();
-    const course = courses.get(name) ?? new HostCourse();
-    this.#courses.set(runtime, courses.set(name, course));
-    return course;
+  #progressOf(runtime: TaskRuntime, { name }: Pick<InventoryHost, 'name'>): HostProgress {
+    const byHost = this.#byHost.get(runtime) ?? new Map<string, HostProgress>();
+    const progress = byHost.get(name) ?? new HostProgress();
+    this.#byHost.set(runtime, byHost.set(name, progress));
+    return progress;
   }
 }
 

@@ -7,7 +7,7 @@ import { moduleOfTrial, signatureOf, type Trial } from './trial.js';
 
 export interface Prediction {
   /** The module gave no usable result: it could not start, or it failed for a reason that a run may not have. */
-  readonly isLost: boolean;
+  readonly hasNoResult: boolean;
   /** Why it is not known what the module does. */
   readonly doubt: UnknownCause | undefined;
   /** Whether the task reports a change if it runs, or why that is not known. */
@@ -24,7 +24,7 @@ export async function predict(trial: Trial, item: Item, outcome: TaskOutcome): P
   const { reader, findings, machine, mode } = trial;
   if (machine !== undefined && (mode !== 'planned' || findings?.readsHost)) {
     const differsFromCheckMode = findings?.readsPlan ?? false;
-    reader.onAssumed({ ...NO_BASIS, assumes: machine.unseen.unbounded, readsHost: true, differsFromCheckMode });
+    reader.onAssumed({ ...NO_BASIS, assumes: machine.unseen.assumedTasks, readsHost: true, differsFromCheckMode });
   }
   if (trial.mayDependOnPlan && machine?.lastTask) reader.onAssumed({ ...NO_BASIS, assumes: [machine.lastTask] });
   if (findings?.runsCommand) reader.onAssumed({ ...NO_BASIS, differsFromCheckMode: true });
@@ -32,19 +32,19 @@ export async function predict(trial: Trial, item: Item, outcome: TaskOutcome): P
   const unseen = await doubtOfRealHost(trial, item, outcome);
   const expected = trial.expectsFailure && !isFailed ? findings?.mayFail : undefined;
   const found =
-    reader.met ??
+    reader.firstUnknown ??
     findings?.cause ??
     unseen ??
     expected ??
     (isFailed ? whyNotSureToFail(trial, item, outcome) : undefined);
-  const doubt = found && reader.named(found);
-  const isLost = doubt !== undefined && (isFailed || unseen !== undefined || expected !== undefined);
+  const doubt = found && reader.attribute(found);
+  const hasNoResult = doubt !== undefined && (isFailed || unseen !== undefined || expected !== undefined);
   const partly = findings?.unknownResult ?? unknownByNature(trial, outcome);
-  const unknownResult = doubt ? { cause: doubt } : partly && { ...partly, cause: reader.named(partly.cause) };
+  const unknownResult = doubt ? { cause: doubt } : partly && { ...partly, cause: reader.attribute(partly.cause) };
   const changed = doubt && !neverChanges(trial, item) ? doubt : isTruthy(outcome.result.get('changed') ?? false);
   const isRunUnseen = unknownResult !== undefined && unknownResult.keys === undefined;
   return {
-    isLost,
+    hasNoResult,
     doubt,
     changed: doubt && changed === true ? false : changed,
     mayFail: isRunUnseen && !isHarmless(trial, item) ? unknownResult.cause : undefined,
@@ -56,7 +56,7 @@ export async function predict(trial: Trial, item: Item, outcome: TaskOutcome): P
 export function whyNotSureToFail(trial: Trial, item: Item, outcome: TaskOutcome): UnknownCause | undefined {
   const { reader, reach, machine, machines, mode, findings } = trial;
   const { code, message } = faultIn(outcome, item.job.leaf.position);
-  if (code === UNKNOWN_CODE) return reader.lastMet ?? { waitsOn: undefined, reason: message };
+  if (code === UNKNOWN_CODE) return reader.lastUnknown ?? { waitsOn: undefined, reason: message };
   const isOnController = CONTROLLER_FILE_CODES.includes(code) && !findings?.readsHost;
   const waitsOn =
     (isOnController ? machines.controller.lastUnseenTask : undefined) ??
@@ -70,9 +70,9 @@ export function whyNotSureToFail(trial: Trial, item: Item, outcome: TaskOutcome)
 
 /** Why a module that saw only the real host may have given another answer than it would in a run. */
 async function doubtOfRealHost(trial: Trial, item: Item, outcome: TaskOutcome): Promise<UnknownCause | undefined> {
-  const { mode, machine, module, isCheckOnly } = trial;
+  const { mode, machine, module, hasCheckModeTrue } = trial;
   if (machine === undefined || mode === 'planned' || mode === undefined) return undefined;
-  if (mode === 'checked' && statusOf(outcome) === 'skipped' && !isCheckOnly)
+  if (mode === 'checked' && statusOf(outcome) === 'skipped' && !hasCheckModeTrue)
     return { waitsOn: undefined, reason: `${module?.name} cannot tell in check mode what it would do.` };
   if (machine.isAsOnHost) return undefined;
   const args = await knownArguments(trial, item);
@@ -91,11 +91,11 @@ async function doubtOfRealHost(trial: Trial, item: Item, outcome: TaskOutcome): 
 }
 
 function unknownByNature(
-  { mode, isAsync, call, isCheckOnly }: Trial,
+  { mode, isAsync, call, hasCheckModeTrue }: Trial,
   outcome: TaskOutcome,
 ): Prediction['unknownResult'] {
   const own = (reason: string): Prediction['unknownResult'] => ({ cause: { waitsOn: undefined, reason } });
-  if (mode === 'real' || isCheckOnly) return undefined;
+  if (mode === 'real' || hasCheckModeTrue) return undefined;
   if (isAsync) return own('A plan starts no async job.');
   if (call?.module.waits) return own('A plan does not wait.');
   if (statusOf(outcome) !== 'changed') return undefined;

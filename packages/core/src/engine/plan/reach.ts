@@ -31,7 +31,7 @@ interface Notification {
 }
 
 /** One host's way through one play. */
-export class HostCourse {
+export class HostProgress {
   readonly #play: Section = { reach: SURE, hasRescue: false };
   readonly #sections: Section[] = [this.#play];
   readonly #notifications: Notification[] = [];

@@ -14,9 +14,9 @@ export class Reader implements PlanReader {
   /** The reasons that it gives may name the task's arguments, which `no_log` hides. */
   hidesReasons = false;
   /** The first unknown value that the current item has met, outside `evaluate`. */
-  met: UnknownCause | undefined;
+  firstUnknown: UnknownCause | undefined;
   /** The last one that the job has met, which may be in the terms of its loop. */
-  lastMet: UnknownCause | undefined;
+  lastUnknown: UnknownCause | undefined;
 
   constructor(
     private readonly task: PlannedTask,
@@ -30,8 +30,8 @@ export class Reader implements PlanReader {
   }
 
   onUnknown(cause: UnknownCause): void {
-    this.lastMet = this.named(cause);
-    this.met ??= this.lastMet;
+    this.lastUnknown = this.attribute(cause);
+    this.firstUnknown ??= this.lastUnknown;
   }
 
   /** A template can only see the controller's real files. For a glob, the directory above it counts. */
@@ -48,7 +48,7 @@ export class Reader implements PlanReader {
   }
 
   /** Gives a cause that waits on no other task this one. */
-  named(cause: UnknownCause): UnknownCause {
+  attribute(cause: UnknownCause): UnknownCause {
     return {
       waitsOn: cause.waitsOn ?? this.task,
       reason: this.hidesReasons ? 'The details are hidden by no_log.' : cause.reason,
@@ -56,21 +56,21 @@ export class Reader implements PlanReader {
   }
 
   async evaluate<T>(work: () => Promise<T>): Promise<Evaluated<T>> {
-    const earlier = this.#takeMet();
+    const earlier = this.#takeUnknown();
     const ended = await work().then(
       (value) => ({ value }),
       (error: unknown) => ({ error }),
     );
-    const unknown = this.#takeMet();
-    this.met = earlier;
+    const unknown = this.#takeUnknown();
+    this.firstUnknown = earlier;
     if (unknown !== undefined) return { unknown };
     if ('error' in ended) throw ended.error;
     return ended;
   }
 
-  #takeMet(): UnknownCause | undefined {
-    const { met } = this;
-    this.met = undefined;
-    return met;
+  #takeUnknown(): UnknownCause | undefined {
+    const { firstUnknown } = this;
+    this.firstUnknown = undefined;
+    return firstUnknown;
   }
 }

@@ -5,14 +5,14 @@ import { Dict, Unknown, type UnknownCause } from '../../values/index.js';
 import { notificationsOf, retriesOf, withNotifications } from '../task/attempt.js';
 import type { Item } from '../task/job.js';
 import { failure, outcomeOf, statusOf, type TaskOutcome } from '../task/outcome.js';
-import { noteAftermath } from './aftermath.js';
 import { applyConditions, mayRetry } from './conditions.js';
 import { isGuarded } from './every-run.js';
-import { lostVariables } from './lost-variables.js';
 import { type Prediction, predict, whyNotSureToFail } from './prediction.js';
 import { provisionalEffects, provisionalResult } from './provisional.js';
+import { recordEffects } from './record-effects.js';
 import type { Trial } from './trial.js';
 import { unknownOf } from './unknown.js';
+import { unknownVariables } from './unknown-variables.js';
 
 export interface Settled {
   readonly outcome: TaskOutcome;
@@ -22,18 +22,18 @@ export interface Settled {
   readonly isEveryRun: boolean;
   readonly mayFail: UnknownCause | undefined;
   /** The item may have set variables whose names are not known. */
-  readonly losesVariables: boolean;
+  readonly maySetOtherVariables: boolean;
 }
 
 export async function settle(trial: Trial, item: Item, given: TaskOutcome): Promise<Settled> {
-  const own = asLostIfNewUser(trial, given);
+  const own = asFailureIfNewUser(trial, given);
   if (statusOf(own) === 'unreachable')
-    return { outcome: own, unknown: undefined, isEveryRun: false, mayFail: undefined, losesVariables: false };
+    return { outcome: own, unknown: undefined, isEveryRun: false, mayFail: undefined, maySetOtherVariables: false };
   const { leaf, runtime, host } = item.job;
   const hasFailedWhen = leaf.kind === 'task' && leaf.failedWhen.length > 0;
   trial.expectsFailure = hasFailedWhen || runtime.wouldRescue(host) || (await ignoresErrors(trial, item));
   const prediction = await predict(trial, item, own);
-  await noteAftermath(trial, item, own, prediction);
+  await recordEffects(trial, item, own, prediction);
   try {
     return await conclude(trial, item, own, prediction);
   } catch (error) {
@@ -43,7 +43,7 @@ export async function settle(trial: Trial, item: Item, given: TaskOutcome): Prom
 }
 
 /** A login fails while its user exists only in the plan. */
-function asLostIfNewUser({ call, machine, reader }: Trial, outcome: TaskOutcome): TaskOutcome {
+function asFailureIfNewUser({ call, machine, reader }: Trial, outcome: TaskOutcome): TaskOutcome {
   const connection = call?.target.connection;
   const name = connection && 'user' in connection ? connection.user : undefined;
   const user = machine?.subjects.of('user').get(name ?? '');
@@ -54,15 +54,15 @@ function asLostIfNewUser({ call, machine, reader }: Trial, outcome: TaskOutcome)
 
 async function conclude(trial: Trial, item: Item, own: TaskOutcome, prediction: Prediction): Promise<Settled> {
   const { leaf } = item.job;
-  const { isLost, doubt } = prediction;
-  const variables = isLost ? await lostVariables(trial, item, own, prediction) : undefined;
-  const base = isLost
+  const { hasNoResult, doubt } = prediction;
+  const variables = hasNoResult ? await unknownVariables(trial, item, own, prediction) : undefined;
+  const base = hasNoResult
     ? { ...outcomeOf(Dict.from({ changed: false, msg: doubt?.reason ?? '' })), noLog: own.noLog }
     : own;
   const effects = variables?.effects ?? provisionalEffects(trial, item, prediction, base.effects);
   let outcome: TaskOutcome = { ...base, effects, provisional: await provisionalOf(trial, item, prediction) };
-  const hasRun = trial.mode === 'real' && !isLost;
-  if (leaf.kind === 'task' && !hasRun && (isLost || (!outcome.isPlaybookError && (trial.call || trial.mode))))
+  const hasRun = trial.mode === 'real' && !hasNoResult;
+  if (leaf.kind === 'task' && !hasRun && (hasNoResult || (!outcome.isPlaybookError && (trial.call || trial.mode))))
     outcome = await applyConditions(trial, item, leaf, outcome, prediction);
   if (leaf.kind === 'task' && (await retriesOf(item, leaf)) > 0 && !(hasRun && trial.machine?.isAsOnHost)) {
     const unknown = {
@@ -70,7 +70,8 @@ async function conclude(trial: Trial, item: Item, own: TaskOutcome, prediction: 
       reason: 'It is tried again until it succeeds, which a plan does not wait for.',
     };
     outcome.result.set('attempts', 1);
-    if ((trial.call || trial.mode) && (await mayRetry(trial, item, leaf, outcome))) return lost(item, unknown);
+    if ((trial.call || trial.mode) && (await mayRetry(trial, item, leaf, outcome)))
+      return unknownOutcome(item, unknown);
   }
   if (statusOf(outcome) === 'failed') return withUnsureFailure(trial, item, outcome);
   const isRefresh = leaf.kind === 'meta' && leaf.operation === 'refresh_inventory';
@@ -79,8 +80,8 @@ async function conclude(trial: Trial, item: Item, own: TaskOutcome, prediction: 
   if (leaf.kind === 'task' && !hasRun) outcome = await withNotifications(item, leaf, outcome);
   if (unknown !== undefined)
     outcome = { ...outcome, notify: prediction.changed === false ? [] : await notificationsOf(item) };
-  const losesVariables = variables?.isComplete === false || (isRefresh && unknown !== undefined);
-  return { outcome, unknown, isEveryRun, mayFail: prediction.mayFail, losesVariables };
+  const maySetOtherVariables = variables?.isComplete === false || (isRefresh && unknown !== undefined);
+  return { outcome, unknown, isEveryRun, mayFail: prediction.mayFail, maySetOtherVariables };
 }
 
 async function provisionalOf(trial: Trial, item: Item, prediction: Prediction): Promise<TaskOutcome['provisional']> {
@@ -111,15 +112,15 @@ export async function ignoresErrors({ reader }: Trial, { evaluator }: Item): Pro
 
 async function withUnsureFailure(trial: Trial, item: Item, outcome: TaskOutcome): Promise<Settled> {
   const unknown = whyNotSureToFail(trial, item, outcome);
-  if (unknown !== undefined) return lost(item, trial.reader.named(unknown));
-  return { outcome, unknown, isEveryRun: false, mayFail: undefined, losesVariables: false };
+  if (unknown !== undefined) return unknownOutcome(item, trial.reader.attribute(unknown));
+  return { outcome, unknown, isEveryRun: false, mayFail: undefined, maySetOtherVariables: false };
 }
 
-async function lost(item: Item, unknown: UnknownCause): Promise<Settled> {
+async function unknownOutcome(item: Item, unknown: UnknownCause): Promise<Settled> {
   const notify = await notificationsOf(item).catch((error: unknown) =>
     error instanceof TsibleError ? [] : Promise.reject(error),
   );
   const result = Dict.from({ changed: false, msg: unknown.reason });
   const outcome = { ...outcomeOf(result), notify, provisional: () => new Unknown(unknown, new Map()) };
-  return { outcome, unknown, isEveryRun: false, mayFail: unknown, losesVariables: false };
+  return { outcome, unknown, isEveryRun: false, mayFail: unknown, maySetOtherVariables: false };
 }

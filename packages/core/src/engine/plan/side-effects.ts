@@ -19,9 +19,9 @@ function writtenPaths(text: string): string[] {
 export function effectsOfCommand(args: KnownArguments, reportsNoChange: boolean): SideEffects {
   const text = textOf(args.values);
   const rewrites = [...pathsOf(args, ['removes']), ...writtenPaths(text)];
-  if (reportsNoChange) return { isUnbounded: true, creates: pathsOf(args, ['creates']), rewrites };
+  if (reportsNoChange) return { mayChangeAnything: true, creates: pathsOf(args, ['creates']), rewrites };
   const creates = [...mentionedPaths(args), ...(/\binstall\b/.test(text) ? INSTALL_FOLDERS : [])];
-  return { isUnbounded: true, mentions: text, creates, rewrites };
+  return { mayChangeAnything: true, mentions: text, creates, rewrites };
 }
 
 /** For a module that ran only in check mode, or not at all. */
@@ -29,7 +29,7 @@ export function effectsOfModule(module: Signature | undefined, args: KnownArgume
   const text = textOf(args.values);
   const own = module?.subject?.kind === 'path' ? [module.subject.option] : ['dest', 'path'];
   return {
-    isUnbounded: true,
+    mayChangeAnything: true,
     mentions: text,
     creates: [
       ...mentionedPaths(args),
@@ -40,7 +40,7 @@ export function effectsOfModule(module: Signature | undefined, args: KnownArgume
 }
 
 /** Makes the subject of a task that could not be judged unknown. Returns what else the task may have done. */
-export function loseSubject(
+export function makeSubjectUnknown(
   machine: PlannedMachine,
   module: Signature | undefined,
   args: KnownArguments,

@@ -26,7 +26,7 @@ export interface Trial {
   mode?: 'planned' | 'checked' | 'real';
   findings?: TaskFindings;
   /** The task has `check_mode: true`, so that a run would change nothing either. */
-  isCheckOnly?: boolean;
+  hasCheckModeTrue?: boolean;
   /** The task has `no_log` or `diff: false`. */
   isHidden?: boolean;
   isAsync?: boolean;

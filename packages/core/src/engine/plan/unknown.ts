@@ -12,7 +12,12 @@ export interface UnknownAnswer {
 }
 
 /** Whether an item that does not fail has a definite answer. */
-export function unknownOf(trial: Trial, item: Item, prediction: Prediction, losesVariables: boolean): UnknownAnswer {
+export function unknownOf(
+  trial: Trial,
+  item: Item,
+  prediction: Prediction,
+  maySetOtherVariables: boolean,
+): UnknownAnswer {
   const { changed, doubt } = prediction;
   if (changed !== false && runsEveryTime(trial, item)) {
     const reason = 'It runs every time, and always reports a change.';
@@ -21,7 +26,7 @@ export function unknownOf(trial: Trial, item: Item, prediction: Prediction, lose
   if (changed !== false && isEveryRunHandler(trial, item))
     return { unknown: typeof changed === 'object' ? changed : trial.reach.doubt, isEveryRun: true };
   if (typeof changed === 'object') return { unknown: changed, isEveryRun: trial.findings?.runsEveryTime ?? false };
-  const unknown = (losesVariables ? doubt : undefined) ?? unknownEffectOf(trial, item, prediction);
+  const unknown = (maySetOtherVariables ? doubt : undefined) ?? unknownEffectOf(trial, item, prediction);
   return { unknown, isEveryRun: false };
 }
 

@@ -42,7 +42,7 @@ export interface SideEffects {
   /** It may add an account, a service or a package whose name is part of this text. */
   readonly mentions?: string;
   /** It may change anything, as a command or a package's script can. Later answers then name it as an assumption. */
-  readonly isUnbounded?: boolean;
+  readonly mayChangeAnything?: boolean;
 }
 
 /**

@@ -25,7 +25,7 @@ export class PlannedMachine {
 
   /** Like `lastTask`, with those commands. */
   get lastUnseenTask(): PlannedTask | undefined {
-    return this.lastTask ?? this.unseen.unbounded.at(-1);
+    return this.lastTask ?? this.unseen.assumedTasks.at(-1);
   }
 
   /** Whether the real host is all that a run would meet here. */

@@ -107,7 +107,7 @@ export class TaskFindings {
    * Makes what the task changed unknown to later tasks. If the task is sure to run, then what it makes exists
    * afterwards, what it removes is gone, and a file that it writes whole has that content.
    */
-  castDoubt(cause: UnknownCause, { mayNotRun }: { readonly mayNotRun: boolean }): void {
+  markUnknown(cause: UnknownCause, { mayNotRun }: { readonly mayNotRun: boolean }): void {
     this.markUncertain();
     for (const [entry, isMadeOrRemoved] of this.changedFiles) {
       const isWritten = isMadeOrRemoved && 'content' in entry && Boolean(entry.content?.size);

@@ -16,8 +16,8 @@ interface Step extends SideEffects {
 /** The earlier tasks on one machine whose work the plan cannot see, such as commands and new packages. */
 export class UnseenWork {
   readonly #steps: Step[] = [];
-  /** Those that may have changed anything. The list is replaced and never changed, so answers can share it. */
-  unbounded: readonly PlannedTask[] = [];
+  /** Those that may have changed anything, which later answers assume that they did not. The list is replaced and never changed, so answers can share it. */
+  assumedTasks: readonly PlannedTask[] = [];
 
   /** The number of steps so far. What is planned now is not affected by them. */
   get count(): number {
@@ -26,7 +26,8 @@ export class UnseenWork {
 
   add(task: PlannedTask, effects: SideEffects): void {
     this.#steps.push({ ...effects, task });
-    if (effects.isUnbounded && this.unbounded.at(-1) !== task) this.unbounded = [...this.unbounded, task];
+    if (effects.mayChangeAnything && this.assumedTasks.at(-1) !== task)
+      this.assumedTasks = [...this.assumedTasks, task];
   }
 
   /** Why a missing path may exist after all, or a directory have more entries. Only the steps from `since` count. */

@@ -32,7 +32,7 @@ export async function planDnf(
     plan.noteUnknown('Only dnf can tell, and a plan does not run it, because even its dry run writes caches and logs.');
   const unsure = specs.filter((spec) => !isSure(spec));
   if (unsure.length > 0)
-    plan.noteSideEffects({ isUnbounded: true, creates: PACKAGE_FOLDERS, mentions: unsure.join(' ') });
+    plan.noteSideEffects({ mayChangeAnything: true, creates: PACKAGE_FOLDERS, mentions: unsure.join(' ') });
   for (const spec of specs.filter((one) => !has(one))) plan.noteAbsent('package', spec);
   const [before, after] = state === 'absent' ? ['', null] : [null, ''];
   await recordPackages(

@@ -5,7 +5,7 @@ import type { Place } from './walk.js';
 const ACCOUNT_FILES = /^\/etc\/(?:passwd|group|shadow|gshadow|subuid|subgid)$/;
 
 /** What is known of a path, from the planned tree or from the real host alone. */
-export type Sighting = Pick<Place, 'path' | 'missing' | 'since' | 'doubt'> & { readonly exists: boolean };
+export type Observation = Pick<Place, 'path' | 'missing' | 'since' | 'doubt'> & { readonly exists: boolean };
 
 export interface Use {
   /** The task compares the file's checksum, as it does before it writes a whole file. */
@@ -13,9 +13,13 @@ export interface Use {
   readonly isListed?: boolean;
 }
 
-export function noteSighting(findings: TaskFindings, sighting: Sighting, { isCompared = false, isListed }: Use): void {
+export function noteObservation(
+  findings: TaskFindings,
+  observation: Observation,
+  { isCompared = false, isListed }: Use,
+): void {
   const { unseen, subjects } = findings.machine;
-  const { path, exists, missing, since, doubt } = sighting;
+  const { path, exists, missing, since, doubt } = observation;
   findings.noteUnknown(doubt ?? unseen.mayRewrite(path, since));
   if (exists && isListed) findings.noteUnknown(unseen.mayCreate(path, since));
   if (subjects.hasAccounts && ACCOUNT_FILES.test(path)) {
@@ -29,7 +33,7 @@ export function noteSighting(findings: TaskFindings, sighting: Sighting, { isCom
   findings.mayExist.set(first, { cause, isCompared: isCompared && (findings.mayExist.get(first)?.isCompared ?? true) });
 }
 
-export function sightingOf(place: Place): Sighting {
+export function observationOf(place: Place): Observation {
   return { ...place, exists: place.node !== undefined };
 }
 

@@ -3,7 +3,7 @@ import type { TreeQuery } from '../../files/entries.js';
 import type { AccountIds, FileQuery, FileState, Inspection, InspectOptions } from '../../files/index.js';
 import { type FileAccess, withNames } from './access.js';
 import { describePlanned, type Ends } from './describe.js';
-import { mayGetFolders, noteSighting, type Sighting, sightingOf, type Use } from './doubts.js';
+import { mayGetFolders, noteObservation, type Observation, observationOf, type Use } from './doubts.js';
 import { entriesOf } from './listing.js';
 import type { Place } from './walk.js';
 
@@ -82,19 +82,19 @@ function noteQuery(access: FileAccess, query: FileQuery, state: FileState, ends:
   const missing =
     exists || state.belowFile ? [] : [...state.missingParents.map((parent) => posix.resolve(actor.cwd, parent)), path];
   const place = query.follow ? ends?.followed : ends?.own;
-  const sighting: Sighting = place ? sightingOf(place) : { path, exists, missing, since: 0, doubt: undefined };
+  const observation: Observation = place ? observationOf(place) : { path, exists, missing, since: 0, doubt: undefined };
   if (place !== undefined) notePlace(access, place);
-  noteSighting(findings, sighting, use);
-  if (!state.isDirectory) findings.noteUseOfFile(sighting.path);
-  for (const name of state.tree.keys()) findings.noteUseOfFile(posix.join(sighting.path, name));
-  return mayGetFolders(findings, sighting) ? { ...state, missingParents: [] } : state;
+  noteObservation(findings, observation, use);
+  if (!state.isDirectory) findings.noteUseOfFile(observation.path);
+  for (const name of state.tree.keys()) findings.noteUseOfFile(posix.join(observation.path, name));
+  return mayGetFolders(findings, observation) ? { ...state, missingParents: [] } : state;
 }
 
 function notePath(access: FileAccess, given: string, place: Place | undefined, exists: boolean, use: Use): void {
   const path = posix.resolve(access.actor.cwd, given);
   if (place !== undefined) notePlace(access, place);
   const onHost = { path, exists, missing: exists ? [] : [path], since: 0, doubt: undefined };
-  noteSighting(access.findings, place ? sightingOf(place) : onHost, use);
+  noteObservation(access.findings, place ? observationOf(place) : onHost, use);
   if (use.isCompared) access.findings.noteUseOfFile(place?.path ?? path);
 }
 
@@ -128,7 +128,7 @@ function accountIds({ findings }: FileAccess, { owner, group }: InspectOptions, 
     if (!name) return undefined;
     const planned = subjects.idOf(kind, name);
     if (planned !== undefined) findings.noteReadOfPlan();
-    const waitsOn = unseen.unbounded.at(-1);
+    const waitsOn = unseen.assumedTasks.at(-1);
     const id = planned === undefined ? onHost : (planned ?? undefined);
     const absence =
       id === undefined && waitsOn ? { waitsOn, reason: `That task may add the ${kind} ${name}.` } : undefined;

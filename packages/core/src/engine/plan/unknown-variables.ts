@@ -6,19 +6,19 @@ import type { Prediction } from './prediction.js';
 import { provisionalEffects } from './provisional.js';
 import { moduleOfTrial, type Trial } from './trial.js';
 
-export interface LostVariables {
+export interface UnknownVariables {
   readonly effects: TaskOutcome['effects'];
   /** False if the task may set others, whose names are not known. */
   readonly isComplete: boolean;
 }
 
 /** The variables of a task that gave no usable result. `set_fact` keeps the arguments that are known. */
-export async function lostVariables(
+export async function unknownVariables(
   trial: Trial,
   item: Item,
   own: TaskOutcome,
   prediction: Prediction,
-): Promise<LostVariables> {
+): Promise<UnknownVariables> {
   const { setsVariables, changesInventory, factNames, gathersFacts } = moduleOfTrial(trial, item) ?? {};
   if (own.effects.length > 0)
     return { effects: provisionalEffects(trial, item, prediction, own.effects), isComplete: true };

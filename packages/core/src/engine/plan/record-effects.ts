@@ -8,11 +8,11 @@ import { targetOf } from '../task/target.js';
 import { knownArguments } from './arguments.js';
 import { isEveryRunHandler, runsEveryTime } from './every-run.js';
 import { neverChanges, type Prediction } from './prediction.js';
-import { argumentOf, effectsOfCommand, effectsOfModule, loseSubject } from './side-effects.js';
+import { argumentOf, effectsOfCommand, effectsOfModule, makeSubjectUnknown } from './side-effects.js';
 import { moduleOfTrial, signatureOf, type Trial } from './trial.js';
 
 /** `outcome` is the module's own, before `changed_when`. */
-export async function noteAftermath(
+export async function recordEffects(
   trial: Trial,
   item: Item,
   outcome: TaskOutcome,
@@ -21,20 +21,22 @@ export async function noteAftermath(
   const { findings, reach, task, machines } = trial;
   const module = moduleOfTrial(trial, item);
   if (module?.controllerOnly || neverChanges(trial, item) || item.job.leaf.kind === 'meta') return;
-  const machine = trial.machine ?? (prediction.isLost ? await machineOf(trial, item) : undefined);
-  if (machine === undefined || trial.isCheckOnly) return;
+  const machine = trial.machine ?? (prediction.hasNoResult ? await machineOf(trial, item) : undefined);
+  if (machine === undefined || trial.hasCheckModeTrue) return;
   // The changes of a handler that fires in every run are sure, although they are no drift.
   const mayNotRun = reach.isEveryRun ? undefined : reach.doubt;
   const doubt = mayNotRun ?? prediction.doubt;
-  if (doubt !== undefined) findings?.castDoubt(doubt, { mayNotRun: mayNotRun !== undefined || prediction.isLost });
+  if (doubt !== undefined)
+    findings?.markUnknown(doubt, { mayNotRun: mayNotRun !== undefined || prediction.hasNoResult });
   if (isEveryRunHandler(trial, item)) findings?.markUncertain();
   const effects = [
     ...(findings?.sideEffects ?? []),
     ...(await unseenEffects(trial, item, outcome, prediction, machine)),
   ];
   for (const one of effects) machine.unseen.add(task, one);
-  const isRoutine = module?.runsCommand && (reportsNoChange(item) || runsEveryTime(trial, item));
-  if (effects.some(({ rewrites }) => !isRoutine || rewrites?.length) || findings?.hasRecorded) machine.lastTask = task;
+  const isRoutineCommand = module?.runsCommand && (reportsNoChange(item) || runsEveryTime(trial, item));
+  if (effects.some(({ rewrites }) => !isRoutineCommand || rewrites?.length) || findings?.hasRecorded)
+    machine.lastTask = task;
   machines.hasNewUsers ||= machine.subjects.of('user').size > 0;
 }
 
@@ -42,7 +44,7 @@ async function unseenEffects(
   trial: Trial,
   item: Item,
   outcome: TaskOutcome,
-  { isLost, doubt }: Prediction,
+  { hasNoResult, doubt }: Prediction,
   machine: PlannedMachine,
 ): Promise<SideEffects[]> {
   const { findings, mode, machines, task } = trial;
@@ -50,7 +52,7 @@ async function unseenEffects(
   const module = moduleOfTrial(trial, item);
   const isCheckedChange = mode === 'checked' && statusOf(outcome) === 'changed';
   const isFetched = module?.writesOnController && statusOf(outcome) === 'changed';
-  if (!isLost && !isCheckedChange && !isFetched && !findings?.runsCommand) return [];
+  if (!hasNoResult && !isCheckedChange && !isFetched && !findings?.runsCommand) return [];
   if (isCheckedChange) machine.checkedChanges.set(signatureOf(trial), task);
   const args = await knownArguments(trial, item);
   // What a command that has really run may have changed is already on the host.
@@ -67,7 +69,7 @@ async function unseenEffects(
   return [
     doubt === undefined && module?.subject === undefined
       ? effectsOfModule(module, args)
-      : loseSubject(machine, module, args, cause),
+      : makeSubjectUnknown(machine, module, args, cause),
   ];
 }
 
