@@ -4,7 +4,7 @@ import { Undefined, type Value } from '../../values/index.js';
 import { CallError } from '../signature.js';
 import type { Compute } from './frame.js';
 
-const CHOOSING_FILTERS = /^(?:ansible\.builtin\.)?(?:ternary|default|d)$/;
+const CHOOSING_FILTERS = /^(?:ansible\.builtin\.)?(?:ternary|default|d|mandatory)$/;
 
 /** A deferred error. It passes through the filter like an undefined value, and is never returned beyond it. */
 class Failure extends Undefined {

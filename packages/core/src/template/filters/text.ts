@@ -1,5 +1,5 @@
 import { ValueError } from '../../errors/index.js';
-import { quoteShellWord } from '../../text/index.js';
+import { decodeLossless, quoteShellWord } from '../../text/index.js';
 import { Dict, regex, Tuple, toText, WHITESPACE } from '../../values/index.js';
 import { arg, defineFilter } from '../define.js';
 import { formatPercent } from '../python/format.js';
@@ -78,5 +78,6 @@ export const wordcount = defineFilter({
 export const quote = defineFilter({
   name: 'ansible.builtin.quote',
   input: arg.any(),
-  apply: (value) => quoteShellWord(toText(value ?? '')),
+  apply: (value) =>
+    quoteShellWord(value instanceof Uint8Array ? decodeLossless(Buffer.from(value)) : toText(value ?? '')),
 });
