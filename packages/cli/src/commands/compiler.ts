@@ -7,3 +7,11 @@ import { setFlagsFromString } from 'node:v8';
 export function optimiseLater(): void {
   if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=1350000');
 }
+
+/**
+ * V8 lets the heap grow to four times what is live. A plan holds the state of every host until its end, so with 1,000
+ * hosts that would double the peak.
+ */
+export function collectSooner(): void {
+  setFlagsFromString('--heap-growing-percent=50');
+}

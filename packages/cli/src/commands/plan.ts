@@ -3,6 +3,7 @@ import { CommandLineError } from '../options/errors.js';
 import { INTERRUPTION } from '../terminal/interrupts.js';
 import type { ProcessOutput } from '../terminal/output.js';
 import type { Session } from './command.js';
+import { collectSooner } from './compiler.js';
 import { openDisplay } from './display.js';
 import { projectOptionsOf } from './project.js';
 import { chosenFormat, resultOf, warnOfIdleOptions } from './run.js';
@@ -22,6 +23,7 @@ export async function showPlan(session: Session<string>, choices: Choices): Prom
   if (args.last('output') === 'jsonl') throw new CommandLineError('--plan and --output jsonl cannot be used together.');
   const format = chosenFormat(session, ['json', 'markdown']);
   warnOfIdleOptions(session);
+  collectSooner();
   const result = await makePlan(session, choices);
   if (format === 'json') printJson(result.plan, output);
   else output.out(result[format]);
