@@ -74,6 +74,13 @@ list_debs() {
 
 has() { command -v "$1" >/dev/null; }
 
+# A query would create the database where there is none, as on a Debian host that has rpm only as a tool.
+has_rpm_database() {
+  has rpm || return
+  database=$(rpm --eval '%{_dbpath}' 2>/dev/null)
+  case $database in /*) [ -e "$database" ] ;; esac
+}
+
 strategy=$1
 shift
 for manager; do
@@ -81,7 +88,7 @@ for manager; do
   case $manager in
     apk) ! has apk || list=$(apk info -v) ;;
     apt) ! has dpkg-query || list=$(list_debs) ;;
-    rpm) ! has rpm || list=$(rpm -qa --qf '%{NAME} %{VERSION} %{RELEASE} %{EPOCH} %{ARCH}\n') ;;
+    rpm) ! has_rpm_database || list=$(rpm -qa --qf '%{NAME} %{VERSION} %{RELEASE} %{EPOCH} %{ARCH}\n') ;;
   esac || exit
   printf '%s\0' "$list"
   if [ -n "$list" ] && [ "$strategy" = first ]; then break; fi
