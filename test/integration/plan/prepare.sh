@@ -1,11 +1,16 @@
 #!/bin/bash
-# Run on the lab host: gives apt a repository with one empty package.
+# Run on the lab host: gives apt a repository with an empty package, and one that starts a service.
 set -euo pipefail
-mkdir -p /srv/packages /tmp/package/DEBIAN
+mkdir -p /srv/packages /tmp/{shop-tools,gateway-server}/DEBIAN /tmp/gateway-server/usr/lib/systemd/system
 cd /srv/packages
-printf 'Package: shop-tools\nVersion: 1.0\nArchitecture: all\nMaintainer: a <a@example.test>\nDescription: empty\n' > /tmp/package/DEBIAN/control
-dpkg-deb -b /tmp/package tools.deb
-printf '%s\nFilename: ./tools.deb\nSize: %s\nSHA256: %s\n' "$(dpkg-deb -f tools.deb)" "$(wc -c < tools.deb)" "$(sha256sum < tools.deb | cut -c-64)" > Packages
+printf '[Service]\nExecStart=/bin/sleep inf\n' > /tmp/gateway-server/usr/lib/systemd/system/gateway.service
+install -m 755 <(printf '#!/bin/sh\nsystemctl start gateway\n') /tmp/gateway-server/DEBIAN/postinst
+for name in shop-tools gateway-server; do
+  printf 'Package: %s\nVersion: 1.0\nArchitecture: all\nMaintainer: a <a@example.test>\nDescription: none\n' $name > /tmp/$name/DEBIAN/control
+  dpkg-deb -b /tmp/$name $name.deb
+  printf '%s\nFilename: ./%s.deb\nSize: %s\nSHA256: %s\n\n' "$(dpkg-deb -f $name.deb)" $name "$(wc -c < $name.deb)" \
+    "$(sha256sum < $name.deb | cut -c-64)" >> Packages
+done
 # Without this setting of container images, even a query may write apt's binary cache.
 rm -f /etc/apt/apt.conf.d/docker-clean
 echo 'deb [trusted=yes] file:/srv/packages ./' > /etc/apt/sources.list

@@ -1,5 +1,5 @@
 import { type Host, type HostPlan, ModuleError, type PlannedStates } from '@tsible/core/module';
-import type { Observed, Service, Verb } from './converge.js';
+import type { Observed, Service, Verb, Wanted } from './converge.js';
 
 type State = PlannedStates['service'];
 
@@ -25,7 +25,7 @@ const RESULTS: Readonly<Record<Verb, Partial<State>>> = {
 };
 
 /** The service as the run would have left it so far. Outside `--plan` that is the service itself. */
-export function underPlan(host: Host, service: Service, scope = 'system'): Service {
+export function underPlan(host: Host, service: Service, wanted: Wanted, scope = 'system'): Service {
   const { plan } = host;
   if (plan === undefined) return service;
   const name = `${service.name.replace(/\.service$/, '')}${scope === 'system' ? '' : ` (${scope})`}`;
@@ -36,6 +36,11 @@ export function underPlan(host: Host, service: Service, scope = 'system'): Servi
   async function observe(plan: HostPlan): Promise<Observed> {
     const planned = plan.find('service', name);
     const real = await service.observe();
+    if (!real.exists && !planned) noteBringingPackage(plan, service.name);
+    if (onlyRenews(wanted) && real.activity !== 'unknown' && plan.noteSureChange('service', name)) {
+      current = { enabled: real.enabled, masked: real.masked, ...planned, isRunning: true };
+      return { ...real, exists: true, activity: 'running', masked: current.masked };
+    }
     const unit = real.exists || scope !== 'system' ? undefined : await plannedUnit(host, service.name);
     noteRemovedUnit(plan, real);
     isOneShot ||= unit?.isOneShot ?? (real.status.Type === 'oneshot' && real.status.RemainAfterExit !== 'yes');
@@ -70,6 +75,19 @@ export function underPlan(host: Host, service: Service, scope = 'system'): Servi
   }
 
   return { ...service, observe: () => observe(plan), perform: (verb) => perform(plan, verb) };
+}
+
+/** A restart or a reload is a change whether or not the service runs. */
+function onlyRenews({ state, enabled, masked }: Wanted): boolean {
+  return (state === 'restarted' || state === 'reloaded') && enabled === undefined && masked === undefined;
+}
+
+/** A package may start and enable its service, even if the playbook then writes a unit of its own. */
+function noteBringingPackage(plan: HostPlan, service: string): void {
+  const stem = service.replace(/@.*|\.service$/, '');
+  const [name] = [...plan.all('package')].find(([name, state]) => state !== null && name.includes(stem)) ?? [];
+  if (name !== undefined)
+    plan.noteUnknown(`That task may add and start the service ${service}.`, { kind: 'package', name });
 }
 
 /** A unit file or an init script that an earlier task writes. */

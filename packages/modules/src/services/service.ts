@@ -56,7 +56,7 @@ export const service = defineAction({
     if (/^-|\//.test(name)) throw new ModuleError('option-invalid', `'${name}' is not the name of a service.`);
     const options = { ...params, name, runlevel: params.runlevel ?? 'default' };
     const found = (manager === 'openrc' ? openrcService : sysvService)(host, options, signal);
-    return converge(underPlan(host, found), params, checkMode);
+    return converge(underPlan(host, found, params), params, checkMode);
   },
 });
 

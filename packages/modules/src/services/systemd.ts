@@ -33,7 +33,7 @@ export const systemd = defineModule({
     if (params.daemon_reexec && isRun) await systemctl.daemon('daemon-reexec');
     if (!name) return { changed: false, name: null, status: {} };
     const unit = systemctl.unit(name, params.state !== undefined, warn);
-    return converge(underPlan(host, unit, params.scope), params, checkMode);
+    return converge(underPlan(host, unit, params, params.scope), params, checkMode);
   },
 });
 

@@ -75,6 +75,11 @@ export interface HostPlan {
   noteSideEffects(effects: SideEffects): void;
   /** Makes the answer unknown. It waits on the task that last recorded the subject `after`, or else on this task. */
   noteUnknown(reason: string, after?: { readonly kind: PlannedKind; readonly name: string }): void;
+  /**
+   * For a task that changes its subject in any state, as a restart does. An answer that was unknown so far no longer
+   * is, but later tasks find the subject unknown. Returns whether it was.
+   */
+  noteSureChange(kind: PlannedKind, name: string): boolean;
   /** Says that `changed` is right, but that these keys of the result, or all others, are known only in a run. */
   noteUnknownResult(reason: string, keys?: readonly string[]): void;
   /** Says that the file which the task has just planned exists, with content that is known only in a run. */

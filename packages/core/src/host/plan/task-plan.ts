@@ -82,6 +82,17 @@ export class TaskPlan implements HostPlan {
     this.findings.noteUnknown({ waitsOn: [...(tasks ?? [])].at(-1), reason });
   }
 
+  noteSureChange(kind: PlannedKind, name: string): boolean {
+    const { findings } = this;
+    const { unknown } = findings;
+    if (unknown === undefined) return false;
+    findings.machine.subjects.makeUnknown(kind, name, unknown);
+    findings.noteUnknownResult(unknown.reason, undefined, unknown.waitsOn);
+    findings.mayFail ??= unknown;
+    findings.unknown = undefined;
+    return true;
+  }
+
   noteUnknownResult(reason: string, keys?: readonly string[]): void {
     this.findings.noteUnknownResult(reason, keys);
   }
