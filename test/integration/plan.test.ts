@@ -140,6 +140,27 @@ test('on a converged host, the plan shows ten planted drifts and their handler, 
   expect((await shop.plan()).status).toBe(NOTHING_TO_DO);
 });
 
+test("whether a new package's service runs is unknown, but its restart is a change either way", async () => {
+  const gateway = onLab('--become play.yml', {
+    'play.yml': play(
+      `- {name: facts, package_facts: }
+- {name: install, apt: {name: gateway-server}}
+- {name: unit, copy: {dest: /etc/systemd/system/gateway.service, content: "[Service]\\nExecStart=/bin/sleep 1d\\n"}}
+- {name: start, service: {name: gateway, state: started}}
+- {name: restart, service: {name: gateway, state: restarted}}
+- {name: enable, service: {name: gateway, enabled: true}}
+- {name: try, service: {name: server, state: restarted}, failed_when: false}`,
+      'all',
+    ),
+  });
+
+  const plan = await gateway.plan();
+  const events = await gateway.apply();
+
+  expect(namesWith('right', plan, events)).toEqual(['facts', 'install', 'unit', 'restart']);
+  expect(namesWith('open', plan, events)).toEqual(['start', 'enable', 'try']);
+});
+
 test('a bridged module runs in its check mode, and is marked once it may depend on the plan', async () => {
   const bridged = onLab('play.yml', {
     'library/setting.py': readFileSync(pathOf('../../bench/library/setting.py'), 'utf8'),
@@ -156,6 +177,30 @@ test('a bridged module runs in its check mode, and is marked once it may depend 
   expect(first.answer).toBe('change');
   expect(first.mayDependOnPlan).toBeUndefined();
   expect(second.mayDependOnPlan).toBe(true);
+});
+
+test('a bridged module that fails for want of a planned file makes that file unsure', async () => {
+  const bridged = onLab('--become play.yml', {
+    'library/stamp.py': `import os
+from ansible.module_utils.basic import AnsibleModule
+module = AnsibleModule(dict(name={}), supports_check_mode=True)
+path = '/etc/%s.conf' % module.params['name']
+if not os.path.exists(path):
+    module.fail_json(msg='Cannot open ' + path + '.')
+module.exit_json(changed=True)
+`,
+    'play.yml': play(
+      `- copy: {dest: /etc/stamped.conf, content: a}
+- stamp: {name: stamped}
+- group: {name: clerks}`,
+      'all',
+    ),
+  });
+
+  const plan = await bridged.plan();
+
+  expect(plan.hosts.h1.answers.map(({ answer }) => answer)).toEqual(['change', 'unknown', 'change']);
+  expect(certainChanges(plan)).toEqual(['create group clerks']);
 });
 
 test('a task that forgot become is sure to fail, in a directory that is only planned too', async () => {

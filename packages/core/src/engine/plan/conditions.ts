@@ -1,12 +1,15 @@
 import { TsibleError } from '../../errors/index.js';
 import { faultOf } from '../../events/index.js';
 import type { Condition, Task } from '../../playbook/index.js';
+import { Dict } from '../../values/index.js';
 import { exposeResult } from '../task/attempt.js';
 import type { Item } from '../task/job.js';
 import { statusOf, type TaskOutcome } from '../task/outcome.js';
 import type { Prediction } from './prediction.js';
 import type { Evaluated } from './reader.js';
 import type { Trial } from './trial.js';
+
+const CHECK_MODE = Dict.from({ ansible_check_mode: true });
 
 /** Evaluates conditions that must all hold. One that is false decides, even after one that is unknown. */
 export async function firstFalseOf(
@@ -27,6 +30,30 @@ export async function firstFalseOf(
     unknown ??= evaluated.unknown;
   }
   return unknown === undefined ? { value: undefined } : { unknown };
+}
+
+/**
+ * Evaluates a task's `when`. One that reads `ansible_check_mode`, but would decide the same under `--check`, does not
+ * keep a `check_mode: false` task from running.
+ */
+export async function firstFalseOfWhen(trial: Trial, item: Item): Promise<Evaluated<Condition | undefined>> {
+  const { reader } = trial;
+  const { when } = item.job.leaf.context;
+  const before = reader.basis;
+  const evaluated = await firstFalseOf(trial, item, when);
+  const after = reader.basis;
+  if (before.differsFromCheckMode || !after.differsFromCheckMode || evaluated.unknown) return evaluated;
+  reader.basis = before;
+  const underCheck = await firstFalseOf(trial, { ...item, evaluator: item.evaluator.over(CHECK_MODE) }, when).catch(
+    (error: unknown) => (error instanceof TsibleError ? undefined : Promise.reject(error)),
+  );
+  const isSame =
+    underCheck !== undefined &&
+    !underCheck.unknown &&
+    (underCheck.value === undefined) === (evaluated.value === undefined);
+  const { differsFromCheckMode, readsCheckMode } = reader.basis;
+  reader.basis = isSame ? { ...after, differsFromCheckMode, readsCheckMode } : after;
+  return evaluated;
 }
 
 /** Applies `changed_when`, `failed_when` and `until` to the outcome and the prediction, as far as they are known. */

@@ -9,7 +9,7 @@ import type { Item, Job, JobPlan, ModuleAccess } from '../task/job.js';
 import { outcomeOf, statusOf, type TaskOutcome } from '../task/outcome.js';
 import { answerOf, type TriedItem, taskChangesOf } from './answer.js';
 import { accessFor, attemptPlanned } from './attempt.js';
-import { firstFalseOf } from './conditions.js';
+import { firstFalseOfWhen } from './conditions.js';
 import { isGuarded } from './every-run.js';
 import type { Machines } from './machines.js';
 import { type HostProgress, joinReaches, type Reach, SURE } from './reach.js';
@@ -71,7 +71,7 @@ export class PlannedJob implements JobPlan {
   async firstFalse(item: Item): Promise<Condition | undefined> {
     this.#trial = this.#newTrial();
     this.#reader.hidesReasons = item.noLog;
-    const { value, unknown } = await firstFalseOf(this.#trial, item, this.job.leaf.context.when);
+    const { value, unknown } = await firstFalseOfWhen(this.#trial, item);
     this.#trial.reach = joinReaches(this.outerReach, { ...SURE, doubt: unknown, basis: this.#reader.basis });
     return value;
   }

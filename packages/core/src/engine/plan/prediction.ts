@@ -36,7 +36,7 @@ export async function predict(trial: Trial, item: Item, outcome: TaskOutcome): P
     findings?.cause ??
     unseen ??
     expected ??
-    (isFailed ? whyNotSureToFail(trial, item, outcome) : undefined);
+    (isFailed && !isFindingOfProbe(trial, item) ? whyNotSureToFail(trial, item, outcome) : undefined);
   const doubt = found && reader.attribute(found);
   const hasNoResult = doubt !== undefined && (isFailed || unseen !== undefined || expected !== undefined);
   const partly = findings?.unknownResult ?? unknownByNature(trial, outcome);
@@ -52,12 +52,22 @@ export async function predict(trial: Trial, item: Item, outcome: TaskOutcome): P
   };
 }
 
+/**
+ * With `failed_when`, the failure of a read is an answer, such as that a file is missing. It rests on the same
+ * assumptions as the answer of `stat`.
+ */
+function isFindingOfProbe(trial: Trial, item: Item): boolean {
+  const { leaf } = item.job;
+  return trial.mode === 'planned' && neverChanges(trial, item) && leaf.kind === 'task' && leaf.failedWhen.length > 0;
+}
+
 /** Why a failure on the hosts as they are may not happen in a run. */
 export function whyNotSureToFail(trial: Trial, item: Item, outcome: TaskOutcome): UnknownCause | undefined {
   const { reader, reach, machine, machines, mode, findings } = trial;
   const { code, message } = faultIn(outcome, item.job.leaf.position);
   if (code === UNKNOWN_CODE) return reader.lastUnknown ?? { waitsOn: undefined, reason: message };
-  const isOnController = CONTROLLER_FILE_CODES.includes(code) && !findings?.readsHost;
+  const mayReadController = !findings?.readsHost || moduleOfTrial(trial, item)?.controllerFile !== undefined;
+  const isOnController = CONTROLLER_FILE_CODES.includes(code) && mayReadController;
   const waitsOn =
     (isOnController ? machines.controller.lastUnseenTask : undefined) ??
     (mode === 'checked' || mode === 'real' ? machine?.lastTask : undefined) ??

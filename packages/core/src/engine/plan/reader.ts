@@ -1,7 +1,14 @@
 import { resolve } from 'node:path';
 import type { PlannedMachine } from '../../host/index.js';
 import type { PlanReader } from '../../template/index.js';
-import { type Basis, joinBases, type PlannedTask, type UnknownCause, UnknownValueError } from '../../values/index.js';
+import {
+  type Basis,
+  joinBases,
+  NO_BASIS,
+  type PlannedTask,
+  type UnknownCause,
+  UnknownValueError,
+} from '../../values/index.js';
 
 /** A value, or why only a run can give it. */
 export type Evaluated<T> =
@@ -37,6 +44,7 @@ export class Reader implements PlanReader {
   /** A template can only see the controller's real files. For a glob, the directory above it counts. */
   onControllerPath(path: string): void {
     const { controller } = this;
+    this.onAssumed({ ...NO_BASIS, assumes: controller.unseen.assumedTasks });
     const cause = controller.lastTask && controller.plannedContentAt(resolve(path.replace(/[^/]*[*?[].*/s, '')));
     if (cause === undefined) return;
     this.onUnknown(cause);

@@ -1,9 +1,9 @@
 // Carries what one item would have done into the plan of its machine.
 import { resolve } from 'node:path';
 import { TsibleError } from '../../errors/index.js';
-import type { PlannedMachine, SideEffects } from '../../host/index.js';
+import { type PlannedMachine, pathsIn, type SideEffects } from '../../host/index.js';
 import type { Item } from '../task/job.js';
-import { statusOf, type TaskOutcome } from '../task/outcome.js';
+import { faultIn, statusOf, type TaskOutcome } from '../task/outcome.js';
 import { targetOf } from '../task/target.js';
 import { knownArguments } from './arguments.js';
 import { isEveryRunHandler, runsEveryTime } from './every-run.js';
@@ -34,6 +34,11 @@ export async function recordEffects(
     ...(await unseenEffects(trial, item, outcome, prediction, machine)),
   ];
   for (const one of effects) machine.unseen.add(task, one);
+  if (prediction.hasNoResult && !module?.runsCommand)
+    machine.markUncertain(
+      task,
+      effects.flatMap(({ rewrites = [] }) => rewrites),
+    );
   const isRoutineCommand = module?.runsCommand && (reportsNoChange(item) || runsEveryTime(trial, item));
   if (effects.some(({ rewrites }) => !isRoutineCommand || rewrites?.length) || findings?.hasRecorded)
     machine.lastTask = task;
@@ -70,7 +75,14 @@ async function unseenEffects(
     doubt === undefined && module?.subject === undefined
       ? effectsOfModule(module, args)
       : makeSubjectUnknown(machine, module, args, cause),
+    ...(mode === 'checked' && statusOf(outcome) === 'failed' ? [effectsOnMissedFiles(machine, item, outcome)] : []),
   ];
+}
+
+/** A module that fails in check mode for want of a planned file names it, although its arguments may not. */
+function effectsOnMissedFiles({ files }: PlannedMachine, { job }: Item, outcome: TaskOutcome): SideEffects {
+  const named = pathsIn(faultIn(outcome, job.leaf.position).message.replace(/\.(?=\s|$)/g, ''));
+  return { rewrites: named.filter((path) => files.touched.has(path) && files.nodeAt(path)?.stat.kind === 'file') };
 }
 
 function reportsNoChange({ job: { leaf } }: Item): boolean {

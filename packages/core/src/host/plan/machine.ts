@@ -1,7 +1,7 @@
 import type { PlannedTask, UnknownCause } from '../../values/index.js';
 import type { ContentStore } from './files/content.js';
 import { FileTree } from './files/tree.js';
-import { overlaps, wordsIn } from './mentions.js';
+import { isWithin, overlaps, wordsIn } from './mentions.js';
 import { Subjects } from './subjects.js';
 import { UnseenWork } from './unseen-work.js';
 
@@ -31,6 +31,15 @@ export class PlannedMachine {
   /** Whether the real host is all that a run would meet here. */
   get isAsOnHost(): boolean {
     return this.lastUnseenTask === undefined;
+  }
+
+  /** A task that could not be judged takes part in the planned changes at or below the paths that it may rewrite. */
+  markUncertain(task: PlannedTask, folders: readonly string[]): void {
+    for (const [path, { authorship }] of this.files.touched) {
+      if (!folders.some((folder) => isWithin(path, folder))) continue;
+      authorship.tasks.add(task);
+      authorship.isCertain = false;
+    }
   }
 
   /** Why work that sees only the real host may be misled: it names something that the run will have changed. */

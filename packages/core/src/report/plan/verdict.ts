@@ -7,7 +7,10 @@ export function verdictOfHost({ unreachable, answers, changes }: Omit<PlanHost, 
   if (answers.some(({ answer }) => answer === 'error')) return 'fails';
   if (unreachable !== undefined) return 'cannot-tell';
   if (changes.some(({ isCertain }) => isCertain)) return 'changes';
-  return answers.some((answer) => isOpen(answer) && !answer.onlyChecks) ? 'cannot-tell' : 'nothing-to-do';
+  // A later task can make a change unsure and yet have no unknown answer, if it has `changed_when: false`.
+  const changing = new Set(answers.flatMap(({ task, answer }) => (answer === 'change' ? task : [])));
+  const isUnsure = changes.some(({ tasks }) => tasks.some((id) => changing.has(id)));
+  return isUnsure || answers.some((answer) => isOpen(answer) && !answer.onlyChecks) ? 'cannot-tell' : 'nothing-to-do';
 }
 
 /** A plan that saw no host has not shown that there is nothing to do. */

@@ -96,7 +96,11 @@ async function planExtraction(
   if (!isDue || checkMode)
     plan.noteUnknown('A plan does not compare an archive with its directory. Set creates to get an answer.');
   plan.noteUnknownResult('A plan does not extract an archive.');
-  plan.noteSideEffects({ creates: [posix.resolve((await host.identity()).cwd, dest), ...(creates ? [creates] : [])] });
+  // It may also replace files that exist.
+  plan.noteSideEffects({
+    mayChangeAnything: true,
+    creates: [posix.resolve((await host.identity()).cwd, dest), ...(creates ? [creates] : [])],
+  });
   return { changed: true };
 }
 
