@@ -326,3 +326,11 @@ ${['a', 'b', 'c'].map((name) => write(name, '', 'x')).join('\n')}`,
 
   expect(plan.answers).toMatchObject({ a: 'waits on redirect', b: 'waits on remove', c: 'no-change' });
 });
+
+test('an undefined variable in a template is sure to fail, after a command too', () => {
+  const plan = planned(`${PROBE}\n- {name: typo, template: {src: typo.j2, dest: d/out}}`, {
+    files: { 'typo.j2': '{{ nothing }}' },
+  });
+
+  expect([plan.answers.typo, plan.status]).toEqual(['error', 2]);
+});

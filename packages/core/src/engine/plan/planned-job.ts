@@ -56,7 +56,11 @@ export class PlannedJob implements JobPlan {
   readonly watch = (context: RenderContext): RenderContext => ({
     ...context,
     plan: this.#reader,
-    onRead: (kind, path) => kind === 'env' || this.#reader.onControllerPath(path),
+    onRead: (kind, path) => {
+      const isTemplate = kind === 'file' && this.job.module?.controllerFile?.folder === 'templates';
+      if (isTemplate) this.#reader.onTemplateFile(path);
+      else if (kind !== 'env') this.#reader.onControllerPath(path);
+    },
   });
 
   /** `given` is how a run performs the task. A `meta` that may not be reached is not performed. */

@@ -43,8 +43,13 @@ export class Reader implements PlanReader {
 
   /** A template can only see the controller's real files. For a glob, the directory above it counts. */
   onControllerPath(path: string): void {
+    this.onAssumed({ ...NO_BASIS, assumes: this.controller.unseen.assumedTasks });
+    this.onTemplateFile(path);
+  }
+
+  /** A template's source is the project's own, so no command is taken to change it, and an error in it is sure. */
+  onTemplateFile(path: string): void {
     const { controller } = this;
-    this.onAssumed({ ...NO_BASIS, assumes: controller.unseen.assumedTasks });
     const cause = controller.lastTask && controller.plannedContentAt(resolve(path.replace(/[^/]*[*?[].*/s, '')));
     if (cause === undefined) return;
     this.onUnknown(cause);
