@@ -62,7 +62,7 @@ function checksumPlay(hosts) {
 }
 
 function checksumsOf(host) {
-  const column = (key) => `hostvars.${host}.all_files.files | map(attribute='${key}', default=none)`;
+  const column = (key) => `hostvars.${host}.all_files.files | map(attribute='${key}', default='')`;
   return `dict(${column('path')} | zip(${column('checksum')}))`;
 }
 

@@ -155,6 +155,14 @@ test("a user's removal of a tree leaves what is in another's directory", async (
   expect([statOf('tree/locked/a')?.kind, statOf('tree/b')]).toEqual(['file', undefined]);
 });
 
+test('an empty directory that a user may read but not search is listed without a fault', async () => {
+  const { change, list } = startPlan(STRANGER);
+
+  await change({ kind: 'make-folder', path: `${root}/d` }, set(`${root}/d`, { mode: 0o644 }));
+
+  expect((await list(root)).treeFault).toBeUndefined();
+});
+
 test('what an earlier task closes to a user can be neither listed nor copied', async () => {
   const { change, list } = startPlan(STRANGER);
   const [closed, secret] = [`${root}/closed`, `${root}/secret`];

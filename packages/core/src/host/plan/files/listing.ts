@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import type { EntryQuery, FileEntry, FileState, TreeQuery } from '../../files/index.js';
 import { type FileAccess, withNames } from './access.js';
-import { type FileNode, mayList, withFlagChanges } from './node.js';
+import { type FileNode, mayList, permits, withFlagChanges } from './node.js';
 import { contentOf } from './read-content.js';
 import { FAULTS } from './refusals.js';
 import type { Place } from './walk.js';
@@ -19,11 +19,14 @@ export async function listPlanned(
 
   async function visit(folder: FileNode, below: string, depth: number, above: readonly FileNode[]): Promise<void> {
     if (depth === 0) return;
+    treeFault ??= await tree.list(files, folder, Number.isFinite(depth) ? depth : undefined);
     if (!mayList(folder.stat, access.actor)) {
-      treeFault ??= `find: '${posix.join(root.path, below)}': Permission denied`;
+      // With the right to read alone, find sees the names, and fails only on those of directories.
+      const hasFolders = [...folder.children.values()].some(({ stat }) => stat?.kind === 'directory');
+      if (hasFolders || !permits(folder.stat, access.actor, 'read'))
+        treeFault ??= `find: '${posix.join(root.path, below)}': ${FAULTS.denied}`;
       return;
     }
-    treeFault ??= await tree.list(files, folder, Number.isFinite(depth) ? depth : undefined);
     for (const [base, child] of [...folder.children]) {
       findings.noteUnknown(child.doubt?.cause);
       if (child.stat === undefined) continue;
