@@ -2,6 +2,8 @@
 import { describeFiles } from './plan-tree.js';
 
 const FILE_FIELDS = ['type', 'mode', 'owner', 'group', 'target'];
+/** Stands for a field that a task with `no_log` sets. */
+const MASK = '********';
 
 /**
  * One `{ host, task, planned, real, verdict }` for each task on each host. The verdict is `right`, `wrong` or `open`.
@@ -66,6 +68,6 @@ function differencesOf({ action, fields, checksum }, real) {
   if (action === 'remove') return real === undefined ? [] : ['still there'];
   if (real === undefined) return ['missing'];
   return [...fields.filter(({ name }) => FILE_FIELDS.includes(name)), { name: 'checksum', after: checksum }]
-    .filter(({ name, after }) => after !== undefined && after !== real[name])
+    .filter(({ name, after }) => after !== undefined && after !== MASK && after !== real[name])
     .map(({ name, after }) => `${name} is ${real[name]}, not ${after}`);
 }
