@@ -47,7 +47,7 @@ function applyToFile(state, change, { idOf, checksums }) {
   for (const field of FILE_FIELDS) if (field in values) entry[field] = values[field];
   if (values.owner !== undefined) entry.uid = idOf('user', 'uid', values.owner);
   if (values.group !== undefined) entry.gid = idOf('group', 'gid', values.group);
-  entry.checksum = checksum ?? (diffOmitted ? checksums?.[path] : entry.checksum);
+  entry.checksum = checksum ?? (diffOmitted || 'copy of' in values ? checksums?.[path] : entry.checksum);
   const { type, uid, gid, mode, target } = entry;
   const own = { file: { mode, checksum: entry.checksum }, directory: { mode }, link: { target } };
   return state.set(path, { type, uid, gid, ...own[type] });

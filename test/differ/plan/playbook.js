@@ -52,8 +52,8 @@ function playOf({ start, steps }, number, hosts) {
 }
 
 /**
- * The report has no checksum for a file that the task could not read, so `find` is asked for those. It also shows the
- * plan each hard link, which the report lists only once a task has read it.
+ * The report has no checksum for a copy, or for a file that the task could not read, so `find` is asked for those. It
+ * also shows the plan each hard link, which the report lists only once a task has read it.
  */
 function checksumPlay(hosts) {
   const paths = [HOME, '/home', '/var/mail', '/etc/cron.d'];
