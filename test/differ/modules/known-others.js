@@ -141,6 +141,16 @@ const SYSTEM_RULES = [
       ),
   },
   {
+    row: '`apt` with `deb` and `force`, where a package that it needs is held',
+    modules: ['apt'],
+    matches: ({ args, before, theirs, ours }) =>
+      args.deb &&
+      args.force &&
+      refused(theirs, /Held packages were changed/) &&
+      ours.status === 'changed' &&
+      isDeepStrictEqual(ours.after['demo-base'], before['demo-base']),
+  },
+  {
     row: '`apt` with `deb`, where a file needs an older version that another of the files has',
     modules: ['apt'],
     matches: ({ args, theirs, ours }) =>

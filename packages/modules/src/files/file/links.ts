@@ -9,6 +9,7 @@ export async function planLink(observed: ObservedFile): Promise<Plan> {
   const { file, options } = observed;
   const { path, force, follow } = options;
   const state = stateOf(file.stat);
+  if (observed.context.params.src === '') throw conflict(`src is empty, so ${path} cannot link to it`, file);
   const src = options.src ?? (follow && file.resolves ? file.target : undefined);
   if (src === undefined && state !== 'link') {
     throw new ModuleError('option-missing', 'src is required for creating new symlinks');
