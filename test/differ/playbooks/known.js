@@ -102,6 +102,21 @@ export const KNOWN = [
   ),
 
   row(
+    'A group that `group_by` changes, read by a later host in the same task',
+    (pair) =>
+      [...placesIn(pair.input.plays, {}, pair.input.roles)].some(
+        (place) => place.group_by && /groups/.test(place.delegate_to),
+      ) && agreeOn(pair, (trace) => trace.replace(/(?<=\[h\d) -> h\d/g, '')),
+  ),
+  row(
+    'The order of `ansible_play_hosts` in a later batch of `serial`, after `group_by`',
+    (pair) =>
+      [...placesIn(pair.input.plays, {}, pair.input.roles)].some((place) => place.group_by && 'serial' in place) &&
+      agreeOn(pair, (trace) =>
+        trace.replace(/(?<=\[)'h\d'(?:, 'h\d')+/g, (hosts) => hosts.split(', ').sort().join(', ')),
+      ),
+  ),
+  row(
     'The lines of a loop of `add_host` or `group_by`',
     (pair) =>
       /"(?:add_host|group_by)"/.test(JSON.stringify(pair.input)) &&

@@ -4,15 +4,20 @@ import type { Leaf, Role, Step } from '../../playbook/index.js';
 interface HostState {
   /**
    * A host that `meta` has `ended`, or that is `unreachable`, runs nothing more, not even `always`. One that
-   * `clear_host_errors` has `recovered` runs `missed` after the other hosts have finished.
+   * `clear_host_errors` has `recovered` runs `missed` after the other hosts have finished. It also recovers one that has
+   * `stopped`: failed, and run its last `always` section.
    */
-  presence: 'active' | 'ended' | 'unreachable' | 'recovered';
-  /** The rest of the play, from where the host became unreachable. */
+  presence: 'active' | 'ended' | 'unreachable' | 'stopped' | 'recovered';
+  /** The rest of the play, from where the host became unreachable or stopped. */
   missed: Step[];
   /** A failure is propagating out through the blocks. The host runs nothing until a `rescue` or `always` takes it. */
   isFailing: boolean;
   /** The host has failed and no `rescue` applies. It may still run `always` sections. */
   hasFailed: boolean;
+  /** How many enclosing blocks have an `always`. */
+  alwaysDepth: number;
+  /** `clear_host_errors` came before the end of its `always` section, so the host goes on after that section. */
+  isCleared: boolean;
   leavingRole: Role | undefined;
   /** Under `--start-at-task`, the first task that the host runs. */
   start: Leaf | undefined;
@@ -31,7 +36,7 @@ interface HostState {
 /** The state of each host in a batch. The runner recurses over blocks, and asks before each step which hosts run it. */
 export class HostStates {
   readonly #states = new Map<InventoryHost, HostState>();
-  #hasUnreachable = false;
+  #hasMissedSteps = false;
 
   /** `onLeave` is called when a host leaves the play. */
   constructor(
@@ -50,6 +55,8 @@ export class HostStates {
         missed: [],
         isFailing: false,
         hasFailed: false,
+        alwaysDepth: 0,
+        isCleared: false,
         leavingRole: undefined,
         start: undefined,
         rescueDepth: 0,
@@ -77,6 +84,7 @@ export class HostStates {
   fail(host: InventoryHost, { canRescue = true } = {}): 'rescued' | 'failed' {
     const state = this.#of(host);
     state.isFailing = true;
+    state.isCleared = false;
     if (canRescue && this.wouldRescue(host)) return 'rescued';
     this.#markFailed(host);
     return 'failed';
@@ -93,16 +101,16 @@ export class HostStates {
 
   markUnreachable(host: InventoryHost): void {
     this.#of(host).presence = 'unreachable';
-    this.#hasUnreachable = true;
+    this.#hasMissedSteps = true;
     this.onLeave(host, 'unreachable');
   }
 
-  /** Filters out unreachable hosts. For each of those, `rest` updates the steps that it will run if it recovers. */
+  /** Filters out unreachable and stopped hosts. For each of those, `rest` updates the steps that it will run if it recovers. */
   withoutUnreachable(hosts: readonly InventoryHost[], rest: (missed: Step[]) => Step[]): readonly InventoryHost[] {
-    if (!this.#hasUnreachable) return hosts;
+    if (!this.#hasMissedSteps) return hosts;
     return hosts.filter((host) => {
       const state = this.#of(host);
-      if (state.presence !== 'unreachable' && state.presence !== 'recovered') return true;
+      if (state.presence === 'active' || state.presence === 'ended') return true;
       state.missed = rest(state.missed);
       return false;
     });
@@ -150,7 +158,31 @@ export class HostStates {
   }
 
   resumeFailing(hosts: readonly InventoryHost[]): void {
-    for (const host of hosts) this.#of(host).isFailing = true;
+    for (const host of hosts) this.#of(host).isFailing ||= !this.#of(host).isCleared;
+  }
+
+  /** Runs a whole block that has an `always`. */
+  async withAlways(hosts: readonly InventoryHost[], block: () => Promise<void>): Promise<void> {
+    for (const host of hosts) this.#of(host).alwaysDepth++;
+    await block();
+    for (const state of hosts.map((host) => this.#of(host))) {
+      const isOutermost = --state.alwaysDepth === 0 && state.rescueDepth === 0;
+      if (!isOutermost || !state.isFailing || state.presence !== 'active') continue;
+      state.presence = 'stopped';
+      this.#hasMissedSteps = true;
+    }
+  }
+
+  /**
+   * For `clear_host_errors`. A host that failed in a block with `always` goes on after that block. Any other failed
+   * host takes part again only in the next play (`flow/cleared-before-always`).
+   */
+  clearFailuresWithAlways(): void {
+    for (const state of this.#states.values()) {
+      if (state.presence === 'stopped')
+        Object.assign(state, { presence: 'recovered', hasFailed: false, isFailing: false });
+      else if (state.hasFailed && state.alwaysDepth > 0) Object.assign(state, { hasFailed: false, isCleared: true });
+    }
   }
 
   notify(host: InventoryHost, notification: string): void {

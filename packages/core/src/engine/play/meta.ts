@@ -72,6 +72,7 @@ async function applyOperation(batch: Batch, host: InventoryHost, { operation, co
       for (const { name } of hostStates.hosts) run.project.variables.clearFacts(name);
       break;
     case 'clear_host_errors':
+      hostStates.clearFailuresWithAlways();
       for (const { name } of hostStates.recoverUnreachable()) playHosts.restore(name);
       for (const name of playHosts.allHosts()) {
         if (run.hasLeftRun(name)) run.recorder.mark('cleared', name);

@@ -21,7 +21,9 @@ async function runStep(batch: Batch, step: Step, hosts: readonly InventoryHost[]
   switch (step.kind) {
     case 'block':
       if (step.rescue.length + step.always.length === 0) return runSteps(batch, step.body, hosts);
-      return batch.run.recorder.within('block', hosts, () => runBlock(batch, step, hosts));
+      return batch.run.recorder.within('block', hosts, () =>
+        batch.hostStates.withAlways(step.always.length > 0 ? hosts : [], () => runBlock(batch, step, hosts)),
+      );
     case 'flush':
       return flushHandlers(batch, hosts);
     case 'role':
