@@ -1,5 +1,6 @@
 // Known differences of the modules that make and edit files. `theirs` is Ansible's outcome of a step, and `ours` tsible's.
 import { posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { differingKeys } from './outcome.js';
 import { HOME } from './values.js';
 
@@ -179,6 +180,24 @@ const LINK_RULES = [
     },
   },
   {
+    row: '`file` with `recurse`, a time and `follow: false`, over a link',
+    modules: ['file'],
+    matches(step) {
+      const { args, before, theirs, ours, paths } = step;
+      const hasOnlyNewTime = (path) =>
+        !(path in ours.effects) &&
+        isDeepStrictEqual({ ...theirs.after[path], mtime: 0 }, { ...before[path], mtime: 0 });
+      return (
+        args.recurse &&
+        args.follow === false &&
+        args.modification_time &&
+        bothPassed(step) &&
+        paths.length > 0 &&
+        paths.every(hasOnlyNewTime)
+      );
+    },
+  },
+  {
     row: '`file` with `recurse`, where the user may not change one of the paths',
     modules: ['file'],
     matches: (step) =>
@@ -292,7 +311,7 @@ const COPY_RULES = [
     row: '`copy` with `remote_src` and `validate`, where `src` has a quote in its name',
     modules: ['copy'],
     matches: ({ args, theirs, ours }) =>
-      args.remote_src && args.validate && refused(theirs, /No closing quotation/) && ours.status === 'changed',
+      args.remote_src && args.validate && /No closing quotation/.test(theirs.msg) && ours.status === 'changed',
   },
   {
     row: '`copy` of a directory with `remote_src`, where `dest` has a directory in place of a file',
