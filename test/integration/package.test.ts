@@ -81,8 +81,8 @@ beforeAll(async () => {
 
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
-test("the README's commands install tsible and run a playbook", () => {
-  expect(installed.stdout).toMatch(/\+new\n.*changed=1 /s);
+test("the README's commands install tsible and plan a playbook", () => {
+  expect(installed.stdout).toMatch(/\+new\n.*Plan: 1 to add,/s);
 });
 
 test.each([
