@@ -7,6 +7,7 @@ import {
   type ActionContext,
   defineAction,
   type FileState,
+  type Host,
   ModuleError,
   param,
   reasonOf,
@@ -25,6 +26,8 @@ const fetchParams = {
 
 /** A file up to this size comes with the first reply, whether it is needed or not. */
 const EAGER_BYTES = 256 * 1024;
+/** Above this size it pays to open a second shell, in which the host computes the checksum during the transfer. */
+const CHECKSUM_FIRST_BYTES = 16 * 1024 * 1024;
 
 export const fetch = defineAction({
   name: 'ansible.builtin.fetch',
@@ -36,12 +39,13 @@ export const fetch = defineAction({
     const { params, host } = context;
     const { src } = params;
     const dest = destinationOf(context);
+    const checksumsUpTo = existsSync(dest) ? undefined : CHECKSUM_FIRST_BYTES;
     const { files } = await host.files.inspect([
-      { path: src, follow: true, checksums: ['sha1'], contentUpTo: EAGER_BYTES },
+      { path: src, follow: true, checksums: ['sha1'], checksumsUpTo, contentUpTo: EAGER_BYTES },
     ]);
     const [file] = files;
     const checksum = file.checksums.get('sha1');
-    if (checksum === undefined) {
+    if (file.followed?.kind !== 'file' || !file.readable) {
       const msg = `${faultOf(file)}, not transferring, ignored`;
       if (params.fail_on_missing) throw new ModuleError('source-missing', msg);
       return { changed: false, msg, file: src };
@@ -53,7 +57,7 @@ export const fetch = defineAction({
       throw new ModuleError('dest-is-directory', message);
     }
     const sum = (algorithm: string) => digest(openLocalFile(dest, undefined), algorithm);
-    if (existing && (await sum('sha1')) === checksum) {
+    if (existing && checksum !== undefined && (await sum('sha1')) === checksum) {
       return { changed: false, file: src, dest, checksum, md5sum: await md5sumOf(openLocalFile(dest, undefined)) };
     }
     if (host.plan !== undefined) {
@@ -62,11 +66,13 @@ export const fetch = defineAction({
     }
     const tell = (bytes: number): void => context.report({ kind: 'download', bytes, totalBytes: file.followed?.size });
     const chunks = file.content ? [file.content] : withProgress(host.files.read(src), tell);
-    const received = await save(existing ? await realpath(dest) : dest, chunks, {
-      mode: existing?.mode,
-      expected: params.validate_checksum ? checksum : undefined,
-    });
-    const remote = { remote_checksum: checksum, remote_md5sum: null };
+    const path = existing ? await realpath(dest) : dest;
+    const onHost = checksum ?? checksumOnHost(host, src);
+    const saving = save(path, chunks, { mode: existing?.mode, onHost, isValidated: params.validate_checksum });
+    // Neither may outlive the task when the other fails.
+    await Promise.allSettled([saving, onHost]);
+    const received = await saving;
+    const remote = { remote_checksum: await onHost, remote_md5sum: null };
     return { changed: true, file: src, dest, checksum: received.sha1, md5sum: received.md5 ?? null, ...remote };
   },
 });
@@ -85,11 +91,25 @@ function faultOf({ followed, denied }: FileState): string {
   return 'the remote file is not readable';
 }
 
+async function checksumOnHost(host: Host, path: string): Promise<string> {
+  const [file] = (await host.files.inspect([{ path, follow: true, checksums: ['sha1'] }])).files;
+  const checksum = file.checksums.get('sha1');
+  if (checksum === undefined) throw new ModuleError('source-missing', faultOf(file));
+  return checksum;
+}
+
+interface SaveOptions {
+  readonly mode: number | undefined;
+  /** The checksum that the host computes. */
+  readonly onHost: string | Promise<string>;
+  readonly isValidated: boolean;
+}
+
 /** Replaces the file atomically, and returns its checksums. */
 async function save(
   path: string,
   chunks: Iterable<Buffer> | AsyncIterable<Buffer>,
-  { mode, expected }: { readonly mode: number | undefined; readonly expected: string | undefined },
+  { mode, onHost, isValidated }: SaveOptions,
 ): Promise<Checksums> {
   const staged = join(dirname(path), `${stagePrefix()}${process.pid}-${randomUUID().slice(0, 8)}`);
   const sums = new Checksums();
@@ -97,8 +117,8 @@ async function save(
     await mkdir(dirname(path), { recursive: true });
     await removeLostStages(dirname(path));
     await writeFile(staged, sums.passing(chunks), { flag: 'wx', mode, flush: true });
-    const checksum = sums.sha1;
-    if (expected !== undefined && checksum !== expected) {
+    const [checksum, expected] = [sums.sha1, await onHost];
+    if (isValidated && checksum !== expected) {
       throw new ModuleError('checksum-mismatch', 'checksum mismatch', {
         result: { checksum, remote_checksum: expected },
       });

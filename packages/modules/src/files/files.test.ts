@@ -1,3 +1,4 @@
+import { createHash, randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -117,6 +118,29 @@ test('fetch stays inside its destination, whatever the source and the host are c
   const { dest } = await run('fetch', { src: `../${at().split('/').at(-1)}/conf`, dest: 'out' }, { controller });
 
   expect(dest).toBe(at('out/web', at().split('/').at(-1), 'conf'));
+});
+
+test('fetch gives both checksums of a large file, and leaves an equal one alone', async () => {
+  const { at, run } = open();
+  const content = randomBytes(17 * 2 ** 20);
+  const sha1 = createHash('sha1').update(content).digest('hex');
+  fs.writeFileSync(at('large'), content);
+  const params = { src: 'large', dest: 'out', flat: true };
+
+  expect(await run('fetch', params)).toMatchObject({ changed: true, checksum: sha1, remote_checksum: sha1 });
+  expect(fs.readFileSync(at('out')).equals(content)).toBe(true);
+  expect(await run('fetch', params)).toMatchObject({ changed: false, checksum: sha1 });
+});
+
+test('fetch keeps nothing of a large file that arrives other than the host has it', async () => {
+  const { at, host, run } = open();
+  fs.writeFileSync(at('large'), Buffer.alloc(17 * 2 ** 20));
+  host.files.read = async function* () {
+    yield Buffer.from('other');
+  };
+
+  await expect(run('fetch', { src: 'large', dest: 'out/', flat: true })).rejects.toThrow('checksum mismatch');
+  expect(fs.readdirSync(at('out'))).toEqual([]);
 });
 
 test('edits of one file that start together all take effect, though one fails', async () => {

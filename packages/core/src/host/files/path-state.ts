@@ -15,6 +15,8 @@ export interface PathQuery extends DetailQuery {
   /** Read a regular file, if it has at most this many bytes. */
   readonly contentUpTo?: number | undefined;
   readonly checksums?: readonly ChecksumAlgorithm[] | undefined;
+  /** Leave out the checksums of a file that has more bytes than this. */
+  readonly checksumsUpTo?: number | undefined;
   /** For a missing path, describe the nearest folder above it. */
   readonly ancestor?: boolean | undefined;
   readonly mime?: boolean | undefined;
@@ -78,15 +80,16 @@ else ${ancestorScript(query, script)}
 fi`;
 }
 
-function contentScript({ follow, contentUpTo, checksums = [] }: PathQuery): string {
+function contentScript({ follow, contentUpTo, checksums = [], checksumsUpTo }: PathQuery): string {
   // An MD5 sum beside another one is only for a result, and a host may lack the program.
   const onFailure = (algorithm: string): string => (algorithm === 'md5' && checksums.length > 1 ? ':' : 'exit');
   const hash = checksums.map((algorithm) => `${begin(algorithm)}; ${algorithm}sum <"$_p" || ${onFailure(algorithm)}`);
   const limit = Math.min(contentUpTo ?? -1, Number.MAX_SAFE_INTEGER);
+  const otherwise = checksumsUpTo === undefined ? 'else' : `elif [ "$_n" -le ${checksumsUpTo} ]; then`;
   return `if [ -f "$_p" ] && [ -r "$_p" ]${follow ? '' : ' && [ ! -L "$_p" ]'}; then _n=\${_s%% *}
     if _small; then ${print('content', '"$_t"')}
     elif [ "$_n" -le ${limit} ]; then ${begin('content')}; cat "$_p" || exit
-    else ${hash.join('; ') || ':'}; fi
+    ${otherwise} ${hash.join('; ') || ':'}; fi
   fi`;
 }
 
