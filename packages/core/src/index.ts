@@ -2,7 +2,7 @@
 export { sitePackagesRoots } from './bridge/index.js';
 export {
   describeSettings,
-  keyOfSetting,
+  keysOfSetting,
   loadSettings,
   SETTINGS,
   SETTINGS_WITHOUT_EFFECT,

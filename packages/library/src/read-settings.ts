@@ -1,4 +1,4 @@
-import { keyOfSetting, loadSettings } from '@tsible/core';
+import { keysOfSetting, loadSettings } from '@tsible/core';
 import { withPublicErrors } from './boundary/errors.js';
 import { checkOptions, SETTINGS_OPTIONS } from './boundary/options.js';
 import { check, shape } from './boundary/shapes.js';
@@ -19,7 +19,7 @@ export function readSettings(options: SettingsOptions = {}): Settings {
     const settings = loadSettings({ ...placeOf(options), chosen: options.settings, warn: () => {} });
     const get: Settings['get'] = (name) => {
       check(name, shape.required(shape.text), 'name');
-      return settings[keyOfSetting(name)];
+      return settings[keysOfSetting(name)[0]];
     };
     return { file: settings.configFile, get: (name) => withPublicErrors(() => get(name)) };
   });

@@ -10,15 +10,23 @@ export type Choices = Readonly<Record<string, Choice | undefined>>;
 
 type Key = keyof typeof SETTINGS;
 
-/** `name` is `section.key`, or the key alone if its section is `defaults` or no other section has it. */
-export function keyOfSetting(name: string): Key {
-  const keys = Object.keys(SETTINGS) as Key[];
-  const having = (matches: (written: string) => boolean): Key[] =>
-    keys.filter((key) => SETTINGS[key].ini.some(matches));
-  const exact = having((written) => written === name || written === `defaults.${name}`);
-  const [key, other] = exact.length > 0 ? exact : having((written) => written.endsWith(`.${name}`));
-  if (key !== undefined && other === undefined) return key;
-  const names = keys.flatMap((each) => SETTINGS[each].ini).map((written) => written.replace(/^defaults\./, ''));
+const KEYS_BY_WRITTEN_NAME = new Map<string, [Key, ...Key[]]>();
+for (const key of Object.keys(SETTINGS) as Key[]) {
+  for (const written of SETTINGS[key].ini)
+    KEYS_BY_WRITTEN_NAME.set(written, [key, ...(KEYS_BY_WRITTEN_NAME.get(written) ?? [])]);
+}
+
+/**
+ * The settings that a name sets, which is one for nearly every name. `name` is `section.key`, or the key alone if its
+ * section is `defaults` or no other section has it.
+ */
+export function keysOfSetting(name: string): readonly [Key, ...Key[]] {
+  const exact = KEYS_BY_WRITTEN_NAME.get(name) ?? KEYS_BY_WRITTEN_NAME.get(`defaults.${name}`);
+  if (exact !== undefined) return exact;
+  const matching = [...KEYS_BY_WRITTEN_NAME].filter(([written]) => written.endsWith(`.${name}`));
+  const [key, other] = new Set(matching.flatMap(([, keys]) => keys));
+  if (key !== undefined && other === undefined) return [key];
+  const names = Array.from(KEYS_BY_WRITTEN_NAME.keys(), (written) => written.replace(/^defaults\./, ''));
   throw new UsageError('setting-unknown', `There is no setting '${name}'.`, { hint: didYouMean(name, names) });
 }
 

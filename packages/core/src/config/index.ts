@@ -1,4 +1,4 @@
-export { type Choices, keyOfSetting } from './choices.js';
+export { type Choices, keysOfSetting } from './choices.js';
 export * from './describe.js';
 export * from './load.js';
 export * from './paramiko.js';

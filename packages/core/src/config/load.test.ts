@@ -56,3 +56,11 @@ test('the file in a world-writable folder is ignored, with a warning', () => {
   expect(settings.remoteUser).not.toBe('planted');
   expect(warnings).toEqual([expect.stringContaining('world writable')]);
 });
+
+test('a chosen name that two settings read sets both', () => {
+  const chosen = { yaml_valid_extensions: ['.data'] };
+
+  const settings = loadSettings({ cwd: tmpdir(), env: {}, warn: () => {}, chosen });
+
+  expect([settings.yamlExtensions, settings.inventoryYamlExtensions]).toEqual([['.data'], ['.data']]);
+});

@@ -12,7 +12,7 @@ import {
   type Warn,
 } from '../files/index.js';
 import { fromPlain, type Plain, type Value } from '../values/index.js';
-import { type Choices, keyOfSetting, readChoice } from './choices.js';
+import { type Choices, keysOfSetting, readChoice } from './choices.js';
 import { READABLE_SETTINGS, SETTINGS, type Setting, type Settings } from './table.js';
 import { list, type Origin } from './types.js';
 import { hasNoEffect } from './without-effect.js';
@@ -67,7 +67,7 @@ export function settingsReader({ cwd, env, warn, chosen = {} }: SettingSources):
 
   const choices = new Map<Setting<unknown>, { name: string; value: Choices[string] }>(
     Object.entries(chosen)
-      .map(([name, value]) => [SETTINGS[keyOfSetting(name)], { name, value }] as const)
+      .flatMap(([name, value]) => keysOfSetting(name).map((key) => [SETTINGS[key], { name, value }] as const))
       .filter(([, { value }]) => value !== undefined),
   );
 
