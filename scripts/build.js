@@ -40,13 +40,22 @@ const separateFiles = {
   },
 };
 
+/** Leaves out the parts of ssh2 that tsible does not use, since every run that logs in would load them. */
+const ssh2Client = {
+  name: 'ssh2-client',
+  setup({ onLoad, onResolve }) {
+    onLoad({ filter: /\/ssh2\/lib\/(server|keygen|http-agents|protocol\/SFTP)\.js$/ }, () => ({ contents: '' }));
+    onResolve({ filter: /^safer-buffer$/ }, () => ({ path: 'node:buffer', external: true }));
+  },
+};
+
 rmSync(`${root}dist`, { recursive: true, force: true });
 mkdirSync(`${root}dist`);
 const [main, ...others] = await Promise.all([
   build({
     ...commonJs,
     entryPoints: ['packages/cli/src/bundle.ts'],
-    plugins: [separateFiles, esbuildShellScripts],
+    plugins: [separateFiles, ssh2Client, esbuildShellScripts],
     write: false,
   }),
   build({ ...commonJs, entryPoints: ['packages/cli/src/load-bundle.ts'], outfile: 'dist/load-bundle.cjs' }),
@@ -68,8 +77,12 @@ const [main, ...others] = await Promise.all([
     },
   }),
 ]);
-// load-bundle.ts provides importModule.
-writeFileSync(`${root}dist/tsible.cjs`, main.outputFiles[0].text.replace(/(?<![.\w$])import\(/g, 'importModule('));
+const bundle = main.outputFiles[0].text
+  // load-bundle.ts provides importModule.
+  .replace(/(?<![.\w$])import\(/g, 'importModule(')
+  // esbuild leaves these in regular expressions, and for one of them V8 would keep the whole source at two bytes a character.
+  .replace(/[\u0080-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+writeFileSync(`${root}dist/tsible.cjs`, bundle);
 for (const folder of ['askpass', 'python'])
   cpSync(`${root}packages/core/${folder}`, `${root}dist/${folder}`, { recursive: true });
 const inputs = [main, ...others].flatMap(({ metafile }) => Object.keys(metafile.inputs));

@@ -3,6 +3,7 @@
 This file must run on any Python 3, so that an old installation gets a clear message.
 """
 
+import gc
 import importlib
 import json
 import os
@@ -13,6 +14,8 @@ NEWEST_TESTED = (2, 20)
 
 
 def main() -> None:
+    # Importing Ansible leaves almost no garbage, so looking for it would only delay the first answer.
+    gc.disable()
     try:
         from ansible.release import __version__ as version
     except ImportError:
@@ -33,6 +36,8 @@ def main() -> None:
             return refuse_requests('it has ansible-core ' + version + ', which lacks ' + missing)
     from tsible_bridge.session import serve
 
+    gc.freeze()
+    gc.enable()
     serve()
 
 

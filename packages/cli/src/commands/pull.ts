@@ -1,4 +1,3 @@
-import { lookup, lookupService } from 'node:dns/promises';
 import { existsSync, rmSync } from 'node:fs';
 import { homedir, hostname } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -70,6 +69,8 @@ export const pullCommand = defineCommand({
 
 /** This machine's names, the fully qualified one first. A machine that no resolver knows has only its own. */
 async function ownNames(): Promise<string[]> {
+  // Loaded here, because every command would pay for it at its start.
+  const { lookup, lookupService } = await import('node:dns/promises');
   const qualified = await lookup(hostname())
     .then(({ address }) => lookupService(address, 0))
     .then((found) => (found.hostname.startsWith(`${hostname()}.`) ? [found.hostname] : []))
