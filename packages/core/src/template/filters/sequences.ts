@@ -53,13 +53,14 @@ export const sum = defineFilter({
 
 /** Python adds floats with Neumaier's correction, so that ten times 0.1 is 1.0. */
 function compensatedSum(terms: readonly Value[]): number {
-  let [total, lost] = [0, 0];
+  // Adding to negative zero changes no number, not even a zero's sign.
+  let [total, lost] = [-0, 0];
   for (const term of terms.map((value) => Number(magnitude(value)))) {
     const next = total + term;
     lost += Math.abs(total) >= Math.abs(term) ? total - next + term : term - next + total;
     total = next;
   }
-  return Number.isFinite(lost) ? total + lost : total;
+  return lost !== 0 && Number.isFinite(lost) ? total + lost : total;
 }
 
 export const flattenFilter = defineFilter({

@@ -62,8 +62,9 @@ export class Regex {
     return this.#exec(this.#whole, text, 0);
   }
 
-  /** Python's `finditer`. A `count` of 0 means all. */
+  /** Python's `finditer`. A `count` of 0 means all, and a negative one none. */
   findAll(text: string, count = 0): RegexMatch[] {
+    if (count < 0) return [];
     const matches: RegexMatch[] = [];
     for (let match = this.search(text); match !== undefined; match = this.#next(text, match)) {
       if (matches.push(match) === count) break;
