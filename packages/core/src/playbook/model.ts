@@ -20,6 +20,8 @@ export interface Context {
   readonly role: Role | undefined;
   /** The files that led here, through imports and includes. */
   readonly files: readonly string[];
+  /** The folder in the name of the nearest import or include of tasks, as it was written. A role starts without one. */
+  readonly writtenFolder: string | undefined;
   /** The positions of those imports, includes and role entries. */
   readonly origins: readonly Position[];
   /** How many of `files` precede the nearest dynamic include. A repeated file is a cycle only after those. */

@@ -17,6 +17,7 @@ export const ROOT_CONTEXT: Context = {
   role: undefined,
   files: [],
   origins: [],
+  writtenFolder: undefined,
   staticFrom: 0,
   roleFrom: 0,
   isHandler: false,

@@ -6,27 +6,16 @@ import type { Context } from '../model.js';
 import type { Loading } from './environment.js';
 import { kindOf } from './fields.js';
 
-/** A dynamic include may call itself, as a way to loop; one that goes deeper than this never stops. */
-
-/**
- * Finds the file of an import or include: beside the files that led here, in the role, beside the playbook.
- * An include tries the role first (`flow/include-search-paths`).
- */
-export function findTaskFile(
-  name: string,
-  { files, role, roleFrom, isHandler }: Context,
-  { play }: Loading,
-  by: 'import' | 'include',
-): string {
+/** Finds the file of an import or include: in the preferred folders, and then beside the files that led here. */
+export function findTaskFile(name: string, context: Context, { play }: Loading, by: 'import' | 'include'): string {
+  const { files, role, roleFrom, isHandler } = context;
   const folders = isHandler ? ['handlers', 'tasks'] : ['tasks'];
   const beside = (chain: readonly string[]): string[] => chain.map((file) => dirname(file)).reverse();
-  const inRole = role === undefined ? [] : [...folders.map((folder) => join(role.path, folder)), role.path];
   const directories = [
-    ...(by === 'include' ? inRole.slice(0, 1) : []),
+    ...preferredFolders(context, play.directory, by),
     ...beside(files.slice(role === undefined ? 0 : roleFrom + 1)),
-    ...inRole,
+    ...(role === undefined ? [] : [...folders.map((folder) => join(role.path, folder)), role.path]),
     ...beside(files),
-    play.directory,
     ...folders.map((folder) => join(play.directory, folder)),
   ];
   return firstExisting(
@@ -34,6 +23,23 @@ export function findTaskFile(
     name,
     isFile,
   );
+}
+
+/**
+ * Where a file wins over one beside the file that names it. Ansible goes by how that file's own name was written, and
+ * not by where it was found (`flow/task-files-of-one-name`).
+ */
+function preferredFolders(
+  { role, writtenFolder, isHandler }: Context,
+  playbookFolder: string,
+  by: 'import' | 'include',
+): string[] {
+  if (role === undefined) return [resolve(playbookFolder, writtenFolder ?? '.'), playbookFolder];
+  const own = isHandler ? 'handlers' : 'tasks';
+  const around = (folder: string): string[] => [join(folder, own), folder];
+  const written = around(resolve(role.path, own, writtenFolder ?? '.'));
+  if (by === 'import' && writtenFolder !== undefined) return [...written, ...around(playbookFolder)];
+  return [join(role.path, own), join(role.path, 'tasks'), role.path, ...around(playbookFolder), ...written];
 }
 
 /** The entries of a file of tasks, and the context inside it. */

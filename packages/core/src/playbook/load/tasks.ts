@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { ParseError, placed, TsibleError } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
 import {
@@ -68,7 +69,10 @@ export function includeTarget(include: Include, args: Dict, loading: Loading): s
 export async function loadIncluded(include: Include, args: Dict, loopVars: Dict, loading: Loading): Promise<Step[]> {
   const inner = { ...include.inner, includeVars: [...include.inner.includeVars, loopVars] };
   const context = await extendContext(enteredAt(inner, include.position), appliedKeywords(include, args), loading);
-  if (include.of === 'tasks') return loadTaskFile(includeTarget(include, args, loading), context, loading);
+  if (include.of === 'tasks') {
+    const writtenFolder = dirname(toText(args.get('file') ?? ''));
+    return loadTaskFile(includeTarget(include, args, loading), { ...context, writtenFolder }, loading);
+  }
   const request = requestFromArguments(args, {
     context,
     position: include.position,
@@ -152,7 +156,8 @@ async function importTasks(entry: TaskSource, loading: Loading): Promise<Step[]>
     loading,
   );
   const name = toText(await renderImport(file, context, loading));
-  return loadTaskFile(findTaskFile(name, context, loading, 'import'), context, loading);
+  const path = findTaskFile(name, context, loading, 'import');
+  return loadTaskFile(path, { ...context, writtenFolder: dirname(name) }, loading);
 }
 
 async function importRole(entry: TaskSource, loading: Loading): Promise<Step[]> {

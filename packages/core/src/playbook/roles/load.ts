@@ -85,6 +85,7 @@ export async function prepareRole(
       ...request.context,
       role,
       roleFrom: request.context.files.length,
+      writtenFolder: undefined,
       // A role does not inherit the play's search list.
       collections,
     };
