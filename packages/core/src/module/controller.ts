@@ -34,6 +34,8 @@ export interface Controller {
   fact(name: string): Value | undefined;
   /** Finds a file or folder as Ansible does: in the role, beside the task, beside the playbook. Fails if there is none. */
   findFile(folder: 'files' | 'templates' | 'vars', name: string): string;
+  /** Finds a folder of variables: in a role's `vars`, or outside a role beside the task. Fails if there is none. */
+  findVariablesFolder(name: string): string;
   /** The content of a vault-encrypted file; `undefined` if the file is not encrypted. */
   decryptFile(path: string): Buffer | undefined;
   /** Renders a template file, with `ansible_managed` and the `template_*` variables. */

@@ -39,6 +39,7 @@ function bareController(): Controller {
     fact: () => undefined,
     decryptFile: () => undefined,
     findFile: absent('findFile'),
+    findVariablesFolder: absent('findVariablesFolder'),
     renderFile: absent('renderFile'),
     runModule: absent('runModule'),
     route: absent('route'),

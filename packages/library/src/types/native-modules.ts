@@ -1261,8 +1261,8 @@ interface IncludeVarsOptions {
   readonly 'files_matching'?: Option<number | boolean>;
   /** `merge` merges each dictionary into the existing variable of that name. */
   readonly 'hash_behaviour'?: Option<'replace' | 'merge' | number | boolean>;
-  /** Regular expressions for the ends of file names to skip in `dir`. */
-  readonly 'ignore_files'?: Option<readonly unknown[] | object | number>;
+  /** Regular expressions for the ends of file names to skip in `dir`: a list, or text with spaces between them. */
+  readonly 'ignore_files'?: unknown;
   /** Skip files with other extensions instead of failing. */
   readonly 'ignore_unknown_extensions'?: Option<boolean | number>;
   /** Put the variables in one dictionary of this name. */

@@ -1,9 +1,10 @@
 import { readdirSync, statSync } from 'node:fs';
-import { extname, join } from 'node:path';
+import { basename, extname, join } from 'node:path';
 import {
   asWritten,
   type Controller,
   compareText,
+  convert,
   Dict,
   defineAction,
   ModuleError,
@@ -23,7 +24,7 @@ const params = {
   name: param.str(),
   depth: param.int({ default: 0 }),
   files_matching: param.str(),
-  ignore_files: param.list(param.str(), { default: [] }),
+  ignore_files: param.raw(),
   extensions: param.list(param.str(), { default: ['json', 'yaml', 'yml'] }),
   ignore_unknown_extensions: param.bool({ default: false }),
   hash_behaviour: param.choice(['replace', 'merge']),
@@ -62,10 +63,10 @@ export const includeVars = defineAction({
 /** Playbooks make a file optional with `failed_when: false`, and then read the fields of the result. */
 function read(options: ParamValues<typeof params>, controller: Controller): { files: string[]; loaded: Dict<Raw> } {
   try {
-    const path = controller.findFile('vars', (options.file ?? options.dir ?? '').trim());
-    if (options.dir !== undefined && !statSync(path).isDirectory())
-      throw new ModuleError('not-a-directory', `${path} is not a directory`);
-    const files = options.dir === undefined ? [path] : filesIn(path, options, 1);
+    const files =
+      options.dir === undefined
+        ? [controller.findFile('vars', (options.file ?? '').trim())]
+        : filesUnder(controller.findVariablesFolder(options.dir), options);
     return { files, loaded: mergeVariables(files.map(controller.loadVariables)) };
   } catch (error) {
     if (!(error instanceof TsibleError)) throw error;
@@ -78,21 +79,37 @@ function read(options: ParamValues<typeof params>, controller: Controller): { fi
   }
 }
 
-/** A folder's own files by name, then those of its subfolders. */
-function filesIn(directory: string, options: ParamValues<typeof params>, depth: number): string[] {
-  const paths = readdirSync(directory)
+/** The folders are in the order of their whole paths, so `a-old` comes between `a` and `a/b`. */
+function filesUnder(root: string, options: ParamValues<typeof params>): string[] {
+  if (!isFolder(root)) throw new ModuleError('not-a-directory', `${root} is not a directory`);
+  return foldersUnder(root, options.depth)
     .sort(compareText)
-    .map((name) => ({ name, path: join(directory, name) }));
-  const folders = paths.filter(({ path }) => statSync(path, { throwIfNoEntry: false })?.isDirectory());
-  const files = paths.filter((entry) => !folders.includes(entry) && isWanted(entry.name, entry.path, options));
-  const deeper = depth === options.depth ? [] : folders.flatMap(({ path }) => filesIn(path, options, depth + 1));
-  return [...files.map(({ path }) => path), ...deeper];
+    .flatMap(pathsIn)
+    .filter((path) => !isFolder(path) && isWanted(basename(path), path, options));
+}
+
+/** A `depth` of 0 never reaches 1, and so sets no limit. */
+function foldersUnder(folder: string, depth: number): string[] {
+  const inner = depth === 1 ? [] : pathsIn(folder).filter(isFolder);
+  return [folder, ...inner.flatMap((path) => foldersUnder(path, depth - 1))];
+}
+
+function pathsIn(folder: string): string[] {
+  return readdirSync(folder)
+    .sort(compareText)
+    .map((name) => join(folder, name));
+}
+
+function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
 }
 
 function isWanted(name: string, path: string, options: ParamValues<typeof params>): boolean {
   const { files_matching, ignore_files, extensions, ignore_unknown_extensions } = options;
   if (files_matching !== undefined && regex(files_matching).search(name) === undefined) return false;
-  if (ignore_files.some((pattern) => pattern !== '' && regex(`${pattern}$`).search(name) !== undefined)) return false;
+  const ignored =
+    typeof ignore_files === 'string' ? ignore_files.split(/\s+/) : convert.list(ignore_files ?? []).map(toText);
+  if (ignored.some((pattern) => pattern !== '' && regex(`${pattern}$`).search(name) !== undefined)) return false;
   if (extensions.includes(extname(name).slice(1))) return true;
   if (ignore_unknown_extensions) return false;
   throw new ModuleError('extension-unknown', `${path} does not have a valid extension: ${extensions.join(', ')}`, {

@@ -65,7 +65,8 @@ export const controlDocs: ModuleDocs = {
       name: 'Put the variables in one dictionary of this name.',
       depth: 'How many levels of `dir` to read. 0 is all.',
       files_matching: 'A regular expression. Only the files in `dir` whose names match are loaded.',
-      ignore_files: 'Regular expressions for the ends of file names to skip in `dir`.',
+      ignore_files:
+        'Regular expressions for the ends of file names to skip in `dir`: a list, or text with spaces between them.',
       extensions: 'The file extensions that `dir` may hold.',
       ignore_unknown_extensions: 'Skip files with other extensions instead of failing.',
       hash_behaviour: '`merge` merges each dictionary into the existing variable of that name.',

@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { type Position, reasonOf, TsibleError } from '../../errors/index.js';
 import { expandHome, firstExisting, isVault, positionOf, readBytes, searchCandidates } from '../../files/index.js';
 import { type Controller, convert, type Effect, type Route } from '../../module/index.js';
@@ -45,6 +46,11 @@ export function createController(item: Item, requests: Requests, runModule: Cont
       context.onRead?.('file', path);
       return path;
     },
+    findVariablesFolder: (name) => {
+      const path = firstExisting(variablesFolders(item, expandHome(name, project.options.env.HOME)), name);
+      context.onRead?.('file', path);
+      return path;
+    },
     decryptFile: (path) => (startsAsVault(path) ? project.loader.decrypt(path, readBytes(path)) : undefined),
     renderFile: (path, options) => templar.renderFile(path, context, options),
     loadVariables: (path) => {
@@ -75,6 +81,15 @@ export function createController(item: Item, requests: Requests, runModule: Cont
       requests.effects.push(effect);
     },
   };
+}
+
+/** Unlike a file, a folder is not sought along the search path (`variables/include-vars-folders`). */
+function variablesFolders({ job: { leaf, runtime } }: Item, name: string): string[] {
+  const { role, files } = leaf.context;
+  const file = files.at(-1);
+  if (role === undefined) return [resolve(file === undefined ? runtime.play.directory : dirname(file), name)];
+  if (name.split('/')[0] !== 'vars') return [resolve(role.path, 'vars', name)];
+  return [resolve(role.path, name), resolve(runtime.project.options.cwd, name)];
 }
 
 async function routeOf(item: Item): Promise<Route> {
