@@ -53,8 +53,7 @@ function accounts(database: string): string[][] {
 export function candidatesFor(name: string, subfolder: string, { searchPath, environment }: CallContext): string[] {
   const path = expandUser(name, environment);
   if (isAbsolute(path)) return [resolve(path)];
-  const nested = path.split('/')[0] !== subfolder;
-  return searchPath.flatMap((root) => [...(nested ? [resolve(root, subfolder, path)] : []), resolve(root, path)]);
+  return searchPath.flatMap((root) => [resolve(root, subfolder, path), resolve(root, path)]);
 }
 
 export function findFile(name: string, subfolder: string, context: CallContext): string | undefined {

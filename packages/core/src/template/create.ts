@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { type Position, TemplateError } from '../errors/index.js';
 import { type Expression, type Raw, Template, toText, typeName, Undefined, type Value } from '../values/index.js';
 import { builtinPlugins } from './builtins.js';
@@ -44,13 +45,19 @@ export function createTemplar(environment: TemplateEnvironment, plugins: Plugins
     },
     test: (condition, context) => run(context, condition.position, (render) => testCondition(render, condition)),
     renderFile: (path, context, options = {}) =>
-      run(context, undefined, (render) =>
+      run(besideTemplate(path, context), undefined, (render) =>
         render.noteResult(printed(renderTemplateFile(render, path, context.scope, options))),
       ),
     loopItems: (terms, lookup, context) =>
       run(context, positionOf(terms), (render) => loopItems(render, terms, lookup)),
     lookupNames: () => plugins.lookups.names(),
   };
+}
+
+/** The lookups of a task's template also search its folder, after all others (`lookups/beside-a-template`). */
+function besideTemplate(path: string, context: RenderContext): RenderContext {
+  const { searchPath } = context;
+  return { ...context, searchPath: [...searchPath, dirname(path), ...searchPath.slice(-1)] };
 }
 
 function positionOf(raw: Raw): Position | undefined {

@@ -33,7 +33,7 @@ export interface TemplateEnvironment {
 /** Where a template is rendered. */
 export interface RenderContext {
   readonly scope: Scope;
-  /** The directories that lookups search, in order: the roles', the task's, the playbook's. */
+  /** The directories that lookups search, in order: the roles', the task's, the playbook's. The last is always the playbook's. */
   readonly searchPath: readonly string[];
   /** The role subdirectory that `first_found` searches. It depends on the task's module. */
   readonly folder?: 'files' | 'templates' | 'vars';

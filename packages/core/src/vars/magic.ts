@@ -93,7 +93,8 @@ export function lookupPathOf(context: Context, directory: string): readonly stri
   const known = lookupPaths.get(context);
   if (known?.directory === directory) return known.path;
   const first = context.role === undefined ? [] : [context.role.path, join(context.role.path, 'tasks')];
-  const path = [...new Set([...first, ...searchPathOf(context, directory)])];
+  const distinct = [...new Set([...first, ...searchPathOf(context, directory)])];
+  const path = distinct.at(-1) === directory ? distinct : [...distinct, directory];
   lookupPaths.set(context, { directory, path });
   return path;
 }

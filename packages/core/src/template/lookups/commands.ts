@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { buffer } from 'node:stream/consumers';
 import { checkLimit, ValueError } from '../../errors/index.js';
 import { decodeLossless } from '../../text/index.js';
-import { splitLines } from '../../values/index.js';
 import type { CallContext } from '../call.js';
 import { playbookFolder } from '../controller-files.js';
 import { arg, defineAsyncLookup } from '../define.js';
@@ -19,8 +18,14 @@ export const pipe = defineAsyncLookup({
 export const lines = defineAsyncLookup({
   name: 'ansible.builtin.lines',
   term: arg.text(),
-  run: async (commands, _, context) => (await outputsOf(commands, context)).flatMap((output) => splitLines(output)),
+  run: async (commands, _, context) => (await outputsOf(commands, context)).flatMap(linesOf),
 });
+
+/** Unlike in `splitlines`, a form feed or a Unicode separator ends no line. */
+function linesOf(output: string): string[] {
+  const parts = output.split(/\r\n?|\n/);
+  return parts.at(-1) === '' ? parts.slice(0, -1) : parts;
+}
 
 async function outputsOf(commands: readonly string[], context: CallContext): Promise<string[]> {
   context.beforeChange('command', 'A lookup runs a command on the controller, which a plan does not do.');

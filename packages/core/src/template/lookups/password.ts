@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, readlinkSync, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { reasonOf, ValueError } from '../../errors/index.js';
 import { toText, type Value } from '../../values/index.js';
@@ -90,13 +90,23 @@ function setNames(chars: Value): string[] {
   return listItems(chars)?.map(toText) ?? [...(text.includes(',,') ? [','] : []), ...text.split(',')];
 }
 
+/** A link is kept, since other projects may share the file that it leads to. */
 function store(path: string, record: string): void {
-  const staged = `${path}.${process.pid}.tmp`;
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    const target = linkTarget(path);
+    const staged = `${target}.${process.pid}.tmp`;
     writeFileSync(staged, `${record}\n`, { mode: 0o600, flag: 'wx' });
-    renameSync(staged, path);
+    renameSync(staged, target);
   } catch (cause) {
     throw new ValueError('unwritable-file', `cannot store the password in '${path}': ${reasonOf(cause)}`, { cause });
   }
+}
+
+/** The file at the end of a chain of links, which need not exist yet. */
+function linkTarget(path: string): string {
+  if (!statOf(path, { follow: false })?.isSymbolicLink()) return path;
+  // This throws for a cycle of links.
+  statSync(path, { throwIfNoEntry: false });
+  return linkTarget(resolve(realpathSync(dirname(path)), readlinkSync(path)));
 }
