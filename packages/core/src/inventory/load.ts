@@ -36,9 +36,10 @@ export function resolveSource(source: string, cwd: string, home: string | undefi
   return source.includes(',') && !exists(path) ? source : path;
 }
 
-/** The folders whose `group_vars` and `host_vars` belong to the sources. */
+/** The folders whose `group_vars` and `host_vars` belong to the sources. One that repeats counts at its last place. */
 export function sourceDirectories(sources: readonly string[]): string[] {
-  return [...new Set(sources.filter(exists).map((source) => (isDirectory(source) ? source : dirname(source))))];
+  const folders = sources.filter(exists).map((source) => (isDirectory(source) ? source : dirname(source)));
+  return [...new Set(folders.toReversed())].reverse();
 }
 
 /** Reads the sources in order. As in Ansible, a file that cannot be read is a warning unless a setting says otherwise. */

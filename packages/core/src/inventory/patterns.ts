@@ -15,9 +15,10 @@ export function matchHosts(
   const terms = patterns.flatMap(splitPattern);
   if (terms.length === 0) return [];
   const plain = terms.filter((term) => !/^[&!]/.test(term));
-  let hosts = [
-    ...new Set((plain.length > 0 ? plain : ['all']).flatMap((term) => matchTerm(inventory, term, onMismatch))),
-  ];
+  // A name that a host and a group share means the host here, but the group after `&` or `!` (`inventory/shared-name`).
+  const matchPlain = (term: string): InventoryHost | readonly InventoryHost[] =>
+    inventory.hosts.get(term) ?? matchTerm(inventory, term, onMismatch);
+  let hosts = [...new Set((plain.length > 0 ? plain : ['all']).flatMap(matchPlain))];
   for (const term of terms.filter((candidate) => /^[&!]/.test(candidate))) {
     const named = new Set(matchTerm(inventory, term.slice(1), onMismatch));
     hosts = hosts.filter((host) => named.has(host) === term.startsWith('&'));
@@ -35,7 +36,7 @@ export function splitPattern(pattern: string): string[] {
 
 function matchTerm(inventory: Inventory, term: string, onMismatch?: OnMismatch): readonly InventoryHost[] {
   const exact = inventory.hosts.get(term);
-  if (exact !== undefined) return [exact];
+  if (exact !== undefined && !inventory.groups.has(term)) return [exact];
   const [, name, index, from, to] = /^([^~].*)\[(?:(-?\d+)|(\d+)[:-](\d*))\]$/.exec(term) ?? [];
   if (name === undefined) return matchName(inventory, term, onMismatch);
   const hosts = matchName(inventory, name, onMismatch);
@@ -48,7 +49,7 @@ function matchTerm(inventory: Inventory, term: string, onMismatch?: OnMismatch):
 
 function matchName(inventory: Inventory, name: string, onMismatch?: OnMismatch): readonly InventoryHost[] {
   const group = inventory.groups.get(name);
-  if (group !== undefined) return inventory.members(group);
+  if (group !== undefined && !name.includes('.')) return inventory.members(group);
   const matches = matcher(name);
   const groups = [...inventory.groups.values()].filter((candidate) => matches(candidate.name));
   const named = [...inventory.hosts.values()].filter((host) => matches(host.name));

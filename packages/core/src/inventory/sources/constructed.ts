@@ -27,18 +27,19 @@ const OPTIONS = [
 
 /** The `constructed` plugin: variables and groups made from what earlier sources say about each host. */
 export async function readConstructed(config: Dict<Raw>, context: SourceContext): Promise<void> {
-  const unknown = config
-    .keys()
-    .map(toText)
-    .find((key) => !OPTIONS.includes(key));
-  if (unknown !== undefined) {
-    throw new ParseError('inventory-syntax', `The constructed plugin has no option '${unknown}'.`, {
-      position: positionOfKey(config, unknown),
-      hint: didYouMean(unknown, OPTIONS),
-    });
+  for (const key of config.keys().map(toText)) {
+    if (OPTIONS.includes(key)) continue;
+    const hint = didYouMean(key, OPTIONS) ?? '';
+    context.warn(`The constructed plugin has no option '${key}'. ${hint}`.trim(), positionOfKey(config, key));
   }
   const rules = new Rules(config, context);
   for (const host of [...context.inventory.hosts.values()]) await rules.apply(host);
+}
+
+interface Membership {
+  readonly name: string;
+  /** It is empty if the group gets no parent. */
+  readonly parent: string;
 }
 
 class Rules {
@@ -47,24 +48,40 @@ class Rules {
     private readonly context: SourceContext,
   ) {}
 
+  /** No entry of `compose` sees what another gives, and no rule sees the groups of another (`inventory/constructed-order`). */
   async apply(host: InventoryHost): Promise<void> {
     const { inventory } = this.context;
-    const [compose, groups] = [this.#mapping(this.config.get('compose')), this.#mapping(this.config.get('groups'))];
-    for (const name of compose.keys()) {
-      const value = await this.#evaluate(compose, name, host);
-      if (value !== undefined) inventory.setVariables(host, [[name, value]]);
+    inventory.setVariables(host, await this.#composed(host));
+    const groups = this.#mapping(this.config.get('groups'));
+    const memberships: Membership[] = [];
+    try {
+      for (const name of groups.keys()) {
+        if (isTruthy((await this.#evaluate(groups, name, host)) ?? false))
+          memberships.push({ name: toText(name), parent: '' });
+      }
+      const keyed = this.config.get('keyed_groups') ?? [];
+      const rules: Raw[] = Array.isArray(keyed) ? keyed : [keyed];
+      for (const rule of rules) memberships.push(...(await this.#keyed(this.#mapping(rule), host)));
+    } finally {
+      for (const { name, parent } of memberships) {
+        const group = this.#group(name);
+        inventory.join(host, group);
+        if (parent !== '') inventory.addChild(this.#group(parent), group);
+      }
     }
-    for (const name of groups.keys()) {
-      if (isTruthy((await this.#evaluate(groups, name, host)) ?? false))
-        inventory.join(host, this.#group(toText(name)));
-    }
-    const keyed = this.config.get('keyed_groups') ?? [];
-    const rules: Raw[] = Array.isArray(keyed) ? keyed : [keyed];
-    for (const rule of rules) await this.#applyKeyed(this.#mapping(rule), host);
   }
 
-  async #applyKeyed(rule: Dict<Raw>, host: InventoryHost): Promise<void> {
-    const { inventory } = this.context;
+  async #composed(host: InventoryHost): Promise<[Value, Value][]> {
+    const compose = this.#mapping(this.config.get('compose'));
+    const composed: [Value, Value][] = [];
+    for (const name of compose.keys()) {
+      const value = await this.#evaluate(compose, name, host);
+      if (value !== undefined) composed.push([name, value]);
+    }
+    return composed;
+  }
+
+  async #keyed(rule: Dict<Raw>, host: InventoryHost): Promise<Membership[]> {
     const key = await this.#evaluate(rule, 'key', host);
     const [prefix, separator] = [writtenText(rule.get('prefix') ?? ''), writtenText(rule.get('separator') ?? '_')];
     const lead = prefix === '' && !flag(this.config, 'leading_separator', true) ? '' : prefix + separator;
@@ -72,11 +89,7 @@ class Rules {
     const parent = writtenText(
       (written instanceof Template ? await this.#evaluate(rule, 'parent_group', host) : written) ?? '',
     );
-    for (const name of keyedNames(key, rule, separator)) {
-      const group = this.#group(lead + name);
-      inventory.join(host, group);
-      if (parent !== '') inventory.addChild(this.#group(parent), group);
-    }
+    return keyedNames(key, rule, separator).map((name) => ({ name: lead + name, parent }));
   }
 
   /** Without `strict`, an expression that fails for a host just does not apply to it. */
@@ -119,7 +132,7 @@ function keyedNames(key: Value | undefined, rule: Dict<Raw>, separator: string):
     (value === '' || value === null) && fallback !== undefined ? writtenText(fallback) : toText(value);
   if (key instanceof Dict) {
     const joins = (value: Value): boolean =>
-      value !== '' || fallback !== undefined || flag(rule, 'trailing_separator', true);
+      (value !== '' && value !== null) || fallback !== undefined || flag(rule, 'trailing_separator', true);
     return Array.from(key, ([name, value]) =>
       joins(value) ? `${toText(name)}${separator}${orDefault(value)}` : toText(name),
     );

@@ -33,7 +33,7 @@ export async function readInventoryScript(path: string, context: SourceContext):
   const hosts = new Set<InventoryHost>();
   for (const [name, written] of listing) {
     if (name === '_meta') continue;
-    const body = Array.isArray(written) ? Dict.of(['hosts', written]) : mapping(written, 'a group');
+    const body = Array.isArray(written) ? Dict.of(['hosts', written]) : asGroup(name, mapping(written, 'a group'));
     const group = inventory.addGroup(toText(name));
     for (const host of names(body.get('hosts'), "'hosts'")) hosts.add(inventory.addHost(host, group));
     inventory.setVariables(group, trusted(mapping(body.get('vars'), "'vars'")));
@@ -45,4 +45,10 @@ export async function readInventoryScript(path: string, context: SourceContext):
       hostvars === undefined ? await ask('--host', host.name) : mapping(hostvars, "'hostvars'").get(host.name);
     inventory.setVariables(host, trusted(mapping(vars, "a host's variables")));
   }
+}
+
+/** In an old form, an entry that has only variables is one host, in a group of the same name. */
+function asGroup(name: Value, entry: Dict): Dict {
+  const isHost = entry.size > 0 && !['hosts', 'vars', 'children'].some((key) => entry.has(key));
+  return isHost ? Dict.from({ hosts: [name], vars: entry }) : entry;
 }

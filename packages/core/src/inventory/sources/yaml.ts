@@ -1,13 +1,20 @@
 import { didYouMean, ParseError, placed } from '../../errors/index.js';
 import { positionOf, positionOfKey } from '../../files/index.js';
-import { Dict, type Raw, toText, type Value } from '../../values/index.js';
+import { asWritten, Dict, isTruthy, type Raw, toText, type Value } from '../../values/index.js';
 import type { Group } from '../inventory.js';
 import { addHosts, type SourceContext } from './source.js';
 
 const SECTIONS = ['hosts', 'vars', 'children'];
 
 export function readYamlInventory(groups: Dict<Raw>, context: SourceContext): void {
-  for (const name of groups.keys()) readGroup(groups, name, context);
+  for (const [name, body] of groups) {
+    if (body === null || body instanceof Dict) readGroup(groups, name, context);
+    else
+      context.warn(
+        `Skipping '${toText(name)}', since a group must be a mapping, or empty.`,
+        positionOfKey(groups, name),
+      );
+  }
 }
 
 function readGroup(parent: Dict<Raw>, name: Value, context: SourceContext): Group {
@@ -15,16 +22,13 @@ function readGroup(parent: Dict<Raw>, name: Value, context: SourceContext): Grou
   const body = mappingAt(parent, name, `The group '${toText(name)}'`);
   const group = inventory.addGroup(toText(name));
   for (const key of body.keys()) {
-    const written = body.get(key);
-    const section =
-      typeof written === 'string' ? Dict.of<Raw>([written, null]) : mappingAt(body, key, `'${toText(key)}'`);
     if (key === 'vars') {
-      inventory.setVariables(group, section);
+      inventory.setVariables(group, sectionAt(body, key));
     } else if (key === 'hosts') {
-      eachEntry(section, (host) =>
-        addHosts(inventory, toText(host), group, mappingAt(section, host, `The host '${toText(host)}'`)),
-      );
+      const section = sectionAt(body, key);
+      eachEntry(section, (host) => addHosts(inventory, toText(host), group, hostVariables(section, host)));
     } else if (key === 'children') {
+      const section = sectionAt(body, key);
       eachEntry(section, (child) => inventory.addChild(group, readGroup(section, child, context)));
     } else {
       const hint = didYouMean(toText(key), SECTIONS) ?? 'A group has hosts, vars and children.';
@@ -35,6 +39,19 @@ function readGroup(parent: Dict<Raw>, name: Value, context: SourceContext): Grou
     }
   }
   return group;
+}
+
+/** A lone name stands for a mapping with that one entry. */
+function sectionAt(body: Dict<Raw>, key: string): Dict<Raw> {
+  const written = body.get(key);
+  return typeof written === 'string' ? Dict.of<Raw>([written, null]) : mappingAt(body, key, `'${key}'`);
+}
+
+/** Programs that write inventories give a host without variables as `""` or `[]`. */
+function hostVariables(hosts: Dict<Raw>, host: Value): Dict<Raw> {
+  return isTruthy(asWritten(hosts.get(host) ?? null))
+    ? mappingAt(hosts, host, `The host '${toText(host)}'`)
+    : new Dict();
 }
 
 function eachEntry(section: Dict<Raw>, read: (key: Value) => void): void {
