@@ -26,7 +26,11 @@ const SECRET: readonly Setting<unknown>[] = [
 /** Every setting with its value and its source, sorted by name. Passwords and keys are masked. */
 export function describeSettings(sources: SettingSources): SettingDescription[] {
   const { configFile, read } = settingsReader(sources);
-  const here = { directory: sources.cwd, env: { ...sources.env, ANSIBLE_HOME: String(read(SETTINGS.home).value) } };
+  const here = {
+    directory: sources.cwd,
+    cwd: sources.cwd,
+    env: { ...sources.env, ANSIBLE_HOME: String(read(SETTINGS.home).value) },
+  };
   const rows = [...Object.values(SETTINGS), ...READABLE_SETTINGS].map((row): SettingDescription => {
     const { name, env, ini } = row;
     const fallback = (readChoice(row, null, here) ?? null) as SettingValue;

@@ -35,6 +35,11 @@ test('a deeper line continues a value', () => {
   expect(settingsFrom('[ssh_connection]\nssh_args = -o A=b\n  -o C=d\n').settings.sshArgs).toBe('-o A=b\n-o C=d');
 });
 
+test('a true value with a # comment, which Ansible reads as false, is refused', () => {
+  expect(() => settingsFrom('[privilege_escalation]\nbecome = True # why\n')).toThrow("reads 'True # why' as false");
+  expect(settingsFrom('[privilege_escalation]\nbecome = False # why\n').settings.become).toBe(false);
+});
+
 test('a wrong value names its line', () => {
   expect(() => settingsFrom('[defaults]\n\nforks = 7 # many\n')).toThrow(
     expect.objectContaining({ message: expect.stringContaining('forks'), hint: expect.stringContaining("';'") }),

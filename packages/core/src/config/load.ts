@@ -74,7 +74,7 @@ export function settingsReader({ cwd, env, warn, chosen = {} }: SettingSources):
   function readRow(row: Setting<unknown>, expanding: Environment): Reading {
     const choice = choices.get(row);
     const { type, fallback } = row;
-    const here = { directory: cwd, env: expanding };
+    const here = { directory: cwd, cwd, env: expanding };
     if (choice !== undefined)
       return { from: 'caller', value: parse(choice.name, () => readChoice(row, choice.value ?? null, here)) };
     // An empty variable empties a list, or text that is empty by default. Any other type has no empty value.
@@ -133,8 +133,8 @@ function findConfigFile(cwd: string, env: Environment, warn: Warn): string | und
 
 function warnOfUnknownKeys(written: ReadonlyMap<string, IniEntry>, warn: Warn): void {
   const known = ROWS.flatMap(([, row]) => row.ini);
-  for (const [name, { section, key, position }] of written) {
-    if (!OWN_SECTIONS.includes(section) || known.includes(name) || hasNoEffect(section, key)) continue;
+  for (const [name, { section, key, position, isInherited }] of written) {
+    if (isInherited || !OWN_SECTIONS.includes(section) || known.includes(name) || hasNoEffect(section, key)) continue;
     const home = known.find((candidate) => candidate.endsWith(`.${key}`))?.split('.')[0];
     const siblings = known
       .filter((candidate) => candidate.startsWith(`${section}.`))

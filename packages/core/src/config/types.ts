@@ -6,6 +6,8 @@ import { parseBoolean } from '../values/index.js';
 /** What a relative path in a setting is relative to: the folder of `ansible.cfg`, or the current one. */
 export interface Origin {
   readonly directory: string;
+  /** What `{{CWD}}` in a path stands for. */
+  readonly cwd: string;
   readonly env: Readonly<Record<string, string | undefined>>;
 }
 
@@ -15,15 +17,18 @@ export const text: SettingType<string> = (value) => value.replace(/^(["'])(.*)\1
 
 export const verbatim: SettingType<string> = (value) => value;
 
+const COMMENT_HINT = "A comment after a value starts with ';'.";
+
 export const boolean: SettingType<boolean> = (value, origin) => {
   const parsed = parseBoolean(text(value.replace(/\s+#.*/, ''), origin));
   if (parsed === undefined) throw new ValueError('setting-invalid', `expected true or false, not '${value}'`);
-  return parsed;
+  if (!parsed || !value.includes('#')) return parsed;
+  throw new ValueError('setting-invalid', `Ansible reads '${value}' as false`, { hint: COMMENT_HINT });
 };
 
 export const integer: SettingType<number> = (value, origin) => {
   if (/^\s*[+-]?\d+\s*$/.test(text(value, origin))) return Number(text(value, origin));
-  const hint = value.includes('#') ? "A comment after a value starts with ';'." : undefined;
+  const hint = value.includes('#') ? COMMENT_HINT : undefined;
   throw new ValueError('setting-invalid', `expected a whole number, not '${value}'`, { hint });
 };
 
@@ -34,10 +39,9 @@ export const list: SettingType<readonly string[]> = (value, origin) =>
     .filter((item) => item !== '');
 
 export const path: SettingType<string> = (value, origin) => {
-  const expanded = text(value.trim(), origin).replace(
-    /\$(\w+)|\$\{(\w+)\}/g,
-    (whole, a, b) => origin.env[a ?? b] ?? whole,
-  );
+  const expanded = text(value.trim(), origin)
+    .replaceAll('{{CWD}}', () => origin.cwd)
+    .replace(/\$(\w+)|\$\{(\w+)\}/g, (whole, a, b) => origin.env[a ?? b] ?? whole);
   return resolve(origin.directory, expandHome(expanded, origin.env.HOME));
 };
 

@@ -1,5 +1,5 @@
 import { Position, type Source, UsageError } from '../errors/index.js';
-import { ConfigError, parseConfig } from '../text/index.js';
+import { ConfigError, type ConfigOption, parseConfig } from '../text/index.js';
 
 export interface Line {
   readonly text: string;
@@ -11,6 +11,8 @@ export interface IniEntry {
   readonly section: string;
   readonly key: string;
   readonly value: string;
+  /** It is written under `[DEFAULT]`, which every other section inherits. */
+  readonly isInherited: boolean;
   readonly position: Position;
 }
 
@@ -24,17 +26,23 @@ export function* contentLines(source: Source): Generator<Line> {
   }
 }
 
-/** A settings file, such as ansible.cfg. A key may be repeated. */
+/** A settings file, such as ansible.cfg. A key may be repeated, and then the last entry counts. */
 export function parseIni(source: Source): IniEntry[] {
   try {
-    return parseConfig(source.text, { inlineComments: true }).flatMap(({ name, options }) =>
+    const sections = parseConfig(source.text, { inlineComments: true });
+    const common = sections.flatMap(({ name, options }) => (name === 'DEFAULT' ? options : []));
+    const entries = (section: string, options: readonly ConfigOption[], isInherited: boolean): IniEntry[] =>
       options.map(({ key, value, offset }) => ({
-        section: name,
+        section,
         key,
         value: value ?? '',
+        isInherited,
         position: new Position(source, offset),
-      })),
-    );
+      }));
+    return [
+      ...sections.flatMap(({ name }) => entries(name, common, true)),
+      ...sections.flatMap(({ name, options }) => entries(name, options, false)),
+    ];
   } catch (error) {
     if (!(error instanceof ConfigError)) throw error;
     const position = new Position(source, error.offset);
