@@ -37,7 +37,7 @@ const COMMAND_OPTIONS = [
 export async function parseAction(task: Dict<Raw>, outer: Context, env: LoadEnvironment): Promise<Action> {
   const key = actionKey(task, env);
   const position = positionOf(task, key);
-  const [written, value]: [string | Template, Raw] =
+  const [written, ...values]: [string | Template, ...Raw[]] =
     key === 'action' || key === 'local_action' ? splitActionKeyword(task, key) : [key, task.get(key) ?? null];
   const statement = statementNamed(written);
   const search = [...listAt(task, 'collections').map(writtenText), ...outer.collections];
@@ -54,7 +54,10 @@ export async function parseAction(task: Dict<Raw>, outer: Context, env: LoadEnvi
     action,
     statement,
     key,
-    args: [...(extra === null ? [] : [extra]), ...parseArguments(writtenText(action), value, position, env)],
+    args: [
+      ...(extra === null ? [] : [extra]),
+      ...values.flatMap((value) => parseArguments(writtenText(action), value, position, env)),
+    ],
   };
 }
 
@@ -126,8 +129,8 @@ function fail(error: ParseError): never {
   throw error;
 }
 
-/** `action: copy src=a`, or `action: {module: copy, src: a}`. */
-function splitActionKeyword(task: Dict<Raw>, key: string): [string | Template, Raw] {
+/** `action: copy src=a`, or `action: {module: copy, src: a}`: the name, then its arguments, weakest first. */
+function splitActionKeyword(task: Dict<Raw>, key: string): [string | Template, ...Raw[]] {
   const value = task.get(key) ?? null;
   const line = value instanceof Dict ? (value.get('module') ?? null) : value;
   const [, name, rest = ''] = /^\s*((?:\{\{.*?\}\}|\S)+)\s*(.*)$/s.exec(line === null ? '' : writtenText(line)) ?? [];
@@ -135,9 +138,8 @@ function splitActionKeyword(task: Dict<Raw>, key: string): [string | Template, R
   const retrust = (text: string): string | Template => (line instanceof Template ? trust(text, line.position) : text);
   if (!(value instanceof Dict)) return [retrust(name), retrust(rest)];
   const nested = value.get('args');
-  const inline = Array.from(parseKeyValues(rest).pairs, ([option, text]) => [option, retrust(text)] as const);
-  const own = [...value].filter(([option]) => option !== 'module' && option !== 'args');
-  return [retrust(name), new Dict<Raw>([...own, ...inline, ...(nested instanceof Dict ? nested : [])])];
+  const own = new Dict<Raw>([...value].filter(([option]) => option !== 'module' && option !== 'args'));
+  return [retrust(name), own, rest === '' ? null : retrust(rest), nested instanceof Dict ? nested : null];
 }
 
 /**
