@@ -50,7 +50,9 @@ export function specErrors(options: Dict, values: Dict, path: readonly string[] 
 }
 
 function optionErrors(name: string, spec: Dict, value: Value | undefined, path: readonly string[]): string[] {
-  if (value === undefined || (value === null && !isRequired(spec) && (spec.get('default') ?? null) === null)) return [];
+  if (value === undefined) return [];
+  if (value === null && !isRequired(spec) && (spec.get('default') ?? null) === null)
+    return choiceErrors(name, spec.get('choices'), [null], 'raw').map((error) => error + foundIn(path));
   const type = toText(spec.get('type') ?? 'str');
   const typeError = conversionError(name, type, value, path);
   if (typeError !== undefined) return [typeError];
