@@ -44,7 +44,7 @@ export async function requestFromEntry(
   const { env, play } = loading;
   const written = entries[index] ?? null;
   const entry = written instanceof Dict ? written : Dict.of<Raw>(['role', written]);
-  const name = entry.get('role') ?? entry.get('name') ?? entry.get('src') ?? null;
+  const name = entry.get('role') ?? entry.get('name') ?? installedName(entry.get('src') ?? null);
   if (name === null) throw invalid(entries, index, 'A role entry must name its role.', "Write '- role: NAME'.");
   const context = await extendContext(enteredAt(outer, positionOf(entries, index)), entry, loading, 'none');
   return {
@@ -60,6 +60,12 @@ export async function requestFromEntry(
     isPublic: !env.settings.privateRoleVars,
     validate: true,
   };
+}
+
+/** A role that is given by its address is installed under the last part of that. */
+function installedName(source: Raw): Raw {
+  if (typeof source !== 'string' || !/:\/\/|@/.test(source)) return source;
+  return source.slice(source.lastIndexOf('/') + 1).replace(/\.git$|\.tar\.gz$/, '');
 }
 
 /** The arguments of `import_role` or `include_role`, with `role` and free-form text as `name`. */
