@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { didYouMean, ValueError } from '../errors/index.js';
 import { expandHome } from '../files/index.js';
+import { expandVariables } from '../text/index.js';
 import { parseBoolean } from '../values/index.js';
 
 /** What a relative path in a setting is relative to: the folder of `ansible.cfg`, or the current one. */
@@ -39,9 +40,8 @@ export const list: SettingType<readonly string[]> = (value, origin) =>
     .filter((item) => item !== '');
 
 export const path: SettingType<string> = (value, origin) => {
-  const expanded = text(value.trim(), origin)
-    .replaceAll('{{CWD}}', () => origin.cwd)
-    .replace(/\$(\w+)|\$\{(\w+)\}/g, (whole, a, b) => origin.env[a ?? b] ?? whole);
+  const written = text(value.trim(), origin).replaceAll('{{CWD}}', () => origin.cwd);
+  const expanded = expandVariables(written, origin.env);
   return resolve(origin.directory, expandHome(expanded, origin.env.HOME));
 };
 

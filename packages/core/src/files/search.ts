@@ -1,6 +1,7 @@
 import { accessSync, constants, readdirSync, type Stats, statSync } from 'node:fs';
 import { extname, isAbsolute, join, resolve } from 'node:path';
 import { didYouMean, TsibleError } from '../errors/index.js';
+import { type EnvironmentVariables, expandIfRooted } from '../text/index.js';
 import { compareText } from '../values/index.js';
 
 export const YAML_EXTENSIONS: readonly string[] = ['.yml', '.yaml', '.json'];
@@ -34,6 +35,11 @@ export function listDirectory(path: string): string[] {
 
 export function expandHome(path: string, home: string | undefined): string {
   return home === undefined ? path : path.replace(/^~(?=\/|$)/, () => home);
+}
+
+/** Expands the name of a file that is about to be sought (`flow/home-and-variables-in-paths`). */
+export function expandName(name: string, env: EnvironmentVariables): string {
+  return expandHome(expandIfRooted(name, env), env.HOME);
 }
 
 /**

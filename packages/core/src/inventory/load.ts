@@ -3,6 +3,7 @@ import { withoutBuiltin } from '../ansible-syntax/index.js';
 import type { Settings } from '../config/index.js';
 import { ParseError, TsibleError } from '../errors/index.js';
 import { exists, expandHome, isDirectory, isExecutable, listDirectory, positionOf, readBytes } from '../files/index.js';
+import { type EnvironmentVariables, expandVariables } from '../text/index.js';
 import { Dict, type Raw, regex } from '../values/index.js';
 import { Inventory } from './inventory.js';
 import { readConstructed } from './sources/constructed.js';
@@ -31,8 +32,8 @@ export function emptyInventory(settings: Settings, warn: SourceContext['warn']):
 }
 
 /** An `-i` as an absolute path, unless it is a list of hosts. */
-export function resolveSource(source: string, cwd: string, home: string | undefined): string {
-  const path = resolve(cwd, expandHome(source, home));
+export function resolveSource(source: string, cwd: string, env: EnvironmentVariables): string {
+  const path = resolve(cwd, expandHome(expandVariables(source, env), env.HOME));
   return source.includes(',') && !exists(path) ? source : path;
 }
 

@@ -3,7 +3,7 @@ import { lstatSync, readdirSync, readFileSync, type Stats, statSync } from 'node
 import { homedir } from 'node:os';
 import { isAbsolute, resolve } from 'node:path';
 import { reasonOf, TsibleError, ValueError } from '../errors/index.js';
-import { globToRegExp } from '../text/index.js';
+import { expandIfRooted, globToRegExp } from '../text/index.js';
 import { compareText } from '../values/index.js';
 import type { CallContext } from './call.js';
 import { decodeText } from './python/codecs.js';
@@ -51,7 +51,7 @@ function accounts(database: string): string[][] {
 
 /** The paths where a lookup searches for a file: each directory of the search path, its `subfolder` first. */
 export function candidatesFor(name: string, subfolder: string, { searchPath, environment }: CallContext): string[] {
-  const path = expandUser(name, environment);
+  const path = expandUser(expandIfRooted(name, environment.env), environment);
   if (isAbsolute(path)) return [resolve(path)];
   return searchPath.flatMap((root) => [resolve(root, subfolder, path), resolve(root, path)]);
 }

@@ -1,6 +1,7 @@
 export * from './address.js';
 export * from './config-parser.js';
 export * from './counted.js';
+export * from './environment-variables.js';
 export * from './glob.js';
 export * from './local-time.js';
 export * from './lossless.js';

@@ -1,8 +1,7 @@
-import { resolve } from 'node:path';
 import { GATHERED } from '../ansible-syntax/index.js';
 import type { Settings } from '../config/index.js';
 import { placed, TsibleError } from '../errors/index.js';
-import { firstExisting, isFile, type Loader, positionOf, type Warn } from '../files/index.js';
+import { type Loader, positionOf, type Warn } from '../files/index.js';
 import {
   type Inventory,
   type InventoryHost,
@@ -13,6 +12,7 @@ import {
 } from '../inventory/index.js';
 import type { PlayHead } from '../playbook/index.js';
 import type { Templar } from '../template/index.js';
+import type { EnvironmentVariables } from '../text/index.js';
 import {
   type Dict,
   LazyDict,
@@ -28,6 +28,7 @@ import { HostStore } from './host-store.js';
 import type { OtherSlices, Place, RunChoices, RunSources } from './place.js';
 import { INVENTORY_PRECEDENCE, playbookRoots, scopeAt } from './precedence.js';
 import type { LayeredScope } from './scope.js';
+import { VarsFiles } from './vars-files.js';
 
 /** Vars plugins whose answers take time. Variables are read synchronously, so the answers are fetched ahead. */
 export interface FetchedVarsPlugins extends VarsPlugins {
@@ -38,6 +39,7 @@ export interface FetchedVarsPlugins extends VarsPlugins {
 }
 
 export interface VariablesOptions {
+  readonly env: EnvironmentVariables;
   readonly varsPlugins: FetchedVarsPlugins;
   readonly settings: Settings;
   readonly choices: RunChoices;
@@ -64,9 +66,10 @@ export class Variables implements RunSources {
   inventory: Inventory;
   variableFiles: VariableFiles;
   readonly #stores = new Map<string, HostStore>();
-  readonly #varsFiles = new Map<string, Dict<Raw>>();
+  readonly #varsFiles: VarsFiles;
 
   constructor(private readonly options: VariablesOptions) {
+    this.#varsFiles = new VarsFiles(options.loader, options.env);
     this.settings = options.settings;
     this.choices = options.choices;
     this.extraVars = options.extraVars;
@@ -190,7 +193,7 @@ export class Variables implements RunSources {
       const names = isTemplated
         ? await this.options.templar.render(written, { scope: scopeAt(place), searchPath: [directory] })
         : written.map(writtenText);
-      return this.#readVarsFile(directory, Array.isArray(names) ? names.flat().map(toText) : []);
+      return this.#varsFiles.read(directory, Array.isArray(names) ? names.flat().map(toText) : []);
     } catch (error) {
       const isSettled =
         place.host !== undefined && place.context !== undefined && this.store(place.host.name).facts.has(GATHERED);
@@ -208,18 +211,5 @@ export class Variables implements RunSources {
       }
       return undefined;
     }
-  }
-
-  #readVarsFile(directory: string, names: readonly string[]): Dict<Raw> {
-    const key = [directory, ...names].join('\0');
-    let vars = this.#varsFiles.get(key);
-    if (vars === undefined) {
-      const candidates = names.flatMap((name) => [resolve(directory, 'vars', name), resolve(directory, name)]);
-      vars = this.options.loader.loadVariables(firstExisting(candidates, names.join("' or '"), isFile), {
-        fresh: true,
-      });
-      this.#varsFiles.set(key, vars);
-    }
-    return vars;
   }
 }

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { FREE_FORM } from '../../ansible-syntax/index.js';
 import { type Position, placed, TsibleError } from '../../errors/index.js';
-import { expandHome, firstExisting, searchCandidates } from '../../files/index.js';
+import { expandName, firstExisting, searchCandidates } from '../../files/index.js';
 import type { Leaf } from '../../playbook/index.js';
 import { splitShellWords } from '../../text/index.js';
 import { type Dict, parseBoolean, type Raw, writtenText } from '../../values/index.js';
@@ -33,7 +33,7 @@ export async function sourcesOf(
       const candidates = searchCandidates(
         searchPathOf(leaf.context, play.directory),
         folder,
-        expandHome(name, project.options.env.HOME),
+        expandName(name, project.options.env),
       );
       return [{ path: firstExisting(candidates, name) }];
     } catch (error) {

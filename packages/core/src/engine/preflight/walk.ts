@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { FREE_FORM } from '../../ansible-syntax/index.js';
 import { placed, TsibleError } from '../../errors/index.js';
-import { firstExisting, isFile, searchCandidates } from '../../files/index.js';
+import { expandName, firstExisting, isFile, searchCandidates } from '../../files/index.js';
 import {
   type Include,
   isLeafSelected,
@@ -187,7 +187,8 @@ export class PlayWalker {
     let isRead = isComplete;
     for (const { value } of targets) {
       try {
-        const candidates = searchCandidates(searchPathOf(leaf.context, play.directory), 'vars', toText(value).trim());
+        const name = expandName(toText(value).trim(), this.project.options.env);
+        const candidates = searchCandidates(searchPathOf(leaf.context, play.directory), 'vars', name);
         this.runTimeVariables.add(
           this.project.loader
             .loadVariables(firstExisting(candidates, '', isFile))

@@ -94,7 +94,7 @@ export class Project {
     });
     this.templar = this.#createTemplar();
     this.#sources = (options.inventory ?? settings.inventory).map((source) =>
-      source instanceof Dict ? (this.loader.trust(source) as Dict<Raw>) : resolveSource(source, cwd, env.HOME),
+      source instanceof Dict ? (this.loader.trust(source) as Dict<Raw>) : resolveSource(source, cwd, env),
     );
     this.bridge = new Bridge({
       cwd,
@@ -122,6 +122,7 @@ export class Project {
     this.pythonPlugins = new PythonTemplatePlugins(this.plugins, this.bridge, this.templar);
     this.variables = new Variables({
       controllerPython: () => this.bridge.python,
+      env: options.env,
       settings,
       choices: {
         checkMode,
@@ -236,6 +237,7 @@ export class Project {
     );
     return {
       cwd: this.options.cwd,
+      processEnv: this.options.env,
       settings: this.settings,
       loader: this.loader,
       collections,

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { type Position, reasonOf, TsibleError } from '../../errors/index.js';
-import { expandHome, firstExisting, isVault, positionOf, readBytes, searchCandidates } from '../../files/index.js';
+import { expandName, firstExisting, isVault, positionOf, readBytes, searchCandidates } from '../../files/index.js';
 import { type Controller, convert, type Effect, type Route } from '../../module/index.js';
 import type { Condition } from '../../playbook/index.js';
 import { Dict, Expression, type Raw, Template, type Value, writtenText } from '../../values/index.js';
@@ -39,15 +39,12 @@ export function createController(item: Item, requests: Requests, runModule: Cont
     fact: (name) => project.variables.store((delegate?.host ?? job.host).name).namespacedFacts.get(name),
     findFile: (folder, name) => {
       const searchPath = searchPathOf(job.leaf.context, play.directory);
-      const path = firstExisting(
-        searchCandidates(searchPath, folder, expandHome(name, project.options.env.HOME)),
-        name,
-      );
+      const path = firstExisting(searchCandidates(searchPath, folder, expandName(name, project.options.env)), name);
       context.onRead?.('file', path);
       return path;
     },
     findVariablesFolder: (name) => {
-      const path = firstExisting(variablesFolders(item, expandHome(name, project.options.env.HOME)), name);
+      const path = firstExisting(variablesFolders(item, expandName(name, project.options.env)), name);
       context.onRead?.('file', path);
       return path;
     },

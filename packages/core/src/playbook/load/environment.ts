@@ -1,6 +1,7 @@
 import type { Settings } from '../../config/index.js';
 import type { Position } from '../../errors/index.js';
 import type { Loader, Warn } from '../../files/index.js';
+import type { EnvironmentVariables } from '../../text/index.js';
 import type { Raw, Value } from '../../values/index.js';
 import type { Collections } from '../collections.js';
 import type { Context, Leaf, PlayHead } from '../model.js';
@@ -13,6 +14,8 @@ export interface ModuleCatalogue {
 
 export interface LoadEnvironment {
   readonly cwd: string;
+  /** The controller's environment variables, which paths may name. */
+  readonly processEnv: EnvironmentVariables;
   readonly settings: Settings;
   readonly loader: Loader;
   readonly collections: Collections;

@@ -1,13 +1,13 @@
 import { dirname, join, resolve } from 'node:path';
 import { checkLimit, ParseError, Position } from '../../errors/index.js';
-import { firstExisting, isFile } from '../../files/index.js';
+import { expandName, firstExisting, isFile } from '../../files/index.js';
 import type { Raw } from '../../values/index.js';
 import type { Context } from '../model.js';
 import type { Loading } from './environment.js';
 import { kindOf } from './fields.js';
 
 /** Finds the file of an import or include: in the preferred folders, and then beside the files that led here. */
-export function findTaskFile(name: string, context: Context, { play }: Loading, by: 'import' | 'include'): string {
+export function findTaskFile(name: string, context: Context, { env, play }: Loading, by: 'import' | 'include'): string {
   const { files, role, roleFrom, isHandler } = context;
   const folders = isHandler ? ['handlers', 'tasks'] : ['tasks'];
   const beside = (chain: readonly string[]): string[] => chain.map((file) => dirname(file)).reverse();
@@ -19,7 +19,7 @@ export function findTaskFile(name: string, context: Context, { play }: Loading, 
     ...folders.map((folder) => join(play.directory, folder)),
   ];
   return firstExisting(
-    directories.map((directory) => resolve(directory, name)),
+    directories.map((directory) => resolve(directory, expandName(name, env.processEnv))),
     name,
     isFile,
   );

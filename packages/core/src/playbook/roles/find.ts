@@ -1,8 +1,9 @@
 import { realpathSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { didYouMean, ParseError, TsibleError } from '../../errors/index.js';
 import {
   exists,
+  expandHome,
   isDirectory,
   isFile,
   listDirectory,
@@ -10,6 +11,7 @@ import {
   variableFiles,
   YAML_EXTENSIONS,
 } from '../../files/index.js';
+import { expandVariables } from '../../text/index.js';
 import type { Dict, Raw } from '../../values/index.js';
 import type { Loading } from '../load/environment.js';
 import type { Context, Role } from '../model.js';
@@ -21,10 +23,11 @@ export function findRole(name: string, { collections, role }: Context, { env, pl
   if (member !== undefined) return { ...member, name: `${member.collection}.${member.name}`, shortName: member.name };
   const siblings = role === undefined ? [] : [dirname(role.path)];
   const search = [...new Set([join(play.directory, 'roles'), ...env.settings.rolesPath, ...siblings, play.directory])];
+  const expanded = expandVariables(name, env.processEnv);
   const [own, shipped] = [search, env.shippedRoles].map((roots) =>
-    roots.map((root) => resolve(root, name)).find(isDirectory),
+    roots.map((root) => resolve(root, isAbsolute(name) ? expanded : `./${expanded}`)).find(isDirectory),
   );
-  const fromHere = resolve(env.cwd, name);
+  const fromHere = resolve(env.cwd, expandHome(expanded, env.processEnv.HOME));
   if (own === undefined && isDirectory(fromHere))
     return { name: basename(name), shortName: basename(name), collection: undefined, path: realpathSync(fromHere) };
   const path = own ?? shipped;

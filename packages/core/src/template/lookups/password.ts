@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, readlinkSync, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { reasonOf, ValueError } from '../../errors/index.js';
+import { expandVariables } from '../../text/index.js';
 import { toText, type Value } from '../../values/index.js';
 import type { CallContext } from '../call.js';
 import { expandUser, playbookFolder, statOf } from '../controller-files.js';
@@ -47,7 +48,10 @@ export const password = defineLookup({
     terms.map((term) => {
       const [name = '', ...words] = term.split(' ');
       const { subject, options } = withInlineOptions(words.join(' '), OPTIONS, ofCall);
-      const path = resolve(playbookFolder(context), expandUser(`${name} ${subject}`.trim(), context.environment));
+      const { environment } = context;
+      // Variables are expanded after the folder is put in front, so `$HOME/x` is below the playbook, as in Ansible.
+      const rooted = resolve(playbookFolder(context), expandUser(`${name} ${subject}`.trim(), environment));
+      const path = resolve(expandVariables(rooted, environment.env));
       return passwordAt(path === '/dev/null' ? undefined : path, options, context);
     }),
 });
