@@ -334,3 +334,15 @@ test('an undefined variable in a template is sure to fail, after a command too',
 
   expect([plan.answers.typo, plan.status]).toEqual(['error', 2]);
 });
+
+test('the names of variables are unknown where one of them may not be set', () => {
+  const plan = planned(
+    `${PROBE}
+- {name: set, set_fact: {maybe_set: 1}, when: out.stdout == "a"}
+${write('matching', '', "{{ query('varnames', '^maybe_') }}")}
+${write('keys', '', "{{ hostvars.localhost.keys() | select('match', 'maybe_') }}")}
+${write('others', '', "{{ query('varnames', '^(out|d)$') }}")}`,
+  );
+
+  expect(plan.answers).toMatchObject({ matching: 'waits on probe', keys: 'waits on probe', others: 'change' });
+});

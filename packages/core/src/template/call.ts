@@ -19,7 +19,10 @@ export interface CallContext extends Pick<RenderContext, 'scope' | 'searchPath' 
   /** Whether this is the lookup of a `with_` keyword. */
   readonly drivesLoop: boolean;
   variable(name: string): Value | undefined;
+  /** For suggestions. */
   variableNames(): Iterable<string>;
+  /** For a result. Under `--plan` it ends the render if one of the variables may not be set. */
+  definedNames(isWanted: (name: string) => boolean): string[];
   renderFile(path: string, options: FileOptions): Value;
   /** The value as plain data: lazy parts are computed, and an undefined part is an error. */
   finish(value: Value): Value;

@@ -92,6 +92,10 @@ export class Evaluation implements CallContext {
     return this.variables.scope.names();
   }
 
+  definedNames(isWanted: (name: string) => boolean): string[] {
+    return this.render.definedNames(this.variables.scope, isWanted);
+  }
+
   renderFile(path: string, options: FileOptions): Value {
     return this.render.runFile(path, this.variables.scope, options);
   }

@@ -114,6 +114,16 @@ export class Render {
     throw new UnknownValueError(cause);
   }
 
+  /** Under `--plan`, a variable whose value is unknown may not be set at all. */
+  definedNames(scope: Scope, isWanted: (name: string) => boolean = () => true): string[] {
+    const names = [...scope.names(isWanted)].filter(isWanted);
+    for (const raw of this.context.plan === undefined ? [] : names.map((name) => scope.get(name))) {
+      if (raw instanceof Unknown && raw.known === undefined) this.refuseUnknown(raw.cause);
+      if (raw instanceof Assumed) this.#valueOf(raw);
+    }
+    return names;
+  }
+
   #valueOf({ value, basis }: Assumed): Raw {
     this.context.plan?.onAssumed(basis);
     return value;
@@ -172,7 +182,7 @@ export class Render {
         return raw instanceof Unknown ? this.refuseUnknown(raw.cause) : raw !== undefined;
       },
       get: (key) => (typeof key === 'string' ? this.variable(key, scope) : undefined),
-      keys: () => scope.names(),
+      keys: () => this.definedNames(scope),
     });
   }
 

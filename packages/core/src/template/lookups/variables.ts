@@ -23,8 +23,7 @@ export const varnames = defineLookup({
   run: (patterns, _, context) =>
     patterns.flatMap((pattern) => {
       const expression = regex(pattern);
-      const isWanted = (name: string): boolean => expression.search(name) !== undefined;
-      return [...context.scope.names(isWanted)].filter(isWanted);
+      return context.definedNames((name) => expression.search(name) !== undefined);
     }),
 });
 
