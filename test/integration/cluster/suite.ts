@@ -6,6 +6,7 @@ import { testExamples } from './examples.js';
 import { testFailures } from './failures.js';
 import { testModules } from './modules.js';
 import { testOperations } from './operations.js';
+import { testPlans } from './plans.js';
 import { testRoleSafety } from './role-safety.js';
 import { testRoles } from './roles.js';
 import { testSlices } from './slices.js';
@@ -23,6 +24,7 @@ export function testCluster({ version, isOld, flags }) {
   describe(`the operations on ${version}`, () => testOperations(cluster));
   if (!isOld) describe(`kubernetes.core on ${version}`, () => testCompared(cluster));
   if (!isOld) describe(`the examples of the manual on ${version}`, () => testExamples(cluster));
+  if (!isOld) describe(`plans on ${version}`, () => testPlans(cluster));
   describe(`access to ${version}`, () => testAccess(cluster));
   if (!isOld) describe(`slices on ${version}`, () => testSlices(cluster));
 }

@@ -44,8 +44,11 @@ export interface TaskAnswer {
 }
 
 export interface PlannedChange {
-  /** A `setting` is state outside files, such as a crontab. A `task` is a command, or a module that only has check mode. */
-  readonly kind: 'file' | 'package' | 'service' | 'user' | 'group' | 'setting' | 'task';
+  /**
+   * A `setting` is state outside files, such as a crontab. An `object` is one of Kubernetes. A `task` is a command, or a
+   * module that only has check mode.
+   */
+  readonly kind: 'file' | 'package' | 'service' | 'user' | 'group' | 'setting' | 'object' | 'task';
   /** A path, or a name. For a `task`, its title. */
   readonly name: string;
   readonly action: 'create' | 'update' | 'remove' | 'restart' | 'reload' | 'run';

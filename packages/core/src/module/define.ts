@@ -83,6 +83,8 @@ export function defineAction<P extends Params>(
 
 /** A lookup that shares code with modules. It takes options but no terms, and its `host` is the controller. */
 export interface ControllerLookup<P extends Params = Params> extends Signature<P> {
+  /** It reads objects on a server, so under `--plan` it is unknown once any is planned. */
+  readonly readsObjects?: boolean;
   run(context: ModuleContext<P>): Promise<Value[]>;
 }
 

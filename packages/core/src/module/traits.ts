@@ -15,6 +15,8 @@ export interface ModuleTraits {
   readonly plans?: boolean;
   /** What it acts on. Under `--plan`, that becomes unknown if the task cannot be judged. */
   readonly subject?: { readonly kind: 'path' | 'package' | 'service' | 'user' | 'group'; readonly option: string };
+  /** It writes objects on a server. Under `--plan`, any may be added if the task cannot be judged. */
+  readonly writesObjects?: boolean;
   /** It never changes the host, nor reports a change. */
   readonly neverChanges?: boolean;
   /** Its free-form argument is a command line. */

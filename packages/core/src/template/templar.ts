@@ -51,6 +51,8 @@ export interface PlanReader {
   onAssumed(basis: Basis): void;
   /** Throws if the run will have changed what is at this absolute path of the controller. */
   onControllerPath(path: string): void;
+  /** Throws if the run will have changed objects on a server. */
+  onServerRead(): void;
 }
 
 export type FileOptions = TemplateFileOptions;

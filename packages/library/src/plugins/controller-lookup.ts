@@ -19,6 +19,7 @@ export function shippedLookup(lookup: ControllerLookup): Lookup {
       for (const [option, value] of given)
         if (typeof value === 'string' && params[String(option)]?.secret) noteSecret(value);
       if (terms.length > 0) warn(`The lookup '${name}' takes only named options.`);
+      if (lookup.readsObjects) context.plan?.onServerRead();
       const connections = createConnections({ cwd, env, warn });
       try {
         const connection = { kind: 'local', directory: cwd, shellExecutable: undefined } as const;

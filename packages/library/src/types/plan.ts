@@ -80,8 +80,11 @@ export interface PlanAnswer {
 }
 
 export interface PlanChange {
-  /** A `setting` is state outside files, such as a crontab. A `task` is a command, or a module that only has check mode. */
-  readonly kind: 'file' | 'package' | 'service' | 'user' | 'group' | 'setting' | 'task';
+  /**
+   * A `setting` is state outside files, such as a crontab. An `object` is one of Kubernetes. A `task` is a command, or a
+   * module that only has check mode.
+   */
+  readonly kind: 'file' | 'package' | 'service' | 'user' | 'group' | 'setting' | 'object' | 'task';
   /** A path, or a name. */
   readonly name: string;
   readonly action: 'create' | 'update' | 'remove' | 'restart' | 'reload' | 'run';

@@ -11,10 +11,12 @@ import {
 import { ApiClient, bodyOf, type Reply } from './api/client.js';
 import { listObjects, pathOf, type Resource } from './api/discovery.js';
 import { poll, type WaitLimits } from './api/wait.js';
-import { textAt, valueAt } from './fields.js';
+import { textAt, valueAt, withField } from './fields.js';
 import { podsToRemove } from './objects/drain-pods.js';
 import { rethrowFor } from './objects/explain.js';
 import { accessParams, GROUPS, suboptions, UNIMPLEMENTED } from './params.js';
+import { PlannedCluster } from './planned/cluster.js';
+import { placeOf, placeOfObject } from './planned/places.js';
 
 const drainParams = {
   ...accessParams,
@@ -44,6 +46,8 @@ export const k8sDrain = defineModule({
   name: 'kubernetes.core.k8s_drain',
   groups: GROUPS,
   checkMode: false,
+  plans: true,
+  writesObjects: true,
   params: drainParams,
   unimplemented: UNIMPLEMENTED,
   async run(context) {
@@ -51,13 +55,39 @@ export const k8sDrain = defineModule({
     const options = await suboptions(context, 'delete_options', deleteParams, given);
     const api = await ApiClient.open(context);
     const node = await api.get(pathOf(NODES, undefined, name));
+    const cluster = PlannedCluster.of(context, api);
+    const place = placeOf({ ...NODES, name });
+    if (cluster?.isTouched(place)) return cluster.concludeUnknown(place);
     if (node === undefined) throw new ModuleError('node-unknown', `Node ${name} not found.`);
     // A drain that would be refused stops here, before the node is cordoned.
-    if (state === 'drain') podsToRemove(await listPods(context, api), options);
+    const pods = state === 'drain' ? podsToRemove(await listPods(context, api), options).pods : [];
+    if (cluster)
+      return planDrain(
+        context,
+        cluster,
+        node,
+        pods.filter((pod) => !isLeaving(pod, options)),
+      );
     const marked = await mark(api, node, state !== 'uncordon');
     return state === 'drain' ? drain(context, api, options, marked) : marked;
   },
 });
+
+function planDrain(
+  { params, host }: Context,
+  cluster: PlannedCluster,
+  node: Dict,
+  pods: readonly Dict[],
+): ModuleResult {
+  const unschedulable = params.state !== 'uncordon';
+  const isMarked = (valueAt(node, 'spec', 'unschedulable') ?? false) === unschedulable;
+  if (!isMarked) cluster.record(placeOfObject(node), node, withField(node, ['spec', 'unschedulable'], unschedulable));
+  for (const pod of pods) cluster.record(placeOfObject(pod), pod, undefined);
+  if (pods.length > 0) host.plan?.noteAssumption('The disruption budgets must allow the evictions.');
+  host.plan?.noteUnknownResult('A plan does not drain a node.', ['result']);
+  cluster.conclude();
+  return { changed: !isMarked || pods.length > 0, result: '' };
+}
 
 async function mark(api: ApiClient, node: Dict, unschedulable: boolean): Promise<{ changed: boolean; result: string }> {
   const name = textAt(node, 'metadata', 'name');

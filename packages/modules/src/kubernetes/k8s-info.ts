@@ -14,6 +14,7 @@ import { hideFields } from './fields.js';
 import { matchesLabels } from './objects/selectors.js';
 import { labelOf } from './objects/target.js';
 import { commonParams, GROUPS, UNIMPLEMENTED } from './params.js';
+import { PlannedCluster } from './planned/cluster.js';
 
 const infoParams = {
   ...commonParams,
@@ -28,6 +29,8 @@ export const k8sInfo = defineModule({
   aliases: ['community.kubernetes.k8s_info'],
   groups: GROUPS,
   checkMode: true,
+  plans: true,
+  neverChanges: true,
   params: infoParams,
   unimplemented: UNIMPLEMENTED,
   async run(context) {
@@ -50,7 +53,11 @@ async function gather(context: Context): Promise<ModuleResult> {
     return resource === undefined ? [] : read(context, api, resource);
   };
   const isDone = (found: readonly Dict[]): boolean => !wait || (found.length > 0 && found.every(isReady));
-  const { last, done, duration } = await poll(context, readIfServed, isDone);
+  const cluster = PlannedCluster.of(context, api);
+  const { last, done, duration } = await poll(context, readIfServed, (found) => cluster !== undefined || isDone(found));
+  const { namespace } = context.params;
+  cluster?.noteRead({ ...(resource ?? { apiVersion, kind }), namespace, name }, last.length > 0);
+  if (!isDone(last)) context.host.plan?.noteUnknown('A plan does not wait.');
   const unknown = `Failed to find API for resource with apiVersion "${apiVersion}" and kind "${kind}"`;
   if (!done) {
     const late = last.filter((object) => !isReady(object)).map(labelOf);

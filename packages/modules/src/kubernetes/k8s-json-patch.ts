@@ -18,6 +18,8 @@ import { VERSION } from './objects/plan.js';
 import { labelOf, namespaceRequired } from './objects/target.js';
 import { MAX_READS, refusesDryRun } from './objects/write.js';
 import { accessParams, commonParams, GROUPS, UNIMPLEMENTED, waitParams } from './params.js';
+import { PlannedCluster } from './planned/cluster.js';
+import { placeOf } from './planned/places.js';
 
 const patchParams = {
   ...accessParams,
@@ -42,6 +44,8 @@ export const k8sJsonPatch = defineModule({
   name: 'kubernetes.core.k8s_json_patch',
   groups: GROUPS,
   checkMode: true,
+  plans: true,
+  writesObjects: true,
   params: patchParams,
   unimplemented: UNIMPLEMENTED,
   run(context) {
@@ -64,9 +68,14 @@ async function patchAndWait(context: Context): Promise<ModuleResult> {
   const resource = await new Discovery(api).require(apiVersion, kind);
   if (resource.namespaced && !namespace) throw namespaceRequired(resource);
   const path = pathOf(resource, namespace, name);
-  const { changed, before, after } = await patchOnce(context, api, path);
+  const cluster = PlannedCluster.of(context, api);
+  const place = placeOf({ ...resource, namespace, name });
+  if (cluster?.isTouched(place)) return cluster.concludeUnknown(place);
+  const { changed, before, after } = await patchOnce(cluster ? { ...context, checkMode: true } : context, api, path);
+  if (changed) cluster?.record(place, before, after, { hidden });
+  cluster?.conclude();
   const diff = context.diffMode && changed ? diffOf(labelOf(before), before, after, hidden) : undefined;
-  if (!wait || context.checkMode) return { changed, result: hideFields(after, hidden), diff };
+  if (!wait || context.checkMode || cluster) return { changed, result: hideFields(after, hidden), diff };
   const { last, done, duration } = await poll(
     context,
     () => api.get(path),

@@ -25,6 +25,7 @@ export const k8sLookup = defineControllerLookup({
   name: 'kubernetes.core.k8s',
   aliases: ['community.kubernetes.k8s'],
   checkMode: true,
+  readsObjects: true,
   params: lookupParams,
   unimplemented: UNIMPLEMENTED,
   mutuallyExclusive: [['resource_definition', 'src']],

@@ -19,6 +19,8 @@ import { VERSION } from './objects/plan.js';
 import { labelOf, namespaceRequired } from './objects/target.js';
 import { MAX_READS } from './objects/write.js';
 import { accessParams, GROUPS, k8sParams, UNIMPLEMENTED } from './params.js';
+import { PlannedCluster } from './planned/cluster.js';
+import { placeOfObject } from './planned/places.js';
 
 const scaleParams = {
   ...accessParams,
@@ -55,6 +57,8 @@ export const k8sScale = defineAction({
   aliases: ['community.kubernetes.k8s_scale'],
   groups: GROUPS,
   checkMode: true,
+  plans: true,
+  writesObjects: true,
   params: scaleParams,
   unimplemented: UNIMPLEMENTED,
   mutuallyExclusive: [['resource_definition', 'src']],
@@ -62,15 +66,23 @@ export const k8sScale = defineAction({
     const definitions = await readDefinitions(context);
     const api = await ApiClient.open(context);
     const discovery = new Discovery(api);
+    const cluster = PlannedCluster.of(context, api);
     const workloads: Workload[] = [];
     for (const definition of definitions) {
       const resource = await discovery.require(
         textAt(definition, 'apiVersion') ?? '',
         textAt(definition, 'kind') ?? '',
       );
-      workloads.push(...(await select(context, api, resource, definition).catch(rethrowFor(definition))));
+      const place = placeOfObject(definition, resource);
+      if (cluster?.isTouched(place)) cluster.changeUnknown(place);
+      else workloads.push(...(await select(context, api, resource, definition).catch(rethrowFor(definition))));
     }
-    const results = await scaleEach(context, api, workloads);
+    const results = await scaleEach(cluster ? { ...context, checkMode: true } : context, api, workloads);
+    for (const [at, { object }] of workloads.entries()) {
+      const after = withField(object, countField(object), context.params.replicas);
+      if (results[at]?.changed) cluster?.record(placeOfObject(object), object, after);
+    }
+    cluster?.conclude();
     if (results.length <= 1)
       return { changed: false, result: {}, duration: context.params.wait ? 0 : undefined, ...results[0] };
     const diff = results.map((result) => result.diff).filter((entry) => entry !== undefined);
@@ -111,7 +123,7 @@ async function scaleEach(context: Context, api: ApiClient, workloads: readonly W
 
 async function scale(context: Context, api: ApiClient, { path, object }: Workload): Promise<Scaled> {
   const { params, checkMode, diffMode } = context;
-  const field = ['spec', isJob(object) ? 'parallelism' : 'replicas'];
+  const field = countField(object);
   const outcome = await setCount(context, api, { path, object }, field);
   if (outcome === 'refused') return { changed: false };
   if (outcome === 'unchanged') return { changed: false, result: object };
@@ -176,6 +188,10 @@ function objectionTo({ params }: Context, count: number, version: string | undef
   if (params.current_replicas !== undefined && params.current_replicas !== count)
     return `current replicas ${params.current_replicas} does not match with actual ${count}`;
   return undefined;
+}
+
+function countField(object: Dict): string[] {
+  return ['spec', isJob(object) ? 'parallelism' : 'replicas'];
 }
 
 function isJob(object: Dict): boolean {

@@ -17,6 +17,8 @@ import { withHashedName } from './objects/hashed-name.js';
 import { checkSecret, isSecret, maskValues } from './objects/secrets.js';
 import { labelOf } from './objects/target.js';
 import { GROUPS, type K8sContext, k8sParams, UNIMPLEMENTED } from './params.js';
+import { PlannedCluster } from './planned/cluster.js';
+import { PlannedConverger } from './planned/converge.js';
 
 interface Step {
   readonly definition: Dict;
@@ -33,6 +35,8 @@ export const k8s = defineAction({
   aliases: ['community.kubernetes.k8s'],
   groups: GROUPS,
   checkMode: true,
+  plans: true,
+  writesObjects: true,
   params: k8sParams,
   unimplemented: [...UNIMPLEMENTED, 'validate'],
   mutuallyExclusive: [
@@ -47,7 +51,11 @@ export const k8s = defineAction({
     const manifests = await readDefinitions(context);
     const definitions = context.params.append_hash ? manifests.map(withHashedName) : manifests;
     if (state !== 'absent') definitions.filter(isSecret).forEach(checkNamedSecret);
-    const converger = new Converger(context, await ApiClient.open(context), await readinessFor(context), definitions);
+    const [api, isReady] = [await ApiClient.open(context), await readinessFor(context)];
+    const cluster = PlannedCluster.of(context, api);
+    const converger = cluster
+      ? new PlannedConverger(context, api, cluster, definitions)
+      : new Converger(context, api, isReady, definitions);
     const steps: Step[] = [];
     for (const given of definitions)
       steps.push(...(await converger.expand(given)).map((definition) => ({ definition })));
@@ -55,7 +63,9 @@ export const k8s = defineAction({
       step.outcome = await converger.converge(step.definition).catch(asOutcome);
       const { error } = step.outcome;
       if (error && !continues) throw explain(error, step.definition, report(context, steps, true));
+      if (error) cluster?.noteRefusal();
     }
+    cluster?.conclude();
     return report(context, steps, false);
   },
 });

@@ -42,8 +42,8 @@ export async function attemptPlanned(trial: Trial, given: Item, task: Task): Pro
 }
 
 /** A module that a plan can follow is never run for real, since nothing would be learnt from it. */
-function needsRealRun({ controllerOnly, plans, runsCommand, checkMode }: Signature): boolean {
-  return !controllerOnly && (!plans || runsCommand === true || !checkMode);
+function needsRealRun({ controllerOnly, plans, runsCommand, checkMode, writesObjects }: Signature): boolean {
+  return !controllerOnly && (!plans || runsCommand === true || (!checkMode && !writesObjects));
 }
 
 /** A lookup that fetches a password for the login must run, or nothing could be read. */
@@ -53,7 +53,7 @@ function withLoginLookups(item: Item): Item {
     const onUnknown = plan?.onUnknown.bind(plan) ?? (() => {});
     return evaluator.in({
       ...evaluator.context,
-      plan: { mayRunCommands: true, onUnknown, onAssumed() {}, onControllerPath() {} },
+      plan: { mayRunCommands: true, onUnknown, onAssumed() {}, onControllerPath() {}, onServerRead() {} },
     });
   };
   const delegate = item.delegate && { ...item.delegate, evaluator: allowing(item.delegate.evaluator) };

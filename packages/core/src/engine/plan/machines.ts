@@ -1,4 +1,4 @@
-import { type ConnectionSettings, ContentStore, PlannedMachine } from '../../host/index.js';
+import { type ConnectionSettings, ContentStore, PlannedMachine, PlannedServers } from '../../host/index.js';
 
 const CONTROLLER = 'local';
 
@@ -6,6 +6,7 @@ const CONTROLLER = 'local';
 export class Machines {
   readonly #contents = new ContentStore();
   readonly #byKey = new Map<string, PlannedMachine>();
+  readonly servers = new PlannedServers();
   /** Whether any machine has a user that exists only in the plan. */
   hasNewUsers = false;
 
@@ -28,7 +29,7 @@ export class Machines {
   }
 
   #machine(key: string): PlannedMachine {
-    const machine = this.#byKey.get(key) ?? new PlannedMachine(this.#contents);
+    const machine = this.#byKey.get(key) ?? new PlannedMachine(this.#contents, this.servers);
     this.#byKey.set(key, machine);
     return machine;
   }

@@ -2,10 +2,11 @@
 
 import { posix } from 'node:path';
 import type { PlannedChange } from '../../events/index.js';
-import type { Authorship, FileNode, PlannedMachine } from '../../host/index.js';
+import type { Authorship, FileNode, PlannedMachine, PlannedServers } from '../../host/index.js';
 import { STARS } from '../../secrets/index.js';
 import type { Difference } from './difference.js';
 import { fileDifference } from './file-changes.js';
+import { objectDifferences } from './object-changes.js';
 import { subjectDifferences } from './subject-changes.js';
 
 export interface NetChange {
@@ -34,6 +35,10 @@ export function netChangesOf(machine: PlannedMachine, showsPrivateFiles: boolean
       return fileDifference(path, touched, withLastNames(machine, files.nodeAt(path)), options) ?? [];
     });
   return [...subjectDifferences(machine.subjects), ...ofFiles].map(withAuthors);
+}
+
+export function netChangesOfServers({ subjects }: PlannedServers): NetChange[] {
+  return objectDifferences(subjects).map(withAuthors);
 }
 
 /** A later task may have removed or renumbered the file's owner or group. */

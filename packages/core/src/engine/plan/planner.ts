@@ -11,7 +11,7 @@ import { statusOf, type TaskOutcome } from '../task/outcome.js';
 import type { TaskRuntime } from '../task/runtime.js';
 import { firstFault, plainAnswer } from './answer.js';
 import { Machines } from './machines.js';
-import { netChangesOf } from './net-changes.js';
+import { netChangesOf, netChangesOfServers } from './net-changes.js';
 import { PlannedJob } from './planned-job.js';
 import { HostProgress, joinReaches, type Reach, SURE } from './reach.js';
 
@@ -120,10 +120,9 @@ export class RunPlanner implements Planner {
 
   record({ showsPrivateFiles }: { readonly showsPrivateFiles: boolean }): PlanRecord {
     const net = new Map<string, PlannedChange[]>();
-    for (const machine of this.#machines.all) {
-      for (const { change, hosts } of netChangesOf(machine, showsPrivateFiles)) {
-        for (const name of hosts) if (!net.get(name)?.push(change)) net.set(name, [change]);
-      }
+    const ofMachines = [...this.#machines.all].flatMap((machine) => netChangesOf(machine, showsPrivateFiles));
+    for (const { change, hosts } of [...ofMachines, ...netChangesOfServers(this.#machines.servers)]) {
+      for (const name of hosts) if (!net.get(name)?.push(change)) net.set(name, [change]);
     }
     for (const name of net.keys()) this.#logOf(name);
     const hosts = Array.from(

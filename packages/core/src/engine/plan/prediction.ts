@@ -71,6 +71,7 @@ export function whyNotSureToFail(trial: Trial, item: Item, outcome: TaskOutcome)
   const waitsOn =
     (isOnController ? machines.controller.lastUnseenTask : undefined) ??
     (mode === 'checked' || mode === 'real' ? machine?.lastTask : undefined) ??
+    (findings?.usesServer ? machines.servers.lastTask : undefined) ??
     reader.basis.assumes.at(-1);
   const detail = item.noLog || outcome.noLog ? '' : ` ${message}`;
   if (reach.doubt !== undefined)

@@ -51,9 +51,15 @@ export class Reader implements PlanReader {
   onTemplateFile(path: string): void {
     const { controller } = this;
     const cause = controller.lastTask && controller.plannedContentAt(resolve(path.replace(/[^/]*[*?[].*/s, '')));
-    if (cause === undefined) return;
-    this.onUnknown(cause);
-    throw new UnknownValueError(cause);
+    if (cause !== undefined) this.#refuse(cause);
+  }
+
+  onServerRead(): void {
+    const { subjects, lastUnseenWrite } = this.controller.servers;
+    const written = [...subjects.of('object').values()].at(-1)?.authorship.tasks;
+    const waitsOn = lastUnseenWrite ?? [...(written ?? [])].at(-1);
+    this.onAssumed({ ...NO_BASIS, assumes: this.controller.unseen.assumedTasks, readsHost: true });
+    if (waitsOn !== undefined) this.#refuse({ waitsOn, reason: 'A lookup reads a cluster, which that task changes.' });
   }
 
   onAssumed(basis: Basis): void {
@@ -79,6 +85,11 @@ export class Reader implements PlanReader {
     if (unknown !== undefined) return { unknown };
     if ('error' in ended) throw ended.error;
     return ended;
+  }
+
+  #refuse(cause: UnknownCause): never {
+    this.onUnknown(cause);
+    throw new UnknownValueError(cause);
   }
 
   #takeUnknown(): UnknownCause | undefined {

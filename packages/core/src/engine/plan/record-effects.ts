@@ -8,7 +8,7 @@ import { targetOf } from '../task/target.js';
 import { knownArguments } from './arguments.js';
 import { isEveryRunHandler, runsEveryTime } from './every-run.js';
 import { neverChanges, type Prediction } from './prediction.js';
-import { argumentOf, effectsOfCommand, effectsOfModule, makeSubjectUnknown } from './side-effects.js';
+import { argumentOf, effectsOfCommand, effectsOfModule, makeSubjectUnknown, mayWriteObjects } from './side-effects.js';
 import { moduleOfTrial, signatureOf, type Trial } from './trial.js';
 
 /** `outcome` is the module's own, before `changed_when`. */
@@ -42,6 +42,9 @@ export async function recordEffects(
   const isRoutineCommand = module?.runsCommand && (reportsNoChange(item) || runsEveryTime(trial, item));
   if (effects.some(({ rewrites }) => !isRoutineCommand || rewrites?.length) || findings?.hasRecorded)
     machine.lastTask = task;
+  if (effects.length > 0 || findings?.hasRecorded) machines.servers.lastTask = task;
+  if ((prediction.hasNoResult && module?.writesObjects) || effects.some(mayWriteObjects))
+    machines.servers.lastUnseenWrite = task;
   machines.hasNewUsers ||= machine.subjects.of('user').size > 0;
 }
 

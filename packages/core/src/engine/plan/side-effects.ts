@@ -9,6 +9,12 @@ const INSTALL_FOLDERS = [...PACKAGE_FOLDERS, '/usr/local'];
 const EDITING_PROGRAM = /(?:^|[\s;&|(/])(?:rm|mv|cp|ln|tee|touch|truncate|chmod|chown|chgrp|sed\s+-\w*i)\b([^;&|\n]*)/g;
 const REDIRECTION = />>?\s*['"]?(\/[^\s;&|'"]+)/g;
 
+const CLUSTER_PROGRAM = /(?:^|[\s;&|(/])(?:kubectl|kubeadm|helm|helmfile|flux|oc)\s/;
+
+export function mayWriteObjects({ mentions = '' }: SideEffects): boolean {
+  return CLUSTER_PROGRAM.test(mentions);
+}
+
 /** The paths that a command line plainly writes to. */
 function writtenPaths(text: string): string[] {
   const operands = [...text.matchAll(EDITING_PROGRAM), ...text.matchAll(REDIRECTION)].map(([, words = '']) => words);

@@ -1,3 +1,6 @@
+import type { Dict } from '../../values/index.js';
+import type { Host } from '../host.js';
+
 /** What a plan keeps of each kind of thing that is not a file. */
 export interface PlannedStates {
   /** The version is empty if it is not known. */
@@ -29,6 +32,22 @@ export interface PlannedStates {
   readonly group: { readonly gid: number; readonly members: readonly string[] };
   /** Any other state, under a name that the report shows, such as `crontab of root`, unless it `isUnlisted`. */
   readonly setting: { readonly text: string; readonly isSecret?: boolean; readonly isUnlisted?: boolean };
+  /** An object on a server, such as a Kubernetes API. All machines share these, so its name must include the server. */
+  readonly object: {
+    /** What the report calls it, and the server. */
+    readonly label: string;
+    readonly server: string;
+    /** For the module's own use. The report never shows it. */
+    readonly content: Dict;
+    /** Equal for two requests that leave the same object. */
+    readonly request?: string | undefined;
+    /** The fields that a task keeps out of the diff. */
+    readonly hidden?: readonly string[];
+    /** The text of what differs from the server's object, without secrets. */
+    readonly diff?: { readonly before: string; readonly after: string } | undefined;
+    /** A task that could not be judged writes it too. */
+    readonly isUnknown?: boolean;
+  };
 }
 
 export type PlannedKind = keyof PlannedStates;
@@ -56,6 +75,8 @@ export interface HostPlan {
   all<Kind extends PlannedKind>(kind: Kind): ReadonlyMap<string, PlannedStates[Kind] | null>;
   /** Whether the run will have removed this real file. It reads nothing from the host, and follows no link. */
   isRemoved(path: string): boolean;
+  /** Like `all`, with the state that each has before the run. */
+  originals<Kind extends PlannedKind>(kind: Kind): ReadonlyMap<string, PlannedStates[Kind] | null>;
   /** Records a change in place of making it. Null stands for absent. */
   record<Kind extends PlannedKind>(
     kind: Kind,
@@ -73,6 +94,13 @@ export interface HostPlan {
   /** Makes the answer unknown if anything of these kinds is planned. */
   noteDependsOnAll(kinds: readonly PlannedKind[], reason: string): void;
   noteSideEffects(effects: SideEffects): void;
+  /**
+   * The real host, for requests to a server that write nothing there. A failure of the task is then unknown after a
+   * change on any machine, which may be the server's.
+   */
+  hostForServer(): Host;
+  /** Reads the files of a login. `no_log` does not pass through them from one task to another, as through a source. */
+  readLogin<T>(read: () => Promise<T>): Promise<T>;
   /** Makes the answer unknown. It waits on the task that last recorded the subject `after`, or else on this task. */
   noteUnknown(reason: string, after?: { readonly kind: PlannedKind; readonly name: string }): void;
   /**

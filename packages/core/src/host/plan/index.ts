@@ -5,6 +5,7 @@ export type * from './host-plan.js';
 export { PlannedMachine } from './machine.js';
 export { pathsIn } from './mentions.js';
 export { PlannedHost } from './planned-host.js';
+export { PlannedServers } from './servers.js';
 export type { Authorship, PlannedSubject } from './subjects.js';
 export { TaskFindings } from './task-findings.js';
 export { PACKAGE_FOLDERS } from './unseen-work.js';

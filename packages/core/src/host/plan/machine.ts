@@ -1,7 +1,9 @@
 import type { PlannedTask, UnknownCause } from '../../values/index.js';
 import type { ContentStore } from './files/content.js';
 import { FileTree } from './files/tree.js';
+import type { PlannedKind } from './host-plan.js';
 import { isWithin, overlaps, wordsIn } from './mentions.js';
+import { PlannedServers } from './servers.js';
 import { Subjects } from './subjects.js';
 import { UnseenWork } from './unseen-work.js';
 
@@ -21,7 +23,14 @@ export class PlannedMachine {
   /** The last task that would have changed anything here, apart from commands that run every time or only read. */
   lastTask: PlannedTask | undefined;
 
-  constructor(readonly contents: ContentStore) {}
+  constructor(
+    readonly contents: ContentStore,
+    readonly servers = new PlannedServers(),
+  ) {}
+
+  subjectsFor(kind: PlannedKind): Subjects {
+    return kind === 'object' ? this.servers.subjects : this.subjects;
+  }
 
   /** Like `lastTask`, with those commands. */
   get lastUnseenTask(): PlannedTask | undefined {

@@ -34,7 +34,7 @@ export class PlannedHost extends BaseHost {
   ) {
     super();
     const access = (): Promise<FileAccess> => (this.#access ??= this.#openFiles());
-    this.plan = new TaskPlan(findings, access, options.isManaging);
+    this.plan = new TaskPlan(real, findings, access, options.isManaging);
     this.files = {
       inspect: async <const Q extends readonly FileQuery[]>(queries: Q, more: InspectOptions = {}) =>
         (await inspectPlanned(await access(), queries, more)) as Inspection<Q>,
@@ -88,8 +88,7 @@ export class PlannedHost extends BaseHost {
   }
 
   dial(address: string, port: number): Promise<Duplex> {
-    this.findings.readsHost = true;
-    return this.real.dial(address, port);
+    return this.plan.hostForServer().dial(address, port);
   }
 
   #reading({ onlyReads }: RunOptions, what = 'a program'): Host {

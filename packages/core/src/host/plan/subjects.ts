@@ -26,7 +26,7 @@ export interface PlannedSubject<Kind extends PlannedKind = PlannedKind> {
 
 const FIRST_PLACEHOLDER_ID = 2 ** 32;
 
-/** The planned packages, services, accounts and settings of one machine. */
+/** The planned packages, services, accounts and settings of one machine, or the objects of all servers. */
 export class Subjects {
   readonly #byKind: { readonly [Kind in PlannedKind]: Map<string, PlannedSubject<Kind>> } = {
     package: new Map(),
@@ -34,6 +34,7 @@ export class Subjects {
     user: new Map(),
     group: new Map(),
     setting: new Map(),
+    object: new Map(),
   };
   readonly #doubts = new Map<string, UnknownCause>();
   readonly #placeholders: string[] = [];

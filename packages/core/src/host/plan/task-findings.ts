@@ -27,6 +27,8 @@ export class TaskFindings {
   readsPlan = false;
   readsContent = false;
   runsCommand = false;
+  usesServer = false;
+  isReadingLogin = false;
   runsEveryTime = false;
   /** The condition under which the module fails, where the plan could not check it. */
   mayFail: UnknownCause | undefined;
@@ -84,6 +86,7 @@ export class TaskFindings {
   /** A file that a hidden task manages has no diff, and neither has one that is made from it. */
   noteUseOfFile(path: string): void {
     const { hiddenFiles, files } = this.machine;
+    if (this.isReadingLogin) return;
     if (this.identity.isHidden) hiddenFiles.add(path);
     else this.#readsHidden ||= hiddenFiles.has(path) || (files.touched.get(path)?.authorship.isHidden ?? false);
   }
@@ -116,6 +119,6 @@ export class TaskFindings {
       entry.doubt = { cause, isOfExistence: (mayNotRun && isMadeOrRemoved) || (entry.doubt?.isOfExistence ?? false) };
       entry.since = 0;
     }
-    for (const [kind, name] of this.changedSubjects) this.machine.subjects.makeUnknown(kind, name, cause);
+    for (const [kind, name] of this.changedSubjects) this.machine.subjectsFor(kind).makeUnknown(kind, name, cause);
   }
 }

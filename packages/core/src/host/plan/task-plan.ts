@@ -1,3 +1,4 @@
+import type { Host } from '../host.js';
 import type { FileAccess } from './files/access.js';
 import { UNKNOWN_CONTENT } from './files/content.js';
 import type { HostPlan, PlannedKind, PlannedStates, SideEffects } from './host-plan.js';
@@ -7,6 +8,7 @@ import type { TaskFindings } from './task-findings.js';
 /** A module's `host.plan`. */
 export class TaskPlan implements HostPlan {
   constructor(
+    private readonly real: Host,
     private readonly findings: TaskFindings,
     private readonly fileAccess: () => Promise<FileAccess>,
     private readonly isManaging: boolean,
@@ -14,7 +16,7 @@ export class TaskPlan implements HostPlan {
 
   find<Kind extends PlannedKind>(kind: Kind, name: string): PlannedStates[Kind] | null | undefined {
     const { findings } = this;
-    const { subjects } = findings.machine;
+    const subjects = findings.machine.subjectsFor(kind);
     findings.noteUnknown(subjects.doubtOf(kind, name));
     if (kind === 'setting' && findings.identity.isHidden) findings.machine.hiddenSettings.add(name);
     const subject = subjects.of(kind).get(name);
@@ -25,9 +27,15 @@ export class TaskPlan implements HostPlan {
   }
 
   all<Kind extends PlannedKind>(kind: Kind): ReadonlyMap<string, PlannedStates[Kind] | null> {
-    const subjects = this.findings.machine.subjects.of(kind);
+    const subjects = this.findings.machine.subjectsFor(kind).of(kind);
     if (subjects.size > 0) this.findings.noteReadOfPlan();
     return new Map(Array.from(subjects, ([name, { after }]) => [name, after]));
+  }
+
+  originals<Kind extends PlannedKind>(kind: Kind): ReadonlyMap<string, PlannedStates[Kind] | null> {
+    return new Map(
+      Array.from(this.findings.machine.subjectsFor(kind).of(kind), ([name, { before }]) => [name, before]),
+    );
   }
 
   isRemoved(path: string): boolean {
@@ -43,7 +51,7 @@ export class TaskPlan implements HostPlan {
   ): void {
     const { findings } = this;
     findings.identity.beforeFinding?.();
-    const subjects = findings.machine.subjects.of(kind);
+    const subjects = findings.machine.subjectsFor(kind).of(kind);
     const subject = subjects.get(name) ?? { before, after, authorship: newAuthorship() };
     subjects.set(name, Object.assign(subject, { after }));
     findings.sign(subject.authorship);
@@ -61,13 +69,15 @@ export class TaskPlan implements HostPlan {
   }
 
   noteAbsent(kind: PlannedKind, name: string): void {
-    const { subjects, unseen } = this.findings.machine;
-    if (!subjects.of(kind).has(name)) this.findings.noteUnknown(unseen.mayAdd(kind, name));
+    const { subjects, unseen, servers } = this.findings.machine;
+    const waitsOn = servers.lastUnseenWrite;
+    if (kind === 'object') this.findings.noteUnknown(waitsOn && { waitsOn, reason: `That task may add ${name}.` });
+    else if (!subjects.of(kind).has(name)) this.findings.noteUnknown(unseen.mayAdd(kind, name));
   }
 
   noteDependsOnAll(kinds: readonly PlannedKind[], reason: string): void {
     for (const kind of kinds) {
-      const name = [...this.findings.machine.subjects.of(kind).keys()].at(-1);
+      const name = [...this.findings.machine.subjectsFor(kind).of(kind).keys()].at(-1);
       if (name !== undefined) this.noteUnknown(reason, { kind, name });
     }
   }
@@ -77,16 +87,32 @@ export class TaskPlan implements HostPlan {
     this.findings.sideEffects.push(effects);
   }
 
+  hostForServer(): Host {
+    Object.assign(this.findings, { usesServer: true, readsHost: true });
+    return this.real;
+  }
+
+  async readLogin<T>(read: () => Promise<T>): Promise<T> {
+    this.findings.isReadingLogin = true;
+    try {
+      return await read();
+    } finally {
+      this.findings.isReadingLogin = false;
+    }
+  }
+
   noteUnknown(reason: string, after?: { readonly kind: PlannedKind; readonly name: string }): void {
-    const tasks = after && this.findings.machine.subjects.of(after.kind).get(after.name)?.authorship.tasks;
-    this.findings.noteUnknown({ waitsOn: [...(tasks ?? [])].at(-1), reason });
+    const tasks =
+      after && this.findings.machine.subjectsFor(after.kind).of(after.kind).get(after.name)?.authorship.tasks;
+    const waitsOn = [...(tasks ?? [])].findLast((task) => task !== this.findings.identity.task);
+    this.findings.noteUnknown({ waitsOn, reason });
   }
 
   noteSureChange(kind: PlannedKind, name: string): boolean {
     const { findings } = this;
     const { unknown } = findings;
     if (unknown === undefined) return false;
-    findings.machine.subjects.makeUnknown(kind, name, unknown);
+    findings.machine.subjectsFor(kind).makeUnknown(kind, name, unknown);
     findings.noteUnknownResult(unknown.reason, undefined, unknown.waitsOn);
     findings.mayFail ??= unknown;
     findings.unknown = undefined;

@@ -9,6 +9,7 @@ const SECTIONS: readonly (readonly [title: string, label: string, ...kinds: Plan
   ['Accounts', 'account', 'group', 'user'],
   ['Services', 'service', 'service'],
   ['Settings', 'setting', 'setting'],
+  ['Kubernetes objects', 'object', 'object'],
   ['Commands and other tasks', 'task', 'task'],
 ];
 

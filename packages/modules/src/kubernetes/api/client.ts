@@ -4,7 +4,7 @@ import { Dict, ModuleError, RequestError, toJson, type Value } from '@tsible/cor
 import { HttpClient } from '../../shared/http/client.js';
 import { jsonIn } from '../../shared/json.js';
 import { type Access, resolveAccess } from '../config/access.js';
-import { textAt } from '../fields.js';
+import { textAt, valueAt } from '../fields.js';
 import type { AccessContext } from '../params.js';
 
 export interface Call {
@@ -58,13 +58,15 @@ export class ApiClient {
 
   private constructor(
     private readonly context: AccessContext,
-    private readonly access: Access,
+    readonly access: Access,
   ) {
-    this.#http = new HttpClient(context, { ...HTTP, ...access });
+    const { host, signal } = context;
+    this.#http = new HttpClient({ host: host.plan?.hostForServer() ?? host, signal }, { ...HTTP, ...access });
   }
 
   static async open(context: AccessContext): Promise<ApiClient> {
-    return new ApiClient(context, await resolveAccess(context));
+    const read = (): Promise<Access> => resolveAccess(context);
+    return new ApiClient(context, await (context.host.plan?.readLogin(read) ?? read()));
   }
 
   /** `undefined` if there is no such thing. */
@@ -74,6 +76,8 @@ export class ApiClient {
   }
 
   async send(call: Call): Promise<Reply> {
+    const { plan } = this.context.host;
+    if (plan !== undefined && writes(call)) throw new RangeError(`A plan must not send ${call.method} ${call.path}.`);
     for (let attempt = 1; ; attempt++) {
       const outcome = await this.#sendOnce(call, attempt > 1).catch((error: unknown) => {
         if (error instanceof RequestError) return error;
@@ -127,6 +131,11 @@ export class ApiClient {
     this.#warnings.add(text);
     this.context.warn(text);
   }
+}
+
+function writes({ method, query, body }: Call): boolean {
+  const isDryRun = method === 'DELETE' ? valueAt(body, 'dryRun') !== undefined : query?.dryRun === 'All';
+  return method !== 'GET' && !isDryRun;
 }
 
 export function bodyOf(reply: Reply): Dict {

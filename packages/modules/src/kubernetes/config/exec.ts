@@ -16,7 +16,7 @@ export async function execCredential(host: Host, user: Kubeconfig, cluster: Dict
   const variables = dictsAt(exec, 'env').map((entry) => [textAt(entry, 'name'), textAt(entry, 'value') ?? '']);
   const { rc, stdout, stderr, notStarted } = await host.run(
     [command.includes('/') ? pathIn(user, command) : command, ...listAt(exec, 'args').map(toText)],
-    { env: { ...Object.fromEntries(variables), KUBERNETES_EXEC_INFO: toJson(request) } },
+    { env: { ...Object.fromEntries(variables), KUBERNETES_EXEC_INFO: toJson(request) }, onlyReads: true },
   );
   const failed = (fault: string, hint?: string): ModuleError =>
     new ModuleError('credential-program-failed', `The credential program '${command}' ${fault}`, { hint });

@@ -131,7 +131,7 @@ function providedBy(definition: Dict): string[] {
 }
 
 /** What a CRD serves. */
-function kindsOf(object: Dict | undefined): Pick<Resource, 'apiVersion' | 'kind'>[] {
+export function kindsOf(object: Dict | undefined): Pick<Resource, 'apiVersion' | 'kind'>[] {
   const [group, kind = ''] = [textAt(object, 'spec', 'group'), textAt(object, 'spec', 'names', 'kind')];
   if (textAt(object, 'kind') !== CRD) return [];
   const listed = dictsAt(object, 'spec', 'versions');
