@@ -138,6 +138,15 @@ test('the library gives events, the data and both reports', async () => {
   });
 });
 
+test('the events of a task and an item whose answer is unknown say so', async () => {
+  const tasks = '- {command: id, when: item, loop: [true, false]}\n- debug:';
+  const { options } = embedded({ 'play.yml': play(tasks, 'all') });
+  const events = await eventsOf(planPlaybook({ ...options, playbook: 'play.yml', limit: 'a' }));
+  const flags = (type) => ofType(events, type).map(({ isUnknown }) => isUnknown);
+
+  expect([flags('item-result'), flags('task-result')]).toEqual(Array(2).fill([true, undefined]));
+});
+
 test('an interrupted plan says so in each format, and exits with 99', () => {
   const stop = '- {shell: "kill -INT $(cat pid); until [ -s err ]; do sleep 0.05; done", check_mode: false}';
   const { run } = project({ 'play.yml': play(`${stop}\n${WRITE}`) });

@@ -64,6 +64,8 @@ export interface ResultEvent extends HostEvent {
   readonly delegate: { readonly name: string; readonly address: string | undefined } | undefined;
   /** Whether the result is printed even without `-v`, as that of `debug` is. */
   readonly isShown: boolean;
+  /** Under `--plan`: only a run can tell what it does, so `status` says nothing. */
+  readonly isUnknown?: true;
 }
 
 export interface HostCounts {

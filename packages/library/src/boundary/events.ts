@@ -123,5 +123,6 @@ function outcomeOf(event: ResultEvent, diffContext: number): Outcome {
     diff: (status === 'changed' && formatDiffs(diff, diffContext)) || undefined,
     fault: fault && { ...publicFault(fault), cause: fault.cause, includedFrom: fault.includedFrom ?? [] },
     delegate: delegate?.name,
+    ...(event.isUnknown && { isUnknown: true }),
   };
 }

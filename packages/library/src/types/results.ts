@@ -35,6 +35,8 @@ export interface Outcome {
   readonly fault?: TaskFault | undefined;
   /** The host that `delegate_to` named. */
   readonly delegate?: string | undefined;
+  /** In a plan: only a run can tell what it does, so `status` says nothing. */
+  readonly isUnknown?: true | undefined;
 }
 
 export interface TaskResult extends Outcome {

@@ -12,6 +12,7 @@ export const LOOKS: Readonly<Record<State, { readonly mark: string; readonly ton
   ignored: { mark: '!', tone: 'magenta' },
   rescued: { mark: '↩', tone: 'magenta' },
   changed: { mark: '●', tone: 'yellow' },
+  unknown: { mark: '?', tone: 'cyan' },
   ok: { mark: '✓', tone: 'green' },
   skipped: { mark: '–', tone: 'dim' },
   waiting: { mark: '○', tone: 'dim' },

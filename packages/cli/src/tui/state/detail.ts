@@ -1,5 +1,5 @@
 import type { Fault, Json, Outcome, RunEvent } from '@tsible/library';
-import type { Archive, Step } from './run.js';
+import type { Archive, State, Step } from './run.js';
 
 // These limits are in characters.
 const KEPT_TEXT = 32 * 1024;
@@ -37,10 +37,14 @@ export function addLine(step: Step, line: string): void {
   addOutput(step, `${line}\n`);
 }
 
+export function stateOf({ status, isUnknown }: Outcome): State {
+  return isUnknown ? 'unknown' : status;
+}
+
 export function addItem(step: Step, item: RunEvent<'item-result'>): void {
   const fault = faultOf(item);
   const said = fault?.message ?? (isDebug(item) ? messageOf(item) : '');
-  addLine(step, `${item.status}: ${head(item.label, 200)}${said === '' ? '' : ` => ${said}`}`);
+  addLine(step, `${stateOf(item)}: ${head(item.label, 200)}${said === '' ? '' : ` => ${said}`}`);
   addDiff(step, item);
   step.fault ??= fault;
 }

@@ -23,6 +23,7 @@ test.each([
   ['transferring', [on('transfer', { direction: 'upload', bytes: 1, totalBytes: 2 })]],
   ['running', [on('transfer', { direction: 'upload', bytes: 2, totalBytes: 2 })]],
   ['changed', [ended('a', task, 'changed')]],
+  ['unknown', [ended('a', task, 'ok', { isUnknown: true })]],
   ['ignored', [ended('a', task, 'unreachable', { isIgnored: true })]],
   ['rescued', [ended('a', task, 'failed', { isRescued: true })]],
   ['ok', [event('included', { task, target: 'x.yml', hosts: ['a'] })]],

@@ -1,5 +1,5 @@
 import type { RunEvent, Task } from '@tsible/library';
-import { addItem, addLine, addOutput, addResult, keep } from './detail.js';
+import { addItem, addLine, addOutput, addResult, keep, stateOf } from './detail.js';
 import {
   type Host,
   hasDetail,
@@ -63,7 +63,7 @@ function advance(run: RunState, step: Step, event: HostEvent): void {
     addResult(step, event);
     step.durationMs = event.durationMs;
     const isHandled = isFailure(event.status) && (event.isIgnored || event.isRescued);
-    finish(run, step, isHandled ? (event.isIgnored ? 'ignored' : 'rescued') : event.status, event.time);
+    finish(run, step, isHandled ? (event.isIgnored ? 'ignored' : 'rescued') : stateOf(event), event.time);
     return;
   }
   if (step.state !== 'waiting' && !isActive(step.state)) return;

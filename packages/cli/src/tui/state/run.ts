@@ -1,6 +1,6 @@
 import type { Fault, RunEvent, Status, Task } from '@tsible/library';
 
-export type State = Status | 'waiting' | 'running' | 'retrying' | 'transferring' | 'ignored' | 'rescued';
+export type State = Status | 'waiting' | 'running' | 'retrying' | 'transferring' | 'ignored' | 'rescued' | 'unknown';
 
 /** One task on one host. */
 export interface Step {
@@ -108,6 +108,7 @@ export function noCounts(): Record<State, number> {
     ignored: 0,
     rescued: 0,
     changed: 0,
+    unknown: 0,
     ok: 0,
     skipped: 0,
     waiting: 0,

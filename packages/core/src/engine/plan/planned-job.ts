@@ -93,7 +93,7 @@ export class PlannedJob implements JobPlan {
       this.progress.noteMayFail({ waitsOn: this.task, reason: 'That task may fail, and its block has a rescue.' });
     const isGuardedCommand = Boolean(trial.findings?.runsCommand && !trial.findings.cause) && isGuarded(trial, item);
     this.#items.push({ ...settled, trial, isGuardedCommand, host: item.delegate?.name ?? host.name });
-    return settled.outcome;
+    return settled.unknown === undefined ? settled.outcome : { ...settled.outcome, mayChange: true };
   }
 
   /** Ends the job. Returns its answer, its changes that the machine's plan does not hold, and the outcome to commit. */

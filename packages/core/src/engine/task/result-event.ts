@@ -14,6 +14,7 @@ export function resultEvent({ info, host, leaf }: Job, outcome: TaskOutcome): Re
   const fault = hasFault ? { ...faultIn(outcome, leaf.position), includedFrom: includedFrom() } : undefined;
   const diff = outcome.showsDiff ? result.get('diff') : undefined;
   const event: ResultEvent = { task: info, host: host.name, status, delegate, result, fault, isShown, diff };
+  if (outcome.mayChange) Object.assign(event, { isUnknown: true });
   if (!noLog) return event;
   return {
     ...event,
