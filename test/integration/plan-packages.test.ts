@@ -1,8 +1,6 @@
 // Plans of packages, services and new users on a real host, beside the runs that follow them.
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { compareAnswers } from '../support/plan-comparison.js';
-import { recordTree, treeDifferences } from '../support/plan-tree.js';
-import { project } from '../support/project.js';
+import { planThenApply } from '../support/plan-then-apply.js';
 import { startSystemdHosts } from '../support/systemd-hosts.js';
 
 const REPOSITORY = `set -e
@@ -28,29 +26,10 @@ beforeAll(async () => {
 
 afterAll(() => lab?.stop());
 
-/** Plans the tasks, checks that the host is untouched, runs them, and checks that no definite answer was wrong. */
-async function planThenApply(tasks) {
-  const [host] = lab.hosts;
-  const playbook = `- hosts: all\n  become: true\n  gather_facts: false\n  tasks:${tasks.replaceAll('\n', '\n    ')}\n`;
-  const { runAsync } = project({ 'play.yml': playbook });
-  const run = async (flags) => (await runAsync(`tsible-playbook -i ${lab.inventory} play.yml ${flags}`)).stdout;
-  const before = await recordTree(host);
-  const plan = JSON.parse(await run('--plan --output json'));
-  expect(treeDifferences(before, await recordTree(host))).toEqual([]);
-  const events = JSON.parse(`[${(await run('--output jsonl')).trim().replaceAll('\n', ',')}]`);
-  expect(compareAnswers(plan, events).filter(({ verdict }) => verdict === 'wrong')).toEqual([]);
-  const nameOf = (id) => plan.tasks.find((task) => task.id === id).name;
-  const { answers, changes } = plan.hosts.h1;
-  return {
-    answers: Object.fromEntries(
-      answers.map(({ task, answer, waitsOn }) => [nameOf(task), waitsOn ? `waits on ${nameOf(waitsOn)}` : answer]),
-    ),
-    certain: changes.filter(({ isCertain }) => isCertain).map(({ action, kind, name }) => `${action} ${kind} ${name}`),
-  };
-}
-
 test('a planned package is there for later tasks, with its dependency, and the files that it brings are unknown', async () => {
-  const { answers, certain } = await planThenApply(`
+  const { answers, certain } = await planThenApply(
+    lab,
+    `
 - {name: install, package: {name: web}}
 - {name: dependency, apt: {name: library}}
 - {name: hold, dpkg_selections: {name: web, selection: hold}}
@@ -59,7 +38,8 @@ test('a planned package is there for later tasks, with its dependency, and the f
 - {name: edit, lineinfile: {path: /etc/web/web.conf, line: port=80}}
 - {name: into its folder, copy: {dest: /etc/web/extra.conf, content: x}}
 - {name: elsewhere, copy: {dest: /root/notes, content: x}}
-- {name: misspelt, apt: {name: wbe}, ignore_errors: true}`);
+- {name: misspelt, apt: {name: wbe}, ignore_errors: true}`,
+  );
 
   expect(answers).toEqual({
     install: 'change',
@@ -81,7 +61,9 @@ test('a planned package is there for later tasks, with its dependency, and the f
 });
 
 test('a service whose unit file is only planned can be started, and a new user can be become', async () => {
-  const { answers, certain } = await planThenApply(`
+  const { answers, certain } = await planThenApply(
+    lab,
+    `
 - {name: user, user: {name: worker}}
 - {name: own file, copy: {dest: ~/state, content: x}, become_user: worker}
 - {name: foreign file, copy: {dest: /etc/foreign, content: x}, become_user: worker, ignore_errors: true}
@@ -91,7 +73,8 @@ test('a service whose unit file is only planned can be started, and a new user c
     content: "[Service]\\nExecStart=/bin/sleep infinity\\n[Install]\\nWantedBy=multi-user.target\\n"
 - {name: start, systemd: {name: worker, state: started, enabled: true, daemon_reload: true}}
 - {name: again, service: {name: worker.service, state: started, enabled: true}}
-- {name: missing, service: {name: nothing, state: started}}`);
+- {name: missing, service: {name: nothing, state: started}}`,
+  );
 
   expect(answers).toEqual({
     user: 'change',

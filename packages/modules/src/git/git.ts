@@ -4,6 +4,7 @@ import { invalidOption, requireNoDash, requireNotEmpty, requireOptions } from '.
 import { archiveFormat, writeArchive } from './archive.js';
 import { commitsAtRisk } from './local-commits.js';
 import { gitParams } from './params.js';
+import { planGit } from './planned.js';
 import { Repository } from './repository.js';
 import { type CloneState, hasClone, readState } from './state.js';
 import { checkOut, cloneRepository, fetchVersion, trackVersion, updateSubmodules } from './transfer.js';
@@ -19,6 +20,8 @@ export const git = defineModule({
   name: 'ansible.builtin.git',
   mayCreateFiles: true,
   checkMode: true,
+  plans: true,
+  subject: { kind: 'path', option: 'dest' },
   params: gitParams,
   mutuallyExclusive: [['accept_hostkey', 'accept_newhostkey']],
   async run(context) {
@@ -31,7 +34,9 @@ export const git = defineModule({
       throw invalidOption('parameters are mutually exclusive: separate_git_dir|bare');
     if (params.archive_prefix !== undefined) requireOptions('archive_prefix is given', { archive });
     if (archive) archiveFormat(archive);
-    const repository = await Repository.open(context);
+    const { plan } = context.host;
+    const repository = await Repository.open(plan ? { ...context, checkMode: true } : context);
+    if (plan) return planGit(repository, plan, checkMode, { create, update });
     const isThere = Boolean(dest) && (await hasClone(repository));
     const outcome = await (isThere ? update(repository) : create(repository));
     const archived =

@@ -14,6 +14,9 @@ export async function commitsAtRisk(repository: Repository, state: CloneState, v
     (await Promise.all(tips.map((tip) => madeHere(repository, tip, version)))).flat();
   const suspects = await find();
   if (suspects.length === 0 || version.commit === undefined) return suspects;
+  const { plan } = repository.context.host;
+  plan?.noteUnknown('Only a fetch can show whether the remote has the local commits.');
+  if (plan) return [];
   // The commits may have reached the remote some other way. This fetch downloads only objects, and updates no ref.
   const ref =
     version.kind === 'other' ? version.name : `refs/${version.kind === 'tag' ? 'tags' : 'heads'}/${version.name}`;

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type CommandResult, ModuleError, quoteShellWord, withoutPassword } from '@tsible/core/module';
+import { type CommandResult, ModuleError, quoteShellWord, type RunOptions, withoutPassword } from '@tsible/core/module';
 import { flagWith } from '../shared/options.js';
 import { requireProgram } from '../shared/program.js';
 import { TextFile } from '../shared/text-file.js';
@@ -28,6 +28,7 @@ export class Repository {
     // git ignores `depth` for a plain path.
     return new Repository(context, url.replace(/^\//, 'file:///'), cwd, {
       LC_ALL: 'C',
+      ...(host.plan && { GIT_OPTIONAL_LOCKS: '0' }),
       ...sshCommand(context, env),
       ...credentialEnvironment(url, env.GIT_CONFIG_PARAMETERS),
     });
@@ -53,6 +54,15 @@ export class Repository {
     return this.absolute(this.context.params.dest ?? '.');
   }
 
+  get wouldLearnHostKey(): boolean {
+    return learnsHostKey(this.context);
+  }
+
+  /** Under `--plan` the module is in check mode, where it only reads. */
+  get #options(): RunOptions {
+    return { env: this.env, onlyReads: this.context.host.plan !== undefined };
+  }
+
   absolute(path: string): string {
     return posix.resolve(this.cwd, path);
   }
@@ -60,14 +70,17 @@ export class Repository {
   /** Runs git in the clone, or `outside` it. If git fails, so does the task, with `failure` as the start of its message. */
   async git(args: readonly string[], failure: string, { outside = false } = {}): Promise<CommandResult> {
     const { host } = this.context;
-    const result = await host.run([...this.#program, ...args], { cwd: outside ? undefined : this.dest, env: this.env });
+    const result = await host.run([...this.#program, ...args], {
+      cwd: outside ? undefined : this.dest,
+      ...this.#options,
+    });
     return this.check(result, failure);
   }
 
   /** Runs commands that only read, in one round trip. */
   async query(commands: readonly (readonly string[])[]): Promise<CommandResult[]> {
     return this.context.host.runAll(
-      commands.map((args) => ({ argv: [...this.#program, ...args], cwd: this.dest, env: this.env })),
+      commands.map((args) => ({ argv: [...this.#program, ...args], cwd: this.dest, ...this.#options })),
     );
   }
 
@@ -97,7 +110,12 @@ export class Repository {
   }
 }
 
-function sshCommand({ params }: GitContext, env: Readonly<Record<string, string>>): Record<string, string> {
+function learnsHostKey({ params }: GitContext): boolean {
+  return params.accept_hostkey || params.accept_newhostkey || /StrictHostKeyChecking/i.test(params.ssh_opts ?? '');
+}
+
+function sshCommand(context: GitContext, env: Readonly<Record<string, string>>): Record<string, string> {
+  const { params, host } = context;
   const { ssh_opts: given = '', key_file, accept_hostkey, accept_newhostkey } = params;
   const checking = accept_hostkey ? 'no' : accept_newhostkey ? 'accept-new' : undefined;
   const added = [
@@ -106,5 +124,7 @@ function sshCommand({ params }: GitContext, env: Readonly<Record<string, string>
   ];
   if (given === '' && added.length === 0) return {};
   const ssh = env.GIT_SSH_COMMAND ?? quoteShellWord(env.GIT_SSH ?? 'ssh');
-  return { GIT_SSH_COMMAND: [ssh, given, ...added.map(quoteShellWord), '-o BatchMode=yes'].join(' ') };
+  // Of two values for an option, ssh takes the first.
+  const unwritten = host.plan && learnsHostKey(context) ? ['-o StrictHostKeyChecking=yes -o UpdateHostKeys=no'] : [];
+  return { GIT_SSH_COMMAND: [ssh, ...unwritten, given, ...added.map(quoteShellWord), '-o BatchMode=yes'].join(' ') };
 }

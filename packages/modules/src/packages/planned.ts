@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { type Host, type HostPlan, ModuleError, PACKAGE_FOLDERS } from '@tsible/core/module';
 
 /** One package that a transaction changes. A version is null where it is absent, and empty where it is not known. */
@@ -22,6 +23,13 @@ export async function recordPackages(host: Host, plan: HostPlan, changes: readon
   plan.noteUnknownResult('What the package manager prints is not known.');
 }
 
+/** The files of a package that goes are unknown afterwards, since its configuration may stay. */
+export function noteRemovedFiles(plan: HostPlan, listing: string): void {
+  const paths = listing.match(/^\/.+/gm) ?? [];
+  const folders = new Set(paths.map((path) => posix.dirname(path)));
+  plan.noteSideEffects({ rewrites: paths.filter((path) => path !== '/.' && !folders.has(path)) });
+}
+
 export async function requireRoot(host: Host): Promise<void> {
   if ((await host.identity()).uid !== 0)
     throw new ModuleError('package-denied', 'Only root can change packages.', { hint: 'The task may need become.' });
@@ -35,8 +43,12 @@ export function noteUnknownDependencies(plan: HostPlan, assumption: string): voi
   plan.record(DEPENDENCIES.kind, DEPENDENCIES.name, null, { text: 'unknown', isUnlisted: true });
 }
 
+export function hasUnknownDependencies(plan: HostPlan): boolean {
+  return plan.all(DEPENDENCIES.kind).has(DEPENDENCIES.name);
+}
+
 /** For a task that finds nothing to remove. */
 export function noteMayBeDependency({ plan }: Host): void {
-  if (plan?.all(DEPENDENCIES.kind).has(DEPENDENCIES.name))
+  if (plan && hasUnknownDependencies(plan))
     plan.noteUnknown('It may come as a dependency of what that task installs.', DEPENDENCIES);
 }

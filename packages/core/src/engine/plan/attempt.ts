@@ -73,7 +73,7 @@ function asRootForNewUser(trial: Trial, call: Call): Call {
   return redirected(call, { ...target, become: { ...target.become, user: 'root' } }, environment);
 }
 
-/** Python and git write their caches even when they only read. */
+/** Python and git, which other modules run too, write their caches even when they only read. */
 function withoutCaches(call: Call): Call {
   const environment = { ...call.environment, PYTHONDONTWRITEBYTECODE: '1', GIT_OPTIONAL_LOCKS: '0' };
   return redirected(call, call.target, environment);
@@ -103,7 +103,7 @@ export function accessFor(
   if (!module.plans || 'isBridged' in module) {
     beforeFinding?.();
     Object.assign(trial, { mode: 'checked', mayDependOnPlan: machine.lastTask !== undefined });
-    // For a diff, git would fetch into the clone.
+    // For a diff, such a module may fetch or build.
     return { host, checkMode: true, diffMode: !trial.isHidden && !module.mayCreateFiles };
   }
   const name = item.delegate?.name ?? item.job.host.name;

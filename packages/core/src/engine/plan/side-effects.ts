@@ -1,4 +1,5 @@
 // What a task that the plan could not follow may have done.
+import { posix } from 'node:path';
 import { PACKAGE_FOLDERS, type PlannedMachine, pathsIn, type SideEffects } from '../../host/index.js';
 import { paramName, type Signature } from '../../module/index.js';
 import { toText, Unknown, type UnknownCause, type Value } from '../../values/index.js';
@@ -41,7 +42,7 @@ export function effectsOfModule(module: Signature | undefined, args: KnownArgume
       ...mentionedPaths(args),
       ...(module?.installsPackages || module?.subject?.kind === 'package' ? INSTALL_FOLDERS : []),
     ],
-    rewrites: module?.mayCreateFiles ? [] : pathsOf(args, own),
+    rewrites: pathsOf(args, own).map((path) => (module?.mayCreateFiles ? posix.join(path, '/') : path)),
   };
 }
 

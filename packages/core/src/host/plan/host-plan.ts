@@ -56,7 +56,7 @@ export type PlannedKind = keyof PlannedStates;
 export interface SideEffects {
   /** At or below these paths, it may create files. */
   readonly creates?: readonly string[];
-  /** What is at or below these paths is unknown afterwards, even if it exists now. */
+  /** What is at or below these paths is unknown afterwards, even if it exists now. One that ends in a slash is itself left alone. */
   readonly rewrites?: readonly string[];
   /** It may add an account, a service or a package whose name is part of this text. */
   readonly mentions?: string;
@@ -93,11 +93,12 @@ export interface HostPlan {
   noteAbsent(kind: PlannedKind, name: string): void;
   /** Makes the answer unknown if anything of these kinds is planned. */
   noteDependsOnAll(kinds: readonly PlannedKind[], reason: string): void;
+  /** For a program that reads these paths on the real host: makes the answer unknown if one is planned. Returns whether. */
+  noteDependsOnPaths(paths: readonly string[]): boolean;
   noteSideEffects(effects: SideEffects): void;
-  /**
-   * The real host, for requests to a server that write nothing there. A failure of the task is then unknown after a
-   * change on any machine, which may be the server's.
-   */
+  /** Makes a failure of the task unknown after a change on any machine, which may be the server's. */
+  noteUseOfServer(): void;
+  /** Like `noteUseOfServer`, and returns the real host, for requests that write nothing to the server. */
   hostForServer(): Host;
   /** Reads the files of a login. `no_log` does not pass through them from one task to another, as through a source. */
   readLogin<T>(read: () => Promise<T>): Promise<T>;

@@ -13,8 +13,9 @@ export function wordsIn(text: string): Set<string> {
   return new Set(text.match(/[\w@][\w.@+-]*/g));
 }
 
+/** A folder that ends in a slash stands only for what is below it. */
 export function isWithin(path: string, folder: string): boolean {
-  return path === folder || folder === '/' || path.startsWith(`${folder}/`);
+  return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 }
 
 /** Whether one of the paths is at or below the other. */

@@ -87,8 +87,18 @@ export class TaskPlan implements HostPlan {
     this.findings.sideEffects.push(effects);
   }
 
-  hostForServer(): Host {
+  noteDependsOnPaths(paths: readonly string[]): boolean {
+    const cause = this.findings.machine.plannedChangeIn(paths, '');
+    this.findings.noteUnknown(cause);
+    return cause !== undefined;
+  }
+
+  noteUseOfServer(): void {
     Object.assign(this.findings, { usesServer: true, readsHost: true });
+  }
+
+  hostForServer(): Host {
+    this.noteUseOfServer();
     return this.real;
   }
 

@@ -1,6 +1,6 @@
-import { commandFailure, decodeLossless, type Host, startFailure } from '@tsible/core/module';
+import { commandFailure, decodeLossless, type Host, type RunOptions, startFailure } from '@tsible/core/module';
 import { flagsOn } from '../../shared/options.js';
-import { type Opener, TOOL_ENVIRONMENT, type UnarchiveContext } from './archive.js';
+import { type Archive, TOOL_ENVIRONMENT, type UnarchiveContext } from './archive.js';
 import { memberPath } from './members.js';
 
 const HANDLERS: readonly (readonly [magic: string, handler: string])[] = [
@@ -16,7 +16,12 @@ const ESCAPES: Readonly<Record<string, string>> = { a: '\x07', b: '\b', f: '\f',
 const KEEP_LINKS = '--keep-directory-symlink';
 
 /** It needs GNU tar, as Ansible does: no other can compare an archive with a folder. */
-export const openTar: Opener = async (context, path, dest) => {
+export const openTar = async (
+  context: UnarchiveContext,
+  path: string,
+  dest: string,
+  reading: RunOptions = {},
+): Promise<Archive | string> => {
   const { host, params } = context;
   const selection = [
     ...params.extra_opts,
@@ -31,9 +36,13 @@ export const openTar: Opener = async (context, path, dest) => {
     argv: [program, ...options, '-C', dest, ...selection],
     cwd: dest,
     env: TOOL_ENVIRONMENT,
+    ...reading,
   });
   const list = tar('--list', '--verbose', '--numeric-owner', '--show-transformed-names', '--quoting-style=c');
-  const [listed, head] = await host.runAll([list, { argv: ['dd', 'bs=6', 'count=1', `if=${path}`] }]);
+  const [listed, head] = await host.runAll([
+    list,
+    { argv: ['dd', 'bs=6', 'count=1', `if=${path}`], onlyReads: reading.onlyReads },
+  ]);
   if (listed === undefined) return 'tar gave no answer';
   if (/\bbsdtar\b|^BusyBox|--show-transformed-names/m.test(listed.stderr)) return 'GNU tar is required, as tar or gtar';
   if (listed.rc !== 0) return startFailure(list, listed) ?? listed.stderr.trim();

@@ -1,13 +1,6 @@
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
-import {
-  defineAction,
-  type HostPlan,
-  ModuleError,
-  type ModuleResult,
-  type Upload,
-  withoutPassword,
-} from '@tsible/core/module';
+import { defineAction, ModuleError, type ModuleResult, type Upload, withoutPassword } from '@tsible/core/module';
 import { accountsOf, WantedAttributes } from '../../shared/attributes.js';
 import { describeFile } from '../../shared/describe.js';
 import { DOWNLOAD_SCHEMES, download } from '../../shared/http/download.js';
@@ -20,6 +13,7 @@ import { type Archive, type UnarchiveContext, unarchiveParams } from './archive.
 import { readDestination } from './destination.js';
 import { attributedPaths, extract, type Place, planAttributes } from './extract.js';
 import { checkContained } from './members.js';
+import { planExtraction } from './planned.js';
 import { openTar } from './tar.js';
 import { openZip } from './zip.js';
 
@@ -76,32 +70,14 @@ async function converge(context: UnarchiveContext): Promise<ModuleResult> {
   const [path] = onTarget;
   if (path !== undefined && !found.existing.has(path))
     throw new ModuleError('source-missing', `Source '${params.src}' does not exist`);
-  if (host.plan !== undefined) return planExtraction(context, host.plan, isRemote);
+  if (host.plan !== undefined) {
+    const inProject = isRemote ? undefined : context.controller.findFile('files', params.src);
+    return planExtraction(context, host.plan, { onHost: path, inProject }, place);
+  }
   const result =
     path === undefined ? await unpackFromElsewhere(context, isRemote, place) : await unpack(context, path, place);
   if (work && !checkMode) await removeAbandoned(host, found.temporaryFolders, work);
   return { dest, src: withoutPassword(params.src), ...describeFile(folder.stat), ...result };
-}
-
-/** A plan does not open the archive. It is sure of a change where `creates` is missing, or the directory is empty. */
-async function planExtraction(
-  { host, params, controller, checkMode }: UnarchiveContext,
-  plan: HostPlan,
-  isRemote: boolean,
-): Promise<ModuleResult> {
-  const { dest, creates, src } = params;
-  if (!isRemote) controller.findFile('files', src);
-  const isDue =
-    Boolean(creates) || (await host.files.inspect([{ path: dest, tree: { depth: 1 } }])).files[0].tree.size === 0;
-  if (!isDue || checkMode)
-    plan.noteUnknown('A plan does not compare an archive with its directory. Set creates to get an answer.');
-  plan.noteUnknownResult('A plan does not extract an archive.');
-  // It may also replace files that exist.
-  plan.noteSideEffects({
-    mayChangeAnything: true,
-    creates: [posix.resolve((await host.identity()).cwd, dest), ...(creates ? [creates] : [])],
-  });
-  return { changed: true };
 }
 
 async function unpackFromElsewhere(context: UnarchiveContext, isUrl: boolean, place: Place): Promise<ModuleResult> {

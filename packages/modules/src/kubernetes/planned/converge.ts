@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { Dict, equals, repr } from '@tsible/core/module';
+import { type Dict, equals, repr } from '@tsible/core/module';
 import type { ApiClient } from '../api/client.js';
 import { Discovery, type Resource, unknownKind } from '../api/discovery.js';
 import { isReady } from '../api/wait.js';

@@ -50,10 +50,16 @@ export interface Simulation {
 }
 
 export async function simulate(context: AptContext, words: readonly string[]): Promise<Simulation> {
-  const argv = ['apt-get', '-y', ...commonOptions({ ...context, checkMode: true }, words), ...words];
+  const argv = [
+    'apt-get',
+    '-y',
+    ...optionsForReading(context.host),
+    ...commonOptions({ ...context, checkMode: true }, words),
+    ...words,
+  ];
   const { rc, stdout, stderr } = requireProgram(
     'apt-get',
-    await context.host.run(argv, { env: APT_ENV, ownPipes: false }),
+    await context.host.run(argv, { env: APT_ENV, ownPipes: false, onlyReads: context.host.plan !== undefined }),
   );
   const unmet = /^The following packages have unmet.*/ms.exec(stdout)?.[0] ?? '';
   const installs = stdout.matchAll(/^Inst (\S+) (?:\[\S+\] )?\((\S+)/gm);

@@ -3,6 +3,7 @@ import { flagsOn } from '../../shared/options.js';
 import { makeScratch } from '../../shared/scratch.js';
 import { waitingForLock } from '../lock.js';
 import { aptGet, simulate } from './apt-get.js';
+import { noteDependsOnLists } from './lists.js';
 import type { AptContext } from './params.js';
 import { runWithPolicy } from './policy.js';
 import { parseSpec } from './spec.js';
@@ -47,6 +48,8 @@ async function stage(host: Host, source: string, path: string): Promise<string> 
  * it replaces.
  */
 async function installPaths(given: AptContext, paths: readonly string[]): Promise<ModuleResult> {
+  const { plan } = given.host;
+  if (plan?.noteDependsOnPaths(paths)) throw new ModuleError('package-unknown', 'The file is not there yet.');
   const files: PackageFile[] = [];
   for (const path of paths) files.push(...(await readIfNeeded(given, path)));
   if (files.length === 0) return { changed: false, stdout: '', stderr: '', diff: {} };
@@ -65,6 +68,8 @@ async function installPaths(given: AptContext, paths: readonly string[]): Promis
   const { error, installed, removed } = await simulate(exact, words);
   const lost = removed.filter((name) => !files.some(({ replaces }) => replaces.includes(name)));
   if (error !== undefined || lost.length > 0) {
+    noteDependsOnLists(given.host);
+    plan?.noteDependsOnAll(['package'], 'It cannot be installed now, which that task may change.');
     if (given.params.force) return installByForce(context, files);
     throw new ModuleError(
       'package-conflict',
@@ -114,7 +119,10 @@ async function installByForce(context: AptContext, files: readonly PackageFile[]
 }
 
 async function readIfNeeded({ host, params }: AptContext, path: string): Promise<PackageFile[]> {
-  const { stdout } = await host.runOrFail(['dpkg-deb', '-W', `--showformat=${FIELDS}`, path], { ownPipes: false });
+  const { stdout } = await host.runOrFail(['dpkg-deb', '-W', `--showformat=${FIELDS}`, path], {
+    ownPipes: false,
+    onlyReads: true,
+  });
   const [qualified = '', version = '', depends = '', recommends = '', replaces = ''] = stdout.split('\n');
   const spec = parseSpec(qualified);
   const status = await readStatus(host, [spec.name]);

@@ -1,6 +1,5 @@
-import { posix } from 'node:path';
 import type { Host, HostPlan, ModuleError, ModuleResult } from '@tsible/core/module';
-import { noteUnknownDependencies, type PackageChange, recordPackages } from '../planned.js';
+import { noteRemovedFiles, noteUnknownDependencies, type PackageChange, recordPackages } from '../planned.js';
 import { noteDependsOnLists, willBeRefreshed } from './lists.js';
 import type { AptContext } from './params.js';
 
@@ -61,7 +60,6 @@ function afterEarlierTasks(
   return [...changes.values()];
 }
 
-/** The files of a package that goes are unknown afterwards, since its configuration may stay. */
 async function noteRemovals(host: Host, plan: HostPlan, changes: readonly PackageChange[]): Promise<void> {
   const names = changes.filter(({ after }) => after === null).map(({ name }) => name);
   if (names.length === 0) return;
@@ -69,9 +67,7 @@ async function noteRemovals(host: Host, plan: HostPlan, changes: readonly Packag
     if (plan.find(subject.kind, subject.name)?.text === 'hold')
       plan.noteUnknown('That task holds the package.', subject);
   const { stdout } = await host.run(['dpkg-query', '-L', '--', ...names], { onlyReads: true, ownPipes: false });
-  const paths = stdout.match(/^\/.+/gm) ?? [];
-  const folders = new Set(paths.map((path) => posix.dirname(path)));
-  plan.noteSideEffects({ rewrites: paths.filter((path) => path !== '/.' && !folders.has(path)) });
+  noteRemovedFiles(plan, stdout);
 }
 
 function parseArgument(argument: string): Named {

@@ -1,9 +1,18 @@
 import { type Host, type HostPlan, type ModuleResult, PACKAGE_FOLDERS } from '@tsible/core/module';
 import type { PackageState } from '../converge.js';
-import { noteMayBeDependency, noteUnknownDependencies, recordPackages } from '../planned.js';
+import {
+  hasUnknownDependencies,
+  noteMayBeDependency,
+  noteRemovedFiles,
+  noteUnknownDependencies,
+  recordPackages,
+} from '../planned.js';
+import queryRemovalScript from './query-removal.sh';
 
-/** A name with no version, pattern, path or group. */
-const PLAIN_NAME = /^[a-z][\w+]*(?:[-.][a-z][\w+]*)*$/i;
+/** A name with no version, architecture, pattern, path or group. */
+const PLAIN_NAME = /^[a-z][\w+]*(?:[-.][a-z][\w+]*)*(?<!\.(?:noarch|x86_64|i686|aarch64|ppc64le|s390x|rpm))$/i;
+
+const REMOVALS = { kind: 'setting', name: 'packages that go with removed ones' } as const;
 
 /**
  * Judges by rpm's database alone, because even a dry run of dnf writes its caches and logs. So the packages that would
@@ -30,6 +39,10 @@ export async function planDnf(
   const sure = due.filter(isSure);
   if (sure.length === 0 && (autoremove || mayUpgrade || !specs.every(isSure)))
     plan.noteUnknown('Only dnf can tell, and a plan does not run it, because even its dry run writes caches and logs.');
+  const isNew = (spec: string): boolean => !installed.includes(spec) && plan.find('package', spec) === undefined;
+  if (plan.all(REMOVALS.kind).has(REMOVALS.name) && !(state === 'absent' ? specs.every(isNew) : sure.some(isNew)))
+    plan.noteUnknown('That task may remove more packages than it names.', REMOVALS);
+  if (state === 'absent' && sure.length > 0) await noteRemovals(host, plan, sure, autoremove);
   const unsure = specs.filter((spec) => !isSure(spec));
   if (unsure.length > 0)
     plan.noteSideEffects({ mayChangeAnything: true, creates: PACKAGE_FOLDERS, mentions: unsure.join(' ') });
@@ -43,4 +56,12 @@ export async function planDnf(
   if (sure.length > 0 && state !== 'absent') noteUnknownDependencies(plan, 'The repositories must have the packages.');
   if (sure.length === 0 && state === 'absent') noteMayBeDependency(host);
   return { changed: sure.length > 0, msg: '', rc: 0, results: [] };
+}
+
+async function noteRemovals(host: Host, plan: HostPlan, specs: readonly string[], autoremove: boolean): Promise<void> {
+  const { stdout } = await host.script(queryRemovalScript, specs, { onlyReads: true });
+  noteRemovedFiles(plan, stdout);
+  if (!autoremove && stdout.startsWith('0') && !hasUnknownDependencies(plan)) return;
+  plan.record(REMOVALS.kind, REMOVALS.name, null, { text: 'unknown', isUnlisted: true });
+  plan.noteAssumption('Other packages may be removed too, and dnf must allow that.');
 }

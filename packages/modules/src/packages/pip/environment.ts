@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type CommandResult, ModuleError, splitShellWords } from '@tsible/core/module';
+import { type CommandResult, type Host, ModuleError, type RunOptions, splitShellWords } from '@tsible/core/module';
 import { flagsOn, invalidOption } from '../../shared/options.js';
 import { requireProgram } from '../../shared/program.js';
 import { umaskPrefix } from '../../shared/umask.js';
@@ -14,10 +14,17 @@ export async function runTool(
   { live = false } = {},
 ): Promise<CommandResult> {
   const env = { ...PARSABLE_LOCALE, ...(params.break_system_packages && { PIP_BREAK_SYSTEM_PACKAGES: '1' }) };
-  const result = await host.run([...umaskPrefix(params.umask), ...argv], { cwd: params.chdir, env, live });
+  const reading = readingOptions(host);
+  const options = { ...reading, cwd: params.chdir, env: { ...env, ...reading.env }, live };
+  const result = await host.run([...umaskPrefix(params.umask), ...argv], options);
   if (result.notStarted === 'cwd')
     throw new ModuleError('file-missing', `Unable to change directory to '${params.chdir}'.`);
   return requireProgram(argv[0] ?? '', result);
+}
+
+/** Under `--plan` the module runs pip only to list the packages, and even that would write caches. */
+function readingOptions({ plan }: Host): RunOptions {
+  return plan ? { onlyReads: true, env: { PYTHONDONTWRITEBYTECODE: '1', PIP_DISABLE_PIP_VERSION_CHECK: '1' } } : {};
 }
 
 export function toolFailure(cmd: readonly string[], { stdout, stderr }: CommandResult): ModuleError {
@@ -37,15 +44,19 @@ export async function findPip(context: PipContext, virtualenv: string | undefine
   const { host, params, controller } = context;
   if (params.executable) return [params.executable];
   if (virtualenv) {
-    const { stdout } = await host.script(findProgramScript, [`${virtualenv}/bin/pip3`, `${virtualenv}/bin/pip`]);
+    const { stdout } = await host.script(
+      findProgramScript,
+      [`${virtualenv}/bin/pip3`, `${virtualenv}/bin/pip`],
+      readingOptions(host),
+    );
     return stdout === '' ? undefined : [stdout.slice(0, -1)];
   }
   const chosen = await controller.variable('ansible_python_interpreter');
-  const { stdout } = await host.script(findPythonScript, [
-    ...(typeof chosen === 'string' ? [chosen] : []),
-    '/usr/bin/python3',
-    'python3',
-  ]);
+  const { stdout } = await host.script(
+    findPythonScript,
+    [...(typeof chosen === 'string' ? [chosen] : []), '/usr/bin/python3', 'python3'],
+    readingOptions(host),
+  );
   return stdout === '' ? ['pip3'] : [stdout.slice(0, -1), '-m', 'pip.__main__'];
 }
 
@@ -64,4 +75,11 @@ export async function createVirtualenv(context: PipContext, path: string): Promi
   const result = await runTool(context, argv, { live: true });
   if (result.rc !== 0) throw toolFailure(argv, result);
   return result;
+}
+
+export async function listPackages(context: PipContext, program: readonly string[]): Promise<string> {
+  const argv = [...program, 'list', '--format=freeze'];
+  const result = await runTool(context, argv);
+  if (result.rc !== 0) throw toolFailure(argv, result);
+  return result.stdout;
 }

@@ -1,7 +1,8 @@
 import { defineAction, ModuleError, type ModuleResult, splitShellWords } from '@tsible/core/module';
 import { flagWith, invalidOption } from '../../shared/options.js';
-import { createVirtualenv, findPip, runTool, toolFailure, virtualenvPath } from './environment.js';
+import { createVirtualenv, findPip, listPackages, runTool, toolFailure, virtualenvPath } from './environment.js';
 import { type PipContext, pipParams } from './params.js';
+import { planPip } from './planned.js';
 import { hasSpecifier, isSatisfied, splitRequirements } from './requirement.js';
 
 const VERBS = {
@@ -14,6 +15,7 @@ const VERBS = {
 export const pip = defineAction({
   name: 'ansible.builtin.pip',
   checkMode: true,
+  plans: true,
   params: pipParams,
   requiredOneOf: [['name', 'requirements']],
   mutuallyExclusive: [
@@ -23,6 +25,7 @@ export const pip = defineAction({
   async run(context) {
     const { params, checkMode, warn } = context;
     const wanted = requirementsOf(params);
+    if (context.host.plan) return planPip(context, context.host.plan, wanted);
     const virtualenv = await virtualenvPath(context);
     const found = await findPip(context, virtualenv);
     if (!found && checkMode) return { changed: true };
@@ -88,11 +91,4 @@ async function simulate(
   const stdout = await listPackages(context, program);
   const changed = wanted.some((requirement) => isSatisfied(requirement, stdout) !== (state === 'present'));
   return { changed, cmd: [...program, 'list', '--format=freeze'].join(' '), stdout, stderr: '' };
-}
-
-async function listPackages(context: PipContext, program: readonly string[]): Promise<string> {
-  const argv = [...program, 'list', '--format=freeze'];
-  const result = await runTool(context, argv);
-  if (result.rc !== 0) throw toolFailure(argv, result);
-  return result.stdout;
 }

@@ -30,7 +30,7 @@ export function isSatisfied(requirement: string, frozen: string): boolean {
   );
 }
 
-function canonical(name: string): string {
+export function canonical(name: string): string {
   return name.toLowerCase().replace(/[-_.]+/g, '-');
 }
 
