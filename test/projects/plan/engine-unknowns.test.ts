@@ -346,3 +346,32 @@ ${write('others', '', "{{ query('varnames', '^(out|d)$') }}")}`,
 
   expect(plan.answers).toMatchObject({ matching: 'waits on probe', keys: 'waits on probe', others: 'change' });
 });
+
+test('a host that may have joined a group has unknown group names, and other answers name that task', () => {
+  const plan = planned(
+    `${PROBE}
+- {name: join, group_by: {key: web}, when: out.stdout == "a"}
+${write('member', 'when: "\'web\' in group_names"')}
+${write('other')}`,
+  );
+
+  expect(plan.answers).toMatchObject({ member: 'waits on join', other: 'change' });
+  expect(plan.details.other.assumes).toContain('join');
+});
+
+test('a task whose run_once is unknown may not run', () => {
+  const plan = planned(`${PROBE}\n${write('once', 'run_once: "{{ out.stdout == \'a\' }}"')}`);
+
+  expect(plan.answers.once).toBe('waits on probe');
+});
+
+test('a task whose delegate is unknown may have changed the file on any machine', () => {
+  const plan = planned(
+    `${PROBE}
+${write('file', 'delegate_to: "{{ out.stdout }}", vars: {ansible_connection: docker}')}
+- {name: edit, lineinfile: {path: "{{ d }}/file", line: x}}`,
+    { prepare: 'echo x > file' },
+  );
+
+  expect(plan.answers.edit).toBe('waits on file');
+});

@@ -1,4 +1,11 @@
-import { type ConnectionSettings, ContentStore, PlannedMachine, PlannedServers } from '../../host/index.js';
+import {
+  type ConnectionSettings,
+  ContentStore,
+  PlannedMachine,
+  PlannedServers,
+  type SideEffects,
+} from '../../host/index.js';
+import type { PlannedTask } from '../../values/index.js';
 
 const CONTROLLER = 'local';
 
@@ -6,6 +13,7 @@ const CONTROLLER = 'local';
 export class Machines {
   readonly #contents = new ContentStore();
   readonly #byKey = new Map<string, PlannedMachine>();
+  readonly #everywhere = new Map<string, readonly [PlannedTask, SideEffects]>();
   readonly servers = new PlannedServers();
   /** Whether any machine has a user that exists only in the plan. */
   hasNewUsers = false;
@@ -28,8 +36,19 @@ export class Machines {
     return this.#machine(keyOf(connection));
   }
 
+  /** For a task whose delegate is not known. It also holds for the machines that the run has yet to reach. */
+  addEverywhere(task: PlannedTask, effects: SideEffects): void {
+    const key = JSON.stringify([task.id, effects]);
+    if (this.#everywhere.has(key)) return;
+    this.#everywhere.set(key, [task, effects]);
+    for (const machine of this.all) machine.unseen.add(task, effects);
+  }
+
   #machine(key: string): PlannedMachine {
-    const machine = this.#byKey.get(key) ?? new PlannedMachine(this.#contents, this.servers);
+    const known = this.#byKey.get(key);
+    if (known !== undefined) return known;
+    const machine = new PlannedMachine(this.#contents, this.servers);
+    for (const [task, effects] of this.#everywhere.values()) machine.unseen.add(task, effects);
     this.#byKey.set(key, machine);
     return machine;
   }

@@ -1,9 +1,18 @@
+import { TsibleError } from '../../errors/index.js';
 import type { PlannedChange, TaskAnswer } from '../../events/index.js';
 import type { ConnectionSettings } from '../../host/index.js';
-import type { Signature } from '../../module/index.js';
+import { convert, type Signature } from '../../module/index.js';
 import type { Condition } from '../../playbook/index.js';
 import type { RenderContext } from '../../template/index.js';
-import { Assumed, type Basis, Dict, type PlannedTask, type Raw, Unknown } from '../../values/index.js';
+import {
+  Assumed,
+  type Basis,
+  Dict,
+  type PlannedTask,
+  type Raw,
+  Unknown,
+  type UnknownCause,
+} from '../../values/index.js';
 import type { Perform } from '../task/execute.js';
 import type { Item, Job, JobPlan, ModuleAccess } from '../task/job.js';
 import { outcomeOf, statusOf, type TaskOutcome } from '../task/outcome.js';
@@ -76,7 +85,8 @@ export class PlannedJob implements JobPlan {
     this.#trial = this.#newTrial();
     this.#reader.hidesReasons = item.noLog;
     const { value, unknown } = await firstFalseOfWhen(this.#trial, item);
-    this.#trial.reach = joinReaches(this.outerReach, { ...SURE, doubt: unknown, basis: this.#reader.basis });
+    const doubt = unknown ?? (value === undefined ? await this.#doubtOfRunOnce(item) : undefined);
+    this.#trial.reach = joinReaches(this.outerReach, { ...SURE, doubt, basis: this.#reader.basis });
     return value;
   }
 
@@ -122,6 +132,17 @@ export class PlannedJob implements JobPlan {
       );
     const changes = taskChangesOf(this.task, this.#items);
     return { answer, changes, outcome: { ...outcome, mayChange, provisional } };
+  }
+
+  /** With a `run_once` that is not known, each host is given the task, and any may be left out of it. */
+  async #doubtOfRunOnce({ evaluator }: Item): Promise<UnknownCause | undefined> {
+    if (this.job.leaf.context.keywords.run_once === undefined) return undefined;
+    try {
+      return (await this.#reader.evaluate(() => evaluator.keyword('run_once', convert.bool))).unknown;
+    } catch (error) {
+      if (error instanceof TsibleError) return undefined;
+      throw error;
+    }
   }
 
   /** The result of a command that runs every time says nothing about the host. */

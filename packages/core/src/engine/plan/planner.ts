@@ -2,7 +2,18 @@ import { withoutSourceLine } from '../../errors/index.js';
 import type { Fault, HostRecord, PlannedChange, PlanRecord, TaskAnswer, TaskInfo } from '../../events/index.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import type { Play } from '../../playbook/index.js';
-import { joinBases, NO_BASIS, type PlannedTask, Unknown, UnknownValueError, writtenText } from '../../values/index.js';
+import type { RenderContext } from '../../template/index.js';
+import {
+  Dict,
+  joinBases,
+  NO_BASIS,
+  type PlannedTask,
+  type Raw,
+  Unknown,
+  UnknownValueError,
+  writtenText,
+} from '../../values/index.js';
+import { withOverrides } from '../../vars/index.js';
 import type { Handlers } from '../play/handlers.js';
 import type { Planner } from '../play/planner.js';
 import { executeJob, type Perform } from '../task/execute.js';
@@ -21,6 +32,8 @@ interface HostLog {
   readonly changes: PlannedChange[];
   /** Holds the tasks that may have set variables which the plan does not know of. */
   reach: Reach;
+  /** Stands for `group_names` after a `group_by` that could not be judged. */
+  groupNames?: Unknown;
 }
 
 /** Follows a run in which nothing is changed, and gathers its answers. */
@@ -28,6 +41,8 @@ export class RunPlanner implements Planner {
   readonly #machines = new Machines();
   readonly #hosts = new Map<string, HostLog>();
   readonly #tasks = new WeakMap<TaskInfo, PlannedTask>();
+  /** Holds the tasks that may have put hosts into groups, which any host can read. */
+  #inventoryReach = SURE;
   readonly #byHost = new WeakMap<TaskRuntime, Map<string, HostProgress>>();
 
   async execute(job: Job, perform: Perform, handlers: Handlers): Promise<TaskOutcome> {
@@ -35,17 +50,18 @@ export class RunPlanner implements Planner {
     const [log, progress] = [this.#logOf(host.name), this.#progressOf(runtime, host)];
     const index = leaf.context.isHandler ? await handlers.index() : undefined;
     const notified = index === undefined ? SURE : progress.takeNotifications(leaf, (name) => index.find(name));
-    const reach = [log.reach, progress.reach, notified].reduce(joinReaches);
+    const reach = [this.#inventoryReach, log.reach, progress.reach, notified].reduce(joinReaches);
     const planned = new PlannedJob(job, this.#taskOf(job.info), this.#machines, progress, reach);
     job.plan = planned;
     const { answer, changes, outcome } = planned.finish(
-      await executeJob(job, planned.performWith(perform), planned.watch),
+      await executeJob(job, planned.performWith(perform), (context) => planned.watch(withGroupNames(context, log))),
     );
     if (leaf.kind !== 'meta' || answer.answer !== 'no-change') log.answers.push(answer);
     for (const [name, change] of changes) this.#logOf(name).changes.push(change);
     if (statusOf(outcome) === 'unreachable' && !outcome.isIgnored) log.unreachable = firstFault(outcome, leaf);
     if (planned.maySetOtherVariables)
       log.reach = { ...SURE, basis: joinBases(log.reach.basis, { ...NO_BASIS, assumes: [planned.task] }) };
+    if (job.module?.changesInventory && answer.answer === 'unknown') this.#noteUnknownGroups(job, planned.task);
     const steers = leaf.kind !== 'task' || (job.module?.controllerOnly && job.module.shows !== 'message');
     if (steers && planned.reach.basis.readsCheckMode) this.#machines.hasCheckModeBranch = true;
     this.#limitRestOfPlay(job, planned.reach, answer);
@@ -157,6 +173,15 @@ export class RunPlanner implements Planner {
       });
   }
 
+  #noteUnknownGroups({ module, host }: Job, task: PlannedTask): void {
+    this.#inventoryReach = joinReaches(this.#inventoryReach, { ...SURE, basis: { ...NO_BASIS, assumes: [task] } });
+    if (module?.changesInventory === 'groups')
+      this.#logOf(host.name).groupNames = new Unknown({
+        waitsOn: task,
+        reason: 'That task may add the host to a group.',
+      });
+  }
+
   #taskOf(info: TaskInfo): PlannedTask {
     const { id, title, action, isHandler, location } = info;
     const task = this.#tasks.get(info) ?? { id, title, action, isHandler, location };
@@ -176,6 +201,11 @@ export class RunPlanner implements Planner {
     this.#byHost.set(runtime, byHost.set(name, progress));
     return progress;
   }
+}
+
+function withGroupNames(context: RenderContext, { groupNames }: HostLog): RenderContext {
+  if (groupNames === undefined) return context;
+  return { ...context, scope: withOverrides(context.scope, Dict.of<Raw>(['group_names', groupNames])) };
 }
 
 function reachOf({ plan }: Job): Reach {

@@ -33,7 +33,11 @@ export async function recordEffects(
     ...(findings?.sideEffects ?? []),
     ...(await unseenEffects(trial, item, outcome, prediction, machine)),
   ];
-  for (const one of effects) machine.unseen.add(task, one);
+  const hasUnknownDelegate = !trial.call && !item.delegate && item.job.leaf.context.keywords.delegate_to !== undefined;
+  for (const one of effects) {
+    if (hasUnknownDelegate) machines.addEverywhere(task, one);
+    else machine.unseen.add(task, one);
+  }
   if (prediction.hasNoResult && !module?.runsCommand)
     machine.markUncertain(
       task,

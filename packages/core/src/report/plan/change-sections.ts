@@ -88,7 +88,7 @@ function omissionOf({ diffOmitted, checksum }: PlanChange): string[] {
 /** The entry's title already names the file, and a whole file needs no line numbers. */
 function diffLines(diff: string): string[] {
   const body = diff
-    .replace(/^--- before.*\n\+\+\+ after.*\n(?=@@)/, '')
+    .replace(/^--- before.*?\n\+\+\+ after.*?\n(?=@@)/s, '')
     .replace(/^@@ (?:-0,0 \S+|\S+ \+0,0) @@\n/, '')
     .replace(/\n\n?$/, '');
   return body === '' ? [] : body.split('\n');
