@@ -112,7 +112,7 @@ export function modeFor(given: Value | undefined, sourceMode: number): Value | u
 export async function place(context: PlaceContext, site: CopyDestination, source: Source): Promise<ModuleResult> {
   const { params, host, checkMode } = context;
   const { file } = site;
-  if (params.follow && file.linkFault)
+  if (file.linkFault && (params.follow || file.stat === undefined))
     throw new ModuleError('file-unreadable', `Could not follow ${file.path}: ${file.linkFault}`);
   // As in Ansible, a broken link is replaced also under `follow`.
   const destination = destinationOf(file, params.follow === true && file.resolves);
@@ -146,6 +146,7 @@ async function replaceContent(
   const diff = diffMode && !('copyOf' in content) ? [replacementDiff(file, shown)] : [];
   if (file.belowFile)
     throw new ModuleError('dest-folder-missing', `${posix.dirname(file.path)} already exists, and is not a directory.`);
+  if (checkMode && 'copyOf' in content && !params.unsafe_writes) await requireWritableFolder(context, file);
   if (checkMode) return { changed: true, diff };
   if (file.missingParents.length > 0 && !params.dest.endsWith('/')) throw missingFolder(file);
   const folders = planFolders(file.missingParents, folderAttributes(wanted, params.directory_mode), file.ancestor);
@@ -166,6 +167,14 @@ async function replaceContent(
     ...describeFile(stat),
     diff,
   };
+}
+
+/** Ansible makes this check in check mode too, but only for a source on the host. */
+async function requireWritableFolder({ host, params }: PlaceContext, file: FileState): Promise<void> {
+  const path = posix.dirname(params.follow ? file.realPath : file.path);
+  const [folder] = (await host.files.inspect([{ path }])).files;
+  if (folder.isDirectory && !folder.writable)
+    throw new ModuleError('dest-unwritable', `Destination ${path} not writable`);
 }
 
 export function folderAttributes(wanted: WantedAttributes, mode: Value | undefined): WantedAttributes {
