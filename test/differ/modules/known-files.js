@@ -126,6 +126,16 @@ const EDIT_RULES = [
       step.paths.every((path) => within(fieldsOf(step, path), ['mode', 'owner'])),
   },
   {
+    row: '`ini_file` in check mode, where only the owner or the mode differs',
+    modules: ['ini_file'],
+    matches: ({ args, isCheck, theirs, ours }) =>
+      isCheck &&
+      ['mode', 'owner', 'group'].some((key) => key in args) &&
+      theirs.status === 'ok' &&
+      ours.status === 'changed' &&
+      ours.result.msg === 'OK',
+  },
+  {
     row: '`ini_file` with `state: absent`, for a missing file',
     modules: ['ini_file'],
     matches: (step) =>
@@ -172,10 +182,16 @@ const LINK_RULES = [
       args.recurse && /maximum recursion depth|Errno 13\]/.test(theirs.msg) && ours.status !== 'failed',
   },
   {
+    row: '`file` with `recurse`, over a directory that the user cannot read',
+    modules: ['file'],
+    matches: ({ args, start, theirs, ours }) =>
+      args.recurse && start.user && theirs.status !== 'failed' && refused(ours, /^Could not read all.*denied/),
+  },
+  {
     row: '`file` with `recurse` and a time, over a broken link',
     modules: ['file'],
     matches({ args, before, theirs, ours }) {
-      const [, path] = /^Error while updating modification.*\[Errno 2\].* b'(.*)'$/.exec(theirs.msg) ?? [];
+      const [, path] = /^Error while updating modification.*\[Errno (?:2|40)\].* b'(.*)'$/.exec(theirs.msg) ?? [];
       return args.recurse && path && before[absolute(path)]?.target !== undefined && ours.status !== 'failed';
     },
   },
@@ -260,6 +276,8 @@ const isRemoteFolder = (step) =>
 function remoteFolderRow(step, path) {
   const { args, before, theirs, ours } = step;
   const fields = fieldsOf(step, path);
+  const setsOwner = 'owner' in args || 'group' in args;
+  if (isBackup(path) && setsOwner && path in before && !(path in ours.effects)) return REMOTE_ROWS.owners;
   if (isBackup(path)) return args.backup && !(path in theirs.effects) ? REMOTE_ROWS.backups : undefined;
   if (path in ours.effects && before[path]?.target !== undefined && theirs.after[path]?.target === before[path].target)
     return REMOTE_ROWS.links;
@@ -269,12 +287,7 @@ function remoteFolderRow(step, path) {
     theirs.after[path]?.target !== ours.after[path].target
   )
     return REMOTE_ROWS.links;
-  if (
-    !(path in ours.effects) &&
-    ('owner' in args || 'group' in args) &&
-    path in before &&
-    within(fields, ['owner', 'mode'])
-  )
+  if (!(path in ours.effects) && setsOwner && path in before && within(fields, ['owner', 'mode']))
     return REMOTE_ROWS.owners;
   // A folder's mode decides whether it passes its group on.
   const hasSameUser = theirs.after[path]?.owner?.split(':')[0] === ours.after[path]?.owner?.split(':')[0];
@@ -290,6 +303,9 @@ const REMOTE_ROWS = {
   owners: '`copy` of a directory with `remote_src`: `owner` and `group`',
   modes: '`copy` of a directory with `remote_src`: `mode` and `directory_mode`',
 };
+
+const lacksOnlySetId = (lacking, having, backup) =>
+  String(lacking.after[backup]) === String(having.after[backup]).replace(/(?<="mode":"[-rwxs]*)s/g, 'x');
 
 const COPY_RULES = [
   {
@@ -326,11 +342,7 @@ const COPY_RULES = [
     matches: (step) =>
       step.theirs.status === step.ours.status &&
       step.paths.length > 0 &&
-      step.paths.every(
-        (path) =>
-          isBackup(path) &&
-          String(step.theirs.after[path]) === String(step.ours.after[path]).replace(/(?<="mode":"[-rwx]*)s/g, 'x'),
-      ),
+      step.paths.every((path) => isBackup(path) && lacksOnlySetId(step.theirs, step.ours, path)),
   },
   {
     row: '`copy` onto a link that leads to the source',
@@ -358,6 +370,23 @@ const COPY_RULES = [
       step.args.local_follow &&
       step.ours.status !== 'failed' &&
       /\[Errno 2\]/.test(step.theirs.msg),
+  },
+  {
+    row: REMOTE_ROWS.links,
+    modules: ['copy'],
+    matches(step) {
+      const [, path] = /\[Errno 13\].* b'(.*)'$/.exec(step.theirs.msg) ?? [];
+      const isThroughLink = path !== undefined && realPath(step.before, path) !== posix.resolve(path);
+      return isRemoteFolder(step) && isThroughLink && step.ours.status !== 'failed';
+    },
+  },
+  {
+    row: "`copy` of a directory with `remote_src`, over a read-only file of the user's",
+    modules: ['copy'],
+    matches(step) {
+      const [, path] = /\[Errno 13\].* b'(.*)'$/.exec(step.theirs.msg) ?? [];
+      return isRemoteFolder(step) && /^-.-/.test(step.before[path]?.mode ?? '') && step.ours.status === 'changed';
+    },
   },
   {
     row: '`copy` of a directory with `remote_src` and `force: false`, to a missing `dest/`',
@@ -452,7 +481,9 @@ const COPY_RULES = [
       within(step.keys, ['mode']) &&
       step.paths.length > 0 &&
       step.paths.every(
-        (path) => step.before[path]?.owner?.startsWith('4100:') && within(fieldsOf(step, path), ['mode']),
+        (path) =>
+          step.before[path.replace(/\.BACKUP$/, '')]?.owner?.startsWith('4100:') &&
+          (isBackup(path) ? lacksOnlySetId(step.ours, step.theirs, path) : within(fieldsOf(step, path), ['mode'])),
       ),
   },
 ];
