@@ -75,6 +75,8 @@ export interface CopyDestination {
   readonly wanted: WantedAttributes;
   /** The state of the path that was given as `also`. */
   readonly also: FileState | undefined;
+  /** The file's directory. It is read only where Ansible's check mode tests it, which is for a source on the host. */
+  readonly folder?: FileState | undefined;
 }
 
 /** If `dest` is a directory, the file is called `name` in it. Without a name, `dest` must be the file itself. */
@@ -93,15 +95,17 @@ export async function readDestination(
     ancestor: dest.endsWith('/') && !checkMode,
   };
   const inside = name === undefined ? [] : [{ ...query, path: joinPath(dest, name) }];
+  const parent = also && checkMode ? [{ path: posix.dirname(dest) }] : [];
   const found = await host.files.inspect(
-    [{ ...query, path: dest }, ...inside, ...(also ? [also] : [])],
+    [{ ...query, path: dest }, ...inside, ...parent, ...(also ? [also] : [])],
     accountsOf(params),
   );
   const [given] = found.files;
   const file = given.isDirectory || dest.endsWith('/') ? (name === undefined ? undefined : found.files[1]) : given;
   if (file === undefined) throw new ModuleError('dest-is-directory', 'can not use content with a dir as dest');
   const wanted = new WantedAttributes({ ...params, mode: undefined }, found, await host.identity());
-  return { file, wanted, also: also === undefined ? undefined : found.files.at(-1) };
+  const folder = parent.length === 0 ? undefined : file === given ? found.files.at(-2) : given;
+  return { file, wanted, folder, also: also === undefined ? undefined : found.files.at(-1) };
 }
 
 export function modeFor(given: Value | undefined, sourceMode: number): Value | undefined {
@@ -137,7 +141,7 @@ export async function place(context: PlaceContext, site: CopyDestination, source
 
 async function replaceContent(
   context: PlaceContext,
-  { file, wanted }: CopyDestination,
+  { file, wanted, folder }: CopyDestination,
   source: Source,
 ): Promise<ModuleResult> {
   const { params, host, checkMode, diffMode } = context;
@@ -146,11 +150,13 @@ async function replaceContent(
   const diff = diffMode && !('copyOf' in content) ? [replacementDiff(file, shown)] : [];
   if (file.belowFile)
     throw new ModuleError('dest-folder-missing', `${posix.dirname(file.path)} already exists, and is not a directory.`);
-  if (checkMode && 'copyOf' in content && !params.unsafe_writes) await requireWritableFolder(context, file);
+  const isFollowed = params.follow === true && file.resolves;
+  const isInFolder = !(isFollowed && file.stat?.kind === 'link');
+  if (folder?.isDirectory && !folder.writable && isInFolder && !params.unsafe_writes)
+    throw new ModuleError('dest-unwritable', `Destination ${posix.dirname(file.path)} not writable`);
   if (checkMode) return { changed: true, diff };
   if (file.missingParents.length > 0 && !params.dest.endsWith('/')) throw missingFolder(file);
   const folders = planFolders(file.missingParents, folderAttributes(wanted, params.directory_mode), file.ancestor);
-  const isFollowed = params.follow === true && file.resolves;
   const destination =
     !isFollowed && context.inheritsThroughLink ? inPlaceOfLink(file) : destinationOf(file, isFollowed);
   // A link has no mode to keep, so a remote copy that replaces one uses its source's mode.
@@ -167,14 +173,6 @@ async function replaceContent(
     ...describeFile(stat),
     diff,
   };
-}
-
-/** Ansible makes this check in check mode too, but only for a source on the host. */
-async function requireWritableFolder({ host, params }: PlaceContext, file: FileState): Promise<void> {
-  const path = posix.dirname(params.follow ? file.realPath : file.path);
-  const [folder] = (await host.files.inspect([{ path }])).files;
-  if (folder.isDirectory && !folder.writable)
-    throw new ModuleError('dest-unwritable', `Destination ${path} not writable`);
 }
 
 export function folderAttributes(wanted: WantedAttributes, mode: Value | undefined): WantedAttributes {
