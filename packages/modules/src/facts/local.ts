@@ -50,5 +50,19 @@ function parseSections(text: string): Dict {
   const sections = configValues(parseConfig(text), (value) => value);
   const defaults = sections.get('DEFAULT') ?? [];
   sections.delete('DEFAULT');
-  return new Dict<Value>(Array.from(sections, ([name, own]) => [name, new Dict<Value>([...own, ...defaults, ...own])]));
+  return new Dict<Value>(
+    Array.from(sections, ([name, own]) => [name, interpolated(new Map([...own, ...defaults, ...own]))]),
+  );
+}
+
+/** `%%` is a percent sign, and `%(name)s` another option of the section. Any other `%` stays as it is. */
+function interpolated(options: ReadonlyMap<string, string | null>): Dict {
+  const expand = (text: string, within: readonly string[]): string =>
+    text.replace(/%%|%\(([^)]+)\)s/g, (whole, written?: string) => {
+      if (written === undefined) return '%';
+      const name = written.toLowerCase();
+      const value = options.get(name);
+      return typeof value !== 'string' || within.includes(name) ? whole : expand(value, [...within, name]);
+    });
+  return new Dict<Value>(Array.from(options, ([name, value]) => [name, value && expand(value, [name])]));
 }
