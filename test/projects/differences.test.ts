@@ -247,3 +247,24 @@ test("a host's facts cannot make package run another kind of module", () => {
 
   expect(run().stdout).toContain('"msg": "hosts ab"');
 });
+
+test('to_yaml warns where it writes a vault value in the clear, and only there', () => {
+  const { run } = project({
+    password: 'pw',
+    'ansible.cfg': '[defaults]\nvault_password_file = password\n',
+    'vars.yml': `settings:
+  token: !vault |
+    $ANSIBLE_VAULT;1.1;AES256
+    63343965623265626133303139396665383232373063326565366137376234346465346536623834
+    6664353463623665643737663630373233623963326466340a363365383039303136316362613133
+    64333962623865636462633931363330623235666238386335323831656132316665346232623763
+    3630313530313438370a336333393832383832633133623133343336666131373264393332363436
+    3962
+`,
+    'play.yml': play(
+      '- include_vars: vars.yml\n- set_fact: {a: "{{ settings | to_yaml }}", b: "{{ settings | combine({1: 2}) | to_nice_yaml }}"}',
+    ),
+  });
+
+  expect(run().stderr.match(/\w+(?= writes a !vault value in the clear)/g)).toEqual(['to_nice_yaml']);
+});

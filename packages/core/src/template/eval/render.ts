@@ -24,6 +24,7 @@ import type { FileOptions, RenderContext, TemplateEnvironment } from '../templar
 import type { Compiler } from './compiler.js';
 import { Evaluation } from './evaluation.js';
 import { renderTemplateFile } from './files.js';
+import { withOrigin } from './kept-vaults.js';
 import { isPlain, lazyDict, lazyList } from './lazy.js';
 import { looksLikeData, NUMBER_AS_TEXT, readAsData, TEXT_AS_DATA } from './legacy.js';
 import { LegacyRules } from './legacy-rules.js';
@@ -74,7 +75,7 @@ export class Render {
     if (raw instanceof ScopeView) return this.#viewOf(raw.scope);
     if (!(raw instanceof Dict || Array.isArray(raw)) || isPlain(raw, { remember: true })) return raw as Value;
     const resolve = (entry: Raw): Value => this.resolve(entry, scope);
-    return Array.isArray(raw) ? lazyList(raw, resolve) : lazyDict<Raw>(raw, resolve);
+    return withOrigin(Array.isArray(raw) ? lazyList(raw, resolve) : lazyDict<Raw>(raw, resolve), raw, scope);
   }
 
   variable(name: string, scope: Scope, usedAt?: () => Position | undefined): Value | undefined {

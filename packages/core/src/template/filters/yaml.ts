@@ -2,6 +2,7 @@ import { ValueError } from '../../errors/index.js';
 import { Dict, isTruthy, toText, toYaml, type Value, type YamlStyle, yamlMembers } from '../../values/index.js';
 import type { CallContext } from '../call.js';
 import { arg, defineFilter, type Filter } from '../define.js';
+import { withVaultsKept } from '../eval/kept-vaults.js';
 import { isWrittenInTemplate } from '../eval/lazy.js';
 import { encodeText } from '../python/codecs.js';
 
@@ -28,7 +29,11 @@ function writer(name: string, defaults: { indent: number; flow: Value }): Filter
       version: arg.optional(arg.list()),
       encoding: arg.optional(arg.str()),
     },
-    apply(value, args, context) {
+    apply(input, args, context) {
+      const value = withVaultsKept(input, (text) => {
+        if (context.isFromVault(text))
+          context.warn(`${name} writes a !vault value in the clear, where Ansible may keep it encrypted.`);
+      });
       const lineBreak = args.line_break === '\r' || args.line_break === '\r\n' ? args.line_break : '\n';
       const style: YamlStyle = {
         indent: Math.trunc(Number(args.indent ?? defaults.indent)),
