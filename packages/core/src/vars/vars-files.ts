@@ -8,6 +8,7 @@ import { Dict, mergeVariables, type Raw } from '../values/index.js';
  * Every task asks on every host, so a file is read again only if its status has changed.
  */
 export class VarsFiles {
+  readonly #candidates = new Map<string, readonly string[]>();
   readonly #known = new Map<string, { readonly status: string; readonly vars: Dict<Raw> }>();
 
   constructor(
@@ -17,7 +18,11 @@ export class VarsFiles {
 
   /** The variables of the first of `names` that exists. */
   read(directory: string, names: readonly string[]): Dict<Raw> {
-    const candidates = names.flatMap((name) => searchCandidates([directory], 'vars', expandName(name, this.env)));
+    const key = [directory, ...names].join('\0');
+    const candidates =
+      this.#candidates.get(key) ??
+      names.flatMap((name) => searchCandidates([directory], 'vars', expandName(name, this.env)));
+    this.#candidates.set(key, candidates);
     const path = firstExisting(candidates, names.join("' or '"), isFile);
     const stats = statSync(path, { throwIfNoEntry: false });
     const status = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
