@@ -1,5 +1,5 @@
 // What public roles often do, and a plan must neither get wrong nor give up on.
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { planned } from './planned.js';
 
 test('an archive that an earlier task downloads to the controller is unknown, and not missing', () => {
@@ -10,15 +10,30 @@ test('an archive that an earlier task downloads to the controller is unknown, an
   expect(plan.answers).toEqual({ download: 'every run', unpack: 'waits on download', after: 'change' });
 });
 
-test('an answer about a file that an archive may replace names the extraction', () => {
-  const plan = planned(
-    `- {name: unpack, unarchive: {src: "{{ d }}/tool.tgz", dest: "{{ d }}"}}
+describe('after an archive, the answer about a file in its directory', () => {
+  const tasks = `- {name: unpack, unarchive: {src: "{{ d }}/tool.tgz", dest: "{{ d }}"}}
 - {name: read, set_fact: {version: "{{ lookup('file', d ~ '/version') }}"}}
-- {name: edit, lineinfile: {path: "{{ d }}/version", line: "1"}}`,
-    { prepare: 'echo 1 > version; tar czf tool.tgz version' },
-  );
+- {name: edit, lineinfile: {path: "{{ d }}/version", line: "1"}}
+- {name: use, file: {path: "{{ playbook_dir }}/v{{ version }}", state: directory}}`;
 
-  expect(plan.details).toMatchObject({ read: { assumes: ['unpack'] }, edit: { assumes: ['unpack'] } });
+  test('names the extraction, if the archive adds other files', () => {
+    const plan = planned(tasks, { prepare: 'echo 1 > version; touch tool; tar czf tool.tgz tool; rm tool' });
+
+    expect(plan.details).toMatchObject({ read: { assumes: ['unpack'] }, edit: { assumes: ['unpack'] } });
+  });
+
+  test('waits on the extraction, if the archive replaces the file', () => {
+    const plan = planned(tasks, { prepare: 'echo 22 > version; tar czf tool.tgz version; echo 1 > version' });
+
+    expect(plan.answers).toMatchObject({ unpack: 'change', edit: 'waits on unpack', use: 'waits on unpack' });
+  });
+
+  test('assumes nothing, if the archive is already extracted', () => {
+    const plan = planned(tasks, { prepare: 'echo 1 > version; tar czf tool.tgz version' });
+
+    expect(plan.answers.unpack).toBe('no-change');
+    expect(plan.details).toMatchObject({ read: { assumes: [] }, edit: { answer: 'no-change', assumes: [] } });
+  });
 });
 
 test('a read whose failure is allowed finds a file missing, as stat does, after a command', () => {
