@@ -17,8 +17,9 @@ import type { Render } from './render.js';
 export function renderTemplateFile(render: Render, path: string, outer: Scope, options: FileOptions): Value {
   const caller = render.evaluation(scopeFor(render, path, outer, options), () => undefined);
   const dialect = withOptions(DEFAULT_DIALECT, options);
-  const { program, evaluation } = loadTemplate(caller, path, dialect, [dirname(path)]);
-  return evaluation.guard(() => program.run(evaluation));
+  const { program, evaluation, isEmpty } = loadTemplate(caller, path, dialect, [dirname(path)]);
+  // Any other template that prints nothing gives null.
+  return isEmpty ? '' : evaluation.guard(() => program.run(evaluation));
 }
 
 export function loadTemplate(
@@ -26,7 +27,7 @@ export function loadTemplate(
   path: string,
   dialect: Dialect,
   folders = caller.origin.folders,
-): LoadedTemplate {
+): LoadedTemplate & { readonly isEmpty: boolean } {
   const text = decodeLossless(readControllerFile(path, caller));
   let source: Source | undefined;
   const locate = (offset: number): Position => {
@@ -34,7 +35,8 @@ export function loadTemplate(
     return new Position(source, offset);
   };
   const evaluation = caller.forOrigin({ locate, folders });
-  return { evaluation, program: evaluation.guard(() => caller.render.compiler.file(text, dialect)) };
+  const program = evaluation.guard(() => caller.render.compiler.file(text, dialect));
+  return { evaluation, program, isEmpty: text === '' };
 }
 
 function sourceOf(path: string, text: string): Source {
