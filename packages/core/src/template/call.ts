@@ -26,7 +26,10 @@ export interface CallContext extends Pick<RenderContext, 'scope' | 'searchPath' 
   renderFile(path: string, options: FileOptions): Value;
   /** The value as plain data: lazy parts are computed, and an undefined part is an error. */
   finish(value: Value): Value;
+  /** Whether this render has read a `!vault` value with this text. */
   isFromVault(text: string): boolean;
+  /** Whether any render of the run has. */
+  mayBeFromVault(text: string): boolean;
   warn(message: string): void;
   /** Whether to behave as Ansible did before 2.19. True only after the render has failed under the current rules. */
   usesLegacyRules(warning: string): boolean;

@@ -23,22 +23,23 @@ import type { RenderContext, Templar, TemplateEnvironment } from './templar.js';
 export function createTemplar(environment: TemplateEnvironment, plugins: Plugins = builtinPlugins()): Templar {
   const extensions = toText(environment.setting('DEFAULT_JINJA2_EXTENSIONS') ?? '').match(/(?<=jinja2\.ext\.)\w+/g);
   const compiler = new Compiler(plugins, extensions ?? []);
+  const everDecrypted = new Set<string>();
 
   function run<T>(context: RenderContext, position: Position | undefined, attempt: (render: Render) => T): Promise<T> {
-    const render = new Render(environment, compiler, context);
+    const render = new Render(environment, compiler, context, everDecrypted);
     return complete(render, position, () => attempt(render));
   }
 
   return {
     async render(raw, context, options) {
       if (isPlain(raw, { remember: true })) return raw as Value;
-      const render = new Render(environment, compiler, context);
+      const render = new Render(environment, compiler, context, everDecrypted);
       return resultOf(render, positionOf(raw), options?.markErrors ? 'every fault' : undefined, (inspect) =>
         resolveWhole(render, raw, inspect),
       );
     },
     evaluate(expression, context, options) {
-      const render = new Render(environment, compiler, context);
+      const render = new Render(environment, compiler, context, everDecrypted);
       return resultOf(render, expression.position, options?.markErrors ? 'undefined values' : undefined, () =>
         evaluateExpression(render, expression),
       );

@@ -108,6 +108,10 @@ export class Evaluation implements CallContext {
     return this.render.decrypted.includes(text);
   }
 
+  mayBeFromVault(text: string): boolean {
+    return this.render.everDecrypted.has(text);
+  }
+
   warn(message: string): void {
     this.environment.warn(message, this.position());
   }

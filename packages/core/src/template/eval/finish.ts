@@ -3,6 +3,7 @@ import { decodeLossless } from '../../text/index.js';
 import { Dict, OMIT, TemplateObject, Tuple, typeName, Undefined, type Value } from '../../values/index.js';
 import { Callable, NamedTuple } from '../python/objects.js';
 import { listItems } from '../python/sequences.js';
+import { withVaultsOf } from './kept-vaults.js';
 import { isPlain, isPlainKey } from './lazy.js';
 
 /** Chooses the replacement, in a result, for a value that is not data. */
@@ -21,8 +22,8 @@ export function finish(value: Value, substitute: Substitute = refuse, { inText =
   const items = listItems(value);
   if (items === undefined || isPlain(value)) return value;
   const finished = items.filter((item) => item !== OMIT).map((item) => finish(item, substitute, { inText }));
-
-  return inText && value instanceof NamedTuple ? new Tuple(finished) : finished;
+  if (inText && value instanceof NamedTuple) return new Tuple(finished);
+  return withVaultsOf([items], finished);
 }
 
 function finishDict(dict: Dict, finishItem: (item: Value) => Value): Dict {
@@ -30,7 +31,7 @@ function finishDict(dict: Dict, finishItem: (item: Value) => Value): Dict {
   for (const [key, item] of dict) {
     if (item !== OMIT) finished.set(finishKey(key), finishItem(item));
   }
-  return finished;
+  return withVaultsOf([dict], finished);
 }
 
 /** A result's keys must be printable, and storable as JSON. */

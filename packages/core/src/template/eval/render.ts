@@ -53,6 +53,8 @@ export class Render {
     readonly environment: TemplateEnvironment,
     readonly compiler: Compiler,
     readonly context: RenderContext,
+    /** As `decrypted`, but of every render of the run. */
+    readonly everDecrypted: Set<string>,
   ) {
     this.memo = new RenderMemo(context.beforeEffect);
   }
@@ -75,7 +77,8 @@ export class Render {
     if (raw instanceof ScopeView) return this.#viewOf(raw.scope);
     if (!(raw instanceof Dict || Array.isArray(raw)) || isPlain(raw, { remember: true })) return raw as Value;
     const resolve = (entry: Raw): Value => this.resolve(entry, scope);
-    return withOrigin(Array.isArray(raw) ? lazyList(raw, resolve) : lazyDict<Raw>(raw, resolve), raw, scope);
+    const container = Array.isArray(raw) ? lazyList(raw, resolve) : lazyDict<Raw>(raw, resolve);
+    return withOrigin(container, { raw, scope, decrypted: this.decrypted });
   }
 
   variable(name: string, scope: Scope, usedAt?: () => Position | undefined): Value | undefined {
@@ -171,6 +174,7 @@ export class Render {
     if (preparing !== undefined) throw new RenderRestart(preparing);
     const text = vaulted.decrypt();
     this.decrypted.push(text);
+    this.everDecrypted.add(text);
     this.environment.secrets?.collectWords(text.trim(), this.#secretWords);
     return text;
   }

@@ -1,6 +1,7 @@
 import { ValueError } from '../../errors/index.js';
 import { Dict, equals, repr, Tuple, typeName, Undefined, type Value } from '../../values/index.js';
 import { arg, defineFilter } from '../define.js';
+import { withVaultsOf } from '../eval/kept-vaults.js';
 import { isPlain } from '../eval/lazy.js';
 import { getItem, memberOf, orMissing } from '../python/access.js';
 import { entriesOf, flatten, iterate, listItems, pairsOf, wrongType } from '../python/sequences.js';
@@ -58,7 +59,7 @@ function merge(low: Dict, high: Dict, options: MergeOptions): Dict {
     if (old instanceof Dict && next instanceof Dict && options.recursive) merged.set(key, merge(old, next, options));
     else merged.set(key, Array.isArray(old) && Array.isArray(next) ? LIST_MERGES[options.list_merge](old, next) : next);
   }
-  return merged;
+  return withVaultsOf([high, low], merged);
 }
 
 function without(items: Value[], unwanted: Value[]): Value[] {

@@ -31,7 +31,7 @@ function writer(name: string, defaults: { indent: number; flow: Value }): Filter
     },
     apply(input, args, context) {
       const value = withVaultsKept(input, (text) => {
-        if (context.isFromVault(text))
+        if (context.mayBeFromVault(text))
           context.warn(`${name} writes a !vault value in the clear, where Ansible may keep it encrypted.`);
       });
       const lineBreak = args.line_break === '\r' || args.line_break === '\r\n' ? args.line_break : '\n';
