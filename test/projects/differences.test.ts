@@ -262,7 +262,7 @@ test('to_yaml warns where it writes a vault value in the clear, and only there',
     3962
 `,
     'play.yml': play(
-      '- include_vars: vars.yml\n- set_fact: {a: "{{ settings | to_yaml }}", b: "{{ settings.token | to_nice_yaml }}"}',
+      '- include_vars: vars.yml\n- set_fact: {a: "{{ settings | to_yaml }}", b: "{{ settings | dict2items | to_nice_yaml }}"}',
     ),
   });
 

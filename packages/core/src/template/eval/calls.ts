@@ -1,18 +1,20 @@
 import { STARS } from '../../secrets/index.js';
-import { TemplateObject, toText, typeName, Undefined, type Value } from '../../values/index.js';
+import { TemplateObject, toText, typeName, Undefined, type Value, VaultText } from '../../values/index.js';
 import { type Arguments, NO_KEYWORDS } from '../call.js';
 import { Callable } from '../python/objects.js';
 import { iterate, wrongType } from '../python/sequences.js';
 import { arg, convert } from '../signature.js';
-import type { ArgumentNodes, Node } from '../syntax/tree.js';
+import type { ArgumentNodes, Expr, Node } from '../syntax/tree.js';
 import type { Unit } from './compiler.js';
 import { templatesIn, withTemplatesRendered } from './embedded-templates.js';
 import type { Compute, Frame } from './frame.js';
 import { testAsFilter } from './legacy.js';
 import { RepeatedFilter } from './repeated-filters.js';
 import { choosesAnArgument, holdingFailure, raisingFailure } from './unused-failures.js';
+import { referredVault } from './vault-references.js';
 
 const NO_ARGUMENTS: Arguments = { positional: [], keywords: NO_KEYWORDS };
+const WRITES_VAULTS = /^(?:ansible\.builtin\.)?to_(?:nice_)?yaml$/;
 
 export function compileCall(node: Node<'call'>, unit: Unit): Compute {
   const callee = unit.expression(node.callee);
@@ -38,7 +40,8 @@ export function compileFilter(node: Node<'filter' | 'test'>, unit: Unit): Comput
   const { name, offset } = node;
   const table = node.kind === 'test' ? unit.language.plugins.tests : unit.language.plugins.filters;
   const legacy = testAsFilter(name, unit.language.plugins);
-  const input = node.input.kind === 'filter' ? compileFilter(node.input, unit) : unit.expression(node.input);
+  const operand = node.input.kind === 'filter' ? compileFilter(node.input, unit) : unit.expression(node.input);
+  const input = WRITES_VAULTS.test(name) ? keepingVault(operand, node.input, unit) : operand;
   const chooses = node.kind === 'filter' && choosesAnArgument(name);
   const args = compileArguments(node.args, unit, chooses ? holdingFailure : undefined);
   const repeated = new RepeatedFilter();
@@ -53,6 +56,14 @@ export function compileFilter(node: Node<'filter' | 'test'>, unit: Unit): Comput
     return repeated.apply(plugin.name, value, given, compute);
   };
   return chooses ? raisingFailure(call) : call;
+}
+
+function keepingVault(operand: Compute, node: Expr, unit: Unit): Compute {
+  return (frame) => {
+    const value = operand(frame);
+    const vault = referredVault(node, value, frame, unit);
+    return vault === undefined ? value : new VaultText(vault.ciphertext);
+  };
 }
 
 /** A plan's report shows rendered files unasked, so what a filter makes of a secret, such as its hash, is masked too. */

@@ -1,4 +1,4 @@
-import type { Value } from '../../values/index.js';
+import type { Value, Vaulted } from '../../values/index.js';
 import type { Plugins } from '../plugins.js';
 import type { Dialect } from '../syntax/dialect.js';
 import { parseExpression, parseTemplate } from '../syntax/parse.js';
@@ -9,6 +9,7 @@ import { type Compute, type Execute, Frame } from './frame.js';
 import { type Block, renderPage } from './inheritance.js';
 import { type Inspector, Output } from './output.js';
 import { compileBody } from './statements.js';
+import { referredVault } from './vault-references.js';
 
 interface Language {
   readonly plugins: Plugins;
@@ -47,6 +48,8 @@ export class Program {
   readonly execute: Execute;
   /** Set if the template is a single expression, as most are. */
   readonly #lone: Compute | undefined;
+  /** The `!vault` value that the template's result is, if the template is only a reference to one. */
+  readonly referredVault: (result: Value, evaluation: Evaluation) => Vaulted | undefined;
   readonly #newline: string;
   readonly #finalNewlines: number;
 
@@ -56,6 +59,8 @@ export class Program {
     const [only] = body.length === 1 && fileDialect === undefined && !text.includes('{%') ? body : [];
     const lone = only?.kind === 'output' ? unit.expression(only.value) : undefined;
     this.#lone = lone;
+    this.referredVault = (result, evaluation) =>
+      only?.kind === 'output' ? referredVault(only.value, result, new Frame({ evaluation }), unit) : undefined;
     this.execute = lone ? (frame, output) => void output.print(lone(frame)) : unit.body(body);
     this.#newline = dialect.newline_sequence;
     this.#finalNewlines = finalNewlines(text);

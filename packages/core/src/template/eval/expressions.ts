@@ -9,9 +9,11 @@ import { compileCall, compileFilter } from './calls.js';
 import type { Unit } from './compiler.js';
 import { holdsTemplate, renderEmbedded } from './embedded-templates.js';
 import type { Compute, Frame } from './frame.js';
+import { withVaults } from './kept-vaults.js';
 import { markAsWritten } from './lazy.js';
 import { omitAsText } from './legacy.js';
 import { compileCapture, compileMacro } from './macros.js';
+import { referredVault } from './vault-references.js';
 
 const SLICE_BOUND = arg.optional(arg.int());
 
@@ -96,18 +98,32 @@ function compileLiteral(value: Value, offset: number, unit: Unit): Compute {
 function compileSequence({ kind, items }: Node<'list' | 'tuple'>, unit: Unit): Compute {
   const members = items.map((item) => unit.expression(item));
   const list = (frame: Frame): Value[] => members.map((member) => member(frame));
-  return kind === 'list' ? (frame) => written(list(frame), frame) : (frame) => new Tuple(list(frame));
+  if (kind === 'tuple') return (frame) => new Tuple(list(frame));
+  return (frame) => written(list(frame), frame, unit, (index) => items[Number(index)]);
 }
 
 function compileDict({ entries }: Node<'dict'>, unit: Unit): Compute {
   const pairs = entries.map(([key, value]) => [unit.expression(key), unit.expression(value)] as const);
-  return (frame) => written(new Dict(pairs.map(([key, value]) => [key(frame), value(frame)])), frame);
+  return (frame) => {
+    const computed = pairs.map(([key, value]) => [key(frame), value(frame)] as const);
+    return written(
+      new Dict(computed),
+      frame,
+      unit,
+      (key) => entries[computed.findLastIndex(([one]) => one === key)]?.[1],
+    );
+  };
 }
 
-/** Only `to_yaml` needs to know that a container is a literal, and only when the render copies variables. */
-function written(container: Value[] | Dict, { evaluation }: Frame): Value {
-  if (evaluation.render.copiesVariables) markAsWritten(container);
-  return container;
+/** Notes what only `to_yaml` needs to know: that a container is a literal, and which members are `!vault` values. */
+function written(container: Value[] | Dict, frame: Frame, unit: Unit, nodeAt: (key: Value) => Expr | undefined): Value {
+  const { copiesVariables, decrypted } = frame.evaluation.render;
+  if (copiesVariables) markAsWritten(container);
+  if (decrypted.length === 0) return container;
+  return withVaults(container, (key, member) => {
+    const node = nodeAt(key);
+    return node && referredVault(node, member, frame, unit);
+  });
 }
 
 function compileSlice(node: Node<'slice'>, unit: Unit): Compute {

@@ -46,6 +46,10 @@ export class Frame {
     return GLOBALS.get(name) ?? new Undefined(`'${name}' is undefined`, details);
   }
 
+  isLocal(name: string): boolean {
+    return this.locals.has(name) || (this.parent?.isLocal(name) ?? false);
+  }
+
   #hint(name: string): string | undefined {
     const variables = [...this.evaluation.variableNames()];
     if (this.setting.isolated && variables.includes(name)) return "Import this template 'with context'.";

@@ -1,43 +1,48 @@
 // Text does not remember that it was a `!vault` value, so the list or dict that holds it is asked.
-import { Dict, type Raw, type Scope, Template, type Value, Vaulted, VaultText } from '../../values/index.js';
+import { Dict, type Value, type Vaulted, VaultText } from '../../values/index.js';
 
 type Container = readonly Value[] | Dict;
 
 interface Origin {
-  readonly raw: readonly Raw[] | Dict<Raw>;
-  readonly scope: Scope;
+  /** The `!vault` value that the member with this key was read from. */
+  vaultAt(key: Value): Vaulted | undefined;
   /** The text of each `!vault` value that the render has read so far. */
   readonly decrypted: readonly string[];
 }
 
-const NO_VARIABLES: Scope = { get: () => undefined, names: () => [] };
 const origins = new WeakMap<Container, Origin>();
 
-/** Records the loaded data that a list or dict was made from. */
 export function withOrigin<C extends Container>(container: C, origin: Origin): C {
   origins.set(container, origin);
   return container;
 }
 
+/** Records which members of a new list or dict are `!vault` values. */
+export function withVaults<C extends Container>(
+  container: C,
+  vaultOf: (key: Value, member: Value) => Vaulted | undefined,
+): C {
+  const vaults = new Dict<Vaulted>();
+  for (const [key, member] of entriesOf(container)) {
+    const vault = vaultOf(key, member);
+    if (vault !== undefined) vaults.set(key, vault);
+  }
+  const decrypted = vaults.values().map((vault) => vault.decrypt());
+  return withOrigin(container, { vaultAt: (key) => vaults.get(key), decrypted });
+}
+
 /** A new list or dict has the vaults of those that it was made from. Of several with one key, the first counts. */
 export function withVaultsOf<C extends Container>(sources: readonly Container[], copy: C): C {
   if (!sources.some((source) => origins.get(source)?.decrypted.length)) return copy;
-  const raw = new Dict<Raw>();
-  const decrypted: string[] = [];
-  for (const [key, member] of entriesOf(copy)) {
+  return withVaults(copy, (key, member) => {
     const source = sources.find((one) => !(one instanceof Dict) || one.has(key));
-    const vault = source && vaultAt(source, key, member);
-    if (vault === undefined) continue;
-    raw.set(key, vault);
-    decrypted.push(vault.decrypt());
-  }
-  origins.set(copy, { raw, scope: NO_VARIABLES, decrypted });
-  return copy;
+    return source && vaultAt(source, key, member);
+  });
 }
 
 /**
- * Puts the ciphertext back for each member that is written as a `!vault` value, or as just a variable that is one.
- * `onText` is given all other text. A part that holds no vault is returned as it is.
+ * Puts the ciphertext back for each member that is known to be a `!vault` value. `onText` is given all other text.
+ * A part that holds no vault is returned as it is.
  */
 export function withVaultsKept(value: Value, onText: (text: string) => void): Value {
   if (typeof value === 'string') onText(value);
@@ -51,20 +56,13 @@ export function withVaultsKept(value: Value, onText: (text: string) => void): Va
   return value instanceof Dict ? new Dict(entries.map(([key], index) => [key, members[index] ?? null])) : members;
 }
 
-function entriesOf(container: Container): (readonly [Value, Value])[] {
-  return container instanceof Dict ? [...container] : [...container.entries()];
-}
-
-function vaultAt(container: Container, key: Value, member: Value): Vaulted | undefined {
+export function vaultAt(container: Container, key: Value, member: Value): Vaulted | undefined {
   const origin = origins.get(container);
   if (typeof member !== 'string' || !origin?.decrypted.includes(member)) return undefined;
-  const { raw, scope } = origin;
-  const written = throughReferences(raw instanceof Dict ? raw.get(key) : raw[Number(key)], scope);
-  return written instanceof Vaulted && written.decrypt() === member ? written : undefined;
+  const vault = origin.vaultAt(key);
+  return vault?.decrypt() === member ? vault : undefined;
 }
 
-/** The member has been rendered, so its references have no cycle. */
-function throughReferences(raw: Raw | undefined, scope: Scope): Raw | undefined {
-  const name = raw instanceof Template ? /^\{\{\s*(\w+)\s*\}\}$/.exec(raw.text)?.[1] : undefined;
-  return name === undefined ? raw : throughReferences(scope.get(name), scope);
+function entriesOf(container: Container): (readonly [Value, Value])[] {
+  return container instanceof Dict ? [...container] : [...container.entries()];
 }

@@ -47,6 +47,7 @@ export class Render {
   /** Set once a template changes a list or dict: from then on, each template reads copies of the variables. */
   copiesVariables = false;
   legacyRules = new LegacyRules();
+  #referredVaults: Map<Template, Vaulted> | undefined;
   #results = new Map<Scope, Map<Template, Value | typeof IN_PROGRESS>>();
 
   constructor(
@@ -78,7 +79,15 @@ export class Render {
     if (!(raw instanceof Dict || Array.isArray(raw)) || isPlain(raw, { remember: true })) return raw as Value;
     const resolve = (entry: Raw): Value => this.resolve(entry, scope);
     const container = Array.isArray(raw) ? lazyList(raw, resolve) : lazyDict<Raw>(raw, resolve);
-    return withOrigin(container, { raw, scope, decrypted: this.decrypted });
+    const vaultAt = (key: Value): Vaulted | undefined =>
+      this.vaultOf(Array.isArray(raw) ? raw[Number(key)] : raw.get(key));
+    return withOrigin(container, { vaultAt, decrypted: this.decrypted });
+  }
+
+  /** The `!vault` value that this data is, or that it referred to when it was rendered. */
+  vaultOf(raw: Raw | undefined): Vaulted | undefined {
+    if (raw instanceof Template) return this.#referredVaults?.get(raw);
+    return raw instanceof Vaulted ? raw : undefined;
   }
 
   variable(name: string, scope: Scope, usedAt?: () => Position | undefined): Value | undefined {
@@ -92,9 +101,15 @@ export class Render {
   }
 
   /** Renders a string of a playbook. Unless that is a lone expression, an undefined value in it is thrown. */
-  runTemplate({ text, position }: Template, scope: Scope, inspect?: Inspector): Value {
-    const evaluation = this.evaluation(scope, () => position);
-    return evaluation.guard(() => this.compiler.template(text).run(evaluation, inspect));
+  runTemplate(template: Template, scope: Scope, inspect?: Inspector): Value {
+    const evaluation = this.evaluation(scope, () => template.position);
+    return evaluation.guard(() => {
+      const program = this.compiler.template(template.text);
+      const value = program.run(evaluation, inspect);
+      const vault = this.decrypted.length === 0 ? undefined : program.referredVault(value, evaluation);
+      if (vault !== undefined) this.#referredVaults = (this.#referredVaults ?? new Map()).set(template, vault);
+      return value;
+    });
   }
 
   runFile(path: string, scope: Scope, options: FileOptions): Value {
