@@ -118,3 +118,16 @@ test('what dnf may remove with a package is unknown', async () => {
     dependent: 'waits on remove',
   });
 });
+
+test('a package that dnf is planned to install may depend on one that it then removes', async () => {
+  await lab.hosts[0].sh('dnf -qy remove top; dnf -qy install base');
+  const { answers } = await planThenApply(
+    lab,
+    `
+- {name: install, dnf: {name: top}}
+- {name: remove, dnf: {name: base, state: absent}}
+- {name: again, dnf: {name: top}}`,
+  );
+
+  expect(answers).toEqual({ install: 'change', remove: 'change', again: 'waits on remove' });
+});

@@ -28,6 +28,12 @@ describe('after an archive, the answer about a file in its directory', () => {
     expect(plan.answers).toMatchObject({ unpack: 'change', edit: 'waits on unpack', use: 'waits on unpack' });
   });
 
+  test('is not definite, if tar cannot read the archive', () => {
+    const plan = planned(tasks, { prepare: 'echo 1 > version; echo damaged > tool.tgz' });
+
+    expect(plan.answers).toMatchObject({ unpack: 'waits on unpack', edit: 'waits on unpack' });
+  });
+
   test('assumes nothing, if the archive is already extracted', () => {
     const plan = planned(tasks, { prepare: 'echo 1 > version; tar czf tool.tgz version' });
 

@@ -34,7 +34,7 @@ export const csvfile = defineLookup({
     }),
 });
 
-/** Quotes may hold delimiters and newlines, and a doubled quote within them is a quote. */
+/** Quotes may hold delimiters and newlines, and a doubled quote within them is a quote. An unclosed one ends with the file. */
 function readRows(text: string, delimiter: string): string[][] {
   const scanner = new Scanner(text);
   const bare = new RegExp(`[^\\r\\n\\u${delimiter.charCodeAt(0).toString(16).padStart(4, '0')}]*`, 'y');
@@ -43,9 +43,10 @@ function readRows(text: string, delimiter: string): string[][] {
     const row: string[] = [];
     do {
       const quoted = scanner
-        .match(/"[^"]*(?:""[^"]*)*"/y)
-        ?.slice(1, -1)
+        .match(/"[^"]*(?:""[^"]*)*/y)
+        ?.slice(1)
         .replaceAll('""', '"');
+      if (quoted !== undefined) scanner.accept('"');
       row.push((quoted ?? '') + scanner.match(bare));
     } while (scanner.accept(delimiter));
     rows.push(row);
