@@ -330,10 +330,10 @@ const COPY_RULES = [
       args.remote_src && args.validate && /No closing quotation/.test(theirs.msg) && ours.status === 'changed',
   },
   {
-    row: '`copy` of a directory with `remote_src`, where `dest` has a directory in place of a file',
+    row: '`copy` of a directory, where `dest` has a directory in place of a file',
     modules: ['copy'],
     matches: (step) =>
-      isRemoteFolder(step) &&
+      (isRemoteFolder(step) || isLocalFolder(step.args)) &&
       step.theirs.status !== 'failed' &&
       refused(step.ours, /already exists, and is not a file/),
   },
@@ -489,6 +489,17 @@ const COPY_RULES = [
 ];
 
 const ARCHIVE_RULES = [
+  {
+    row: '`unarchive` of a zip with `keep_newer`, where any file has to be extracted',
+    modules: ['unarchive'],
+    matches: ({ args, before, theirs, ours, paths }) =>
+      args.keep_newer &&
+      args.src?.endsWith('.zip') &&
+      ours.status === 'changed' &&
+      (theirs.status === 'changed' || /^failed to unpack/.test(theirs.msg)) &&
+      paths.length > 0 &&
+      paths.every((path) => path in before && path in theirs.effects && ours.after[path]?.text === before[path].text),
+  },
   {
     row: '`unarchive` of a broken link, or of a zip with names that are not ASCII',
     modules: ['unarchive'],
