@@ -109,6 +109,22 @@ test('a module that is killed, or whose Python is, leaves nothing, and the next 
   expect(written.stdout).toBe('flushed/tmp/at-exit');
 });
 
+test('a module exits as in a Python of its own', async () => {
+  const { made, coded, worded } = await run(`- file: {path: /tmp/exit, state: directory}
+- py: {code: "atexit.register(os.mkdir, '/tmp/exit/handler')"}
+- py: {code: "import threading; threading.Timer(0.3, os.mkdir, ['/tmp/exit/thread']).start()"}
+- py: {code: "kept = type('Kept', (), {'__del__': lambda _, make=os.mkdir: make('/tmp/exit/finalizer')})()"}
+- py: {code: "atexit.register(lambda: globals().update(late=open('/tmp/exit/late', 'w')) or late.write('flushed'))"}
+- py: {code: "import sqlite3; kept = sqlite3.connect('/tmp/exit/db'); kept.executescript('begin; create table t(a)')"}
+- {name: made, shell: ls /tmp/exit; cat /tmp/exit/late}
+- {name: coded, py: {code: "print('said', end=''); sys.exit(7)"}, ignore_errors: true}
+- {name: worded, py: {code: "sys.exit('why')"}, ignore_errors: true}`);
+
+  expect(made.stdout_lines).toEqual(['db', 'finalizer', 'handler', 'late', 'thread', 'flushed']);
+  expect([coded.rc, coded.module_stdout]).toEqual([7, 'said']);
+  expect([worded.rc, worded.module_stderr]).toEqual([1, 'why\n']);
+});
+
 test('the Python ends with the run', async () => {
   const { first } = await run('- {name: first, py: }');
 

@@ -9,6 +9,7 @@ It must run on Python 3.7, and writes nothing to the host's disk.
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import gc
 import importlib
@@ -19,6 +20,7 @@ import os
 import select
 import site
 import sys
+import threading
 import time
 from types import CodeType, ModuleType
 from typing import Any
@@ -202,20 +204,50 @@ def write_all(descriptor: int, data: bytes) -> None:
         data = data[os.write(descriptor, data) :]
 
 
+def exit_early(code: object, preloaded: set[str]) -> None:
+    """Exits without Python's teardown, which takes longer than most modules. Returns if that could do any work."""
+    if threading.active_count() > 1 or not isinstance(code, (int, type(None))):
+        return
+    atexit._run_exitfuncs()
+    # The collector lists only what the module has made, since all else is frozen.
+    if any(map(has_finalizer, gc.get_objects())) or any(map(is_extension, sys.modules.keys() - preloaded)):
+        return
+    for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
+        if stream is not None and not stream.closed:
+            stream.flush()
+    os._exit(code or 0)
+
+
+def has_finalizer(value: object) -> bool:
+    kind = type(value)
+    return hasattr(kind, '__del__') and not (kind.__module__ == '_io' and getattr(value, 'closed', False))
+
+
+def is_extension(name: str) -> bool:
+    """Compiled code may have buffers and exit handlers that Python cannot see."""
+    return isinstance(getattr(sys.modules[name], '__loader__', None), importlib.machinery.ExtensionFileLoader)
+
+
 def main() -> None:
     request = serve()
     if request is None:
         return
     # An earlier task may have changed the time zone.
     time.tzset()
-    # The child then exits as any Python does, so its exit handlers run and its open files are flushed.
-    sys.modules[LOADER].run_module(
-        json_params=request['params'].encode(),
-        profile=request['profile'],
-        module_fqn=request['module'],
-        modlib_path=ROOT,
-        extensions={},
-    )
+    preloaded = set(sys.modules)
+    try:
+        sys.modules[LOADER].run_module(
+            json_params=request['params'].encode(),
+            profile=request['profile'],
+            module_fqn=request['module'],
+            modlib_path=ROOT,
+            extensions={},
+        )
+    except SystemExit as ending:
+        # A probe that fails leaves the exit to Python.
+        with contextlib.suppress(Exception):
+            exit_early(ending.code, preloaded)
+        raise
 
 
 main()
