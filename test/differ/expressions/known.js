@@ -41,6 +41,10 @@ export const KNOWN = [
   olderForm('`default(value, 1)`, with a second argument that is not a boolean', /second argument of 'default'/),
 
   row(
+    '`to_yaml` of `dict.fromkeys(names, [])`',
+    (pair) => uses(pair, /fromkeys\(.*\| to_(?:nice_)?yaml/) && bothSucceed(pair) && /&id001/.test(pair.ansible.value),
+  ),
+  row(
     'Order of `union`, `intersect`, `difference`, `symmetric_difference`',
     (pair) =>
       uses(pair, SET_OPERATION) &&

@@ -132,7 +132,8 @@ export const subelements = defineFilter({
   input: arg.any(),
   args: { subelements: arg.any(), skip_missing: arg.bool(false) },
   apply(parents, { subelements: path, skip_missing }) {
-    const keys = typeof path === 'string' ? path.split('.') : iterate(path);
+    const keys = typeof path === 'string' ? path.split('.') : path;
+    if (!Array.isArray(keys)) throw wrongType(keys, `its argument must be a list or text, not ${typeName(keys)}`);
     if (!(parents instanceof Dict) && !Array.isArray(parents))
       throw wrongType(parents, `its input must be a list, not ${typeName(parents)}`);
     return (parents instanceof Dict ? parents.values() : parents).flatMap((parent) =>
