@@ -41,6 +41,8 @@ export interface Destination {
   /** What is there now. */
   readonly stat: FileStat | undefined;
   readonly details?: Pick<FileState, 'flags' | 'defaultLabel'> | undefined;
+  /** Its directory, from which a new file may inherit the group. */
+  readonly parent?: Pick<FileStat, 'mode' | 'gid'> | undefined;
 }
 
 /** The end of a link that was followed, or else the path itself. */
@@ -68,12 +70,12 @@ export function planInstall(
   options: WriteOptions,
   startMode?: number,
 ): { install: Install; attributes: AttributePlan } {
-  const { path, stat, details } = destination;
+  const { path, stat, details, parent } = destination;
   const replaces = stat?.kind === 'link' ? undefined : stat;
   if (replaces && replaces.kind !== 'file') {
     throw new ModuleError('file-special', `${path} is not a regular file, so it is not replaced.`);
   }
-  const subject = replaces ? { ...replaces, defaultLabel: details?.defaultLabel } : wanted.fresh('file');
+  const subject = replaces ? { ...replaces, defaultLabel: details?.defaultLabel } : wanted.fresh('file', parent);
   const plan = wanted.plan({ ...subject, mode: startMode ?? subject.mode });
   const attributes = { ...plan.all, mode: plan.mode };
   return { install: { kind: 'install', path, content, replaces, attributes, ...options }, attributes: plan };

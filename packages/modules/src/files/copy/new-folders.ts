@@ -30,9 +30,13 @@ export class NewFolders {
     this.#known.set(name, stat);
   }
 
+  parentOf(name: string): Parent | undefined {
+    return this.#known.get(posix.dirname(name));
+  }
+
   /** With `mode`, that is the directory's final mode instead of `directory_mode`. */
   make(path: string, name: string, mode: number | undefined): Change[] {
-    const parent = this.#known.get(posix.dirname(name));
+    const parent = this.parentOf(name);
     this.#known.set(name, parent);
     const interim = mode === undefined ? undefined : (mode & 0o777) | 0o700 | ((parent?.mode ?? 0) & SETGID);
     if (mode !== interim) this.finalModes.unshift({ kind: 'set', paths: [path], attributes: { mode } });

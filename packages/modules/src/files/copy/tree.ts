@@ -9,7 +9,7 @@ import {
 } from '@tsible/core/module';
 import { accountsOf, attributeChanges, detailsOf, WantedAttributes } from '../../shared/attributes.js';
 import { foldersAbove, joinPath, planFolders } from '../../shared/folders.js';
-import { planInstall, type WriteOptions, writeOptionsOf } from '../../shared/write.js';
+import { type Destination, planInstall, type WriteOptions, writeOptionsOf } from '../../shared/write.js';
 import { NewFolders } from './new-folders.js';
 import { folderAttributes, modeFor, type PlaceContext, type Source } from './place.js';
 import { type Checksummed, checksumWhile, sumOf } from './sums.js';
@@ -98,7 +98,8 @@ export async function planTree(
     const entry = found.bulk.get(path);
     if (item.kind === 'file') {
       const open = copied.has(posix.dirname(item.name)) ? () => keepingTimes(item.open()) : item.open;
-      (entry === undefined ? newFiles : changes).push(...(await planFile(observed, path, entry, open, sums.get(item))));
+      const place = { path, entry, parent: newFolders.parentOf(item.name) };
+      (entry === undefined ? newFiles : changes).push(...(await planFile(observed, place, open, sums.get(item))));
     } else if (item.kind === 'link') changes.push(...planLink(observed, path, entry, item.target));
     else if (entry === undefined) {
       changes.push(...newFolders.make(path, item.name, item.mode));
@@ -154,8 +155,7 @@ function planLink(
 
 async function planFile(
   observed: ObservedTree,
-  path: string,
-  entry: FileEntry | undefined,
+  { path, entry, parent }: Pick<Destination, 'path' | 'parent'> & { readonly entry: FileEntry | undefined },
   open: () => Source,
   summed: Checksummed | undefined,
 ): Promise<Change[]> {
@@ -174,7 +174,7 @@ async function planFile(
   }
   const source = open();
   const mode = modeOf(source);
-  const destination = { path, stat: entry?.stat, details: entry };
+  const destination = { path, stat: entry?.stat, details: entry, parent };
   return [
     planInstall(
       destination,
