@@ -79,6 +79,11 @@ export class WantedAttributes {
     return new WantedAttributes({ ...this.options, ...options }, this.ids, this.identity);
   }
 
+  get namesUnknownAccount(): boolean {
+    const { owner, group } = accountsOf(this.options);
+    return (owner !== undefined && this.ids.uid === undefined) || (group !== undefined && this.ids.gid === undefined);
+  }
+
   /** The attributes that the kernel gives a new path. In a setgid directory it inherits that directory's group. */
   fresh(kind: 'file' | 'directory' | 'link', parent?: Pick<FileStat, 'mode' | 'gid'>): Subject {
     const { uid, gid, umask } = this.identity;

@@ -19,7 +19,7 @@ export class TextFile {
 
   constructor(
     readonly state: FileState,
-    private readonly wanted: WantedAttributes,
+    readonly wanted: WantedAttributes,
   ) {
     this.exists = state.followed !== undefined;
     this.text = this.exists || state.denied ? decodeLossless(contentOf(state)) : '';

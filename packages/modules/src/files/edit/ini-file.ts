@@ -65,13 +65,16 @@ async function converge(
   if (!file.exists && !params.create)
     throw new ModuleError('file-missing', `Destination ${path} does not exist!`, { result: { rc: 257 } });
   const { text, msg } = editText(file.text, edit);
+  const staysMissing = text === '' && !file.exists;
+  // In check mode, the earlier task that makes the owner has not made it.
+  const awaitsAccount = checkMode && !staysMissing && file.wanted.namesUnknownAccount;
   const changes =
-    text === '' && !file.exists ? [] : file.changesFor(text, { backup: backup && file.exists, unsafeWrites, follow });
+    staysMissing || awaitsAccount ? [] : file.changesFor(text, { backup: backup && file.exists, unsafeWrites, follow });
   const done = changes.length > 0 && !checkMode ? await host.files.change(changes, path) : undefined;
   const described = describeFile(done?.stat ?? file.state.stat);
   return {
     ...described,
-    changed: changes.length > 0,
+    changed: awaitsAccount || changes.length > 0,
     msg,
     path,
     backup_file: done && backup && text !== file.text ? (done.backup ?? '') : undefined,
