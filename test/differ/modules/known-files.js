@@ -196,6 +196,14 @@ const LINK_RULES = [
     },
   },
   {
+    row: '`file` with `recurse` and a time, for a directory whose parent is missing too',
+    modules: ['file'],
+    matches: ({ args, before, theirs, ours }) =>
+      !(posix.dirname(absolute(args.path)) in before) &&
+      /^Error while updating modification.*\[Errno 2\]/.test(theirs.msg) &&
+      ours.status === 'changed',
+  },
+  {
     row: '`file` with `recurse`, a time and `follow: false`, over a link',
     modules: ['file'],
     matches(step) {
@@ -289,6 +297,8 @@ function remoteFolderRow(step, path) {
     return REMOTE_ROWS.links;
   if (!(path in ours.effects) && setsOwner && path in before && within(fields, ['owner', 'mode']))
     return REMOTE_ROWS.owners;
+  if (args.local_follow && !(path in before) && path.endsWith('/link') && within(fields, ['mode']))
+    return REMOTE_ROWS.links;
   // A folder's mode decides whether it passes its group on.
   const hasSameUser = theirs.after[path]?.owner?.split(':')[0] === ours.after[path]?.owner?.split(':')[0];
   if (args.directory_mode && hasSameUser && within(fields, args.group ? ['mode'] : ['mode', 'owner']))

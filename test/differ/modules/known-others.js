@@ -120,6 +120,12 @@ const SYSTEM_RULES = [
       theirs.result.backup_file === '',
   },
   {
+    row: '`apt`',
+    modules: ['apt'],
+    matches: ({ args, theirs, ours }) =>
+      args.deb && theirs.status === 'changed' && refused(ours, /^Installing .* would remove/),
+  },
+  {
     row: '`apt` with `deb`, where a package that it needs is too old',
     modules: ['apt'],
     matches: ({ args, before, theirs, ours }) =>

@@ -63,6 +63,22 @@ function forgottenRoles(roles) {
   });
 }
 
+/** Every task has the same outcomes, and only those that run once have them on other hosts. */
+function runsOnceOnAnotherHost({ input, ansible, tsible }) {
+  const names = [...placesIn(input.plays, {}, input.roles)].flatMap((place) =>
+    place.run_once || place.add_host ? place.name : [],
+  );
+  const [theirs, ours] = [ansible, tsible].map(({ detail }) =>
+    detail
+      .split('\n  ')
+      .filter((line) => !line.startsWith('PLAY RECAP'))
+      .map((line) => (names.some((name) => line.includes(`${name}] `)) ? line.replace(/\[h\d/, '[') : line))
+      .sort()
+      .join(),
+  );
+  return ansible.status === tsible.status && theirs === ours;
+}
+
 export const KNOWN = [
   row(
     'A dependency that has already run, if it has the tag `never` and is the first of a role with handlers',
@@ -95,6 +111,15 @@ export const KNOWN = [
       ),
   ),
   row(
+    '`meta: end_batch` in the last batch, after another host has failed',
+    (pair) =>
+      [...placesIn(pair.input.plays, {}, pair.input.roles)].some(({ meta }) => meta === 'end_batch') &&
+      pair.ansible.status === 0 &&
+      pair.tsible.status === 2 &&
+      / failed=[1-9]/.test(pair.ansible.detail) &&
+      HOSTS.every((host) => pair.ansible[host] === pair.tsible[host]),
+  ),
+  row(
     '`ansible_current_hosts` and `ansible_failed_hosts`, if a host failed in an earlier play, together with another host, or in a block that has `always`',
     (pair) =>
       / fatal: | failed: /.test(pair.tsible.detail) &&
@@ -109,12 +134,15 @@ export const KNOWN = [
       ) && agreeOn(pair, (trace) => trace.replace(/(?<=\[h\d) -> h\d/g, '')),
   ),
   row(
-    'The order of `ansible_play_hosts` in a later batch of `serial`, after `group_by`',
+    'The order of hosts in a later batch of `serial`, after `group_by` or `add_host`',
     (pair) =>
-      [...placesIn(pair.input.plays, {}, pair.input.roles)].some((place) => place.group_by && 'serial' in place) &&
-      agreeOn(pair, (trace) =>
+      [...placesIn(pair.input.plays, {}, pair.input.roles)].some(
+        (place) => (place.group_by || place.add_host) && 'serial' in place,
+      ) &&
+      (agreeOn(pair, (trace) =>
         trace.replace(/(?<=\[)'h\d'(?:, 'h\d')+/g, (hosts) => hosts.split(', ').sort().join(', ')),
-      ),
+      ) ||
+        runsOnceOnAnotherHost(pair)),
   ),
   row(
     'The lines of a loop of `add_host` or `group_by`',
@@ -127,9 +155,9 @@ export const KNOWN = [
       ),
   ),
   row(
-    'The summary line of a failed `debug` loop with a templated `delegate_to`',
+    'The lines of a `group_by` loop, and the summary line of a failed `debug` loop, with a templated `delegate_to`',
     (pair) =>
       / -> \{\{/.test(HOSTS.map((host) => pair.ansible[host]).join()) &&
-      agreeOn(pair, (trace) => trace.replace(/(?<=fatal: \[h\d) -> .*(?=\]: FAILED)/g, '')),
+      agreeOn(pair, (trace) => trace.replace(/(?<=\[h\d) -> .*?(?=\]: FAILED|\] => \(item=)/g, '')),
   ),
 ];
