@@ -4,7 +4,7 @@ import { arg, defineFilter } from '../define.js';
 import { withVaultsOf } from '../eval/kept-vaults.js';
 import { isPlain } from '../eval/lazy.js';
 import { getItem, memberOf, orMissing } from '../python/access.js';
-import { entriesOf, flatten, iterate, listItems, pairsOf, wrongType } from '../python/sequences.js';
+import { entriesOf, flatten, listItems, pairsOf, wrongType } from '../python/sequences.js';
 import { convert } from '../signature.js';
 import { subelementsOf, ValueSet } from './keys.js';
 
