@@ -103,12 +103,23 @@ export const KNOWN = [
         onlyAnsibleFails(pair, /has no (?:attribute|element)/)),
   ),
   row(
-    'A date or bytes in `tojson`; bytes that are not UTF-8 in `to_yaml`; empty text in `version_sort`; a tuple, or a number from a variable, in a function of `json_query`',
+    'A date in `tojson`; bytes in `tojson` or `to_json`; bytes that are not UTF-8 in `to_yaml`; empty text in `version_sort`; a tuple, or a number from a variable, in a function of `json_query`',
     (pair) =>
       onlyAnsibleFails(
         pair,
-        /(?:Date|DateTime|datetime|date|bytes) is not JSON serializable|'LooseVersion' object has no attribute|surrogates not allowed|In function \w+\(\), invalid type for value: [\d(]/,
+        /(?:Date|DateTime|datetime|date|bytes'?) is not JSON serializable|'LooseVersion' object has no attribute|surrogates not allowed|In function \w+\(\), invalid type for value: [\d(]/,
       ),
+  ),
+  row(
+    'A tuple as the input of `json_query`',
+    (pair) =>
+      bothSucceed(pair) &&
+      pair.ansible.value === 'null' &&
+      uses(pair, /^\((?:[^()]*,[^()]*)?\) \| community\.general\.json_query/),
+  ),
+  row(
+    'A result that holds `date.strptime(...)`, where `date` is a variable',
+    (pair) => pair.ansible.endedTheRun === 0 && !pair.tsible.failed && uses(pair, /moment\.strptime/),
   ),
   row(
     'A set filter such as `union`, given a list of lists and a value that is not a list',
