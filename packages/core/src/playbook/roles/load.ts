@@ -1,5 +1,6 @@
 import { ParseError, placed } from '../../errors/index.js';
 import { asWritten, Dict, parseBoolean, type Raw, repr, writtenText } from '../../values/index.js';
+import { NEAREST_KEYWORDS } from '../keywords.js';
 import type { Loading } from '../load/environment.js';
 import { listAt, strictListAt } from '../load/fields.js';
 import { partsOrNone } from '../load/recover.js';
@@ -64,6 +65,7 @@ export async function prepareRole(
   request: RoleRequest,
   loading: Loading,
   dependents: readonly RolePlace[] = [],
+  aroundInclude: Context['keywords'] = request.origin === 'include' ? request.context.keywords : {},
 ): Promise<PreparedRole> {
   try {
     const place = findRole(request.name, request.context, loading);
@@ -93,7 +95,7 @@ export async function prepareRole(
     const entries = strictListAt(meta, 'dependencies');
     for (const index of entries.keys()) {
       const preparing = requestFromEntry(entries, index, context, loading).then(async (needed) => [
-        await prepareRole(needed, loading, [...dependents, place]),
+        await prepareRole(outrankedBy(aroundInclude, needed), loading, [...dependents, place], aroundInclude),
       ]);
       for (const dependency of await partsOrNone(preparing, loading.env, loading.play)) {
         dependencies.push(dependency);
@@ -104,6 +106,16 @@ export async function prepareRole(
   } catch (error) {
     throw placed(error, request.position);
   }
+}
+
+/** Keywords at an import or include outrank those of a dependency's entry (`roles/dependency-keywords-under-include`). */
+function outrankedBy(keywords: Context['keywords'], request: RoleRequest): RoleRequest {
+  const own = request.context.keywords;
+  const outranking = NEAREST_KEYWORDS.flatMap((name) => {
+    const values = keywords[name];
+    return values === undefined ? [] : [[name, [...values, ...(own[name] ?? [])]] as const];
+  });
+  return { ...request, context: { ...request.context, keywords: { ...own, ...Object.fromEntries(outranking) } } };
 }
 
 function describe(
