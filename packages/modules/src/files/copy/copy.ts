@@ -63,6 +63,8 @@ export const copy = defineAction({
     const path = controller.findFile('files', src);
     const stats = readLocal(path, () => statSync(path));
     if (stats.isDirectory()) return copyFolder(context, path, src.endsWith('/'));
+    if (src.endsWith('/'))
+      throw new ModuleError('source-missing', `Source ${src} ends with a slash, and is not a directory.`);
     const upload = openLocalFile(path, params.decrypt ? controller : undefined);
     return copyOne(context, basename(path), uploadSource(path, stats.mode & 0o7777, upload));
   },

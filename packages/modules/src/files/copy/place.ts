@@ -154,8 +154,10 @@ async function replaceContent(
   const isInFolder = !(isFollowed && file.stat?.kind === 'link');
   if (folder?.isDirectory && !folder.writable && isInFolder && !params.unsafe_writes)
     throw new ModuleError('dest-unwritable', `Destination ${posix.dirname(file.path)} not writable`);
+  // In check mode, Ansible looks for the directory only when the source is on the host.
+  const needsFolder = !params.dest.endsWith('/') && (!checkMode || folder !== undefined);
+  if (needsFolder && file.missingParents.length > 0) throw missingFolder(file);
   if (checkMode) return { changed: true, diff };
-  if (file.missingParents.length > 0 && !params.dest.endsWith('/')) throw missingFolder(file);
   const folders = planFolders(file.missingParents, folderAttributes(wanted, params.directory_mode), file.ancestor);
   const destination =
     !isFollowed && context.inheritsThroughLink ? inPlaceOfLink(file) : destinationOf(file, isFollowed);
