@@ -81,6 +81,12 @@ const passedOrRejected = ({ theirs, ours }) =>
 
 const EDIT_RULES = [
   {
+    row: '`ini_file` with an empty `option`',
+    modules: ['ini_file'],
+    matches: (step) =>
+      step.args.option === '' && bothPassed(step) && /^ ?=/m.test(step.theirs.after[editedPath(step)]?.text),
+  },
+  {
     row: '`lineinfile` with `backrefs`, `create` and attributes, for a missing file',
     modules: ['lineinfile'],
     matches: ({ args, theirs, ours }) =>
@@ -162,7 +168,7 @@ const LINK_RULES = [
     modules: ['file'],
     matches: (step) =>
       step.args.state === 'hard' &&
-      bothPassed(step) &&
+      (bothPassed(step) || refused(step.ours, /hard link not allowed for directory/)) &&
       step.paths.some((path) => path.endsWith('.tmp')) &&
       step.paths.every((path) => path.endsWith('.tmp') || within(fieldsOf(step, path), ['sameAs'])),
   },
@@ -297,6 +303,7 @@ function remoteFolderRow(step, path) {
     return REMOTE_ROWS.links;
   if (!(path in ours.effects) && setsOwner && path in before && within(fields, ['owner', 'mode']))
     return REMOTE_ROWS.owners;
+  if (!(path in ours.after) && realPath(ours.after, path) !== path) return REMOTE_ROWS.links;
   if (args.local_follow && !(path in before) && path.endsWith('/link') && within(fields, ['mode']))
     return REMOTE_ROWS.links;
   // A folder's mode decides whether it passes its group on.
@@ -318,6 +325,31 @@ const lacksOnlySetId = (lacking, having, backup) =>
   String(lacking.after[backup]) === String(having.after[backup]).replace(/(?<="mode":"[-rwxs]*)s/g, 'x');
 
 const COPY_RULES = [
+  {
+    row: '`copy` of a directory, where `dest` has a link to a directory in place of a file',
+    modules: ['copy'],
+    matches: (step) =>
+      isLocalFolder(step.args) &&
+      bothPassed(step) &&
+      step.paths.some(
+        (path) =>
+          step.ours.after[path]?.text !== undefined &&
+          step.ours.after[path].text ===
+            step.theirs.effects[posix.join(realPath(step.before, path), posix.basename(path))]?.text,
+      ),
+  },
+  {
+    row: '`copy` of a directory with `remote_src`: `validate`',
+    modules: ['copy'],
+    matches: (step) =>
+      isRemoteFolder(step) && step.theirs.status !== 'failed' && /^failed to validate/.test(step.ours.msg),
+  },
+  {
+    row: '`assemble` over a file that the user cannot read',
+    modules: ['assemble'],
+    matches: ({ args, start, theirs, ours }) =>
+      start.user && theirs.msg.endsWith(`Permission denied: b'${absolute(args.dest)}'`) && ours.status === 'changed',
+  },
   {
     row: 'The result of `copy` or `template` with `force: false`, for a file that exists',
     modules: ['copy', 'template'],

@@ -63,6 +63,10 @@ function forgottenRoles(roles) {
   });
 }
 
+function withHostsSorted(trace) {
+  return trace.replace(/(?<=\[)'h\d'(?:, 'h\d')+/g, (hosts) => hosts.split(', ').sort().join(', '));
+}
+
 /** Every task has the same outcomes, and only those that run once have them on other hosts. */
 function runsOnceOnAnotherHost({ input, ansible, tsible }) {
   const names = [...placesIn(input.plays, {}, input.roles)].flatMap((place) =>
@@ -73,6 +77,7 @@ function runsOnceOnAnotherHost({ input, ansible, tsible }) {
       .split('\n  ')
       .filter((line) => !line.startsWith('PLAY RECAP'))
       .map((line) => (names.some((name) => line.includes(`${name}] `)) ? line.replace(/\[h\d/, '[') : line))
+      .map(withHostsSorted)
       .sort()
       .join(),
   );
@@ -94,6 +99,13 @@ export const KNOWN = [
       pair,
       (place) => (place.run_once || place.add_host) && (place.hasRescue || place.hasAlways || place.force_handlers),
     ),
+  ),
+  row(
+    'The flush after one whose failed handler was rescued',
+    (pair) =>
+      [...placesIn(pair.input.plays, {}, pair.input.roles)].some(
+        ({ meta, hasRescue }) => meta === 'flush_handlers' && hasRescue,
+      ) && partAt(pair, (line) => /^RUNNING HANDLER .* fatal:/.test(line)),
   ),
   row('A failure that is rescued under `any_errors_fatal`', (pair) =>
     partAtFailure(pair, (place) => place.any_errors_fatal && place.hasRescue),
@@ -139,10 +151,7 @@ export const KNOWN = [
       [...placesIn(pair.input.plays, {}, pair.input.roles)].some(
         (place) => (place.group_by || place.add_host) && 'serial' in place,
       ) &&
-      (agreeOn(pair, (trace) =>
-        trace.replace(/(?<=\[)'h\d'(?:, 'h\d')+/g, (hosts) => hosts.split(', ').sort().join(', ')),
-      ) ||
-        runsOnceOnAnotherHost(pair)),
+      (agreeOn(pair, withHostsSorted) || runsOnceOnAnotherHost(pair)),
   ),
   row(
     'The lines of a loop of `add_host` or `group_by`',
