@@ -8,17 +8,10 @@ import type { Archive, UnarchiveContext } from './archive.js';
 import { readDestination } from './destination.js';
 import { attributedPaths, type Place, planAttributes } from './extract.js';
 import { checkContained, writtenPaths } from './members.js';
-import { openTar } from './tar.js';
+import { compressionOf, openTar } from './tar.js';
 
 /** Another option may run a program or write a file, even while tar only lists. */
 const HARMLESS_OPTION = /^(?:--(?:strip|transform|xform|exclude|wildcards|no-|show-|anchored)|[^-])/;
-/** Tar does not detect the compression of its standard input. */
-const COMPRESSIONS: readonly (readonly [magic: string, option: string])[] = [
-  ['\x1f\x8b', '--gzip'],
-  ['BZh', '--bzip2'],
-  ['\xfd7zXZ', '--xz'],
-  ['(\xb5/\xfd', '--zstd'],
-];
 
 /** An archive on the host, one in the project, or neither for a URL. */
 export interface Source {
@@ -73,7 +66,9 @@ async function openerOf(
   const stdin = openLocalFile(inProject, params.decrypt ? controller : undefined);
   const magic = await startOf(stdin);
   if (magic.startsWith('PK')) return undefined;
-  const compression = COMPRESSIONS.flatMap(([start, option]) => (magic.startsWith(start) ? option : []));
+  // Tar does not detect the compression of its standard input.
+  const option = compressionOf(magic)?.option;
+  const compression = option === undefined ? [] : [option];
   const piped = { ...context, params: { ...params, extra_opts: [...compression, ...params.extra_opts] } };
   return (dest) => openTar(piped, '-', dest, { onlyReads: true, stdin });
 }

@@ -3,12 +3,12 @@ import { flagsOn } from '../../shared/options.js';
 import { type Archive, TOOL_ENVIRONMENT, type UnarchiveContext } from './archive.js';
 import { memberPath } from './members.js';
 
-const HANDLERS: readonly (readonly [magic: string, handler: string])[] = [
-  ['\x1f\x8b', 'TgzArchive'],
-  ['BZh', 'TarBzipArchive'],
-  ['\xfd7zXZ', 'TarXzArchive'],
-  ['(\xb5/\xfd', 'TarZstdArchive'],
-];
+const COMPRESSIONS = [
+  { magic: '\x1f\x8b', handler: 'TgzArchive', option: '--gzip' },
+  { magic: 'BZh', handler: 'TarBzipArchive', option: '--bzip2' },
+  { magic: '\xfd7zXZ', handler: 'TarXzArchive', option: '--xz' },
+  { magic: '(\xb5/\xfd', handler: 'TarZstdArchive', option: '--zstd' },
+] as const;
 /** A line of the long list: the kind, the quoted name, a folder's slash, and the file that a hard link shares. */
 const ROW = /^(.)[^"\n]*"((?:[^"\\]|\\.)*)"(\/?)(?: link to "((?:[^"\\]|\\.)*)")?/gm;
 const ESCAPES: Readonly<Record<string, string>> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
@@ -63,7 +63,7 @@ export const openTar = async (
   );
   const magic = head?.stdoutBytes.toString('latin1') ?? '';
   return {
-    handler: HANDLERS.find(([start]) => magic.startsWith(start))?.[1] ?? 'TarArchive',
+    handler: compressionOf(magic)?.handler ?? 'TarArchive',
     members,
     links: rows.filter(({ isLink }) => isLink),
     trustsLinks: params.extra_opts.some((option) => [KEEP_LINKS, '--dereference', '-h'].includes(option)),
@@ -85,6 +85,11 @@ export const openTar = async (
       tar('--extract', ...flagsOn({ '--keep-newer-files': params.keep_newer, [KEEP_LINKS]: linkedFolders.size > 0 })),
   };
 };
+
+/** `start` is the archive's first bytes, as Latin-1. */
+export function compressionOf(start: string): (typeof COMPRESSIONS)[number] | undefined {
+  return COMPRESSIONS.find(({ magic }) => start.startsWith(magic));
+}
 
 async function gnuTarOn(host: Host): Promise<string> {
   if ((await host.identity()).system === 'Linux') return 'tar';
