@@ -24,22 +24,23 @@ export function createTemplar(environment: TemplateEnvironment, plugins: Plugins
   const extensions = toText(environment.setting('DEFAULT_JINJA2_EXTENSIONS') ?? '').match(/(?<=jinja2\.ext\.)\w+/g);
   const compiler = new Compiler(plugins, extensions ?? []);
   const everDecrypted = new Set<string>();
+  const newRender = (context: RenderContext): Render => new Render(environment, compiler, context, everDecrypted);
 
   function run<T>(context: RenderContext, position: Position | undefined, attempt: (render: Render) => T): Promise<T> {
-    const render = new Render(environment, compiler, context, everDecrypted);
+    const render = newRender(context);
     return complete(render, position, () => attempt(render));
   }
 
   return {
     async render(raw, context, options) {
       if (isPlain(raw, { remember: true })) return raw as Value;
-      const render = new Render(environment, compiler, context, everDecrypted);
+      const render = newRender(context);
       return resultOf(render, positionOf(raw), options?.markErrors ? 'every fault' : undefined, (inspect) =>
         resolveWhole(render, raw, inspect),
       );
     },
     evaluate(expression, context, options) {
-      const render = new Render(environment, compiler, context, everDecrypted);
+      const render = newRender(context);
       return resultOf(render, expression.position, options?.markErrors ? 'undefined values' : undefined, () =>
         evaluateExpression(render, expression),
       );
